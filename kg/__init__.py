@@ -1,0 +1,1 @@
+"""Loregraph: a story bible that reads the manuscript."""

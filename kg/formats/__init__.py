@@ -1,0 +1,1 @@
+"""Bytes to manuscripts and story files, and back."""

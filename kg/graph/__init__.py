@@ -1,0 +1,1 @@
+"""The Neo4j store: driver, node classes, queries and migrations."""

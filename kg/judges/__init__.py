@@ -1,0 +1,1 @@
+"""Models and rules that compare two texts."""

@@ -1,0 +1,1 @@
+"""Plain typed values and errors. Nothing here does I/O."""

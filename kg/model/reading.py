@@ -1,0 +1,176 @@
+"""What the reader finds in a story. Offsets count code points in the scene's text, end exclusive.
+
+Entities are named by a `key` that means something only within one `Reading`.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from kg.model.vocabulary import Category, EntityType, Learned
+
+
+class MentionKind(StrEnum):
+    NAME = "name"
+    PRONOUN = "pronoun"
+    DESCRIPTION = "description"
+
+
+class SpeechKind(StrEnum):
+    SPOKEN = "spoken"
+    LETTER = "letter"
+    THOUGHT = "thought"
+
+
+class Voice(StrEnum):
+    """Who vouches for a claim. Only the narration makes facts."""
+
+    NARRATED = "narrated"
+    SAID = "said"
+    BELIEVED = "believed"
+
+
+@dataclass(slots=True)
+class ReadEntity:
+    key: str
+    type: EntityType
+    # Every name that the text uses for it, the best one to show first.
+    names: list[str]
+    gender: str | None = None  # "female" or "male"
+    # The index in `Hints.entities` of the author's entry that this is.
+    known: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    entity: str
+    start: int
+    end: int
+    kind: MentionKind = MentionKind.NAME
+    # For a name: which of the entity's `names` this is.
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Presence:
+    """A stretch of the scene during which a character is there to see and hear."""
+
+    entity: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Speech:
+    """One quoted span, without its quotation marks."""
+
+    start: int
+    end: int
+    speaker: str | None = None
+    addressee: str | None = None
+    # Everyone who hears or reads it, the addressee included and the speaker not.
+    hearers: tuple[str, ...] = ()
+    kind: SpeechKind = SpeechKind.SPOKEN
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """What is claimed of a subject. `text` leaves the subject out: "has red hair"."""
+
+    text: str
+    category: Category = Category.OTHER
+    attribute: str | None = None
+    value: str | None = None
+    negated: bool = False
+    # It held once and holds no longer: "used to live in Karn".
+    former: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    subject: str
+    statement: Statement
+    # The quote: a sentence, or a clause of a long one.
+    start: int
+    end: int
+    # Where the subject's mention starts.
+    mention: int
+    other: str | None = None
+    voice: Voice = Voice.NARRATED
+    # Who says or believes it; None for the narration or an unknown speaker.
+    by: str | None = None
+    # For a belief: how it was learned, and from whom.
+    learned: Learned = Learned.UNKNOWN
+    source: str | None = None
+    # The narration shows it happening, so those present see it.
+    witnessed: bool = False
+    # How sure the reader is of its reading; for a belief, how sure its holder is.
+    confidence: float = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    """The text says that `guise` and `true_self`, two entities until now, are one."""
+
+    guise: str
+    true_self: str
+    start: int
+    end: int
+    voice: Voice = Voice.NARRATED
+
+
+@dataclass(slots=True)
+class SceneReading:
+    viewpoint: str | None = None
+    # The scene says that it takes place before the story's present.
+    flashback: bool = False
+    mentions: list[Mention] = field(default_factory=list)
+    presence: list[Presence] = field(default_factory=list)
+    speech: list[Speech] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    reveals: list[Reveal] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    """Two entities that the reader kept apart, though they may be one."""
+
+    a: str
+    b: str
+    score: float
+    reason: str
+
+
+@dataclass(slots=True)
+class Reading:
+    entities: dict[str, ReadEntity]
+    # One for each scene that was given, in the same order.
+    scenes: list[SceneReading]
+    likenesses: list[Likeness] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class SceneInput:
+    text: str
+    # Scenes of one chapter share this number.
+    chapter: int = 0
+    chapter_title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class KnownEntity:
+    """An entity that the author entered. Each of its names in the text is a mention of it."""
+
+    type: EntityType
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """The author's decisions that change how the text is read."""
+
+    entities: tuple[KnownEntity, ...] = ()
+    # (scene index, a name of its viewpoint character)
+    viewpoints: tuple[tuple[int, str], ...] = ()
+    # (scene index, an offset inside the quoted span, a name of its speaker)
+    speakers: tuple[tuple[int, int, str], ...] = ()

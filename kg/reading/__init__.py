@@ -1,0 +1,1 @@
+"""Text to claims with spans. No database."""

@@ -1,0 +1,30 @@
+"""Run the reader's stages over a whole story. The same text and hints always give the same reading."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from kg.model.progress import SILENT, Progress
+from kg.model.reading import Hints, Reading, SceneInput
+from kg.reading.book import Book, Scene
+from kg.reading.parse import parse_scenes
+
+
+def read(
+    scenes: Sequence[SceneInput],
+    *,
+    hints: Hints | None = None,
+    cache_folder: Path | None = None,
+    progress: Progress = SILENT,
+) -> Reading:
+    parses = parse_scenes([scene.text for scene in scenes], cache_folder=cache_folder, progress=progress)
+    book = Book(
+        [
+            Scene(index, scene.chapter, scene.chapter_title, parsed)
+            for index, (scene, parsed) in enumerate(zip(scenes, parses, strict=True))
+        ],
+        hints or Hints(),
+    )
+    progress.step("Reading")
+    for scene in book.scenes:
+        scene.found.mentions.sort(key=lambda mention: mention.start)
+    return Reading(book.entities, [scene.found for scene in book.scenes], book.likenesses, book.notices)
