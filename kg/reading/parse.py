@@ -7,7 +7,7 @@ import json
 import re
 import sys
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,22 +18,32 @@ from kg.runtime.models import spacy_model
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 # Raise it when a change here makes cached parses wrong.
-_VERSION = 1
-_PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
-# One character for one, so that offsets hold. The model knows plain punctuation best.
-_PLAIN = str.maketrans("“”‘’\n\t\u00a0", "\"\"''   ")
+_VERSION = 2
+# The parser's memory grows with the characters in a batch, so both are bounded.
+_LONGEST_PIECE = 3000
+_BATCH = 64
+
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_PIECE_ENDS = (re.compile(r"(?s).*[^\W\d][a-z]{3}[.!?][\"']?\s"), re.compile(r"(?s).*\s"))
+# One character for one, so that offsets hold. The model knows plain punctuation best,
+# and takes marks of emphasis for words.
+_PLAIN = str.maketrans("“”„«»‘’_*\u200b\ufeff", '"""""\'\'    ')
+# What spaCy's tokenizer would leave stuck to the words on either side.
+_GLUED = re.compile(r"-{2,}|[—―…]|\.{3,}|(?<=\S)\"(?=\w)")
 
 # (start, length, lemma, pos, tag, dep, distance to the head)
 _Row = tuple[int, int, str, str, str, str, int]
-# paragraphs of sentences of rows
-_Parse = list[list[list[_Row]]]
+# (paragraph, rows) for each sentence
+_Parse = list[tuple[int, list[_Row]]]
 
 
 def parse_scenes(
     texts: Sequence[str], *, cache_folder: Path | None = None, progress: Progress = SILENT
 ) -> list[ParsedScene]:
+    """No token is white space or a mark of emphasis, so a paragraph may have no sentence."""
     scenes = []
     for done, text in enumerate(texts):
         progress.step("Parsing scenes", done, len(texts))
@@ -64,37 +74,85 @@ def _load(model: Path) -> Language:
 
 
 def _paragraphs(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _PARAGRAPH.finditer(text)]
+    edges = [0, *(edge for gap in _PARAGRAPH_BREAK.finditer(text) for edge in gap.span()), len(text)]
+    spans = []
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        block = text[start:end]
+        if block.strip():
+            spans.append((end - len(block.lstrip()), start + len(block.rstrip())))
+    return spans
+
+
+def _pieces(plain: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Cut a long paragraph after a sentence, or failing that after a word."""
+    while end - start > _LONGEST_PIECE:
+        limit = start + _LONGEST_PIECE
+        matches = (pattern.match(plain, start, limit) for pattern in _PIECE_ENDS)
+        cut = next((match.end() for match in matches if match), limit)
+        yield start, cut
+        start = cut
+    yield start, end
+
+
+def _tokenize(nlp: Language, piece: str) -> Doc:
+    import numpy
+
+    doc = nlp.make_doc(" ".join(_GLUED.sub(r" \g<0> ", piece).split()))
+    words = [token.text for token in doc]
+    starts = [_starts_sentence(words, index) for index in range(len(words))]
+    return doc.from_array(["SENT_START"], numpy.array(starts, dtype="int64").astype("uint64"))
+
+
+def _starts_sentence(words: list[str], index: int) -> int:
+    """1 for yes, -1 for no, and 0 to leave it to the parser, which often errs around speech."""
+    if index == 0:
+        return 1
+    before, word = words[index - 1], words[index]
+    if before[0].isalpha() and not before.endswith("."):
+        return -1
+    if before in ('"', ",") and word[0].islower():
+        return -1
+    return 0
 
 
 def _parse(text: str, progress: Progress) -> _Parse:
-    spans = _paragraphs(text)
-    docs = _load(spacy_model(progress)).pipe(text[start:end].translate(_PLAIN) for start, end in spans)
-    return [
-        [
-            [(start + t.idx, len(t), t.lemma_, t.pos_, t.tag_, t.dep_, t.head.i - t.i) for t in sentence]
-            for sentence in doc.sents
-        ]
-        for (start, _), doc in zip(spans, docs, strict=True)
+    nlp = _load(spacy_model(progress))
+    plain = text.translate(_PLAIN)
+    pieces = [
+        (paragraph, start, end)
+        for paragraph, span in enumerate(_paragraphs(text))
+        for start, end in _pieces(plain, *span)
+        if plain[start:end].strip()
     ]
+    docs = nlp.pipe((_tokenize(nlp, plain[start:end]) for _, start, end in pieces), batch_size=_BATCH)
+    parse: _Parse = []
+    for (paragraph, offset, _), doc in zip(pieces, docs, strict=True):
+        for sentence in doc.sents:
+            rows = []
+            for t in sentence:
+                offset = plain.index(t.text, offset)
+                rows.append((offset, len(t), t.lemma_, t.pos_, t.tag_, t.dep_, t.head.i - t.i))
+                offset += len(t)
+            parse.append((paragraph, rows))
+    return parse
 
 
 def _build(text: str, parse: _Parse) -> ParsedScene:
     scene = ParsedScene(text, [], [], _paragraphs(text))
     plain = text.translate(_PLAIN)
-    for paragraph, sentences in enumerate(parse):
-        for rows in sentences:
-            sentence = Sentence([], paragraph)
-            for start, length, *labels, _ in rows:
-                word = sys.intern(plain[start : start + length])
-                lemma, pos, tag, dep = map(sys.intern, labels)
-                token = Token(len(scene.tokens), start, word, sys.intern(word.lower()), lemma, pos, tag, dep)
-                token.sentence = sentence
-                sentence.tokens.append(token)
-                scene.tokens.append(token)
-            for token, row in zip(sentence.tokens, rows, strict=True):
-                token.head = scene.tokens[token.index + row[-1]]
-                if token.head is not token:
-                    token.head.children.append(token)
-            scene.sentences.append(sentence)
+    tokens, share = scene.tokens, sys.intern
+    for paragraph, rows in parse:
+        sentence = Sentence([], paragraph)
+        for start, length, lemma, pos, tag, dep, _ in rows:
+            word = share(plain[start : start + length])
+            lower = share(word.lower())
+            token = Token(len(tokens), start, word, lower, share(lemma), share(pos), share(tag), share(dep))
+            token.sentence = sentence
+            sentence.tokens.append(token)
+            tokens.append(token)
+        for token, row in zip(sentence.tokens, rows, strict=True):
+            token.head = tokens[token.index + row[-1]]
+            if token.head is not token:
+                token.head.children.append(token)
+        scene.sentences.append(sentence)
     return scene
