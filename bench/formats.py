@@ -1,0 +1,73 @@
+"""Check the manuscript reader against sample files whose right reading is known.
+
+usage: python bench/formats.py FORMATS [--books FOLDER ...]
+
+FORMATS holds expected.json and the gutenberg/ and markdown/ samples that it describes. Each
+--books folder holds one folder a book, with text.txt or text.md, and chapter_count in meta.json.
+"""
+
+import argparse
+import json
+import sys
+import time
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from kg.formats.manuscripts import read_manuscript
+
+SAMPLE_FOLDERS = ("gutenberg/", "markdown/")
+MIN_WORDS_KEPT = 0.9
+
+
+def check_sample(path: Path, expected: dict[str, Any]) -> tuple[bool, str]:
+    chapters = read_manuscript([path]).chapters
+    parts = [(part, len(list(group))) for part, group in groupby(c.parts for c in chapters) if part]
+    found = {
+        "chapters": len(chapters),
+        "titles": [chapter.title for chapter in chapters],
+        "parts": len(parts),
+        "part_titles": [part[-1] for part, _ in parts],
+        "chapters_per_part": [count for _, count in parts],
+        "scene_breaks": sum(len(chapter.scenes) - 1 for chapter in chapters),
+        "rule_lines_per_chapter": [len(chapter.scenes) - 1 for chapter in chapters],
+    }
+    wrong = [f"{key} {value}" for key, value in found.items() if expected.get(key, value) != value]
+    return not wrong, "; ".join(wrong) or f"{len(chapters)} chapters"
+
+
+def check_book(folder: Path) -> tuple[bool, str]:
+    meta = json.loads((folder / "meta.json").read_text(encoding="utf-8"))
+    path = next(folder.glob("text.*"))
+    started = time.process_time()
+    chapters = read_manuscript([path]).chapters
+    seconds = time.process_time() - started
+    numbered = sum(chapter.numbered for chapter in chapters)
+    # Some books' counts include a prologue, which has no number in a story.
+    prologues = sum(chapter["heading"].lower() == "prologue" for chapter in meta["chapters"])
+    words = sum(len(scene.text.split()) for chapter in chapters for scene in chapter.scenes)
+    kept = words / len(path.read_text(encoding="utf-8").split())
+    wanted = meta["chapter_count"] - prologues
+    report = f"{numbered} of {wanted} numbered, {len(chapters) - numbered} unnumbered, {kept:.1%} of words"
+    return numbered == wanted and kept >= MIN_WORDS_KEPT, f"{report}, {seconds:.2f} s of CPU"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("formats", type=Path)
+    parser.add_argument("--books", type=Path, nargs="+", default=[])
+    args = parser.parse_args()
+    samples = json.loads((args.formats / "expected.json").read_text(encoding="utf-8"))
+    results = {
+        name: check_sample(args.formats / name, expected)
+        for name, expected in samples.items()
+        if name.startswith(SAMPLE_FOLDERS)
+    }
+    results |= {book.name: check_book(book) for shelf in args.books for book in sorted(shelf.iterdir())}
+    for name, (right, report) in results.items():
+        print(f"{'ok' if right else 'WRONG':6}{name:38}{report}")
+    return 0 if all(right for right, _ in results.values()) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

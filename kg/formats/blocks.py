@@ -1,0 +1,26 @@
+"""What every manuscript format is read into, before any chapter is looked for."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A paragraph or a heading, on one line and free of markup. With no text, a scene break."""
+
+    text: str
+    file: str
+    line: int
+    # Set where the format itself marks a heading; 1 is the outermost.
+    level: int | None = None
+
+    @property
+    def is_break(self) -> bool:
+        return not self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One file's blocks, and the title that its metadata gives."""
+
+    blocks: tuple[Block, ...]
+    title: str | None = None

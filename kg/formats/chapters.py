@@ -1,0 +1,180 @@
+"""Blocks of any format to a manuscript: parts, chapters and scenes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import PurePath
+
+from kg.formats.blocks import Block, Document
+from kg.formats.contents import without_contents
+from kg.formats.headings import Kind, ends_sentence, parse_heading
+from kg.formats.outline import Entry, Role, outline
+from kg.formats.title_page import book_title, is_metadata, prose_start
+from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText
+
+OPENING_TITLE = "Opening"
+CLOSING_TITLE = "After the end"
+# These close the book, so they belong to none of its parts.
+_BACK_MATTER = ("epilog", "afterword", "appendix", "glossary", "acknowledg", "about the author")
+_ORDER_PREFIX = re.compile(r"^\d+[ .)_-]+(?=\D)")
+_HEADS = (Role.PART, Role.CHAPTER, Role.UNNUMBERED, Role.END)
+
+
+@dataclass(slots=True)
+class _Section:
+    """A heading and what stands under it, or with no `head`, the start of a file."""
+
+    file: str
+    head: Entry | None
+    title: str = ""
+    body: list[Entry] = field(default_factory=list)
+
+    @property
+    def role(self) -> Role | None:
+        return self.head.role if self.head else None
+
+    @property
+    def label(self) -> str:
+        if self.head and self.head.heading:
+            return self.head.heading.label
+        return f"level {self.head.block.level}" if self.head else ""
+
+
+def build_manuscript(documents: Sequence[Document]) -> Manuscript:
+    """The chapters of one or more files, in the order given. There may be none."""
+    blocks = [block for document in documents for block in without_contents(document.blocks)]
+    sections = _sections(outline(blocks))
+    book = _Book(sections, title=documents[0].title if len(documents) == 1 else None)
+    for section, following in zip(sections, [*sections[1:], None], strict=False):
+        book.add(section, following)
+    return Manuscript(tuple(book.chapters), book.title, tuple(book.notices))
+
+
+def _sections(entries: Sequence[Entry]) -> list[_Section]:
+    sections = []
+    for file, in_file in groupby(entries, key=lambda entry: entry.block.file):
+        sections.append(_Section(file, None))
+        for entry in in_file:
+            current = sections[-1]
+            if entry.role in _HEADS:
+                sections.append(_Section(file, entry, entry.block.text))
+            elif entry.role is Role.SUBTITLE:
+                current.title += (" " if ends_sentence(current.title) else ": ") + entry.block.text
+            else:
+                current.body.append(entry)
+    return [section for section in sections if section.head or section.body]
+
+
+class _Book:
+    def __init__(self, sections: Sequence[_Section], title: str | None) -> None:
+        self.title = title
+        self.chapters: list[ChapterText] = []
+        self.notices: list[str] = []
+        self._parts: dict[str, str] = {}
+        self._is_one_file = len({section.file for section in sections}) == 1
+        self._files_with_chapters = {section.file for section in sections if section.role is Role.CHAPTER}
+        self._files_with_headings = {s.file for s in sections if s.role in (Role.PART, Role.UNNUMBERED)}
+
+    def add(self, section: _Section, following: _Section | None) -> None:
+        if section.head is None:
+            self._add_file_start(section)
+        elif section.role is Role.END:
+            self._add_loose_text(section, CLOSING_TITLE)
+        elif section.role is Role.PART:
+            self._enter_part(section)
+            self._add_loose_text(section, section.title)
+        elif self._gathers_chapters(section, following):
+            self._parts = {}
+            self._enter_part(section)
+        else:
+            self._add_chapter(section, section.head)
+
+    def _gathers_chapters(self, section: _Section, following: _Section | None) -> bool:
+        """Whether this is, say, an epilogue with chapters of its own, and so a part."""
+        if section.role is not Role.UNNUMBERED or section.body or not (following and following.head):
+            return False
+        restarts = following.role is Role.CHAPTER and following.head.number == 1
+        return bool(self.chapters) and (restarts or following.label == section.label)
+
+    def _enter_part(self, section: _Section) -> None:
+        labels = list(self._parts)
+        for label in labels[labels.index(section.label) :] if section.label in labels else []:
+            del self._parts[label]
+        self._parts[section.label] = section.title
+
+    def _add_chapter(self, section: _Section, head: Entry) -> None:
+        numbered = section.role is Role.CHAPTER
+        if section.label.startswith(_BACK_MATTER):
+            self._parts = {}
+        if not self._append(section.title, section.body, numbered, head.number if numbered else None):
+            place = f"{section.file}, line {head.block.line}"
+            self.notices.append(f'{place}: "{section.title}" has no text, so it was left out.')
+
+    def _add_file_start(self, section: _Section) -> None:
+        has_chapters = section.file in self._files_with_chapters
+        name = _title_from_name(section.file)
+        if has_chapters or (section.file in self._files_with_headings and not self._is_one_file):
+            self._add_loose_text(section, OPENING_TITLE if not self.chapters else name)
+            return
+        self._take_title([entry for entry in section.body if _is_metadata(entry)])
+        body = [entry for entry in section.body if not _is_metadata(entry)]
+        if section.file in self._files_with_headings and prose_start([e.block for e in body]) == len(body):
+            self._add_loose_text(section, OPENING_TITLE)
+            return
+        heading = parse_heading(name, marked=True)
+        numbered = self._is_one_file or not (heading and heading.kind is Kind.UNNUMBERED)
+        self._append(name, body, numbered, heading.number if heading and numbered else None)
+
+    def _add_loose_text(self, section: _Section, title: str) -> None:
+        """Text outside any chapter: a title page is left out, and prose is an unnumbered chapter."""
+        start = prose_start([entry.block for entry in section.body])
+        page = section.body[:start]
+        if not self.chapters and section.head is None:
+            self._take_title(page)
+        if lines := [entry.block.line for entry in page if entry.role is Role.PROSE]:
+            place = f"line {lines[0]}" if len(lines) == 1 else f"lines {lines[0]} to {lines[-1]}"
+            self.notices.append(f"{section.file}, {place}: left out as a title page.")
+        self._append(title, section.body[start:], numbered=False)
+
+    def _take_title(self, page: Sequence[Entry]) -> None:
+        marked = next((entry.block.text for entry in page if entry.role is Role.BOOK_TITLE), None)
+        self.title = self.title or marked or book_title([entry.block for entry in page])
+
+    def _append(self, title: str, body: Sequence[Entry], numbered: bool, number: int | None = None) -> bool:
+        if scenes := _scenes(body):
+            self.chapters.append(ChapterText(title, scenes, numbered, number, tuple(self._parts.values())))
+        return bool(scenes)
+
+
+def _is_metadata(entry: Entry) -> bool:
+    return entry.role in (Role.BOOK_TITLE, Role.METADATA) or (
+        is_metadata(entry.block.text) and not ends_sentence(entry.block.text)
+    )
+
+
+def _title_from_name(file: str) -> str:
+    """ "03_the-ford.txt" is titled "the ford"."""
+    name = _ORDER_PREFIX.sub("", PurePath(file).stem)
+    return " ".join(re.sub("_" if " " in name else "[_-]", " ", name).split()) or file
+
+
+def _scenes(body: Sequence[Entry]) -> tuple[SceneText, ...]:
+    scenes: list[tuple[str | None, list[Block]]] = [(None, [])]
+    for entry in body:
+        if entry.role is Role.SCENE:
+            title, paragraphs = scenes[-1]
+            named = entry.block.text if entry.block.text and entry.kind is not Kind.NUMERAL else None
+            scenes.append((named or (None if paragraphs else title), []))
+        else:
+            scenes[-1][1].append(entry.block)
+    return tuple(
+        SceneText(
+            text=PARAGRAPH_BREAK.join(block.text for block in paragraphs),
+            file=paragraphs[0].file,
+            lines=tuple(block.line for block in paragraphs),
+            title=title,
+        )
+        for title, paragraphs in scenes
+        if paragraphs
+    )

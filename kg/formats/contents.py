@@ -1,0 +1,113 @@
+"""Finds contents lists, whose entries look just like the headings that they point to."""
+
+import re
+from collections.abc import Sequence
+
+from kg.formats.blocks import Block
+from kg.formats.headings import Heading, Kind, is_prose, parse_heading
+
+# A list with no "Contents" above it needs this many entries in a row.
+MIN_UNANNOUNCED_ENTRIES = 2
+# An entry may be followed by a summary of its chapter, up to this long.
+MAX_SUMMARY_WORDS = 80
+
+_CHAPTER_KINDS = (Kind.CHAPTER, Kind.TITLED_NUMERAL, Kind.NUMERAL)
+_Key = tuple[str, int | None]
+
+
+def without_contents(blocks: Sequence[Block]) -> list[Block]:
+    """One file's blocks, less its contents lists."""
+    scan = _Scan(blocks)
+    kept: list[Block] = []
+    start = 0
+    while start < len(blocks):
+        if scan.headings[start] is None:
+            kept.append(blocks[start])
+            start += 1
+            continue
+        stop = scan.next_prose(start)
+        body = scan.body_start(start, stop)
+        kept += blocks[body if scan.is_list(start, body) else start : stop]
+        start = stop
+    return kept
+
+
+class _Scan:
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.blocks = blocks
+        self.headings = [parse_heading(block.text, marked=block.level is not None) for block in blocks]
+        self.keys = [_key(block, heading) for block, heading in zip(blocks, self.headings, strict=True)]
+        self.last_seen = {key: index for index, key in enumerate(self.keys)}
+
+    def next_prose(self, start: int) -> int:
+        """Where the run of headings and short lines that begins at `start` ends."""
+        listed: set[_Key] = set()
+        announced = fresh_entry = False
+        for index in range(start, len(self.blocks)):
+            block, key = self.blocks[index], self.keys[index]
+            if self.headings[index]:
+                announced = announced or self._is(index, Kind.CONTENTS)
+                fresh_entry = self._is(index, *_CHAPTER_KINDS) and key not in listed and self._recurs(index)
+                listed.add(key)
+            elif block.level is None and is_prose(block.text):
+                if not (announced and fresh_entry and len(block.text.split()) <= MAX_SUMMARY_WORDS):
+                    return index
+                fresh_entry = False
+        return len(self.blocks)
+
+    def body_start(self, start: int, stop: int) -> int:
+        """Where, in a run, the headings of the prose that follows it begin."""
+        headed = [index for index in range(start, stop) if self.headings[index] or self.blocks[index].level]
+        last = headed[-1]
+        if stop == len(self.blocks):
+            return stop
+        if self._is(last, Kind.CONTENTS) or self._ends_list(headed):
+            # Only a title that the list has named can still head the prose.
+            title = stop - 1
+            return title if title > last and self.keys[title] in self.keys[start:title] else stop
+        while len(headed) > 1 and self._leads(headed[-2], headed[-1]):
+            headed.pop()
+        return headed[-1]
+
+    def is_list(self, start: int, stop: int) -> bool:
+        if any(self._is(index, Kind.CONTENTS) for index in range(start, stop)):
+            return True
+        entries = [index for index in range(start, stop) if self._is(index, *_CHAPTER_KINDS)]
+        if len(entries) < MIN_UNANNOUNCED_ENTRIES or self.blocks[entries[0]].level:
+            return False
+        # A numbered list inside a chapter is the author's; contents come before the story.
+        labelled = self._is(entries[0], Kind.CHAPTER)
+        early = labelled or not any(self._is(index, *_CHAPTER_KINDS) for index in range(start))
+        return early and all(self.last_seen[self.keys[index]] >= stop for index in entries)
+
+    def _ends_list(self, headed: Sequence[int]) -> bool:
+        """Whether the last heading of a run is the list's final entry."""
+        last = headed[-1]
+        if self.blocks[last].level or self.keys[last] == ("chapter", 1):
+            return False
+        label, number = self.keys[last]
+        earlier = [self.keys[index] for index in headed[:-1]]
+        counts_on = number is not None and earlier[-1:] == [(label, number - 1)]
+        return bool(earlier) and self._recurs(last) and (counts_on or self.keys[last] not in earlier)
+
+    def _leads(self, above: int, below: int) -> bool:
+        """Whether two headings in a row open the same stretch of prose, as a part and its chapter do."""
+        if self._is(above, Kind.CONTENTS):
+            return False
+        opens_section = self._is(below, Kind.NUMERAL) and self.keys[above] == self.keys[below]
+        first_part = self._is(above, Kind.PART) and self.keys[above][1] == 1
+        return opens_section or first_part or self.blocks[above].level is not None
+
+    def _is(self, index: int, *kinds: Kind) -> bool:
+        heading = self.headings[index]
+        return heading is not None and heading.kind in kinds
+
+    def _recurs(self, index: int) -> bool:
+        return self.last_seen[self.keys[index]] > index
+
+
+def _key(block: Block, heading: Heading | None) -> _Key:
+    """What an entry and its heading share, however differently the two are worded."""
+    if heading is None:
+        return re.sub(r"[\W\d]+", "", block.text[:100].casefold()), None
+    return ("chapter" if heading.kind in _CHAPTER_KINDS else heading.label), heading.number

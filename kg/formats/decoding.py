@@ -1,0 +1,143 @@
+"""Files to clean text: size, encoding, line ends, and a clear refusal of what is not text."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path, PurePath
+
+import charset_normalizer
+
+from kg.model.errors import BadInputError
+
+MAX_MEGABYTES = 50
+MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
+# Old editors leave a stray control character or two; more than this share means it is not text.
+MAX_CONTROL_SHARE = 0.02
+# Western languages accent fewer of their letters than this; other scripts are almost all high bytes.
+MAX_WESTERN_HIGH_BYTE_SHARE = 0.3
+SNIFFED_BYTES = 4096
+
+SAVE_AS_TEXT = "Save or export it as plain text (.txt, UTF-8) or Markdown (.md), and import that."
+OTHER_FORMATS = {
+    ".pdf": "a PDF",
+    ".doc": "a Word document",
+    ".docx": "a Word document",
+    ".odt": "an OpenDocument file",
+    ".rtf": "a rich text (RTF) file",
+    ".pages": "a Pages document",
+    ".epub": "an EPUB book",
+    ".mobi": "a Kindle book",
+    ".azw": "a Kindle book",
+    ".azw3": "a Kindle book",
+    ".kfx": "a Kindle book",
+    ".scriv": "a Scrivener project",
+    ".scrivx": "a Scrivener project",
+    ".gdoc": "a link to a Google document",
+    ".html": "a web page",
+    ".htm": "a web page",
+}
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a rich text (RTF) file",
+    b"\xd0\xcf\x11\xe0": "a Word or other Office document",
+    b"PK\x03\x04": "a zipped file, such as a Word document or an EPUB book",
+}
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
+_HIGH_BYTES = bytes(range(128, 256))
+
+
+def read_file(path: Path) -> bytes:
+    """The bytes of a file of at most `MAX_BYTES`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise BadInputError(f"{path}: there is no such file. Check the name and the folder.") from None
+    except OSError as error:
+        reason = "it is a folder" if path.is_dir() else (error.strerror or str(error)).lower()
+        raise BadInputError(f"{path}: cannot be read ({reason}). Name a file that you can open.") from None
+    _check_size(str(path), data)
+    return data
+
+
+def decode(name: str, data: bytes) -> str:
+    """The text of a file: NFC, with "\\n" line ends and no byte order mark or control characters."""
+    _check_size(name, data)
+    refuse_other_format(name, data)
+    text = _LINE_END.sub("\n", _in_its_encoding(name, data)).rstrip("\x00\x1a")
+    _refuse_binary(name, text)
+    text = _CONTROL.sub("", text).replace("\ufeff", "")
+    if not text.strip():
+        raise BadInputError(f"{name}: the file is empty. Check that it was saved, or choose another.")
+    return unicodedata.normalize("NFC", text)
+
+
+def refuse_other_format(name: str, data: bytes = b"") -> None:
+    """Say what to save a file as, if its name or first bytes show a format that is not read."""
+    by_content = next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), None)
+    if kind := OTHER_FORMATS.get(PurePath(name).suffix.lower(), by_content):
+        raise BadInputError(f"{name}: this is {kind}, which Loregraph does not read. {SAVE_AS_TEXT}")
+
+
+def _check_size(name: str, data: bytes) -> None:
+    if len(data) > MAX_BYTES:
+        raise BadInputError(f"{name}: the file is over the limit of {MAX_MEGABYTES} MB. Split it into books.")
+
+
+def _in_its_encoding(name: str, data: bytes) -> str:
+    declared = next((encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    encoding = declared or _unmarked_utf16(data) or "utf-8"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        lenient = data.decode(encoding, errors="ignore")
+        _refuse_binary(name, lenient)
+        # Mostly valid UTF-8 is a damaged UTF-8 file: another encoding would garble all the rest.
+        valid_bytes = _count_high_bytes(lenient.encode())
+        damaged = declared or encoding != "utf-8" or valid_bytes > _count_high_bytes(data) / 2
+        if not damaged and (text := _legacy_text(data)):
+            return text
+        line = len(_LINE_END.findall(data[: error.start].decode(encoding, errors="ignore"))) + 1
+        raise BadInputError(
+            f"{name}, line {line}: a character is not valid {encoding.upper()}. "
+            "Retype it, or save the file again as UTF-8."
+        ) from None
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """Latin text in UTF-16 has a zero in nearly every other byte."""
+    start = data[:SNIFFED_BYTES]
+    even, odd = start[0::2].count(0), start[1::2].count(0)
+    if abs(even - odd) <= len(start) / 4:
+        return None
+    return "utf-16-be" if even > odd else "utf-16-le"
+
+
+def _legacy_text(data: bytes) -> str | None:
+    if _count_high_bytes(data) > MAX_WESTERN_HIGH_BYTE_SHARE * len(data):
+        guess = charset_normalizer.from_bytes(data).best()
+        return str(guess) if guess else None
+    # Detectors confuse the Western code pages on English prose, where only the punctuation differs.
+    readings = [data.decode(encoding, errors="replace") for encoding in ("cp1252", "mac_roman")]
+    best = max(readings, key=lambda text: sum(map(text.count, "“”‘’—…éèàçñöü")) - text.count("\ufffd"))
+    return None if "\ufffd" in best else best
+
+
+def _count_high_bytes(data: bytes) -> int:
+    return len(data) - len(data.translate(None, _HIGH_BYTES))
+
+
+def _refuse_binary(name: str, text: str) -> None:
+    first = _CONTROL.search(text)
+    if first and ("\x00" in text or _CONTROL.subn("", text)[1] > max(1, MAX_CONTROL_SHARE * len(text))):
+        line = text.count("\n", 0, first.start()) + 1
+        raise BadInputError(f"{name}, line {line}: this is binary data, not text. {SAVE_AS_TEXT}")

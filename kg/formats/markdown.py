@@ -1,0 +1,121 @@
+"""Markdown to blocks.
+
+Novelists do not write CommonMark: they leave out the space in "#Chapter", put "---" directly under
+prose, indent paragraphs, and set telepathy in <angle brackets>. A strict parser loses their text.
+"""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from kg.formats.blocks import Document
+from kg.formats.gutenberg import without_boilerplate, without_illustrations
+from kg.formats.headings import MAX_TITLE_WORDS, ends_sentence, is_title_case, parse_heading
+from kg.formats.paragraphs import Line, drop_emphasis, is_scene_break, split_lines, to_blocks
+
+_FRONT_MATTER = re.compile(
+    r"\A\s*(?:---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])((?:(?:[\w -]{1,40}[:=].*|[ \t#-].*)?\n){1,200}?)"
+    r"(?:---|\.\.\.|\+\+\+)[ \t]*$",
+    re.M,
+)
+_TITLE_FIELD = re.compile(r"^title ?[:=](.+)", re.M | re.I)
+_COMMENT_MARKS = (("<!--", "-->"), ("%%", "%%"))
+_HASH_HEADING = re.compile(r"(#{1,6})(?: (.+)|([^\s#].*))")
+_HEADING_TAIL = re.compile(r" (?:#{1,6}|\{[#.-][^{}]{0,80}\})$")
+_UNDERLINE = re.compile(r"={2,}|-{2,}")
+_NOT_PROSE = re.compile(r"```[\w-]*$|\[(?!\^)[^\]]{1,200}\]: ?(?:<|#|/|\w+://)|\\(?:newpage|pagebreak)$")
+_LINE_MARKS = re.compile(r"^(?:> ?)+|(?<!\\)\\$")
+_TARGET = r"\((?:[^()]|\([^()]{0,200}\)){0,2000}\)"
+_TAGS = "a|b|i|u|s|p|em|strong|span|div|center|small|big|sup|sub|font|img|blockquote|section|h[1-6]"
+_INLINE = tuple(
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"!\[[^\[\]]{0,500}\]\(data:[^()\s]*\)", ""),
+        (rf"!\[\[[^\[\]]{{1,500}}\]\]|!\[[^\[\]]{{0,500}}\](?:{_TARGET}|\[[^\[\]]{{0,200}}\])", ""),
+        (r"\[\^[^\[\]\s]{1,50}\]:?", ""),
+        (r"\[\[(?:[^\[\]|]{1,500}\|)?([^\[\]|]{1,500})\]\]", r"\1"),
+        (rf"(?<!\\)\[([^\[\]]{{0,1000}})\](?:{_TARGET}|\[[^\[\]]{{0,200}}\])", r"\1"),
+        (r"<br ?/?>", " "),
+        (r"^<hr ?/?>$", "***"),
+        (rf"</?(?:{_TAGS})(?: [\w-]{{1,30}}=[^<>]{{0,1000}})? ?/?>", ""),
+        (r"(~~|==|`)(?=[^\s~=`])([^~=`]{1,2000})(?<! )\1", r"\2"),
+    )
+)
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+
+
+def read_markdown(name: str, text: str) -> Document:
+    text, title = _without_front_matter(text)
+    for opening, closing in _COMMENT_MARKS:
+        text = _without_comments(text, opening, closing)
+    lines, header_title = without_boilerplate(split_lines(without_illustrations(text)))
+    return Document(to_blocks(list(_mark_headings(lines)), name, _clean), title or header_title)
+
+
+def looks_like_markdown(text: str) -> bool:
+    """For a file whose name does not say."""
+    return bool(_FRONT_MATTER.match(text) or re.search(r"^#{1,6} \w|^#{1,6}Chapter|\w\n={3,}$", text, re.M))
+
+
+def _without_front_matter(text: str) -> tuple[str, str | None]:
+    match = _FRONT_MATTER.match(text)
+    if not match:
+        return text, None
+    title = _TITLE_FIELD.search(match[1])
+    return "\n" * match[0].count("\n") + text[match.end() :], title[1].strip(" \t\"'") if title else None
+
+
+def _without_comments(text: str, opening: str, closing: str) -> str:
+    """Keeps the line numbers. A comment that is never closed stays, so that it hides no prose."""
+    kept, position = [], 0
+    while (start := text.find(opening, position)) >= 0:
+        end = text.find(closing, start + len(opening))
+        if end < 0:
+            break
+        kept += [text[position:start], "\n" * text.count("\n", start, end)]
+        position = end + len(closing)
+    return "".join(kept) + text[position:]
+
+
+def _mark_headings(lines: Sequence[Line]) -> Iterator[Line]:
+    texts = ["", *(_LINE_MARKS.sub("", line.text).strip() for line in lines), ""]
+    underlined = False
+    for line, above, text, below in zip(lines, texts, texts[1:], texts[2:], strict=False):
+        if underlined or _NOT_PROSE.match(text):
+            underlined = False
+            yield replace(line, text="")
+        elif hashed := _hash_heading(text):
+            yield replace(line, text=hashed[1], level=hashed[0])
+        elif not above and _is_underlined_heading(text, below):
+            underlined = True
+            yield replace(line, text=text, level=1 if below[0] == "=" else 2)
+        else:
+            yield replace(line, text=text)
+
+
+def _hash_heading(text: str) -> tuple[int, str] | None:
+    match = _HASH_HEADING.fullmatch(text)
+    if not match:
+        return None
+    title = _HEADING_TAIL.sub("", match[2] or match[3])
+    # With no space it may be a hashtag, or "#1 on her list was sleep."
+    if match[3] and len(match[1]) == 1 and not (is_title_case(title) or parse_heading(title)):
+        return None
+    return len(match[1]), title
+
+
+def _is_underlined_heading(text: str, below: str) -> bool:
+    if not text or not _UNDERLINE.fullmatch(below) or is_scene_break(text):
+        return False
+    is_short = len(text.split()) <= MAX_TITLE_WORDS and text[-1] not in ",;"
+    return bool(parse_heading(text)) or (is_short and (below[0] == "=" or not ends_sentence(text)))
+
+
+def _clean(text: str) -> str:
+    for pattern, replacement in _INLINE:
+        text = pattern.sub(replacement, text)
+    text = _ESCAPE.sub(r"\1", drop_emphasis(text))
+    return unicodedata.normalize("NFC", _ENTITY.sub(lambda match: html.unescape(match[0]), text))

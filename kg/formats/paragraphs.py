@@ -1,0 +1,162 @@
+"""Lines of text to paragraphs, whether blank lines, indents or single line breaks part them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from kg.formats.blocks import Block
+from kg.formats.headings import Kind, ends_sentence, is_title, parse_heading
+
+# Hard-wrapped lines are between these lengths.
+MIN_WRAP_WIDTH = 30
+MAX_WRAP_WIDTH = 135
+# A file is hard-wrapped if this share of its line breaks fall inside a sentence.
+MIN_WRAPPED_SHARE = 0.3
+# Blank lines part a file's paragraphs if there is at least one to this many lines.
+MAX_LINES_PER_PARAGRAPH = 25
+# Lines wrapped by hand or in a proportional font fall this far short of the width.
+RAGGED_MARGIN = 8
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060"))
+_ORNAMENT = re.compile(r"[^\w\"'“”‘’.?!…,;:]+|_{3,}|(?:\. ){3,}\.|-*o[0O]o-*|[xX]{3,}|(?:_ )+_")
+_EMPHASIS = re.compile(
+    r"(?<![\\*])(\*{1,3})(?![\s*])([^*]{1,5000}?)(?<![\s\\])\1(?!\*)"
+    r"|(?<![\w\\])(_{1,3})(?![\s_])((?:[^_]|(?<=[^\W_])_(?=[^\W_])){1,5000}?)(?<![\s\\])\3(?!\w)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    number: int
+    indent: int = 0
+    # Set where the format marks the line as a heading.
+    level: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    # None unless the file is hard-wrapped.
+    width: int | None
+    blank_lines_part: bool
+
+
+def split_lines(text: str) -> list[Line]:
+    """Every line of a file, blank ones too, with its spaces made plain."""
+    lines = []
+    for number, row in enumerate(text.translate(_INVISIBLE).split("\n"), start=1):
+        # Word's manual line and page breaks do not count as lines in an editor.
+        for piece in row.splitlines() or [""]:
+            indent = len(piece[: len(piece) - len(piece.lstrip())].expandtabs(4))
+            lines.append(Line(" ".join(piece.split()), number, indent))
+    return lines
+
+
+def is_scene_break(text: str) -> bool:
+    return text != "—" and bool(_ORNAMENT.fullmatch(text))
+
+
+def drop_emphasis(text: str) -> str:
+    """Remove paired * and _ marks, and leave words like living_room whole."""
+    if "*" not in text and "_" not in text:
+        return text
+    for _inner_then_outer in range(2):
+        text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
+    return text
+
+
+def to_blocks(lines: Sequence[Line], file: str, clean: Callable[[str], str]) -> tuple[Block, ...]:
+    """Join lines into paragraphs. `clean` takes the format's markup out of each."""
+    blocks = []
+    for group in _paragraphs(lines, _measure(lines)):
+        first = group[0]
+        if is_scene_break(first.text):
+            blocks.append(Block("", file, first.number))
+        elif text := " ".join(clean(_unwrap(group)).split()):
+            blocks.append(Block("" if is_scene_break(text) else text, file, first.number, first.level))
+    return tuple(blocks)
+
+
+def _measure(lines: Sequence[Line]) -> _Layout:
+    filled = [(index, line) for index, line in enumerate(lines) if line.text]
+    broken, whole, gaps = [], 0, 0
+    for (index, line), (next_index, following) in pairwise(filled):
+        if next_index > index + 1:
+            gaps += ends_sentence(line.text) and _is_body(line) and _is_body(following)
+        elif ends_sentence(line.text) or len(line.text) > MAX_WRAP_WIDTH:
+            whole += 1
+        elif len(line.text) >= MIN_WRAP_WIDTH and not is_title(line.text):
+            broken.append(line.indent + len(line.text))
+    wrapped = len(broken) > MIN_WRAPPED_SHARE * (len(broken) + whole)
+    width = sorted(broken)[len(broken) * 3 // 4] if wrapped else None
+    return _Layout(width, blank_lines_part=gaps * MAX_LINES_PER_PARAGRAPH >= len(filled))
+
+
+def _is_body(line: Line) -> bool:
+    return not (line.level or is_scene_break(line.text) or is_title(line.text) or _is_heading(line))
+
+
+def _is_heading(line: Line) -> bool:
+    return parse_heading(drop_emphasis(line.text)) is not None
+
+
+def _paragraphs(lines: Sequence[Line], layout: _Layout) -> Iterator[list[Line]]:
+    group: list[Line] = []
+    for line in lines:
+        if group and (not line.text or _starts_paragraph(line, group, layout)):
+            yield group
+            group = []
+        if line.text:
+            group.append(line)
+    if group:
+        yield group
+
+
+def _starts_paragraph(line: Line, group: Sequence[Line], layout: _Layout) -> bool:
+    above = group[-1]
+    if line.level or above.level or is_scene_break(line.text) or is_scene_break(above.text):
+        return True
+    room_left = layout.width is None or _had_room(above, line, layout.width)
+    if len(group) == 1 and (heading := parse_heading(drop_emphasis(above.text))):
+        wrapped_title = line.text.isupper() and heading.name and not room_left
+        return _is_heading(line) or not (wrapped_title or (line.text[0].islower() and heading.name))
+    if line.text[0].islower():
+        return False
+    if len(group) == 1 and room_left and is_title(above.text) and not ends_sentence(above.text):
+        return not (above.text.isupper() and line.text.isupper()) or _is_heading(line)
+    if layout.width is None:
+        return _is_heading(line) or _parts_unwrapped(above, line, layout)
+    if not ends_sentence(above.text):
+        return room_left and _is_chapter_heading(line)
+    indented = line.indent > above.indent or (
+        len(group) == 1 and line.indent == above.indent > 0 and room_left
+    )
+    return indented or _is_chapter_heading(line) or (room_left and not layout.blank_lines_part)
+
+
+def _is_chapter_heading(line: Line) -> bool:
+    heading = parse_heading(line.text)
+    return heading is not None and heading.kind is Kind.CHAPTER
+
+
+def _had_room(above: Line, line: Line, width: int) -> bool:
+    """Whether the first word of `line` would have fitted on the line above."""
+    first_word = line.text.partition(" ")[0]
+    return above.indent + len(above.text) + len(first_word) < width - RAGGED_MARGIN
+
+
+def _parts_unwrapped(above: Line, line: Line, layout: _Layout) -> bool:
+    if not layout.blank_lines_part:
+        return True
+    # Some writers put each sentence on a line, but a long line or a new speaker is a paragraph.
+    new_speaker = above.text[-1] in "\"”’'" and line.text[0] in "\"“‘'"
+    return ends_sentence(above.text) and (new_speaker or line.indent > 0 or len(above.text) > MAX_WRAP_WIDTH)
+
+
+def _unwrap(group: Sequence[Line]) -> str:
+    pieces = [group[0].text]
+    for above, line in pairwise(group):
+        split_compound = above.text[-1] == "-" and above.text[-2:-1].isalpha()
+        pieces.append(line.text if split_compound else f" {line.text}")
+    return "".join(pieces)
