@@ -30,3 +30,5 @@ class Book:
     entities: dict[str, ReadEntity] = field(default_factory=dict)
     likenesses: list[Likeness] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    # Only names are read in other languages.
+    english: bool = True

@@ -1,0 +1,5 @@
+"""Find who and what a story is about, and every place where the text names them."""
+
+from kg.reading.cast.stage import find_cast
+
+__all__ = ["find_cast"]

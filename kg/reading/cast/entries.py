@@ -1,0 +1,44 @@
+"""Write groups of sightings into the book, as entities and mentions."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from kg.model.reading import Mention, ReadEntity
+from kg.model.vocabulary import EntityType
+from kg.reading.book import Book
+from kg.reading.cast.sighting import Group, Name
+
+
+def enter(book: Book, groups: Iterable[Group]) -> dict[Group, str]:
+    """Add the groups to the book, the most mentioned first, and return the key of each."""
+    keys = {}
+    for group in sorted(groups, key=lambda group: -len(group.sightings)):
+        if not group.sightings:
+            continue
+        keys[group] = key = f"e{len(keys) + 1}"
+        book.entities[key] = ReadEntity(key, group.type, _names(group), group.gender, group.known)
+        for sighting in group.sightings:
+            mention = Mention(key, sighting.first.start, sighting.end, name=sighting.text)
+            sighting.scene.add_mention(mention, sighting.first.index, sighting.last.index)
+    for scene in book.scenes:
+        scene.found.mentions.sort(key=lambda mention: mention.start)
+    return keys
+
+
+def _names(group: Group) -> list[str]:
+    counts = Counter(sighting.text for sighting in group.sightings)
+    names = [text for text, _ in counts.most_common()]
+    if group.type is EntityType.CHARACTER:
+        commonest = Name.of(names[0])
+        best = max(names, key=lambda text: (_fitness(Name.of(text), commonest), counts[text]))
+    else:
+        best = max(names, key=lambda text: (counts[text] * 10 >= counts[names[0]], len(text.split())))
+    return [best, *(text for text in names if text != best)]
+
+
+def _fitness(name: Name, commonest: Name) -> tuple[bool, bool, bool, bool]:
+    """Prefer a given name with a surname, built on the name that the book uses most."""
+    is_full = sum(len(word) > 1 for word in name.words) > 1
+    builds_on = set(commonest.words) <= set(name.words)
+    keeps_title = bool(name.title) == (not is_full) or name.title in ("sir", "lady", "lord")
+    return bool(name.words), builds_on, is_full, keeps_title and (is_full or name == commonest)

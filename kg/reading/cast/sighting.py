@@ -1,0 +1,96 @@
+"""A name, each place where it stands, and the entity that gathers them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kg.model.vocabulary import EntityType
+from kg.reading.book import Scene
+from kg.reading.cast.lexicon import TITLES, Title, fold
+from kg.reading.tokens import Token
+
+
+class Name(NamedTuple):
+    """A name, folded: "Mr. John Ash" is ("mr", ("john", "ash")). "Doctor" is ("dr", ())."""
+
+    title: str
+    words: tuple[str, ...]
+
+    @classmethod
+    def of(cls, text: str) -> Name:
+        words = [fold(word) for word in text.replace(".", ". ").split()]
+        titles: list[Title] = []
+        # In "Mrs. King" the second word is the surname.
+        while words and words[0] in TITLES and not (titles and len(words) == 1):
+            titles.append(TITLES[words.pop(0)])
+        title = next((title for title in titles if title.gender), titles[-1] if titles else None)
+        return cls(title.word if title else "", tuple(words))
+
+    @property
+    def gender(self) -> str | None:
+        return TITLES[self.title].gender if self.title else None
+
+
+@dataclass(slots=True, eq=False)
+class Sighting:
+    scene: Scene
+    first: Token
+    last: Token
+    end: int
+    # As it is written, in normal case.
+    text: str
+    name: Name
+    # The index of the author's entry that has this name.
+    known: int | None = None
+
+    @property
+    def head(self) -> Token:
+        """The token that ties the name to its sentence."""
+        token = self.last
+        while token.head is not token and self.first.index <= token.head.index <= self.last.index:
+            token = token.head
+        return token
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.scene.index, self.first.index
+
+    @property
+    def spoken(self) -> bool:
+        return self.first.index in self.scene.speech_at
+
+    def before(self, steps: int = 1) -> str:
+        return self._word(self.first.index - steps)
+
+    def after(self, steps: int = 1) -> str:
+        return self._word(self.last.index + steps)
+
+    def _word(self, index: int) -> str:
+        """A neighbouring word of the same paragraph in lower case, or ""."""
+        tokens = self.scene.parsed.tokens
+        if not 0 <= index < len(tokens):
+            return ""
+        token = tokens[index]
+        return token.lower if token.sentence.paragraph == self.first.sentence.paragraph else ""
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """The sightings of one entity."""
+
+    type: EntityType
+    sightings: list[Sighting] = field(default_factory=list)
+    gender: str | None = None
+    known: int | None = None
+
+    @property
+    def names(self) -> Counter[Name]:
+        return Counter(sighting.name for sighting in self.sightings)
+
+
+def is_glued(scene: Scene, offset: int) -> bool:
+    """An underscore at this offset joins two words into one: "red_basket"."""
+    around = scene.parsed.text[offset - 1 : offset + 2]
+    return len(around) == 3 and around[1] == "_" and around[::2].isalnum()

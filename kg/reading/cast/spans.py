@@ -1,0 +1,169 @@
+"""Find the stretches of text that may be names."""
+
+import re
+from collections.abc import Iterator
+
+from kg.reading.book import Scene
+from kg.reading.cast import lexicon
+from kg.reading.cast.casing import ABBREVIATIONS, Casing, opens, word_of
+from kg.reading.cast.lexicon import fold
+from kg.reading.cast.sighting import Name, Sighting, is_glued
+from kg.reading.tokens import Token
+
+_INITIALS = re.compile(r"(?:[A-Z]\.)+|[B-HJ-NP-Z]")
+_ELIDED = re.compile(r"(?:d|l|al|el)['-][A-Z]\w+")
+_NUMERAL = re.compile(r"[IVX]{2,}")
+_TAKES_OF = (
+    lexicon.PLACE_NOUNS
+    | lexicon.FACTION_NOUNS
+    | lexicon.EVENT_NOUNS
+    | lexicon.ITEM_NOUNS
+    | lexicon.LORE_NOUNS
+    | frozenset(lexicon.TITLES)
+    | frozenset(lexicon.NOUN_GENDERS)
+)
+_MAX_WORDS = 6
+
+
+def find_spans(scene: Scene, casing: Casing, taken: set[int]) -> Iterator[Sighting]:
+    """Runs of capitalised words, outside the tokens that are `taken`."""
+    finder = _Finder(scene, casing, taken)
+    resume = 0
+    for token in scene.parsed.tokens:
+        if token.index >= resume and not token.text.islower() and finder.starts(token):
+            run = finder.run_from(token)
+            resume = run[-1].index + 1
+            if sighting := _sighting(scene, run):
+                yield sighting
+
+
+class _Finder:
+    def __init__(self, scene: Scene, casing: Casing, taken: set[int]) -> None:
+        self.scene = scene
+        self.tokens = scene.parsed.tokens
+        self.casing = casing
+        self.taken = taken
+
+    def starts(self, token: Token) -> bool:
+        if _INITIALS.fullmatch(token.text):
+            following = self._next(token)
+            return token.text[-1] == "." and following is not None and self.starts(following)
+        if token.lower in lexicon.ENDEARMENTS:
+            following = self._next(token)
+            if opens(token, self.tokens) or (following and _is_personal(following)):
+                return False
+        return self._is_name(token)
+
+    def _is_name(self, token: Token) -> bool:
+        if token.index in self.taken or is_glued(self.scene, token.end):
+            return False
+        return self.casing.is_name(token, self.tokens) or bool(_ELIDED.fullmatch(token.text))
+
+    def _next(self, token: Token | None) -> Token | None:
+        if token is None or token is self.tokens[-1]:
+            return None
+        following = self.tokens[token.index + 1]
+        return following if following.sentence.paragraph == token.sentence.paragraph else None
+
+    def run_from(self, token: Token) -> list[Token]:
+        run = [token]
+        while more := self._continuation(run):
+            run += more
+        return run
+
+    def _continuation(self, run: list[Token]) -> list[Token]:
+        last = run[-1]
+        following = self._next(last)
+        if following is None or not _is_whole(last):
+            return []
+        if self._extends(run, following):
+            return [following]
+        link = [following]
+        second = self._next(following)
+        if second and (following.lower, second.lower) in (("of", "the"), ("de", "la"), ("van", "der")):
+            link.append(second)
+            second = self._next(second)
+        if second and self._links(run, following, second):
+            return [*link, second]
+        return []
+
+    def _extends(self, run: list[Token], token: Token) -> bool:
+        last = fold(run[-1].text)
+        if _INITIALS.fullmatch(token.text):
+            return last in lexicon.TITLES or self.starts(token)
+        if _NUMERAL.fullmatch(token.text):
+            return True
+        if last in lexicon.TITLES and last in ABBREVIATIONS:
+            return token.text[0].isupper() and token.lower not in lexicon.FUNCTION_WORDS
+        # Two names meet in "On Monday Ash left" and "he told Ash Mr. Birch had gone".
+        word = fold(token.text)
+        if word in ("mr", "mrs", "miss") and last not in lexicon.TITLES:
+            return False
+        if (
+            last in lexicon.CALENDAR | lexicon.PEOPLES
+            and _is_personal(token)
+            and last not in lexicon.GIVEN_NAMES
+        ):
+            return False
+        return self._is_name(token) and not _is_other_argument(run[-1], token)
+
+    def _links(self, run: list[Token], link: Token, token: Token) -> bool:
+        last = run[-1]
+        if link.text == ".":
+            return (last.lower in ABBREVIATIONS or len(last.text) == 1) and self._extends(run, token)
+        if not self._is_name(token):
+            return False
+        if link.text == "-":
+            return last.end == link.start and link.end == token.start
+        if link.lower == "of":
+            return fold(last.text).removesuffix("s") in _TAKES_OF or fold(last.text) in _TAKES_OF
+        if link.lower == "'s":
+            return token.lower in lexicon.PLACE_NOUNS and token.text.istitle()
+        return link.text in lexicon.PARTICLES and (self.casing.english or link.text in ("de", "von", "van"))
+
+
+def _is_whole(token: Token) -> bool:
+    """No punctuation that would end a name is stuck to the token."""
+    text = token.text
+    if text.endswith("."):
+        return fold(text) in ABBREVIATIONS or bool(_INITIALS.fullmatch(text))
+    return word_of(text) == text
+
+
+def _is_personal(token: Token) -> bool:
+    word = fold(token.text)
+    return word in lexicon.GIVEN_NAMES or word in lexicon.TITLES
+
+
+def _is_other_argument(last: Token, token: Token) -> bool:
+    """As in "gave Mary John's key"."""
+    return (
+        last.dep in ("dative", "pobj")
+        and token.dep in ("nsubj", "poss")
+        and last.lower not in lexicon.TITLES
+        and token.lower in lexicon.GIVEN_NAMES
+    )
+
+
+def _sighting(scene: Scene, run: list[Token]) -> Sighting | None:
+    first, last = run[0], run[-1]
+    end = last.end if _is_whole(last) else last.start + len(word_of(last.text))
+    text = normal_case(scene.parsed.text[first.start : end])
+    name = Name.of(text)
+    if len(name.words) > _MAX_WORDS:
+        return None
+    return Sighting(scene, first, last, end, text, name)
+
+
+def normal_case(text: str) -> str:
+    words = text.replace("_", " ").replace("*", " ").split()
+    return " ".join(
+        _quiet(word, index) if word.isupper() and not _NUMERAL.fullmatch(word) else word
+        for index, word in enumerate(words)
+    )
+
+
+def _quiet(word: str, index: int) -> str:
+    if index and word in ("OF", "THE"):
+        return word.lower()
+    return re.sub(r"'S\b", "'s", word.title())
