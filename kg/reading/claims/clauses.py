@@ -1,0 +1,152 @@
+"""Clauses: who does what to whom, and when."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.words import KIN, words
+from kg.reading.tokens import Token
+
+_NEGATIONS = words("not n't never no neither nor")
+_LONG_AGO = words("formerly ago previously originally earlier")
+_RELATIVE_PRONOUNS = words("who which that")
+
+
+class Time(Enum):
+    NOW = auto()  # the story's present, in whichever tense it is told
+    RESULT = auto()  # "has gone": done, and it still matters
+    BEFORE = auto()
+
+
+@dataclass(slots=True)
+class Clause:
+    verb: Token
+    lemma: str
+    subject: Token
+    # The entity that the subject stands for or, with `relative`, whose relative it is.
+    who: str
+    relative: str | None = None
+    time: Time = Time.NOW
+    passive: bool = False
+    negated: bool = False
+    ongoing: bool = False
+    habit: bool = False  # "used to"
+    modal: str | None = None
+    object: Token | None = None
+    # Each preposition, with its noun.
+    phrases: list[tuple[str, Token]] = field(default_factory=list)
+    # Particles and adverbs.
+    adverbs: frozenset[str] = frozenset()
+
+    @property
+    def plural(self) -> bool:
+        return self.subject.tag in ("NNS", "NNPS") and self.subject.lower.endswith(("s", "men", "folk"))
+
+    @property
+    def happens(self) -> bool:
+        return not (self.negated or self.modal or self.habit)
+
+    def noun_after(self, *prepositions: str) -> Token | None:
+        return next((noun for preposition, noun in self.phrases if preposition in prepositions), None)
+
+
+def clauses_of(passage: Passage, verb: Token) -> Iterator[Clause]:
+    """One clause for each of a verb's subjects that the story knows."""
+    finite = verb.head if is_habit(verb) else verb
+    first = subject_of(finite)
+    if first is None or not passage.same_voice(first, verb) or first.child("preconj"):
+        return
+    if any(child.lower in ("or", "nor") for child in first.children):
+        return
+    for subject in conjuncts(first) if first.index < verb.index else [first]:
+        if who := passage.entity(subject):
+            yield _clause(passage, verb, finite, Clause(verb, verb.lemma.lower(), subject, who))
+        elif subject.lower in KIN and (who := passage.character(subject.child("poss"))):
+            clause = Clause(verb, verb.lemma.lower(), subject, who, relative=KIN[subject.lower])
+            yield _clause(passage, verb, finite, clause)
+
+
+def is_habit(verb: Token) -> bool:
+    return verb.dep == "xcomp" and verb.head.lower == "used" and verb.head.child("auxpass", "dobj") is None
+
+
+def subject_of(verb: Token) -> Token | None:
+    subjects = [child for child in verb.children if child.dep in ("nsubj", "nsubjpass")]
+    if not subjects:
+        shares = verb.dep == "conj" and verb.head.pos in ("VERB", "AUX") and verb.child("expl") is None
+        return subject_of(verb.head) if shares else None
+    if subjects[-1].lower in _RELATIVE_PRONOUNS:
+        return verb.head if verb.dep == "relcl" else None
+    return subjects[-1]
+
+
+def auxiliaries(verb: Token) -> list[Token]:
+    """A verb's own auxiliaries, or those that it shares: "had come and gone"."""
+    own = [child for child in verb.children if child.dep in ("aux", "auxpass")]
+    if own or not _shares_auxiliaries(verb):
+        return own
+    return [aux for aux in auxiliaries(verb.head) if aux.dep == "aux" or verb.child("dobj") is None]
+
+
+def _shares_auxiliaries(verb: Token) -> bool:
+    if verb.dep != "conj" or verb.child("nsubj", "nsubjpass"):
+        return False
+    return verb.tag in ("VB", "VBN", "VBG") or (verb.tag == "VBD" and _is_perfect(verb.head))
+
+
+def _is_perfect(verb: Token) -> bool:
+    return verb.tag in ("VBN", "VBD") and any(aux.lower in ("had", "'d") for aux in auxiliaries(verb))
+
+
+def is_negated(verb: Token) -> bool:
+    for child in verb.children:
+        if child.lower in _NEGATIONS and child.dep not in ("intj", "cc"):
+            return not any(
+                other.lower == "only" and other.index == child.index + 1 for other in verb.children
+            )
+        if child.dep == "advmod" and any(word.lower == "no" for word in child.children):
+            return True
+    return verb.tag != "VBD" and _shares_auxiliaries(verb) and is_negated(verb.head)
+
+
+def modal_of(verb: Token) -> str | None:
+    for aux in auxiliaries(verb):
+        if aux.tag in ("MD", "TO") and not (aux.lower == "'d" and verb.tag == "VBN"):
+            return "can" if aux.lower == "ca" else aux.lower
+    return None
+
+
+def _clause(passage: Passage, verb: Token, finite: Token, clause: Clause) -> Clause:
+    helpers = auxiliaries(finite)
+    clause.habit = finite is not verb
+    clause.passive = verb.tag != "VBG" and any(aux.dep == "auxpass" for aux in helpers)
+    clause.negated = is_negated(finite)
+    clause.ongoing = verb.tag == "VBG"
+    clause.modal = modal_of(finite)
+    clause.object = verb.child("dobj")
+    clause.phrases = list(_phrases(verb))
+    clause.adverbs = frozenset(child.lower for child in verb.children if child.dep in ("prt", "advmod"))
+    clause.time = Time.BEFORE if clause.habit else _time(passage, clause, helpers)
+    return clause
+
+
+def _phrases(head: Token) -> Iterator[tuple[str, Token]]:
+    for child in head.children:
+        if child.dep in ("prep", "agent", "dative", "advmod", "prt"):
+            if noun := child.child("pobj"):
+                yield (f"out {child.lower}" if head.lower == "out" else child.lower), noun
+            elif child.pos in ("ADP", "ADV"):
+                yield from _phrases(child)
+
+
+def _time(passage: Passage, clause: Clause, helpers: list[Token]) -> Time:
+    verb = clause.verb
+    told_in_past = passage.past_tense and passage.speech(verb) is None
+    perfect = next((aux for aux in helpers if aux.lower in ("had", "'d", "has", "have", "'ve")), None)
+    if perfect:
+        return Time.BEFORE if perfect.lower in ("had", "'d") else Time.RESULT
+    if clause.adverbs & _LONG_AGO or ("once" in clause.adverbs and clause.lemma in ("be", "live", "own")):
+        return Time.BEFORE
+    is_past = (helpers[0] if helpers else verb).tag in ("VBD", "VBN")
+    return Time.BEFORE if is_past and not told_in_past else Time.NOW

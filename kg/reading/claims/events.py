@@ -1,0 +1,99 @@
+"""Events that a bible would record."""
+
+from kg.model.reading import Statement
+from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.clauses import Clause
+from kg.reading.claims.finding import Finding, happening, holding
+from kg.reading.claims.passage import Passage
+from kg.reading.claims.words import KIN, PEOPLE, ROLES, words
+
+# These matter when done to a person; done to anything else they are mostly figures of speech.
+_TO_A_PERSON = words("""
+    kill murder slay assassinate execute behead betray wound injure stab shoot poison strangle attack rescue
+    save arrest imprison capture kidnap abduct banish exile expel adopt abandon jilt divorce seduce deceive
+    blackmail defeat overthrow torture cure heal resurrect hire marry wed kiss forgive accuse rob bury disown
+    disinherit enslave
+""")
+_TO_ANYTHING = words("""
+    steal inherit bequeath forge invent found destroy conquer invade besiege purchase rent buy sell build rebuild
+    assassinate murder slay
+""")
+_SUFFERED = _TO_A_PERSON - words("save forgive kiss bury abandon") | words("""
+    crown elect appoint promote knight convict acquit sentence ordain orphan widow bear curse
+""")
+_ALONE = words("elope resign abdicate enlist graduate emigrate retire surrender faint")
+_SET_PHRASES = {
+    "steal": words("glance look kiss glimpse peek breath heart moment"),
+    "buy": words("time"),
+}
+_DEEDS = {
+    "swear": words("oath vow allegiance fealty loyalty revenge"),
+    "break": words("oath vow promise engagement leg arm ankle neck"),
+    "lose": frozenset(KIN) | words("arm leg eye hand fortune job battle war sight memory"),
+    "win": words("battle war prize scholarship duel election medal tournament race"),
+    "commit": words("murder suicide crime treason"),
+    "declare": words("war"),
+    "give": words("birth"),
+    "save": words("life"),
+    "refuse": words("proposal"),
+    "accept": words("proposal"),
+    "sign": words("treaty will confession"),
+}
+
+
+def events(passage: Passage, clause: Clause) -> list[Finding]:
+    if clause.modal or clause.ongoing or clause.habit:
+        return []
+    if clause.passive and clause.verb.lower in ("married", "engaged", "betrothed"):
+        return _match(passage, clause)
+    if not _matters(passage, clause):
+        return []
+    is_bare = clause.lemma in _ALONE or clause.passive
+    found = happening(passage, clause, may_be_bare=is_bare and clause.lemma != "retire")
+    if clause.negated:
+        # A denial is worth keeping; all that the narration says did not happen is not.
+        return found if passage.speech(clause.verb) else []
+    return found + (_match(passage, clause) if clause.lemma in ("marry", "wed") else [])
+
+
+def _matters(passage: Passage, clause: Clause) -> bool:
+    lemma, noun = clause.lemma, clause.object
+    is_person = passage.entities[clause.who].type is EntityType.CHARACTER
+    if clause.passive:
+        return lemma in (_SUFFERED - {"bear"} if is_person else _TO_ANYTHING)
+    if passage.entities[clause.who].type not in (EntityType.CHARACTER, EntityType.FACTION):
+        return False
+    if noun is None:
+        runs_off = lemma in ("run", "go") and bool(clause.adverbs & {"off", "away"})
+        return (
+            (lemma in _ALONE and lemma != "retire")
+            or (runs_off and bool(passage.character(clause.noun_after("with"))))
+            or (
+                lemma == "propose"
+                and bool(passage.character(clause.noun_after("to")))
+                and not clause.verb.child("ccomp", "xcomp")
+            )
+            or (lemma in ("escape", "flee") and bool(passage.entity(clause.noun_after("from"))))
+            or passage.words_after(clause.verb, 3) == "in love with"
+        )
+    if noun.lemma in _DEEDS.get(lemma, ()):
+        return True
+    if lemma in _TO_A_PERSON:
+        other = passage.entity(noun, EntityType.CHARACTER, EntityType.FACTION)
+        if other == clause.who:
+            return lemma in ("kill", "shoot", "stab", "poison")
+        if (other or noun.lemma in KIN or noun.lemma in ROLES | PEOPLE) and not clause.verb.child("dative"):
+            return True
+    return lemma in _TO_ANYTHING and noun.pos != "PRON" and noun.lemma not in _SET_PHRASES.get(lemma, ())
+
+
+def _match(passage: Passage, clause: Clause) -> list[Finding]:
+    noun = clause.noun_after("to") if clause.passive else clause.object
+    other = passage.character(noun)
+    if noun is None or other is None or other == clause.who or not (name := passage.name(other, noun)):
+        return []
+    if clause.lemma not in ("marry", "wed") or clause.negated:
+        return holding(passage, clause, Category.RELATIONSHIP)
+    role = {"female": "wife", "male": "husband"}.get(passage.entities[clause.who].gender or "", "spouse")
+    statement = Statement(f"is {name}'s {role}", Category.KINSHIP, Attribute.KIN, role)
+    return [Finding(clause.who, clause.subject, statement, other)]

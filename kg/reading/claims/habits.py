@@ -1,0 +1,164 @@
+"""What lasts, told by a verb: homes, origins, belongings, abilities, loves and hates."""
+
+from dataclasses import replace
+
+from kg.model.reading import Statement
+from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.clauses import Clause
+from kg.reading.claims.finding import Finding, happening, holding
+from kg.reading.claims.looks import feature, is_feature
+from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.wording import complement, is_former, phrase
+from kg.reading.claims.words import KIN, words
+
+_DWELLING = words("live dwell reside lodge")
+_HOMES = words("""
+    house cottage farm village town city country castle tower flat apartment room street cave forest wood hut
+    cabin palace mansion manor lighthouse island valley mountain neighbourhood neighborhood
+""")
+_FEELINGS = words("love hate adore despise detest loathe dislike distrust trust admire resent envy fear like")
+_BELONGINGS = _HOMES - {"room"} | words("""
+    estate fortune income shop inn ship boat car carriage horse dog cat wolf sword dagger knife bow axe gun pistol
+    revolver rifle wand staff ring amulet
+""")
+_GIFTS = words("talent gift knack aptitude genius")
+_WAYS = words("habit reputation temper passion weakness accent lisp stammer")
+_SKILLS = words("swim read write fly ride sing dance cook sew fight hunt drive heal shapeshift teleport")
+_CRAFTS = words("speak play control conjure summon cast wield heal")
+_WORKING = words("work serve teach study rule command govern lead")
+
+
+def lasting(passage: Passage, clause: Clause) -> list[Finding]:
+    if passage.entities[clause.who].type is not EntityType.CHARACTER:
+        return []
+    if clause.modal:
+        return _ability(passage, clause)
+    if clause.passive or (clause.lemma == "grow" and "up" in clause.adverbs):
+        return _origin(passage, clause)
+    if clause.lemma in _DWELLING:
+        return _home(passage, clause)
+    if clause.lemma in ("have", "own", "possess", "wear"):
+        return _having(passage, clause)
+    if clause.lemma in _FEELINGS:
+        return _feeling(passage, clause)
+    if clause.lemma in ("join", "belong"):
+        return _membership(passage, clause)
+    if clause.lemma in _WORKING:
+        return _work(passage, clause)
+    if clause.habit:
+        return holding(passage, clause, Category.TRAIT)
+    knows_how = clause.lemma == "know" and passage.words_after(clause.verb, 2) == "how to"
+    return holding(passage, clause, Category.ABILITY) if knows_how and not clause.negated else []
+
+
+def _ability(passage: Passage, clause: Clause) -> list[Finding]:
+    if clause.modal not in ("can", "could") or clause.passive or clause.verb.tag != "VB":
+        return []
+    if clause.modal == "could" and passage.speech(clause.verb):
+        return []
+    noun = clause.object
+    is_skill = clause.lemma in _SKILLS and not clause.verb.child("dobj", "prep", "prt", "ccomp", "advcl")
+    is_craft = (
+        clause.lemma in _CRAFTS and noun is not None and noun.pos != "PRON" and not noun.child("poss", "det")
+    )
+    rest = complement(passage, clause)
+    if rest is None or not (is_skill or is_craft) or clause.adverbs - {"well", "also", "even"}:
+        return []
+    text = f"{'cannot' if clause.negated else 'can'} {clause.lemma} {rest}".strip()
+    return [Finding(clause.who, clause.subject, Statement(text, Category.ABILITY, negated=clause.negated))]
+
+
+def _origin(passage: Passage, clause: Clause) -> list[Finding]:
+    is_reared = clause.lemma in ("raise", "educate", "rear", "grow") or (
+        clause.lemma == "bring" and "up" in clause.adverbs
+    )
+    if clause.verb.lower != "born" and not is_reared:
+        return []
+    found = [replace(finding, visible=False) for finding in happening(passage, clause, Category.ORIGIN)]
+    noun = clause.noun_after("in", "at", "on")
+    place = passage.entity(noun, EntityType.LOCATION)
+    if is_reared or noun is None or not (place or noun.pos == "PROPN"):
+        return found
+    value = ((place and passage.name(place, noun)) or noun.text).lower()
+    return [
+        replace(f, statement=replace(f.statement, attribute=Attribute.BIRTHPLACE, value=value), other=place)
+        for f in found
+    ]
+
+
+def _home(passage: Passage, clause: Clause) -> list[Finding]:
+    noun = clause.noun_after("in", "at", "on", "near", "by")
+    place = passage.entity(noun, EntityType.LOCATION)
+    if noun and (place or noun.lemma in _HOMES or noun.pos == "PROPN"):
+        found = holding(passage, clause, Category.WHEREABOUTS, Attribute.HOME)
+        return [replace(finding, other=place) for finding in found]
+    noun = clause.noun_after("with")
+    is_housemate = noun is not None and (passage.character(noun) or noun.lemma in KIN)
+    return holding(passage, clause, Category.RELATIONSHIP) if is_housemate else []
+
+
+def _having(passage: Passage, clause: Clause) -> list[Finding]:
+    if clause.object is None or clause.verb.child("xcomp", "ccomp") or clause.negated:
+        return []
+    found = []
+    for noun in conjuncts(clause.object):
+        if is_feature(noun) and not noun.child("poss"):
+            statements = [] if is_former(clause) else feature(passage, noun, clause.who)
+            found += [Finding(clause.who, clause.subject, statement) for statement in statements]
+    noun = clause.object
+    if found or noun.child("poss", "acl", "relcl"):
+        return found
+    if clause.lemma == "wear":
+        is_usual = "always" in clause.adverbs or noun.lower in ("spectacles", "glasses", "eyepatch")
+        return holding(passage, clause, Category.LOOKS) if is_usual else []
+    item = passage.entity(noun, EntityType.ITEM)
+    if item and clause.lemma == "have" and not is_former(clause) and (name := passage.name(clause.who, noun)):
+        statement = Statement(f"is held by {name}", Category.POSSESSION, Attribute.HOLDER)
+        return [Finding(item, noun, statement, clause.who)]
+    if clause.lemma == "own" or item or noun.lemma in _BELONGINGS:
+        return holding(passage, clause, Category.POSSESSION, Attribute.OWNS)
+    if noun.lemma in KIN and (text := phrase(passage, noun, clause.who)):
+        statement = Statement(f"{'had' if is_former(clause) else 'has'} {text}", Category.KINSHIP)
+        return [Finding(clause.who, clause.subject, statement)]
+    if noun.lemma in _GIFTS | _WAYS and noun.child("prep", "amod"):
+        return holding(passage, clause, Category.ABILITY if noun.lemma in _GIFTS else Category.TRAIT)
+    return []
+
+
+def _feeling(passage: Passage, clause: Clause) -> list[Finding]:
+    noun = clause.object
+    if noun is None or clause.ongoing or clause.verb.child("xcomp", "ccomp", "advcl", "oprd"):
+        return []
+    other = passage.character(noun)
+    if other and other != clause.who:
+        return holding(passage, clause, Category.RELATIONSHIP)
+    # "Hates spiders" lasts; "hated the idea" does not.
+    is_general = noun.pos in ("NOUN", "PROPN") and not noun.child("det", "poss", "relcl", "acl")
+    if other is None and (is_general or passage.is_name(noun) or noun.lower in KIN):
+        return holding(passage, clause, Category.TRAIT)
+    return []
+
+
+def _membership(passage: Passage, clause: Clause) -> list[Finding]:
+    noun = clause.object or clause.noun_after("to")
+    faction = passage.entity(noun, EntityType.FACTION)
+    if noun is None or faction is None or clause.negated or not (name := passage.name(faction, noun)):
+        return []
+    former = clause.lemma == "belong" and is_former(clause)
+    text = f"{'was' if former else 'is'} a member of {name}"
+    statement = Statement(text, Category.MEMBERSHIP, Attribute.MEMBER, former=former)
+    return [Finding(clause.who, clause.subject, statement, faction)]
+
+
+def _work(passage: Passage, clause: Clause) -> list[Finding]:
+    if clause.lemma in ("work", "serve"):
+        noun = clause.noun_after("for", "at", "in", "under") or clause.object
+        is_post = clause.noun_after("as") or (noun and passage.is_name(noun) and noun.text.istitle())
+    elif clause.lemma in ("teach", "study"):
+        is_post = passage.entity(clause.object, EntityType.LORE) or passage.entity(
+            clause.noun_after("at"), EntityType.LOCATION, EntityType.FACTION
+        )
+    else:
+        types = [EntityType.FACTION] if clause.lemma == "lead" else [EntityType.FACTION, EntityType.LOCATION]
+        is_post = passage.entity(clause.object, *types) and not clause.phrases
+    return holding(passage, clause, Category.ROLE) if is_post else []

@@ -1,0 +1,144 @@
+"""Deaths, killings, returns and destruction."""
+
+from kg.model.reading import Statement
+from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.clauses import Clause, Time, modal_of
+from kg.reading.claims.finding import Finding
+from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.words import words
+from kg.reading.tokens import Token
+
+_DYING = words("die perish drown")
+_KILLING = words("kill murder slay assassinate execute behead")
+_KILLING_IF_PASSIVE = words("hang drown guillotine")
+_REVIVING = words("resurrect revive")
+_DESTROYING = words("destroy shatter smash raze demolish")
+_FIGURES = words("""
+    shame embarrassment laughter laughing boredom curiosity envy inside little kindness look glance thousand
+    happy mortification
+""")
+_WORDING = {
+    "dead": "is dead",
+    "alive": "is alive",
+    "ghost": "is a ghost",
+    "returned": "has returned from death",
+}
+
+
+def life(passage: Passage, clause: Clause) -> list[Finding]:
+    if clause.modal or clause.ongoing or clause.habit:
+        return []
+    if clause.lemma in _DESTROYING or (clause.lemma == "burn" and "down" in clause.adverbs):
+        return _destruction(passage, clause)
+    if any(noun.lower in _FIGURES for _, noun in clause.phrases) or clause.adverbs & _FIGURES:
+        return []
+    if clause.lemma in _KILLING or (clause.passive and clause.lemma in _KILLING_IF_PASSIVE):
+        return _killing(passage, clause)
+    if passage.entities[clause.who].type is not EntityType.CHARACTER:
+        return []
+    value = _state(passage, clause)
+    return [_life(clause.who, clause.subject, value, negated=clause.negated)] if value else []
+
+
+def _state(passage: Passage, clause: Clause) -> str | None:
+    following = passage.words_after(clause.verb, 4)
+    if clause.lemma in _DYING and clause.object is None:
+        is_figure = any(noun.pos == "NOUN" for word, noun in clause.phrases if word == "in") and (
+            clause.lemma == "drown"
+        )
+        return (
+            None
+            if is_figure
+            or clause.negated
+            or clause.verb.child("xcomp", "npadvmod")
+            and (passage.word(clause.verb, 1) in _FIGURES | {"to", "a"})
+            else "dead"
+        )
+    if clause.lemma == "pass" and "away" in clause.adverbs and not clause.negated:
+        return "dead"
+    if clause.lemma in ("come", "return", "rise", "bring") and clause.object is None and not clause.negated:
+        is_back = any(words in following for words in ("back to life", "from the dead", "from the grave"))
+        return "returned" if is_back else None
+    if clause.lemma == "resurrect" and clause.passive and not clause.negated:
+        return "returned"
+    if clause.lemma in ("be", "lie", "fall", "drop") or (
+        clause.passive and clause.lemma in ("find", "shoot")
+    ):
+        return _described_state(passage, clause)
+    return None
+
+
+def _described_state(passage: Passage, clause: Clause) -> str | None:
+    for word in clause.verb.children:
+        if word.lower not in ("dead", "alive", "ghost") or word.index < clause.verb.index:
+            continue
+        after = passage.tokens[min(word.index + 1, len(passage.tokens) - 1)]
+        # "dead tired", "dead to the world", "alive with fear", "as good as dead"
+        if after.pos in ("ADJ", "ADV", "VERB", "NOUN") and after.lower not in ("now", "already", "too"):
+            continue
+        if after.lower in ("to", "with", "of", "on", "set", "inside", "if", "unless", "or", "against"):
+            continue
+        if passage.word(word, -1) in ("as", "half", "nearly", "almost", "more", "so", "-"):
+            continue
+        # "Had been dead" and "was alive then" do not say how things stand.
+        if clause.time is Time.BEFORE and word.lower != "dead":
+            continue
+        return word.lower
+    return None
+
+
+def _killing(passage: Passage, clause: Clause) -> list[Finding]:
+    if clause.negated:
+        return []
+    killer = clause.noun_after("by") if clause.passive else clause.subject
+    if clause.passive:
+        victims = (
+            [(clause.who, clause.subject)] if passage.character(clause.subject) or clause.relative else []
+        )
+    else:
+        nouns = conjuncts(clause.object) if clause.object else ()
+        victims = [(who, noun) for noun in nouns if (who := passage.character(noun))]
+    found = []
+    for victim, noun in victims:
+        found.append(_life(victim, noun, "dead"))
+        who = passage.character(killer)
+        if killer and who and who != victim and (name := passage.name(who, killer)):
+            statement = Statement(f"was killed by {name}", Category.LIFE, Attribute.KILLER)
+            found.append(Finding(victim, noun, statement, who, visible=True))
+    return found
+
+
+def _destruction(passage: Passage, clause: Clause) -> list[Finding]:
+    noun = clause.object or clause.subject
+    thing = passage.entity(noun, EntityType.ITEM, EntityType.LOCATION)
+    if thing is None or clause.negated:
+        return []
+    statement = Statement("is destroyed", Category.LIFE, Attribute.LIFE, "destroyed")
+    actor = passage.character(clause.subject) if clause.object else None
+    return [Finding(thing, noun, statement, visible=True, actor=actor)]
+
+
+def remains(passage: Passage, noun: Token) -> list[Finding]:
+    """ "Oren's corpse", "the ghost of Oren" and "since Oren's death" take a death for granted."""
+    is_past_death = noun.lower in ("death", "murder", "funeral") and (
+        noun.head.lower == "since" or (noun.head.lower == "after" and _is_recounted(noun.head.head))
+    )
+    if noun.lower not in ("corpse", "ghost") and not is_past_death:
+        return []
+    of = next((child.child("pobj") for child in noun.children if child.lower == "of"), None)
+    owner = noun.child("poss") or of
+    if owner is None or not passage.is_name(owner) or not (who := passage.character(owner)):
+        return []
+    if any(token.tag == "MD" or token.lower == "if" for token in passage.run(noun)):
+        return []
+    statement = _life(who, owner, "ghost" if noun.lower == "ghost" else "dead").statement
+    return [Finding(who, owner, statement)]
+
+
+def _is_recounted(verb: Token) -> bool:
+    return verb.tag in ("VBD", "VBN") and not modal_of(verb) and not verb.child("xcomp")
+
+
+def _life(who: str, token: Token, value: str, *, negated: bool = False) -> Finding:
+    text = _WORDING[value].replace("is ", "is not ") if negated else _WORDING[value]
+    return Finding(who, token, Statement(text, Category.LIFE, Attribute.LIFE, value, negated), visible=True)

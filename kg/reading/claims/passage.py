@@ -1,0 +1,125 @@
+"""A scene as the rules ask about it: who a word stands for, and what they may be called so far."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kg.model.reading import Mention, MentionKind, Speech
+from kg.model.vocabulary import EntityType
+from kg.reading.book import Book, Scene
+from kg.reading.claims.words import KIN
+from kg.reading.tokens import Token
+
+_ARTICLES = ("the ", "a ", "an ")
+
+
+@dataclass(slots=True)
+class Memory:
+    """What earlier passages have told."""
+
+    # The (scene, offset) at which the first use of each (entity, name) ends.
+    names: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)
+    # Who is the (entity, kin role)'s: ("mara", "brother") -> {"tam"}.
+    relatives: dict[tuple[str, str], set[str]] = field(default_factory=dict)
+    titled: set[tuple[str, str]] = field(default_factory=set)
+
+
+class Passage:
+    def __init__(self, book: Book, scene: Scene, memory: Memory) -> None:
+        self.scene = scene
+        self.memory = memory
+        self.entities = book.entities
+        self.tokens = scene.parsed.tokens
+        self.past_tense = _is_told_in_past(scene)
+        # Where the scene has last shown each character.
+        self.places: dict[str, str] = {}
+        for mention in sorted(scene.found.mentions, key=lambda mention: mention.start):
+            if mention.name:
+                memory.names.setdefault((mention.entity, mention.name), (scene.index, mention.end))
+
+    def mention(self, token: Token) -> Mention | None:
+        return self.scene.mention_at.get(token.index)
+
+    def is_name(self, token: Token) -> bool:
+        mention = self.mention(token)
+        return mention is not None and mention.kind is MentionKind.NAME
+
+    def entity(self, token: Token | None, *types: EntityType) -> str | None:
+        """The entity that a word stands for, if it is of one of the types (of any, if none is given)."""
+        if token is None:
+            return None
+        mention = self.mention(token)
+        key = mention.entity if mention else self._relative(token)
+        return key if key and (not types or self.entities[key].type in types) else None
+
+    def character(self, token: Token | None) -> str | None:
+        return self.entity(token, EntityType.CHARACTER)
+
+    def _relative(self, noun: Token) -> str | None:
+        """Who "your father" is, where the story has named just one."""
+        if noun.lower not in KIN or not (owner := self.character(noun.child("poss"))):
+            return None
+        known = self.memory.relatives.get((owner, KIN[noun.lower]), set())
+        return next(iter(known)) if len(known) == 1 else None
+
+    def speech(self, token: Token) -> Speech | None:
+        index = self.scene.speech_at.get(token.index)
+        return None if index is None else self.scene.found.speech[index]
+
+    def same_voice(self, a: Token, b: Token) -> bool:
+        return self.scene.speech_at.get(a.index) == self.scene.speech_at.get(b.index)
+
+    def run(self, token: Token) -> list[Token]:
+        """The stretch of a word's sentence that no quotation mark parts from it."""
+        sentence = token.sentence.tokens
+        first = last = token.index
+        while first > sentence[0].index and self.same_voice(self.tokens[first - 1], token):
+            first -= 1
+        while last < sentence[-1].index and self.same_voice(self.tokens[last + 1], token):
+            last += 1
+        return self.tokens[first : last + 1]
+
+    def word(self, token: Token, distance: int) -> str:
+        """The word so many tokens after this one, or before it."""
+        index = token.index + distance
+        return self.tokens[index].lower if 0 <= index < len(self.tokens) else ""
+
+    def words_after(self, token: Token, count: int) -> str:
+        return " ".join(self.word(token, distance + 1) for distance in range(count))
+
+    def name(self, entity: str, at: Token) -> str | None:
+        """The best name that the text has used by the end of this word, fit to stand in a sentence."""
+        mention = self.mention(at)
+        now = (self.scene.index, mention.end if mention else at.end)
+        for name in self.entities[entity].names:
+            told = self.memory.names.get((entity, name))
+            if told and told <= now:
+                return _with_article(name, self._follows_article(entity, at))
+        return "the narrator" if entity == self.scene.found.viewpoint and self._narrates(at) else None
+
+    def _follows_article(self, entity: str, at: Token) -> bool:
+        article = at.child("det")
+        return (
+            article is not None and article.lower == "the" and self.is_name(at) and self.entity(at) == entity
+        )
+
+    def _narrates(self, token: Token) -> bool:
+        return token.lower in ("i", "me", "my") and self.speech(token) is None
+
+
+def _with_article(name: str, needs_one: bool) -> str:
+    if name.lower().startswith(_ARTICLES):
+        return name[0].lower() + name[1:]
+    return f"the {name}" if needs_one or name.islower() else name
+
+
+def _is_told_in_past(scene: Scene) -> bool:
+    tags = [token.tag for token in scene.parsed.tokens if token.index not in scene.speech_at]
+    return tags.count("VBD") >= tags.count("VBZ") + tags.count("VBP")
+
+
+def conjuncts(token: Token) -> Iterator[Token]:
+    """A word and those joined to it by "and"."""
+    yield token
+    for child in token.children:
+        if child.dep == "conj":
+            yield from conjuncts(child)

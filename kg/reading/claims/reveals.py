@@ -1,0 +1,75 @@
+"""Where the text says that two characters are one. A narrated reveal joins them, so these rules are strict."""
+
+from kg.model.reading import MentionKind
+from kg.reading.claims.clauses import is_negated, modal_of, subject_of
+from kg.reading.claims.passage import Passage
+from kg.reading.tokens import Token
+
+_TRUE = ("true", "real", "birth")
+_UNMASKING = ("none other than", "no other than", "in truth", "in reality", "in fact", "really", "actually")
+_AFTERWORDS = ("all along", "in disguise")
+# How many tokens back a pronoun's name may stand.
+_PRONOUN_REACH = 40
+
+
+def revealed(passage: Passage, verb: Token) -> tuple[str, str] | None:
+    """The guise and the true self that a verb's clause equates."""
+    if verb.lemma not in ("be", "know", "call") or is_negated(verb) or modal_of(verb):
+        return None
+    pair = _equated(passage, verb) if verb.lemma == "be" else _also_called(passage, verb)
+    if pair is None or not all(_is_certain(passage, token) for token in pair):
+        return None
+    guise, true_self = (passage.character(token) for token in pair)
+    return (guise, true_self) if guise and true_self and guise != true_self else None
+
+
+def _equated(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
+    subject = subject_of(verb)
+    if subject is None:
+        return None
+    gap, name = _next_name(passage, verb)
+    if name is None:
+        return None
+    if subject.lower == "name" and (owner := subject.child("poss")):
+        is_true = any(child.lower in _TRUE for child in subject.children)
+        if gap or not (is_true or owner.lower == "my" and passage.speech(verb)):
+            return None
+        return (verb.head if owner.lower == "whose" else owner), name
+    is_marked = (
+        gap in _UNMASKING
+        or (not gap and passage.words_after(name, 2) in _AFTERWORDS)
+        or (not gap and passage.words_after(name, 3).removeprefix(", ") in _AFTERWORDS)
+    )
+    introduces = not gap and subject.lower == "i" and passage.speech(verb) is not None
+    return (subject, name) if is_marked or introduces else None
+
+
+def _also_called(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
+    gap, name = _next_name(passage, verb)
+    subject = verb.head if verb.dep == "acl" else subject_of(verb)
+    is_alias = (verb.lower == "known" and gap == "as") or (
+        verb.lemma == "call" and gap in ("himself", "herself")
+    )
+    return (name, subject) if is_alias and name and subject else None
+
+
+def _next_name(passage: Passage, verb: Token) -> tuple[str, Token | None]:
+    """The words between a verb and the next name, and that name's last word, unless it owns or joins another."""
+    gap = []
+    for token in passage.tokens[verb.index + 1 : verb.index + 7]:
+        mention = passage.mention(token)
+        if mention is None or mention.kind is not MentionKind.NAME:
+            gap += [] if token.lower in (",", "the") else [token.lower]
+        elif token.end >= mention.end:
+            stands_alone = token.dep not in ("poss", "compound") and passage.word(token, 1) not in ("'s", "'")
+            return " ".join(gap), token if stands_alone else None
+    return "", None
+
+
+def _is_certain(passage: Passage, token: Token) -> bool:
+    """A name, a speaker's "I", or a pronoun for the character who was named last."""
+    if passage.is_name(token) or token.lower in ("i", "my"):
+        return True
+    earlier = reversed(passage.tokens[max(0, token.index - _PRONOUN_REACH) : token.index])
+    last = next((who for word in earlier if passage.is_name(word) and (who := passage.character(word))), None)
+    return last is not None and last == passage.character(token)

@@ -1,0 +1,157 @@
+"""Run the rules over each sentence, and give each finding its voice and its quote."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kg.model.reading import Claim, Reveal, Statement, Voice
+from kg.model.vocabulary import Attribute, Category
+from kg.reading.book import Book
+from kg.reading.claims.clauses import Clause, Time, clauses_of
+from kg.reading.claims.descriptions import described, feature_described, in_passing, owned, titled
+from kg.reading.claims.events import events
+from kg.reading.claims.finding import Finding, happening, holding
+from kg.reading.claims.habits import lasting
+from kg.reading.claims.life import life, remains
+from kg.reading.claims.passage import Memory, Passage
+from kg.reading.claims.plain import plain_clause
+from kg.reading.claims.reveals import revealed
+from kg.reading.claims.stance import Stance, own_voice, stances
+from kg.reading.claims.whereabouts import UNKNOWN, whereabouts
+from kg.reading.claims.wording import with_article
+from kg.reading.claims.world import world
+from kg.reading.tokens import Sentence, Token
+
+# A longer sentence is quoted by the clause.
+MAX_QUOTE_TOKENS = 60
+
+_CLAUSE_RULES = (whereabouts, life, described, lasting, events, world)
+_PHRASE_RULES = (in_passing, owned, titled, remains)
+_STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
+
+
+def find_claims(book: Book) -> None:
+    """Fill in each scene's claims and reveals."""
+    if not book.english:
+        return
+    memory = Memory()
+    for scene in book.scenes:
+        passage = Passage(book, scene, memory)
+        told: set[tuple[str, Statement, Voice, str | None]] = set()
+        for sentence in scene.parsed.sentences:
+            for claim in _sentence_claims(passage, sentence):
+                # One citation a scene is enough, but a state may come round again.
+                key = (claim.subject, claim.statement, claim.voice, claim.by)
+                if (key not in told or claim.statement.attribute in _STATES) and _remember(passage, claim):
+                    told.add(key)
+                    scene.found.claims.append(claim)
+            scene.found.reveals += _sentence_reveals(passage, sentence)
+
+
+def _sentence_claims(passage: Passage, sentence: Sentence) -> Iterator[Claim]:
+    plain = plain_clause(passage, sentence)
+    if plain and (found := whereabouts(passage, plain)):
+        for finding in found + events(passage, plain):
+            yield _claim(passage, finding, Stance(), plain.verb, now=plain.time is Time.NOW)
+        return
+    for token in sentence.tokens:
+        if token.pos in ("VERB", "AUX"):
+            yield from _verb_claims(passage, token)
+        elif token.pos in ("NOUN", "PROPN") or passage.is_name(token):
+            for finding in (finding for rule in _PHRASE_RULES for finding in rule(passage, token)):
+                yield from (_claim(passage, finding, stance, token) for stance in own_voice(passage, token))
+
+
+def _verb_claims(passage: Passage, verb: Token) -> Iterator[Claim]:
+    if verb.lemma == "be":
+        for finding in feature_described(passage, verb):
+            yield from (_claim(passage, finding, stance, verb) for stance in stances(passage, verb))
+    for clause in clauses_of(passage, verb):
+        found = [finding for rule in _CLAUSE_RULES for finding in rule(passage, clause)]
+        if not found and verb.dep != "ccomp":
+            continue
+        for stance in stances(passage, verb):
+            for finding in found or _content(passage, clause, stance):
+                if worded := _of_relative(finding, clause):
+                    now = clause.time is Time.NOW and not stance.reported
+                    yield _claim(passage, worded, stance, verb, now=now)
+
+
+def _content(passage: Passage, clause: Clause, stance: Stance) -> list[Finding]:
+    """What one character is said to believe or tell of another is kept, whatever its verb."""
+    if not stance.reported or stance.voice is Voice.NARRATED or passage.speech(clause.verb):
+        return []
+    if clause.modal or clause.ongoing or clause.who == stance.by or clause.verb.child("ccomp"):
+        return []
+    if clause.time is Time.NOW or clause.lemma == "be":
+        return holding(passage, clause, Category.OTHER)
+    return happening(passage, clause)
+
+
+def _of_relative(finding: Finding, clause: Clause) -> Finding | None:
+    """What is said of "her father", who has no name, is kept as a fact about her."""
+    if clause.relative is None or finding.token is not clause.subject:
+        return finding
+    statement = finding.statement
+    if statement.category not in (Category.LIFE, Category.ROLE, Category.ORIGIN, Category.EVENT):
+        return None
+    text = f"has {with_article(clause.relative)} who {statement.text}"
+    owner = clause.subject.child("poss") or clause.subject
+    return replace(finding, token=owner, statement=Statement(text, Category.KINSHIP), visible=False)
+
+
+def _claim(passage: Passage, finding: Finding, stance: Stance, anchor: Token, *, now: bool = False) -> Claim:
+    mention = passage.mention(finding.token)
+    witnessed = finding.visible and now and stance.voice is Voice.NARRATED
+    return Claim(
+        finding.subject,
+        finding.statement,
+        *_quote(passage, anchor, finding.token),
+        mention=mention.start if mention else finding.token.start,
+        other=finding.other,
+        voice=stance.voice,
+        by=finding.actor if witnessed else stance.by,
+        learned=stance.learned,
+        source=stance.source,
+        witnessed=witnessed,
+        confidence=stance.confidence,
+    )
+
+
+def _quote(passage: Passage, anchor: Token, subject: Token) -> tuple[int, int]:
+    tokens = passage.run(anchor)
+    if len(tokens) > MAX_QUOTE_TOKENS:
+        top = anchor
+        while top.head is not top and (top.pos not in ("VERB", "AUX") or top.dep == "ccomp"):
+            top = top.head
+        needed = [token.index for token in top.subtree() + subject.subtree()]
+        tokens = [token for token in tokens if min(needed) <= token.index <= max(needed)]
+    kept = [token for token in tokens if token.text.strip(" \"'")]
+    return kept[0].start, kept[-1].end
+
+
+def _remember(passage: Passage, claim: Claim) -> bool:
+    """Note what later sentences lean on. False for a title that has been told before."""
+    statement = claim.statement
+    if statement.attribute == "title":
+        key = (claim.subject, f"{claim.voice} {statement.value}")
+        is_new = key not in passage.memory.titled
+        passage.memory.titled.add(key)
+        return is_new
+    if claim.voice is not Voice.NARRATED or claim.other is None or statement.negated:
+        return True
+    if statement.attribute == Attribute.KIN and statement.value:
+        passage.memory.relatives.setdefault((claim.other, statement.value), set()).add(claim.subject)
+    elif statement.attribute == Attribute.LOCATION and statement.value == UNKNOWN:
+        passage.places.pop(claim.subject, None)
+    elif statement.attribute == Attribute.LOCATION:
+        passage.places[claim.subject] = claim.other
+    return True
+
+
+def _sentence_reveals(passage: Passage, sentence: Sentence) -> Iterator[Reveal]:
+    for verb in sentence.tokens:
+        if pair := revealed(passage, verb):
+            is_aside = verb.dep in ("acl", "relcl")
+            voices = {stance.voice for stance in (own_voice if is_aside else stances)(passage, verb)}
+            if voice := next((voice for voice in Voice if voice in voices), None):
+                yield Reveal(*pair, *_quote(passage, verb, verb), voice)

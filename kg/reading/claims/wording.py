@@ -1,0 +1,174 @@
+"""Put the text's words into a bible's wording: short, and clear without the passage."""
+
+from kg.model.reading import MentionKind
+from kg.model.vocabulary import EntityType
+from kg.reading.claims.clauses import Clause, Time
+from kg.reading.claims.passage import Passage
+from kg.reading.claims.verbs import past, third_person
+from kg.reading.claims.words import words
+from kg.reading.tokens import Token
+
+MAX_WORDS = 14
+# With these, a phrase leans on something outside itself.
+_LEANING = words("""
+    it its itself they them their theirs themselves we us our ours ourselves this these those such here there
+    he him his she her hers i me my mine you your yours himself herself myself yourself what same latter
+    former another else today tonight tomorrow yesterday
+""")
+_BREAKS = words(', ; : -- — – … ... ( ) [ ] . ! ? "')
+_DANGLING = words("and or but nor - ' as than")
+_COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", "prt")
+_ADJUNCTS = ("prep", "agent", "advmod", "npadvmod")
+_DIRECTIONS = words("away off back out up down home abroad ago well")
+_OWN = {"female": ("her", "her", "herself"), "male": ("his", "him", "himself")}
+_OWN_UNKNOWN = ("their", "them", "themselves")
+
+
+def phrase(passage: Passage, head: Token, subject: str) -> str | None:
+    """A word with all that depends on it, as part of a statement about `subject`."""
+    tokens = extent(passage, head)
+    if len(tokens) > MAX_WORDS and (article := head.child("det")) and article.lower in ("a", "an"):
+        clause = head.child("relcl", "acl")
+        tokens = _trim([token for token in tokens if not clause or token.index < clause.subtree()[0].index])
+    return render(passage, tokens, subject) if len(tokens) <= MAX_WORDS else None
+
+
+def extent(passage: Passage, head: Token) -> list[Token]:
+    """The unbroken run of a word's dependants, up to the first pause after it."""
+    below = {token.index for token in head.subtree()}
+    for child in head.children:
+        if child.dep == "conj" and child.pos in ("VERB", "AUX") and head.pos != "VERB":
+            below -= {token.index for token in child.subtree()}
+    first = last = head.index
+    while first - 1 in below and passage.word(passage.tokens[first], -1) not in _BREAKS - {","}:
+        first -= 1
+    while last + 1 in below and not _is_pause(passage, passage.tokens[last + 1]):
+        last += 1
+    return _trim(passage.tokens[first : last + 1])
+
+
+def _is_pause(passage: Passage, token: Token) -> bool:
+    before = passage.tokens[token.index - 1]
+    if token.text == ",":
+        return before.dep != "amod" and not (before.dep == "conj" and before.head.dep == "amod")
+    return (
+        token.text in _BREAKS
+        or (token.pos == "SPACE" and len(token.text) > 1)
+        or (token.text == "-" and token.start > before.end)
+    )
+
+
+def _trim(tokens: list[Token]) -> list[Token]:
+    while tokens and (tokens[-1].lower in _DANGLING or tokens[-1].pos in ("PUNCT", "SPACE")):
+        tokens = tokens[:-1]
+    while tokens and tokens[0].pos in ("PUNCT", "SPACE"):
+        tokens = tokens[1:]
+    return tokens
+
+
+def render(passage: Passage, tokens: list[Token], subject: str) -> str | None:
+    text = ""
+    previous = None
+    for token in tokens:
+        word = _word(passage, token, subject)
+        if word is None:
+            return None
+        if word:
+            text += word if previous and previous.end == token.start else f" {word}"
+        previous = token
+    return " ".join(text.replace("_ ", " ").replace(" _", " ").strip("_").replace("*", "").split()) or None
+
+
+def _word(passage: Passage, token: Token, subject: str) -> str | None:
+    mention = passage.mention(token)
+    if mention is None or mention.kind is not MentionKind.PRONOUN:
+        if token.lower in _LEANING or (token.lower == "that" and token.tag == "DT"):
+            return None
+        opens_sentence = token is token.sentence.tokens[0] and mention is None and token.pos != "PROPN"
+        return token.lower if opens_sentence else token.text
+    if mention.entity == subject:
+        return _own_pronoun(passage, token, subject)
+    name = passage.name(mention.entity, token)
+    if name is None or (token.dep.startswith("nsubj") and token.lower in ("i", "you")):
+        return None
+    return f"{name}'s" if token.tag == "PRP$" else name
+
+
+def _own_pronoun(passage: Passage, token: Token, subject: str) -> str | None:
+    possessive, plain, reflexive = _OWN.get(passage.entities[subject].gender or "", _OWN_UNKNOWN)
+    if token.lower in ("he", "she", "his", "him", "her", "himself", "herself", "it", "its"):
+        return token.lower
+    if token.lower.endswith("self"):
+        return reflexive
+    if token.dep.startswith("nsubj"):
+        return None
+    return possessive if token.tag == "PRP$" else plain
+
+
+def complement(passage: Passage, clause: Clause) -> str | None:
+    """What follows the verb. Trailing adjuncts are left off if they cannot stand alone."""
+    parts: list[str] = []
+    last = clause.verb
+    for child in clause.verb.children:
+        if child.index < clause.verb.index or child.dep not in _COMPLEMENTS + _ADJUNCTS:
+            continue
+        if child.dep in ("advmod", "npadvmod") and child.lower not in _DIRECTIONS:
+            continue
+        tokens = extent(passage, child)
+        if not tokens or any(word.text in _BREAKS for word in passage.tokens[last.index : tokens[0].index]):
+            if child.dep in _COMPLEMENTS and not parts:
+                return None
+            break
+        text = phrase(passage, child, clause.who)
+        stranded = child.dep in ("prep", "agent") and not child.children
+        if text is None or stranded or len(" ".join([*parts, text]).split()) > MAX_WORDS:
+            if child.dep in _COMPLEMENTS or not parts:
+                return None
+            break
+        parts.append(text)
+        last = tokens[-1]
+    return " ".join(parts)
+
+
+def holding_verb(clause: Clause) -> str:
+    """The verb of something that holds ("lives", "is not") or once held ("used to live")."""
+    never = "never" in {child.lower for child in clause.verb.children}
+    if clause.lemma == "be" or clause.passive:
+        forms = ("was", "were") if is_former(clause) else ("is", "are")
+        verb = forms[clause.plural] + (" never" if never else " not" * clause.negated)
+        return f"{verb} {clause.verb.lower}" if clause.passive else verb
+    if is_former(clause):
+        return f"never {past(clause.lemma)}" if clause.negated else f"used to {clause.lemma}"
+    if clause.negated:
+        return f"{'do' if clause.plural else 'does'} not {clause.lemma}"
+    return clause.lemma if clause.plural else third_person(clause.lemma)
+
+
+def is_former(clause: Clause) -> bool:
+    return clause.time is Time.BEFORE and "always" not in clause.adverbs
+
+
+def event_verb(clause: Clause) -> str:
+    if clause.passive:
+        return f"{'were' if clause.plural else 'was'}{' not' * clause.negated} {clause.verb.lower}"
+    if clause.negated:
+        return f"did not {clause.lemma}"
+    return clause.verb.lower if clause.verb.tag == "VBD" else past(clause.lemma)
+
+
+def other_entity(passage: Passage, clause: Clause, text: str) -> str | None:
+    """The first entity besides the subject that the statement names, a character before any other."""
+    named = [
+        entity
+        for token in clause.verb.subtree()
+        if token.index > clause.verb.index
+        and (entity := passage.entity(token))
+        and entity != clause.who
+        and ((passage.is_name(token) and token.text in text) or (passage.name(entity, token) or "\n") in text)
+    ]
+    characters = [entity for entity in named if passage.entities[entity].type is EntityType.CHARACTER]
+    return next(iter(characters or named), None)
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"

@@ -1,0 +1,74 @@
+"""How the world works, and what its places and things are like."""
+
+from kg.model.reading import Statement
+from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.clauses import Clause, Time, auxiliaries
+from kg.reading.claims.finding import Finding, holding
+from kg.reading.claims.passage import Passage
+from kg.reading.claims.wording import complement, other_entity
+from kg.reading.claims.words import words
+
+_ALWAYS = words("always never only")
+_WORKINGS = words("require allow grant cost need forbid permit protect depend consist feed control")
+_SITES = words("lie stand situate locate be")
+_BEARINGS = ("near", "beyond", "between", "above", "beside", "on", "in")
+_MODALS = {"can": "can", "could": "can", "must": "must"}
+
+
+def world(passage: Passage, clause: Clause) -> list[Finding]:
+    kind = passage.entities[clause.who].type
+    if kind is EntityType.CHARACTER or clause.ongoing or not passage.is_name(clause.subject):
+        return []
+    if clause.lemma == "belong" and clause.modal is None:
+        return _owner(passage, clause)
+    if clause.passive and clause.lemma == "make" and clause.noun_after("of", "from") and not clause.modal:
+        return holding(passage, clause, Category.LOOKS)
+    if kind is EntityType.LOCATION:
+        is_sited = clause.lemma in _SITES and clause.noun_after(*_BEARINGS) and clause.happens
+        if is_sited and clause.subject.text.istitle() and not clause.verb.child("attr", "acomp"):
+            return [found for found in holding(passage, clause, Category.OTHER) if found.other]
+        return []
+    return _rule(passage, clause) if _is_general(passage, clause, kind) else []
+
+
+def _is_general(passage: Passage, clause: Clause, kind: EntityType) -> bool:
+    """The clause is about a whole kind or a named thing, and about no one occasion."""
+    if clause.time is not Time.NOW or clause.verb.dep == "advcl" or clause.subject.child("poss"):
+        return False
+    is_kind = clause.subject.child("det") is None and (kind is EntityType.LORE or clause.plural)
+    if clause.modal:
+        is_able = clause.modal != "could" or passage.speech(clause.verb) is None
+        is_perfect = any(aux.lemma == "have" for aux in auxiliaries(clause.verb))
+        return clause.modal in _MODALS and is_able and not is_perfect and (is_kind or kind is EntityType.ITEM)
+    is_present = next(iter(auxiliaries(clause.verb)), clause.verb).tag in ("VBZ", "VBP")
+    return (is_kind and (is_present or bool(clause.adverbs & _ALWAYS))) or (
+        clause.lemma in _WORKINGS and (is_kind or kind is EntityType.ITEM)
+    )
+
+
+def _rule(passage: Passage, clause: Clause) -> list[Finding]:
+    if clause.modal is None:
+        return holding(passage, clause, Category.RULE)
+    rest = complement(passage, clause)
+    if rest is None or not (rest or clause.negated or clause.passive):
+        return []
+    modal = _MODALS[clause.modal]
+    if clause.negated:
+        modal = "cannot" if modal == "can" else "must not"
+    verb = f"be {clause.verb.lower}" if clause.passive else clause.lemma
+    text = f"{modal}{' only' * ('only' in clause.adverbs)} {verb} {rest}".strip()
+    statement = Statement(text, Category.RULE, negated=clause.negated)
+    return [Finding(clause.who, clause.subject, statement, other_entity(passage, clause, rest))]
+
+
+def _owner(passage: Passage, clause: Clause) -> list[Finding]:
+    noun = clause.noun_after("to")
+    owner = passage.entity(noun, EntityType.CHARACTER, EntityType.FACTION)
+    name = passage.name(clause.who, clause.subject)
+    if noun is None or owner is None or name is None or clause.negated:
+        return []
+    former = clause.time is Time.BEFORE
+    text = f"{'used to own' if former else 'owns'} {name}"
+    return [
+        Finding(owner, noun, Statement(text, Category.POSSESSION, Attribute.OWNS, former=former), clause.who)
+    ]
