@@ -1,0 +1,64 @@
+"""Which Neo4j to use: the one that the NEO4J_* variables name, or else the local server."""
+
+import os
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from kg.model.errors import BadInputError
+from kg.model.progress import SILENT, Progress
+
+VARIABLES = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE")
+DEFAULT_USERNAME = "neo4j"
+
+_SCHEMES = {base + security for base in ("bolt", "neo4j") for security in ("", "+s", "+ssc")}
+_EXAMPLE_URI = "bolt://localhost:7687"
+
+
+@dataclass(frozen=True)
+class Connection:
+    """What a driver needs. A `database` of None means the server's default."""
+
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str | None = None
+
+
+def find_database(progress: Progress = SILENT) -> Connection:
+    """The user's own server if they named one, else the local server, started if need be."""
+    if own := own_server():
+        return own
+    from kg.runtime import server
+
+    return server.ensure_running(progress)
+
+
+def own_server() -> Connection | None:
+    """The server that the NEO4J_* variables name, or None if none of them is set."""
+    uri, username, password, database = (os.environ.get(name) or None for name in VARIABLES)
+    if uri is None:
+        if stray := [name for name in VARIABLES if os.environ.get(name)]:
+            raise BadInputError(
+                f"NEO4J_URI is not set, so {' and '.join(stray)} cannot be used. Set it to your "
+                f"server's address, such as {_EXAMPLE_URI}, or unset the rest to use the local server."
+            )
+        return None
+    _check_address(uri)
+    if password is None:
+        raise BadInputError(
+            "NEO4J_URI is set but NEO4J_PASSWORD is not. Set it, or unset NEO4J_URI to use the local server."
+        )
+    return Connection(uri, username or DEFAULT_USERNAME, password, database)
+
+
+def _check_address(uri: str) -> None:
+    # The messages leave the value out, since it may hold a password.
+    if "@" in uri:
+        raise BadInputError("NEO4J_URI holds a login. Move it to NEO4J_USERNAME and NEO4J_PASSWORD.")
+    try:
+        parts = urlsplit(uri)
+        usable = parts.scheme in _SCHEMES and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise BadInputError(f"NEO4J_URI is not a Neo4j address. Write it like {_EXAMPLE_URI}.")

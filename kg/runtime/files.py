@@ -1,0 +1,103 @@
+"""Locks, checksums and whole-or-absent writes, for files that several commands share."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from kg.model.errors import UnavailableError
+from kg.model.progress import Progress
+
+_OWNER_ONLY = 0o600
+
+
+@contextmanager
+def locked(target: Path, progress: Progress) -> Iterator[None]:
+    """Keep other commands away from `target`. The system frees the lock if its holder dies."""
+    # Imported late: it loads asyncio, which a command that finds everything ready never needs.
+    from filelock import FileLock, Timeout
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(target.with_name(f"{target.name}.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        progress.step(f"Waiting for another command to finish with {target.name}")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def explaining_disk_errors(folder: Path, variable: str) -> Iterator[None]:
+    """Turn a full disk or a forbidden folder into an error that says how to move the folder."""
+    try:
+        yield
+    except OSError as error:
+        raise UnavailableError(
+            f"Cannot use {error.filename or folder}: {error.strerror or error}. "
+            f"Fix that, or set {variable} to another folder."
+        ) from error
+
+
+def build_once(target: Path, build: Callable[[Path], Path], progress: Progress) -> Path:
+    """Make a file or folder of the cache unless it is there. It appears whole or not at all.
+
+    `build` works in an empty scratch folder, and returns the part of it that becomes `target`.
+    """
+    with explaining_disk_errors(target.parent, "KG_CACHE"):
+        if target.exists():
+            return target
+        with locked(target, progress):
+            if not target.exists():
+                with _scratch_beside(target) as scratch:
+                    build(scratch).rename(target)
+    return target
+
+
+def download_failed(title: str, reason: str) -> UnavailableError:
+    return UnavailableError(
+        f"Could not download {title} ({' '.join(reason.split())}). It is needed only once: "
+        "check the internet connection and any proxy settings, then run the command again."
+    )
+
+
+def verify(file: Path, expected_sha256: str) -> None:
+    """Delete a download that is not the pinned one, and say so."""
+    if sha256(file) != expected_sha256:
+        file.unlink()
+        raise UnavailableError(
+            f"The download of {file.name} does not match its checksum, so it was thrown away. "
+            "Run the command again to fetch it afresh."
+        )
+
+
+def sha256(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def write_private(file: Path, text: str) -> None:
+    """Replace a file in one step with text that only its owner can read."""
+    draft = file.with_name(f"{file.name}.new")
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, _OWNER_ONLY)
+    with os.fdopen(descriptor, "w", encoding="utf-8") as stream:
+        stream.write(text)
+        stream.flush()
+        os.fsync(descriptor)
+    draft.replace(file)
+
+
+@contextmanager
+def _scratch_beside(target: Path) -> Iterator[Path]:
+    scratch = target.with_name(f"{target.name}.partial")
+    shutil.rmtree(scratch, ignore_errors=True)  # Left by a command that was killed.
+    scratch.mkdir(exist_ok=True)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

@@ -1,0 +1,192 @@
+"""The local Neo4j server: one for each data folder, started on demand and left running."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+import psutil
+
+from kg.model.errors import UnavailableError
+from kg.model.progress import SILENT, Progress
+from kg.runtime import files, folders, launch
+from kg.runtime.connection import DEFAULT_USERNAME, Connection
+
+_START_SECONDS = 180
+_STOP_SECONDS = 60
+_POLL_SECONDS = 0.1
+_START_ATTEMPTS = 3
+_OWNER_ONLY = 0o700
+_RECORD = "server.json"
+_PASSWORD = "password"
+
+
+@dataclass(frozen=True)
+class ServerStatus:
+    pid: int
+    bolt_uri: str
+    browser_url: str
+    username: str
+    password: str = field(repr=False)
+    folder: Path
+
+
+@dataclass(frozen=True)
+class _Record:
+    """What a start leaves on disk for later commands. The process may since have ended."""
+
+    pid: int
+    bolt_port: int
+    http_port: int
+    ready: bool = False
+
+
+class _PortTakenError(UnavailableError):
+    """Another program took a port between our choosing it and Neo4j opening it."""
+
+
+def ensure_running(progress: Progress = SILENT) -> Connection:
+    """Download and start the server if need be, and return once it takes queries."""
+    folder = _folder()
+    with files.explaining_disk_errors(folder, "KG_HOME"):
+        record = _live_record(folder)
+        if not (record and record.ready):
+            with _exclusive(folder, progress):
+                record = _resume_or_start(folder, progress)
+        running = _describe(folder, record)
+    return Connection(running.bolt_uri, running.username, running.password)
+
+
+def status() -> ServerStatus | None:
+    """The server that is running or starting, if there is one."""
+    folder = _folder()
+    with files.explaining_disk_errors(folder, "KG_HOME"):
+        record = _live_record(folder)
+        return _describe(folder, record) if record else None
+
+
+def stop() -> bool:
+    """Stop the server, and say whether one was running."""
+    folder = _folder()
+    with files.explaining_disk_errors(folder, "KG_HOME"):
+        if not folder.is_dir():
+            return False
+        with _exclusive(folder, SILENT):
+            return _end(folder)
+
+
+def _folder() -> Path:
+    return (folders.home() / "neo4j").resolve()
+
+
+@contextmanager
+def _exclusive(folder: Path, progress: Progress) -> Iterator[None]:
+    folder.mkdir(mode=_OWNER_ONLY, parents=True, exist_ok=True)
+    with files.locked(folder, progress):
+        yield
+
+
+def _resume_or_start(folder: Path, progress: Progress) -> _Record:
+    # The command that held the lock may have started a server, or been interrupted while it waited.
+    if record := _live_record(folder):
+        with suppress(_PortTakenError):
+            return record if record.ready else _await_ready(folder, record, progress)
+    for attempt in range(_START_ATTEMPTS - 1):
+        with suppress(_PortTakenError):
+            return _start(folder, launch.choose_ports(prefer_usual=attempt == 0), progress)
+    return _start(folder, launch.choose_ports(prefer_usual=False), progress)
+
+
+def _start(folder: Path, ports: launch.Ports, progress: Progress) -> _Record:
+    from kg.runtime import jars
+
+    heap = launch.heap_option()
+    _end(folder)  # A server whose record was lost still holds the store's lock.
+    library = jars.library(progress)
+    progress.step("Starting the database")
+    jars.discard_if_damaged(library)
+    launch.prepare(folder, ports)
+    if not (folder / _PASSWORD).exists():
+        files.write_private(folder / _PASSWORD, launch.create_password(folder, library))
+    record = _Record(launch.spawn(folder, library, heap).pid, ports.bolt_port, ports.http_port)
+    _save(folder, record)
+    return _await_ready(folder, record, progress)
+
+
+def _await_ready(folder: Path, record: _Record, progress: Progress) -> _Record:
+    progress.step("Starting the database")
+    log = launch.log(folder)
+    deadline = time.monotonic() + _START_SECONDS
+    while _is_alive(record.pid) and time.monotonic() < deadline:
+        if b" Started." in log.read_bytes():
+            return _save(folder, replace(record, ready=True))
+        time.sleep(_POLL_SECONDS)
+    _end(folder)
+    if b"already in use" in log.read_bytes():
+        raise _PortTakenError("Other programs keep taking the local database's ports. Try again.")
+    raise UnavailableError(f"The local database did not start. The reason is in {log}.")
+
+
+def _end(folder: Path) -> bool:
+    pids = [pid for pid in psutil.pids() if _serves(pid, folder)]
+    for pid in pids:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(pid)
+            process.terminate()
+            if not _ends_soon(pid):
+                process.kill()
+                _ends_soon(pid)
+    (folder / _RECORD).unlink(missing_ok=True)
+    return bool(pids)
+
+
+def _ends_soon(pid: int) -> bool:
+    # psutil's own wait never returns for a process whose parent has yet to collect it.
+    deadline = time.monotonic() + _STOP_SECONDS
+    while _is_alive(pid):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True
+
+
+def _is_alive(pid: int) -> bool:
+    """Unlike `_serves`, this holds while a process is launching and has no command line yet."""
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def _serves(pid: int, folder: Path) -> bool:
+    """Process ids are reused, so only the command line shows that this is our server."""
+    try:
+        return f"--home-dir={folder}" in psutil.Process(pid).cmdline()
+    except psutil.Error:
+        return False
+
+
+def _live_record(folder: Path) -> _Record | None:
+    try:
+        record = _Record(**json.loads((folder / _RECORD).read_bytes()))
+        return record if _serves(record.pid, folder) else None
+    except (FileNotFoundError, ValueError, TypeError):
+        return None
+
+
+def _save(folder: Path, record: _Record) -> _Record:
+    files.write_private(folder / _RECORD, json.dumps(asdict(record)))
+    return record
+
+
+def _describe(folder: Path, record: _Record) -> ServerStatus:
+    return ServerStatus(
+        pid=record.pid,
+        bolt_uri=f"bolt://{launch.HOST}:{record.bolt_port}",
+        browser_url=f"http://{launch.HOST}:{record.http_port}/browser/",
+        username=DEFAULT_USERNAME,
+        password=(folder / _PASSWORD).read_text(encoding="utf-8").strip(),
+        folder=folder,
+    )

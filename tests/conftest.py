@@ -1,0 +1,43 @@
+"""Keeps every test out of the user's own data, and gives a real Neo4j to those that ask for one."""
+
+import os
+from contextlib import contextmanager
+
+import pytest
+
+from kg.runtime import connection, server
+
+CONTAINER_IMAGE = "neo4j:5.26-community"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_environment(tmp_path_factory):
+    """A home of the tests' own. KG_CACHE stays the user's, so that downloads happen once."""
+    with pytest.MonkeyPatch.context() as environment:
+        environment.setenv("KG_HOME", os.environ.get("KG_TEST_HOME") or str(tmp_path_factory.mktemp("home")))
+        for name in connection.VARIABLES:
+            environment.delenv(name, raising=False)
+        yield environment
+        if not os.environ.get("KG_TEST_HOME"):
+            server.stop()
+
+
+@pytest.fixture(scope="session")
+def database(session_environment):
+    """The connection to the Neo4j that `find_database` and `kg` commands use during the tests."""
+    if os.environ.get("KG_TEST_CONTAINERS") == "1":
+        with container_server(session_environment):
+            yield connection.find_database()
+    else:
+        yield server.ensure_running()
+
+
+@contextmanager
+def container_server(environment):
+    from testcontainers.neo4j import Neo4jContainer
+
+    with Neo4jContainer(CONTAINER_IMAGE) as container:
+        environment.setenv("NEO4J_URI", container.get_connection_url())
+        environment.setenv("NEO4J_USERNAME", container.username)
+        environment.setenv("NEO4J_PASSWORD", container.password)
+        yield
