@@ -57,7 +57,7 @@ class _Form:
         self.is_family = bool(name.words) and _singulars(name.words[-1]) & personal
         self.count = len(sightings)
         self.speeches = sum(speaks(sighting.head) and not sighting.spoken for sighting in sightings)
-        self.has_article = 2 * sum(map(_has_article, sightings)) > self.count
+        self.has_article = takes_article(sightings)
 
     def decide(self) -> EntityType | None:
         if not self.words:
@@ -197,7 +197,13 @@ def _total(cues: Iterable[tuple[EntityType, float]]) -> dict[EntityType, float]:
     return scores
 
 
+def takes_article(sightings: Sequence[Sighting]) -> bool:
+    return 2 * sum(map(_has_article, sightings)) > len(sightings)
+
+
 def _has_article(sighting: Sighting) -> bool:
+    if sighting.first.lower == "the":
+        return True
     before = sighting.before()
     if before in ("the", "a", "an"):
         return sighting.head.dep not in ("compound", "amod", "nmod") or sighting.after() == "'s"

@@ -1,30 +1,227 @@
-"""Join the names of one person."""
+"""Join the names of one person that share a word: "Mary Ash", "Mary", "Miss Ash"."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 
-from kg.reading.cast.cues import CHARACTER
-from kg.reading.cast.kinds import decide_gender
-from kg.reading.cast.sighting import Group, Name, Sighting
+from kg.reading.cast import lexicon
+from kg.reading.cast.company import Company
+from kg.reading.cast.lexicon import FEMALE
+from kg.reading.cast.person import Evidence, Person, core, is_clipped, is_listed_pet_name
+from kg.reading.cast.sighting import Name, Sighting
+
+Doubt = tuple[Person, Person, float, str]
+
+_BEFORE_GIVEN_NAME = frozenset("sir dame aunt uncle cousin king queen prince princess brother sister".split())
+# The best candidate must have this many times the support of the next.
+_CLEAR_LEAD = 2.0
+# A bare given name is parted from the only full name that has it by glaring contrast alone.
+_GLARING = 3.0
 
 
-def join_people(forms: Mapping[Name, list[Sighting]]) -> list[Group]:
-    groups: list[Group] = []
-    by_word: dict[str, list[Group]] = defaultdict(list)
-    for name in sorted(forms, key=lambda name: (-len(name.words), not name.title)):
-        gender = decide_gender(forms[name])
-        options = [
-            group
-            for group in (by_word[name.words[0]] if name.words else [])
-            if len({gender, group.gender} - {None}) < 2
-            and any(set(name.words) <= set(other.words) for other in group.names)
+class Roster:
+    """Takes one `Person` for each name, and leaves one for each character."""
+
+    def __init__(self, people: Sequence[Person], company: Company) -> None:
+        self.doubts: list[Doubt] = []
+        self._company = company
+        self._people: list[Person] = []
+        self._by_word: dict[str, list[Person]] = defaultdict(list)
+        self._entries: dict[int, Person] = {}
+        self._as_first: Counter[str] = Counter()
+        self._as_last: Counter[str] = Counter()
+        for person in people:
+            words = core(person.forms[0])
+            if len(words) > 1:
+                self._as_first[words[0]] += 1
+                self._as_last[words[-1]] += 1
+        steps = [(self._step(person), person) for person in people]
+        for (_, join), person in sorted(steps, key=lambda step: (step[0][0], -len(step[1].sightings))):
+            join(person)
+
+    @property
+    def people(self) -> list[Person]:
+        return [person for person in self._people if person.forms]
+
+    def _step(self, person: Person) -> tuple[int, Callable[[Person], None]]:
+        """The surest joins come first, so that the doubtful ones have their evidence."""
+        name = person.forms[0]
+        words = core(name)
+        if len(words) > 1:
+            return -len(words), self._join_full_name
+        if not words:
+            return 5, self._join_bare_title
+        if self._is_given(name):
+            return 1 + bool(name.title), self._join_given_name
+        return (3, self._join_titled_surname) if name.title else (4, self._join_bare_surname)
+
+    def _is_given(self, name: Name) -> bool:
+        word = core(name)[0]
+        first, last = self._as_first[word], self._as_last[word]
+        if first and last:
+            return name.title in _BEFORE_GIVEN_NAME or (not name.title and word in lexicon.GIVEN_NAMES)
+        if first or last:
+            return first > 0
+        gender = lexicon.GIVEN_NAMES.get(word, "")
+        if name.title in ("mr", "mrs") or gender == "":
+            return name.title in ("sir", "dame")
+        return name.gender in (None, gender) or gender is None
+
+    def _settle(self, person: Person, owner: Person | None) -> None:
+        if owner is None:
+            owner = person
+            self._people.append(person)
+        words = person.given | person.surnames | {f"{title}." for title in person.titles}
+        if owner is not person:
+            owner.absorb(person)
+        if owner.known is not None and (entry := self._entries.setdefault(owner.known, owner)) is not owner:
+            words |= owner.given | owner.surnames | {f"{title}." for title in owner.titles}
+            entry.absorb(owner)
+            owner = entry
+        for word in words:
+            if owner not in self._by_word[word]:
+                self._by_word[word].append(owner)
+
+    def _bearers(self, word: str, person: Person) -> list[Person]:
+        return [other for other in self._by_word[word] if other.forms and other.admits(person)]
+
+    def _evidence(self, person: Person, other: Person) -> Evidence:
+        return Evidence.of(person, other, self._company)
+
+    def _join_full_name(self, person: Person) -> None:
+        words = core(person.forms[0])
+        person.given, person.surnames = {words[0]}, {words[-1]}
+        matches = [
+            other
+            for other in dict.fromkeys(self._bearers(words[0], person) + self._bearers(words[-1], person))
+            if any(_is_same_name(words, core(name)) for name in other.forms)
+            and self._evidence(person, other).contrast < _GLARING
         ]
-        if len(options) == 1 or (options and not name.title):
-            group = max(options, key=lambda group: len(group.sightings))
+        self._settle(person, self._clear_best(person, matches, "they have one name"))
+
+    def _join_given_name(self, person: Person) -> None:
+        word = core(person.forms[0])[0]
+        person.given = {word}
+        options = [other for other in self._bearers(word, person) if word in other.given]
+        self._share_out(person, [other for other in options if _titles_agree(person, other)], _GLARING)
+
+    def _join_titled_surname(self, person: Person) -> None:
+        word = core(person.forms[0])[0]
+        person.surnames = {word}
+        options = [
+            other
+            for other in self._bearers(word, person)
+            if (word in other.surnames or not other.surnames) and _titles_agree(person, other)
+            if not (
+                person.titles == {"mrs"}
+                and word in other.given
+                and word not in other.surnames
+                and other.gender != FEMALE
+            )
+        ]
+        options = [other for other in options if self._evidence(person, other).contrast < 1]
+        holders = [other for other in options if person.titles <= other.titles - {"miss"}]
+        self._settle(person, self._clear_best(person, holders or options, "they have one surname"))
+
+    def _join_bare_surname(self, person: Person) -> None:
+        word = core(person.forms[0])[0]
+        options = self._bearers(word, person)
+        if options and not person.described:
+            person.surnames = {word}
         else:
-            groups.append(group := Group(CHARACTER))
-            for word in name.words:
-                by_word[word].append(group)
-        group.sightings += forms[name]
-        group.gender = group.gender or gender
-    return groups
+            person.given = {word}
+        # By custom a bare surname is the man's.
+        men = [other for other in options if other.gender != FEMALE]
+        self._share_out(person, men or options, _GLARING if len(options) == 1 else 2)
+
+    def _join_bare_title(self, person: Person) -> None:
+        holders = self._bearers(f"{person.forms[0].title}.", person)
+        holders = [other for other in holders if self._evidence(person, other).contrast < 2]
+        if person.known is not None or not holders:
+            self._settle(person, None)
+            return
+        nearby = _Nearby(holders)
+        owners = [nearby.nearest(sighting) for sighting in person.sightings]
+        found = Counter(filter(None, owners))
+        usual, count = found.most_common(1)[0] if found else (None, 0)
+        is_usual = 2 * count >= len(owners) or (len(holders) == 1 and _is_of_somewhere(holders[0]))
+        if is_usual and len(holders) == 1:
+            self._settle(person, holders[0])
+            return
+        sightings, person.sightings = person.sightings, []
+        for sighting, owner in zip(sightings, owners, strict=True):
+            (owner or (usual if is_usual else None) or person).sightings.append(sighting)
+        self._settle(person, usual if is_usual else None)
+
+    def _clear_best(self, person: Person, options: list[Person], reason: str) -> Person | None:
+        if len(options) < 2:
+            return next(iter(options), None)
+        ranked = sorted(((self._evidence(person, o).support, o) for o in options), key=lambda pair: -pair[0])
+        (best_support, best), (next_support, _) = ranked[:2]
+        if best_support >= _CLEAR_LEAD * next_support:
+            return best
+        total = sum(support for support, _ in ranked)
+        self.doubts += [(person, other, support / total, reason) for support, other in ranked[:2]]
+        return None
+
+    def _share_out(self, person: Person, options: list[Person], max_contrast: float) -> None:
+        """Give a short name to its usual bearer, except in scenes that name only another bearer."""
+        evidence = {other: self._evidence(person, other) for other in options}
+        options = [other for other in options if evidence[other].contrast < max_contrast]
+        if len(options) > 1:
+            options = [other for other in options if other.sightings]
+        usual = max(options, key=lambda other: evidence[other].support, default=None)
+        if usual and len(options) > 1 and person.known is None:
+            home = {sighting.scene for sighting in usual.sightings}
+            rivals = [other for other in options if other is not usual]
+            # One who is named twice in full does not own a name that is used a hundred times.
+            nearby = _Nearby([o for o in rivals if evidence[o].support * 5 >= evidence[usual].support])
+            sightings, person.sightings = person.sightings, []
+            for sighting in sightings:
+                owner = None if sighting.scene in home else nearby.nearest(sighting)
+                (owner or person).sightings.append(sighting)
+        self._settle(person, usual)
+
+
+class _Nearby:
+    """Who of several people is named closest before a sighting, or failing that after it, in its scene."""
+
+    def __init__(self, people: list[Person]) -> None:
+        named = [(sighting.position, person) for person in people for sighting in person.sightings]
+        self._named = sorted(named, key=lambda pair: pair[0])
+
+    def nearest(self, sighting: Sighting) -> Person | None:
+        at = bisect(self._named, sighting.position, key=lambda pair: pair[0])
+        around = self._named[max(at - 1, 0) : at + 1]
+        return next((person for (scene, _), person in around if scene == sighting.scene.index), None)
+
+
+def _is_same_name(words: list[str], longer: list[str]) -> bool:
+    if len(longer) < 2:
+        return False
+    remaining = iter(longer)
+    if all(word in remaining for word in words):
+        return True
+    short, full = sorted((words[0], longer[0]), key=len)
+    is_pet_name = (
+        is_listed_pet_name(short, full) or is_listed_pet_name(full, short) or is_clipped(short, full)
+    )
+    return words[-1] == longer[-1] and is_pet_name
+
+
+def _titles_agree(person: Person, other: Person) -> bool:
+    """Miss Ash is not Mrs. Ash, nor Lady Ash; the Dean is not the Colonel."""
+    mine, theirs = person.titles, other.titles
+    if not mine or not theirs or mine & theirs:
+        return True
+    both = mine | theirs
+    if "miss" in both and both & {"mrs", "lady", "widow"}:
+        return not person.surnames
+    return (
+        not ({"mr", "master"} <= both or {"mr", "sir"} <= both or {"mr", "lord"} <= both)
+        or not person.surnames
+    )
+
+
+def _is_of_somewhere(person: Person) -> bool:
+    return any(name.words[:1] == ("of",) for name in person.forms)

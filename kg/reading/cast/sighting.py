@@ -58,6 +58,14 @@ class Sighting:
         return self.scene.index, self.first.index
 
     @property
+    def indexes(self) -> range:
+        return range(self.first.index, self.last.index + 1)
+
+    def surrounds(self, other: Sighting) -> bool:
+        inside = other.first.index in self.indexes and other.last.index in self.indexes
+        return inside and self.indexes != other.indexes
+
+    @property
     def spoken(self) -> bool:
         return self.first.index in self.scene.speech_at
 

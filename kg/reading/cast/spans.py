@@ -25,9 +25,9 @@ _TAKES_OF = (
 _MAX_WORDS = 6
 
 
-def find_spans(scene: Scene, casing: Casing, taken: set[int]) -> Iterator[Sighting]:
-    """Runs of capitalised words, outside the tokens that are `taken`."""
-    finder = _Finder(scene, casing, taken)
+def find_spans(scene: Scene, casing: Casing) -> Iterator[Sighting]:
+    """Runs of capitalised words, with the initials and particles between them."""
+    finder = _Finder(scene, casing)
     resume = 0
     for token in scene.parsed.tokens:
         if token.index >= resume and not token.text.islower() and finder.starts(token):
@@ -38,11 +38,10 @@ def find_spans(scene: Scene, casing: Casing, taken: set[int]) -> Iterator[Sighti
 
 
 class _Finder:
-    def __init__(self, scene: Scene, casing: Casing, taken: set[int]) -> None:
+    def __init__(self, scene: Scene, casing: Casing) -> None:
         self.scene = scene
         self.tokens = scene.parsed.tokens
         self.casing = casing
-        self.taken = taken
 
     def starts(self, token: Token) -> bool:
         if _INITIALS.fullmatch(token.text):
@@ -55,7 +54,7 @@ class _Finder:
         return self._is_name(token)
 
     def _is_name(self, token: Token) -> bool:
-        if token.index in self.taken or is_glued(self.scene, token.end):
+        if is_glued(self.scene, token.end):
             return False
         return self.casing.is_name(token, self.tokens) or bool(_ELIDED.fullmatch(token.text))
 

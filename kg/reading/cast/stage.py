@@ -1,14 +1,20 @@
 """The steps from parsed scenes to entities."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
+from kg.model.reading import Likeness
 from kg.reading.book import Book
 from kg.reading.cast.casing import Casing
+from kg.reading.cast.company import Company
 from kg.reading.cast.cues import CHARACTER
 from kg.reading.cast.entries import enter
-from kg.reading.cast.kinds import decide_gender, decide_types
+from kg.reading.cast.kinds import decide_gender, decide_types, takes_article
 from kg.reading.cast.known import KnownNames
-from kg.reading.cast.people import join_people
+from kg.reading.cast.likeness import settle_likenesses
+from kg.reading.cast.people import Doubt, Roster
+from kg.reading.cast.person import Person
+from kg.reading.cast.places import join_short_names
 from kg.reading.cast.sighting import Group, Name, Sighting
 from kg.reading.cast.spans import find_spans
 from kg.reading.cast.things import find_things
@@ -20,28 +26,100 @@ def find_cast(book: Book) -> None:
     """Fill in the book's entities, their name mentions and the likenesses between them."""
     casing = Casing(book)
     book.english = casing.english
-    if not book.english:
-        book.notices.append(_NOT_ENGLISH)
-    known = KnownNames(book.hints.entities, casing)
-    entries: dict[int, Group] = {}
-    forms: dict[Name, list[Sighting]] = defaultdict(list)
-    taken: list[set[int]] = []
-    for scene in book.scenes:
-        taken.append(set())
-        for sighting in known.find(scene):
-            assert sighting.known is not None
-            kind = book.hints.entities[sighting.known].type
-            entries.setdefault(sighting.known, Group(kind, known=sighting.known)).sightings.append(sighting)
-            taken[-1].update(range(sighting.first.index, sighting.last.index + 1))
-        for sighting in find_spans(scene, casing, taken[-1]):
-            forms[sighting.name].append(sighting)
-    types = decide_types(forms, casing)
-    groups = join_people({name: forms[name] for name in types if types[name] is CHARACTER})
-    groups += [Group(kind, forms[name]) for name, kind in types.items() if kind is not CHARACTER]
-    groups += entries.values()
+    groups = _named(book, casing)
     if book.english:
-        groups += find_things(book, taken)
+        groups = _with_things(book, groups)
+    else:
+        book.notices.append(_NOT_ENGLISH)
+    people, doubts = _join_people(book, [group for group in groups if group.type is CHARACTER])
+    others = join_short_names(_by_entry(group for group in groups if group.type is not CHARACTER))
+    book.likenesses += _likenesses(doubts, enter(book, [*people, *others]))
+
+
+def _named(book: Book, casing: Casing) -> list[Group]:
+    """One group for each name. An author's name gives way only to a longer name around it."""
+    known = KnownNames(book.hints.entities, casing)
+    forms: dict[Name, list[Sighting]] = defaultdict(list)
+    listed: list[Sighting] = []
+    for scene in book.scenes:
+        hits = list(known.find(scene))
+        listed += hits
+        hit_at = {index: hit for hit in hits for index in hit.indexes}
+        for span in find_spans(scene, casing):
+            if all(span.surrounds(hit_at[index]) for index in span.indexes if index in hit_at):
+                forms[span.name].append(span)
+    groups = [Group(kind, forms[name]) for name, kind in decide_types(forms, casing).items()]
+    taken = _taken(groups)
+    entries: dict[tuple[int, Name], Group] = {}
+    for hit in listed:
+        if hit.known is not None and hit.position not in taken:
+            entry = Group(book.hints.entities[hit.known].type, known=hit.known)
+            entries.setdefault((hit.known, hit.name), entry).sightings.append(hit)
+    return [*entries.values(), *groups]
+
+
+def _taken(groups: Iterable[Group]) -> set[tuple[int, int]]:
+    return {(s.scene.index, index) for group in groups for s in group.sightings for index in s.indexes}
+
+
+def _with_things(book: Book, groups: list[Group]) -> list[Group]:
+    """Add the lower-case things. "The doctor" and "the Doctor" are one name."""
+    by_name = {(group.type, group.sightings[0].name): group for group in groups}
+    things = []
+    for thing in find_things(book, _taken(groups)):
+        if named := by_name.get((thing.type, thing.sightings[0].name)):
+            named.sightings += thing.sightings
+        else:
+            things.append(thing)
+    return groups + things
+
+
+def _join_people(book: Book, groups: list[Group]) -> tuple[list[Person], list[Doubt]]:
+    people = [
+        Person(
+            CHARACTER,
+            group.sightings,
+            decide_gender(group.sightings),
+            group.known,
+            forms=[group.sightings[0].name],
+            described=takes_article(group.sightings),
+        )
+        for group in groups
+    ]
+    people += _unseen_names(book, people)
+    company = Company({person.forms[0]: person.sightings for person in people})
+    roster = Roster(people, company)
+    doubts = roster.doubts + settle_likenesses(roster.people, company)
+    for person in roster.people:
+        person.gender = person.gender or decide_gender(person.sightings)
+    return roster.people, doubts
+
+
+def _unseen_names(book: Book, people: list[Person]) -> Iterator[Person]:
+    """The author's "Mary Ash" may be the text's "Mary", though the text never has her name in full."""
+    seen = {person.forms[0] for person in people}
+    words = {word for name in seen for word in name.words}
+    for index, entry in enumerate(book.hints.entities):
+        for name in map(Name.of, entry.names if entry.type is CHARACTER else ()):
+            if name not in seen and not words.isdisjoint(name.words):
+                seen.add(name)
+                yield Person(CHARACTER, gender=name.gender, known=index, forms=[name])
+
+
+def _by_entry(groups: Iterable[Group]) -> list[Group]:
+    joined: dict[object, Group] = {}
     for group in groups:
-        if group.type is CHARACTER:
-            group.gender = group.gender or decide_gender(group.sightings)
-    enter(book, groups)
+        owner = joined.setdefault(group if group.known is None else group.known, group)
+        if owner is not group:
+            owner.sightings += group.sightings
+    return list(joined.values())
+
+
+def _likenesses(doubts: list[Doubt], keys: dict[Group, str]) -> list[Likeness]:
+    found: dict[frozenset[Person], Likeness] = {}
+    for one, other, score, reason in sorted(doubts, key=lambda doubt: -doubt[2]):
+        if one in keys and other in keys and one.admits(other):
+            found.setdefault(
+                frozenset((one, other)), Likeness(keys[one], keys[other], round(score, 2), reason)
+            )
+    return list(found.values())

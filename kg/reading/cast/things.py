@@ -19,11 +19,11 @@ _NOVEL = 15_000
 _MIN_HANDLED_SHARE = 0.15
 
 
-def find_things(book: Book, taken: Sequence[set[int]]) -> Iterator[Group]:
+def find_things(book: Book, taken: set[tuple[int, int]]) -> Iterator[Group]:
     length = sum(len(scene.parsed.tokens) for scene in book.scenes)
     phrases: dict[Name, list[Sighting]] = defaultdict(list)
     for scene in book.scenes:
-        for sighting in _phrases(scene, taken[scene.index], short=length <= _SHORT_STORY):
+        for sighting in _phrases(scene, taken, short=length <= _SHORT_STORY):
             phrases[sighting.name].append(sighting)
     for sightings in phrases.values():
         kind = _kind(sightings, length)
@@ -34,7 +34,7 @@ def find_things(book: Book, taken: Sequence[set[int]]) -> Iterator[Group]:
                 yield Group(kind, variant)
 
 
-def _phrases(scene: Scene, taken: set[int], *, short: bool) -> Iterator[Sighting]:
+def _phrases(scene: Scene, taken: set[tuple[int, int]], *, short: bool) -> Iterator[Sighting]:
     """Each noun that follows a determiner, with the nouns that qualify it: "the old *signet ring*"."""
     tokens = scene.parsed.tokens
     for token in tokens:
@@ -52,8 +52,12 @@ def _phrases(scene: Scene, taken: set[int], *, short: bool) -> Iterator[Sighting
         while last is not tokens[-1] and is_glued(scene, last.end):
             last = tokens[last.index + 1]
         text = " ".join(scene.parsed.text[tokens[start].start : last.end].split())
-        if (text.islower() or "_" in text) and taken.isdisjoint(range(start, last.index + 1)):
-            name = Name("", tuple(text.lower().replace("-", " ").split()))
+        if (
+            (text.islower() or "_" in text)
+            and (scene.index, start) not in taken
+            and (scene.index, last.index) not in taken
+        ):
+            name = Name.of(text)
             yield Sighting(scene, tokens[start], last, last.end, text, name)
 
 

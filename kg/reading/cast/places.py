@@ -1,0 +1,44 @@
+"""Join the long and short names of places, things and factions: "Ashby Park" and "Ashby"."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kg.reading.cast import lexicon
+from kg.reading.cast.cues import noun_type
+from kg.reading.cast.sighting import Group, Name
+
+# A house and its grounds go by one name. A street or a bay is another place than its namesake.
+_SEATS = frozenset(
+    "house park hall manor lodge castle grange abbey court city town village inn hotel farm".split()
+)
+
+
+def join_short_names(groups: Sequence[Group]) -> list[Group]:
+    by_short_name: dict[tuple[str, ...], list[Group]] = defaultdict(list)
+    for group in groups:
+        for short in {short for name in group.names for short in _short_names(name)}:
+            by_short_name[short].append(group)
+    for group in groups:
+        options = {
+            other: None
+            for name in group.names
+            for other in by_short_name[name.words]
+            if other.type is group.type and other is not group and other.sightings
+        }
+        if len(options) == 1 and None in (group.known, (owner := next(iter(options))).known):
+            owner.sightings += group.sightings
+            owner.known = group.known if owner.known is None else owner.known
+            group.sightings = []
+    return [group for group in groups if group.sightings]
+
+
+def _short_names(name: Name) -> list[tuple[str, ...]]:
+    words = name.words
+    if len(words) < 2:
+        return []
+    if "of" in words[1:]:
+        at = words.index("of")
+        return [words[:at], words[at + 1 :]] if words[at - 1] in _SEATS else [words[:at]]
+    if words[-1] in _SEATS:
+        return [words[:-1]]
+    return [words[-1:]] if noun_type(words[-1]) and words[-1] not in lexicon.PLACE_NOUNS else []
