@@ -1,6 +1,8 @@
 """Single packages from conda-forge, fetched through the user's mirrors and proxies."""
 
 import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -10,7 +12,6 @@ from kg.runtime import files
 
 _CHANNEL = "conda-forge"
 _TIMEOUT_SECONDS = 600
-_BYTES_IN_KB = 1000
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,21 @@ def unpack(package: Package, scratch: Path, progress: Progress) -> Path:
 
     archive = scratch / Path(package.path).name
     with archive.open("wb") as stream:
-        asyncio.run(_download(package, _ReportingWriter(stream, package, progress)))
+        _run_to_end(_download(package, _ReportingWriter(stream, package, progress)))
     files.verify(archive, package.sha256)
     contents = scratch / "contents"
     package_streaming.extract(archive, contents)
     return contents
+
+
+def _run_to_end(work: Coroutine[None, None, None]) -> None:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        asyncio.run(work)
+    else:  # A notebook has a loop running, and a thread can have only one.
+        with ThreadPoolExecutor(max_workers=1) as thread:
+            thread.submit(asyncio.run, work).result()
 
 
 @dataclass
@@ -44,8 +55,7 @@ class _ReportingWriter:
 
     def write(self, chunk: bytes) -> None:
         self.stream.write(chunk)
-        done, total = self.stream.tell() // _BYTES_IN_KB, self.package.size // _BYTES_IN_KB
-        self.progress.step(f"Downloading {self.package.title} (kB)", done, total)
+        files.report_download(self.progress, self.package.title, self.stream.tell(), self.package.size)
 
 
 async def _download(package: Package, writer: _ReportingWriter) -> None:

@@ -11,6 +11,7 @@ from kg.model.errors import UnavailableError
 from kg.model.progress import Progress
 
 _OWNER_ONLY = 0o600
+_BYTES_IN_KB = 1000
 
 
 @contextmanager
@@ -57,6 +58,10 @@ def build_once(target: Path, build: Callable[[Path], Path], progress: Progress) 
                 with _scratch_beside(target) as scratch:
                     build(scratch).rename(target)
     return target
+
+
+def report_download(progress: Progress, title: str, done: int, size: int | None) -> None:
+    progress.step(f"Downloading {title} (kB)", done // _BYTES_IN_KB, size // _BYTES_IN_KB if size else None)
 
 
 def download_failed(title: str, reason: str) -> UnavailableError:

@@ -6,6 +6,7 @@ import secrets
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -84,14 +85,17 @@ def create_password(folder: Path, library: Path) -> str:
     return password
 
 
-def spawn(folder: Path, library: Path, heap: str) -> subprocess.Popen[bytes]:
-    """Start the server apart from this terminal, so that it outlives the command and its Ctrl-C."""
+def spawn(folder: Path, library: Path, heap: str) -> int:
+    """Start the server apart from this terminal, so that it outlives the command and its Ctrl-C.
+
+    Returns its process id.
+    """
     creation_flags = 0
     if sys.platform == "win32":
         creation_flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     arguments = [f"--home-dir={folder}", f"--config-dir={folder / 'conf'}", "--console-mode"]
     with log(folder).open("wb") as output:
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [*_java(library), heap, _SERVER, *arguments],
             cwd=folder,
             env=java.environment(),
@@ -101,6 +105,9 @@ def spawn(folder: Path, library: Path, heap: str) -> subprocess.Popen[bytes]:
             start_new_session=True,
             creationflags=creation_flags,
         )
+    # Collects the process if it ends before this one does.
+    threading.Thread(target=process.wait, daemon=True).start()
+    return process.pid
 
 
 def log(folder: Path) -> Path:
@@ -114,6 +121,11 @@ def _java(library: Path) -> list[str]:
 
 def _reserve(preferred: int, held: ExitStack) -> int:
     try:
+        # Windows and macOS would let us open a port over a program that has it on every address.
+        with socket.socket() as probe:
+            if sys.platform != "win32":
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind(("", preferred))
         listener = socket.create_server((HOST, preferred))
     except OSError:
         listener = socket.create_server((HOST, 0))

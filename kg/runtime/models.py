@@ -3,9 +3,37 @@
 from pathlib import Path
 
 from kg.model.progress import SILENT, Progress
-from kg.runtime import folders
+from kg.runtime import conda, files, folders
+
+_SPACY_MODEL = "en_core_web_sm-3.8.0"
+_SPACY_PACKAGE = conda.Package(
+    title="spaCy's English model",
+    path=f"noarch/spacy-model-{_SPACY_MODEL}-pyhd8ed1ab_0.conda",
+    size=12_733_133,
+    sha256="27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+)
+_CHECKSUM_DIGITS_IN_PATH = 16
 
 
 def spacy_model(progress: Progress = SILENT) -> Path:
     """The folder of spaCy's small English model."""
-    return next((folders.cache() / "en_core_web_sm-3.8.0").rglob("config.cfg")).parent
+
+    def download(scratch: Path) -> Path:
+        contents = conda.unpack(_SPACY_PACKAGE, scratch, progress)
+        return contents / "site-packages" / "en_core_web_sm" / _SPACY_MODEL
+
+    return files.build_once(folders.cache() / "models" / _SPACY_MODEL, download, progress)
+
+
+def hub_file(repo: str, filename: str, sha256: str, progress: Progress = SILENT) -> Path:
+    """One file of a Hugging Face model, which must have the given checksum."""
+
+    def download(scratch: Path) -> Path:
+        from kg.runtime import hub
+
+        file = hub.download(repo, filename, scratch, progress)
+        files.verify(file, sha256)
+        return file
+
+    folder = folders.cache() / "models" / sha256[:_CHECKSUM_DIGITS_IN_PATH]
+    return files.build_once(folder / Path(filename).name, download, progress)

@@ -110,7 +110,7 @@ def _start(folder: Path, ports: launch.Ports, progress: Progress) -> _Record:
     launch.prepare(folder, ports)
     if not (folder / _PASSWORD).exists():
         files.write_private(folder / _PASSWORD, launch.create_password(folder, library))
-    record = _Record(launch.spawn(folder, library, heap).pid, ports.bolt_port, ports.http_port)
+    record = _Record(launch.spawn(folder, library, heap), ports.bolt_port, ports.http_port)
     _save(folder, record)
     return _await_ready(folder, record, progress)
 
