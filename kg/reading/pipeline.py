@@ -6,7 +6,11 @@ from pathlib import Path
 from kg.model.progress import SILENT, Progress
 from kg.model.reading import Hints, Reading, SceneInput
 from kg.reading.book import Book, Scene
+from kg.reading.cast import find_cast
+from kg.reading.claims import find_claims
+from kg.reading.discourse import follow_people
 from kg.reading.parse import parse_scenes
+from kg.reading.quotes import find_quotes
 
 
 def read(
@@ -25,6 +29,11 @@ def read(
         hints or Hints(),
     )
     progress.step("Reading")
+    find_quotes(book)
+    find_cast(book)
+    if book.english:
+        follow_people(book)
     for scene in book.scenes:
         scene.found.mentions.sort(key=lambda mention: mention.start)
+    find_claims(book)
     return Reading(book.entities, [scene.found for scene in book.scenes], book.likenesses, book.notices)

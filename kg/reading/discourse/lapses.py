@@ -1,0 +1,41 @@
+"""Sentences that move the story to another time."""
+
+import re
+
+from kg.reading.tokens import Sentence
+
+_OPENING_TOKENS = 9
+_LONG_UNIT = r"(?:hour|day|night|week|fortnight|month|year|decade|centur(?:y|ie)|summer|winter)s?"
+_DAY_PART = (
+    r"(?:morning|afternoon|evening|night|day|week|month|year|morrow|spring|summer|autumn|winter"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
+)
+_LATER = re.compile(
+    rf"""(?:(?:and|but|then|it\ was|early|late|on|by|in)\ )*(?:
+        (?:the\ )?(?:very\ )?(?:next|following)\ {_DAY_PART}
+      | (?:one|that|that\ same)\ (?:\w+\ )?{_DAY_PART}
+      | (?:\w+\ ){{0,4}}{_LONG_UNIT}\ (?:or\ \w+\ )?(?:later|after|afterwards?|passed|went\ by)
+      | (?:after|at)\ (?:breakfast|lunch|luncheon|dinner|supper|tea|dawn|dusk|midnight|noon|sunrise|sunset)
+      | (?<=[ny]\ )(?:the\ )?(?:morning|morrow|evening|afternoon|\w+day)
+      | meanwhile | elsewhere | later\ (?:that|in|on|,)
+    )(?!\w)""",
+    re.VERBOSE,
+)
+_EARLIER = re.compile(
+    rf"(?:[\w-]+ ){{0,4}}{_LONG_UNIT} (?:earlier|ago|previously|before(?= [,.:]|$))|long (?:ago|before)\b"
+)
+
+
+def _opening(sentence: Sentence) -> str:
+    return " ".join([token.lower for token in sentence.tokens[:_OPENING_TOKENS]])
+
+
+def moves_on(sentence: Sentence) -> bool:
+    """ "The next morning…", "Two days later…"."""
+    return bool(_LATER.match(_opening(sentence)))
+
+
+def goes_back(sentence: Sentence) -> bool:
+    """ "Twenty years earlier, …". With "had" it only recalls, from the story's present."""
+    recalls = any(token.lower in ("had", "has", "'d") and token.dep == "aux" for token in sentence.tokens)
+    return bool(_EARLIER.match(_opening(sentence))) and not recalls

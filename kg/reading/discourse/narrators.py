@@ -1,0 +1,151 @@
+"""Find who says "I" in the narration, and through whose eyes each scene is seen."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from kg.model.reading import ReadEntity
+from kg.model.vocabulary import EntityType
+from kg.reading.book import Book
+from kg.reading.discourse import words
+from kg.reading.discourse.phrases import Form, People, Phrase, Role, is_entity
+
+NARRATOR = "Narrator"
+
+# The share of the narration's tokens that are "I", "me" or "my". An author's asides stay well below it.
+_FIRST_PERSON_SHARE = 0.012
+# Of all the subjects that are people, the share that are "I". Unmarked thoughts stay below it.
+_FIRST_PERSON_SUBJECTS = 0.2
+# The narration of a chapter may have its own narrator's name as a subject this often: "I, Ann Vale, swear".
+_SLIPS = 1
+_INTRODUCES_SELF = 5
+_TITLES_CHAPTER = 20
+_ENOUGH_TO_NAME = 2
+_INNER_VERBS = frozenset(
+    "think feel know wonder realize realise remember notice hope wish want see hear decide suppose fear".split()
+)
+_INNER_WEIGHT = 4
+
+
+@dataclass(slots=True, eq=False)
+class _Chapter:
+    scenes: list[People]
+    # Signs that a character is the narrator, and how often the narration shows them from outside.
+    signs: Counter[str] = field(default_factory=Counter)
+    seen: Counter[str] = field(default_factory=Counter)
+
+    def allows(self, who: str) -> bool:
+        return self.seen[who] <= (_SLIPS if self.signs[who] else 0)
+
+
+def character_named(book: Book, name: str) -> str | None:
+    wanted = name.casefold()
+    characters = (entity for entity in book.entities.values() if entity.type is EntityType.CHARACTER)
+    return next((entity.key for entity in characters if wanted in map(str.casefold, entity.names)), None)
+
+
+def find_narrators(book: Book, scenes: list[People]) -> None:
+    chapters = [_Chapter(list(group)) for _, group in groupby(scenes, lambda people: people.scene.chapter)]
+    told = [chapter for chapter in chapters if _is_first_person(chapter.scenes)]
+    # In a book that is mostly first-person, so is a chapter in which the narrator only watches.
+    if len(told) * 2 > len(chapters):
+        told = [chapter for chapter in chapters if any(map(_narrating, chapter.scenes))]
+    for chapter in told:
+        _weigh(book, chapter)
+    narrators = _named_narrators(told)
+    chosen = dict(book.hints.viewpoints)
+    for chapter in told:
+        allowed = [who for who in narrators if chapter.allows(who)]
+        usual = max(allowed, key=chapter.signs.__getitem__, default=None)
+        for people in chapter.scenes:
+            corrected = (
+                character_named(book, chosen[people.scene.index]) if people.scene.index in chosen else None
+            )
+            _appoint(book, people, corrected or usual)
+
+
+def _narrating(people: People) -> list[Phrase]:
+    return [phrase for phrase in people.phrases if phrase.form is Form.FIRST and phrase.quote is None]
+
+
+def _is_first_person(scenes: list[People]) -> bool:
+    own = [phrase for people in scenes for phrase in _narrating(people)]
+    tokens = sum(len(people.scene.parsed.tokens) - len(people.scene.speech_at) for people in scenes)
+    subjects = [p for people in scenes for p in people.phrases if p.quote is None and p.role is Role.SUBJECT]
+    own_subjects = sum(phrase.form is Form.FIRST for phrase in subjects)
+    return len(own) > _FIRST_PERSON_SHARE * tokens and own_subjects >= _FIRST_PERSON_SUBJECTS * len(subjects)
+
+
+def _weigh(book: Book, chapter: _Chapter) -> None:
+    for people in chapter.scenes:
+        own = {phrase.head.sentence.paragraph for phrase in _narrating(people)}
+        speaking = {
+            p.head.sentence.paragraph for p in _narrating(people) if p.head.head.lemma in words.SPEECH_VERBS
+        }
+        for phrase in people.phrases:
+            if phrase.who is None:
+                continue
+            paragraph = phrase.head.sentence.paragraph
+            if _gives_own_name(people, phrase) and (phrase.quote is None or paragraph in speaking):
+                chapter.signs[phrase.who] += _INTRODUCES_SELF
+            elif phrase.quote is None:
+                chapter.seen[phrase.who] += phrase.role is Role.SUBJECT
+            elif phrase.role is Role.ADDRESS and paragraph not in speaking:
+                answered = paragraph + 1 in speaking or paragraph - 1 in speaking
+                chapter.signs[phrase.who] += 2 if answered else bool(own & {paragraph, paragraph + 1})
+    title = chapter.scenes[0].scene.chapter_title.replace(".", ":").replace("—", ":").replace(" - ", ":")
+    if titled := character_named(book, title.rpartition(":")[2].strip()):
+        chapter.signs[titled] += _TITLES_CHAPTER if not chapter.seen[titled] else 0
+
+
+def _gives_own_name(people: People, name: Phrase) -> bool:
+    tokens = people.scene.parsed.tokens
+    before = " ".join(token.lower for token in tokens[max(0, name.first - 3) : name.first])
+    openings = ("my name is", "my name 's", "my name was", "call me", "called me", "calls me", "i am", "i 'm")
+    return name.role is not Role.OWNER and f" {before}".endswith(tuple(f" {words}" for words in openings))
+
+
+def _named_narrators(chapters: list[_Chapter]) -> list[str]:
+    """Those who are addressed in chapters whose narration never shows them, best attested first."""
+    narrators: list[str] = []
+    while chapters:
+        signs: Counter[str] = Counter()
+        for chapter in chapters:
+            for who, count in chapter.signs.items():
+                signs[who] += count if chapter.allows(who) else 0
+        who, count = (signs.most_common(1) or [("", 0)])[0]
+        if count < _ENOUGH_TO_NAME:
+            break
+        narrators.append(who)
+        chapters = [chapter for chapter in chapters if not chapter.allows(who)]
+    return narrators
+
+
+def _appoint(book: Book, people: People, who: str | None) -> None:
+    key = who or _unnamed_narrator(book)
+    names = book.entities[key].names
+    if NARRATOR not in names:
+        names.append(NARRATOR)
+    people.narrator = key
+    for phrase in _narrating(people):
+        phrase.who = key
+
+
+def _unnamed_narrator(book: Book) -> str:
+    entered = (entity.key for entity in book.entities.values() if entity.names[0] == NARRATOR)
+    key = next(entered, "(narrator)")
+    return book.entities.setdefault(key, ReadEntity(key, EntityType.CHARACTER, [NARRATOR])).key
+
+
+def find_viewpoint(book: Book, people: People) -> str | None:
+    """The author's choice, else the narrator, else whoever acts and above all thinks the most."""
+    for index, name in book.hints.viewpoints:
+        if index == people.scene.index and (chosen := character_named(book, name)):
+            return chosen
+    if people.narrator:
+        return people.narrator
+    scores: Counter[str] = Counter()
+    for phrase in people.phrases:
+        if phrase.quote is None and phrase.role is Role.SUBJECT and phrase.who and is_entity(phrase.who):
+            scores[phrase.who] += _INNER_WEIGHT if phrase.head.head.lemma in _INNER_VERBS else 1
+    return max(scores, key=scores.__getitem__, default=None)

@@ -1,0 +1,180 @@
+"""The phrases of a scene that stand for one person: names, descriptions and pronouns."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from kg.model.vocabulary import EntityType
+from kg.reading.book import Book, Scene
+from kg.reading.discourse import words
+from kg.reading.tokens import Token
+
+# Begins the key of someone who is no entity ("a porter"). Tracking them keeps their pronouns off the cast.
+STAND_IN = "~"
+
+
+class Form(StrEnum):
+    NAME = "name"
+    THIRD = "third"
+    FIRST = "first"
+    SECOND = "second"
+    DEFINITE = "definite"
+    POSSESSED = "possessed"
+    INDEFINITE = "indefinite"
+
+
+class Role(StrEnum):
+    SUBJECT = "subject"
+    OBJECT = "object"
+    OWNER = "owner"
+    OBLIQUE = "oblique"
+    ADDRESS = "address"
+    OTHER = "other"
+
+
+_ROLES = {
+    "nsubj": Role.SUBJECT,
+    "nsubjpass": Role.SUBJECT,
+    "dobj": Role.OBJECT,
+    "dative": Role.OBJECT,
+    "poss": Role.OWNER,
+    "pobj": Role.OBLIQUE,
+}
+_ANYONE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
+_PAUSES = frozenset(", . ! ? ; : -- — – ... … \" ' ( )".split())
+_BEFORE_ADDRESS = frozenset(
+    "my dear dearest darling good little old young sweet own poor oh o ah well now hey hi hello yes no why"
+    " please thanks sorry".split()
+)
+
+
+@dataclass(slots=True, eq=False)
+class Phrase:
+    head: Token
+    # The indexes of its first and last token.
+    first: int
+    last: int
+    form: Form
+    role: Role
+    gender: str | None = None
+    # The index of the quoted span that it is in.
+    quote: int | None = None
+    # An entity's key or a stand-in, once known.
+    who: str | None = None
+    # How likely each referent is, for a phrase that needed resolving.
+    odds: dict[str, float] = field(default_factory=dict)
+    # Settled by the dialogue around it, which knows better than the grammar.
+    pinned: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class People:
+    """A scene with its phrases, in reading order and by the index of their head."""
+
+    scene: Scene
+    phrases: list[Phrase]
+    at: dict[int, Phrase]
+    narrator: str | None = None
+
+    def owner_of(self, phrase: Phrase) -> "Phrase | None":
+        owner = phrase.head.child("poss")
+        return self.at.get(owner.index) if owner else None
+
+
+def is_entity(who: str | None) -> bool:
+    return who is not None and not who.startswith(STAND_IN)
+
+
+def find_people(book: Book, scene: Scene) -> People:
+    phrases = []
+    tokens, mention_at = scene.parsed.tokens, scene.mention_at
+    for token in tokens:
+        mention = mention_at.get(token.index)
+        if mention is None:
+            phrase = _pronoun(token) or _description(token)
+        elif mention_at.get(token.index - 1) is not mention:
+            phrase = _name(book, scene, token)
+        else:
+            continue
+        if phrase:
+            phrase.quote = scene.speech_at.get(token.index)
+            if (
+                phrase.quote is not None
+                and phrase.form is Form.NAME
+                and is_address(scene, phrase.first, phrase.last)
+            ):
+                phrase.role = Role.ADDRESS
+            phrases.append(phrase)
+    return People(scene, phrases, {phrase.head.index: phrase for phrase in phrases})
+
+
+def _role(token: Token) -> Role:
+    while token.dep in ("conj", "appos") and token.head.pos in ("NOUN", "PROPN", "PRON"):
+        token = token.head
+    return _ROLES.get(token.dep, Role.OTHER)
+
+
+def _name(book: Book, scene: Scene, first: Token) -> Phrase | None:
+    mention = scene.mention_at[first.index]
+    entity = book.entities[mention.entity]
+    if entity.type is not EntityType.CHARACTER:
+        return None
+    last = first.index
+    while scene.mention_at.get(last + 1) is mention:
+        last += 1
+    span = scene.parsed.tokens[first.index : last + 1]
+    outward = (t for t in reversed(span) if t.head is t or not first.index <= t.head.index <= last)
+    head = next(outward, span[-1])
+    return Phrase(head, first.index, last, Form.NAME, _role(head), entity.gender, who=entity.key)
+
+
+def _pronoun(token: Token) -> Phrase | None:
+    if token.lower in words.THIRD_PERSON:
+        form = Form.THIRD
+    elif token.lower in words.FIRST_PERSON and token.pos == "PRON":
+        form = Form.FIRST
+    elif token.lower in words.SECOND_PERSON:
+        form = Form.SECOND
+    else:
+        return None
+    role = Role.SUBJECT if token.lower in ("he", "she", "i") else _role(token)
+    return Phrase(token, token.index, token.index, form, role, words.THIRD_PERSON.get(token.lower))
+
+
+def _description(token: Token) -> Phrase | None:
+    if token.lower in _ANYONE:
+        return Phrase(token, token.index, token.index, Form.INDEFINITE, _role(token))
+    if (
+        token.lower not in words.PERSON_NOUNS
+        or token.dep in ("compound", "amod", "nmod")
+        or token.pos == "VERB"
+    ):
+        return None
+    opener = token.child("det", "poss")
+    # "His voice" is no one, though "a voice" may be.
+    if opener is None or (
+        opener.dep == "poss" and token.lower in ("voice", "figure", "person", "other", "youth")
+    ):
+        return None
+    if opener.dep == "poss":
+        form = Form.POSSESSED
+    else:
+        form = Form.DEFINITE if opener.lower in ("the", "this", "that") else Form.INDEFINITE
+    first = min(opener.index, token.index)
+    return Phrase(token, first, token.index, form, _role(token), words.PERSON_NOUNS[token.lower])
+
+
+def is_address(scene: Scene, first: int, last: int) -> bool:
+    """Whether these tokens of a speech call on the listener: "Come here, my dear Ann, and sit."."""
+    tokens, quote = scene.parsed.tokens, scene.speech_at[first]
+
+    def word(index: int) -> str:
+        return tokens[index].lower if scene.speech_at.get(index) == quote else '"'
+
+    before = first - 1
+    while word(before) in _BEFORE_ADDRESS:
+        before -= 1
+    if word(before) not in _PAUSES or word(last + 1) not in _PAUSES:
+        return False
+    # One name beside another is a list or an apposition.
+    beside_name = word(before) == "," and before - 1 in scene.mention_at and word(before - 1) != '"'
+    return not (beside_name and word(last + 1) == ",") and word(last + 2) not in ("who", "whom", "whose")

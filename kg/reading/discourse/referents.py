@@ -1,0 +1,291 @@
+"""Decide whom each "he", "she" and description stands for, reading from left to right.
+
+The people mentioned lately are ranked by a log-linear model. bench/litbank_pronouns.py trains its weights.
+"""
+
+import json
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from kg.reading.book import Book
+from kg.reading.discourse import words
+from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_entity
+from kg.reading.discourse.relations import Relations, named_beside, relation_of
+from kg.reading.tokens import Token
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+_REMEMBERED = 24
+_CANDIDATES = 6
+# Distances count tokens through the book; a scene break counts as this many.
+_SCENE_GAP = 150
+_DISTANCES = (3, 7, 14, 25, 45, 80, 150, 400)
+_SALIENCES = (0.1, 0.4, 0.8, 1.3, 2, 3, 5, 8)
+_SALIENCE_HALF_LIFE = 120
+_LOOK_AHEAD = 4
+# A description is joined to someone only on strong grounds, since every later pronoun follows it.
+_SURE_OF_DESCRIPTION = 0.6
+
+
+@dataclass(slots=True, eq=False)
+class Referent:
+    who: str
+    gender: str | None
+    # The name or description that last brought them up, and their latest phrase of any form.
+    anchor: Phrase
+    last: Phrase
+    position: int = 0
+    subject_position: int | None = None
+    narrated_position: int | None = None
+    salience: float = 0.0
+    noun: str = ""
+
+
+@dataclass(slots=True)
+class Option:
+    # None for somebody new.
+    referent: Referent | None
+    features: list[str]
+
+
+# How likely each option is.
+Ranker = Callable[[Phrase, list[Option]], list[float]]
+
+
+def ranker_with(weights: Mapping[str, float]) -> Ranker:
+    weight = weights.get
+
+    def rank(_: Phrase, options: list[Option]) -> list[float]:
+        scores = [math.exp(sum([weight(name, 0.0) for name in option.features])) for option in options]
+        total = sum(scores)
+        return [score / total for score in scores]
+
+    return rank
+
+
+@cache
+def shipped_ranker() -> Ranker:
+    return ranker_with(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))["weights"])
+
+
+class Resolver:
+    """One pass over a book, scene by scene."""
+
+    def __init__(self, book: Book, relations: Relations, rank: Ranker) -> None:
+        self._book, self._relations, self._rank = book, relations, rank
+        # The most recently mentioned comes last.
+        self._recent: dict[str, Referent] = {}
+        self._last_pronoun: dict[tuple[str | None, bool], Phrase] = {}
+        self._offset = 0
+
+    def resolve(self, people: People, *, in_speech: bool) -> None:
+        self._recent = {who: referent for who, referent in self._recent.items() if is_entity(who)}
+        self._last_pronoun.clear()
+        for place, phrase in enumerate(people.phrases):
+            if phrase.form in (Form.FIRST, Form.SECOND) or (phrase.quote is not None and not in_speech):
+                continue
+            if phrase.form is Form.THIRD:
+                if not phrase.pinned:
+                    self._choose(phrase, self._pronoun_options(people, place), 0.0)
+                self._last_pronoun[phrase.gender, phrase.quote is None] = phrase
+            elif phrase.form is not Form.NAME and not phrase.pinned and not self._describe(people, phrase):
+                continue
+            self._remember(phrase)
+        self._offset += len(people.scene.parsed.tokens) + _SCENE_GAP
+
+    def _describe(self, people: People, phrase: Phrase) -> bool:
+        """Resolve a description. False if it only says more about the phrase beside it."""
+        phrase.odds = {}
+        if beside := named_beside(people, phrase):
+            phrase.who = None
+            if beside.who in self._recent:
+                self._recent[beside.who].noun = phrase.head.lower
+            return False
+        owner = people.owner_of(phrase)
+        whose = owner.who if owner else None
+        phrase.who = self._relations.sole(whose, relation_of(phrase)) if whose else None
+        if phrase.who:
+            phrase.odds = {phrase.who: 1.0}
+        elif phrase.form is Form.INDEFINITE:
+            phrase.who = STAND_IN + phrase.head.lower
+        else:
+            self._choose(phrase, self._description_options(people, phrase, whose), _SURE_OF_DESCRIPTION)
+        return True
+
+    def _choose(self, phrase: Phrase, options: list[Option], least: float) -> None:
+        newcomer = STAND_IN + (relation_of(phrase) if phrase.form is not Form.THIRD else phrase.gender or "")
+        phrase.odds = {}
+        for option, chance in zip(options, self._rank(phrase, options), strict=True):
+            who = option.referent.who if option.referent else newcomer
+            phrase.odds[who] = phrase.odds.get(who, 0.0) + chance
+        best = max(phrase.odds, key=phrase.odds.__getitem__)
+        phrase.who = best if phrase.odds[best] >= least else newcomer
+
+    def _remember(self, phrase: Phrase) -> None:
+        if phrase.who is None:
+            return
+        position = self._offset + phrase.head.index
+        referent = self._recent.pop(phrase.who, None) or self._introduce(phrase.who, phrase)
+        referent.salience = _salience(referent, position) + (1.0 if phrase.role is Role.SUBJECT else 0.5)
+        referent.last, referent.position = phrase, position
+        referent.gender = referent.gender or phrase.gender
+        if phrase.form is not Form.THIRD:
+            referent.anchor = phrase
+            if phrase.form is not Form.NAME:
+                referent.noun = phrase.head.lower
+        if phrase.role is Role.SUBJECT:
+            referent.subject_position = position
+        if phrase.quote is None:
+            referent.narrated_position = position
+        self._recent[phrase.who] = referent
+        if len(self._recent) > _REMEMBERED:
+            del self._recent[next(iter(self._recent))]
+
+    def _introduce(self, who: str, phrase: Phrase) -> Referent:
+        entity = self._book.entities.get(who)
+        return Referent(who, entity.gender if entity else None, phrase, phrase)
+
+    def _candidates(self, people: People, phrase: Phrase) -> Iterator[Referent]:
+        barred = people.narrator if phrase.quote is None else None
+        fitting = (
+            referent
+            for referent in reversed(self._recent.values())
+            if _agree(referent.gender, phrase.gender) and referent.who != barred
+        )
+        return islice(fitting, _CANDIDATES)
+
+    def _pronoun_options(self, people: People, place: int) -> list[Option]:
+        phrase = people.phrases[place]
+        case = "self" if phrase.head.lower.endswith("self") else phrase.role.value
+        layer = "told" if phrase.quote is None else "said"
+        before = self._last_pronoun.get((phrase.gender, phrase.quote is None))
+        ahead = _named_ahead(people, place)
+        options = [Option(None, [f"new {layer}"])]
+        for rank, referent in enumerate(self._candidates(people, phrase)):
+            features = self._history(people, phrase, referent)
+            last = referent.last
+            gap = _sentence_gap(last.head, phrase.head) if referent.position >= self._offset else "far"
+            features += (
+                f"rank {rank} {layer}",
+                f"last {last.role} {gap} {case}",
+                f"form {last.form} {gap}",
+                f"anchor {referent.anchor.form} {'sure' if referent.gender else 'unsure'}",
+            )
+            if gap == "same":
+                features.append(f"syntax {_syntax(last.head, phrase.head)} {case}")
+            if before and before.who == referent.who:
+                features += (
+                    f"chain {before.role} {case}",
+                    f"chain {_sentence_gap(before.head, phrase.head)} {last is before}",
+                )
+            if ahead and ahead.who == referent.who:
+                features.append(f"named after {_syntax(ahead.head, phrase.head)} {case}")
+            options.append(Option(referent, features))
+        if ahead and ahead.who and ahead.who not in self._recent:
+            features = ["ahead", f"named after {_syntax(ahead.head, phrase.head)} {case}"]
+            options.append(Option(self._introduce(ahead.who, ahead), features))
+        return options
+
+    def _description_options(self, people: People, phrase: Phrase, owner: str | None) -> list[Option]:
+        noun = phrase.head.lower
+        kind = (
+            "plain" if noun in words.PLAIN_NOUNS else "relation" if noun in words.RELATION_NOUNS else "role"
+        )
+        kind = f"{phrase.form} {kind}"
+        narrowed = phrase.head.child("relcl", "prep", "acl") is not None
+        relatives = self._relations.may_be(owner, relation_of(phrase)) if owner else []
+        options = [
+            Option(None, [f"new {kind}", f"new narrowed {narrowed}", f"new told {phrase.quote is None}"])
+        ]
+        for rank, referent in enumerate(self._candidates(people, phrase)):
+            if referent.who == owner:
+                continue
+            called = self._relations.is_called(referent.who, noun) or referent.who in relatives
+            match = "same" if referent.noun == noun else "called" if called else "other"
+            features = [f"noun {feature}" for feature in self._history(people, phrase, referent)]
+            features += (
+                f"noun rank {rank}",
+                f"noun {match} {kind} {is_entity(referent.who)}",
+                f"noun {match}",
+                f"noun gender {bool(phrase.gender and referent.gender)}",
+            )
+            if referent.last.head.sentence is phrase.head.sentence:
+                features.append(f"noun syntax {_syntax(referent.last.head, phrase.head)}")
+            options.append(Option(referent, features))
+        return options
+
+    def _history(self, people: People, phrase: Phrase, referent: Referent) -> list[str]:
+        """How lately and how much the referent has been mentioned, and their part in the dialogue."""
+        position = self._offset + phrase.head.index
+        last = referent.last
+        features = [
+            f"distance {_distance(referent.position, position)}",
+            f"subject {_distance(referent.subject_position, position)}",
+            f"salience {bisect_left(_SALIENCES, _salience(referent, position))}",
+        ]
+        if phrase.quote is None:
+            features.append(f"narrated {_distance(referent.narrated_position, position)}")
+            if last.quote is not None:
+                features.append(f"from speech {last.role is Role.ADDRESS}")
+            return features
+        speech = people.scene.found.speech[phrase.quote]
+        features.append(
+            f"in speech {last.quote is None} {last.quote == phrase.quote} {last.role is Role.ADDRESS}"
+        )
+        if referent.who == speech.speaker:
+            features.append("is speaker")
+        elif referent.who == speech.addressee:
+            features.append("is addressee")
+        return features
+
+
+def _agree(one: str | None, other: str | None) -> bool:
+    return one is None or other is None or one == other
+
+
+def _distance(then: int | None, now: int) -> int:
+    return len(_DISTANCES) if then is None else bisect_left(_DISTANCES, now - then)
+
+
+def _salience(referent: Referent, position: int) -> float:
+    return referent.salience * math.pow(0.5, (position - referent.position) / _SALIENCE_HALF_LIFE)
+
+
+def _sentence_gap(earlier: Token, later: Token) -> str:
+    one, other = earlier.sentence, later.sentence
+    if one is other:
+        return "same"
+    adjacent = one.tokens[-1].index + 1 == other.tokens[0].index
+    if one.paragraph == other.paragraph:
+        return "next" if adjacent else "paragraph"
+    return "next paragraph" if one.paragraph + 1 == other.paragraph else "far"
+
+
+def _named_ahead(people: People, place: int) -> Phrase | None:
+    """The subject that follows in the same sentence: "When she woke, Ann…"."""
+    pronoun = people.phrases[place]
+    for phrase in people.phrases[place + 1 : place + 1 + _LOOK_AHEAD]:
+        if phrase.head.sentence is not pronoun.head.sentence or phrase.quote != pronoun.quote:
+            break
+        if phrase.form is Form.NAME and phrase.role is Role.SUBJECT and _agree(phrase.gender, pronoun.gender):
+            return phrase
+    return None
+
+
+def _syntax(other: Token, pronoun: Token) -> str:
+    """How a phrase stands to a later one of its sentence: "subject 0" is the subject of the same clause."""
+    governor, clauses = pronoun, 0
+    while governor.head is not governor:
+        governor = governor.head
+        if governor is other:
+            return f"inside {min(clauses, 1)}"
+        if governor is other.head:
+            return f"{'subject' if other.dep.startswith('nsubj') else 'sister'} {min(clauses, 2)}"
+        if governor.child("nsubj", "nsubjpass"):
+            clauses += 1
+    return "apart"

@@ -1,0 +1,99 @@
+"""Who "her mother" or "the miller" is, from what the book says and from the forms of names."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from kg.model.reading import ReadEntity
+from kg.model.vocabulary import EntityType
+from kg.reading.discourse import words
+from kg.reading.discourse.phrases import Form, People, Phrase, is_entity
+
+# A person has one of each of these, so knowing one settles every later mention.
+_SOLE_RELATIONS = frozenset("mother father wife husband stepmother stepfather".split())
+_CONVERSE = {
+    "wife": {words.MALE: "husband"},
+    "husband": {words.FEMALE: "wife"},
+    "son": {words.FEMALE: "mother", words.MALE: "father"},
+    "daughter": {words.FEMALE: "mother", words.MALE: "father"},
+    "sister": {words.FEMALE: "sister", words.MALE: "brother"},
+    "brother": {words.FEMALE: "sister", words.MALE: "brother"},
+    "mother": {words.FEMALE: "daughter", words.MALE: "son"},
+    "father": {words.FEMALE: "daughter", words.MALE: "son"},
+}
+_WIFE_TITLES = {"mr": "mrs", "sir": "lady", "lord": "lady", "monsieur": "madame", "herr": "frau", "dr": "mrs"}
+
+
+def relation_of(phrase: Phrase) -> str:
+    return words.SAME_RELATION.get(phrase.head.lower, phrase.head.lower)
+
+
+def named_beside(people: People, phrase: Phrase) -> Phrase | None:
+    """The phrase that a description only says more about: "her sister Ann", "Ann was a nurse"."""
+    head = phrase.head
+    if head.dep == "attr" and not head.head.child("neg"):
+        other = head.head.child("nsubj")
+    else:
+        other = head.head if head.dep == "appos" else head.child("appos")
+    found = people.at.get(other.index) if other else None
+    if found is None or found.quote != phrase.quote or found.role == "address":
+        return None
+    if found.gender and phrase.gender and found.gender != phrase.gender:
+        return None
+    return found if head.dep == "attr" or found.form is Form.NAME else None
+
+
+class Relations:
+    def __init__(self, entities: Iterable[ReadEntity]) -> None:
+        self._characters = {entity.key: entity for entity in entities if entity.type is EntityType.CHARACTER}
+        self._relatives: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self._nouns: set[tuple[str, str]] = set()
+        self._guess_families()
+
+    def learn(self, people: People) -> None:
+        for phrase in people.phrases:
+            if phrase.form not in (Form.DEFINITE, Form.POSSESSED, Form.INDEFINITE):
+                continue
+            named = named_beside(people, phrase)
+            if named is None or named.who is None or not is_entity(named.who):
+                continue
+            self._nouns.add((named.who, phrase.head.lower))
+            owner = people.owner_of(phrase)
+            if owner and owner.who and is_entity(owner.who) and owner.who != named.who:
+                self._add(owner.who, relation_of(phrase), named.who, weight=2)
+
+    def is_called(self, who: str, noun: str) -> bool:
+        return (who, noun) in self._nouns
+
+    def may_be(self, owner: str, relation: str) -> list[str]:
+        return list(self._relatives.get((owner, relation), ()))
+
+    def sole(self, owner: str, relation: str) -> str | None:
+        known = self._relatives.get((owner, relation))
+        return known.most_common(1)[0][0] if known and relation in _SOLE_RELATIONS else None
+
+    def _add(self, owner: str, relation: str, relative: str, *, weight: int) -> None:
+        self._relatives[owner, relation][relative] += weight
+        converse = _CONVERSE.get(relation, {}).get(self._characters[owner].gender or "")
+        if converse:
+            self._relatives[relative, converse][owner] += weight
+
+    def _guess_families(self) -> None:
+        """Mr. and Mrs. Vale are a couple, and whoever else is a Vale is taken for their child."""
+        titled: dict[tuple[str, str], str] = {}
+        families: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for entity in self._characters.values():
+            self._nouns.update((entity.key, word) for name in entity.names for word in name.lower().split())
+            for parts in (name.lower().replace(".", "").split() for name in entity.names):
+                if len(parts) > 1:
+                    titled.setdefault((parts[0], " ".join(parts[1:])), entity.key)
+                    families[parts[-1]][entity.key] = None
+        for (title, surname), husband in titled.items():
+            wife = titled.get((_WIFE_TITLES.get(title, ""), surname))
+            if wife is None or wife == husband:
+                continue
+            self._add(husband, "wife", wife, weight=3)
+            self._relatives[wife, "husband"][husband] += 1
+            for child in families.get(surname, ()):
+                if child not in (husband, wife):
+                    self._add(child, "mother", wife, weight=1)
+                    self._add(child, "father", husband, weight=1)

@@ -1,0 +1,254 @@
+"""Read what the narration around each quoted span says of who speaks it."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from kg.model.reading import Speech
+from kg.reading.discourse import words
+from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_address
+from kg.reading.tokens import Token
+
+# The speaker comes within this many tokens of the speech, or of an inverted verb.
+_TAG_REACH = 6
+_SENTENCE_ENDS = frozenset(".!?")
+_CLAUSE_LINKS = ("conj", "advcl", "xcomp", "ccomp", "acl", "pcomp", "prep", "pobj", "dep", "parataxis")
+# In "Her eyes narrowed" it is she who acts.
+_OF_A_PERSON = frozenset(
+    """eye face voice tone hand mouth lip brow eyebrow head smile expression gaze cheek finger jaw shoulder
+    heart answer reply word question thought look manner grin""".split()
+)
+
+
+@dataclass(slots=True)
+class Tag:
+    """ "said Ann to her brother": who speaks, by which verb, and to whom."""
+
+    subject: Phrase
+    verb: Token | None
+    listener: Phrase | None = None
+
+    @property
+    def to_self(self) -> bool:
+        return self.listener is not None and self.listener.head.lower.endswith("self")
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """A quoted span with all that the text around it says."""
+
+    speech: Speech
+    tokens: list[Token]
+    phrases: list[Phrase] = field(default_factory=list)
+    # The narration since the span before, and that which follows within the paragraph.
+    before: list[Token] = field(default_factory=list)
+    after: list[Token] = field(default_factory=list)
+    # The span before is in the same paragraph, or was left open at the end of its own.
+    joined: bool = False
+    # The paragraph of the span before.
+    follows: int = -1
+    tag: Tag | None = None
+    # Who acts just before and just after it.
+    actor_before: Phrase | None = None
+    actor_after: Phrase | None = None
+    # The nouns by which it calls on its listener: "sir", "mother".
+    terms: list[str] = field(default_factory=list)
+
+    @property
+    def paragraph(self) -> int:
+        return self.tokens[0].sentence.paragraph
+
+    @property
+    def shares_paragraph(self) -> bool:
+        """Narration comes before it in its own paragraph."""
+        return bool(self.before) and self.before[-1].sentence.paragraph == self.paragraph
+
+    def addressed(self) -> list[str]:
+        return [phrase.who for phrase in self.phrases if phrase.role is Role.ADDRESS and phrase.who]
+
+
+def find_lines(people: People) -> list[Line]:
+    scene = people.scene
+    tokens, speech = scene.parsed.tokens, scene.found.speech
+    starts = [token.start for token in tokens]
+    lines = [Line(s, tokens[bisect_left(starts, s.start) : bisect_left(starts, s.end)]) for s in speech]
+    for phrase in people.phrases:
+        if phrase.quote is not None:
+            lines[phrase.quote].phrases.append(phrase)
+    for index, line in enumerate(lines):
+        previous = lines[index - 1] if index else None
+        limit = lines[index + 1].tokens[0].index if index + 1 < len(lines) else len(tokens)
+        line.before = _unquoted(
+            tokens[previous.tokens[-1].index + 1 if previous else 0 : line.tokens[0].index]
+        )
+        line.after = _in_paragraph(_unquoted(tokens[line.tokens[-1].index + 1 : limit]), line.paragraph)
+        line.joined = previous is not None and _is_joined(people, previous, line)
+        line.follows = previous.paragraph if previous else -1
+        line.terms = [
+            token.lower
+            for token in line.tokens
+            if token.lower in words.TERMS_OF_ADDRESS and is_address(scene, token.index, token.index)
+        ]
+        line.tag = _tag_after(people, line) or _tag_before(people, line)
+        line.actor_before = _last_actor(people, line.before)
+        line.actor_after = next(iter(_actors(people, line.after)), None)
+    return lines
+
+
+def _unquoted(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if token.text not in ('"', "'")]
+
+
+def _in_paragraph(tokens: list[Token], paragraph: int) -> list[Token]:
+    return [token for token in tokens if token.sentence.paragraph == paragraph]
+
+
+def _is_joined(people: People, previous: Line, line: Line) -> bool:
+    if previous.paragraph == line.paragraph:
+        return True
+    parsed = people.scene.parsed
+    left_open = previous.speech.end == parsed.paragraphs[previous.paragraph][1]
+    return left_open and not line.before and previous.speech.kind is line.speech.kind
+
+
+def _tag_after(people: People, line: Line) -> Tag | None:
+    """ "…," said Ann.  "…," she said."""
+    rest = line.after[1:] if line.after and line.after[0].pos == "PUNCT" else line.after
+    clause = list(takewhile(lambda token: token.pos != "PUNCT" or token.text == "-", rest))
+    if not clause:
+        return None
+    first, ended = clause[0], line.tokens[-1].text == "."
+    if _is_verb(first) and first.text.islower() and first.tag != "VBG":
+        subject = _phrase_opening(people, clause[1:])
+        return _tag(people, subject, first, clause) if subject else None
+    subject = _phrase_opening(people, clause) if first.pos not in ("CCONJ", "SCONJ", "ADP") else None
+    if subject is None:
+        return None
+    verb = next((t for t in rest[: 3 * _TAG_REACH] if t.index > subject.last and _is_verb(t)), None)
+    if verb is None:
+        return None
+    runs_on = line.tokens[-1].text == "," or (first.text.islower() and not ended)
+    speaks = _lemma(verb) in words.SPEECH_VERBS and verb.index - subject.last <= _TAG_REACH
+    # After a full stop, "He asked the way" is a new sentence and "He asked." is a tag.
+    if runs_on or (speaks and not (ended and verb.child("dobj", "ccomp", "xcomp") and verb.lemma != "say")):
+        return _tag(people, subject, verb, clause)
+    return None
+
+
+def _tag_before(people: People, line: Line) -> Tag | None:
+    """Ann turned and said, "…"."""
+    if not line.before:
+        return None
+    last = line.before[-1]
+    sentence = [token for token in line.before if token.sentence is last.sentence]
+    verbs = [token for token in sentence if token.pos == "VERB" and _lemma(token) in words.SPEECH_VERBS]
+    leads_in = last.text in (",", ":", "--", "—") or (last.text.isalpha() and line.shares_paragraph)
+    if not leads_in:
+        return None
+    # The tag of the span before, in the middle of one sentence, is passed on by `joined`.
+    if line.joined and sentence[0] is line.before[0] and sentence[0].text.islower() and len(verbs) < 2:
+        return None
+    for verb in reversed(verbs):
+        subject = _subject_of(people, verb)
+        if subject and subject.quote is None and verb.dep not in ("relcl", "amod"):
+            return _tag(people, subject, verb, [token for token in sentence if token.index > verb.index])
+    subject = _last_actor(people, sentence)
+    return Tag(subject, None) if subject and line.shares_paragraph else None
+
+
+def _is_verb(token: Token) -> bool:
+    # The tagger often takes the verb of an inverted tag for an adjective or a noun.
+    return token.pos in ("VERB", "AUX") or (token.text.islower() and token.lower.endswith("ed"))
+
+
+def _lemma(verb: Token) -> str:
+    particle = verb.child("prt")
+    return "continue" if verb.lemma == "go" and particle and particle.lower == "on" else verb.lemma
+
+
+def _tag(people: People, subject: Phrase, verb: Token, clause: list[Token]) -> Tag:
+    if subject.role is not Role.SUBJECT:
+        subject.role = Role.SUBJECT
+    tokens = people.scene.parsed.tokens
+    for token in tokens[verb.index : verb.index + 2 * _TAG_REACH]:
+        if token.index in people.scene.speech_at or token.text in _SENTENCE_ENDS:
+            break
+        if token.lower in ("to", "at", "addressing") or (token is verb and subject.last < verb.index):
+            listener = _phrase_opening(people, tokens[token.index + 1 : token.index + _TAG_REACH])
+            if listener and listener is not subject and listener.quote is None:
+                return Tag(subject, verb, listener)
+    return Tag(subject, verb)
+
+
+def _phrase_opening(people: People, tokens: list[Token]) -> Phrase | None:
+    """The person whom these tokens begin with, past any "the poor old" or "Ann's"."""
+    owner = None
+    for token in tokens[:_TAG_REACH]:
+        phrase = people.at.get(token.index)
+        if phrase and (token.tag == "PRP$" or token.child("case")):
+            owner = phrase
+        elif phrase:
+            return _named(people, phrase)
+        elif (
+            token.index in people.scene.mention_at
+            or token.dep in ("compound", "amod")
+            and token.pos != "VERB"
+        ):
+            continue
+        elif token.pos in ("NOUN", "PROPN") or token.lower in ("it", "another"):
+            return owner if owner and token.lemma in _OF_A_PERSON else _stranger(token, owner)
+        elif token.pos not in ("DET", "ADJ", "ADV", "PART", "NUM") and token.text != "-":
+            break
+    return None
+
+
+def _named(people: People, phrase: Phrase) -> Phrase:
+    """In "her friend Ann", the name."""
+    for index in range(phrase.last + 1, phrase.last + 4):
+        name = people.at.get(index)
+        if name and name.form is Form.NAME and name.first == phrase.last + 1 and phrase.form is not Form.NAME:
+            return name if phrase.form in (Form.DEFINITE, Form.POSSESSED) else phrase
+    return phrase
+
+
+def _stranger(noun: Token, owner: Phrase | None) -> Phrase | None:
+    if owner or noun.pos == "NOUN" and not noun.child("det"):
+        return None
+    form = Form.THIRD if noun.lower == "it" else Form.DEFINITE
+    return Phrase(noun, noun.index, noun.index, form, Role.SUBJECT, who=STAND_IN + noun.lower)
+
+
+def _subject_of(people: People, verb: Token) -> Phrase | None:
+    while True:
+        if subject := verb.child("nsubj"):
+            return _person(people, subject.head.head if subject.lower == "who" else subject)
+        if verb.dep not in _CLAUSE_LINKS or verb.head is verb:
+            return None
+        verb = verb.head
+
+
+def _person(people: People, token: Token) -> Phrase | None:
+    owner = token.child("poss") if token.lemma in _OF_A_PERSON else None
+    return people.at.get((owner or token).index)
+
+
+def _actors(people: People, tokens: list[Token]) -> list[Phrase]:
+    """The people who are subjects of main clauses."""
+    found = (
+        _person(people, token) for token in tokens if token.dep == "nsubj" and _is_main(token.head, people)
+    )
+    return [phrase for phrase in found if phrase]
+
+
+def _is_main(verb: Token, people: People) -> bool:
+    while verb.dep == "conj" and verb.head.index not in people.scene.speech_at:
+        verb = verb.head
+    if verb.dep == "ccomp" and verb.index < verb.head.index:
+        return True
+    return verb.head is verb or verb.head.index in people.scene.speech_at
+
+
+def _last_actor(people: People, tokens: list[Token]) -> Phrase | None:
+    if not tokens:
+        return None
+    return next(reversed(_actors(people, _in_paragraph(tokens, tokens[-1].sentence.paragraph))), None)

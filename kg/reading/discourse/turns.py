@@ -1,0 +1,98 @@
+"""Work out who speaks each line of a conversation from all its lines at once.
+
+A hidden Markov model whose state is (speaker, listener). All scores are natural logarithms, set by hand.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+# (speaker, listener); the listener is None until someone else has spoken or been addressed.
+State = tuple[str, str | None]
+
+_BEAM = 14
+_BEAM_WIDTH = 1e-4
+_TURNS_TO_ANOTHER = math.exp(-2.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """How likely a line is to come from the last speaker, from their listener, and from anyone else."""
+
+    same: float
+    reply: float
+    other: float
+
+
+@dataclass(slots=True)
+class Evidence:
+    # None where a new conversation begins.
+    link: Link | None
+    # Everyone who might speak, and their share of the chance of joining in.
+    around: dict[str, float]
+    speaker: dict[str, float] = field(default_factory=dict)
+    listener: dict[str, float] = field(default_factory=dict)
+    # Those whom the line or its tag names as listeners.
+    addressed: list[str] = field(default_factory=list)
+
+
+def decode(lines: list[Evidence]) -> list[dict[State, float]]:
+    """The chance of each state at each line, by the forward-backward algorithm."""
+    forward: list[dict[State, float]] = []
+    steps: list[list[tuple[State | None, State, float]]] = []
+    for line in lines:
+        previous = forward[-1] if forward else {}
+        moves = list(_moves(previous, line))
+        reached: dict[State, float] = {}
+        for source, state, chance in moves:
+            reached[state] = reached.get(state, 0.0) + chance * (previous[source] if source else 1.0)
+        forward.append(_pruned(reached))
+        steps.append(moves)
+    chances = []
+    backward: dict[State, float] = {}
+    for reached, moves in zip(reversed(forward), reversed(steps), strict=True):
+        backward = backward or dict.fromkeys(reached, 1.0)
+        chances.append(_normalised({state: p * backward.get(state, 0.0) for state, p in reached.items()}))
+        earlier: dict[State, float] = {}
+        for source, state, chance in moves:
+            if source and state in reached:
+                earlier[source] = earlier.get(source, 0.0) + chance * backward.get(state, 0.0)
+        backward = _normalised(earlier)
+    return chances[::-1]
+
+
+def _moves(previous: dict[State, float], line: Evidence) -> Iterator[tuple[State | None, State, float]]:
+    fit = {who: math.exp(line.speaker.get(who, 0.0)) for who in line.around}
+    heard = {who: math.exp(score) for who, score in line.listener.items()}
+    if line.link is None or not previous:
+        for who, share in line.around.items():
+            for listener in (None, *line.addressed):
+                if listener != who:
+                    yield None, (who, listener), share * fit[who] * heard.get(listener or "", 1.0)
+        return
+    same, reply, other = map(math.exp, (line.link.same, line.link.reply, line.link.other))
+    for source in previous:
+        last, partner = source
+        for who, share in line.around.items():
+            if who == last:
+                chance, usual = same, partner
+            elif who == partner:
+                chance, usual = reply, last
+            else:
+                chance, usual = share * (other if partner else max(other, reply)), last
+            chance *= fit[who]
+            yield source, (who, usual), chance * heard.get(usual or "", 1.0)
+            for listener in line.addressed:
+                if listener not in (who, usual):
+                    turning = _TURNS_TO_ANOTHER if usual else 1.0
+                    yield source, (who, listener), chance * turning * heard.get(listener, 1.0)
+
+
+def _pruned(chances: dict[State, float]) -> dict[State, float]:
+    ranked = sorted(_normalised(chances).items(), key=lambda item: -item[1])[:_BEAM]
+    return {state: chance for state, chance in ranked if chance > _BEAM_WIDTH}
+
+
+def _normalised(chances: dict[State, float]) -> dict[State, float]:
+    total = sum(chances.values())
+    return {state: chance / total for state, chance in chances.items()} if total else {}

@@ -1,0 +1,197 @@
+"""Find the quoted spans of each scene, before anything is known of who speaks them."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from kg.model.reading import Speech, SpeechKind
+from kg.reading.book import Book, Scene
+
+_Span = tuple[int, int]
+# A paragraph to its quoted spans. One that was never opened starts at 0; one never closed runs to the end.
+_Style = Callable[[str], list[_Span]]
+
+# A song or a letter may run for this many paragraphs with marks only at its two ends.
+_LONGEST_UNMARKED_RUN = 12
+_LONGEST_LETTER = 30
+_SCARE_QUOTE_WORDS = 5
+
+_DOUBLE_MARK = re.compile(r'["“”„«»]')
+_SINGLE_OPENER = re.compile(
+    r"(?:^|(?<=[\s(\[—–_*-]))['‘](?=[\w.…—*-])(?!(?:em|tis|twas|til|till|cause|bout|round|im|er|n|\d\ds?)\b)"
+)
+_SINGLE_CLOSER = re.compile(r"(?<=[.,!?;:…—–_*\"”-])['’](?![^\W_])")
+_SINGLE_CLOSER_OR_APOSTROPHE = re.compile(r"(?<=\S)['’](?![^\W_])")
+_DIALOGUE_DASH = re.compile(r"(?:[—–―]|--)\s*(?=[^\W\d_]|[¿¡])")
+_DASH_ASIDE = re.compile(r"\s[—–―]\s?(?=\w)[^—–―]*(?:[—–―][,.]?|$)")
+_SAYS = r"(?:said|says|asked|asks|cried|cries|answered|answers|replied|replies|whispered|shouted|called)"
+_WHO = r"(?:(?:[Tt]he|[Hh]is|[Hh]er) \w+|(?:Mrs?\.? )?[A-Z]\w*(?: [A-Z]\w+)?|he|she)"
+_UNMARKED_TAG = re.compile(rf"(?<=[,!?]) (?:{_WHO} {_SAYS}|{_SAYS} {_WHO})\b[^.]*\.?")
+_INTRODUCES_SPEECH = re.compile(
+    rf"\b(?:{_SAYS}|say|saying|adding|added|exclaimed|exclaiming|muttered|murmured|thought|yelled)\s+$"
+)
+_WORD_BEFORE = re.compile(r"[^\W\d_]\s+$")
+_NOUN_EXPECTED = re.compile(r"\b(?:the|a|an|of|called|named|word|words|his|her|their)\s+$", re.IGNORECASE)
+
+SALUTATION = re.compile(
+    r"[\W_]*(?:(?:my )?(?:dear|dearest|darling|beloved)|to my|to whom)\b[^,:!?\n]{0,40}(?:[,:][\W_]*$|,\s*[—-])",
+    re.IGNORECASE,
+)
+WRITING = re.compile(r"\b(?:letters?|notes?|telegram|postcard|message|missive|epistle|e-?mail)\b")
+_READS_THUS = re.compile(r"\b(?:read|reads|ran|said|says|follows|wrote|written)[^.]{0,20}:[\W_]*$")
+_SIGNATURE = re.compile(r"(?:^|[,.\n—–-]\s*)[_*]?(?:[A-Z][\w.'’]*\s?){1,3}[\W_]*$")
+_SIGNATURE_WORDS = 7
+
+
+def find_quotes(book: Book) -> None:
+    usual = _commonest_style(scene.parsed.text for scene in book.scenes)
+    for scene in book.scenes:
+        text = scene.parsed.text
+        # A series may mix editions, so a scene with none of the usual marks is judged alone.
+        style = usual if _STYLE_SIGNS[usual].search(text) else _commonest_style(iter([text]))
+        letters = list(_set_off_letters(scene))
+        lettered = {start for start, _ in letters}
+        paragraphs = [span for span in scene.parsed.paragraphs if span[0] not in lettered]
+        speech = [Speech(*span) for span in _quoted(text, paragraphs, style)]
+        speech += [Speech(*span, kind=SpeechKind.LETTER) for span in letters]
+        _record(scene, speech)
+
+
+def _record(scene: Scene, speech: list[Speech]) -> None:
+    text, tokens = scene.parsed.text, scene.parsed.tokens
+    starts = [token.start for token in tokens]
+    for span in sorted(speech, key=lambda span: span.start):
+        words = text[span.start : span.end]
+        span.start, span.end = span.end - len(words.lstrip()), span.start + len(words.rstrip())
+        inside = range(bisect_left(starts, span.start), bisect_left(starts, span.end))
+        if inside and any(map(str.isalnum, words)):
+            scene.speech_at.update(dict.fromkeys(inside, len(scene.found.speech)))
+            scene.found.speech.append(span)
+
+
+def _quoted(text: str, paragraphs: list[_Span], style: _Style) -> Iterator[_Span]:
+    # The paragraphs without marks since one was left open; None when none was.
+    unmarked: list[_Span] | None = None
+    for start, end in paragraphs:
+        paragraph = text[start:end]
+        spans = style(paragraph)
+        if not spans:
+            if unmarked is not None:
+                unmarked = [*unmarked, (start, end)] if len(unmarked) < _LONGEST_UNMARKED_RUN else None
+            continue
+        if spans[0][0] == 0:
+            if unmarked is None:
+                del spans[0]
+            yield from unmarked or ()
+        yield from ((start + a, start + b) for a, b in spans if not _is_scare_quote(paragraph, a, b))
+        unmarked = [] if spans and spans[-1][1] == len(paragraph) else None
+
+
+def _is_scare_quote(paragraph: str, start: int, end: int) -> bool:
+    """A title, or a word held up for show, in the middle of a sentence."""
+    before, words = paragraph[max(0, start - 24) : max(0, start - 1)], paragraph[start:end].strip()
+    if not words or not _WORD_BEFORE.search(before) or _INTRODUCES_SPEECH.search(before):
+        return False
+    if len(words.split()) > _SCARE_QUOTE_WORDS or words[-1] in "!?":
+        return False
+    return words[0].islower() or words[-1].isalnum() or bool(_NOUN_EXPECTED.search(before))
+
+
+def _double_marks(paragraph: str) -> list[_Span]:
+    spans: list[_Span] = []
+    start, depth = 0, 0
+    for mark in _DOUBLE_MARK.finditer(paragraph):
+        at = mark.start()
+        # Position says more than shape: the shapes differ by country, and word processors curl them wrongly.
+        before, after = paragraph[at - 1 : at] if at else " ", paragraph[at + 1 : at + 2] or " "
+        opens = (before.isspace() or before in "([") and after.isalnum()
+        closes = not before.isspace() and before not in "([—–-:_*" and not after.isalnum()
+        if depth == 0 and closes:
+            if not spans and not before.isdigit():
+                spans.append((0, at))
+        elif depth == 0:
+            start, depth = at + 1, 1
+        elif opens and mark.group() not in "”»":
+            depth += 1
+        else:
+            depth -= 1
+            if depth == 0:
+                spans.append((start, at))
+    return [*spans, (start, len(paragraph))] if depth else spans
+
+
+def _single_marks(paragraph: str) -> list[_Span]:
+    spans: list[_Span] = []
+    openers = [mark.end() for mark in _SINGLE_OPENER.finditer(paragraph)]
+    start = None
+    for opener, limit in zip(openers, [*openers[1:], len(paragraph) + 1], strict=False):
+        closer = _SINGLE_CLOSER.search(paragraph, opener, limit - 1)
+        closer = closer or _SINGLE_CLOSER_OR_APOSTROPHE.search(paragraph, opener, limit - 1)
+        # With no closer before the next opener, that one is a dropped letter inside the speech.
+        if start is None and (closer or not paragraph[opener].islower()):
+            start = opener
+        if start is not None and closer and not _is_apostrophe(paragraph, start, closer.start()):
+            spans.append((start, closer.start()))
+            start = None
+    return spans if start is None else [*spans, (start, len(paragraph))]
+
+
+def _is_apostrophe(paragraph: str, start: int, mark: int) -> bool:
+    """Speech of any length ends in punctuation, so the mark in "the boys' boat" does not end it."""
+    return paragraph[mark - 1].isalpha() and paragraph.count(" ", start, mark) >= _SCARE_QUOTE_WORDS
+
+
+def _dashes(paragraph: str) -> list[_Span]:
+    dash = _DIALOGUE_DASH.match(paragraph)
+    if not dash:
+        return []
+    asides = list(_UNMARKED_TAG.finditer(paragraph, dash.end())) or list(
+        _DASH_ASIDE.finditer(paragraph, dash.end())
+    )
+    edges = [dash.end(), *(edge for aside in asides for edge in aside.span()), len(paragraph)]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+
+_STYLE_SIGNS: dict[_Style, re.Pattern[str]] = {
+    _double_marks: re.compile(r'(?:^|\s)(?:["“„»][^\W\d_a-z]|«)'),
+    _single_marks: re.compile(r"(?:^|\s)['‘][^\W\d_a-z]"),
+    _dashes: re.compile(r"(?:^|\n\n)" + _DIALOGUE_DASH.pattern),
+}
+
+
+def _commonest_style(texts: Iterator[str]) -> _Style:
+    counts: Counter[_Style] = Counter(dict.fromkeys(_STYLE_SIGNS, 0))
+    for text in texts:
+        counts.update({style: len(sign.findall(text)) for style, sign in _STYLE_SIGNS.items()})
+    return counts.most_common(1)[0][0]
+
+
+def _set_off_letters(scene: Scene) -> Iterator[_Span]:
+    """The paragraphs of letters that are printed without quotation marks."""
+    spans = scene.parsed.paragraphs
+    texts = [scene.parsed.text[start:end] for start, end in spans]
+    index = 0
+    while index < len(texts):
+        length = _letter_length(texts[index - 1] if index else "", texts[index : index + _LONGEST_LETTER])
+        yield from spans[index : index + length]
+        index += length or 1
+
+
+def _letter_length(lead_in: str, paragraphs: list[str]) -> int:
+    greets = SALUTATION.match(paragraphs[0].partition("\n")[0])
+    announced = lead_in.endswith(":") and _READS_THUS.search(lead_in) and WRITING.search(lead_in)
+    if not (greets or announced) or paragraphs[0][0] in "\"“„«'‘—–":
+        return 0
+    for count, paragraph in enumerate(paragraphs[1:], start=2):
+        if paragraph[0] in '"“‘':
+            break
+        if is_signature(paragraph):
+            return count
+    # Unsigned, so only its first paragraph is sure to belong to it.
+    return min(len(paragraphs), 2 if greets and len(paragraphs[0].split()) <= _SIGNATURE_WORDS else 1)
+
+
+def is_signature(paragraph: str) -> bool:
+    short = len(paragraph.split()) <= _SIGNATURE_WORDS
+    return short and not paragraph.endswith(",") and bool(_SIGNATURE.search(paragraph))
