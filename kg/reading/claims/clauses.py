@@ -120,7 +120,8 @@ def modal_of(verb: Token) -> str | None:
 def _clause(passage: Passage, verb: Token, finite: Token, clause: Clause) -> Clause:
     helpers = auxiliaries(finite)
     clause.habit = finite is not verb
-    clause.passive = verb.tag != "VBG" and any(aux.dep == "auxpass" for aux in helpers)
+    can_be_passive = verb.tag != "VBG" and verb.lower not in ("gone", "come")
+    clause.passive = can_be_passive and any(aux.dep == "auxpass" for aux in helpers)
     clause.negated = is_negated(finite)
     clause.ongoing = verb.tag == "VBG"
     clause.modal = modal_of(finite)
@@ -144,6 +145,8 @@ def _time(passage: Passage, clause: Clause, helpers: list[Token]) -> Time:
     verb = clause.verb
     told_in_past = passage.past_tense and passage.speech(verb) is None
     perfect = next((aux for aux in helpers if aux.lower in ("had", "'d", "has", "have", "'ve")), None)
+    if verb.lower in ("gone", "come") and helpers and not perfect:
+        return Time.RESULT
     if perfect:
         return Time.BEFORE if perfect.lower in ("had", "'d") else Time.RESULT
     if clause.adverbs & _LONG_AGO or ("once" in clause.adverbs and clause.lemma in ("be", "live", "own")):

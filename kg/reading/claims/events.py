@@ -2,7 +2,7 @@
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.clauses import Clause
+from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.passage import Passage
 from kg.reading.claims.words import KIN, PEOPLE, ROLES, words
@@ -19,9 +19,14 @@ _TO_ANYTHING = words("""
     assassinate murder slay
 """)
 _SUFFERED = _TO_A_PERSON - words("save forgive kiss bury abandon") | words("""
-    crown elect appoint promote knight convict acquit sentence ordain orphan widow bear curse
+    crown elect appoint promote knight convict acquit sentence ordain orphan widow curse
 """)
-_ALONE = words("elope resign abdicate enlist graduate emigrate retire surrender faint")
+_ALONE = words("elope resign abdicate enlist graduate emigrate surrender")
+_RECALLED = words("""
+    teach train fight defend protect help guard serve raise nurse meet visit befriend court flirt quarrel refuse
+    reject accept desert cheat trick threaten warn curse create make give lend send sell pay hide lead summon
+    free release evict dismiss appoint choose join leave win lose beat hurt inherit discover write attend
+""")
 _SET_PHRASES = {
     "steal": words("glance look kiss glimpse peek breath heart moment"),
     "buy": words("time"),
@@ -45,37 +50,36 @@ def events(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.modal or clause.ongoing or clause.habit:
         return []
     if clause.passive and clause.verb.lower in ("married", "engaged", "betrothed"):
-        return _match(passage, clause)
+        return _match(passage, clause) or _married(clause)
     if not _matters(passage, clause):
         return []
-    is_bare = clause.lemma in _ALONE or clause.passive
-    found = happening(passage, clause, may_be_bare=is_bare and clause.lemma != "retire")
+    found = happening(passage, clause, may_be_bare=clause.lemma in _ALONE or clause.passive)
     if clause.negated:
         # A denial is worth keeping; all that the narration says did not happen is not.
         return found if passage.speech(clause.verb) else []
     return found + (_match(passage, clause) if clause.lemma in ("marry", "wed") else [])
 
 
+def backstory(passage: Passage, clause: Clause) -> list[Finding]:
+    """What is recalled of one entity's dealings with another matters, or it would not be recalled."""
+    if clause.time is Time.NOW or not clause.happens or clause.ongoing or clause.lemma not in _RECALLED:
+        return []
+    if not passage.entity(clause.subject, EntityType.CHARACTER, EntityType.FACTION):
+        return []
+    if clause.verb.child("ccomp", "xcomp") or clause.verb.dep == "advcl":
+        return []
+    return [found for found in happening(passage, clause) if found.other]
+
+
 def _matters(passage: Passage, clause: Clause) -> bool:
     lemma, noun = clause.lemma, clause.object
-    is_person = passage.entities[clause.who].type is EntityType.CHARACTER
+    kind = passage.entities[clause.who].type
     if clause.passive:
-        return lemma in (_SUFFERED - {"bear"} if is_person else _TO_ANYTHING)
-    if passage.entities[clause.who].type not in (EntityType.CHARACTER, EntityType.FACTION):
+        return lemma in (_SUFFERED if kind is EntityType.CHARACTER else _TO_ANYTHING)
+    if kind not in (EntityType.CHARACTER, EntityType.FACTION):
         return False
     if noun is None:
-        runs_off = lemma in ("run", "go") and bool(clause.adverbs & {"off", "away"})
-        return (
-            (lemma in _ALONE and lemma != "retire")
-            or (runs_off and bool(passage.character(clause.noun_after("with"))))
-            or (
-                lemma == "propose"
-                and bool(passage.character(clause.noun_after("to")))
-                and not clause.verb.child("ccomp", "xcomp")
-            )
-            or (lemma in ("escape", "flee") and bool(passage.entity(clause.noun_after("from"))))
-            or passage.words_after(clause.verb, 3) == "in love with"
-        )
+        return _matters_without_object(passage, clause)
     if noun.lemma in _DEEDS.get(lemma, ()):
         return True
     if lemma in _TO_A_PERSON:
@@ -85,6 +89,23 @@ def _matters(passage: Passage, clause: Clause) -> bool:
         if (other or noun.lemma in KIN or noun.lemma in ROLES | PEOPLE) and not clause.verb.child("dative"):
             return True
     return lemma in _TO_ANYTHING and noun.pos != "PRON" and noun.lemma not in _SET_PHRASES.get(lemma, ())
+
+
+def _matters_without_object(passage: Passage, clause: Clause) -> bool:
+    if clause.lemma in ("run", "go") and clause.adverbs & {"off", "away"}:
+        return passage.character(clause.noun_after("with")) is not None
+    if clause.lemma == "propose" and not clause.verb.child("ccomp", "xcomp"):
+        return passage.character(clause.noun_after("to")) is not None
+    if clause.lemma in ("escape", "flee"):
+        return passage.entity(clause.noun_after("from")) is not None
+    return clause.lemma in _ALONE or passage.words_after(clause.verb, 3) == "in love with"
+
+
+def _married(clause: Clause) -> list[Finding]:
+    if clause.verb.lower != "married" or clause.phrases or clause.verb.dep == "advcl":
+        return []
+    text = "is not married" if clause.negated else "is married"
+    return [Finding(clause.who, clause.subject, Statement(text, Category.KINSHIP, negated=clause.negated))]
 
 
 def _match(passage: Passage, clause: Clause) -> list[Finding]:

@@ -8,10 +8,12 @@ from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.words import words
 from kg.reading.tokens import Token
 
-_DYING = words("die perish drown")
+_DYING = words("die perish")
+_WATERS = words("sea river lake pond water well flood storm")
 _KILLING = words("kill murder slay assassinate execute behead")
-_KILLING_IF_PASSIVE = words("hang drown guillotine")
-_REVIVING = words("resurrect revive")
+_KILLING_IF_PASSIVE = words("hang guillotine")
+_RETURNING = words("come return rise bring raise")
+_BACK_TO_LIFE = ("back to life", "from the dead", "from the grave")
 _DESTROYING = words("destroy shatter smash raze demolish")
 _FIGURES = words("""
     shame embarrassment laughter laughing boredom curiosity envy inside little kindness look glance thousand
@@ -41,31 +43,22 @@ def life(passage: Passage, clause: Clause) -> list[Finding]:
 
 
 def _state(passage: Passage, clause: Clause) -> str | None:
-    following = passage.words_after(clause.verb, 4)
-    if clause.lemma in _DYING and clause.object is None:
-        is_figure = any(noun.pos == "NOUN" for word, noun in clause.phrases if word == "in") and (
-            clause.lemma == "drown"
-        )
-        return (
-            None
-            if is_figure
-            or clause.negated
-            or clause.verb.child("xcomp", "npadvmod")
-            and (passage.word(clause.verb, 1) in _FIGURES | {"to", "a"})
-            else "dead"
-        )
-    if clause.lemma == "pass" and "away" in clause.adverbs and not clause.negated:
-        return "dead"
-    if clause.lemma in ("come", "return", "rise", "bring") and clause.object is None and not clause.negated:
-        is_back = any(words in following for words in ("back to life", "from the dead", "from the grave"))
-        return "returned" if is_back else None
-    if clause.lemma == "resurrect" and clause.passive and not clause.negated:
-        return "returned"
     if clause.lemma in ("be", "lie", "fall", "drop") or (
         clause.passive and clause.lemma in ("find", "shoot")
     ):
         return _described_state(passage, clause)
-    return None
+    if clause.negated or clause.object:
+        return None
+    following = passage.words_after(clause.verb, 4)
+    if clause.lemma in _DYING:
+        return None if following.startswith(("to ", "a little", "a thousand")) else "dead"
+    if clause.lemma == "drown":
+        noun = clause.noun_after("in")
+        return "dead" if noun is None or noun.lemma in _WATERS else None
+    if clause.lemma == "pass" and "away" in clause.adverbs:
+        return "dead"
+    is_back = clause.lemma in _RETURNING and any(ending in following for ending in _BACK_TO_LIFE)
+    return "returned" if is_back or (clause.lemma == "resurrect" and clause.passive) else None
 
 
 def _described_state(passage: Passage, clause: Clause) -> str | None:

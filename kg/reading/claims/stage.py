@@ -8,7 +8,7 @@ from kg.model.vocabulary import Attribute, Category
 from kg.reading.book import Book
 from kg.reading.claims.clauses import Clause, Time, clauses_of
 from kg.reading.claims.descriptions import described, feature_described, in_passing, owned, titled
-from kg.reading.claims.events import events
+from kg.reading.claims.events import backstory, events
 from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.habits import lasting
 from kg.reading.claims.life import life, remains
@@ -67,6 +67,7 @@ def _verb_claims(passage: Passage, verb: Token) -> Iterator[Claim]:
             yield from (_claim(passage, finding, stance, verb) for stance in stances(passage, verb))
     for clause in clauses_of(passage, verb):
         found = [finding for rule in _CLAUSE_RULES for finding in rule(passage, clause)]
+        found = found or backstory(passage, clause)
         if not found and verb.dep != "ccomp":
             continue
         for stance in stances(passage, verb):

@@ -19,7 +19,7 @@ KIN = synonyms("""
 """)
 ALLIES = synonyms("""
     friend companion comrade ally partner colleague lover sweetheart girlfriend boyfriend suitor mentor tutor
-    teacher governess pupil/student apprentice servant maid valet butler housekeeper steward squire bodyguard
+    teacher governess pupil student apprentice servant maid valet butler housekeeper steward squire bodyguard
     assistant secretary employer/boss patron/patroness guardian ward heir/heiress neighbour/neighbor master
     mistress nurse adviser/advisor roommate classmate confidant/confidante protector favourite/favorite
 """)
@@ -45,7 +45,8 @@ ROLES = frozenset(TITLES.values()) | words("""
     schoolmistress scientist scout scribe seamstress secretary servant shepherd shopkeeper singer slave smith
     smuggler soldier solicitor sorcerer sorceress spy squire steward student surgeon swordsman tailor tanner
     teacher thief trader traitor troll tutor vampire veteran vicar waiter waitress warden warrior weaver
-    werewolf widow widower witch wizard writer
+    werewolf witch wizard writer nymph fairy golem giant angel spirit mermaid halfling orc gnome mortal murderer
+    sociopath coward liar drunkard gambler genius invalid cripple foreigner
 """)
 PEOPLE = words("""
     man woman boy girl child lady gentleman person fellow youth lad lass creature bachelor spinster beauty

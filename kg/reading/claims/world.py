@@ -19,6 +19,8 @@ def world(passage: Passage, clause: Clause) -> list[Finding]:
     kind = passage.entities[clause.who].type
     if kind is EntityType.CHARACTER or clause.ongoing or not passage.is_name(clause.subject):
         return []
+    if clause.lemma in ("seem", "sound", "look") or clause.verb.child("attr"):
+        return []
     if clause.lemma == "belong" and clause.modal is None:
         return _owner(passage, clause)
     if clause.passive and clause.lemma == "make" and clause.noun_after("of", "from") and not clause.modal:
