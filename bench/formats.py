@@ -14,10 +14,18 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from kg.formats.decoding import decode, read_file
 from kg.formats.manuscripts import read_manuscript
+from kg.formats.plain_text import read_plain_text
 
 SAMPLE_FOLDERS = ("gutenberg/", "markdown/")
 MIN_WORDS_KEPT = 0.9
+
+
+def count_scene_breaks(path: Path) -> int:
+    """Counted in the blocks, since a break at the very end of a chapter opens no scene."""
+    blocks = read_plain_text(path.name, decode(path.name, read_file(path))).blocks
+    return sum(is_break for is_break, _ in groupby(block.is_break for block in blocks))
 
 
 def check_sample(path: Path, expected: dict[str, Any]) -> tuple[bool, str]:
@@ -29,7 +37,7 @@ def check_sample(path: Path, expected: dict[str, Any]) -> tuple[bool, str]:
         "parts": len(parts),
         "part_titles": [part[-1] for part, _ in parts],
         "chapters_per_part": [count for _, count in parts],
-        "scene_breaks": sum(len(chapter.scenes) - 1 for chapter in chapters),
+        "scene_breaks": count_scene_breaks(path) if "scene_breaks" in expected else None,
         "rule_lines_per_chapter": [len(chapter.scenes) - 1 for chapter in chapters],
     }
     wrong = [f"{key} {value}" for key, value in found.items() if expected.get(key, value) != value]

@@ -8,7 +8,9 @@ from kg.formats.paragraphs import Line
 _START = re.compile(r"\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT", re.I)
 _END = re.compile(r"(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I)
 _TITLE = re.compile(r"Title: (.+)")
-_ILLUSTRATION = re.compile(r"\[(?:Illustration|Picture|Decoration)\b(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,2000}\]")
+_ILLUSTRATION = re.compile(
+    r"(?<!!)\[(?:Illustration|Picture|Decoration)\b(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,2000}\]"
+)
 
 
 def without_boilerplate(lines: Sequence[Line]) -> tuple[Sequence[Line], str | None]:

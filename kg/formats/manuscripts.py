@@ -1,5 +1,6 @@
 """Files, folders and uploads to a manuscript. A new format is one reader, named in `_READERS`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -7,10 +8,10 @@ from pathlib import Path, PurePath
 from natsort import natsorted, ns
 
 from kg.formats.blocks import Document
-from kg.formats.chapters import build_manuscript
 from kg.formats.decoding import OTHER_FORMATS, SAVE_AS_TEXT, decode, read_file, refuse_other_format
 from kg.formats.markdown import looks_like_markdown, read_markdown
 from kg.formats.plain_text import read_plain_text
+from kg.formats.structure.chapters import build_manuscript
 from kg.model.errors import BadInputError
 from kg.model.manuscript import Manuscript
 
@@ -19,6 +20,7 @@ MAX_NAMES_IN_NOTICE = 5
 _CHOOSE = "Choose the folder that holds the chapters."
 # White space and byte order marks, in UTF-8 or UTF-16.
 _BLANK_BYTES = b" \t\r\n\x00\xef\xbb\xbf\xfe\xff"
+_NOT_CHAPTERS = ("readme", "license", "licence")
 _TEMPORARY_PREFIXES = (".", "~", "#")
 _TEMPORARY_SUFFIXES = ("~", ".tmp", ".bak", ".swp", ".orig", "thumbs.db", "desktop.ini", "__macosx")
 
@@ -47,12 +49,12 @@ def read_manuscript(paths: Sequence[Path]) -> Manuscript:
         raise BadInputError("No manuscript was given. Name a text or Markdown file, or a folder of them.")
     documents: list[Document] = []
     notices: list[str] = []
+    names = Counter(path.name for path in set(paths))
     for path in dict.fromkeys(paths):
         if path.is_dir():
-            documents += _read_folder(path, notices)
+            documents += _read_folder(path, notices, alone=len(paths) == 1)
         else:
-            shares_name = any(other != path and other.name == path.name for other in paths)
-            documents.append(_read(str(path) if shares_name else path.name, read_file(path)))
+            documents.append(_read(str(path) if names[path.name] > 1 else path.name, read_file(path)))
     return _manuscript(", ".join(map(str, paths)), documents, notices)
 
 
@@ -72,12 +74,12 @@ def _manuscript(name: str, documents: Sequence[Document], notices: Sequence[str]
     return replace(manuscript, notices=(*notices, *manuscript.notices))
 
 
-def _read_folder(folder: Path, notices: list[str]) -> list[Document]:
+def _read_folder(folder: Path, notices: list[str], *, alone: bool) -> list[Document]:
     refuse_other_format(str(folder))
     documents, empty, others = [], [], []
     for path in _files_in(folder):
-        name = path.relative_to(folder).as_posix()
-        if path.suffix.lower() not in _READERS or not path.is_file():
+        name = path.relative_to(folder if alone else folder.parent).as_posix()
+        if path.suffix.lower() not in _READERS or path.stem.lower() in _NOT_CHAPTERS or not path.is_file():
             others.append(name)
         elif (data := read_file(path)).strip(_BLANK_BYTES):
             documents.append(_read(name, data))
@@ -88,7 +90,7 @@ def _read_folder(folder: Path, notices: list[str]) -> list[Document]:
         fix = SAVE_AS_TEXT if any(PurePath(n).suffix.lower() in OTHER_FORMATS for n in others) else _CHOOSE
         raise BadInputError(f"{folder}: the folder has no .txt or .md file with text in it{found}. {fix}")
     if others:
-        notices.append(f"{folder}: skipped what is not a .txt or .md file: {_listed(others)}.")
+        notices.append(f"{folder}: skipped what is not a .txt or .md chapter: {_listed(others)}.")
     if empty:
         notices.append(f"{folder}: skipped what is empty: {_listed(empty)}.")
     return documents

@@ -12,11 +12,11 @@ from dataclasses import replace
 
 from kg.formats.blocks import Document
 from kg.formats.gutenberg import without_boilerplate, without_illustrations
-from kg.formats.headings import MAX_TITLE_WORDS, ends_sentence, is_title_case, parse_heading
 from kg.formats.paragraphs import Line, drop_emphasis, is_scene_break, split_lines, to_blocks
+from kg.formats.structure.headings import MAX_TITLE_WORDS, ends_sentence, is_title_case, parse_heading
 
 _FRONT_MATTER = re.compile(
-    r"\A\s*(?:---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])((?:(?:[\w -]{1,40}[:=].*|[ \t#-].*)?\n){1,200}?)"
+    r"\A\s*(?:---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])((?:(?>[\w -]{1,40}[:=].*|[ \t#-].*)?\n){1,200}?)"
     r"(?:---|\.\.\.|\+\+\+)[ \t]*$",
     re.M,
 )
@@ -25,7 +25,12 @@ _COMMENT_MARKS = (("<!--", "-->"), ("%%", "%%"))
 _HASH_HEADING = re.compile(r"(#{1,6})(?: (.+)|([^\s#].*))")
 _HEADING_TAIL = re.compile(r" (?:#{1,6}|\{[#.-][^{}]{0,80}\})$")
 _UNDERLINE = re.compile(r"={2,}|-{2,}")
-_NOT_PROSE = re.compile(r"```[\w-]*$|\[(?!\^)[^\]]{1,200}\]: ?(?:<|#|/|\w+://)|\\(?:newpage|pagebreak)$")
+_NOT_PROSE = re.compile(
+    r"```[\w-]*$"
+    r"|\\(?:newpage|pagebreak)$"
+    r"|\[(?!\^)[^\]]{1,200}\]: ?(?:<|#|/|\w+://)"  # a link's target
+    r"|(?:[-*+]|\d{1,3}\.) \[[^\]]{1,200}\]\(#[^)]{0,200}\)$"  # an entry of a generated contents list
+)
 _LINE_MARKS = re.compile(r"^(?:> ?)+|(?<!\\)\\$")
 _TARGET = r"\((?:[^()]|\([^()]{0,200}\)){0,2000}\)"
 _TAGS = "a|b|i|u|s|p|em|strong|span|div|center|small|big|sup|sub|font|img|blockquote|section|h[1-6]"
@@ -57,7 +62,9 @@ def read_markdown(name: str, text: str) -> Document:
 
 def looks_like_markdown(text: str) -> bool:
     """For a file whose name does not say."""
-    return bool(_FRONT_MATTER.match(text) or re.search(r"^#{1,6} \w|^#{1,6}Chapter|\w\n={3,}$", text, re.M))
+    return bool(
+        _FRONT_MATTER.match(text) or re.search(r"^#{1,6} \w|^#{1,6}Chapter|\w\n[=-]{3,}$", text, re.M)
+    )
 
 
 def _without_front_matter(text: str) -> tuple[str, str | None]:
@@ -82,6 +89,7 @@ def _without_comments(text: str, opening: str, closing: str) -> str:
 
 def _mark_headings(lines: Sequence[Line]) -> Iterator[Line]:
     texts = ["", *(_LINE_MARKS.sub("", line.text).strip() for line in lines), ""]
+    has_hashes = any(map(_hash_heading, texts))
     underlined = False
     for line, above, text, below in zip(lines, texts, texts[1:], texts[2:], strict=False):
         if underlined or _NOT_PROSE.match(text):
@@ -89,7 +97,7 @@ def _mark_headings(lines: Sequence[Line]) -> Iterator[Line]:
             yield replace(line, text="")
         elif hashed := _hash_heading(text):
             yield replace(line, text=hashed[1], level=hashed[0])
-        elif not above and _is_underlined_heading(text, below):
+        elif not above and _is_underlined_heading(text, below, has_hashes):
             underlined = True
             yield replace(line, text=text, level=1 if below[0] == "=" else 2)
         else:
@@ -107,8 +115,11 @@ def _hash_heading(text: str) -> tuple[int, str] | None:
     return len(match[1]), title
 
 
-def _is_underlined_heading(text: str, below: str) -> bool:
+def _is_underlined_heading(text: str, below: str, has_hashes: bool) -> bool:
     if not text or not _UNDERLINE.fullmatch(below) or is_scene_break(text):
+        return False
+    # Who writes "# Title" for headings means a scene break by "---", even under a short line.
+    if has_hashes and below == "---":
         return False
     is_short = len(text.split()) <= MAX_TITLE_WORDS and text[-1] not in ",;"
     return bool(parse_heading(text)) or (is_short and (below[0] == "=" or not ends_sentence(text)))

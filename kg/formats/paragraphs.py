@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from kg.formats.blocks import Block
-from kg.formats.headings import Kind, ends_sentence, is_title, parse_heading
+from kg.formats.structure.headings import Kind, ends_sentence, is_title, parse_heading
 
 # Hard-wrapped lines are between these lengths.
 MIN_WRAP_WIDTH = 30
@@ -24,6 +24,8 @@ _EMPHASIS = re.compile(
     r"(?<![\\*])(\*{1,3})(?![\s*])([^*]{1,5000}?)(?<![\s\\])\1(?!\*)"
     r"|(?<![\w\\])(_{1,3})(?![\s_])((?:[^_]|(?<=[^\W_])_(?=[^\W_])){1,5000}?)(?<![\s\\])\3(?!\w)"
 )
+# "_un_likely", "any_thing_"
+_STRESSED_SYLLABLE = re.compile(r"(?<![\w\\])_([^\W_]+)_(?=[^\W_]+\b)|(?<=[^\W_])_([^\W_]+)_(?!\w)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,12 +65,13 @@ def drop_emphasis(text: str) -> str:
         return text
     for _inner_then_outer in range(2):
         text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
-    return text
+    return _STRESSED_SYLLABLE.sub(lambda match: match[1] or match[2], text)
 
 
 def to_blocks(lines: Sequence[Line], file: str, clean: Callable[[str], str]) -> tuple[Block, ...]:
     """Join lines into paragraphs. `clean` takes the format's markup out of each."""
     blocks = []
+    lines = _single_spaced(lines)
     for group in _paragraphs(lines, _measure(lines)):
         first = group[0]
         if is_scene_break(first.text):
@@ -76,6 +79,16 @@ def to_blocks(lines: Sequence[Line], file: str, clean: Callable[[str], str]) -> 
         elif text := " ".join(clean(_unwrap(group)).split()):
             blocks.append(Block("" if is_scene_break(text) else text, file, first.number, first.level))
     return tuple(blocks)
+
+
+def _single_spaced(lines: Sequence[Line]) -> Sequence[Line]:
+    """Undo double spacing, which puts a blank line after every wrapped line."""
+    pairs = list(pairwise(lines))
+    filled = [line.text for line in lines if line.text]
+    run_on = sum(not ends_sentence(above) and below[0].islower() for above, below in pairwise(filled))
+    if run_on <= MIN_WRAPPED_SHARE * len(filled) or any(above.text and line.text for above, line in pairs):
+        return lines
+    return [lines[0], *(line for above, line in pairs if not above.text)]
 
 
 def _measure(lines: Sequence[Line]) -> _Layout:
@@ -119,8 +132,8 @@ def _starts_paragraph(line: Line, group: Sequence[Line], layout: _Layout) -> boo
         return True
     room_left = layout.width is None or _had_room(above, line, layout.width)
     if len(group) == 1 and (heading := parse_heading(drop_emphasis(above.text))):
-        wrapped_title = line.text.isupper() and heading.name and not room_left
-        return _is_heading(line) or not (wrapped_title or (line.text[0].islower() and heading.name))
+        runs_on = heading.name and (line.text[0].islower() or not room_left)
+        return _is_heading(line) or not runs_on
     if line.text[0].islower():
         return False
     if len(group) == 1 and room_left and is_title(above.text) and not ends_sentence(above.text):
@@ -132,7 +145,9 @@ def _starts_paragraph(line: Line, group: Sequence[Line], layout: _Layout) -> boo
     indented = line.indent > above.indent or (
         len(group) == 1 and line.indent == above.indent > 0 and room_left
     )
-    return indented or _is_chapter_heading(line) or (room_left and not layout.blank_lines_part)
+    if layout.blank_lines_part:
+        return indented or (room_left and _is_chapter_heading(line))
+    return indented or room_left or _is_heading(line)
 
 
 def _is_chapter_heading(line: Line) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from kg.formats.numerals import NUMERAL, number_of
+from kg.formats.structure.numerals import NUMERAL, number_of
 
 MAX_HEADING_LENGTH = 300
 MAX_TITLE_WORDS = 14
@@ -74,7 +74,7 @@ def parse_heading(text: str, *, marked: bool = False) -> Heading | None:
         return None
     if _CONTENTS.fullmatch(text):
         return Heading(Kind.CONTENTS)
-    if _END.fullmatch(text) and (marked or text.isupper() or (is_title_case(text) and text != "End.")):
+    if _END.fullmatch(text) and (marked or (text[0].isupper() and text not in ("End.", "The end."))):
         return Heading(Kind.END)
     return _labelled(text, marked) or _unnumbered(text, marked) or _numeral(text, marked)
 
@@ -146,7 +146,8 @@ def _numeral(text: str, marked: bool) -> Heading | None:
         return None
     # "Three." is somebody counting.
     counted = not label and numeral[0].isalpha() and not numeral.isupper() and ends_sentence(text)
-    if not marked and (counted or (is_prose(text) and not text.isupper())):
+    # "Twenty-odd" and "C-Deck" are words.
+    if (rest[:1] == "-" and rest[1:2].isalpha()) or (not marked and (counted or is_prose(text))):
         return None
     return Heading(Kind.TITLED_NUMERAL if name or label else Kind.NUMERAL, label, number, name)
 
@@ -155,7 +156,8 @@ def _name(rest: str, marked: bool) -> str | None:
     """The title in what follows a label and number, or None if a sentence runs on instead."""
     if separator := _SEPARATOR.match(rest):
         name = rest[separator.end() :]
-        runs_on = name[:1].islower() or (rest[0] in ".:-" and rest[1:2].isdecimal())
+        is_decimal = rest[0] in ".:-" and rest[1:2].isdecimal()
+        runs_on = is_decimal or (name[:1].islower() and ends_sentence(name))
         return None if runs_on and not marked else name
     name = rest.lstrip(", ")
     if not rest or marked or (rest[0] in ", " and not name[:1].islower() and not is_prose(name)):

@@ -1,10 +1,10 @@
 """Finds contents lists, whose entries look just like the headings that they point to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from kg.formats.blocks import Block
-from kg.formats.headings import Heading, Kind, is_prose, parse_heading
+from kg.formats.structure.headings import Heading, Kind, is_prose, parse_heading
 
 # A list with no "Contents" above it needs this many entries in a row.
 MIN_UNANNOUNCED_ENTRIES = 2
@@ -12,30 +12,32 @@ MIN_UNANNOUNCED_ENTRIES = 2
 MAX_SUMMARY_WORDS = 80
 
 _CHAPTER_KINDS = (Kind.CHAPTER, Kind.TITLED_NUMERAL, Kind.NUMERAL)
+_NUMBERED_ITEM = re.compile(r"(?:\d+|[IVXLC]+)\.[ -]")
 _Key = tuple[str, int | None]
 
 
-def without_contents(blocks: Sequence[Block]) -> list[Block]:
-    """One file's blocks, less its contents lists."""
+def find_contents(blocks: Sequence[Block]) -> Iterator[range]:
+    """The indexes of each contents list in one file's blocks."""
     scan = _Scan(blocks)
-    kept: list[Block] = []
     start = 0
     while start < len(blocks):
         if scan.headings[start] is None:
-            kept.append(blocks[start])
             start += 1
             continue
         stop = scan.next_prose(start)
         body = scan.body_start(start, stop)
-        kept += blocks[body if scan.is_list(start, body) else start : stop]
+        if entries := scan.list_within(start, body):
+            yield entries
         start = stop
-    return kept
 
 
 class _Scan:
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.blocks = blocks
-        self.headings = [parse_heading(block.text, marked=block.level is not None) for block in blocks]
+        self.headings = [
+            parse_heading(block.text, marked=bool(block.level or _NUMBERED_ITEM.match(block.text)))
+            for block in blocks
+        ]
         self.keys = [_key(block, heading) for block, heading in zip(blocks, self.headings, strict=True)]
         self.last_seen = {key: index for index, key in enumerate(self.keys)}
 
@@ -60,7 +62,8 @@ class _Scan:
         headed = [index for index in range(start, stop) if self.headings[index] or self.blocks[index].level]
         last = headed[-1]
         if stop == len(self.blocks):
-            return stop
+            # With no prose after it, only a marked heading can end the list.
+            return next((i for i in headed[1:] if self.blocks[i].level), stop)
         if self._is(last, Kind.CONTENTS) or self._ends_list(headed):
             # Only a title that the list has named can still head the prose.
             title = stop - 1
@@ -69,16 +72,20 @@ class _Scan:
             headed.pop()
         return headed[-1]
 
-    def is_list(self, start: int, stop: int) -> bool:
-        if any(self._is(index, Kind.CONTENTS) for index in range(start, stop)):
-            return True
+    def list_within(self, start: int, stop: int) -> range | None:
+        announced = next((index for index in range(start, stop) if self._is(index, Kind.CONTENTS)), None)
+        if announced is not None:
+            return range(announced, stop)
+        return range(start, stop) if self._is_repeated_later(start, stop) else None
+
+    def _is_repeated_later(self, start: int, stop: int) -> bool:
         entries = [index for index in range(start, stop) if self._is(index, *_CHAPTER_KINDS)]
         if len(entries) < MIN_UNANNOUNCED_ENTRIES or self.blocks[entries[0]].level:
             return False
         # A numbered list inside a chapter is the author's; contents come before the story.
-        labelled = self._is(entries[0], Kind.CHAPTER)
-        early = labelled or not any(self._is(index, *_CHAPTER_KINDS) for index in range(start))
-        return early and all(self.last_seen[self.keys[index]] >= stop for index in entries)
+        labelled = [self._is(index, Kind.CHAPTER) for index in entries]
+        early = not any(labelled) and not any(self._is(index, *_CHAPTER_KINDS) for index in range(start))
+        return (all(labelled) or early) and all(self.last_seen[self.keys[index]] >= stop for index in entries)
 
     def _ends_list(self, headed: Sequence[int]) -> bool:
         """Whether the last heading of a run is the list's final entry."""
@@ -94,7 +101,10 @@ class _Scan:
         """Whether two headings in a row open the same stretch of prose, as a part and its chapter do."""
         if self._is(above, Kind.CONTENTS):
             return False
-        opens_section = self._is(below, Kind.NUMERAL) and self.keys[above] == self.keys[below]
+        # A title such as "Introduction", or a first section, under "Chapter 1".
+        opens_section = self.keys[above] == ("chapter", 1) and (
+            self._is(below, Kind.UNNUMBERED) or (self._is(below, Kind.NUMERAL) and self.keys[below][1] == 1)
+        )
         first_part = self._is(above, Kind.PART) and self.keys[above][1] == 1
         return opens_section or first_part or self.blocks[above].level is not None
 

@@ -7,10 +7,11 @@ from itertools import groupby
 from pathlib import PurePath
 
 from kg.formats.blocks import Block, Document
-from kg.formats.contents import without_contents
-from kg.formats.headings import Kind, ends_sentence, parse_heading
-from kg.formats.outline import Entry, Role, outline
-from kg.formats.title_page import book_title, is_metadata, prose_start
+from kg.formats.structure.contents import find_contents
+from kg.formats.structure.entries import Entry, Role
+from kg.formats.structure.headings import Kind, ends_sentence, parse_heading
+from kg.formats.structure.outline import outline
+from kg.formats.structure.title_page import book_title, is_metadata, prose_start
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText
 
 OPENING_TITLE = "Opening"
@@ -37,18 +38,30 @@ class _Section:
     @property
     def label(self) -> str:
         if self.head and self.head.heading:
-            return self.head.heading.label
+            return self.head.label
         return f"level {self.head.block.level}" if self.head else ""
 
 
 def build_manuscript(documents: Sequence[Document]) -> Manuscript:
     """The chapters of one or more files, in the order given. There may be none."""
-    blocks = [block for document in documents for block in without_contents(document.blocks)]
+    blocks: list[Block] = []
+    notices = []
+    for document in documents:
+        lists = list(find_contents(document.blocks))
+        listed = set().union(*lists)
+        blocks += (block for index, block in enumerate(document.blocks) if index not in listed)
+        notices += [_left_out(document.blocks[span.start : span.stop], "a contents list") for span in lists]
     sections = _sections(outline(blocks))
-    book = _Book(sections, title=documents[0].title if len(documents) == 1 else None)
+    book = _Book(documents, sections)
     for section, following in zip(sections, [*sections[1:], None], strict=False):
         book.add(section, following)
-    return Manuscript(tuple(book.chapters), book.title, tuple(book.notices))
+    return Manuscript(tuple(book.chapters), book.title, (*notices, *book.notices))
+
+
+def _left_out(blocks: Sequence[Block], what: str) -> str:
+    first, last = blocks[0], blocks[-1]
+    place = f"line {first.line}" if first is last else f"lines {first.line} to {last.line}"
+    return f"{first.file}, {place}: left out as {what}."
 
 
 def _sections(entries: Sequence[Entry]) -> list[_Section]:
@@ -67,12 +80,13 @@ def _sections(entries: Sequence[Entry]) -> list[_Section]:
 
 
 class _Book:
-    def __init__(self, sections: Sequence[_Section], title: str | None) -> None:
-        self.title = title
+    def __init__(self, documents: Sequence[Document], sections: Sequence[_Section]) -> None:
+        self.title = documents[0].title if len(documents) == 1 else None
         self.chapters: list[ChapterText] = []
         self.notices: list[str] = []
         self._parts: dict[str, str] = {}
-        self._is_one_file = len({section.file for section in sections}) == 1
+        self._is_one_file = len(documents) == 1
+        self._file_titles = {d.blocks[0].file: d.title for d in documents if d.blocks}
         self._files_with_chapters = {section.file for section in sections if section.role is Role.CHAPTER}
         self._files_with_headings = {s.file for s in sections if s.role in (Role.PART, Role.UNNUMBERED)}
 
@@ -113,7 +127,7 @@ class _Book:
 
     def _add_file_start(self, section: _Section) -> None:
         has_chapters = section.file in self._files_with_chapters
-        name = _title_from_name(section.file)
+        name = self._file_titles[section.file] or _title_from_name(section.file)
         if has_chapters or (section.file in self._files_with_headings and not self._is_one_file):
             self._add_loose_text(section, OPENING_TITLE if not self.chapters else name)
             return
@@ -132,9 +146,9 @@ class _Book:
         page = section.body[:start]
         if not self.chapters and section.head is None:
             self._take_title(page)
-        if lines := [entry.block.line for entry in page if entry.role is Role.PROSE]:
-            place = f"line {lines[0]}" if len(lines) == 1 else f"lines {lines[0]} to {lines[-1]}"
-            self.notices.append(f"{section.file}, {place}: left out as a title page.")
+        unused = [e.block for e in page if e.block.text not in ("", self.title) and not _is_metadata(e)]
+        if unused:
+            self.notices.append(_left_out(unused, "a title page"))
         self._append(title, section.body[start:], numbered=False)
 
     def _take_title(self, page: Sequence[Entry]) -> None:
@@ -154,7 +168,7 @@ def _is_metadata(entry: Entry) -> bool:
 
 
 def _title_from_name(file: str) -> str:
-    """ "03_the-ford.txt" is titled "the ford"."""
+    """The file 03_the-ford.txt is titled "the ford"."""
     name = _ORDER_PREFIX.sub("", PurePath(file).stem)
     return " ".join(re.sub("_" if " " in name else "[_-]", " ", name).split()) or file
 
@@ -164,7 +178,7 @@ def _scenes(body: Sequence[Entry]) -> tuple[SceneText, ...]:
     for entry in body:
         if entry.role is Role.SCENE:
             title, paragraphs = scenes[-1]
-            named = entry.block.text if entry.block.text and entry.kind is not Kind.NUMERAL else None
+            named = entry.block.text if entry.kind is not Kind.NUMERAL else None
             scenes.append((named or (None if paragraphs else title), []))
         else:
             scenes[-1][1].append(entry.block)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kg.formats.blocks import Block
-from kg.formats.headings import MAX_TITLE_WORDS, is_prose, is_title, is_title_case
+from kg.formats.structure.headings import MAX_TITLE_WORDS, is_prose, is_title, is_title_case
 
 # A paragraph longer than this is kept, whatever it starts with.
 MAX_CREDIT_WORDS = 70
@@ -19,7 +19,7 @@ _CREDIT = re.compile(
     re.I,
 )
 _BYLINE = re.compile(r"(?:[Bb]y|BY) (.+)")
-_DEDICATION = re.compile(r"(?:For|To) (?:my|our)\b")
+_DEDICATION = re.compile(r"(?:For|To) (?:my|our) [^,]*(?:$|, (?:who|with|and|for)\b)")
 
 
 def is_metadata(text: str) -> bool:
@@ -28,8 +28,8 @@ def is_metadata(text: str) -> bool:
 
 
 def prose_start(blocks: Sequence[Block]) -> int:
-    """The index of the first block that is no title, credit or dedication; the length if none is."""
-    return next((index for index, block in enumerate(blocks) if _is_story(block.text)), len(blocks))
+    """The index of the first block that `is_story`; the length if none is."""
+    return next((index for index, block in enumerate(blocks) if is_story(block.text)), len(blocks))
 
 
 def book_title(blocks: Sequence[Block]) -> str | None:
@@ -41,7 +41,8 @@ def book_title(blocks: Sequence[Block]) -> str | None:
     return lines[0] if lines and is_title(lines[0]) and not is_metadata(lines[0]) else None
 
 
-def _is_story(text: str) -> bool:
+def is_story(text: str) -> bool:
+    """Whether a paragraph is prose, and no title, credit or dedication."""
     words = len(text.split(maxsplit=MAX_CREDIT_WORDS))
     if words > MAX_CREDIT_WORDS:
         return True

@@ -1,0 +1,1 @@
+"""Finds parts, chapters and scenes in the blocks of any format."""

@@ -1,0 +1,76 @@
+"""A block, what it looks like, and the role that it has been given so far."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from kg.formats.blocks import Block
+from kg.formats.structure.headings import Heading, Kind, is_prose
+
+
+class Role(Enum):
+    PROSE = auto()
+    BOOK_TITLE = auto()
+    PART = auto()
+    CHAPTER = auto()
+    UNNUMBERED = auto()
+    SUBTITLE = auto()  # the second line of the heading above
+    SCENE = auto()
+    END = auto()
+    METADATA = auto()
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    block: Block
+    heading: Heading | None
+    role: Role = Role.PROSE
+
+    @property
+    def kind(self) -> Kind | None:
+        return self.heading.kind if self.heading else None
+
+    @property
+    def label(self) -> str:
+        return self.heading.label if self.heading else ""
+
+    @property
+    def number(self) -> int | None:
+        return self.heading.number if self.heading else None
+
+    @property
+    def is_text(self) -> bool:
+        return self.role is Role.PROSE and not self.block.level and not self.heading
+
+    @property
+    def lacks_name(self) -> bool:
+        """Whether this is a heading like "Chapter 1", whose title may be on the next line."""
+        heads = self.role in (Role.PART, Role.CHAPTER, Role.UNNUMBERED)
+        return heads and self.heading is not None and not self.heading.name
+
+
+def with_role(entries: Iterable[Entry], role: Role) -> list[Entry]:
+    return [entry for entry in entries if entry.role is role]
+
+
+def assign(entries: Iterable[Entry], role: Role) -> None:
+    for entry in entries:
+        entry.role = role
+
+
+def with_neighbours(entries: Sequence[Entry]) -> Iterator[tuple[Entry | None, Entry, Entry | None]]:
+    return zip([None, *entries], entries, [*entries[1:], None], strict=False)
+
+
+def count_words(entries: Iterable[Entry]) -> int:
+    return sum(entry.block.text.count(" ") + 1 for entry in entries)
+
+
+def share_before(entries: Sequence[Entry], first: Entry) -> float:
+    """How much of the text is prose before `first`, leaving out prefaces and prologues."""
+    before = 0
+    for entry in entries:
+        if entry is first or entry.role is Role.UNNUMBERED:
+            break
+        before += len(entry.block.text) if is_prose(entry.block.text) else 0
+    return before / sum(len(entry.block.text) for entry in entries)

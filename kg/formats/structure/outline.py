@@ -1,0 +1,169 @@
+"""Decides, from the whole book, what each block is: a part, a chapter, a scene or prose.
+
+A book heads its chapters in one way. The surest way that it uses wins (a label, then a numeral, a
+marked heading, a line that looks like a title), and the others mark scenes.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from kg.formats.blocks import Block
+from kg.formats.structure.counted import (
+    counted_chapters,
+    counts_on,
+    place_other_numerals,
+    titles_above_restarts,
+)
+from kg.formats.structure.entries import (
+    Entry,
+    Role,
+    assign,
+    count_words,
+    share_before,
+    with_neighbours,
+    with_role,
+)
+from kg.formats.structure.headings import (
+    MAX_TITLE_WORDS,
+    Kind,
+    ends_sentence,
+    is_prose,
+    is_title,
+    parse_heading,
+)
+from kg.formats.structure.marked import place_marked_headings, unplaced_headings
+from kg.formats.structure.title_page import is_metadata, is_story
+
+# Headings known only by their look must begin within this share of the book.
+MAX_SHARE_BEFORE_TITLES = 0.2
+# Lines under the headings are their titles if this share of the chapters has one.
+MIN_TITLED_SHARE = 0.6
+MIN_CHAPTERS_FOR_DOUBTFUL_TITLES = 3
+# Files longer than this, on average, are books and not chapters.
+MAX_CHAPTER_WORDS = 20_000
+
+_ROLE_OF_KIND = {
+    Kind.PART: Role.PART,
+    Kind.CHAPTER: Role.CHAPTER,
+    Kind.UNNUMBERED: Role.UNNUMBERED,
+    Kind.END: Role.END,
+}
+
+
+def outline(blocks: Sequence[Block]) -> list[Entry]:
+    entries = [_first_look(block) for block in blocks]
+    _doubt_labels(entries)
+    if not with_role(entries, Role.CHAPTER) and _files_are_chapters(entries):
+        place_other_numerals(entries)
+        assign(unplaced_headings(entries), Role.SCENE)
+        return entries
+    if not with_role(entries, Role.CHAPTER):
+        assign(counted_chapters(entries), Role.CHAPTER)
+    _rescue_titles(entries)
+    assign(titles_above_restarts(entries), Role.PART)
+    place_other_numerals(entries)
+    place_marked_headings(entries)
+    if not with_role(entries, Role.CHAPTER):
+        assign(_title_lines(entries) or _innermost_divisions(entries), Role.CHAPTER)
+    _find_subtitles(entries)
+    return entries
+
+
+def _first_look(block: Block) -> Entry:
+    if block.is_break:
+        return Entry(block, None, Role.SCENE)
+    if block.level and is_metadata(block.text):
+        return Entry(block, None, Role.METADATA)
+    heading = parse_heading(block.text, marked=block.level is not None)
+    return Entry(block, heading, _ROLE_OF_KIND.get(heading.kind, Role.PROSE) if heading else Role.PROSE)
+
+
+def _doubt_labels(entries: Sequence[Entry]) -> None:
+    """Take back the first look where the surroundings speak against it."""
+    chapters = with_role(entries, Role.CHAPTER)
+    for above, entry, below in with_neighbours(chapters):
+        # "Chapter One. That was as far as she had got."
+        is_sentence = not entry.block.level and not entry.lacks_name and is_prose(entry.block.text)
+        if is_sentence and not (counts_on(above, entry) or counts_on(entry, below) or entry is entries[0]):
+            entry.role, entry.heading = Role.PROSE, None
+    for _, entry, below in with_neighbours(entries):
+        # "The end of the first act."
+        if entry.role is Role.END and is_prose(entry.block.text) and below and below.is_text:
+            entry.role, entry.heading = Role.PROSE, None
+    # Some authors call a chapter's sections "Part 1" and "Part 2".
+    parts = with_role(entries, Role.PART)
+    counts = Counter(entry.label for entry in parts)
+    assign((entry for entry in parts if counts[entry.label] > len(chapters) > 0), Role.SCENE)
+
+
+def _files_are_chapters(entries: Sequence[Entry]) -> bool:
+    """Whether most of several files start straight in with prose, so that any heading is a scene's."""
+    openings = {entry.block.file: entry for entry in reversed(entries)}.values()
+    headless = sum(entry.is_text and is_story(entry.block.text) for entry in openings)
+    is_short = count_words(entries) <= MAX_CHAPTER_WORDS * len(openings)
+    return len(openings) > 1 and headless > len(openings) / 2 and is_short
+
+
+def _rescue_titles(entries: Sequence[Entry]) -> None:
+    """A line like "THE END" or "Introduction", between "Chapter 9" and its text, is its title."""
+    for above, entry, below in with_neighbours(entries):
+        if not (above and above.role is Role.CHAPTER and above.lacks_name and below and below.is_text):
+            continue
+        is_peer = entry.block.level is not None and entry.block.level == above.block.level
+        if entry.role in (Role.PART, Role.UNNUMBERED, Role.END) and not is_peer:
+            entry.role = Role.SUBTITLE
+
+
+def _title_lines(entries: Sequence[Entry]) -> list[Entry]:
+    """Unmarked lines such as "The Ford" or "MARA" that head prose all through the book."""
+    found = [
+        entry
+        for above, entry, below in with_neighbours(entries)
+        if _could_be_title(entry) and below and is_prose(below.block.text) and not _introduces(above)
+    ]
+    capitals = [entry for entry in found if entry.block.text.isupper()]
+    found = max(capitals, [entry for entry in found if not entry.block.text.isupper()], key=len)
+    return found if len(found) > 1 and share_before(entries, found[0]) <= MAX_SHARE_BEFORE_TITLES else []
+
+
+def _could_be_title(entry: Entry) -> bool:
+    text = entry.block.text
+    if entry.role is not Role.PROSE or not text[0].isalpha() or not is_title(text) or is_metadata(text):
+        return False
+    return not ends_sentence(text) or (text.isupper() and text[-1] == "." and " " in text)
+
+
+def _introduces(above: Entry | None) -> bool:
+    """Whether the next line is a sign, a signature or a second line of a heading."""
+    return above is not None and (above.role is Role.UNNUMBERED or above.block.text.endswith((",", ":")))
+
+
+def _innermost_divisions(entries: Sequence[Entry]) -> list[Entry]:
+    """In a book of nothing but parts, or nothing but letters, those are the chapters."""
+    parts = with_role(entries, Role.PART)
+    label = parts[-1].label if parts else "letter"
+    return [entry for entry in parts or entries if entry.label == label]
+
+
+def _find_subtitles(entries: Sequence[Entry]) -> None:
+    """Take the line under "Chapter 1" as its title, where the book does that as a rule."""
+    untitled, titles = 0, []
+    for above, entry, below in with_neighbours(entries):
+        if not (above and above.lacks_name and entry.role is Role.PROSE):
+            continue
+        if above.role is not Role.CHAPTER and is_title(entry.block.text) and below and not below.is_text:
+            entry.role = Role.SUBTITLE
+        elif _could_be_subtitle(entry.block.text) and below and below.role in (Role.PROSE, Role.SCENE):
+            titles.append(entry)
+        else:
+            untitled += above.role is Role.CHAPTER
+    if len(titles) < MIN_CHAPTERS_FOR_DOUBTFUL_TITLES:
+        # "Silence." may be a title, but more often it is the first sentence.
+        titles = [title for title in titles if title.block.text.isupper() or title.block.text[-1] != "."]
+    if len(titles) >= MIN_TITLED_SHARE * (len(titles) + untitled):
+        assign(titles, Role.SUBTITLE)
+
+
+def _could_be_subtitle(text: str) -> bool:
+    unpunctuated = not ends_sentence(text) and text[-1] not in ",;" and text[0].isupper()
+    return is_title(text) or (unpunctuated and text.count(" ") < MAX_TITLE_WORDS)

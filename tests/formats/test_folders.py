@@ -1,0 +1,67 @@
+import pytest
+
+from kg.formats.manuscripts import read_manuscript
+from kg.model.errors import BadInputError
+
+
+def fill(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def shape(manuscript):
+    return [(chapter.title, chapter.numbered, len(chapter.scenes)) for chapter in manuscript.chapters]
+
+
+def test_files_come_in_natural_order_and_are_titled_from_their_names(tmp_path):
+    names = ["10 The Weir.txt", "2_the_mill.MD", "1-Ford.md", "0 Prologue.txt", "11/Chapter 4.txt"]
+    manuscript = read_manuscript([fill(tmp_path, dict.fromkeys(names, "It rained."))])
+    assert shape(manuscript) == [
+        ("Prologue", False, 1),
+        ("Ford", True, 1),
+        ("the mill", True, 1),
+        ("The Weir", True, 1),
+        ("Chapter 4", True, 1),
+    ]
+    assert manuscript.chapters[-1].scenes[0].file == "11/Chapter 4.txt"
+
+
+def test_headings_and_front_matter_beat_file_names(tmp_path):
+    files = {
+        "1.md": "# Ford\n\nIt rained.",
+        "2.md": "---\ntitle: Mill\n---\nIt stopped.",
+        "3.md": "# Weir\nGo.",
+    }
+    assert shape(read_manuscript([fill(tmp_path, files)])) == [(t, True, 1) for t in ("Ford", "Mill", "Weir")]
+
+
+def test_headings_inside_headless_files_are_scenes(tmp_path):
+    files = dict.fromkeys(["Ford.md", "Mill.md"], "It rained.\n\n## Dusk\n\nIt stopped.")
+    assert shape(read_manuscript([fill(tmp_path, files)])) == [("Ford", True, 2), ("Mill", True, 2)]
+
+
+def test_skipped_files_get_a_notice_unless_hidden_or_temporary(tmp_path):
+    quiet = [".draft.md", ".git/notes.txt", "~$one.txt", "one.md~", "#one.md#", "Thumbs.db"]
+    files = dict.fromkeys(["one.md", "cover.png", "README.md", *quiet], "It rained.") | {"two.md": "\n"}
+    manuscript = read_manuscript([fill(tmp_path, files)])
+    assert shape(manuscript) == [("one", True, 1)]
+    assert manuscript.notices == (
+        f"{tmp_path}: skipped what is not a .txt or .md chapter: cover.png, README.md.",
+        f"{tmp_path}: skipped what is empty: two.md.",
+    )
+
+
+def test_paths_keep_their_order_and_like_names_stay_apart(tmp_path):
+    fill(tmp_path, {"b/1.txt": "It rained.", "a/1.txt": "It stopped."})
+    scenes = [chapter.scenes[0] for chapter in read_manuscript([tmp_path / "b", tmp_path / "a"]).chapters]
+    assert [(scene.file, scene.text) for scene in scenes] == [
+        ("b/1.txt", "It rained."),
+        ("a/1.txt", "It stopped."),
+    ]
+
+
+def test_a_folder_of_other_formats_says_what_to_save_them_as(tmp_path):
+    with pytest.raises(BadInputError, match=r"\(only one\.docx\)\. Save or export it as plain text"):
+        read_manuscript([fill(tmp_path, {"one.docx": "x"})])

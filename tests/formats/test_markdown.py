@@ -1,0 +1,94 @@
+import pytest
+
+from kg.formats.manuscripts import read_manuscript_bytes
+
+
+def read(text, name="book.md"):
+    return read_manuscript_bytes(name, text.encode())
+
+
+def shape(manuscript):
+    return [(*chapter.parts, chapter.title, len(chapter.scenes)) for chapter in manuscript.chapters]
+
+
+@pytest.mark.parametrize(
+    ("headings", "expected"),
+    [
+        (["# Ford", "## Dawn", "## Dusk", "# Mill"], [("Ford", 3), ("Mill", 1)]),
+        (["# Book\n## Ford", "### Dusk", "## Mill"], [("Ford", 2), ("Mill", 1)]),
+        (["# Book\n# Ford", "# Mill"], [("Ford", 1), ("Mill", 1)]),
+        (["#Chapter 1", "## Chapter 2 ##"], [("Chapter 1", 1), ("Chapter 2", 1)]),
+        (["**Chapter 1**", "**Chapter 2**"], [("Chapter 1", 1), ("Chapter 2", 1)]),
+        (["Ford\n====", "Dusk\n----", "Mill\n===="], [("Ford", 2), ("Mill", 1)]),
+        (["# Part One\n## Ford", "## Mill"], [("Part One", "Ford", 1), ("Part One", "Mill", 1)]),
+        (
+            ["# Ice\n## Chapter 1", "# Fire\n## Chapter 2"],
+            [("Ice", "Chapter 1", 1), ("Fire", "Chapter 2", 1)],
+        ),
+        (["# Ford\n## 1", "## 2", "# Mill\n## 1", "## 2"], [("Ford", 2), ("Mill", 2)]),
+        (["# Title: Book\n## Author: Ann\n---\n## One", "## Two"], [("One", 1), ("Two", 1)]),
+        (["# Book\n- [Ford](#ford)\n- [Mill](#mill)\n## Ford", "## Mill"], [("Ford", 1), ("Mill", 1)]),
+        (["# Book\n## Contents\nFord\n\nMill\n## Ford", "## Mill"], [("Ford", 1), ("Mill", 1)]),
+        (["## Two Promises", "## I Go North {#north}"], [("Two Promises", 1), ("I Go North", 1)]),
+        (["## One", "## The Mill", "## Day 9"], [("One", 1), ("The Mill", 1), ("Day 9", 1)]),
+        (["# Ford"], [("Ford", 1)]),
+    ],
+)
+def test_heading_levels(headings, expected):
+    manuscript = read("\n\n".join(f"{heading}\n\nIt rained all day." for heading in headings))
+    assert shape(manuscript) == expected
+    assert all(chapter.numbered for chapter in manuscript.chapters)
+
+
+def test_long_sections_under_bare_headings_are_chapters_in_parts():
+    text = "It rained all day. " * 400
+    manuscript = read(f"# Ice\n## Ford\n{text}\n## Mill\n{text}\n# Fire\n## Weir\n{text}")
+    assert shape(manuscript) == [("Ice", "Ford", 1), ("Ice", "Mill", 1), ("Fire", "Weir", 1)]
+
+
+def test_a_heading_inside_a_chapter_names_its_scene():
+    (chapter,) = read("# Chapter 1\n\nIt rained.\n\n## Dusk\n\nIt stopped.").chapters
+    assert [scene.title for scene in chapter.scenes] == [None, "Dusk"]
+
+
+@pytest.mark.parametrize("last_line", ["It rained.", "Yours, Ilka"])
+def test_a_rule_directly_under_prose_is_a_scene_break(last_line):
+    (chapter,) = read(f"# Ford\n\n{last_line}\n---\nIt stopped.").chapters
+    assert [scene.text for scene in chapter.scenes] == [last_line, "It stopped."]
+
+
+@pytest.mark.parametrize(
+    ("source", "prose"),
+    [
+        ("She *ran*, **fast**, _very_ ***far***.", "She ran, fast, very far."),
+        ("**She *ran* far.**", "She ran far."),
+        ("In the living_room, 2 * 3 * 4 was _un_likely.", "In the living_room, 2 * 3 * 4 was unlikely."),
+        ("![Illustration](map.png) See [the mill](mill_(old).md).", "See the mill."),
+        ("See [[Mill|the mill]] and [[Ilka]].![[map.png]]", "See the mill and Ilka."),
+        ("See [the mill][1].[^a]\n\n[1]: https://example.org", "See the mill."),
+        ("She ran.<!-- fix\n\nthis --> %%later%%", "She ran."),
+        ("She ran. <!-- never closed", "She ran. <!-- never closed"),
+        (r"A \*star\* and 5\. &amp; AT&T.", "A *star* and 5. & AT&T."),
+        ("> Come home,\n> she wrote.", "Come home, she wrote."),
+        ('<p class="x"><i>Run</i>,<br>now.</p>', "Run, now."),
+        ("<I hear you> said the wolf.", "<I hear you> said the wolf."),
+        ("    She ran.", "She ran."),
+        ("#1 on her list was sleep.", "#1 on her list was sleep."),
+    ],
+)
+def test_markup_goes_and_prose_stays(source, prose):
+    assert read(f"# Ford\n\n{source}").chapters[0].scenes[0].text == prose
+
+
+def test_front_matter_gives_the_title_and_keeps_line_numbers():
+    manuscript = read('---\ntitle: "The Ford"\ntags:\n  - draft\n---\n\n# One\n\nIt rained.\n\nIt stopped.')
+    assert (manuscript.title, manuscript.chapters[0].scenes[0].lines) == ("The Ford", (9, 11))
+
+
+def test_prose_between_two_rules_is_not_front_matter():
+    (chapter,) = read("---\nIt rained.\n---\nIt stopped.").chapters
+    assert [scene.text for scene in chapter.scenes] == ["It rained.", "It stopped."]
+
+
+def test_markdown_saved_as_text_is_recognised():
+    assert shape(read("# Ford\n\nIt rained.\n\n# Mill\n\nIt stopped.", "b.txt")) == [("Ford", 1), ("Mill", 1)]

@@ -1,0 +1,82 @@
+"""The same story, saved as people save it, reads the same."""
+
+import textwrap
+import unicodedata
+
+import pytest
+
+from kg.formats.decoding import decode
+from kg.formats.manuscripts import read_manuscript_bytes
+
+PARAGRAPHS = [
+    "Zoë left the café before the rain began, and took the long road by the mill because she "
+    "did not want to meet anybody who would ask about the letter.",
+    "“You’re late,” said Bram.",
+    "“I know.”",
+    "He held the gate for her — he always did — and they went up through the orchard together "
+    "without saying anything more about it until the house came in sight.",
+]
+CLEAN = "\n\n".join(["Chapter 1", *PARAGRAPHS, "Chapter 2", *PARAGRAPHS])
+
+
+def read(data, name="book.txt"):
+    chapters = read_manuscript_bytes(name, data).chapters
+    return [(chapter.title, [scene.text for scene in chapter.scenes]) for chapter in chapters]
+
+
+def laid_out(gap, width=1000, indent=""):
+    body = gap.join(textwrap.fill(text, width, initial_indent=indent) for text in PARAGRAPHS)
+    return gap.join(["Chapter 1", body, "Chapter 2", body])
+
+
+EXPECTED = [(title, ["\n\n".join(PARAGRAPHS)]) for title in ("Chapter 1", "Chapter 2")]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"]
+)
+def test_encodings(encoding):
+    assert read(CLEAN.encode(encoding)) == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["book.txt", "BOOK.TXT", "Book.MD", "book"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(CLEAN.replace("\n", "\r\n"), id="crlf"),
+        pytest.param(CLEAN.replace("\n", "\r"), id="cr"),
+        pytest.param(CLEAN.replace("\n\n", "\u2029"), id="paragraph separators"),
+        pytest.param(CLEAN.replace("Chapter", "\fChapter") + "\x1a", id="page breaks"),
+        pytest.param(CLEAN.replace("\n", " \t\n"), id="trailing spaces"),
+        pytest.param(CLEAN.replace(" ", "\u00a0"), id="non-breaking spaces"),
+        pytest.param(CLEAN.replace("orchard", "or\u00adchard"), id="soft hyphens"),
+        pytest.param(unicodedata.normalize("NFD", CLEAN), id="decomposed accents"),
+        pytest.param(laid_out("\n"), id="single line breaks"),
+        pytest.param(laid_out("\n", indent="\t"), id="tabs"),
+        pytest.param(laid_out("\n\n", width=60), id="wrapped"),
+        pytest.param(laid_out("\n", width=60, indent="    "), id="wrapped and indented"),
+        pytest.param(laid_out("\n", width=70), id="wrapped with no gaps"),
+        pytest.param(laid_out("\n\n", width=60).replace("\n", "\n\n"), id="double spaced"),
+    ],
+)
+def test_layouts(text, name):
+    assert read(text.encode(), name) == EXPECTED
+
+
+def test_a_sentence_on_each_line_is_still_one_paragraph():
+    text = "It rained.\nShe ran.\n\nIt stopped.\nShe walked."
+    assert read(text.encode(), "b.md") == [("b", ["It rained. She ran.\n\nIt stopped. She walked."])]
+
+
+def test_emphasis_goes_from_plain_text_too():
+    assert read(b"She _would\nnot_ go *there*.") == [("book", ["She would not go there."])]
+
+
+def test_each_paragraph_keeps_its_file_and_line():
+    scene = read_manuscript_bytes("book.txt", laid_out("\n\n", width=60).encode()).chapters[0].scenes[0]
+    assert (scene.file, scene.lines) == ("book.txt", (3, 7, 9, 11))
+
+
+def test_a_legacy_encoding_of_another_script():
+    text = "Она вышла из дома рано утром и долго шла по дороге к старой мельнице, ни о чём не думая."
+    assert decode("book.txt", text.encode("cp1251")) == text
