@@ -4,22 +4,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kg.model.reading import Statement
-from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.model.vocabulary import Category, EntityType
 from kg.reading.claims.bonds import bond, bond_word, owner_of
-from kg.reading.claims.clauses import Clause, Time, subject_of
+from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, holding
-from kg.reading.claims.looks import age_after, feature, is_feature, quality, whole_word
+from kg.reading.claims.looks import age_after, feature, quality, whole_word
 from kg.reading.claims.passage import Passage, conjuncts
-from kg.reading.claims.wording import is_former, phrase, with_article
-from kg.reading.claims.words import ALLIES, ENEMIES, KIN, PEOPLE, ROLES, TITLES, words
+from kg.reading.claims.wording import is_former, phrase
+from kg.reading.claims.words import ALLIES, ENEMIES, KIN, PEOPLE, ROLES, words
 from kg.reading.tokens import Token
 
-_Said = tuple[Statement, str | None]
+Said = tuple[Statement, str | None]
 
-_PERSON_NOUNS = ROLES | PEOPLE | set(KIN) | set(ALLIES) | set(ENEMIES)
+_BOND_NOUNS = frozenset([*KIN, *ALLIES, *ENEMIES])
+PERSON_NOUNS = ROLES | PEOPLE | _BOND_NOUNS
+_CATEGORIES = {EntityType.LORE: Category.RULE}
 _PASSING_NOUNS = words("""
-    bit little lot mess sight moment one thing matter way kind sort case time fool idiot cause subject object
-    picture image rest deal trifle match reason point problem part question answer step distance mile target
+    bit little lot mess sight moment one thing matter way kind sort case time fool idiot cause subject
+    object picture image rest deal trifle match reason point problem part question answer step distance mile
+    target
 """)
 _DEGREES = words("too as so more less enough how almost half that")
 _LASTING_ATTITUDES = {
@@ -42,10 +45,14 @@ _LASTING_ATTITUDES = {
 
 
 def described(passage: Passage, clause: Clause) -> list[Finding]:
+    if clause.passive and clause.happens and passage.word(clause.verb, 1) == "-":
+        # The parser takes "was left-handed" for a passive.
+        compound = quality(f"{clause.verb.lower}-{passage.word(clause.verb, 2)}")
+        return [Finding(clause.who, clause.subject, compound)] if compound else []
     if clause.lemma not in ("be", "become") or clause.modal or clause.ongoing:
         return []
     is_person = passage.entities[clause.who].type is EntityType.CHARACTER
-    said: list[_Said] = []
+    said: list[Said] = []
     if is_person and (age := age_after(passage, clause.verb)):
         return [] if is_former(clause) or _is_dated(clause) else [Finding(clause.who, clause.subject, age)]
     for first in clause.verb.children:
@@ -54,8 +61,10 @@ def described(passage: Passage, clause: Clause) -> list[Finding]:
         for word in conjuncts(first):
             if clause.negated and word is not first:
                 break
-            if word.pos in ("NOUN", "PROPN") or word.lower == "one":
-                said += _by_noun(passage, word, clause.who)
+            if word.lower == "one" and is_person:
+                said += _one_of(passage, word, clause.who)
+            elif word.pos in ("NOUN", "PROPN"):
+                said += by_noun(passage, word, clause.who)
             elif is_person:
                 said += _by_adjective(passage, word, clause)
     if clause.negated:
@@ -63,7 +72,21 @@ def described(passage: Passage, clause: Clause) -> list[Finding]:
     found = [
         Finding(clause.who, clause.subject, _inflect(statement, clause), other) for statement, other in said
     ]
-    return found or (_by_preposition(passage, clause) if is_person else [])
+    if not is_person:
+        return found
+    beside = [] if clause.negated or is_former(clause) else details(passage, clause.verb, clause.who)
+    return (found or _by_preposition(passage, clause)) + [
+        Finding(clause.who, clause.subject, s) for s in beside
+    ]
+
+
+def _one_of(passage: Passage, word: Token, who: str) -> list[Said]:
+    if tie := bond(passage, word, who):
+        return [tie]
+    group = owner_of(word)
+    text = phrase(passage, word, who, without=("conj", "cc"))
+    is_people = group is not None and is_person_noun(group, bond_word(passage, group))
+    return [(Statement(f"is {text}", Category.ROLE), None)] if text and is_people else []
 
 
 def _is_dated(clause: Clause) -> bool:
@@ -79,7 +102,7 @@ def _inflect(statement: Statement, clause: Clause) -> Statement:
     return replace(statement, text=text, negated=clause.negated, former=former)
 
 
-def _by_adjective(passage: Passage, word: Token, clause: Clause) -> list[_Said]:
+def _by_adjective(passage: Passage, word: Token, clause: Clause) -> list[Said]:
     if any(child.lower in _DEGREES or child.dep == "neg" for child in word.children):
         return []
     after = passage.word(word, 1)
@@ -108,122 +131,55 @@ def _by_preposition(passage: Passage, clause: Clause) -> list[Finding]:
     return holding(passage, clause, Category.LOOKS) if noun and noun.lower in ("height", "build") else []
 
 
-def _by_noun(passage: Passage, noun: Token, who: str) -> list[_Said]:
+def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
     """What being this noun says of `who`."""
-    is_person = passage.entities[who].type is EntityType.CHARACTER
+    kind = passage.entities[who].type
+    is_person = kind is EntityType.CHARACTER
     if is_person and (tie := bond(passage, noun, who)):
         return [tie]
     word = bond_word(passage, noun)
-    if word in _PASSING_NOUNS or (passage.is_name(noun) and passage.character(noun) and word not in ROLES):
+    if not _says_what_it_is(passage, noun, word) or (is_person and not is_person_noun(noun, word)):
         return []
-    if not (noun.child("det", "poss") or word in ROLES) or (is_person and not _is_person_noun(noun, word)):
-        return []
-    said: list[_Said] = [(statement, None) for statement in _details(passage, noun, who)] if is_person else []
-    text = phrase(passage, _without_conjuncts(noun), who)
-    is_bare = word in PEOPLE and not noun.child("amod", "prep", "relcl", "compound", "acl")
+    said: list[Said] = [(statement, None) for statement in details(passage, noun, who)] if is_person else []
+    text = phrase(passage, noun, who, without=("conj", "cc", "appos"))
+    is_bare = word in PERSON_NOUNS and word not in ROLES and len((text or "").split()) < 3
     if text and not is_bare and not any(child.lower in _DEGREES for child in noun.subtree()):
-        category = Category.ROLE if word in ROLES else Category.TRAIT if is_person else Category.OTHER
+        category = Category.ROLE if word in ROLES else Category.KINSHIP if word in KIN else Category.TRAIT
         other = passage.entity(owner_of(noun))
-        said.insert(0, (Statement(f"is {text}", category), other if other != who else None))
+        statement = Statement(f"is {text}", category if is_person else _CATEGORIES.get(kind, Category.OTHER))
+        said.insert(0, (statement, other if other != who else None))
     return said
 
 
-def _is_person_noun(noun: Token, word: str) -> bool:
-    return word in _PERSON_NOUNS or word.endswith(("ist", "ian", "man", "mancer")) or noun.text.istitle()
+def _says_what_it_is(passage: Passage, noun: Token, word: str) -> bool:
+    article = noun.child("det")
+    if word in _PASSING_NOUNS or (passage.is_name(noun) and passage.character(noun) and word not in ROLES):
+        return False
+    # A bond with a known person that `bond` refused is a misreading.
+    if (
+        word in _BOND_NOUNS
+        and (owner := owner_of(noun))
+        and (passage.character(owner) or owner.pos == "PRON")
+    ):
+        return False
+    if word in PEOPLE and article and article.lower == "the":
+        return any(token.tag in ("JJS", "RBS") for token in noun.subtree())
+    return bool(article or noun.child("poss") or word in ROLES or noun.tag == "NNS")
 
 
-def _without_conjuncts(noun: Token) -> Token:
-    bare = replace(noun, children=[c for c in noun.children if c.dep not in ("conj", "cc", "appos")])
-    return bare
+def is_person_noun(noun: Token, word: str) -> bool:
+    return word in PERSON_NOUNS or word.endswith(("ist", "ian", "man", "mancer")) or noun.text.istitle()
 
 
-def _details(passage: Passage, noun: Token, who: str) -> Iterator[Statement]:
+def details(passage: Passage, noun: Token, who: str) -> Iterator[Statement]:
     """The looks and age in "a tall girl of nineteen with red hair"."""
     for child in noun.children:
         if child.dep == "amod":
             for word in conjuncts(child):
                 if (statement := quality(whole_word(passage, word))) and statement.attribute:
                     yield statement
-        elif child.lower in ("of", "aged") and (age := age_after(passage, child)):
+        elif child.lower in ("of", "aged") and noun.pos != "AUX" and (age := age_after(passage, child)):
             yield age
         elif child.lower == "with" and (first := child.child("pobj")):
             for part in conjuncts(first):
                 yield from feature(passage, part, who)
-
-
-def in_passing(passage: Passage, token: Token) -> list[Finding]:
-    """What a name's own phrase says of it."""
-    mention = passage.mention(token)
-    if (
-        mention is None
-        or not passage.is_name(token)
-        or passage.mention(token.head) is mention
-        and (token.head is not token)
-    ):
-        return []
-    who = mention.entity
-    if not passage.character(token):
-        return []
-    said: list[_Said] = [(statement, None) for statement in _details(passage, token, who)]
-    for noun in _nouns_beside(passage, token):
-        said += _by_noun(passage, noun, who)
-    return [Finding(who, token, statement, other) for statement, other in said]
-
-
-def _nouns_beside(passage: Passage, name: Token) -> Iterator[Token]:
-    beside = [child for child in name.children if child.dep == "appos"]
-    if name.dep == "appos":
-        beside.append(name.head)
-    for noun in beside:
-        word = bond_word(passage, noun)
-        if noun.tag != "NN" or word not in _PERSON_NOUNS or not passage.same_voice(noun, name):
-            continue
-        first, second = sorted((noun, name), key=lambda token: token.index)
-        gap = passage.tokens[first.index + 1 : second.subtree()[0].index]
-        if any(token.text != "," for token in gap) or first.child("conj") or second.child("conj", "cc"):
-            continue
-        # In speech, "my friend, Oren" and "Oren, my son" may be said to Oren about another.
-        if passage.speech(name) and gap and name.dep not in ("nsubj", "pobj", "dobj", "appos"):
-            continue
-        yield noun
-
-
-def titled(passage: Passage, token: Token) -> list[Finding]:
-    """The calling in "Captain Oren", the first time that it is told."""
-    title = TITLES.get(token.lower.rstrip("."))
-    if title is None or not token.text.istitle() or token.index + 1 == len(passage.tokens):
-        return []
-    name = passage.tokens[token.index + 1]
-    who = passage.character(name)
-    if who is None or not passage.is_name(name) or not name.text.istitle():
-        return []
-    return [Finding(who, name, Statement(f"is {with_article(title)}", Category.ROLE, "title", title))]
-
-
-def owned(passage: Passage, noun: Token) -> list[Finding]:
-    """What a possessive says: "her red hair", "her hair was red", "Tam's lantern"."""
-    owner = noun.child("poss")
-    who = passage.character(owner)
-    if owner is None or who is None:
-        return []
-    if is_feature(noun):
-        return [Finding(who, owner, statement) for statement in feature(passage, noun, who)]
-    item = passage.entity(noun, EntityType.ITEM)
-    if item is None or not passage.is_name(noun):
-        return []
-    name = noun.lower if noun.tag == "NNS" else with_article(noun.lower)
-    text = f"has {name}" if noun.text.islower() else f"owns {passage.name(item, noun)}"
-    return [Finding(who, owner, Statement(text, Category.POSSESSION, Attribute.OWNS), item)]
-
-
-def feature_described(passage: Passage, verb: Token) -> list[Finding]:
-    """ "Her eyes were green"."""
-    noun = subject_of(verb)
-    owner = noun and noun.child("poss")
-    first = verb.child("acomp", "attr")
-    who = passage.character(owner)
-    if noun is None or owner is None or who is None or first is None or not is_feature(noun):
-        return []
-    if verb.child("neg", "aux") or passage.word(first, 1) in ("with", "from"):
-        return []
-    return [Finding(who, owner, found) for found in feature(passage, noun, who, list(conjuncts(first)))]

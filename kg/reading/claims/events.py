@@ -11,11 +11,11 @@ from kg.reading.claims.words import KIN, PEOPLE, ROLES, words
 _TO_A_PERSON = words("""
     kill murder slay assassinate execute behead betray wound injure stab shoot poison strangle attack rescue
     save arrest imprison capture kidnap abduct banish exile expel adopt abandon jilt divorce seduce deceive
-    blackmail defeat overthrow torture cure heal resurrect hire marry wed kiss forgive accuse rob bury disown
-    disinherit enslave
+    blackmail defeat overthrow torture cure heal resurrect hire marry wed kiss forgive accuse rob bury
+    disown disinherit enslave
 """)
 _TO_ANYTHING = words("""
-    steal inherit bequeath forge invent found destroy conquer invade besiege purchase rent buy sell build rebuild
+    steal inherit bequeath forge invent found destroy invade besiege purchase rent buy sell build rebuild
     assassinate murder slay
 """)
 _SUFFERED = _TO_A_PERSON - words("save forgive kiss bury abandon") | words("""
@@ -23,9 +23,9 @@ _SUFFERED = _TO_A_PERSON - words("save forgive kiss bury abandon") | words("""
 """)
 _ALONE = words("elope resign abdicate enlist graduate emigrate surrender")
 _RECALLED = words("""
-    teach train fight defend protect help guard serve raise nurse meet visit befriend court flirt quarrel refuse
-    reject accept desert cheat trick threaten warn curse create make give lend send sell pay hide lead summon
-    free release evict dismiss appoint choose join leave win lose beat hurt inherit discover write attend
+    teach train fight defend protect help guard serve raise nurse meet visit befriend court flirt quarrel
+    refuse reject accept desert cheat trick threaten warn curse create give lend send sell hide lead summon
+    free release evict dismiss appoint choose join win lose beat inherit discover attend
 """)
 _SET_PHRASES = {
     "steal": words("glance look kiss glimpse peek breath heart moment"),
@@ -93,7 +93,7 @@ def _matters(passage: Passage, clause: Clause) -> bool:
 
 def _matters_without_object(passage: Passage, clause: Clause) -> bool:
     if clause.lemma in ("run", "go") and clause.adverbs & {"off", "away"}:
-        return passage.character(clause.noun_after("with")) is not None
+        return any(word.head.lower == "with" and passage.character(word) for word in clause.verb.subtree())
     if clause.lemma == "propose" and not clause.verb.child("ccomp", "xcomp"):
         return passage.character(clause.noun_after("to")) is not None
     if clause.lemma in ("escape", "flee"):

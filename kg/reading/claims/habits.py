@@ -4,27 +4,28 @@ from dataclasses import replace
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.clauses import Clause
+from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.looks import feature, is_feature
 from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.wording import complement, is_former, phrase
-from kg.reading.claims.words import KIN, words
+from kg.reading.claims.words import KIN, NATURES, words
 
 _DWELLING = words("live dwell reside lodge")
 _HOMES = words("""
-    house cottage farm village town city country castle tower flat apartment room street cave forest wood hut
-    cabin palace mansion manor lighthouse island valley mountain neighbourhood neighborhood
+    house cottage farm village town city country castle tower flat apartment room street cave forest wood
+    hut cabin palace mansion manor lighthouse island valley mountain neighbourhood neighborhood
 """)
 _FEELINGS = words("love hate adore despise detest loathe dislike distrust trust admire resent envy fear like")
 _BELONGINGS = _HOMES - {"room"} | words("""
-    estate fortune income shop inn ship boat car carriage horse dog cat wolf sword dagger knife bow axe gun pistol
-    revolver rifle wand staff ring amulet
+    estate fortune income shop inn ship boat car carriage horse dog cat wolf sword dagger knife bow axe gun
+    pistol revolver rifle wand staff ring amulet
 """)
 _GIFTS = words("talent gift knack aptitude genius")
-_WAYS = words("habit reputation temper passion weakness accent lisp stammer")
+_WAYS = NATURES | words("habit reputation passion weakness accent lisp stammer voice mind heart imagination")
 _SKILLS = words("swim read write fly ride sing dance cook sew fight hunt drive heal shapeshift teleport")
-_CRAFTS = words("speak play control conjure summon cast wield heal")
+_CRAFTS = words("speak play control conjure cast wield heal")
+_LIGHT_VERBS = words("be think feel know say find see do get make")
 _WORKING = words("work serve teach study rule command govern lead")
 
 
@@ -44,11 +45,22 @@ def lasting(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.lemma in ("join", "belong"):
         return _membership(passage, clause)
     if clause.lemma in _WORKING:
-        return _work(passage, clause)
-    if clause.habit:
+        return holding(passage, clause, Category.ROLE) if _is_post(passage, clause) else []
+    if clause.habit or _is_custom(clause):
         return holding(passage, clause, Category.TRAIT)
     knows_how = clause.lemma == "know" and passage.words_after(clause.verb, 2) == "how to"
     return holding(passage, clause, Category.ABILITY) if knows_how and not clause.negated else []
+
+
+def _is_custom(clause: Clause) -> bool:
+    """Whether it is like "always carried a knife"."""
+    if (
+        clause.lemma in _LIGHT_VERBS
+        or clause.verb.child("ccomp", "xcomp", "advcl")
+        or clause.verb.dep == "advcl"
+    ):
+        return False
+    return "always" in clause.adverbs and clause.time is Time.NOW and clause.object is not None
 
 
 def _ability(passage: Passage, clause: Clause) -> list[Finding]:
@@ -69,8 +81,8 @@ def _ability(passage: Passage, clause: Clause) -> list[Finding]:
 
 
 def _origin(passage: Passage, clause: Clause) -> list[Finding]:
-    is_reared = clause.lemma in ("raise", "educate", "rear", "grow") or (
-        clause.lemma == "bring" and "up" in clause.adverbs
+    is_reared = clause.lemma in ("raise", "educate", "rear") or (
+        clause.lemma in ("bring", "grow") and "up" in clause.adverbs
     )
     if clause.verb.lower != "born" and not is_reared:
         return []
@@ -106,6 +118,8 @@ def _having(passage: Passage, clause: Clause) -> list[Finding]:
             statements = [] if is_former(clause) else feature(passage, noun, clause.who)
             found += [Finding(clause.who, clause.subject, statement) for statement in statements]
     noun = clause.object
+    if found and noun.lemma in ("scar", "tattoo", "birthmark") and clause.phrases:
+        return holding(passage, clause, Category.LOOKS) or found
     if found or noun.child("poss", "acl", "relcl"):
         return found
     if clause.lemma == "wear":
@@ -129,6 +143,8 @@ def _feeling(passage: Passage, clause: Clause) -> list[Finding]:
     noun = clause.object
     if noun is None or clause.ongoing or clause.verb.child("xcomp", "ccomp", "advcl", "oprd"):
         return []
+    if clause.negated and clause.lemma not in ("love", "trust", "like"):
+        return []
     other = passage.character(noun)
     if other and other != clause.who:
         return holding(passage, clause, Category.RELATIONSHIP)
@@ -150,15 +166,12 @@ def _membership(passage: Passage, clause: Clause) -> list[Finding]:
     return [Finding(clause.who, clause.subject, statement, faction)]
 
 
-def _work(passage: Passage, clause: Clause) -> list[Finding]:
+def _is_post(passage: Passage, clause: Clause) -> bool:
     if clause.lemma in ("work", "serve"):
         noun = clause.noun_after("for", "at", "in", "under") or clause.object
-        is_post = clause.noun_after("as") or (noun and passage.is_name(noun) and noun.text.istitle())
-    elif clause.lemma in ("teach", "study"):
-        is_post = passage.entity(clause.object, EntityType.LORE) or passage.entity(
-            clause.noun_after("at"), EntityType.LOCATION, EntityType.FACTION
-        )
-    else:
-        types = [EntityType.FACTION] if clause.lemma == "lead" else [EntityType.FACTION, EntityType.LOCATION]
-        is_post = passage.entity(clause.object, *types) and not clause.phrases
-    return holding(passage, clause, Category.ROLE) if is_post else []
+        return bool(clause.noun_after("as") or (noun and passage.is_name(noun) and noun.text.istitle()))
+    if clause.lemma in ("teach", "study"):
+        school = passage.entity(clause.noun_after("at"), EntityType.LOCATION, EntityType.FACTION)
+        return bool(school or passage.entity(clause.object, EntityType.LORE))
+    types = [EntityType.FACTION] if clause.lemma == "lead" else [EntityType.FACTION, EntityType.LOCATION]
+    return bool(passage.entity(clause.object, *types)) and not clause.phrases

@@ -1,12 +1,13 @@
 """A scene as the rules ask about it: who a word stands for, and what they may be called so far."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kg.model.reading import Mention, MentionKind, Speech
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
-from kg.reading.claims.words import KIN
+from kg.reading.claims.clarity import doubtful_tokens
 from kg.reading.tokens import Token
 
 _ARTICLES = ("the ", "a ", "an ")
@@ -18,9 +19,8 @@ class Memory:
 
     # The (scene, offset) at which the first use of each (entity, name) ends.
     names: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)
-    # Who is the (entity, kin role)'s: ("mara", "brother") -> {"tam"}.
-    relatives: dict[tuple[str, str], set[str]] = field(default_factory=dict)
-    titled: set[tuple[str, str]] = field(default_factory=set)
+    # How often each (entity, statement) has been implied by a title or a description.
+    implied: Counter[tuple[str, str]] = field(default_factory=Counter)
 
 
 class Passage:
@@ -29,6 +29,7 @@ class Passage:
         self.memory = memory
         self.entities = book.entities
         self.tokens = scene.parsed.tokens
+        self._doubtful = doubtful_tokens(book, scene)
         self.past_tense = _is_told_in_past(scene)
         # Where the scene has last shown each character.
         self.places: dict[str, str] = {}
@@ -37,7 +38,7 @@ class Passage:
                 memory.names.setdefault((mention.entity, mention.name), (scene.index, mention.end))
 
     def mention(self, token: Token) -> Mention | None:
-        return self.scene.mention_at.get(token.index)
+        return None if token.index in self._doubtful else self.scene.mention_at.get(token.index)
 
     def is_name(self, token: Token) -> bool:
         mention = self.mention(token)
@@ -48,18 +49,11 @@ class Passage:
         if token is None:
             return None
         mention = self.mention(token)
-        key = mention.entity if mention else self._relative(token)
+        key = mention.entity if mention else None
         return key if key and (not types or self.entities[key].type in types) else None
 
     def character(self, token: Token | None) -> str | None:
         return self.entity(token, EntityType.CHARACTER)
-
-    def _relative(self, noun: Token) -> str | None:
-        """Who "your father" is, where the story has named just one."""
-        if noun.lower not in KIN or not (owner := self.character(noun.child("poss"))):
-            return None
-        known = self.memory.relatives.get((owner, KIN[noun.lower]), set())
-        return next(iter(known)) if len(known) == 1 else None
 
     def speech(self, token: Token) -> Speech | None:
         index = self.scene.speech_at.get(token.index)

@@ -1,4 +1,4 @@
-"""Where the text says that two characters are one. A narrated reveal joins them, so these rules are strict."""
+"""Where the text says that two characters are one. A narrated reveal joins them, so the rules are strict."""
 
 from kg.model.reading import MentionKind
 from kg.reading.claims.clauses import is_negated, modal_of, subject_of
@@ -32,7 +32,7 @@ def _equated(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
         return None
     if subject.lower == "name" and (owner := subject.child("poss")):
         is_true = any(child.lower in _TRUE for child in subject.children)
-        if gap or not (is_true or owner.lower == "my" and passage.speech(verb)):
+        if gap or not (is_true or (owner.lower == "my" and passage.speech(verb))):
             return None
         return (verb.head if owner.lower == "whose" else owner), name
     is_marked = (
@@ -54,7 +54,7 @@ def _also_called(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
 
 
 def _next_name(passage: Passage, verb: Token) -> tuple[str, Token | None]:
-    """The words between a verb and the next name, and that name's last word, unless it owns or joins another."""
+    """The words between a verb and the next name, and that name's last word, unless it is a possessive."""
     gap = []
     for token in passage.tokens[verb.index + 1 : verb.index + 7]:
         mention = passage.mention(token)

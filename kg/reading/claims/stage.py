@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kg.model.reading import Claim, Reveal, Statement, Voice
-from kg.model.vocabulary import Attribute, Category
+from kg.model.vocabulary import Attribute, Category, Learned
 from kg.reading.book import Book
+from kg.reading.claims.asides import called, feature_described, in_passing, owned, titled
 from kg.reading.claims.clauses import Clause, Time, clauses_of
-from kg.reading.claims.descriptions import described, feature_described, in_passing, owned, titled
+from kg.reading.claims.descriptions import described
 from kg.reading.claims.events import backstory, events
 from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.habits import lasting
@@ -25,7 +26,8 @@ from kg.reading.tokens import Sentence, Token
 MAX_QUOTE_TOKENS = 60
 
 _CLAUSE_RULES = (whereabouts, life, described, lasting, events, world)
-_PHRASE_RULES = (in_passing, owned, titled, remains)
+_PHRASE_RULES = (in_passing, owned, titled, called, remains)
+_FLEETING = ("look", "seem", "feel", "mean", "want", "need", "say", "see", "think", "do")
 _STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
 
 
@@ -41,8 +43,9 @@ def find_claims(book: Book) -> None:
             for claim in _sentence_claims(passage, sentence):
                 # One citation a scene is enough, but a state may come round again.
                 key = (claim.subject, claim.statement, claim.voice, claim.by)
-                if (key not in told or claim.statement.attribute in _STATES) and _remember(passage, claim):
+                if key not in told or claim.statement.attribute in _STATES:
                     told.add(key)
+                    _follow(passage, claim)
                     scene.found.claims.append(claim)
             scene.found.reveals += _sentence_reveals(passage, sentence)
 
@@ -82,6 +85,8 @@ def _content(passage: Passage, clause: Clause, stance: Stance) -> list[Finding]:
     if not stance.reported or stance.voice is Voice.NARRATED or passage.speech(clause.verb):
         return []
     if clause.modal or clause.ongoing or clause.who == stance.by or clause.verb.child("ccomp"):
+        return []
+    if stance.learned is Learned.SAW or clause.lemma in _FLEETING:
         return []
     if clause.time is Time.NOW or clause.lemma == "be":
         return holding(passage, clause, Category.OTHER)
@@ -130,23 +135,13 @@ def _quote(passage: Passage, anchor: Token, subject: Token) -> tuple[int, int]:
     return kept[0].start, kept[-1].end
 
 
-def _remember(passage: Passage, claim: Claim) -> bool:
-    """Note what later sentences lean on. False for a title that has been told before."""
-    statement = claim.statement
-    if statement.attribute == "title":
-        key = (claim.subject, f"{claim.voice} {statement.value}")
-        is_new = key not in passage.memory.titled
-        passage.memory.titled.add(key)
-        return is_new
-    if claim.voice is not Voice.NARRATED or claim.other is None or statement.negated:
-        return True
-    if statement.attribute == Attribute.KIN and statement.value:
-        passage.memory.relatives.setdefault((claim.other, statement.value), set()).add(claim.subject)
-    elif statement.attribute == Attribute.LOCATION and statement.value == UNKNOWN:
-        passage.places.pop(claim.subject, None)
-    elif statement.attribute == Attribute.LOCATION:
-        passage.places[claim.subject] = claim.other
-    return True
+def _follow(passage: Passage, claim: Claim) -> None:
+    """Keep track of where each character is, since what they drop stays there."""
+    if claim.witnessed and claim.statement.attribute == Attribute.LOCATION:
+        if claim.other is None or claim.statement.value == UNKNOWN:
+            passage.places.pop(claim.subject, None)
+        else:
+            passage.places[claim.subject] = claim.other
 
 
 def _sentence_reveals(passage: Passage, sentence: Sentence) -> Iterator[Reveal]:

@@ -16,7 +16,7 @@ UNSURE = 0.5
 _CONDITIONS = words("if unless whether lest until till provided supposing suppose whenever before like than")
 _HEDGES = words("""
     perhaps maybe probably possibly apparently seemingly supposedly presumably surely almost nearly hardly
-    scarcely barely practically virtually half hopefully likely how why
+    scarcely barely practically virtually half hopefully likely how why either
 """)
 _FANCIES = words("dream dreamt nightmare imagine pretend daydream fantasy")
 _SAYING = words(
@@ -61,9 +61,8 @@ def own_voice(passage: Passage, token: Token) -> list[Stance]:
     if speech is None:
         return [Stance()]
     if speech.kind is SpeechKind.THOUGHT:
-        return [Stance(Voice.BELIEVED, speech.speaker, Learned.INFERRED, None, FAIRLY_SURE)] * bool(
-            speech.speaker
-        )
+        thought = Stance(Voice.BELIEVED, speech.speaker, Learned.INFERRED, None, FAIRLY_SURE)
+        return [thought] if speech.speaker else []
     return [Stance(Voice.SAID, speech.speaker)]
 
 
@@ -146,7 +145,7 @@ def _reported_stances(passage: Passage, verb: Token) -> list[Stance]:
     frame = attitude.head if attitude.dep == "acomp" else attitude
     if next(iter(auxiliaries(verb)), verb).tag not in ("VBD", "VBZ", "VBP", "MD"):
         return []
-    if any(word.tag in ("WP", "WRB", "WDT") for word in verb.subtree()[:1]):
+    if verb.index < attitude.index or verb.subtree()[0].tag in ("WP", "WRB", "WDT"):
         return []
     outer = stances(passage, frame)
     if len(outer) != 1 or outer[0].reported or is_negated(frame) or modal_of(frame):

@@ -11,8 +11,9 @@ from kg.reading.tokens import Token
 UNKNOWN = "unknown"
 
 _GOING = words("""
-    go come move travel journey walk run hurry rush return ride drive fly sail step climb wander stroll stride
-    creep slip sneak crawl flee retire withdraw march dash burst storm stumble limp race get proceed retreat
+    go come move travel journey walk run hurry rush return ride drive fly sail step climb wander stroll
+    stride creep slip sneak crawl flee retire withdraw march dash burst storm stumble limp race get proceed
+    retreat
 """)
 _STAYING = words("be sit stand lie stay remain wait sleep arrive land appear kneel stop wake hide dine")
 _ENTERING = words("enter reach")
@@ -27,12 +28,15 @@ _PUTTING = words(
 _DROPPING = words("drop discard leave lose abandon")
 STATE_VERBS = _GOING | _STAYING | _ENTERING | _LEAVING | _TAKING | _GIVING | _PUTTING | _DROPPING
 
+_HABITUALLY = words("sometimes often usually always generally frequently seldom occasionally")
 _INSIDE = ("in", "inside", "at", "within", "aboard")
 _CONTAINED = ("in", "into", "inside", "on", "onto", "upon", "under", "beneath", "behind", "to", "at")
 
 
 def whereabouts(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.lemma not in STATE_VERBS or not clause.happens or clause.relative:
+        return []
+    if clause.adverbs & _HABITUALLY:
         return []
     kind = passage.entities[clause.who].type
     if clause.time is Time.BEFORE:
@@ -48,26 +52,28 @@ def whereabouts(passage: Passage, clause: Clause) -> list[Finding]:
         if (item := passage.entity(noun, EntityType.ITEM))
         for finding in _handling(passage, clause, item, noun)
     ]
-    return handled or ([] if clause.passive else _movement(passage, clause))
+    if handled or clause.passive:
+        return handled
+    # In speech, "I go to Karn" is a plan.
+    is_plan = passage.speech(clause.verb) and clause.time is Time.NOW and clause.lemma not in _STAYING
+    return [] if is_plan else _movement(passage, clause)
 
 
-def _destination(passage: Passage, clause: Clause) -> Token | None:
-    noun = None
-    if clause.lemma in _ENTERING:
-        noun = clause.object
-    elif clause.object is None and clause.lemma in _GOING and not clause.ongoing:
-        noun = clause.noun_after("to", "into", "inside")
-    if noun is None and clause.object is None and clause.lemma in _STAYING:
-        noun = clause.noun_after(*_INSIDE)
-        if clause.lemma == "be" and clause.verb.child("attr", "acomp"):
-            return None
-    return noun if passage.entity(noun, EntityType.LOCATION) else None
+def _destination(passage: Passage, clause: Clause) -> tuple[str, Token] | None:
+    """The place where the subject is after the clause, and whether in it or at it."""
+    options: list[tuple[str, Token]] = []
+    if clause.object:
+        options = [("in", clause.object)] if clause.lemma in _ENTERING else []
+    elif clause.lemma in _GOING and not clause.ongoing:
+        options = [("in", noun) for word, noun in clause.phrases if word in ("to", "into", "inside")]
+    elif clause.lemma in _STAYING and not (clause.lemma == "be" and clause.verb.child("attr", "acomp")):
+        options = [("at" if word == "at" else "in", noun) for word, noun in clause.phrases if word in _INSIDE]
+    return next((option for option in options if passage.entity(option[1], EntityType.LOCATION)), None)
 
 
 def _movement(passage: Passage, clause: Clause) -> list[Finding]:
-    if noun := _destination(passage, clause):
-        preposition = "at" if clause.noun_after("at") is noun else "in"
-        return _placed(passage, clause.who, clause.subject, preposition, noun)
+    if destination := _destination(passage, clause):
+        return _placed(passage, clause.who, clause.subject, *destination)
     noun = clause.object if clause.lemma in _LEAVING else None
     if clause.object is None and clause.lemma in _GOING:
         noun = clause.noun_after("out of")
@@ -79,8 +85,13 @@ def _movement(passage: Passage, clause: Clause) -> list[Finding]:
 
 def _past_journey(passage: Passage, clause: Clause) -> list[Finding]:
     """Backstory moves nobody, but a journey to a named place is worth keeping."""
-    noun = _destination(passage, clause)
-    if noun is None or not noun.text.istitle() or clause.lemma not in _GOING or clause.passive:
+    destination = _destination(passage, clause)
+    if (
+        destination is None
+        or not destination[1].text.istitle()
+        or clause.lemma not in _GOING
+        or clause.passive
+    ):
         return []
     return happening(passage, clause)
 

@@ -11,12 +11,12 @@ from kg.reading.tokens import Token
 MAX_WORDS = 14
 # With these, a phrase leans on something outside itself.
 _LEANING = words("""
-    it its itself they them their theirs themselves we us our ours ourselves this these those such here there
-    he him his she her hers i me my mine you your yours himself herself myself yourself what same latter
-    former another else today tonight tomorrow yesterday
+    it its itself they them their theirs themselves we us our ours ourselves this these those such here
+    there he him his she her hers i me my mine you your yours himself herself myself yourself what same
+    latter former another else today tonight tomorrow yesterday
 """)
 _BREAKS = words(', ; : -- — – … ... ( ) [ ] . ! ? "')
-_DANGLING = words("and or but nor - ' as than")
+_DANGLING = words("and or but nor - ' as than indeed too also")
 _COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", "prt")
 _ADJUNCTS = ("prep", "agent", "advmod", "npadvmod")
 _DIRECTIONS = words("away off back out up down home abroad ago well")
@@ -24,20 +24,37 @@ _OWN = {"female": ("her", "her", "herself"), "male": ("his", "him", "himself")}
 _OWN_UNKNOWN = ("their", "them", "themselves")
 
 
-def phrase(passage: Passage, head: Token, subject: str) -> str | None:
+def phrase(passage: Passage, head: Token, subject: str, *, without: tuple[str, ...] = ()) -> str | None:
     """A word with all that depends on it, as part of a statement about `subject`."""
-    tokens = extent(passage, head)
-    if len(tokens) > MAX_WORDS and (article := head.child("det")) and article.lower in ("a", "an"):
-        clause = head.child("relcl", "acl")
-        tokens = _trim([token for token in tokens if not clause or token.index < clause.subtree()[0].index])
-    return render(passage, tokens, subject) if len(tokens) <= MAX_WORDS else None
+    tokens = extent(passage, head, without)
+    text = render(passage, tokens, subject) if _is_whole(tokens) else None
+    article = head.child("det")
+    if text or article is None or article.lower not in ("a", "an"):
+        return text
+    # "A man who..." is still a man, whereas "the man who..." needs the rest.
+    tokens = extent(passage, head, (*without, "relcl", "acl"))
+    return render(passage, tokens, subject) if _is_whole(tokens) else None
 
 
-def extent(passage: Passage, head: Token) -> list[Token]:
+def _is_whole(tokens: list[Token]) -> bool:
+    """Short enough, and no word is cut off from its head or from what completes it."""
+    if not 0 < len(tokens) <= MAX_WORDS:
+        return False
+    span = range(tokens[0].index, tokens[-1].index + 1)
+    if sum(token.head.index not in span or token.head is token for token in tokens) > 1:
+        return False
+    needed = (
+        child for token in tokens for child in token.children if child.dep in (*_COMPLEMENTS, "pobj", "pcomp")
+    )
+    return all(child.index in span for child in needed)
+
+
+def extent(passage: Passage, head: Token, without: tuple[str, ...] = ()) -> list[Token]:
     """The unbroken run of a word's dependants, up to the first pause after it."""
     below = {token.index for token in head.subtree()}
     for child in head.children:
-        if child.dep == "conj" and child.pos in ("VERB", "AUX") and head.pos != "VERB":
+        is_next_clause = child.dep == "conj" and child.pos in ("VERB", "AUX") and head.pos != "VERB"
+        if is_next_clause or (child.dep in without and child.index > head.index):
             below -= {token.index for token in child.subtree()}
     first = last = head.index
     while first - 1 in below and passage.word(passage.tokens[first], -1) not in _BREAKS - {","}:
@@ -50,18 +67,23 @@ def extent(passage: Passage, head: Token) -> list[Token]:
 def _is_pause(passage: Passage, token: Token) -> bool:
     before = passage.tokens[token.index - 1]
     if token.text == ",":
-        return before.dep != "amod" and not (before.dep == "conj" and before.head.dep == "amod")
+        between_adjectives = before.dep == "amod" or (before.dep == "conj" and before.head.dep == "amod")
+        return not between_adjectives and not _is_in_list(before)
+    return token.text in _BREAKS or (token.text == "-" and token.start > before.end)
+
+
+def _is_in_list(noun: Token) -> bool:
+    """Before the last of three or more nouns: "of mean wit, little learning, and bad temper"."""
+    after = noun.child("conj")
     return (
-        token.text in _BREAKS
-        or (token.pos == "SPACE" and len(token.text) > 1)
-        or (token.text == "-" and token.start > before.end)
+        noun.pos == "NOUN" and after is not None and (noun.dep == "conj" or after.child("conj") is not None)
     )
 
 
 def _trim(tokens: list[Token]) -> list[Token]:
-    while tokens and (tokens[-1].lower in _DANGLING or tokens[-1].pos in ("PUNCT", "SPACE")):
+    while tokens and (tokens[-1].lower in _DANGLING or tokens[-1].pos == "PUNCT"):
         tokens = tokens[:-1]
-    while tokens and tokens[0].pos in ("PUNCT", "SPACE"):
+    while tokens and tokens[0].pos == "PUNCT":
         tokens = tokens[1:]
     return tokens
 
@@ -76,7 +98,7 @@ def render(passage: Passage, tokens: list[Token], subject: str) -> str | None:
         if word:
             text += word if previous and previous.end == token.start else f" {word}"
         previous = token
-    return " ".join(text.replace("_ ", " ").replace(" _", " ").strip("_").replace("*", "").split()) or None
+    return text.strip() or None
 
 
 def _word(passage: Passage, token: Token, subject: str) -> str | None:
@@ -89,7 +111,11 @@ def _word(passage: Passage, token: Token, subject: str) -> str | None:
     if mention.entity == subject:
         return _own_pronoun(passage, token, subject)
     name = passage.name(mention.entity, token)
-    if name is None or (token.dep.startswith("nsubj") and token.lower in ("i", "you")):
+    if (
+        name is None
+        or token.lower.endswith("self")
+        or (token.dep.startswith("nsubj") and token.lower in ("i", "you"))
+    ):
         return None
     return f"{name}'s" if token.tag == "PRP$" else name
 
@@ -138,7 +164,7 @@ def holding_verb(clause: Clause) -> str:
         verb = forms[clause.plural] + (" never" if never else " not" * clause.negated)
         return f"{verb} {clause.verb.lower}" if clause.passive else verb
     if is_former(clause):
-        return f"never {past(clause.lemma)}" if clause.negated else f"used to {clause.lemma}"
+        return f"did not {clause.lemma}" if clause.negated else f"used to {clause.lemma}"
     if clause.negated:
         return f"{'do' if clause.plural else 'does'} not {clause.lemma}"
     return clause.lemma if clause.plural else third_person(clause.lemma)

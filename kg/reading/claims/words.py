@@ -11,17 +11,19 @@ def synonyms(text: str) -> dict[str, str]:
 
 
 KIN = synonyms("""
-    father/papa/dad/daddy/pa mother/mama/mamma/mum/mom/mummy/mommy/ma parent son daughter child brother sister
-    sibling twin husband wife spouse widow widower uncle aunt/auntie/aunty nephew niece cousin
+    father/papa/dad/daddy/pa mother/mama/mamma/mum/mom/mummy/mommy/ma parent son daughter child brother
+    sister sibling twin husband wife spouse widow widower uncle aunt/auntie/aunty nephew niece cousin
     grandfather/grandpa/grandpapa/granddad grandmother/grandma/grandmamma/granny grandson granddaughter
     grandchild stepfather stepmother stepson stepdaughter stepbrother stepsister godfather godmother godson
     goddaughter ancestor descendant fiancé/fiance fiancée/fiancee
 """)
+SOLE_KIN = words("father mother wife husband")
 ALLIES = synonyms("""
-    friend companion comrade ally partner colleague lover sweetheart girlfriend boyfriend suitor mentor tutor
-    teacher governess pupil student apprentice servant maid valet butler housekeeper steward squire bodyguard
-    assistant secretary employer/boss patron/patroness guardian ward heir/heiress neighbour/neighbor master
-    mistress nurse adviser/advisor roommate classmate confidant/confidante protector favourite/favorite
+    friend companion comrade ally partner colleague lover sweetheart girlfriend boyfriend suitor mentor
+    tutor teacher governess pupil student apprentice servant maid valet butler housekeeper steward squire
+    bodyguard assistant secretary employer/boss patron/patroness guardian ward heir/heiress
+    neighbour/neighbor master mistress nurse adviser/advisor roommate classmate confidant/confidante
+    protector favourite/favorite
 """)
 ENEMIES = synonyms("enemy/foe/nemesis/adversary rival opponent")
 # Said before a name, these give its bearer's calling.
@@ -31,43 +33,49 @@ TITLES = synonyms("""
     duchess count countess baron baroness bishop senator mayor chancellor
 """)
 ROLES = frozenset(TITLES.values()) | words("""
-    abbot accountant actor actress agent alchemist ambassador anarchist apothecary apprentice archer architect
-    artist assassin attorney author baker bandit banker barber bard barrister beggar blacksmith boss butcher
-    butler captive carpenter chairman champion chef chemist chief clergyman clerk coachman cook courier criminal
-    curate dancer dean demon dentist diplomat director dragon driver druid dwarf earl editor elf engineer exile
-    farmer fisherman footman founder gardener goblin god goddess governess governor graduate guard guardian
-    half-elf head headmaster headmistress healer heir heiress herald housekeeper human hunter innkeeper
-    journalist keeper knight labourer landlady landlord lawyer leader librarian lord mage magician magistrate
-    maid manager manufacturer marshal master mechanic mercenary merchant messenger midwife miller miner minister
-    mistress monk musician necromancer noble nobleman novelist nun nurse officer orphan outlaw owner painter
-    parson peasant philosopher physician pilot pirate poet policeman politician preacher president priest
-    priestess principal prisoner prophet ranger rector refugee reporter ruler sailor scholar schoolmaster
-    schoolmistress scientist scout scribe seamstress secretary servant shepherd shopkeeper singer slave smith
-    smuggler soldier solicitor sorcerer sorceress spy squire steward student surgeon swordsman tailor tanner
-    teacher thief trader traitor troll tutor vampire veteran vicar waiter waitress warden warrior weaver
-    werewolf witch wizard writer nymph fairy golem giant angel spirit mermaid halfling orc gnome mortal murderer
-    sociopath coward liar drunkard gambler genius invalid cripple foreigner
+    abbot accountant actor actress agent alchemist ambassador anarchist apothecary apprentice archer
+    architect artist assassin attorney author baker bandit banker barber bard barrister beggar blacksmith
+    boss butcher butler captive carpenter chairman champion chef chemist chief clergyman clerk coachman cook
+    courier criminal curate dancer dean demon dentist diplomat director dragon driver druid dwarf earl
+    editor elf engineer exile farmer fisherman footman founder gardener goblin god goddess governess
+    governor graduate guard guardian half-elf head headmaster headmistress healer heir heiress herald
+    housekeeper human hunter innkeeper journalist keeper knight labourer landlady landlord lawyer leader
+    librarian lord mage magician magistrate maid manager manufacturer marshal master mechanic mercenary
+    merchant messenger midwife miller miner minister mistress monk musician necromancer noble nobleman
+    novelist nun nurse officer orphan outlaw owner painter parson peasant philosopher physician pilot pirate
+    poet policeman politician preacher president priest priestess principal prisoner prophet ranger rector
+    refugee reporter ruler sailor scholar schoolmaster schoolmistress scientist scout scribe seamstress
+    secretary servant shepherd shopkeeper singer slave smith smuggler soldier solicitor sorcerer sorceress
+    spy squire steward student surgeon swordsman tailor tanner teacher thief trader traitor troll tutor
+    vampire veteran vicar waiter waitress warden warrior weaver werewolf witch wizard writer nymph fairy
+    golem giant angel spirit mermaid halfling orc gnome mortal murderer sociopath coward liar drunkard
+    gambler genius invalid cripple foreigner
 """)
 PEOPLE = words("""
     man woman boy girl child lady gentleman person fellow youth lad lass creature bachelor spinster beauty
     native teenager guy kid
 """)
 
+NATURES = words("temper temperament manners disposition nature understanding intellect education")
+
 COLOURS = synonyms("""
-    grey/gray/silver/silvery/grizzled green/emerald/jade blue/azure/sapphire brown/chestnut/brunette hazel amber
-    black/raven/jet/ebony red/ginger/copper/crimson/scarlet auburn white/snowy violet/purple pink orange
-    blond/blonde/flaxen/fair/sandy gold/golden yellow
+    grey/gray/silver/silvery/grizzled green/emerald/jade blue/azure/sapphire brown/chestnut/brunette hazel
+    amber black/raven/jet/ebony red/ginger/copper/crimson/scarlet auburn white/snowy violet/purple pink
+    orange blond/blonde/flaxen/fair/sandy gold/golden yellow
 """)
 LOOKS = words("""
-    tall short small little tiny petite thin slim slender lean lanky skinny gaunt wiry stout plump fat portly
-    stocky burly muscular handsome beautiful pretty plain ugly lovely bald freckled bearded scarred blond blonde
-    swarthy lame blind deaf mute good-looking clean-shaven broad-shouldered huge big
+    tall short small little tiny petite thin slim slender lean lanky skinny gaunt wiry stout plump fat
+    portly stocky burly muscular handsome beautiful pretty plain ugly lovely bald freckled bearded scarred
+    blond blonde swarthy lame blind deaf mute good-looking clean-shaven broad-shouldered huge big
 """)
 TRAITS = words("""
     ambitious amiable arrogant bookish brave brilliant charming clever conceited courageous cowardly cruel
     cunning devout dishonest eccentric famous fastidious generous good-humoured good-natured greedy haughty
-    honest honourable hot-tempered idle ignorant illiterate immortal impulsive indolent intelligent
-    kind-hearted lazy loyal notorious obstinate pious poor popular powerful proud reckless reserved rich
-    ruthless selfish sensible shrewd shy stubborn superstitious talented talkative timid vain wealthy well-bred
-    wicked wise witty left-handed right-handed pregnant unmarried
+    honest honourable hot-tempered idle illiterate immortal impulsive indolent intelligent kind-hearted lazy
+    loyal notorious obstinate pious poor popular powerful proud reckless reserved rich ruthless selfish
+    sensible shrewd shy stubborn superstitious talented talkative timid vain wealthy well-bred wicked wise
+    witty pregnant unmarried accomplished affable agreeable artful cynical dutiful enigmatic frivolous
+    gentle headstrong humble imaginative insolent manipulative methodical modest practical prudent sarcastic
+    secretive sentimental silly sly sociable stupid taciturn thrifty unscrupulous gentlemanlike ill-tempered
+    sweet-tempered warm-hearted strong-willed human mortal undead
 """)

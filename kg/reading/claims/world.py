@@ -37,14 +37,14 @@ def _is_general(passage: Passage, clause: Clause, kind: EntityType) -> bool:
     """The clause is about a whole kind or a named thing, and about no one occasion."""
     if clause.time is not Time.NOW or clause.verb.dep == "advcl" or clause.subject.child("poss"):
         return False
-    is_kind = clause.subject.child("det") is None and (kind is EntityType.LORE or clause.plural)
+    is_kind = kind is EntityType.LORE or (clause.plural and clause.subject.child("det") is None)
     if clause.modal:
         is_able = clause.modal != "could" or passage.speech(clause.verb) is None
         is_perfect = any(aux.lemma == "have" for aux in auxiliaries(clause.verb))
         return clause.modal in _MODALS and is_able and not is_perfect and (is_kind or kind is EntityType.ITEM)
     is_present = next(iter(auxiliaries(clause.verb)), clause.verb).tag in ("VBZ", "VBP")
     return (is_kind and (is_present or bool(clause.adverbs & _ALWAYS))) or (
-        clause.lemma in _WORKINGS and (is_kind or kind is EntityType.ITEM)
+        clause.lemma in _WORKINGS and (is_kind or kind is not EntityType.FACTION)
     )
 
 

@@ -1,0 +1,136 @@
+"""What a phrase takes for granted: "Oren, the smith", "her red hair", "Captain Vale"."""
+
+from collections.abc import Iterator
+
+from kg.model.reading import MentionKind, Statement
+from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.bonds import bond, bond_word
+from kg.reading.claims.clauses import subject_of
+from kg.reading.claims.descriptions import PERSON_NOUNS, Said, by_noun, details
+from kg.reading.claims.finding import Finding
+from kg.reading.claims.looks import feature, is_feature, whole_word
+from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.wording import with_article
+from kg.reading.claims.words import KIN, NATURES, ROLES, SOLE_KIN, TITLES, words
+from kg.reading.tokens import Token
+
+# A description is only as sure as the guess at whom it means, so it must recur before it is kept.
+_RECURRENCES = 3
+_UNTELLING = words("own other usual real true whole same such very present former natural general up")
+
+
+def in_passing(passage: Passage, token: Token) -> list[Finding]:
+    """What a name's own phrase says of it."""
+    who = passage.character(token)
+    is_head = token.head is token or passage.mention(token.head) is not passage.mention(token)
+    if who is None or not passage.is_name(token) or not is_head:
+        return []
+    said: list[Said] = [(statement, None) for statement in details(passage, token, who)]
+    for noun in _nouns_beside(passage, token):
+        said += by_noun(passage, noun, who)
+    return [Finding(who, token, statement, other) for statement, other in said]
+
+
+def _nouns_beside(passage: Passage, name: Token) -> Iterator[Token]:
+    beside = [child for child in name.children if child.dep == "appos"]
+    if name.dep == "appos":
+        beside.append(name.head)
+    for noun in beside:
+        is_person = noun.tag == "NN" and bond_word(passage, noun) in PERSON_NOUNS
+        if is_person and passage.same_voice(noun, name) and _are_one(passage, name, noun):
+            yield noun
+
+
+def _are_one(passage: Passage, name: Token, noun: Token) -> bool:
+    """The parser also takes lists, and the name of the one spoken to, for appositions."""
+    first, second = sorted((noun, name), key=lambda token: token.index)
+    rest = second.subtree()
+    gap = passage.tokens[first.index + 1 : rest[0].index]
+    if any(token.text != "," for token in gap) or first.child("conj") or second.child("conj", "cc"):
+        return False
+    if not gap:
+        return second is name
+    is_closed = rest[-1].pos == "PUNCT" or not passage.word(rest[-1], 1).isalpha()
+    return is_closed and (passage.speech(name) is None or first.dep in ("nsubj", "nsubjpass", "pobj"))
+
+
+def titled(passage: Passage, token: Token) -> list[Finding]:
+    """The calling in "Captain Oren", the first time that it is told."""
+    title = TITLES.get(token.lower.rstrip("."))
+    if title is None or not token.text.istitle() or token.index + 1 == len(passage.tokens):
+        return []
+    name = passage.tokens[token.index + 1]
+    who = passage.character(name)
+    if who is None or not passage.is_name(name) or not name.text.istitle() or passage.speech(token):
+        return []
+    statement = Statement(f"is {with_article(title)}", Category.ROLE)
+    return [Finding(who, name, statement)] if _count(passage, who, statement) == 1 else []
+
+
+def called(passage: Passage, noun: Token) -> list[Finding]:
+    """What the narration keeps calling a character: "the elf", "her mother"."""
+    mention = passage.mention(noun)
+    if mention is None or mention.kind is not MentionKind.DESCRIPTION or passage.speech(noun):
+        return []
+    who = mention.entity
+    said: Said | None = None
+    if KIN.get(noun.lower) in SOLE_KIN:
+        said = bond(passage, noun, who)
+    elif noun.lower in ROLES and not noun.child("poss") and noun.dep not in ("attr", "appos"):
+        said = Statement(f"is {with_article(noun.lower)}", Category.ROLE), None
+    if said is None or passage.name(who, noun) is None or _count(passage, who, said[0]) != _RECURRENCES:
+        return []
+    return [Finding(who, noun, *said)]
+
+
+def _count(passage: Passage, who: str, statement: Statement) -> int:
+    passage.memory.implied[who, statement.text] += 1
+    return passage.memory.implied[who, statement.text]
+
+
+def owned(passage: Passage, noun: Token) -> list[Finding]:
+    """What a possessive says: "her red hair", "her hair was red", "Tam's lantern"."""
+    owner = noun.child("poss")
+    who = passage.character(owner)
+    if owner is None or who is None:
+        return []
+    if is_feature(noun):
+        parts = (part for part in conjuncts(noun) if part is noun or not part.child("poss", "det"))
+        return [Finding(who, owner, found) for part in parts for found in feature(passage, part, who)]
+    if noun.lower in NATURES:
+        return _nature(passage, owner, noun, [child for child in noun.children if child.dep == "amod"])
+    item = passage.entity(noun, EntityType.ITEM)
+    if item is None or not passage.is_name(noun):
+        return []
+    name = noun.lower if noun.tag == "NNS" else with_article(noun.lower)
+    text = f"has {name}" if noun.text.islower() else f"owns {passage.name(item, noun)}"
+    return [Finding(who, owner, Statement(text, Category.POSSESSION, Attribute.OWNS), item)]
+
+
+def feature_described(passage: Passage, verb: Token) -> list[Finding]:
+    """What "her eyes were green" and "her temper was mild" say of her."""
+    noun = subject_of(verb)
+    owner = noun and noun.child("poss")
+    first = verb.child("acomp", "attr")
+    who = passage.character(owner)
+    if noun is None or owner is None or who is None or first is None:
+        return []
+    if verb.child("neg", "aux") or first.child("prep", "xcomp", "ccomp", "advcl") or verb.child("prep"):
+        return []
+    if noun.lower in NATURES:
+        return _nature(passage, owner, noun, list(conjuncts(first)))
+    return [Finding(who, owner, found) for found in feature(passage, noun, who, list(conjuncts(first)))]
+
+
+def _nature(passage: Passage, owner: Token, noun: Token, adjectives: list[Token]) -> list[Finding]:
+    who = passage.character(owner)
+    kept = [
+        whole_word(passage, word)
+        for word in adjectives
+        if word.tag == "JJ" and word.lower not in _UNTELLING and not word.child("neg", "nsubj")
+    ]
+    if who is None or not kept:
+        return []
+    text = f"{', '.join(kept)} {noun.lower}"
+    statement = Statement(f"has {text if noun.tag == 'NNS' else with_article(text)}", Category.TRAIT)
+    return [Finding(who, owner, statement)]

@@ -1,0 +1,256 @@
+"""Facts, attributed claims, beliefs and reveals, read from small stories."""
+
+import pytest
+
+from kg.model.reading import Hints, KnownEntity, SceneInput, Voice
+from kg.model.vocabulary import EntityType, Learned
+from kg.reading.pipeline import read
+
+CAST = {
+    EntityType.CHARACTER: ["Mara", "Oren", "Tam", "Ilsa", "Greycloak"],
+    EntityType.LOCATION: ["Karn", "kitchen", "cellar"],
+    EntityType.ITEM: ["lantern", "chest"],
+    EntityType.FACTION: ["Guild", "Wardens"],
+    EntityType.LORE: ["Weaving"],
+}
+HINTS = Hints(tuple(KnownEntity(kind, (name,)) for kind, names in CAST.items() for name in names))
+
+
+class Story:
+    def __init__(self, *scenes, hints=HINTS):
+        self.reading = read([SceneInput(text) for text in scenes], hints=hints)
+        self.claims = [claim for scene in self.reading.scenes for claim in scene.claims]
+        self.reveals = [reveal for scene in self.reading.scenes for reveal in scene.reveals]
+
+    def name(self, key):
+        return key and self.reading.entities[key].names[0]
+
+    def sentence(self, claim):
+        return f"{self.name(claim.subject)} {claim.statement.text}"
+
+    def told(self, voice=Voice.NARRATED):
+        return [self.sentence(claim) for claim in self.claims if claim.voice is voice]
+
+    def claim(self, sentence, voice=Voice.NARRATED):
+        assert sentence in self.told(voice)
+        return next(c for c in self.claims if c.voice is voice and self.sentence(c) == sentence)
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "attribute", "value", "other"),
+    [
+        ("Mara had red hair.", "Mara has red hair", "hair colour", "red", None),
+        (
+            "Mara sat down. She brushed her long black hair.",
+            "Mara has black hair",
+            "hair colour",
+            "black",
+            None,
+        ),
+        ("Mara's eyes were emerald.", "Mara has emerald eyes", "eye colour", "green", None),
+        ("Oren was a tall man with gray eyes.", "Oren has gray eyes", "eye colour", "grey", None),
+        ("Oren was tall and thin.", "Oren is tall", "height", "tall", None),
+        ("Oren had a scar on his left cheek.", "Oren has a scar on his left cheek", None, None, None),
+        ("Tam was left-handed.", "Tam is left-handed", "handedness", "left", None),
+        ("Mara was nineteen years old.", "Mara is nineteen years old", "age", "19", None),
+        ("Mara was a woman of five-and-twenty.", "Mara is five-and-twenty years old", "age", "25", None),
+        ("Ilsa was Mara's sister.", "Ilsa is Mara's sister", "kin", "sister", "Mara"),
+        ("Mara waved to her brother Tam.", "Tam is Mara's brother", "kin", "brother", "Mara"),
+        ("Oren, Mara's papa, came in.", "Oren is Mara's father", "kin", "father", "Mara"),
+        ("Ilsa was the half-sister of Tam.", "Ilsa is Tam's half-sister", "kin", "half-sister", "Tam"),
+        ("Tam was Oren's apprentice.", "Tam is Oren's apprentice", "ally", "apprentice", "Oren"),
+        ("Tam was Oren's rival.", "Tam is Oren's rival", "enemy", "rival", "Oren"),
+        ("Oren was a blacksmith.", "Oren is a blacksmith", None, None, None),
+        ("Oren, the miller, came in.", "Oren is the miller", None, None, None),
+        ("Mara was born in Karn.", "Mara was born in Karn", "birthplace", "karn", "Karn"),
+        ("Mara lived in Karn.", "Mara lives in Karn", "home", None, "Karn"),
+        ("Mara could not swim.", "Mara cannot swim", None, None, None),
+        ("Mara was afraid of horses.", "Mara is afraid of horses", None, None, None),
+        ("Mara hated Oren.", "Mara hates Oren", None, None, "Oren"),
+        ("Tam owned a small farm.", "Tam owns a small farm", "owns", None, None),
+        ("Tam had joined the Guild.", "Tam is a member of the Guild", "member", None, "Guild"),
+        ("Tam had betrayed Oren.", "Tam betrayed Oren", None, None, "Oren"),
+        ("Mara eloped with Tam.", "Mara eloped with Tam", None, None, "Tam"),
+        ("Oren died that winter.", "Oren is dead", "life", "dead", None),
+        ("Oren was found dead.", "Oren is dead", "life", "dead", None),
+        ("Tam killed Oren.", "Oren was killed by Tam", "killer", None, "Tam"),
+        ("Tam killed Oren.", "Tam killed Oren", None, None, "Oren"),
+        ("Oren came back to life.", "Oren has returned from death", "life", "returned", None),
+        ("Mara smashed the lantern.", "lantern is destroyed", "life", "destroyed", None),
+        ("Mara's father was a tanner.", "Mara has a father who is a tanner", None, None, None),
+        ("The Weaving required blood.", "Weaving requires blood", None, None, None),
+        ("Wardens could not cross running water.", "Wardens cannot cross running water", None, None, None),
+    ],
+)
+def test_narration_gives_facts(text, fact, attribute, value, other):
+    story = Story(text)
+    claim = story.claim(fact)
+    statement = claim.statement
+    assert (statement.attribute, statement.value, story.name(claim.other)) == (attribute, value, other)
+    assert claim.start <= claim.mention < claim.end
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        ("Mara used to live in Karn.", "Mara used to live in Karn"),
+        ("Oren had been a soldier.", "Oren was a soldier"),
+    ],
+)
+def test_what_no_longer_holds_is_former(text, fact):
+    assert Story(text).claim(fact).statement.former
+
+
+@pytest.mark.parametrize(
+    ("text", "state", "other"),
+    [
+        ("Mara went back to the kitchen.", "Mara is in the kitchen", "kitchen"),
+        ("Mara enters the cellar.", "Mara is in the cellar", "cellar"),
+        ("At dusk Mara and Tam arrived at Karn.", "Tam is at Karn", "Karn"),
+        ("Mara left the kitchen.", "Mara has left the kitchen", "kitchen"),
+        ("Tam picked up the lantern.", "lantern is held by Tam", "Tam"),
+        ("Tam gave Mara the lantern.", "lantern is held by Mara", "Mara"),
+        ("Tam handed the lantern to Mara.", "lantern is held by Mara", "Mara"),
+        ("The lantern is in the chest.", "lantern is in the chest", "chest"),
+        ("Tam hid the lantern in the chest.", "lantern is in the chest", "chest"),
+        ("Tam went to the cellar. Tam put down the lantern.", "lantern is in the cellar", "cellar"),
+        ("Tam dropped the lantern.", "lantern is no longer held by Tam", None),
+    ],
+)
+def test_states_are_witnessed(text, state, other):
+    story = Story(text)
+    claim = story.claim(state)
+    assert (claim.witnessed, story.name(claim.other)) == (True, other)
+
+
+def test_backstory_moves_nobody():
+    story = Story("Mara entered the kitchen. She had gone to Karn as a girl.")
+    places = [story.name(claim.other) for claim in story.claims if claim.statement.attribute == "location"]
+    assert places == ["kitchen"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"If Ilsa dies, I will burn the city," said Oren.',
+        '"Is Oren dead?" asked Mara.',
+        '"Kill Oren," said Mara.',
+        '"I will kill Oren," said Mara.',
+        "Oren was dead tired.",
+        "Oren nearly died.",
+        "Oren was dying.",
+        "Oren died of shame.",
+        "Oren did not die.",
+        "Oren pretended to be a soldier.",
+        "Mara wished that Oren was dead.",
+        "Mara dreamed that Tam killed Oren.",
+        "Mara wondered whether Oren was a spy.",
+        "Oren lay as if he were dead.",
+        "Perhaps Oren was dead.",
+        "Oren might have killed Tam.",
+        "Mara wanted to go to Karn.",
+        "Mara did not go to the cellar.",
+        "Mara did not believe that Oren was dead.",
+        "Mara was angry.",
+        "Mara was proud of the cake.",
+        "Mara's face was red.",
+        "Tam stole a glance at Mara.",
+    ],
+)
+def test_nothing_is_claimed(text):
+    story = Story(text)
+    assert [story.sentence(claim) for claim in story.claims] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('"I was born in Karn," said Mara.', "Mara was born in Karn"),
+        ('Mara turned to Tam. "Oren is your father," said Mara.', "Oren is Tam's father"),
+        ('Mara turned to Tam. "Your brother is dead," said Mara.', "Tam has a brother who is dead"),
+        ('"Ilsa has gone off to Karn with Oren," said Mara.', "Ilsa went off to Karn with Oren"),
+        ('"Weaving needs moonlight," said Mara.', "Weaving needs moonlight"),
+    ],
+)
+def test_speech_is_attributed_and_is_no_fact(text, said):
+    story = Story(text)
+    assert story.name(story.claim(said, Voice.SAID).by) == "Mara"
+    assert story.told() == []
+
+
+def test_a_denial_is_negated():
+    story = Story('Mara turned to Tam. "Oren is not your father," said Mara.')
+    statement = story.claim("Oren is not Tam's father", Voice.SAID).statement
+    assert (statement.value, statement.negated) == ("father", True)
+
+
+def test_reported_speech_is_said_by_one_and_believed_by_the_other():
+    story = Story("Mara told Tam that Oren was a spy.")
+    belief = story.claim("Oren is a spy", Voice.BELIEVED)
+    assert (story.name(belief.by), belief.learned, story.name(belief.source)) == ("Tam", Learned.TOLD, "Mara")
+    assert story.name(story.claim("Oren is a spy", Voice.SAID).by) == "Mara"
+    assert story.told() == []
+
+
+@pytest.mark.parametrize(
+    ("verb", "is_sure", "is_fact"),
+    [
+        ("believed", True, False),
+        ("was sure", True, False),
+        ("suspected", False, False),
+        ("had heard", False, False),
+        ("knew", True, True),
+        ("discovered", True, True),
+    ],
+)
+def test_beliefs(verb, is_sure, is_fact):
+    story = Story(f"Mara {verb} that Oren was dead.")
+    belief = story.claim("Oren is dead", Voice.BELIEVED)
+    assert (story.name(belief.by), belief.confidence >= 0.7) == ("Mara", is_sure)
+    assert story.told() == ["Oren is dead"] * is_fact
+
+
+def test_a_statement_uses_no_name_from_later():
+    hints = Hints((KnownEntity(EntityType.CHARACTER, ("Mara Voss", "Mara")), *HINTS.entities[1:]))
+    story = Story("Mara waved to her brother Tam.", "Mara Voss waved to her brother Tam.", hints=hints)
+    assert story.told() == ["Tam is Mara's brother", "Tam is Mara Voss's brother"]
+
+
+@pytest.mark.parametrize(
+    ("text", "voice"),
+    [
+        ("Greycloak, whose true name was Oren, sat down.", Voice.NARRATED),
+        ("Greycloak was none other than Oren.", Voice.NARRATED),
+        ("Greycloak had been Oren all along.", Voice.NARRATED),
+        ("Oren, known as Greycloak, sat down.", Voice.NARRATED),
+        ("Oren called himself Greycloak.", Voice.NARRATED),
+        ('"My real name is Oren," said Greycloak.', Voice.SAID),
+        ("Mara suspected that Greycloak was really Oren.", Voice.BELIEVED),
+    ],
+)
+def test_reveals(text, voice):
+    story = Story(text)
+    found = [
+        (story.name(reveal.guise), story.name(reveal.true_self), reveal.voice) for reveal in story.reveals
+    ]
+    assert found == [("Greycloak", "Oren", voice)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Greycloak was not Oren.",
+        "Was Greycloak really Oren?",
+        "Greycloak was really Oren's friend.",
+        "Greycloak might have been Oren all along.",
+        "Greycloak called Oren.",
+    ],
+)
+def test_no_reveal(text):
+    assert Story(text).reveals == []
+
+
+def test_other_languages_give_no_claims():
+    story = Story("Mara était la sœur de Tam, et elle habitait dans une petite maison près de Karn. " * 30)
+    assert story.reading.notices
+    assert story.claims == []
