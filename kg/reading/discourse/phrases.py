@@ -175,6 +175,8 @@ def is_address(scene: Scene, first: int, last: int) -> bool:
         before -= 1
     if word(before) not in _PAUSES or word(last + 1) not in _PAUSES:
         return False
+    if word(before) == "," and word(before - 1) in ("i", "me"):
+        return False
     # One name beside another is a list or an apposition.
     beside_name = word(before) == "," and before - 1 in scene.mention_at and word(before - 1) != '"'
     return not (beside_name and word(last + 1) == ",") and word(last + 2) not in ("who", "whom", "whose")

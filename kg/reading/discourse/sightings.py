@@ -58,7 +58,7 @@ _WHEN = _set("when as while until till before after once")
 
 
 def find_sightings(people: People, lines: list[Line]) -> list[Sighting]:
-    found = [s for phrase in people.phrases if phrase.quote is None and (s := _narrated(people, phrase))]
+    found = [s for phrase in people.phrases if phrase.quote is None and is_entity(phrase.who) and (s := _narrated(people, phrase))]
     for line in lines:
         speech = line.speech
         if speech.kind is SpeechKind.LETTER:
@@ -69,6 +69,10 @@ def find_sightings(people: People, lines: list[Line]) -> list[Sighting]:
         if speech.kind is SpeechKind.SPOKEN and speech.addressee:
             found.append(Sighting(speech.addressee, speech.start, speech.end, active=False))
     return _exits_last(people, sorted(found, key=lambda sighting: sighting.start))
+
+
+def is_shown(people: People, phrase: Phrase) -> bool:
+    return _narrated(people, phrase) is not None
 
 
 def _exits_last(people: People, sightings: list[Sighting]) -> list[Sighting]:
@@ -85,7 +89,7 @@ def _exits_last(people: People, sightings: list[Sighting]) -> list[Sighting]:
 
 
 def _narrated(people: People, phrase: Phrase) -> Sighting | None:
-    if phrase.who is None or not is_entity(phrase.who):
+    if phrase.who is None:
         return None
     token = phrase.head
     while token.dep in ("conj", "appos") and token.head.pos in ("NOUN", "PROPN", "PRON"):

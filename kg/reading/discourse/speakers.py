@@ -1,204 +1,215 @@
 """Give each quoted span its speaker and addressee."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 
 from kg.model.reading import SpeechKind
 from kg.reading.book import Book
 from kg.reading.discourse import words
+from kg.reading.discourse.company import ANYONE, Company, Weights
 from kg.reading.discourse.lapses import moves_on
 from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_entity
-from kg.reading.discourse.relations import Relations
 from kg.reading.discourse.tags import Line
 from kg.reading.discourse.turns import Evidence, Link, State, decode
+from kg.reading.discourse.voices import Voices
 
 _SURE_OF_SPEAKER = 0.45
 _SURE_OF_ADDRESSEE = 0.6
 
-_SAME_SENTENCE = Link(same=0, reply=-6, other=-6)
-_SAME_PARAGRAPH = Link(same=0, reply=-3.5, other=-4)
-_NEXT_PARAGRAPH = Link(same=-4.5, reply=0, other=-2)
+# How a line follows on from the one before. Authors name a newcomer, so an untagged one is rare.
+_SAME_SENTENCE = Link(same=0, reply=-9, other=-9)
+_SAME_PARAGRAPH = Link(same=0, reply=-4, other=-5)
+_NEXT_PARAGRAPH = Link(same=-4.5, reply=0, other=-3.5)
+_NEXT_AND_NAMED = Link(same=-3.5, reply=0, other=-1)
 _RESUMED = Link(same=0, reply=-1, other=-2)
-_AFTER_NARRATION = Link(same=-1, reply=0, other=-1)
+_AFTER_NARRATION = Link(same=-0.5, reply=0, other=-1)
 _AFTER_LONG_NARRATION = Link(same=-0.5, reply=-0.5, other=0)
+# In tokens of narration between two lines.
 _LONG_NARRATION = 120
 _NEW_CONVERSATION = 400
 
-_CERTAIN = 12.0
-_WRONG_GENDER = -7.0
-_TAG_ODDS = 1.0
-_BEAT_BEFORE = 3.0
-_BEAT_AFTER = 2.5
-_LEAD_IN = 1.0
-_ADDRESSES_SELF = -7.0
-_NAMES_SELF = -3.0
-_ADDRESSED = 5.0
-_NAMES_LISTENER = -2.0
-_TERM_FITS = 2.0
-
-_NEARBY_LINES = 8
-_NEARBY_FADE = 0.75
-_NEARBY_PEOPLE = 6
-_ANYONE = STAND_IN + "anyone"
+# What each clue adds to the log odds of a speaker or a listener.
+_CERTAIN = 14.0
+_RULED_OUT = -7.0
+_BEAT_BEFORE = 4.0
+_BEAT_AFTER = 3.0
+_LEAD_IN = 1.5
+_SPOKEN_OF = -2.5
+_ADDRESSED = 4.0
+_WRONG_TERM = -2.5
+_PROMINENCE = 0.15
+# The chance that the pronoun or description in a tag is someone whom the grammar did not suggest.
+_OTHER_PRONOUN = 0.08
+_OTHER_DESCRIPTION = 0.01
+_UNEXPECTED = 0.1
 
 
-class Conversation:
-    """The lines of one scene."""
+class Speakers:
+    """Attributes the dialogue of one book, scene by scene."""
 
-    def __init__(self, book: Book, relations: Relations, people: People, lines: list[Line]) -> None:
-        self._relations, self._people, self._lines = relations, people, lines
+    def __init__(self, book: Book, dialogue: list[list[Line]]) -> None:
         self._entities = book.entities
-        self._genders = {phrase.who: phrase.gender for phrase in people.phrases if phrase.gender}
+        self._voices = Voices(dialogue)
+        self._company = Company()
+        self._surnames = {
+            key: {name.split()[-1] for name in entity.names if " " in name}
+            for key, entity in book.entities.items()
+        }
 
-    def attribute(self, corrections: dict[int, str]) -> None:
-        """`corrections` are the author's, by the index of the line."""
-        spoken = [
-            (i, line) for i, line in enumerate(self._lines) if line.speech.kind is not SpeechKind.LETTER
-        ]
-        lines = [line for _, line in spoken]
-        signs = self._signs(lines)
+    def attribute(self, people: People, lines: list[Line], corrections: dict[Line, str]) -> None:
+        spoken = [line for line in lines if line.speech.kind is not SpeechKind.LETTER]
         evidence = [
-            self._evidence(line, self._around(signs, place), corrections.get(index))
-            for place, (index, line) in enumerate(spoken)
+            self._evidence(people, line, around, corrections.get(line))
+            for line, around in zip(spoken, self._company.around(people, spoken), strict=True)
         ]
-        for line, chances in zip(lines, decode(evidence), strict=True):
+        for line, chances in zip(spoken, decode(evidence), strict=True):
             self._settle(line, chances)
-        for index, who in corrections.items():
-            self._lines[index].speech.speaker = who
+        for line, who in corrections.items():
+            line.speech.speaker = who
 
-    def _signs(self, lines: list[Line]) -> list[Counter[str]]:
-        """For each line, those who are shown to be about just then."""
-        found = []
-        for line in lines:
-            signs: Counter[str] = Counter()
-            for token in line.before[-_NEW_CONVERSATION:]:
-                phrase = self._people.at.get(token.index)
-                if phrase and phrase.who and (is_entity(phrase.who) or phrase.role is Role.SUBJECT):
-                    nearness = 0.5 ** ((line.tokens[0].index - token.index) / _LONG_NARRATION)
-                    weight = (2 if phrase.role is Role.SUBJECT else 1) * (2 if is_entity(phrase.who) else 1)
-                    signs[phrase.who] = max(signs[phrase.who], round(10 * weight * nearness))
-            signs.update(dict.fromkeys(line.addressed(), 50))
-            if line.tag and line.tag.subject.who:
-                signs[line.tag.subject.who] += 80 if is_entity(line.tag.subject.who) else 20
-            found.append(signs)
-        return found
-
-    def _around(self, signs: list[Counter[str]], place: int) -> dict[str, float]:
-        weights: dict[str, float] = {_ANYONE: 3.0}
-        if self._people.narrator:
-            weights[self._people.narrator] = 60.0
-        for other in range(max(0, place - 2 * _NEARBY_LINES), min(len(signs), place + _NEARBY_LINES)):
-            fade = (
-                _NEARBY_FADE ** (place - other) if other <= place else _NEARBY_FADE ** (2 * (other - place))
-            )
-            for who, weight in signs[other].items():
-                weights[who] = weights.get(who, 0.0) + weight * fade
-        nearest = sorted(weights.items(), key=lambda item: -item[1])[:_NEARBY_PEOPLE]
-        total = sum(weight for _, weight in nearest)
-        return {who: weight / total for who, weight in nearest if weight}
-
-    def _evidence(self, line: Line, around: dict[str, float], corrected: str | None) -> Evidence:
-        evidence = Evidence(_link(line), around, addressed=line.addressed())
-        if corrected:
-            around.setdefault(corrected, 0.1)
-            evidence.speaker[corrected] = 3 * _CERTAIN
-        if line.tag:
-            self._weigh_tag(evidence, line.tag.subject)
-            listener = line.tag.listener
-            if listener and listener.who and not listener.head.lower.endswith("self"):
-                evidence.addressed.append(listener.who)
+    def _evidence(self, people: People, line: Line, around: Weights, corrected: str | None) -> Evidence:
+        evidence = Evidence(_link(line), around)
+        subject = line.tag.subject if line.tag else None
+        named = corrected or (subject.who if subject and not subject.odds else None)
+        if named:
+            around.setdefault(named, _UNEXPECTED)
+            evidence.speaker[named] += 3 * _CERTAIN if corrected else _CERTAIN
         else:
-            self._weigh_beats(evidence, line)
-        self._weigh_words(evidence, line)
+            evidence.speaker.update(self._voices.likeness(line, around))
+            for who, share in around.items():
+                evidence.speaker[who] += 0 if line.joined else _PROMINENCE * math.log(share)
+            if subject:
+                self._weigh_tag(people, evidence, subject)
+            else:
+                self._weigh_beats(people, evidence, line)
+        self._weigh_words(people, evidence, line)
         return evidence
 
-    def _weigh_tag(self, evidence: Evidence, subject: Phrase) -> None:
+    def _weigh_tag(self, people: People, evidence: Evidence, subject: Phrase) -> None:
         if subject.who:
-            evidence.around.setdefault(subject.who, 0.1)
-        if subject.who and not subject.odds:
-            _add(evidence.speaker, subject.who, _CERTAIN)
-            return
+            evidence.around.setdefault(subject.who, _UNEXPECTED)
+        floor = _OTHER_PRONOUN if subject.form is Form.THIRD else _OTHER_DESCRIPTION
+        # "The girl" or "his friend", if no one else, is likelier to be someone here than a stranger.
+        vague = sum(chance for who, chance in subject.odds.items() if _is_vague(who))
+        owner = people.owner_of(subject)
         for who in evidence.around:
-            if self._contradicts(who, subject.gender) or who == self._people.narrator:
-                _add(evidence.speaker, who, _WRONG_GENDER)
-            floor = 0.1 if subject.form is Form.THIRD else 0.02
-            _add(evidence.speaker, who, _TAG_ODDS * math.log(floor + subject.odds.get(who, 0.0)))
-        owner = self._people.owner_of(subject)
-        if owner and owner.who:
-            _add(evidence.speaker, owner.who, _NAMES_SELF)
+            if self._contradicts(who, subject.gender) or who in (people.narrator, owner and owner.who):
+                evidence.speaker[who] += _RULED_OUT
+            chance = subject.odds.get(who, 0.0) + (vague / 3 if is_entity(who) else 0)
+            evidence.speaker[who] += math.log(floor + chance)
 
-    def _weigh_beats(self, evidence: Evidence, line: Line) -> None:
-        if line.actor_before and not line.joined:
-            self._weigh_actor(
-                evidence, line.actor_before, _BEAT_BEFORE if line.shares_paragraph else _LEAD_IN
-            )
-        if line.actor_after:
-            self._weigh_actor(evidence, line.actor_after, _BEAT_AFTER)
+    def _weigh_beats(self, people: People, evidence: Evidence, line: Line) -> None:
+        beats = [(line.actor_after, _BEAT_AFTER), (line.actor_next, _BEAT_BEFORE)]
+        if line.shares_paragraph and not line.joined:
+            beats.append((line.actor_before, _BEAT_BEFORE))
+        elif line.actor_before and not line.joined:
+            beats.append((line.actor_before, _lead_in(line.actor_before)))
+        for actor, weight in beats:
+            for who in evidence.around if actor else ():
+                evidence.speaker[who] += weight * self._chance_of(people, actor, who)
 
-    def _weigh_actor(self, evidence: Evidence, actor: Phrase, weight: float) -> None:
-        for who in evidence.around:
-            chance = actor.odds.get(who, 0.0) if actor.odds else float(who == actor.who)
-            if actor.form is Form.THIRD and not self._contradicts(who, actor.gender):
-                chance = (1 + chance) / 2 if who != self._people.narrator else 0
-            _add(evidence.speaker, who, weight * chance)
+    def _chance_of(self, people: People, actor: Phrase, who: str) -> float:
+        if not actor.odds:
+            return float(who == actor.who)
+        if self._contradicts(who, actor.gender) or who == people.narrator:
+            return 0.0
+        chance = actor.odds.get(who, 0.0)
+        return (1 + chance) / 2 if actor.form is Form.THIRD else chance
 
-    def _weigh_words(self, evidence: Evidence, line: Line) -> None:
-        for who in dict.fromkeys(evidence.addressed):
-            _add(evidence.speaker, who, _ADDRESSES_SELF)
-            _add(evidence.listener, who, _ADDRESSED)
-        spoken_of = (
-            p.who for p in line.phrases if p.form is Form.NAME and p.role is not Role.ADDRESS and p.who
-        )
-        for who in dict.fromkeys(spoken_of):
-            _add(evidence.speaker, who, _NAMES_SELF)
-            _add(evidence.listener, who, _NAMES_LISTENER)
+    def _weigh_words(self, people: People, evidence: Evidence, line: Line) -> None:
+        addressed = line.addressed()
+        if line.tag and line.tag.listener and line.tag.listener.who and not line.tag.to_self:
+            listener = line.tag.listener
+            evidence.addressed.append(listener.who)
+            evidence.listener[listener.who] += _ADDRESSED * listener.odds.get(listener.who, 1.0)
+        for who in dict.fromkeys(addressed):
+            evidence.speaker[who] += _RULED_OUT
+        for phrase in line.phrases:
+            if phrase.role is Role.ADDRESS and phrase.who:
+                for who in self._answering_to(people, phrase, evidence.around):
+                    if who not in evidence.addressed:
+                        evidence.addressed.append(who)
+                        evidence.listener[who] += _ADDRESSED
+        spoken_of = dict.fromkeys(p.who for p in line.phrases if p.form is Form.NAME and p.who)
+        for who in spoken_of:
+            if who not in addressed:
+                evidence.speaker[who] += _SPOKEN_OF
+                evidence.listener[who] += _SPOKEN_OF
         for term in dict.fromkeys(line.terms):
             for who in evidence.around:
                 if self._contradicts(who, words.TERMS_OF_ADDRESS[term]):
-                    _add(evidence.listener, who, -_TERM_FITS)
+                    evidence.listener[who] += _WRONG_TERM
+
+    def _answering_to(self, people: People, name: Phrase, around: Weights) -> list[str]:
+        """ "Miss Vale" may be said to any of the Vale sisters, so it means whichever is most in view."""
+        surname = people.scene.parsed.tokens[name.last].text
+        family = [
+            who
+            for who in around
+            if who == name.who
+            or (surname in self._surnames.get(who, ()) and not self._contradicts(who, name.gender))
+        ]
+        if len(family) < 2 or name.last - name.first > 1:
+            return [name.who]
+        likeliest = max(family, key=around.__getitem__)
+        return list(dict.fromkeys((likeliest, name.who)))
 
     def _contradicts(self, who: str, gender: str | None) -> bool:
         entity = self._entities.get(who)
-        own = (entity and entity.gender) or self._genders.get(who)
+        own = entity.gender if entity else words.STAND_IN_GENDERS.get(who.removeprefix(STAND_IN))
         return bool(gender and own and own != gender)
 
     def _settle(self, line: Line, chances: dict[State, float]) -> None:
-        speakers: dict[str, float] = {}
-        listeners: dict[str, float] = {}
+        speakers: Weights = defaultdict(float)
+        listeners: Weights = defaultdict(float)
         for (speaker, listener), chance in chances.items():
-            _add(speakers, speaker, chance)
-            _add(listeners, listener or _ANYONE, chance)
-        speaker = _likeliest(speakers, _SURE_OF_SPEAKER)
-        listener = _likeliest(listeners, _SURE_OF_ADDRESSEE)
-        line.speech.speaker = speaker if is_entity(speaker) else None
-        line.speech.addressee = listener if is_entity(listener) and listener != speaker else None
+            speakers[speaker] += chance
+            listeners[listener or ANYONE] += chance
+        who = _likeliest(speakers, _SURE_OF_SPEAKER)
+        whom = _likeliest(listeners, _SURE_OF_ADDRESSEE)
+        line.speech.speaker = who if is_entity(who) else None
+        line.speech.addressee = whom if is_entity(whom) and whom != who else None
         subject = line.tag.subject if line.tag else None
-        if subject and subject.odds and speaker and not self._contradicts(speaker, subject.gender):
-            subject.who, subject.pinned = speaker, True
+        if subject and subject.odds and who and not self._contradicts(who, subject.gender):
+            subject.who, subject.pinned = who, True
+
+
+def _is_vague(who: str) -> bool:
+    noun = who.removeprefix(STAND_IN)
+    vague = noun in words.PLAIN_NOUNS or noun in words.RELATION_NOUNS or noun in (words.FEMALE, words.MALE)
+    return vague and not is_entity(who)
+
+
+def _lead_in(actor: Phrase) -> float:
+    """What the last action of the paragraph before says of its doer speaking next."""
+    verb = actor.head.head
+    if verb.lemma in words.SPEECH_VERBS and not verb.child("neg"):
+        # "Ann began again." opens her speech, but "Ann said that she would." was her whole turn.
+        return -_LEAD_IN / 2 if verb.child("ccomp", "dobj", "prep") and verb.lemma not in words.RESUMING_VERBS else _BEAT_BEFORE
+    if verb.child("neg") or verb.lemma in words.SILENT_ANSWERS:
+        return 0
+    return _LEAD_IN / 2 if actor.form is Form.FIRST else _LEAD_IN
 
 
 def _link(line: Line) -> Link | None:
     verb = line.tag.verb if line.tag else None
     if line.joined:
+        if not line.before:
+            return _SAME_SENTENCE if line.follows != line.paragraph else _AFTER_NARRATION
         one_sentence = not any(token.text in ".!?" for token in line.before[:-1])
-        return _SAME_SENTENCE if one_sentence else _SAME_PARAGRAPH
-    between = [
-        token for token in line.before if token.sentence.paragraph not in (line.paragraph, line.follows)
-    ]
+        return _SAME_SENTENCE if one_sentence and not line.tag else _SAME_PARAGRAPH
+    between = [t for t in line.before if t.sentence.paragraph not in (line.paragraph, line.follows)]
     if len(line.before) > _NEW_CONVERSATION or any(map(moves_on, dict.fromkeys(t.sentence for t in between))):
         return None
     if verb and verb.lemma in words.RESUMING_VERBS:
         return _RESUMED
     if len(between) > _LONG_NARRATION:
         return _AFTER_LONG_NARRATION
-    answers = verb is not None and verb.lemma in words.ANSWERING_VERBS
-    return _AFTER_NARRATION if between and not answers else _NEXT_PARAGRAPH
+    if between and not (verb and verb.lemma in words.ANSWERING_VERBS):
+        return _AFTER_NARRATION
+    return _NEXT_AND_NAMED if line.shares_paragraph or (line.tag and line.tag.subject.form is not Form.THIRD) else _NEXT_PARAGRAPH
 
 
-def _add(scores: dict[str, float], who: str, amount: float) -> None:
-    scores[who] = scores.get(who, 0.0) + amount
-
-
-def _likeliest(chances: dict[str, float], least: float) -> str | None:
+def _likeliest(chances: Weights, least: float) -> str | None:
     best = max(chances, key=chances.__getitem__, default=None)
     return best if best and chances[best] >= least else None

@@ -11,7 +11,7 @@ from kg.reading.discourse.phrases import Form, People, find_people, is_entity
 from kg.reading.discourse.presence import find_presence
 from kg.reading.discourse.referents import Ranker, Resolver, shipped_ranker
 from kg.reading.discourse.relations import Relations
-from kg.reading.discourse.speakers import Conversation
+from kg.reading.discourse.speakers import Speakers
 from kg.reading.discourse.tags import Line, find_lines
 from kg.reading.discourse.things import resolve_things
 
@@ -32,24 +32,25 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
         first_pass.resolve(people, in_speech=False)
         relations.learn(people)
     second_pass = Resolver(book, relations, rank)
+    speakers = Speakers(book, dialogue)
     dead: set[str] = set()
     for people, lines in zip(scenes, dialogue, strict=True):
         sort_lines(people, lines)
-        Conversation(book, relations, people, lines).attribute(_corrections(book, people))
+        speakers.attribute(people, lines, _corrections(book, people, lines))
         find_presence(people, lines, dead)
         _resolve_i_and_you(lines)
         second_pass.resolve(people, in_speech=True)
         _record(book, people)
 
 
-def _corrections(book: Book, people: People) -> dict[int, str]:
+def _corrections(book: Book, people: People, lines: list[Line]) -> dict[Line, str]:
     speech = people.scene.found.speech
     corrections = {}
     for scene, offset, name in book.hints.speakers:
         if scene == people.scene.index and (who := character_named(book, name)):
             index = bisect_right(speech, offset, key=lambda span: span.start) - 1
             if index >= 0 and offset <= speech[index].end:
-                corrections[index] = who
+                corrections[lines[index]] = who
     return corrections
 
 

@@ -16,7 +16,7 @@ _CLAUSE_LINKS = ("conj", "advcl", "xcomp", "ccomp", "acl", "pcomp", "prep", "pob
 # In "Her eyes narrowed" it is she who acts.
 _OF_A_PERSON = frozenset(
     """eye face voice tone hand mouth lip brow eyebrow head smile expression gaze cheek finger jaw shoulder
-    heart answer reply word question thought look manner grin""".split()
+    heart answer reply comment remark response retort verdict word question thought look manner grin""".split()
 )
 
 
@@ -51,6 +51,8 @@ class Line:
     # Who acts just before and just after it.
     actor_before: Phrase | None = None
     actor_after: Phrase | None = None
+    # Who the next paragraph says it was: "As she spoke, …".
+    actor_next: Phrase | None = None
     # The nouns by which it calls on its listener: "sir", "mother".
     terms: list[str] = field(default_factory=list)
 
@@ -81,7 +83,9 @@ def find_lines(people: People) -> list[Line]:
         line.before = _unquoted(
             tokens[previous.tokens[-1].index + 1 if previous else 0 : line.tokens[0].index]
         )
-        line.after = _in_paragraph(_unquoted(tokens[line.tokens[-1].index + 1 : limit]), line.paragraph)
+        following = _unquoted(tokens[line.tokens[-1].index + 1 : limit])
+        line.after = _in_paragraph(following, line.paragraph)
+        line.actor_next = _just_spoke(people, following)
         line.joined = previous is not None and _is_joined(people, previous, line)
         line.follows = previous.paragraph if previous else -1
         line.terms = [
@@ -89,7 +93,7 @@ def find_lines(people: People) -> list[Line]:
             for token in line.tokens
             if token.lower in words.TERMS_OF_ADDRESS and is_address(scene, token.index, token.index)
         ]
-        line.tag = _tag_after(people, line) or _tag_before(people, line)
+        line.tag = _tag_after(people, line) or _tag_before(people, line, previous)
         line.actor_before = _last_actor(people, line.before)
         line.actor_after = next(iter(_actors(people, line.after)), None)
     return lines
@@ -135,7 +139,7 @@ def _tag_after(people: People, line: Line) -> Tag | None:
     return None
 
 
-def _tag_before(people: People, line: Line) -> Tag | None:
+def _tag_before(people: People, line: Line, previous: Line | None) -> Tag | None:
     """Ann turned and said, "…"."""
     if not line.before:
         return None
@@ -146,14 +150,29 @@ def _tag_before(people: People, line: Line) -> Tag | None:
     if not leads_in:
         return None
     # The tag of the span before, in the middle of one sentence, is passed on by `joined`.
-    if line.joined and sentence[0] is line.before[0] and sentence[0].text.islower() and len(verbs) < 2:
-        return None
+    taken = previous.tag if previous and previous.tag else None
+    if taken and taken.verb in sentence:
+        verbs = [verb for verb in verbs if verb.index > taken.verb.index]
+        if not verbs and _last_actor(people, sentence) in (None, taken.subject):
+            return None
     for verb in reversed(verbs):
         subject = _subject_of(people, verb)
         if subject and subject.quote is None and verb.dep not in ("relcl", "amod"):
             return _tag(people, subject, verb, [token for token in sentence if token.index > verb.index])
     subject = _last_actor(people, sentence)
     return Tag(subject, None) if subject and line.shares_paragraph else None
+
+
+def _just_spoke(people: People, following: list[Token]) -> Phrase | None:
+    """ "As Ann spoke, …", "It was Ann who spoke.", "She said it kindly."."""
+    for token in following[: 3 * _TAG_REACH]:
+        if token.text in _SENTENCE_ENDS:
+            break
+        said = token.child("dobj")
+        refers_back = said.lower in ("it", "this", "so", "words") if said else token.lemma == "speak" and (token.dep == "relcl" or token.child("mark"))
+        if token.lemma in ("say", "speak", "utter") and refers_back:
+            return _subject_of(people, token)
+    return None
 
 
 def _is_verb(token: Token) -> bool:
@@ -221,7 +240,9 @@ def _stranger(noun: Token, owner: Phrase | None) -> Phrase | None:
 def _subject_of(people: People, verb: Token) -> Phrase | None:
     while True:
         if subject := verb.child("nsubj"):
-            return _person(people, subject.head.head if subject.lower == "who" else subject)
+            if subject.lower != "who":
+                return _person(people, subject)
+            return _person(people, verb.head.child("attr") or verb.head)
         if verb.dep not in _CLAUSE_LINKS or verb.head is verb:
             return None
         verb = verb.head

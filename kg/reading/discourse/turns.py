@@ -4,6 +4,7 @@ A hidden Markov model whose state is (speaker, listener). All scores are natural
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -30,8 +31,8 @@ class Evidence:
     link: Link | None
     # Everyone who might speak, and their share of the chance of joining in.
     around: dict[str, float]
-    speaker: dict[str, float] = field(default_factory=dict)
-    listener: dict[str, float] = field(default_factory=dict)
+    speaker: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    listener: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     # Those whom the line or its tag names as listeners.
     addressed: list[str] = field(default_factory=list)
 

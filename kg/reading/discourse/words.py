@@ -45,6 +45,7 @@ PERSON_NOUNS = (
         ghost dragon peasant villager porter attendant patient victim murderer killer intruder orphan""",
     )
 )
+STAND_IN_GENDERS = PERSON_NOUNS | {FEMALE: FEMALE, MALE: MALE}
 # What a speaker may call their listener in place of a name.
 TERMS_OF_ADDRESS = (
     RELATION_NOUNS
@@ -71,6 +72,8 @@ RESUMING_VERBS = frozenset("continue add resume pursue proceed conclude finish".
 ANSWERING_VERBS = frozenset(
     "answer reply respond retort rejoin return interrupt interpose agree assent echo object protest".split()
 )
+# These may be a whole turn in a conversation, or only begin one.
+SILENT_ANSWERS = frozenset("nod shake shrug bow listen wait".split())
 THINKING_VERBS = frozenset("think wonder reflect ponder".split())
 WHISPERING_VERBS = frozenset("whisper mouth".split())
 SPEECH_VERBS = (

@@ -1,0 +1,56 @@
+"""How each character talks, learned afresh from the lines that this book's own tags give them."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from kg.reading.discourse.phrases import is_entity
+from kg.reading.discourse.tags import Line
+
+# Everyone is taken to have said this many words in the book's common style, besides their own.
+_COMMON_WORDS = 1500
+# Words are far from independent, so their evidence is discounted, the more so in a long speech.
+_TRUST = 0.7
+_SURE_OF_TAG = 0.85
+
+
+class Voices:
+    def __init__(self, dialogue: Iterable[list[Line]]) -> None:
+        common: Counter[str] = Counter()
+        own: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for lines in dialogue:
+            speaker = None
+            for line in lines:
+                speaker = _tagged(line) if line.tag or not line.joined else speaker
+                if speaker:
+                    own[speaker].update(_words(line))
+                    common.update(_words(line))
+        total = common.total()
+        self._known = frozenset(common)
+        # The log odds of a word from this speaker against the common style are its lift plus the base.
+        self._base = {who: -math.log1p(said.total() / _COMMON_WORDS) for who, said in own.items()}
+        self._lift = {
+            who: {word: math.log1p(n * total / (_COMMON_WORDS * common[word])) for word, n in said.items()}
+            for who, said in own.items()
+        }
+
+    def likeness(self, line: Line, candidates: Iterable[str]) -> dict[str, float]:
+        """The log odds that the line is in each one's voice."""
+        said = [word for word in _words(line) if word in self._known]
+        scale = _TRUST / (1 + len(said)) ** 0.25
+        return {
+            who: scale * (len(said) * self._base[who] + sum([lift.get(word, 0.0) for word in said]))
+            for who in candidates
+            if (lift := self._lift.get(who))
+        }
+
+
+def _tagged(line: Line) -> str | None:
+    subject = line.tag.subject if line.tag else None
+    if subject and subject.who and is_entity(subject.who) and subject.odds.get(subject.who, 1) > _SURE_OF_TAG:
+        return subject.who
+    return None
+
+
+def _words(line: Line) -> list[str]:
+    return list(dict.fromkeys([token.lower for token in line.tokens if token.text not in ",."]))
