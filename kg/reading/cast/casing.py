@@ -10,7 +10,7 @@ from kg.reading.cast.lexicon import fold
 from kg.reading.tokens import Token
 
 # The tokeniser leaves some punctuation on a word: `Ash.--"But`.
-_WORD = re.compile(r"[^\W\d_]+(?:['-](?!s\b)[^\W\d_]+)*")
+_WORD = re.compile(r"[^\W\d_]+(?:['-](?!(?:s|S|ll|d|n|ee|m|t|ve|re|lt|st|em)\b)[^\W\d_]+)*")
 _OPENERS = frozenset("\"'.!?:([«„‹…—–-#>")
 _ENGLISH = frozenset("the and of to was is he she it that with his her you i had not".split())
 _MIN_ENGLISH_SHARE = 0.06
@@ -40,6 +40,7 @@ class Casing:
                 for token in tokens
                 if token.text[0].isupper() and not token.text.isupper() and not opens(token, tokens)
             )
+        self.length = self._lower.total()
         self.english = self._is_english()
 
     def _is_english(self) -> bool:
@@ -63,9 +64,9 @@ class Casing:
     def is_name(self, token: Token, tokens: list[Token]) -> bool:
         text = word_of(token.text)
         word = fold(text)
-        if not text or not text[0].isupper() or (self.english and word in lexicon.FUNCTION_WORDS):
+        if len(text) < 2 or not text[0].isupper():
             return False
-        if len(text) == 1:
+        if self.english and (word in lexicon.FUNCTION_WORDS or _is_contraction(text)):
             return False
         if not text.isupper() and not opens(token, tokens):
             return True
@@ -79,15 +80,18 @@ class Casing:
 
     def _is_new_name(self, token: Token, word: str) -> bool:
         """Judge a word whose every capital could have another cause."""
-        if not self.english:
-            return not self._lower[word] and word not in _FOREIGN and self._lower[token.text] > 1
         if word in lexicon.GIVEN_NAMES or word in lexicon.PLACES:
             return not self._lower[word] or (token.tag == "NNP" and _acts(token))
         if self._lower[word]:
             return False
+        if not self.english:
+            return word not in _FOREIGN and self._lower[token.text] > 2
         if lexicon.in_dictionary(word):
             return token.pos in ("PROPN", "NOUN") and _acts(token) and token.tag != "NNS"
-        return token.tag == "NNP" or token.dep in ("nsubj", "nsubjpass", "poss") or _before_verb(token)
+        if token.dep in ("nsubj", "nsubjpass", "poss") or _before_verb(token):
+            return True
+        # An unknown word that opens a speech is most often an exclamation.
+        return token.tag == "NNP" and (token.dep == "compound" or self._lower[token.text] > 2)
 
 
 def opens(token: Token, tokens: list[Token]) -> bool:
@@ -104,6 +108,12 @@ def opens(token: Token, tokens: list[Token]) -> bool:
 
 
 ABBREVIATIONS = frozenset("mr mrs ms dr prof st capt col gen lt lieut sgt rev m mme mlle fr mt".split())
+
+
+def _is_contraction(text: str) -> bool:
+    """ "D'you" and "We'se", but not "D'Arcy"."""
+    first, _, rest = text.partition("'")
+    return rest.islower() and (len(first) == 1 or first.lower() in lexicon.FUNCTION_WORDS)
 
 
 def _acts(token: Token) -> bool:

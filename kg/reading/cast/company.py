@@ -10,6 +10,8 @@ from kg.reading.cast.sighting import Name, Sighting
 _PASSAGE_TOKENS = 800
 # A sentence with more names than this is a list, and only neighbours in it are compared.
 _REACH = 6
+# What a plain sign of two people weighs, beside the mere sharing of a sentence.
+_PLAINLY = 4
 _NAMING = frozenset("call name know style dub christen nickname alias".split())
 _MARRIAGE = frozenset("marry marriage wed wedding wife bride husband".split())
 
@@ -22,6 +24,8 @@ class Company:
         self.contrasts: Pairs = defaultdict(Counter)
         # One is addressed and the other replies.
         self.replies: Pairs = defaultdict(Counter)
+        # They take the same side of a conversation.
+        self.seats: Pairs = defaultdict(Counter)
         # One is set beside the other to explain it: "Mr. Ash, the vicar".
         self.glosses: Pairs = defaultdict(Counter)
         # They share a sentence that speaks of marriage.
@@ -51,35 +55,53 @@ class Company:
                 if _is_gloss(one, other):
                     _count(self.glosses, one, other)
                 elif one.spoken == other.spoken and lemmas.isdisjoint(_NAMING):
-                    _count(self.contrasts, one, other, 3 if other.head.dep == "conj" else 1)
+                    _count(self.contrasts, one, other, _PLAINLY if _are_opposed(one, other) else 1)
 
     def _read_turns(self, ordered: list[Sighting]) -> None:
-        last_place, last_speaker, last_called = (-1, -1), None, None
+        speakers: dict[tuple[int, int], Sighting] = {}
+        addressed: dict[tuple[int, int], Sighting] = {}
         for place, found in groupby(ordered, key=lambda s: (s.scene.index, s.first.sentence.paragraph)):
             sightings = list(found)
-            narrated = [sighting for sighting in sightings if not sighting.spoken]
-            speaker = next((sighting for sighting in narrated if speaks(sighting.head)), None)
+            previous, before_that = ((place[0], place[1] - steps) for steps in (1, 2))
+            speaker = next((s for s in sightings if not s.spoken and speaks(s.head)), None)
             called = next(filter(is_vocative, reversed(sightings)), None)
-            if speaker and called:
-                _count(self.contrasts, speaker, called)
-            if place == (last_place[0], last_place[1] + 1):
-                if speaker and last_speaker:
-                    _count(self.contrasts, speaker, last_speaker)
-                if speaker and last_called:
-                    _count(self.replies, speaker, last_called)
-                if called and last_speaker:
-                    _count(self.replies, called, last_speaker)
-            last_place, last_speaker, last_called = place, speaker, called
+            _count(self.contrasts, speaker, called, _PLAINLY)
+            _count(self.contrasts, speaker, speakers.get(previous), _PLAINLY // 2)
+            _count(self.replies, speaker, addressed.get(previous))
+            _count(self.replies, called, speakers.get(previous))
+            _count(self.replies, speaker, next(filter(_is_introduced, sightings), None), 2)
+            _count(self.seats, speaker, speakers.get(before_that))
+            if speaker:
+                speakers[place] = speaker
+            if called:
+                addressed[place] = called
 
 
 def between(pairs: Pairs, these: Iterable[Name], those: Sequence[Name]) -> int:
     return sum(pairs[one][other] for one in these for other in those)
 
 
-def _count(pairs: Pairs, one: Sighting, other: Sighting, weight: int = 1) -> None:
-    if one.name != other.name:
+def _count(pairs: Pairs, one: Sighting | None, other: Sighting | None, weight: int = 1) -> None:
+    if one and other and one.name != other.name:
         pairs[one.name][other.name] += weight
         pairs[other.name][one.name] += weight
+
+
+def _are_opposed(one: Sighting, other: Sighting) -> bool:
+    """ "A and B", or "A met B"."""
+    first, second = one.head, other.head
+    if second.dep == "conj":
+        return second.head is first and other.before() in ("and", ",")
+    governor = second.head.head if second.dep == "pobj" else second.head
+    is_object = second.dep in ("dobj", "dative", "pobj")
+    return first.dep == "nsubj" and is_object and governor is first.head and governor.lemma != "be"
+
+
+def _is_introduced(sighting: Sighting) -> bool:
+    lead_in = (sighting.before(2), sighting.before())
+    return (
+        sighting.spoken and sighting.after() != "'s" and lead_in in (("i", "am"), ("i", "'m"), ("name", "is"))
+    )
 
 
 def _is_gloss(one: Sighting, other: Sighting) -> bool:

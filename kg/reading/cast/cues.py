@@ -57,10 +57,16 @@ def type_cues(sighting: Sighting) -> Iterator[tuple[EntityType, float]]:
     head = sighting.head
     while head.dep == "conj":
         head = head.head
-    if speaks(head) or sighting.before() in ("said", "says", "asked", "replied", "cried"):
+    if (speaks(head) and not sighting.spoken) or sighting.before() in (
+        "said",
+        "says",
+        "asked",
+        "replied",
+        "cried",
+    ):
         yield CHARACTER, 4
     elif head.dep == "nsubj":
-        yield CHARACTER, 2.5 if head.head.lemma in lexicon.LIVING else 0.2 if head.head.lemma == "be" else 0.8
+        yield CHARACTER, 2.5 if head.head.lemma in lexicon.LIVING else 0.6 if head.head.lemma == "be" else 0.8
     elif head.dep == "pobj":
         yield from _preposition_cues(head.head)
     elif head.dep in ("dobj", "dative"):
@@ -70,7 +76,7 @@ def type_cues(sighting: Sighting) -> Iterator[tuple[EntityType, float]]:
     if sighting.before() in lexicon.ENDEARMENTS or "who" in (sighting.after(), sighting.after(2)):
         yield CHARACTER, 1
     if is_vocative(sighting):
-        yield CHARACTER, 0.7
+        yield CHARACTER, 0.5
     for noun in _describing_nouns(sighting):
         if kind := noun_type(noun):
             yield kind, 3
@@ -88,10 +94,14 @@ def _preposition_cues(preposition: Token) -> Iterator[tuple[EntityType, float]]:
         yield LOCATION, 2.5
     elif word == "of" and governor == "member":
         yield FACTION, 3
+    elif word == "of" and (governor.istitle() or governor in lexicon.TITLES):
+        yield LOCATION, 1.2
     elif word == "aboard":
         yield ITEM, 3
     elif word in ("with", "by") or (word == "to" and governor in lexicon.SPEAKING | {"turn", "write"}):
         yield CHARACTER, 1
+    elif word == "to":
+        yield LOCATION, 0.5
 
 
 def _object_cues(verb: str, has_article: bool) -> Iterator[tuple[EntityType, float]]:
@@ -121,11 +131,13 @@ def _describing_nouns(sighting: Sighting) -> Iterator[str]:
 
 
 def gender_cues(sighting: Sighting) -> Iterator[tuple[str, float]]:
+    if sighting.spoken and "," in (sighting.before(), sighting.after()):
+        return
     for noun in _describing_nouns(sighting):
         if noun in lexicon.NOUN_GENDERS:
             yield lexicon.NOUN_GENDERS[noun], 3
     head = sighting.head
-    if head.dep != "nsubj" and not speaks(head):
+    if head.dep not in ("nsubj", "nsubjpass") and (sighting.spoken or not speaks(head)):
         return
     scene, start = sighting.scene, sighting.last.index + 1
     for token in scene.parsed.tokens[start : start + _PRONOUN_REACH]:

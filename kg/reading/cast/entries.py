@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from kg.model.reading import Mention, ReadEntity
+from kg.model.reading import Mention, MentionKind, ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
 from kg.reading.cast.sighting import Group, Name
@@ -13,12 +13,17 @@ def enter(book: Book, groups: Iterable[Group]) -> dict[Group, str]:
     """Add the groups to the book, the most mentioned first, and return the key of each."""
     keys = {}
     for group in sorted(groups, key=lambda group: -len(group.sightings)):
-        if not group.sightings:
+        if all(sighting.is_description for sighting in group.sightings):
             continue
         keys[group] = key = f"e{len(keys) + 1}"
         book.entities[key] = ReadEntity(key, group.type, _names(group), group.gender, group.known)
         for sighting in group.sightings:
-            mention = Mention(key, sighting.first.start, sighting.end, name=sighting.text)
+            kind, name = (
+                (MentionKind.DESCRIPTION, None)
+                if sighting.is_description
+                else (MentionKind.NAME, sighting.text)
+            )
+            mention = Mention(key, sighting.first.start, sighting.end, kind, name)
             sighting.scene.add_mention(mention, sighting.first.index, sighting.last.index)
     for scene in book.scenes:
         scene.found.mentions.sort(key=lambda mention: mention.start)
@@ -26,7 +31,7 @@ def enter(book: Book, groups: Iterable[Group]) -> dict[Group, str]:
 
 
 def _names(group: Group) -> list[str]:
-    counts = Counter(sighting.text for sighting in group.sightings)
+    counts = Counter(sighting.text for sighting in group.sightings if not sighting.is_description)
     names = [text for text, _ in counts.most_common()]
     if group.type is EntityType.CHARACTER:
         commonest = Name.of(names[0])

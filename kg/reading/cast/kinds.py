@@ -22,8 +22,9 @@ from kg.reading.cast.sighting import Name, Sighting
 
 _ARTICLES = frozenset(["the", "a", "an", "this", "that", "every", "some", "no", "these", "those"])
 _PLACE_ENDINGS = tuple(
-    "shire land ton ville burg burgh bury ford field mouth wick ham port dale pool stan".split()
+    "shire land ton ville burg burgh bury ford field mouth wick ham port dale pool stan town ia".split()
 )
+_ADJECTIVE_ENDINGS = ("ian", "ish", "ic", "ese", "ean")
 _LORE_ENDINGS = ("mancy", "ism", "ology", "craft")
 _PLACE_OPENERS = frozenset("mount mt lake cape fort port castle rue isle hotel new river".split())
 # Sightings as a speaker that make a character of a word like "Sunday" or "Death".
@@ -31,6 +32,8 @@ _MIN_SPEECHES = 3
 _MIN_COMMON_WORD_SIGHTINGS = 3
 # A book gives this many sightings enough weight to overrule the shape of the name.
 _SHAPE_WEIGHT = 5.0
+# In a text of more tokens than this, a word that is seen once or twice must show what it names.
+_LONG_TEXT = 8000
 
 
 def decide_types(forms: Mapping[Name, Sequence[Sighting]], casing: Casing) -> dict[Name, EntityType]:
@@ -39,12 +42,29 @@ def decide_types(forms: Mapping[Name, Sequence[Sighting]], casing: Casing) -> di
     personal: set[str] = set()
     # Long names come first: "Mr. Ash" and "Mary Ash" make it likely that "Ash" is a person.
     for name in sorted(forms, key=lambda name: (not name.title, -len(name.words))):
-        kind = _Form(name, forms[name], casing, personal).decide()
+        form = _Form(name, forms[name], casing, personal)
+        kind = form.decide()
         if kind:
             types[name] = kind
         if kind is CHARACTER and "of" not in name.words and (name.title or len(name.words) > 1):
-            personal.update(name.words)
+            personal.update(name.words[-1:] if form.has_article else name.words)
+    for name in [name for name in types if types[name] is CHARACTER and _is_plural(name, types)]:
+        singular = next(filter(None, (forms.get(other) for other in _singular_names(name))))
+        if takes_article(singular) and len(forms[name]) >= _MIN_COMMON_WORD_SIGHTINGS:
+            types[name] = FACTION
+        elif len(forms[name]) <= len(singular):
+            del types[name]
     return types
+
+
+def _singular_names(name: Name) -> list[Name]:
+    words = sorted(_singulars(name.words[-1])) if name.words and not name.title else []
+    return [Name("", (*name.words[:-1], word)) for word in words]
+
+
+def _is_plural(name: Name, types: Mapping[Name, EntityType]) -> bool:
+    is_given = bool(name.words) and name.words[-1] in lexicon.GIVEN_NAMES
+    return not is_given and any(types.get(other) is CHARACTER for other in _singular_names(name))
 
 
 class _Form:
@@ -53,6 +73,7 @@ class _Form:
         self.words = name.words
         self.sightings = sightings
         self.casing = casing
+        self.personal = personal
         self.is_personal = bool(name.words) and (name.words[0] in personal or name.words[-1] in personal)
         self.is_family = bool(name.words) and _singulars(name.words[-1]) & personal
         self.count = len(sightings)
@@ -75,14 +96,17 @@ class _Form:
         return kind if scores[kind] >= self._bar(kind) else None
 
     def _is_bare_title(self) -> bool:
-        if self.speeches:
+        if self.speeches * 20 > self.count:
             return True
-        with_article = sum(sighting.before() == "the" for sighting in self.sightings)
-        return with_article >= 2 and self.name.title not in ("lord", "mr", "mrs", "miss", "sir")
+        if self.name.title in ("lord", "mr", "mrs", "miss", "sir", "lady", "mother", "father"):
+            return False
+        return self.count >= 2 and (self.has_article or lexicon.TITLES[self.name.title].gender is None)
 
     def _titled(self) -> EntityType | None:
         last = self.words[-1]
         if last in ("god", "almighty", "jesus", "christ") or (self.is_family and self.has_article):
+            return None
+        if self.words[0] == "of" and self.count == 1 and self.casing.length > _LONG_TEXT:
             return None
         if last in lexicon.PLACE_NOUNS and (
             "'s" in self.words[0] or self.words[0] == "'s" or self._is_place()
@@ -106,11 +130,20 @@ class _Form:
             return not (words[0] in lexicon.GIVEN_NAMES and (len(words) > 1 or self._acts()))
         if self.is_family and (self.has_article or not self.is_personal):
             return True
+        if all(sighting.last.pos in ("ADJ", "VERB", "ADV", "INTJ") for sighting in self.sightings) and not (
+            self.is_personal
+            or words[0] in lexicon.GIVEN_NAMES
+            or self._acts()
+            or " ".join(words) in lexicon.PLACES
+        ):
+            return lexicon.in_dictionary(words[-1]) or words[-1].endswith(_ADJECTIVE_ENDINGS)
         # An adjective: "Venetian blinds".
-        modifies = all(
+        modifies = sum(
             s.head.dep in ("amod", "compound", "nmod") and s.after() != "'s" for s in self.sightings
         )
-        return modifies and not self.is_personal and not self._shape()
+        if len(words) > 1 or self.is_personal:
+            return modifies == self.count and not self._shape()
+        return modifies > 0.7 * self.count and not self._shape()
 
     def _acts(self) -> bool:
         return any(s.head.dep == "nsubj" and s.head.head.lemma in lexicon.LIVING for s in self.sightings) or (
@@ -121,9 +154,22 @@ class _Form:
         scores = _total(cue for sighting in self.sightings for cue in type_cues(sighting))
         for kind, weight in self._shape().items():
             scores[kind] += weight * max(1.0, self.count / _SHAPE_WEIGHT) ** 0.7
+        for sighting in self.sightings:
+            if kind := self._fellow_type(sighting):
+                scores[kind] += 1.5
         if not self.has_article:
             scores[CHARACTER] += 0.4
         return scores
+
+    def _fellow_type(self, sighting: Sighting) -> EntityType | None:
+        """Names in a list are of one type."""
+        head = sighting.head
+        fellow = head.head if head.dep == "conj" else head.child("conj")
+        if fellow is None or not fellow.text.istitle():
+            return None
+        if fellow.lower in lexicon.PLACES or fellow.lower in lexicon.PLACE_NOUNS:
+            return LOCATION
+        return CHARACTER if fellow.lower in self.personal or fellow.lower in lexicon.GIVEN_NAMES else None
 
     def _shape(self) -> dict[EntityType, float]:
         """What the words of the name say by themselves."""
@@ -133,22 +179,24 @@ class _Form:
         if " ".join(words) in lexicon.PLACES:
             found[LOCATION] += 5
         if words[0] in lexicon.GIVEN_NAMES and not self.has_article:
-            found[CHARACTER] += 4
+            found[CHARACTER] += 4 if len(words) == 1 else 5 + 2 * (words[-1] in self.personal)
         elif self.is_personal and not self.has_article:
             found[CHARACTER] += 2.5
         kind = noun_type(noun) or next(filter(None, map(noun_type, sorted(_singulars(noun)))), None)
         if kind is CHARACTER and noun not in lexicon.PERSON_NOUNS:
             kind = FACTION
         if kind and (len(words) > 1 or self.has_article):
-            found[kind] += 4.5 if len(words) > 1 else 2.5
+            found[kind] += 4.5 if len(words) > 1 else 3.5
         elif len(words) > 1 and words[0] in _PLACE_OPENERS:
             found[LOCATION] += 4
+        elif words[0] in ("st", "saint"):
+            found[LOCATION] += 0.5
         elif noun.endswith(_LORE_ENDINGS):
             found[LORE] += 4
         elif noun.endswith(_PLACE_ENDINGS):
             found[LOCATION] += 0.8
         elif self.has_article and self.sightings[0].last.tag in ("NNPS", "NNS"):
-            found[FACTION] += 1.5
+            found[FACTION] += 1
         elif self.has_article and all(map(_is_emphasised, self.sightings)):
             found[ITEM] += 3
         return found
@@ -166,13 +214,21 @@ class _Form:
             indefinite = sum(sighting.before() in ("a", "an") for sighting in self.sightings)
             if 2 * indefinite > self.count and not self.speeches:
                 return float("inf")
-            return max(3.0, 0.5 * self.count) if kind is CHARACTER else 2.0
-        if common or all(map(lexicon.in_dictionary, words)):
-            return 1.8
-        return 0.4
+            everyday = all(self.casing.lower_count(word) for word in words)
+            return max(3.0, 0.5 * self.count) if kind is CHARACTER else 3.0 if everyday else 1.5
+        is_long = self.casing.length > _LONG_TEXT
+        if self.is_personal:
+            return 0.4
+        if all(self.casing.lower_count(word) for word in words):
+            return 3.5 if is_long else 1.8
+        if not is_long:
+            return 0.7 if all(map(lexicon.in_dictionary, words)) else 0.4
+        if all(map(lexicon.in_dictionary, words)):
+            return 2.5
+        return 0.4 if len(words) > 1 else 1.0
 
 
-def decide_gender(sightings: Sequence[Sighting]) -> str | None:
+def decide_gender(sightings: Sequence[Sighting], *, min_votes: int) -> str | None:
     votes: dict[str, float] = {FEMALE: 0.0, MALE: 0.0}
     names = Counter(sighting.name for sighting in sightings)
     for name in names:
@@ -187,7 +243,11 @@ def decide_gender(sightings: Sequence[Sighting]) -> str | None:
         for gender, weight in gender_cues(sighting):
             votes[gender] += weight
     gender = max(votes, key=lambda gender: votes[gender])
-    return gender if votes[gender] > 0.65 * sum(votes.values()) else None
+    return (
+        gender
+        if 2 * votes[gender] - sum(votes.values()) >= max(min_votes, 0.3 * sum(votes.values()))
+        else None
+    )
 
 
 def _total(cues: Iterable[tuple[EntityType, float]]) -> dict[EntityType, float]:

@@ -63,6 +63,7 @@ TITLES = {
 NOUN_GENDERS = {noun: gender for gender in (FEMALE, MALE) for noun in _nouns[gender].split()}
 PERSON_NOUNS = _words(_nouns["person"]).union(NOUN_GENDERS)
 ANYONE = _words(_nouns["anyone"])
+UNNAMED = _words(_nouns["unnamed"])
 PLACE_NOUNS = _words(_nouns["place"] + _nouns["room"])
 ROOMS = _words(_nouns["room"])
 ANYWHERE = _words(_nouns["anywhere"])

@@ -1,5 +1,6 @@
 """Weigh whether two people whose names share no word are one: pet names, married names, descriptions."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -9,18 +10,21 @@ from kg.reading.cast import lexicon
 from kg.reading.cast.company import Company, Pairs, between
 from kg.reading.cast.lexicon import FEMALE, MALE
 from kg.reading.cast.people import Doubt
-from kg.reading.cast.person import Evidence, Person, is_clipped, is_listed_pet_name
+from kg.reading.cast.sighting import Name
+from kg.reading.cast.person import WIFELY_TITLES, Evidence, Person, is_clipped, is_listed_pet_name
 
 # From here up the two are joined. Below it the author is asked.
 _SURE = 0.9
 _WORTH_KEEPING = 0.4
+_SEAMLESS_OVERLAP = 8
 _MIN_MISSPELT_LENGTH = 5
+_MIN_STAND_IN_SIGHTINGS = 3
 
 
 def settle_likenesses(people: list[Person], company: Company) -> list[Doubt]:
     """Join the pairs that are surely one, and return the pairs that may be."""
     doubts = []
-    for search in (_pet_names, _glosses, _married_names, _misspellings, _replies):
+    for search in (_pet_names, _glosses, _wives, _married_names, _misspellings, _stand_ins):
         living = [person for person in people if person.forms]
         for doubt in sorted(search(living, company), key=lambda doubt: -doubt[2]):
             one, other, score, _ = doubt
@@ -70,11 +74,11 @@ def _pet_name_score(person: Person, other: Person, company: Company, *, listed: 
         return 0.6 if listed else 0.4
     closeness = evidence.overlap / rarer
     mostly_spoken = 2 * sum(sighting.spoken for sighting in person.sightings) > len(person.sightings)
-    score = (0.8 if listed else 0.7) + 0.1 * closeness + 0.1 * mostly_spoken + 0.1 * bool(evidence.replies)
+    score = (0.72 if listed else 0.65) + 0.25 * closeness + 0.1 * mostly_spoken + 0.1 * bool(evidence.replies)
     return min(score + evidence.overlap / 1000, 1.1)
 
 
-def _partners(person: Person, pairs: Pairs, owners: dict[object, Person]) -> Counter[Person]:
+def _partners(person: Person, pairs: Pairs, owners: dict[Name, Person]) -> Counter[Person]:
     found: Counter[Person] = Counter()
     for name in person.forms:
         for other, count in pairs[name].items():
@@ -83,7 +87,7 @@ def _partners(person: Person, pairs: Pairs, owners: dict[object, Person]) -> Cou
     return found
 
 
-def _owners(people: list[Person]) -> dict[object, Person]:
+def _owners(people: list[Person]) -> dict[Name, Person]:
     return {name: person for person in people for name in person.forms}
 
 
@@ -96,28 +100,66 @@ def _glosses(people: list[Person], company: Company) -> Iterator[Doubt]:
                 yield person, other, 0.9 if len(partners) == 1 else 0.6, "one is used to describe the other"
 
 
+def _by_surname(people: list[Person], gender: str) -> dict[str, list[Person]]:
+    found = defaultdict(list)
+    for person in people:
+        for surname in person.surnames if person.gender in (gender, None) and person.sightings else ():
+            found[surname].append(person)
+    return defaultdict(list, found)
+
+
+def _wives(people: list[Person], company: Company) -> Iterator[Doubt]:
+    """Mary Ash is Mrs. Ash, and not her daughter, if the two names are used in the same places."""
+    women = _by_surname(people, FEMALE)
+    for wife in people:
+        if wife.given or not wife.titles & WIFELY_TITLES or not wife.sightings:
+            continue
+        options = [
+            (evidence, woman)
+            for surname in sorted(wife.surnames)
+            for woman in women[surname]
+            if woman.given and not _is_maiden_name(surname, woman, wife)
+            if (evidence := Evidence.of(wife, woman, company)).contrast < 1
+        ]
+        if options:
+            evidence, woman = max(options, key=lambda option: option[0].support)
+            rarer = min(len(wife.sightings), len(woman.sightings))
+            share = evidence.overlap / max(rarer, min(len(wife.sightings) / 4, 10))
+            score = 0.6 + 0.6 * min(share, 0.7) + 0.1 * bool(evidence.replies) - 0.3 * evidence.contrast
+            yield wife, woman, score - 0.1 * (woman.gender is None and rarer < 3), "they have one surname"
+
+
+def _is_maiden_name(surname: str, woman: Person, wife: Person) -> bool:
+    as_miss = sum(s.name.title == "miss" and surname in s.name.words for s in woman.sightings)
+    return as_miss >= min(2, len(wife.sightings) / 10)
+
+
 def _married_names(people: list[Person], company: Company) -> Iterator[Doubt]:
     owners = _owners(people)
-    men: dict[str, list[Person]] = defaultdict(list)
-    for person in people:
-        for surname in person.surnames if person.gender == MALE else ():
-            men[surname].append(person)
+    men = _by_surname(people, MALE)
     for wife in people:
-        if wife.gender != FEMALE or not wife.sightings or not (wife.given or wife.titles & {"mrs", "lady"}):
+        if wife.gender != FEMALE or not wife.sightings or not (wife.given or wife.titles & WIFELY_TITLES):
             continue
         brides: Counter[Person] = Counter()
         for surname in sorted(wife.surnames):
             for husband in men[surname]:
                 brides.update(_partners(husband, company.weddings, owners))
         options = [
-            (count * evidence.support, count, evidence, bride)
+            (count, evidence, bride)
             for bride, count in brides.items()
             if _may_become(bride, wife) and (evidence := Evidence.of(wife, bride, company)).contrast < 1
         ]
         if options:
-            _, count, evidence, bride = max(options, key=lambda option: option[0])
-            score = 0.5 + 0.1 * min(count, 3) + 0.1 * bool(evidence.replies) + 0.2 * bool(wife.given)
+            count, evidence, bride = max(options, key=_bridal_rank)
+            is_seamless = evidence.overlap >= _SEAMLESS_OVERLAP and not evidence.contrasts
+            score = 0.5 + 0.1 * min(count, 3) + 0.12 * is_seamless + 0.2 * bool(wife.given)
             yield wife, bride, score if evidence.overlap else min(score, 0.6), "it may be her married name"
+
+
+def _bridal_rank(option: tuple[int, Evidence, Person]) -> float:
+    # A heroine is named in every talk of marriage, so the count is weighed against her fame.
+    count, evidence, bride = option
+    return count * (1 - evidence.contrast) / math.sqrt(len(bride.sightings))
 
 
 def _may_become(bride: Person, wife: Person) -> bool:
@@ -125,11 +167,7 @@ def _may_become(bride: Person, wife: Person) -> bool:
         return False
     if wife.given:
         return not wife.given.isdisjoint(bride.given) and len(bride.sightings) >= len(wife.sightings)
-    return "mrs" not in bride.titles and _debut(bride) < _debut(wife)
-
-
-def _debut(person: Person) -> tuple[int, int]:
-    return min(sighting.position for sighting in person.sightings)
+    return "mrs" not in bride.titles and bride.debut < wife.debut
 
 
 def _misspellings(people: list[Person], company: Company) -> Iterator[Doubt]:
@@ -153,18 +191,46 @@ def _misspellings(people: list[Person], company: Company) -> Iterator[Doubt]:
             alike.append((spelling, person))
 
 
-def _replies(people: list[Person], company: Company) -> Iterator[Doubt]:
-    """When "Tom" is addressed it is Mr. Ash who answers."""
+def _stand_ins(people: list[Person], company: Company) -> Iterator[Doubt]:
+    """When "Tom" is addressed it is Mr. Ash who answers; "the stranger" speaks in Mr. Ash's turn."""
     owners = _owners(people)
     for person in people:
+        if len(person.sightings) < _MIN_STAND_IN_SIGHTINGS:
+            continue
         partners = _partners(person, company.replies, owners)
-        for other, count in partners.most_common(1):
-            if person.given and other.given and not (person.described or other.described):
-                continue
-            if not (person.described or other.described) and person.surnames and other.surnames:
-                continue
-            if (
-                between(company.contrasts, person.forms, other.forms) * 2 < count
-                and 2 * count > partners.total()
-            ):
-                yield person, other, min(0.55 + 0.1 * count, 0.85), "one answers when the other is addressed"
+        if person.described and _is_nameless(person):
+            partners += _partners(person, company.seats, owners)
+        options = [
+            (count, other)
+            for other, count in partners.most_common()
+            if _may_stand_in(person, other) and between(company.contrasts, person.forms, other.forms) <= count
+        ]
+        if not options:
+            continue
+        count, other = options[0]
+        score = 0.45 + 0.1 * min(count, 4)
+        if _is_only_spoken(person) and 3 * company.overlap(person.forms, other.forms) > 2 * len(
+            person.sightings
+        ):
+            score += 0.2
+        if 2 * count <= sum(count for count, _ in options):
+            score -= 0.15
+        yield person, other, min(score, 0.85), "one takes the other's part in conversation"
+
+
+def _is_nameless(person: Person) -> bool:
+    """ "The stranger" may have a name elsewhere. "The Hare" is not likely to."""
+    return any(name.words and name.words[-1] in lexicon.UNNAMED for name in person.forms)
+
+
+def _may_stand_in(one: Person, other: Person) -> bool:
+    both_named = (one.given and other.given) or (one.surnames and other.surnames)
+    return one.admits(other) and (one.described or _is_nameless(other) or not (both_named or other.described))
+
+
+def _is_only_spoken(person: Person) -> bool:
+    return (
+        not person.described
+        and any(s.before() == "," for s in person.sightings)
+        and 10 * sum(s.spoken for s in person.sightings) >= 7 * len(person.sightings)
+    )

@@ -4,10 +4,13 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
+from rapidfuzz.distance import Levenshtein
+
 from kg.reading.cast import lexicon
 from kg.reading.cast.company import Company
+from kg.reading.cast.cues import speaks
 from kg.reading.cast.lexicon import FEMALE
-from kg.reading.cast.person import Evidence, Person, core, is_clipped, is_listed_pet_name
+from kg.reading.cast.person import WIFELY_TITLES, Evidence, Person, core, is_clipped, is_listed_pet_name
 from kg.reading.cast.sighting import Name, Sighting
 
 Doubt = tuple[Person, Person, float, str]
@@ -17,6 +20,7 @@ _BEFORE_GIVEN_NAME = frozenset("sir dame aunt uncle cousin king queen prince pri
 _CLEAR_LEAD = 2.0
 # A bare given name is parted from the only full name that has it by glaring contrast alone.
 _GLARING = 3.0
+_OFTEN = 10
 
 
 class Roster:
@@ -30,8 +34,10 @@ class Roster:
         self._entries: dict[int, Person] = {}
         self._as_first: Counter[str] = Counter()
         self._as_last: Counter[str] = Counter()
+        self._surname_uses: Counter[str] = Counter()
         for person in people:
             words = core(person.forms[0])
+            self._surname_uses.update(dict.fromkeys(words[-1:], len(person.sightings)))
             if len(words) > 1:
                 self._as_first[words[0]] += 1
                 self._as_last[words[-1]] += 1
@@ -50,10 +56,12 @@ class Roster:
         if len(words) > 1:
             return -len(words), self._join_full_name
         if not words:
-            return 5, self._join_bare_title
+            return 6, self._join_bare_title
         if self._is_given(name):
             return 1 + bool(name.title), self._join_given_name
-        return (3, self._join_titled_surname) if name.title else (4, self._join_bare_surname)
+        if name.title:
+            return (3 if name.title == "miss" else 4), self._join_titled_surname
+        return 5, self._join_bare_surname
 
     def _is_given(self, name: Name) -> bool:
         word = core(name)[0]
@@ -102,8 +110,35 @@ class Roster:
     def _join_given_name(self, person: Person) -> None:
         word = core(person.forms[0])[0]
         person.given = {word}
-        options = [other for other in self._bearers(word, person) if word in other.given]
-        self._share_out(person, [other for other in options if _titles_agree(person, other)], _GLARING)
+        options = []
+        for other in self._bearers(word, person):
+            if word not in other.given or not _titles_agree(person, other):
+                continue
+            if self._may_own(other, person):
+                options.append(other)
+            elif (evidence := self._evidence(person, other)).contrast < 1:
+                self.doubts.append(
+                    (person, other, 0.7 if evidence.overlap else 0.4, "they have one given name")
+                )
+        self._share_out(person, options, _GLARING)
+
+    def _may_own(self, bearer: Person, short: Person) -> bool:
+        """A passing "Tom Thumb" does not make every "Tom" his, nor is a lady called by her bare name."""
+        count = len(short.sightings)
+        if count < _OFTEN or not bearer.sightings or not bearer.surnames:
+            return True
+        if all(name.title in ("lady", "lord", "sir") for name in bearer.forms) and not short.titles:
+            return 3 * self._evidence(short, bearer).overlap >= min(count, len(bearer.sightings))
+        evidence = self._evidence(short, bearer)
+        # A father and son of one name: both names are common, yet they are seldom found together.
+        if evidence.contrasts and _OFTEN < min(count, len(bearer.sightings)) > 3 * evidence.overlap:
+            return False
+        family = sum(self._surname_uses[surname] for surname in bearer.surnames)
+        return (
+            _OFTEN * len(bearer.sightings) >= count
+            or 5 * family >= count
+            or bearer.debut[0] <= short.debut[0]
+        )
 
     def _join_titled_surname(self, person: Person) -> None:
         word = core(person.forms[0])[0]
@@ -111,16 +146,18 @@ class Roster:
         options = [
             other
             for other in self._bearers(word, person)
-            if (word in other.surnames or not other.surnames) and _titles_agree(person, other)
-            if not (
-                person.titles == {"mrs"}
-                and word in other.given
-                and word not in other.surnames
-                and other.gender != FEMALE
-            )
+            if _titles_agree(person, other) and self._evidence(person, other).contrast < 1
+            if word in other.surnames or not other.surnames or other.titles & person.titles
         ]
-        options = [other for other in options if self._evidence(person, other).contrast < 1]
-        holders = [other for other in options if person.titles <= other.titles - {"miss"}]
+        if person.titles == {"miss"}:
+            # Of several sisters the eldest is plain "Miss Ash", and the others need their given names.
+            eldest = [other for other in options if not any(map(_is_miss_given, other.forms))]
+            often = len(person.sightings) / 3
+            options = [other for other in eldest if self._evidence(person, other).overlap >= often] or options
+        holders = [other for other in options if person.titles <= other.titles]
+        # Mary Ash may as well be the daughter of Mrs. Ash. That is weighed later, with married names.
+        if person.titles & WIFELY_TITLES and not holders:
+            options = [other for other in options if not other.sightings or not person.sightings]
         self._settle(person, self._clear_best(person, holders or options, "they have one surname"))
 
     def _join_bare_surname(self, person: Person) -> None:
@@ -131,27 +168,35 @@ class Roster:
         else:
             person.given = {word}
         # By custom a bare surname is the man's.
-        men = [other for other in options if other.gender != FEMALE]
+        near = [other for other in options if self._evidence(person, other).overlap] or options
+        men = [other for other in near if other.gender != FEMALE]
         self._share_out(person, men or options, _GLARING if len(options) == 1 else 2)
 
     def _join_bare_title(self, person: Person) -> None:
         holders = self._bearers(f"{person.forms[0].title}.", person)
         holders = [other for other in holders if self._evidence(person, other).contrast < 2]
         if person.known is not None or not holders:
-            self._settle(person, None)
+            if person.known is not None or person.described or any(speaks(s.head) for s in person.sightings):
+                self._settle(person, None)
             return
         nearby = _Nearby(holders)
         owners = [nearby.nearest(sighting) for sighting in person.sightings]
         found = Counter(filter(None, owners))
-        usual, count = found.most_common(1)[0] if found else (None, 0)
-        is_usual = 2 * count >= len(owners) or (len(holders) == 1 and _is_of_somewhere(holders[0]))
-        if is_usual and len(holders) == 1:
-            self._settle(person, holders[0])
+        usual, count = found.most_common(1)[0] if found else (holders[0], 0)
+        if 2 * found.total() < len(owners) and person.described and not _is_of_somewhere(usual):
+            self.doubts.append((person, usual, 0.75 if count else 0.5, "they have one title"))
+            self._settle(person, None)
             return
+        is_usual = 3 * count >= 2 * found.total()
         sightings, person.sightings = person.sightings, []
         for sighting, owner in zip(sightings, owners, strict=True):
-            (owner or (usual if is_usual else None) or person).sightings.append(sighting)
-        self._settle(person, usual if is_usual else None)
+            if is_usual and owner in (usual, None):
+                person.sightings.append(sighting)
+            elif owner:
+                sighting.is_description = True
+                owner.sightings.append(sighting)
+        if is_usual:
+            self._settle(person, usual)
 
     def _clear_best(self, person: Person, options: list[Person], reason: str) -> Person | None:
         if len(options) < 2:
@@ -199,9 +244,10 @@ class _Nearby:
 def _is_same_name(words: list[str], longer: list[str]) -> bool:
     if len(longer) < 2:
         return False
-    remaining = iter(longer)
-    if all(word in remaining for word in words):
+    if set(words) <= set(longer):
         return True
+    if words[0] == longer[0]:
+        return len(words[-1]) > 4 and Levenshtein.distance(words[-1], longer[-1], score_cutoff=1) == 1
     short, full = sorted((words[0], longer[0]), key=len)
     is_pet_name = (
         is_listed_pet_name(short, full) or is_listed_pet_name(full, short) or is_clipped(short, full)
@@ -221,6 +267,10 @@ def _titles_agree(person: Person, other: Person) -> bool:
         not ({"mr", "master"} <= both or {"mr", "sir"} <= both or {"mr", "lord"} <= both)
         or not person.surnames
     )
+
+
+def _is_miss_given(name: Name) -> bool:
+    return name.title == "miss" and bool(name.words) and name.words[0] in lexicon.GIVEN_NAMES
 
 
 def _is_of_somewhere(person: Person) -> bool:

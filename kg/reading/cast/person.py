@@ -9,9 +9,10 @@ from kg.reading.cast.company import Company, between
 from kg.reading.cast.sighting import Group, Name
 
 # Two names of one person seldom stand side by side: less often than this, for each time that they are near.
-_MAX_CONTRAST = 0.12
+_MAX_CONTRAST = 0.24
 _PET_ENDINGS = ("ie", "ey", "y", "i", "s", "")
 _MIN_STEM = 3
+WIFELY_TITLES = frozenset(["mrs", "lady", "widow"])
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +26,10 @@ class Person(Group):
     @property
     def titles(self) -> set[str]:
         return {name.title for name in self.forms if name.title}
+
+    @property
+    def debut(self) -> tuple[int, int]:
+        return min(sighting.position for sighting in self.sightings)
 
     def admits(self, other: Person) -> bool:
         """Nothing rules out that the two are one."""
@@ -63,7 +68,7 @@ class Evidence:
     @property
     def contrast(self) -> float:
         """1 or more means two people."""
-        return self.contrasts / (_MAX_CONTRAST * (self.overlap + 2 * self.replies + 3))
+        return self.contrasts / (_MAX_CONTRAST * (self.overlap + 2 * self.replies + 5))
 
     @property
     def support(self) -> float:
@@ -72,8 +77,12 @@ class Evidence:
 
 def core(name: Name) -> list[str]:
     """The words that tell one person from another: no initials or particles."""
-    words = [word for word in name.words if len(word) > 1 and word not in ("of", "the", "st")]
-    return [word for word in words if word not in lexicon.PARTICLES or word == words[0] != "de"] or words
+    if "of" in name.words:
+        return list(name.words[: name.words.index("of")]) or [" ".join(name.words)]
+    words = [word for word in name.words if len(word) > 1 and word not in ("the", "st", "saint")]
+    return [word for word in words if word not in lexicon.PARTICLES or word in ("al", "ben")] or list(
+        name.words
+    )
 
 
 def is_listed_pet_name(short: str, full: str) -> bool:

@@ -44,6 +44,8 @@ class Sighting:
     name: Name
     # The index of the author's entry that has this name.
     known: int | None = None
+    # It stands for its entity only here, as "the captain" does when there are several.
+    is_description: bool = False
 
     @property
     def head(self) -> Token:

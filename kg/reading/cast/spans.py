@@ -33,7 +33,7 @@ def find_spans(scene: Scene, casing: Casing) -> Iterator[Sighting]:
         if token.index >= resume and not token.text.islower() and finder.starts(token):
             run = finder.run_from(token)
             resume = run[-1].index + 1
-            if sighting := _sighting(scene, run):
+            if sighting := sighting_of(scene, run[0], run[-1]):
                 yield sighting
 
 
@@ -92,6 +92,8 @@ class _Finder:
             return last in lexicon.TITLES or self.starts(token)
         if _NUMERAL.fullmatch(token.text):
             return True
+        if fold(token.text) in ("esq", "esquire"):
+            return False
         if last in lexicon.TITLES and last in ABBREVIATIONS:
             return token.text[0].isupper() and token.lower not in lexicon.FUNCTION_WORDS
         # Two names meet in "On Monday Ash left" and "he told Ash Mr. Birch had gone".
@@ -116,9 +118,23 @@ class _Finder:
             return last.end == link.start and link.end == token.start
         if link.lower == "of":
             return fold(last.text).removesuffix("s") in _TAKES_OF or fold(last.text) in _TAKES_OF
+        if link.lower == "and":
+            return len(run) == 1 and self._is_sign(last, token)
         if link.lower == "'s":
             return token.lower in lexicon.PLACE_NOUNS and token.text.istitle()
         return link.text in lexicon.PARTICLES and (self.casing.english or link.text in ("de", "von", "van"))
+
+    def _is_sign(self, first: Token, second: Token) -> bool:
+        """An inn such as "the Rose and Crown"."""
+        before = [
+            token.lower for token in self.tokens[max(first.index - 3, 0) : first.index] if token.text != '"'
+        ]
+        return before[-2:] in (["at", "the"], ["to", "the"], ["of", "the"], ["into", "the"]) and all(
+            self.casing.lower_count(token.lower)
+            and token.lower not in lexicon.TITLES
+            and token.lower not in lexicon.PERSON_NOUNS
+            for token in (first, second)
+        )
 
 
 def _is_whole(token: Token) -> bool:
@@ -144,8 +160,7 @@ def _is_other_argument(last: Token, token: Token) -> bool:
     )
 
 
-def _sighting(scene: Scene, run: list[Token]) -> Sighting | None:
-    first, last = run[0], run[-1]
+def sighting_of(scene: Scene, first: Token, last: Token) -> Sighting | None:
     end = last.end if _is_whole(last) else last.start + len(word_of(last.text))
     text = normal_case(scene.parsed.text[first.start : end])
     name = Name.of(text)

@@ -15,6 +15,7 @@ from kg.reading.cast.likeness import settle_likenesses
 from kg.reading.cast.people import Doubt, Roster
 from kg.reading.cast.person import Person
 from kg.reading.cast.places import join_short_names
+from kg.reading.cast.repairs import repair
 from kg.reading.cast.sighting import Group, Name, Sighting
 from kg.reading.cast.spans import find_spans
 from kg.reading.cast.things import find_things
@@ -48,6 +49,7 @@ def _named(book: Book, casing: Casing) -> list[Group]:
         for span in find_spans(scene, casing):
             if all(span.surrounds(hit_at[index]) for index in span.indexes if index in hit_at):
                 forms[span.name].append(span)
+    repair(forms)
     groups = [Group(kind, forms[name]) for name, kind in decide_types(forms, casing).items()]
     taken = _taken(groups)
     entries: dict[tuple[int, Name], Group] = {}
@@ -79,7 +81,7 @@ def _join_people(book: Book, groups: list[Group]) -> tuple[list[Person], list[Do
         Person(
             CHARACTER,
             group.sightings,
-            decide_gender(group.sightings),
+            decide_gender(group.sightings, min_votes=3),
             group.known,
             forms=[group.sightings[0].name],
             described=takes_article(group.sightings),
@@ -91,7 +93,7 @@ def _join_people(book: Book, groups: list[Group]) -> tuple[list[Person], list[Do
     roster = Roster(people, company)
     doubts = roster.doubts + settle_likenesses(roster.people, company)
     for person in roster.people:
-        person.gender = person.gender or decide_gender(person.sightings)
+        person.gender = person.gender or decide_gender(person.sightings, min_votes=1)
     return roster.people, doubts
 
 

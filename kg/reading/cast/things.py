@@ -118,7 +118,11 @@ def _is_someone(sightings: Sequence[Sighting], uses: Counter[str], bar: float) -
         return False
     if bar <= 1:
         return speeches > 0 or sum(s.last.dep == "nsubj" and s.before() == "the" for s in sightings) > 1
-    return speeches >= max(2.0, bar * 0.8)
+    # "Mr. Ash, the vicar" makes the word his, so that less speech will do.
+    is_gloss = any(
+        s.last.dep == "appos" and s.last.head.text.istitle() and s.before(2) == "," for s in sightings
+    )
+    return speeches >= (1 if is_gloss else max(2.0, bar * 0.8))
 
 
 def _use(sighting: Sighting) -> str:
