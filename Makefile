@@ -1,0 +1,39 @@
+# Every target sets up what it needs in .venv. Only Python 3.11 or later is required.
+
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
+PYTHON ?= python3
+BIN := .venv/bin
+endif
+INSTALLED := .venv/installed
+
+.PHONY: test lint demo constraints
+
+test: $(INSTALLED)
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+demo: $(INSTALLED)
+	$(BIN)/python examples/demo.py
+
+# Pins the newest versions that pyproject.toml allows.
+constraints:
+	$(PYTHON) -m venv --clear build/constraints
+	build/constraints/$(notdir $(BIN))/python -m pip install --quiet --editable ".[dev]"
+	build/constraints/$(notdir $(BIN))/python -m pip list --format=freeze \
+		--exclude loregraph --exclude pip --exclude setuptools > build/constraints.txt
+	mv build/constraints.txt constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Loregraph needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	@echo "Installing the Python packages. The first time, this takes a few minutes."
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
