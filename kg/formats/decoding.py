@@ -52,6 +52,7 @@ _BYTE_ORDER_MARKS = (
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _HIGH_BYTES = bytes(range(128, 256))
 
 
@@ -74,6 +75,7 @@ def decode(name: str, data: bytes) -> str:
     _check_size(name, data)
     refuse_other_format(name, data)
     text = _LINE_END.sub("\n", _in_its_encoding(name, data)).rstrip("\x00\x1a")
+    text = _TERMINAL_COLOUR.sub("", text)
     _refuse_binary(name, text)
     text = _CONTROL.sub("", text).replace("\ufeff", "")
     if not text.strip():

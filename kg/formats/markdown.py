@@ -31,6 +31,7 @@ _NOT_PROSE = re.compile(
     r"|\[(?!\^)[^\]]{1,200}\]: ?(?:<|#|/|\w+://)"  # a link's target
     r"|(?:[-*+]|\d{1,3}\.) \[[^\]]{1,200}\]\(#[^)]{0,200}\)$"  # an entry of a generated contents list
 )
+_BULLETS = ("* ", "+ ", "- ")
 _LINE_MARKS = re.compile(r"^(?:> ?)+|(?<!\\)\\$")
 _TARGET = r"\((?:[^()]|\([^()]{0,200}\)){0,2000}\)"
 _TAGS = "a|b|i|u|s|p|em|strong|span|div|center|small|big|sup|sub|font|img|blockquote|section|h[1-6]"
@@ -97,6 +98,9 @@ def _mark_headings(lines: Sequence[Line]) -> Iterator[Line]:
             yield replace(line, text="")
         elif hashed := _hash_heading(text):
             yield replace(line, text=hashed[1], level=hashed[0])
+        elif text.startswith(_BULLETS) and not is_scene_break(text):
+            # A hyphen stays, since it may be a dash that opens speech.
+            yield replace(line, text=text.removeprefix("* ").removeprefix("+ "), opens=True)
         elif not above and _is_underlined_heading(text, below, has_hashes):
             underlined = True
             yield replace(line, text=text, level=1 if below[0] == "=" else 2)

@@ -22,7 +22,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060"))
 _ORNAMENT = re.compile(r"[^\w\"'“”‘’.?!…,;:]+|_{3,}|(?:\. ){3,}\.|-*o[0O]o-*|x{3,}|(?:_ )+_")
 _EMPHASIS = re.compile(
     r"(?<![\\*])(\*{1,3})(?![\s*])([^*]{1,5000}?)(?<![\s\\])\1(?!\*)"
-    r"|(?<![\w\\])(_{1,3})(?![\s_])((?:[^_]|(?<=[^\W_])_(?=[^\W_])){1,5000}?)(?<![\s\\])\3(?!\w)"
+    r"|(?<![\w\\])(_{1,3})(?!_)((?:[^_]|(?<=[^\W_])_(?=[^\W_])){1,5000}?)(?<!\\)\3(?!\w)"
 )
 # "_un_likely", "any_thing_"
 _STRESSED_SYLLABLE = re.compile(r"(?<![\w\\])_([^\W_]+)_(?=[^\W_]+\b)|(?<=[^\W_])_([^\W_]+)_(?!\w)")
@@ -35,6 +35,8 @@ class Line:
     indent: int = 0
     # Set where the format marks the line as a heading.
     level: int | None = None
+    # Set where the format marks the line as the start of a paragraph, such as a list item.
+    opens: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +130,7 @@ def _paragraphs(lines: Sequence[Line], layout: _Layout) -> Iterator[list[Line]]:
 
 def _starts_paragraph(line: Line, group: Sequence[Line], layout: _Layout) -> bool:
     above = group[-1]
-    if line.level or above.level or is_scene_break(line.text) or is_scene_break(above.text):
+    if line.opens or line.level or above.level or is_scene_break(line.text) or is_scene_break(above.text):
         return True
     room_left = layout.width is None or _had_room(above, line, layout.width)
     if len(group) == 1 and (heading := parse_heading(drop_emphasis(above.text))):

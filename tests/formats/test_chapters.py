@@ -71,6 +71,8 @@ def test_ways_to_head_a_chapter(headings, numbers, name):
         ("Chapter 1\n\n_Ilka_", "Chapter 1: Ilka"),
         ("CHAPTER I\n\nINTRODUCTION", "CHAPTER I: INTRODUCTION"),
         ("CHAPTER IX\nTHE END", "CHAPTER IX: THE END"),
+        ("Chapter I.\nThe Lost Key.", "Chapter I. The Lost Key."),
+        ("PART I\n\nI\n\nThe Ford", "I: The Ford"),
         ("## Chapter 1\n### The Ford", "Chapter 1: The Ford"),
     ],
 )
@@ -107,6 +109,11 @@ def test_prose_that_looks_like_a_heading_stays(paragraph, before):
 def test_front_and_back_matter_have_no_number():
     manuscript = book("PREFACE.", "Prologue: Ash", "Letter 1", "Chapter 1", "Interlude", "THE EPILOGUE")
     assert [chapter.numbered for chapter in manuscript.chapters] == [False, False, False, True, False, False]
+
+
+def test_a_book_of_letters_is_not_split_at_their_addresses():
+    manuscript = book(*(f"Letter {n}\n\nAt sea, and cold.\n\nTo Mrs. Orr, England" for n in (1, 2)))
+    assert titles(manuscript) == ["Letter 1", "Letter 2"]
 
 
 def test_parts_nest_and_numbers_restart():
@@ -197,6 +204,11 @@ def test_a_chapter_with_no_text_gets_a_notice():
 def test_a_lone_file_with_no_heading_is_one_numbered_chapter():
     (chapter,) = read("Run", PROSE, name="the_ford.txt").chapters
     assert (chapter.title, chapter.numbered, chapter.scenes[0].text) == ("the ford", True, f"Run\n\n{PROSE}")
+
+
+def test_metadata_goes_only_from_the_top_of_a_file():
+    manuscript = read("Title: The Ford", PROSE, "Date: Monday", PROSE)
+    assert (manuscript.title, scenes(manuscript)) == ("The Ford", [[f"{PROSE}\n\nDate: Monday\n\n{PROSE}"]])
 
 
 def test_gutenberg_boilerplate_and_illustrations_go():

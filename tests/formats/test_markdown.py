@@ -73,6 +73,8 @@ def test_a_rule_directly_under_prose_is_a_scene_break(last_line):
         ('<p class="x"><i>Run</i>,<br>now.</p>', "Run, now."),
         ("<I hear you> said the wolf.", "<I hear you> said the wolf."),
         ("    She ran.", "She ran."),
+        ("* Buy nails.\n* Mend the gate.", "Buy nails.\n\nMend the gate."),
+        ("She _ran _ far, Mr. ____ said.", "She ran far, Mr. ____ said."),
         ("#1 on her list was sleep.", "#1 on her list was sleep."),
     ],
 )

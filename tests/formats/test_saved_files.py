@@ -50,6 +50,7 @@ def test_encodings(encoding):
         pytest.param(CLEAN.replace("\n", " \t\n"), id="trailing spaces"),
         pytest.param(CLEAN.replace(" ", "\u00a0"), id="non-breaking spaces"),
         pytest.param(CLEAN.replace("orchard", "or\u00adchard"), id="soft hyphens"),
+        pytest.param(CLEAN.replace("Chapter 2", "\x1b[32mChapter 2\x1b[0m"), id="terminal colours"),
         pytest.param(unicodedata.normalize("NFD", CLEAN), id="decomposed accents"),
         pytest.param(laid_out("\n"), id="single line breaks"),
         pytest.param(laid_out("\n", indent="\t"), id="tabs"),

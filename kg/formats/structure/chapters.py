@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import PurePath
 
 from kg.formats.blocks import Block, Document
@@ -131,8 +131,9 @@ class _Book:
         if has_chapters or (section.file in self._files_with_headings and not self._is_one_file):
             self._add_loose_text(section, OPENING_TITLE if not self.chapters else name)
             return
-        self._take_title([entry for entry in section.body if _is_metadata(entry)])
-        body = [entry for entry in section.body if not _is_metadata(entry)]
+        page = list(takewhile(_is_metadata, section.body))
+        body = section.body[len(page) :]
+        self._take_title(page)
         if section.file in self._files_with_headings and prose_start([e.block for e in body]) == len(body):
             self._add_loose_text(section, OPENING_TITLE)
             return

@@ -11,7 +11,7 @@ from kg.formats.structure.entries import (
     with_neighbours,
     with_role,
 )
-from kg.formats.structure.headings import Kind, is_title
+from kg.formats.structure.headings import Kind, is_prose, is_title
 from kg.formats.structure.marked import MIN_CHAPTER_WORDS, unplaced_headings
 
 # The first chapter must begin within this share of the book.
@@ -83,12 +83,19 @@ def _counting(entries: Sequence[Entry], kind: Kind) -> list[Entry]:
     found = _numerals(entries, kind)
     counting = {entry for pair in pairwise(found) if counts_on(*pair) for entry in pair}
     if not counting:
-        opens_book = len(found) == 1 and found[0] is entries[0] and not found[0].label
-        return found if opens_book else []
+        return found if len(found) == 1 and _opens_only_chapter(entries, found[0]) else []
     chosen = [entry for entry in found if entry in counting or entry.block.level]
     if share_before(entries, chosen[0]) > MAX_SHARE_BEFORE_NUMERALS or _are_sections(entries, chosen):
         return []
     return chosen
+
+
+def _opens_only_chapter(entries: Sequence[Entry], numeral: Entry) -> bool:
+    if numeral is entries[0] and not numeral.label:
+        return True
+    above = entries[: entries.index(numeral)]
+    opens = not any(is_prose(entry.block.text) for entry in above)
+    return opens and numeral.number == 1 and not unplaced_headings(entries)
 
 
 def _are_sections(entries: Sequence[Entry], numerals: Sequence[Entry]) -> bool:

@@ -64,7 +64,8 @@ def outline(blocks: Sequence[Block]) -> list[Entry]:
     place_other_numerals(entries)
     place_marked_headings(entries)
     if not with_role(entries, Role.CHAPTER):
-        assign(_title_lines(entries) or _innermost_divisions(entries), Role.CHAPTER)
+        letters = [entry for entry in entries if entry.label == "letter"]
+        assign(letters or _title_lines(entries) or _innermost_parts(entries), Role.CHAPTER)
     _find_subtitles(entries)
     return entries
 
@@ -138,11 +139,10 @@ def _introduces(above: Entry | None) -> bool:
     return above is not None and (above.role is Role.UNNUMBERED or above.block.text.endswith((",", ":")))
 
 
-def _innermost_divisions(entries: Sequence[Entry]) -> list[Entry]:
-    """In a book of nothing but parts, or nothing but letters, those are the chapters."""
+def _innermost_parts(entries: Sequence[Entry]) -> list[Entry]:
+    """In a book of nothing but parts, those are the chapters."""
     parts = with_role(entries, Role.PART)
-    label = parts[-1].label if parts else "letter"
-    return [entry for entry in parts or entries if entry.label == label]
+    return [entry for entry in parts if entry.label == parts[-1].label]
 
 
 def _find_subtitles(entries: Sequence[Entry]) -> None:
@@ -158,10 +158,14 @@ def _find_subtitles(entries: Sequence[Entry]) -> None:
         else:
             untitled += above.role is Role.CHAPTER
     if len(titles) < MIN_CHAPTERS_FOR_DOUBTFUL_TITLES:
-        # "Silence." may be a title, but more often it is the first sentence.
-        titles = [title for title in titles if title.block.text.isupper() or title.block.text[-1] != "."]
+        titles = [title for title in titles if not _could_be_sentence(title.block.text)]
     if len(titles) >= MIN_TITLED_SHARE * (len(titles) + untitled):
         assign(titles, Role.SUBTITLE)
+
+
+def _could_be_sentence(text: str) -> bool:
+    """Alone, "Silence." or "Poor Tom!" is more often a chapter's first sentence than its title."""
+    return ends_sentence(text) and not text.isupper() and text.count(" ") <= 1
 
 
 def _could_be_subtitle(text: str) -> bool:
