@@ -23,12 +23,12 @@ lint: $(INSTALLED)
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py
 
-# Pins the newest versions that pyproject.toml allows.
+# Pins the newest versions that pyproject.toml allows. Certificates (certifi) should stay current.
 constraints:
 	$(PYTHON) -m venv --clear build/constraints
 	build/constraints/$(notdir $(BIN))/python -m pip install --quiet --editable ".[dev]"
 	build/constraints/$(notdir $(BIN))/python -m pip list --format=freeze \
-		--exclude loregraph --exclude pip --exclude setuptools > build/constraints.txt
+		--exclude loregraph --exclude certifi --exclude pip --exclude setuptools > build/constraints.txt
 	mv build/constraints.txt constraints.txt
 
 $(INSTALLED): pyproject.toml constraints.txt

@@ -5,8 +5,9 @@ import os
 # Options meant for the user's other Java programs, which could open ports or change the heap.
 _FOREIGN_OPTIONS = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH"}
 
-# For programs that end within seconds.
-QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+# Java's second compiler costs more than it saves on work of this size. Leaving it out also shrinks
+# the room for compiled code, so that is set back.
+QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m")
 
 
 def executable(name: str = "java") -> str:

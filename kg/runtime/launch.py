@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -29,6 +30,7 @@ _JAVA_OPTIONS = (
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "-Dfile.encoding=UTF-8",
     "-Djava.awt.headless=true",
+    *java.QUICK_START,
 )
 
 
@@ -62,14 +64,17 @@ def prepare(folder: Path, ports: Ports) -> None:
 
 
 def create_password(folder: Path, library: Path) -> str:
-    """Give a server that has never run a random password."""
+    """Give a stopped server a new random password. The stories are not touched."""
+    # Neo4j takes an initial password only as it creates the database that holds its logins.
+    for part in ("databases", "transactions"):
+        shutil.rmtree(folder / "data" / part / "system", ignore_errors=True)
     password = secrets.token_hex(16)
     # Other users can read a command line, so the password goes in an argument file.
     arguments = folder / "admin-arguments"
     files.write_private(arguments, f"{_ADMIN_TOOL} dbms set-initial-password {password}")
     try:
         result = subprocess.run(
-            [*_java(library), *java.QUICK_START, f"@{arguments.name}"],
+            [*_java(library), f"@{arguments.name}"],
             cwd=folder,
             env=java.environment() | {"NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder / "conf")},
             stdin=subprocess.DEVNULL,

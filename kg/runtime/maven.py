@@ -48,12 +48,17 @@ def run(
         raise files.download_failed(title, _reason(errors, process.returncode))
 
 
-def _command(project: Path, progress: Progress) -> list[str]:
-    home = files.build_once(
+def installation(progress: Progress) -> Path:
+    """The folder of Maven itself, downloaded if need be."""
+    return files.build_once(
         folders.cache() / "maven-3.9.11",
         lambda scratch: conda.unpack(_MAVEN, scratch, progress) / "opt" / "maven",
         progress,
     )
+
+
+def _command(project: Path, progress: Progress) -> list[str]:
+    home = installation(progress)
     return [
         java.executable(),
         *java.QUICK_START,

@@ -103,7 +103,7 @@ def _start(folder: Path, ports: launch.Ports, progress: Progress) -> _Record:
     from kg.runtime import jars
 
     heap = launch.heap_option()
-    _end(folder)  # A server whose record was lost still holds the store's lock.
+    _end(folder)  # A server whose record or password was lost still holds the store's lock.
     library = jars.library(progress)
     progress.step("Starting the database")
     jars.discard_if_damaged(library)
@@ -171,7 +171,7 @@ def _serves(pid: int, folder: Path) -> bool:
 def _live_record(folder: Path) -> _Record | None:
     try:
         record = _Record(**json.loads((folder / _RECORD).read_bytes()))
-        return record if _serves(record.pid, folder) else None
+        return record if _serves(record.pid, folder) and (folder / _PASSWORD).exists() else None
     except (FileNotFoundError, ValueError, TypeError):
         return None
 
