@@ -8,14 +8,20 @@ from kg.reading.claims.bonds import bond, bond_word
 from kg.reading.claims.clauses import subject_of
 from kg.reading.claims.descriptions import PERSON_NOUNS, Said, by_noun, details
 from kg.reading.claims.finding import Finding
-from kg.reading.claims.looks import feature, is_feature, whole_word
+from kg.reading.claims.looks import feature, is_feature, quality, whole_word
 from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.wording import with_article
-from kg.reading.claims.words import KIN, NATURES, ROLES, SOLE_KIN, TITLES, words
+from kg.reading.claims.words import BELONGINGS, EYEWEAR, KIN, NATURES, ROLES, SOLE_KIN, TITLES, words
 from kg.reading.tokens import Token
 
-# A description is only as sure as the guess at whom it means, so it must recur before it is kept.
-_RECURRENCES = 3
+_NEARBY = 80  # tokens
+_INHUMAN_PARTS = words("wings scales tail fangs claws talons horns tusks hooves gills")
+# Everyone has a mother, and a cup now and then.
+_TELLING_KIN = words("brother sister wife husband son daughter child uncle aunt cousin nephew niece")
+_TOO_COMMON = words("letter note paper cup glass plate chair seat book hat coat box bag bottle")
+_ENDEARMENTS = {f"is {word}" for word in words("poor little old young small big silly stupid lovely gentle")}
+
+_UNREAL = words("future intended imaginary")
 _UNTELLING = words("own other usual real true whole same such very present former natural general up")
 
 
@@ -26,6 +32,9 @@ def in_passing(passage: Passage, token: Token) -> list[Finding]:
     if who is None or not passage.is_name(token) or not is_head:
         return []
     said: list[Said] = [(statement, None) for statement in details(passage, token, who)]
+    epithets = (quality(whole_word(passage, child)) for child in token.children if child.dep == "amod")
+    said += [(epithet, None) for epithet in epithets if epithet and epithet.text not in _ENDEARMENTS]
+    said = [] if passage.speech(token) else said
     for noun in _nouns_beside(passage, token):
         said += by_noun(passage, noun, who)
     return [Finding(who, token, statement, other) for statement, other in said]
@@ -74,13 +83,18 @@ def called(passage: Passage, noun: Token) -> list[Finding]:
         return []
     who = mention.entity
     said: Said | None = None
-    if KIN.get(noun.lower) in SOLE_KIN:
+    if KIN.get(noun.lower) in SOLE_KIN and _is_named_nearby(passage, who, noun):
         said = bond(passage, noun, who)
     elif noun.lower in ROLES and not noun.child("poss") and noun.dep not in ("attr", "appos"):
         said = Statement(f"is {with_article(noun.lower)}", Category.ROLE), None
-    if said is None or passage.name(who, noun) is None or _count(passage, who, said[0]) != _RECURRENCES:
+    if said is None or passage.name(who, noun) is None or _count(passage, who, said[0]) > 1:
         return []
     return [Finding(who, noun, *said)]
+
+
+def _is_named_nearby(passage: Passage, who: str, token: Token) -> bool:
+    near = passage.tokens[max(0, token.index - _NEARBY) : token.index + _NEARBY]
+    return any(passage.is_name(word) and passage.entity(word) == who for word in near)
 
 
 def _count(passage: Passage, who: str, statement: Statement) -> int:
@@ -89,22 +103,43 @@ def _count(passage: Passage, who: str, statement: Statement) -> int:
 
 
 def owned(passage: Passage, noun: Token) -> list[Finding]:
-    """What a possessive says: "her red hair", "her hair was red", "Tam's lantern"."""
+    """What a possessive says: "her red hair", "his brother", "Tam's lantern"."""
     owner = noun.child("poss")
     who = passage.character(owner)
     if owner is None or who is None:
         return []
     if is_feature(noun):
         parts = (part for part in conjuncts(noun) if part is noun or not part.child("poss", "det"))
-        return [Finding(who, owner, found) for part in parts for found in feature(passage, part, who)]
+        if found := [Finding(who, owner, look) for part in parts for look in feature(passage, part, who)]:
+            return found
     if noun.lower in NATURES:
         return _nature(passage, owner, noun, [child for child in noun.children if child.dep == "amod"])
-    item = passage.entity(noun, EntityType.ITEM)
-    if item is None or not passage.is_name(noun):
+    statement = _belonging(passage, noun)
+    if statement is None or passage.speech(noun) or _count(passage, who, statement) > 1:
         return []
-    name = noun.lower if noun.tag == "NNS" else with_article(noun.lower)
-    text = f"has {name}" if noun.text.islower() else f"owns {passage.name(item, noun)}"
-    return [Finding(who, owner, Statement(text, Category.POSSESSION, Attribute.OWNS), item)]
+    return [Finding(who, owner, statement, passage.entity(noun, EntityType.ITEM))]
+
+
+def _belonging(passage: Passage, noun: Token) -> Statement | None:
+    item = passage.entity(noun, EntityType.ITEM) if passage.is_name(noun) else None
+    if item and not noun.text.islower():
+        return Statement(f"owns {passage.name(item, noun)}", Category.POSSESSION, Attribute.OWNS)
+    word = bond_word(passage, noun)
+    if passage.word(noun, 1) == "-" or any(child.lower in _UNREAL for child in noun.children):
+        return None
+    kind = [child.lower for child in noun.children if child.dep == "compound" and child.text.islower()]
+    thing = " ".join([*kind, whole_word(passage, noun)])
+    if noun.tag != "NNS":
+        thing = with_article(thing)
+    if noun.lower in EYEWEAR:
+        return Statement(f"wears {thing}", Category.LOOKS)
+    if noun.lower in _INHUMAN_PARTS:
+        return Statement(f"has {thing}", Category.LOOKS)
+    if word in _TELLING_KIN and not noun.child("appos") and not passage.mention(noun):
+        return Statement(f"has {thing}", Category.KINSHIP)
+    if noun.lower in BELONGINGS or (item and noun.lemma not in _TOO_COMMON):
+        return Statement(f"has {thing}", Category.POSSESSION, Attribute.OWNS)
+    return None
 
 
 def feature_described(passage: Passage, verb: Token) -> list[Finding]:

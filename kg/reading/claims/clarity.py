@@ -1,20 +1,26 @@
-"""Which pronouns and descriptions are clear enough to hang a fact on.
+"""Which pronouns, descriptions and speakers are clear enough to hang a fact on.
 
 A wrong entry costs a writer more than a missing one, so "he" counts only where no other man competes.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 
-from kg.model.reading import Mention, MentionKind, ReadEntity
+from kg.model.reading import Mention, MentionKind, ReadEntity, SpeechKind
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
-from kg.reading.claims.words import KIN, SOLE_KIN
-from kg.reading.discourse.words import PERSON_NOUNS, THIRD_PERSON
+from kg.reading.claims.words import KIN, PEOPLE, ROLES, SOLE_KIN
+from kg.reading.discourse.words import FIRST_PERSON, PERSON_NOUNS, SECOND_PERSON, THIRD_PERSON
 from kg.reading.tokens import Token
 
 # In tokens: how long a mention keeps someone in mind, and how long a subject outweighs later mentions.
 _REACH = 250
 _SUBJECT_REACH = 40
+# A description is someone's usual one if it is theirs this often, and for this share of its uses.
+_USUAL_COUNT = 3
+_USUAL_SHARE = 0.4
+# How many quoted spans on either side show who is in a conversation.
+_CONVERSATION = 6
 _GENDERS = ("female", "male")
 
 
@@ -34,13 +40,10 @@ class _Attention:
     def note(self, who: str | None, gender: str | None, token: Token) -> None:
         for each in [gender] if gender else _GENDERS:
             self.last[each] = _Sighting(who, token)
-            if token.dep.startswith("nsubj"):
+            if token.dep.startswith("nsubj") or token.head.head.lower == "one":
                 self.subject[each] = self.last[each]
 
-    def points_to(self, who: str, gender: str | None, token: Token) -> bool:
-        return any(self._points_to(who, each, token) for each in ([gender] if gender else _GENDERS))
-
-    def _points_to(self, who: str, gender: str, token: Token) -> bool:
+    def points_to(self, who: str, gender: str, token: Token) -> bool:
         last, subject = self.last.get(gender), self.subject.get(gender)
         if last is None or token.index - last.token.index > _REACH:
             return False
@@ -51,45 +54,128 @@ class _Attention:
         return subject.who == who and (last.who == who or subject.token.sentence is token.sentence)
 
 
-def doubtful_tokens(book: Book, scene: Scene) -> set[int]:
-    """The indexes of the pronouns and descriptions that might stand for someone else."""
-    doubtful = set()
-    # The narration's pronouns pass over what is said, but a speaker's may follow the narration.
-    narration, talk = _Attention(), _Attention()
-    for token in scene.parsed.tokens:
-        mention = scene.mention_at.get(token.index)
-        entity = book.entities[mention.entity] if mention else None
-        if not _is_third_person(token, mention, entity):
-            continue
-        in_speech = token.index in scene.speech_at
-        gender = THIRD_PERSON.get(token.lower) or (entity.gender if entity else PERSON_NOUNS[token.lower])
-        who = entity.key if entity else None
-        if mention and entity and mention.kind is not MentionKind.NAME:
-            attention = talk if in_speech else narration
-            if not (_is_settled(token, entity, doubtful) or _follows(attention, entity, gender, token)):
+class Clarity:
+    def __init__(self, book: Book) -> None:
+        self._entities = book.entities
+        pairs = Counter(
+            (mention.entity, scene.parsed.text[mention.start : mention.end].lower())
+            for scene in book.scenes
+            for mention in scene.found.mentions
+            if mention.kind is MentionKind.DESCRIPTION
+        )
+        uses: Counter[str] = Counter()
+        for (_, noun), count in pairs.items():
+            uses[noun] += count
+        self._usual = {
+            (who, noun)
+            for (who, noun), count in pairs.items()
+            if count >= _USUAL_COUNT and (noun in KIN or count >= _USUAL_SHARE * uses[noun])
+        }
+
+    def doubtful_tokens(self, scene: Scene, unsure_speech: set[int]) -> set[int]:
+        """The indexes of the pronouns and descriptions that might stand for someone else."""
+        doubtful = _doubtful_talkers(scene, unsure_speech)
+        # The narration's pronouns pass over what is said, but a speaker's may follow the narration.
+        narration, talk = _Attention(), _Attention()
+        for token in scene.parsed.tokens:
+            mention = scene.mention_at.get(token.index)
+            entity = self._entities[mention.entity] if mention else None
+            if not _is_third_person(token, mention, entity):
+                continue
+            in_speech = token.index in scene.speech_at
+            is_name = mention is not None and mention.kind is MentionKind.NAME
+            who = entity.key if entity else None
+            if entity and not is_name and not self._is_clear(token, entity, talk if in_speech else narration):
                 doubtful.add(token.index)
                 who = None
-        if token.dep not in ("attr", "appos") or (mention and mention.kind is MentionKind.NAME):
-            for attention in (talk,) if in_speech else (talk, narration):
-                attention.note(who, gender, token)
-    return doubtful
+            elif entity and not is_name and _may_be_the_subjects(scene, token):
+                doubtful.add(token.index)
+            if is_name or not _only_describes(token):
+                gender = THIRD_PERSON.get(token.lower) or PERSON_NOUNS.get(token.lower)
+                for attention in (talk,) if in_speech else (talk, narration):
+                    attention.note(who, entity.gender if entity and is_name else gender, token)
+        return doubtful
+
+    def _is_clear(self, token: Token, entity: ReadEntity, attention: _Attention) -> bool:
+        if gender := THIRD_PERSON.get(token.lower):
+            return attention.points_to(entity.key, gender, token)
+        if token.child("poss"):
+            return KIN.get(token.lower) in SOLE_KIN and (entity.key, token.lower) in self._usual
+        repeats_name = any(token.lower in name.lower().split() for name in entity.names)
+        if repeats_name or (token.lower in ROLES and (entity.key, token.lower) in self._usual):
+            return True
+        gender = PERSON_NOUNS.get(token.lower)
+        return token.lower in PEOPLE and gender is not None and attention.points_to(entity.key, gender, token)
 
 
 def _is_third_person(token: Token, mention: Mention | None, entity: ReadEntity | None) -> bool:
     if mention is None or entity is None:
-        is_noun = token.lower in PERSON_NOUNS and token.tag == "NN" and token.child("det", "poss") is not None
-        return token.lower in THIRD_PERSON or (is_noun and PERSON_NOUNS[token.lower] is not None)
+        is_person = token.lemma in PERSON_NOUNS or token.lemma in ROLES or token.lower == "them"
+        is_one = token.head.head.lower == "one" or (token.tag == "NN" and bool(token.child("det", "poss")))
+        return token.lower in THIRD_PERSON or (is_person and is_one)
     if mention.kind is MentionKind.PRONOUN:
         return token.lower in THIRD_PERSON
     return entity.type is EntityType.CHARACTER and token.end >= mention.end
 
 
-def _is_settled(token: Token, entity: ReadEntity, doubtful: set[int]) -> bool:
-    """Someone has one mother, and "the captain" repeats a name."""
-    if owner := token.child("poss"):
-        return KIN.get(token.lower) in SOLE_KIN and owner.index not in doubtful
-    return token.pos != "PRON" and any(token.lower in name.lower().split() for name in entity.names)
+def _only_describes(noun: Token) -> bool:
+    """In "Oren was a tall man" there is one man; in "it was a tall man" there is a new one."""
+    subject = noun.head.child("nsubj")
+    return noun.dep == "appos" or (noun.dep == "attr" and subject is not None and subject.lower != "it")
 
 
-def _follows(attention: _Attention, entity: ReadEntity, gender: str | None, token: Token) -> bool:
-    return token.child("poss") is None and attention.points_to(entity.key, gender, token)
+def _may_be_the_subjects(scene: Scene, token: Token) -> bool:
+    """In "the statue raised his sword", the owner may be a subject that was not taken for a person."""
+    if token.tag != "PRP$":
+        return False
+    verb = token.head
+    while verb.head is not verb and not verb.child("nsubj"):
+        verb = verb.head
+    subject = verb.child("nsubj")
+    if subject is None or subject.index > token.index or subject.index in scene.mention_at:
+        return False
+    return subject.tag == "NN" and subject.child("det") is not None and verb.child("dobj") is not None
+
+
+def tagged_speech(scene: Scene) -> set[int]:
+    """The indexes of the quoted spans whose speaker is a subject in the narration of the same paragraph."""
+    subjects = {
+        (token.sentence.paragraph, mention.entity)
+        for index, mention in scene.mention_at.items()
+        if index not in scene.speech_at and (token := scene.parsed.tokens[index]).head.pos == "VERB"
+        if token.dep == "nsubj" or token.head.index == index - 1 or token.head.lemma == "say"
+    }
+    return {
+        span
+        for index, span in scene.speech_at.items()
+        if (scene.parsed.tokens[index].sentence.paragraph, scene.found.speech[span].speaker) in subjects
+    }
+
+
+def crowded_speech(scene: Scene) -> set[int]:
+    """The indexes of the quoted spans near which more than two people talk, so that turns say little."""
+    speakers = [speech.speaker for speech in scene.found.speech]
+    return {
+        index
+        for index in range(len(speakers))
+        if scene.found.speech[index].kind is SpeechKind.SPOKEN
+        and len(set(speakers[max(0, index - _CONVERSATION) : index + _CONVERSATION + 1])) > 2
+    }
+
+
+def _doubtful_talkers(scene: Scene, unsure_speech: set[int]) -> set[int]:
+    crowded = crowded_speech(scene)
+    named = {
+        (span, mention.entity)
+        for index, span in scene.speech_at.items()
+        if (mention := scene.mention_at.get(index)) and mention.kind is MentionKind.NAME
+    }
+    doubtful = set()
+    for index, span in scene.speech_at.items():
+        word = scene.parsed.tokens[index].lower
+        is_addressed = (span, scene.found.speech[span].addressee) in named
+        if (word in FIRST_PERSON and span in unsure_speech) or (
+            word in SECOND_PERSON and span in crowded and not is_addressed
+        ):
+            doubtful.add(index)
+    return doubtful

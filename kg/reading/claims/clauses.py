@@ -9,6 +9,7 @@ from kg.reading.claims.words import KIN, words
 from kg.reading.tokens import Token
 
 _NEGATIONS = words("not n't never no neither nor")
+_PERFECT = words("had 'd has have 've")
 _LONG_AGO = words("formerly ago previously originally earlier")
 _RELATIVE_PRONOUNS = words("who which that")
 
@@ -33,6 +34,8 @@ class Clause:
     ongoing: bool = False
     habit: bool = False  # "used to"
     modal: str | None = None
+    # In speech, the simple present of an action tells a plan or a supposition: "I go to Karn".
+    is_plan: bool = False
     object: Token | None = None
     # Each preposition, with its noun.
     phrases: list[tuple[str, Token]] = field(default_factory=list)
@@ -41,7 +44,14 @@ class Clause:
 
     @property
     def plural(self) -> bool:
-        return self.subject.tag in ("NNS", "NNPS") and self.subject.lower.endswith(("s", "men", "folk"))
+        if (
+            self.relative
+            or not self.subject.lower.endswith(("s", "men", "folk"))
+            or self.subject.child("conj")
+        ):
+            return False
+        agrees = any(word.lower in ("are", "were") for word in (self.verb, *auxiliaries(self.verb)))
+        return agrees or (self.subject.tag in ("NNS", "NNPS") and self.verb.lower not in ("is", "was"))
 
     @property
     def happens(self) -> bool:
@@ -57,7 +67,7 @@ def clauses_of(passage: Passage, verb: Token) -> Iterator[Clause]:
     first = subject_of(finite)
     if first is None or not passage.same_voice(first, verb) or first.child("preconj"):
         return
-    if any(child.lower in ("or", "nor") for child in first.children):
+    if any(child.lower in ("or", "nor", "no", "a", "an", "another", "any") for child in first.children):
         return
     for subject in conjuncts(first) if first.index < verb.index else [first]:
         if who := passage.entity(subject):
@@ -96,7 +106,7 @@ def _shares_auxiliaries(verb: Token) -> bool:
 
 
 def _is_perfect(verb: Token) -> bool:
-    return verb.tag in ("VBN", "VBD") and any(aux.lower in ("had", "'d") for aux in auxiliaries(verb))
+    return verb.tag in ("VBN", "VBD") and any(aux.lower in _PERFECT for aux in auxiliaries(verb))
 
 
 def is_negated(verb: Token) -> bool:
@@ -111,8 +121,10 @@ def is_negated(verb: Token) -> bool:
 
 
 def modal_of(verb: Token) -> str | None:
-    for aux in auxiliaries(verb):
-        if aux.tag in ("MD", "TO") and not (aux.lower == "'d" and verb.tag == "VBN"):
+    helpers = auxiliaries(verb)
+    for aux in helpers:
+        means_had = aux.lower == "'d" and verb.tag in ("VBN", "VBD") and all(h.tag != "VB" for h in helpers)
+        if (aux.tag in ("MD", "TO") or aux.lower == "'d") and not means_had:
             return "can" if aux.lower == "ca" else aux.lower
     return None
 
@@ -120,7 +132,7 @@ def modal_of(verb: Token) -> str | None:
 def _clause(passage: Passage, verb: Token, finite: Token, clause: Clause) -> Clause:
     helpers = auxiliaries(finite)
     clause.habit = finite is not verb
-    can_be_passive = verb.tag != "VBG" and verb.lower not in ("gone", "come")
+    can_be_passive = verb.tag != "VBG" and verb.lower not in ("gone", "come", "been", "got")
     clause.passive = can_be_passive and any(aux.dep == "auxpass" for aux in helpers)
     clause.negated = is_negated(finite)
     clause.ongoing = verb.tag == "VBG"
@@ -129,6 +141,7 @@ def _clause(passage: Passage, verb: Token, finite: Token, clause: Clause) -> Cla
     clause.phrases = list(_phrases(verb))
     clause.adverbs = frozenset(child.lower for child in verb.children if child.dep in ("prt", "advmod"))
     clause.time = Time.BEFORE if clause.habit else _time(passage, clause, helpers)
+    clause.is_plan = clause.time is Time.NOW and not clause.passive and passage.speech(verb) is not None
     return clause
 
 
@@ -144,7 +157,8 @@ def _phrases(head: Token) -> Iterator[tuple[str, Token]]:
 def _time(passage: Passage, clause: Clause, helpers: list[Token]) -> Time:
     verb = clause.verb
     told_in_past = passage.past_tense and passage.speech(verb) is None
-    perfect = next((aux for aux in helpers if aux.lower in ("had", "'d", "has", "have", "'ve")), None)
+    has = ("'s",) if verb.tag == "VBN" and (clause.object or verb.lower == "been") else ()
+    perfect = next((aux for aux in helpers if aux.lower in _PERFECT or aux.lower in has), None)
     if verb.lower in ("gone", "come") and helpers and not perfect:
         return Time.RESULT
     if perfect:

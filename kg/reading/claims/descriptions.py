@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Category, EntityType
+from kg.reading.cast.lexicon import PLACE_NOUNS
 from kg.reading.claims.bonds import bond, bond_word, owner_of
-from kg.reading.claims.clauses import Clause, Time
+from kg.reading.claims.clauses import Clause
 from kg.reading.claims.finding import Finding, holding
-from kg.reading.claims.looks import age_after, feature, quality, whole_word
+from kg.reading.claims.looks import age_after, feature, measure_after, quality, whole_word
 from kg.reading.claims.passage import Passage, conjuncts
-from kg.reading.claims.wording import is_former, phrase
+from kg.reading.claims.wording import is_former, phrase, with_article
 from kg.reading.claims.words import ALLIES, ENEMIES, KIN, PEOPLE, ROLES, words
 from kg.reading.tokens import Token
 
@@ -22,8 +23,14 @@ _CATEGORIES = {EntityType.LORE: Category.RULE}
 _PASSING_NOUNS = words("""
     bit little lot mess sight moment one thing matter way kind sort case time fool idiot cause subject
     object picture image rest deal trifle match reason point problem part question answer step distance mile
-    target
+    target failure danger terror horror disaster blur wonder error number
 """)
+_USUALLY = words("always naturally usually habitually notoriously")
+_MOODS = words("""
+    happy unhappy miserable angry furious glad sorry sad changed different new lucky dead free ready right
+    wrong able sure welcome mere marked
+""")
+_PLACE_KINDS = PLACE_NOUNS | words("home seat capital apartment residence place building")
 _DEGREES = words("too as so more less enough how almost half that")
 _LASTING_ATTITUDES = {
     "afraid of": Category.TRAIT,
@@ -51,10 +58,14 @@ def described(passage: Passage, clause: Clause) -> list[Finding]:
         return [Finding(clause.who, clause.subject, compound)] if compound else []
     if clause.lemma not in ("be", "become") or clause.modal or clause.ongoing:
         return []
+    if clause.verb.dep == "advcl" and is_former(clause):
+        return []
     is_person = passage.entities[clause.who].type is EntityType.CHARACTER
     said: list[Said] = []
-    if is_person and (age := age_after(passage, clause.verb)):
-        return [] if is_former(clause) or _is_dated(clause) else [Finding(clause.who, clause.subject, age)]
+    if is_person and (measure := measure_after(passage, clause.verb)):
+        return (
+            [] if is_former(clause) or _is_dated(clause) else [Finding(clause.who, clause.subject, measure)]
+        )
     for first in clause.verb.children:
         if first.dep not in ("attr", "acomp") or first.index < clause.verb.index:
             continue
@@ -116,7 +127,10 @@ def _by_adjective(passage: Passage, word: Token, clause: Clause) -> list[Said]:
     if word.child("prep", "xcomp", "ccomp") or after in ("of", "to", "with", "that", "about", "enough", "-"):
         return []
     statement = quality(whole_word(passage, word))
-    return [(statement, None)] if statement and clause.time is not Time.BEFORE else []
+    is_usual = bool(_USUALLY & (clause.adverbs | {child.lower for child in word.children}))
+    if statement is None and is_usual and word.tag == "JJ" and word.lower not in _MOODS:
+        statement = Statement(f"is {whole_word(passage, word)}", Category.TRAIT)
+    return [(statement, None)] if statement and not is_former(clause) else []
 
 
 def _by_preposition(passage: Passage, clause: Clause) -> list[Finding]:
@@ -137,11 +151,20 @@ def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
     is_person = kind is EntityType.CHARACTER
     if is_person and (tie := bond(passage, noun, who)):
         return [tie]
+    if passage.is_name(noun) and passage.entity(noun) == who and noun.lower not in ROLES:
+        return []
     word = bond_word(passage, noun)
-    if not _says_what_it_is(passage, noun, word) or (is_person and not is_person_noun(noun, word)):
+    if word in ("kind", "sort") and (real := owner_of(noun)):
+        word = real.lower
+    fits = (
+        is_person_noun(noun, word) if is_person else kind is not EntityType.LOCATION or word in _PLACE_KINDS
+    )
+    if not fits or not _says_what_it_is(passage, noun, word):
         return []
     said: list[Said] = [(statement, None) for statement in details(passage, noun, who)] if is_person else []
     text = phrase(passage, noun, who, without=("conj", "cc", "appos"))
+    if text == word and word in ROLES:
+        text = with_article(word)
     is_bare = word in PERSON_NOUNS and word not in ROLES and len((text or "").split()) < 3
     if text and not is_bare and not any(child.lower in _DEGREES for child in noun.subtree()):
         category = Category.ROLE if word in ROLES else Category.KINSHIP if word in KIN else Category.TRAIT
@@ -153,7 +176,9 @@ def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
 
 def _says_what_it_is(passage: Passage, noun: Token, word: str) -> bool:
     article = noun.child("det")
-    if word in _PASSING_NOUNS or (passage.is_name(noun) and passage.character(noun) and word not in ROLES):
+    is_one_of_many = article is not None and article.lower in ("a", "an")
+    names_someone = passage.is_name(noun) and passage.character(noun) and not is_one_of_many
+    if word in _PASSING_NOUNS or (names_someone and (word not in ROLES or noun.child("compound"))):
         return False
     # A bond with a known person that `bond` refused is a misreading.
     if (
@@ -162,13 +187,22 @@ def _says_what_it_is(passage: Passage, noun: Token, word: str) -> bool:
         and (passage.character(owner) or owner.pos == "PRON")
     ):
         return False
+    if word in PEOPLE and any(child.lower in _MOODS for child in noun.children):
+        return False
     if word in PEOPLE and article and article.lower == "the":
         return any(token.tag in ("JJS", "RBS") for token in noun.subtree())
     return bool(article or noun.child("poss") or word in ROLES or noun.tag == "NNS")
 
 
 def is_person_noun(noun: Token, word: str) -> bool:
-    return word in PERSON_NOUNS or word.endswith(("ist", "ian", "man", "mancer")) or noun.text.istitle()
+    if word in PERSON_NOUNS or noun.text.istitle():
+        return True
+    # "A chemist", "a determined talker"; but "the speaker" is so only for the moment.
+    article = noun.child("det")
+    is_agent = word.endswith(("ist", "ian", "man")) or (
+        word.endswith(("er", "or")) and bool(noun.child("amod"))
+    )
+    return is_agent and article is not None and article.lower != "the"
 
 
 def details(passage: Passage, noun: Token, who: str) -> Iterator[Statement]:

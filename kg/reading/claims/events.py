@@ -24,8 +24,17 @@ _SUFFERED = _TO_A_PERSON - words("save forgive kiss bury abandon") | words("""
 _ALONE = words("elope resign abdicate enlist graduate emigrate surrender")
 _RECALLED = words("""
     teach train fight defend protect help guard serve raise nurse meet visit befriend court flirt quarrel
-    refuse reject accept desert cheat trick threaten warn curse create give lend send sell hide lead summon
-    free release evict dismiss appoint choose join win lose beat inherit discover attend
+    refuse reject accept desert cheat trick threaten warn curse create give lend sell hide lead summon free
+    release evict dismiss appoint choose join win lose beat inherit discover attend
+""")
+_FEELINGS = words("""
+    pain fear guilt doubt grief remorse jealousy thought memory feeling desire sight word look remark pang
+    idea
+""")
+_NO_NEWS = words("""
+    be have do say tell ask speak talk mention think know feel seem look see hear mean want wish like
+    suppose believe expect hope fancy understand remember forget notice consider smile laugh nod turn get
+    use call keep make stand sit knock begin try
 """)
 _SET_PHRASES = {
     "steal": words("glance look kiss glimpse peek breath heart moment"),
@@ -47,13 +56,15 @@ _DEEDS = {
 
 
 def events(passage: Passage, clause: Clause) -> list[Finding]:
-    if clause.modal or clause.ongoing or clause.habit:
+    if clause.modal or clause.ongoing or clause.habit or clause.is_plan:
         return []
     if clause.passive and clause.verb.lower in ("married", "engaged", "betrothed"):
         return _match(passage, clause) or _married(clause)
     if not _matters(passage, clause):
         return []
-    found = happening(passage, clause, may_be_bare=clause.lemma in _ALONE or clause.passive)
+    found = happening(
+        passage, clause, may_be_bare=clause.lemma in _ALONE or (clause.passive and clause.lemma in _SUFFERED)
+    )
     if clause.negated:
         # A denial is worth keeping; all that the narration says did not happen is not.
         return found if passage.speech(clause.verb) else []
@@ -62,19 +73,33 @@ def events(passage: Passage, clause: Clause) -> list[Finding]:
 
 def backstory(passage: Passage, clause: Clause) -> list[Finding]:
     """What is recalled of one entity's dealings with another matters, or it would not be recalled."""
-    if clause.time is Time.NOW or not clause.happens or clause.ongoing or clause.lemma not in _RECALLED:
+    if clause.time is Time.NOW or not clause.happens or clause.ongoing:
         return []
     if not passage.entity(clause.subject, EntityType.CHARACTER, EntityType.FACTION):
         return []
     if clause.verb.child("ccomp", "xcomp") or clause.verb.dep == "advcl":
         return []
-    return [found for found in happening(passage, clause) if found.other]
+    found = happening(passage, clause)
+    if _is_news(passage, clause):
+        return found
+    return [finding for finding in found if finding.other and clause.lemma in _RECALLED]
+
+
+def _is_news(passage: Passage, clause: Clause) -> bool:
+    """Whether a speaker tells what someone else has done."""
+    if passage.speech(clause.verb) is None or not passage.is_name(clause.subject) or clause.lemma in _NO_NEWS:
+        return False
+    nouns = [clause.object, *(noun for _, noun in clause.phrases)]
+    return any(noun and (noun.pos == "NOUN" or passage.entity(noun)) for noun in nouns)
 
 
 def _matters(passage: Passage, clause: Clause) -> bool:
     lemma, noun = clause.lemma, clause.object
     kind = passage.entities[clause.who].type
     if clause.passive:
+        cause = clause.noun_after("with", "by")
+        if cause and cause.lemma in _FEELINGS:
+            return False
         return lemma in (_SUFFERED if kind is EntityType.CHARACTER else _TO_ANYTHING)
     if kind not in (EntityType.CHARACTER, EntityType.FACTION):
         return False

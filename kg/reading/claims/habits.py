@@ -6,10 +6,12 @@ from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening, holding
-from kg.reading.claims.looks import feature, is_feature
+from kg.reading.claims.looks import feature, is_feature, whole_word
 from kg.reading.claims.passage import Passage, conjuncts
-from kg.reading.claims.wording import complement, is_former, phrase
-from kg.reading.claims.words import KIN, NATURES, words
+from kg.reading.claims.whereabouts import held
+from kg.reading.claims.wording import complement, holding_verb, is_former, phrase
+from kg.reading.claims.words import BELONGINGS, EYEWEAR, KIN, NATURES, words
+from kg.reading.tokens import Token
 
 _DWELLING = words("live dwell reside lodge")
 _HOMES = words("""
@@ -17,16 +19,18 @@ _HOMES = words("""
     hut cabin palace mansion manor lighthouse island valley mountain neighbourhood neighborhood
 """)
 _FEELINGS = words("love hate adore despise detest loathe dislike distrust trust admire resent envy fear like")
-_BELONGINGS = _HOMES - {"room"} | words("""
-    estate fortune income shop inn ship boat car carriage horse dog cat wolf sword dagger knife bow axe gun
-    pistol revolver rifle wand staff ring amulet
-""")
+_BELONGINGS = _HOMES - {"room"} | BELONGINGS | words("fortune income")
 _GIFTS = words("talent gift knack aptitude genius")
-_WAYS = NATURES | words("habit reputation passion weakness accent lisp stammer voice mind heart imagination")
+_WAYS = NATURES | words("""
+    habit reputation passion weakness accent lisp stammer voice mind heart imagination memory tongue spirits
+    horror
+""")
+_BENTS = words("turn taste ear head eye flair")
+_APPEARANCES = words("countenance face figure complexion features smile")
 _SKILLS = words("swim read write fly ride sing dance cook sew fight hunt drive heal shapeshift teleport")
 _CRAFTS = words("speak play control conjure cast wield heal")
 _LIGHT_VERBS = words("be think feel know say find see do get make")
-_WORKING = words("work serve teach study rule command govern lead")
+_WORKING = words("qualify train practise practice work serve teach study rule command govern lead")
 
 
 def lasting(passage: Passage, clause: Clause) -> list[Finding]:
@@ -34,6 +38,8 @@ def lasting(passage: Passage, clause: Clause) -> list[Finding]:
         return []
     if clause.modal:
         return _ability(passage, clause)
+    if clause.ongoing and (clause.time is Time.BEFORE or clause.lemma not in _DWELLING | {"study", "wear"}):
+        return []
     if clause.passive or (clause.lemma == "grow" and "up" in clause.adverbs):
         return _origin(passage, clause)
     if clause.lemma in _DWELLING:
@@ -45,7 +51,8 @@ def lasting(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.lemma in ("join", "belong"):
         return _membership(passage, clause)
     if clause.lemma in _WORKING:
-        return holding(passage, clause, Category.ROLE) if _is_post(passage, clause) else []
+        word = happening if clause.lemma in ("qualify", "train") else holding
+        return word(passage, clause, Category.ROLE) if _is_post(passage, clause) else []
     if clause.habit or _is_custom(clause):
         return holding(passage, clause, Category.TRAIT)
     knows_how = clause.lemma == "know" and passage.words_after(clause.verb, 2) == "how to"
@@ -110,33 +117,49 @@ def _home(passage: Passage, clause: Clause) -> list[Finding]:
 
 
 def _having(passage: Passage, clause: Clause) -> list[Finding]:
-    if clause.object is None or clause.verb.child("xcomp", "ccomp") or clause.negated:
+    if clause.object is None or clause.verb.child("xcomp", "ccomp", "prt") or clause.negated:
         return []
-    found = []
-    for noun in conjuncts(clause.object):
-        if is_feature(noun) and not noun.child("poss"):
-            statements = [] if is_former(clause) else feature(passage, noun, clause.who)
-            found += [Finding(clause.who, clause.subject, statement) for statement in statements]
-    noun = clause.object
-    if found and noun.lemma in ("scar", "tattoo", "birthmark") and clause.phrases:
-        return holding(passage, clause, Category.LOOKS) or found
-    if found or noun.child("poss", "acl", "relcl"):
-        return found
     if clause.lemma == "wear":
-        is_usual = "always" in clause.adverbs or noun.lower in ("spectacles", "glasses", "eyepatch")
-        return holding(passage, clause, Category.LOOKS) if is_usual else []
+        return _wearing(passage, clause, clause.object)
+    nouns = (noun for noun in conjuncts(clause.object) if not noun.child("poss"))
+    return [finding for noun in nouns for finding in _had(passage, clause, noun)]
+
+
+def _wearing(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
+    is_usual = "always" in clause.adverbs or whole_word(passage, noun) in EYEWEAR
+    return holding(passage, clause, Category.LOOKS) if is_usual and not noun.child("poss") else []
+
+
+def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
+    former = is_former(clause)
+    if noun.lemma in ("scar", "tattoo", "birthmark") and clause.phrases:
+        return holding(passage, clause, Category.LOOKS)
+    if is_feature(noun) and not former and (looks := feature(passage, noun, clause.who)):
+        return [Finding(clause.who, clause.subject, look) for look in looks]
     item = passage.entity(noun, EntityType.ITEM)
-    if item and clause.lemma == "have" and not is_former(clause) and (name := passage.name(clause.who, noun)):
-        statement = Statement(f"is held by {name}", Category.POSSESSION, Attribute.HOLDER)
-        return [Finding(item, noun, statement, clause.who)]
-    if clause.lemma == "own" or item or noun.lemma in _BELONGINGS:
-        return holding(passage, clause, Category.POSSESSION, Attribute.OWNS)
-    if noun.lemma in KIN and (text := phrase(passage, noun, clause.who)):
-        statement = Statement(f"{'had' if is_former(clause) else 'has'} {text}", Category.KINSHIP)
-        return [Finding(clause.who, clause.subject, statement)]
-    if noun.lemma in _GIFTS | _WAYS and noun.child("prep", "amod"):
-        return holding(passage, clause, Category.ABILITY if noun.lemma in _GIFTS else Category.TRAIT)
-    return []
+    lacks = any(child.lower in ("no", "neither", "not") for child in noun.children)
+    if item and clause.lemma == "have" and not (former or lacks):
+        return held(passage, item, noun, clause.subject)
+    category = Category.POSSESSION if clause.lemma == "own" else _kind_had(noun)
+    text = phrase(passage, noun, clause.who, without=("conj", "cc"))
+    if category is None or text is None or noun.child("acl", "relcl"):
+        return []
+    attribute = Attribute.OWNS if category is Category.POSSESSION and not lacks else None
+    statement = Statement(f"{holding_verb(clause)} {text}", category, attribute, former=former)
+    return [Finding(clause.who, clause.subject, statement, passage.entity(noun))]
+
+
+def _kind_had(noun: Token) -> Category | None:
+    if noun.lemma in _BELONGINGS:
+        return Category.POSSESSION
+    if noun.lemma in KIN:
+        return Category.KINSHIP
+    is_for = any(child.lower == "for" for child in noun.children)
+    if (noun.lemma in _GIFTS and noun.child("prep", "amod")) or (noun.lemma in _BENTS and is_for):
+        return Category.ABILITY
+    if noun.lower in _WAYS and noun.child("prep", "amod") and not any(c.lower == "to" for c in noun.children):
+        return Category.TRAIT
+    return Category.LOOKS if noun.lower in _APPEARANCES and noun.child("amod") else None
 
 
 def _feeling(passage: Passage, clause: Clause) -> list[Finding]:
@@ -167,6 +190,8 @@ def _membership(passage: Passage, clause: Clause) -> list[Finding]:
 
 
 def _is_post(passage: Passage, clause: Clause) -> bool:
+    if clause.lemma in ("qualify", "train", "practise", "practice"):
+        return clause.noun_after("as") is not None
     if clause.lemma in ("work", "serve"):
         noun = clause.noun_after("for", "at", "in", "under") or clause.object
         return bool(clause.noun_after("as") or (noun and passage.is_name(noun) and noun.text.istitle()))

@@ -28,7 +28,12 @@ _WORDING = {
 
 
 def life(passage: Passage, clause: Clause) -> list[Finding]:
-    if clause.modal or clause.ongoing or clause.habit:
+    if (
+        clause.modal
+        or clause.ongoing
+        or clause.habit
+        or (clause.is_plan and clause.lemma not in ("be", "lie"))
+    ):
         return []
     if clause.lemma in _DESTROYING or (clause.lemma == "burn" and "down" in clause.adverbs):
         return _destruction(passage, clause)
@@ -39,7 +44,14 @@ def life(passage: Passage, clause: Clause) -> list[Finding]:
     if passage.entities[clause.who].type is not EntityType.CHARACTER:
         return []
     value = _state(passage, clause)
-    return [_life(clause.who, clause.subject, value, negated=clause.negated)] if value else []
+    if value is None or (value == "dead" and not clause.negated and _is_talking(passage, clause.subject)):
+        return []
+    return [_life(clause.who, clause.subject, value, negated=clause.negated)]
+
+
+def _is_talking(passage: Passage, token: Token) -> bool:
+    """Those who speak or are spoken to are dead only in a manner of speaking."""
+    return token.lower in ("i", "me", "you") and passage.speech(token) is not None
 
 
 def _state(passage: Passage, clause: Clause) -> str | None:
@@ -74,7 +86,9 @@ def _described_state(passage: Passage, clause: Clause) -> str | None:
         if passage.word(word, -1) in ("as", "half", "nearly", "almost", "more", "so", "-"):
             continue
         # "Had been dead" and "was alive then" do not say how things stand.
-        if clause.time is Time.BEFORE and word.lower != "dead":
+        if clause.time is Time.BEFORE and (word.lower != "dead" or clause.negated):
+            continue
+        if clause.verb.child("attr") not in (None, word):
             continue
         return word.lower
     return None
@@ -93,7 +107,8 @@ def _killing(passage: Passage, clause: Clause) -> list[Finding]:
         victims = [(who, noun) for noun in nouns if (who := passage.character(noun))]
     found = []
     for victim, noun in victims:
-        found.append(_life(victim, noun, "dead"))
+        if not _is_talking(passage, noun):
+            found.append(_life(victim, noun, "dead"))
         who = passage.character(killer)
         if killer and who and who != victim and (name := passage.name(who, killer)):
             statement = Statement(f"was killed by {name}", Category.LIFE, Attribute.KILLER)

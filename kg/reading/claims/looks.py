@@ -46,7 +46,12 @@ _AGE = re.compile(
     rf"(?P<number>(?:a (?=hundred))?{_NUMBER}(?:[- ](?:and[- ])?{_NUMBER})*)"
     r"(?P<unit>[- ]years?[- ](?:old|of age)\b|(?=\s*(?:[.,;!\"”]|$|when\b|and\b|now\b)))"
 )
-_AGE_SPAN = 60
+_HEIGHT = re.compile(
+    rf"(?P<rough>(?:about|nearly|almost|barely|over|under|(?:hardly |little |no )?more than) )?"
+    rf"(?P<height>(?:four|five|six|seven|[4-7]) f(?:ee|oo)t(?:,? {_NUMBER}(?: inches)?)?)"
+    r"(?= tall| high|[.,;])"
+)
+_MEASURE_SPAN = 60
 
 
 def feature(
@@ -79,8 +84,8 @@ def is_feature(noun: Token) -> bool:
 
 def _feature(part: str, adjective: str, before: str = "") -> Statement:
     shade = f"{before} " if before in _SHADES and adjective in COLOURS else ""
-    text = f"{shade}{adjective} {part}"
     attribute = _COLOUR_OF.get(part) if adjective in COLOURS else None
+    text = f"{shade}{adjective} {'hair' if attribute is Attribute.HAIR_COLOUR else part}"
     value = COLOURS[adjective] if attribute else None
     if attribute is Attribute.HAIR_COLOUR and value in ("gold", "yellow"):
         value = "blond"
@@ -111,10 +116,22 @@ def quality(word: str) -> Statement | None:
     return None
 
 
+def measure_after(passage: Passage, verb: Token) -> Statement | None:
+    """The height or the age that follows a verb."""
+    match = _HEIGHT.match(_text_after(passage, verb))
+    if match is None:
+        return age_after(passage, verb)
+    height = match["height"].replace(",", "")
+    return Statement(f"is {match['rough'] or ''}{height} tall", Category.LOOKS)
+
+
+def _text_after(passage: Passage, token: Token) -> str:
+    return passage.scene.parsed.text[token.end : token.end + _MEASURE_SPAN].lstrip(" ,").lower()
+
+
 def age_after(passage: Passage, token: Token) -> Statement | None:
     """The age that the words after this one give: "nineteen years old", "five-and-twenty"."""
-    following = passage.scene.parsed.text[token.end : token.end + _AGE_SPAN].lstrip(" ,").lower()
-    match = _AGE.match(following)
+    match = _AGE.match(_text_after(passage, token))
     if match is None or match["number"] == "one":
         return None
     years = 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from kg.model.reading import Mention, MentionKind, Speech
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
-from kg.reading.claims.clarity import doubtful_tokens
+from kg.reading.claims.clarity import Clarity, crowded_speech, tagged_speech
 from kg.reading.tokens import Token
 
 _ARTICLES = ("the ", "a ", "an ")
@@ -24,12 +24,14 @@ class Memory:
 
 
 class Passage:
-    def __init__(self, book: Book, scene: Scene, memory: Memory) -> None:
+    def __init__(self, book: Book, scene: Scene, memory: Memory, clarity: Clarity) -> None:
         self.scene = scene
         self.memory = memory
         self.entities = book.entities
         self.tokens = scene.parsed.tokens
-        self._doubtful = doubtful_tokens(book, scene)
+        self._tagged = tagged_speech(scene)
+        self._unsure = crowded_speech(scene) - self._tagged
+        self._doubtful = clarity.doubtful_tokens(scene, self._unsure)
         self.past_tense = _is_told_in_past(scene)
         # Where the scene has last shown each character.
         self.places: dict[str, str] = {}
@@ -58,6 +60,14 @@ class Passage:
     def speech(self, token: Token) -> Speech | None:
         index = self.scene.speech_at.get(token.index)
         return None if index is None else self.scene.found.speech[index]
+
+    def speaker(self, token: Token) -> str | None:
+        """Who says a word, unless that is only a guess among several."""
+        speech = self.speech(token)
+        return speech.speaker if speech and self.scene.speech_at[token.index] not in self._unsure else None
+
+    def has_speech_tag(self, token: Token) -> bool:
+        return self.scene.speech_at.get(token.index) in self._tagged
 
     def same_voice(self, a: Token, b: Token) -> bool:
         return self.scene.speech_at.get(a.index) == self.scene.speech_at.get(b.index)

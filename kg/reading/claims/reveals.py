@@ -20,7 +20,11 @@ def revealed(passage: Passage, verb: Token) -> tuple[str, str] | None:
     if pair is None or not all(_is_certain(passage, token) for token in pair):
         return None
     guise, true_self = (passage.character(token) for token in pair)
-    return (guise, true_self) if guise and true_self and guise != true_self else None
+    if guise is None or true_self is None or guise == true_self:
+        return None
+    # A plain "I am Oren" from a woman shows a wrong speaker more often than a disguise.
+    genders = {passage.entities[who].gender for who in (guise, true_self)}
+    return None if pair[0].lower == "i" and genders == {"female", "male"} else (guise, true_self)
 
 
 def _equated(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
@@ -40,8 +44,8 @@ def _equated(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
         or (not gap and passage.words_after(name, 2) in _AFTERWORDS)
         or (not gap and passage.words_after(name, 3).removeprefix(", ") in _AFTERWORDS)
     )
-    introduces = not gap and subject.lower == "i" and passage.speech(verb) is not None
-    return (subject, name) if is_marked or introduces else None
+    introduces = not gap and subject.lower == "i" and verb.tag != "VBD" and passage.word(verb, 1) != ","
+    return (subject, name) if is_marked or (introduces and passage.speech(verb)) else None
 
 
 def _also_called(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
@@ -68,8 +72,10 @@ def _next_name(passage: Passage, verb: Token) -> tuple[str, Token | None]:
 
 def _is_certain(passage: Passage, token: Token) -> bool:
     """A name, a speaker's "I", or a pronoun for the character who was named last."""
-    if passage.is_name(token) or token.lower in ("i", "my"):
+    if passage.is_name(token):
         return True
+    if token.lower in ("i", "my"):
+        return passage.speech(token) is None or passage.has_speech_tag(token)
     earlier = reversed(passage.tokens[max(0, token.index - _PRONOUN_REACH) : token.index])
     last = next((who for word in earlier if passage.is_name(word) and (who := passage.character(word))), None)
     return last is not None and last == passage.character(token)

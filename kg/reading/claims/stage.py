@@ -7,6 +7,7 @@ from kg.model.reading import Claim, Reveal, Statement, Voice
 from kg.model.vocabulary import Attribute, Category, Learned
 from kg.reading.book import Book
 from kg.reading.claims.asides import called, feature_described, in_passing, owned, titled
+from kg.reading.claims.clarity import Clarity
 from kg.reading.claims.clauses import Clause, Time, clauses_of
 from kg.reading.claims.descriptions import described
 from kg.reading.claims.events import backstory, events
@@ -35,9 +36,9 @@ def find_claims(book: Book) -> None:
     """Fill in each scene's claims and reveals."""
     if not book.english:
         return
-    memory = Memory()
+    memory, clarity = Memory(), Clarity(book)
     for scene in book.scenes:
-        passage = Passage(book, scene, memory)
+        passage = Passage(book, scene, memory, clarity)
         told: set[tuple[str, Statement, Voice, str | None]] = set()
         for sentence in scene.parsed.sentences:
             for claim in _sentence_claims(passage, sentence):
@@ -69,6 +70,9 @@ def _verb_claims(passage: Passage, verb: Token) -> Iterator[Claim]:
         for finding in feature_described(passage, verb):
             yield from (_claim(passage, finding, stance, verb) for stance in stances(passage, verb))
     for clause in clauses_of(passage, verb):
+        # Few people speak of themselves by name, so the speaker is probably someone else.
+        if passage.is_name(clause.subject) and passage.speaker(verb) == clause.who:
+            continue
         found = [finding for rule in _CLAUSE_RULES for finding in rule(passage, clause)]
         found = found or backstory(passage, clause)
         if not found and verb.dep != "ccomp":

@@ -16,7 +16,7 @@ UNSURE = 0.5
 _CONDITIONS = words("if unless whether lest until till provided supposing suppose whenever before like than")
 _HEDGES = words("""
     perhaps maybe probably possibly apparently seemingly supposedly presumably surely almost nearly hardly
-    scarcely barely practically virtually half hopefully likely how why either
+    scarcely barely practically virtually half hopefully likely how why either basically essentially
 """)
 _FANCIES = words("dream dreamt nightmare imagine pretend daydream fantasy")
 _SAYING = words(
@@ -63,7 +63,7 @@ def own_voice(passage: Passage, token: Token) -> list[Stance]:
     if speech.kind is SpeechKind.THOUGHT:
         thought = Stance(Voice.BELIEVED, speech.speaker, Learned.INFERRED, None, FAIRLY_SURE)
         return [thought] if speech.speaker else []
-    return [Stance(Voice.SAID, speech.speaker)]
+    return [Stance(Voice.SAID, passage.speaker(token))]
 
 
 def stances(passage: Passage, verb: Token) -> list[Stance]:
@@ -93,7 +93,9 @@ def _is_supposed(passage: Passage, verb: Token) -> bool:
             return True
         if child.dep == "advcl" and any(word.lower in ("if", "unless") for word in child.children):
             return passage.word(child.subtree()[0], 0) != "as"
-        if child.dep == "parataxis" and child.lemma in _ATTITUDES:
+        if child.dep == "advcl" and is_negated(verb) and child.subtree()[0].lower in ("until", "till"):
+            return True
+        if child.dep == "parataxis" and child.lemma in _ATTITUDES and child.lemma not in _FACTIVE:
             return True
     if subject is None:
         return verb.tag == "VB" and verb.dep != "conj"
@@ -101,7 +103,7 @@ def _is_supposed(passage: Passage, verb: Token) -> bool:
         return True
     # "Had he died", "were she here"
     first = next(iter(auxiliaries(verb)), verb)
-    return first.index < subject.index and first.lemma in ("be", "have", "do")
+    return first.tag == "VBG" or (first.index < subject.index and first.lemma in ("be", "have", "do"))
 
 
 def _stands_apart(passage: Passage, verb: Token) -> bool:
@@ -137,7 +139,10 @@ def _is_timeless_when(verb: Token) -> bool:
 def _relative_stances(passage: Passage, verb: Token) -> list[Stance]:
     subject = subject_of(verb)
     # In "the man she loved" the verb's object is missing, so its clause cannot stand alone.
-    return own_voice(passage, verb) if subject is verb.head and passage.is_name(subject) else []
+    if subject is not verb.head or not passage.is_name(subject):
+        return []
+    # "It was Oren who..." is only as true as "it was".
+    return stances(passage, subject.head) if subject.dep == "attr" else own_voice(passage, verb)
 
 
 def _reported_stances(passage: Passage, verb: Token) -> list[Stance]:

@@ -36,7 +36,7 @@ _CONTAINED = ("in", "into", "inside", "on", "onto", "upon", "under", "beneath", 
 def whereabouts(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.lemma not in STATE_VERBS or not clause.happens or clause.relative:
         return []
-    if clause.adverbs & _HABITUALLY:
+    if clause.adverbs & _HABITUALLY or (clause.is_plan and clause.lemma not in _STAYING | {"carry", "hold"}):
         return []
     kind = passage.entities[clause.who].type
     if clause.time is Time.BEFORE:
@@ -52,11 +52,7 @@ def whereabouts(passage: Passage, clause: Clause) -> list[Finding]:
         if (item := passage.entity(noun, EntityType.ITEM))
         for finding in _handling(passage, clause, item, noun)
     ]
-    if handled or clause.passive:
-        return handled
-    # In speech, "I go to Karn" is a plan.
-    is_plan = passage.speech(clause.verb) and clause.time is Time.NOW and clause.lemma not in _STAYING
-    return [] if is_plan else _movement(passage, clause)
+    return handled or ([] if clause.passive else _movement(passage, clause))
 
 
 def _destination(passage: Passage, clause: Clause) -> tuple[str, Token] | None:
@@ -102,24 +98,24 @@ def _item_as_subject(passage: Passage, clause: Clause) -> list[Finding]:
         return _stored(passage, clause, clause.who, clause.subject)
     if clause.passive and clause.lemma in _GIVING | _TAKING:
         holder = clause.noun_after("to" if clause.lemma in _GIVING else "by")
-        return _held(passage, clause.who, clause.subject, holder)
+        return held(passage, clause.who, clause.subject, holder)
     return []
 
 
 def _handling(passage: Passage, clause: Clause, item: str, noun: Token) -> list[Finding]:
     lemma = clause.lemma
     if clause.passive:
-        return _held(passage, item, noun, clause.subject) if lemma in _GIVING else []
+        return held(passage, item, noun, clause.subject) if lemma in _GIVING else []
     if lemma in _GIVING:
         receiver = clause.noun_after("to") or clause.verb.child("dative")
         if passage.character(receiver):
-            return _held(passage, item, noun, receiver, clause.who)
+            return held(passage, item, noun, receiver, clause.who)
     if lemma in _PUTTING and (stored := _stored(passage, clause, item, noun, clause.who)):
         return stored
     if lemma in _DROPPING or (lemma in _PUTTING and "down" in clause.adverbs):
         return _dropped(passage, clause, item, noun)
     if lemma in _TAKING and "off" not in clause.adverbs:
-        return _held(passage, item, noun, clause.subject, clause.who)
+        return held(passage, item, noun, clause.subject, clause.who)
     return []
 
 
@@ -156,7 +152,7 @@ def _dropped(passage: Passage, clause: Clause, item: str, noun: Token) -> list[F
     return []
 
 
-def _held(
+def held(
     passage: Passage, item: str, token: Token, holder: Token | None, actor: str | None = None
 ) -> list[Finding]:
     who = passage.character(holder)

@@ -13,7 +13,7 @@ MAX_WORDS = 14
 _LEANING = words("""
     it its itself they them their theirs themselves we us our ours ourselves this these those such here
     there he him his she her hers i me my mine you your yours himself herself myself yourself what same
-    latter former another else today tonight tomorrow yesterday
+    latter former some another else today tonight tomorrow yesterday
 """)
 _BREAKS = words(', ; : -- — – … ... ( ) [ ] . ! ? "')
 _DANGLING = words("and or but nor - ' as than indeed too also")
@@ -97,7 +97,7 @@ def render(passage: Passage, tokens: list[Token], subject: str) -> str | None:
             return None
         if word:
             text += word if previous and previous.end == token.start else f" {word}"
-        previous = token
+            previous = token
     return text.strip() or None
 
 
@@ -106,6 +106,8 @@ def _word(passage: Passage, token: Token, subject: str) -> str | None:
     if mention is None or mention.kind is not MentionKind.PRONOUN:
         if token.lower in _LEANING or (token.lower == "that" and token.tag == "DT"):
             return None
+        if token.lower in ("poor", "dear") and passage.is_name(token.head):
+            return ""
         opens_sentence = token is token.sentence.tokens[0] and mention is None and token.pos != "PROPN"
         return token.lower if opens_sentence else token.text
     if mention.entity == subject:
@@ -153,7 +155,9 @@ def complement(passage: Passage, clause: Clause) -> str | None:
             break
         parts.append(text)
         last = tokens[-1]
-    return " ".join(parts)
+    # "Needs nothing but blood" says the opposite without its end.
+    is_cut = last.lower in ("anything", "nothing", "anyone", "more", "less")
+    return None if is_cut else " ".join(parts)
 
 
 def holding_verb(clause: Clause) -> str:
@@ -171,7 +175,7 @@ def holding_verb(clause: Clause) -> str:
 
 
 def is_former(clause: Clause) -> bool:
-    return clause.time is Time.BEFORE and "always" not in clause.adverbs
+    return clause.time is Time.BEFORE and not clause.adverbs & {"always", "still"}
 
 
 def event_verb(clause: Clause) -> str:

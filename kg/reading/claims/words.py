@@ -47,15 +47,21 @@ ROLES = frozenset(TITLES.values()) | words("""
     refugee reporter ruler sailor scholar schoolmaster schoolmistress scientist scout scribe seamstress
     secretary servant shepherd shopkeeper singer slave smith smuggler soldier solicitor sorcerer sorceress
     spy squire steward student surgeon swordsman tailor tanner teacher thief trader traitor troll tutor
-    vampire veteran vicar waiter waitress warden warrior weaver werewolf witch wizard writer nymph fairy
-    golem giant angel spirit mermaid halfling orc gnome mortal murderer sociopath coward liar drunkard
-    gambler genius invalid cripple foreigner
+    vampire veteran vicar waiter waitress warden warrior weaver werewolf witch wizard writer pastor
+    pharmacist specialist coroner nymph fairy golem giant angel spirit mermaid halfling orc gnome mortal
+    murderer sociopath coward liar drunkard gambler genius invalid cripple foreigner
 """)
 PEOPLE = words("""
     man woman boy girl child lady gentleman person fellow youth lad lass creature bachelor spinster beauty
-    native teenager guy kid
+    native character protégé protégée senior junior teenager guy kid
 """)
 
+BELONGINGS = words("""
+    estate shop inn farm cottage castle ship boat yacht car carriage horse pony mare dog cat wolf sword
+    dagger knife axe spear scythe shield crossbow gun pistol revolver rifle wand amulet locket pipe cane
+    army violin piano diary telescope sword-stick
+""")
+EYEWEAR = words("spectacles glasses monocle eyepatch goggles pince-nez")
 NATURES = words("temper temperament manners disposition nature understanding intellect education")
 
 COLOURS = synonyms("""

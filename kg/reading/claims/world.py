@@ -28,7 +28,8 @@ def world(passage: Passage, clause: Clause) -> list[Finding]:
     if kind is EntityType.LOCATION:
         is_sited = clause.lemma in _SITES and clause.noun_after(*_BEARINGS) and clause.happens
         if is_sited and clause.subject.text.istitle() and not clause.verb.child("attr", "acomp"):
-            return [found for found in holding(passage, clause, Category.OTHER) if found.other]
+            is_near_place = passage.entity(clause.noun_after(*_BEARINGS), EntityType.LOCATION)
+            return holding(passage, clause, Category.OTHER) if is_near_place else []
         return []
     return _rule(passage, clause) if _is_general(passage, clause, kind) else []
 
