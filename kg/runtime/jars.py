@@ -40,7 +40,7 @@ def _download(scratch: Path, progress: Progress) -> Path:
         awaited.difference_update(word.rpartition("/")[2] for word in line.split() if "Downloaded" in line)
         progress.step("Downloading Neo4j (files)", total - len(awaited), total)
 
-    progress.notice(f"Downloading Neo4j Community {NEO4J_VERSION} (about 160 MB). This happens only once.")
+    progress.notice(f"Downloading Neo4j Community {NEO4J_VERSION} (about 180 MB). This happens only once.")
     shutil.copy(_PINS / "pom.xml", scratch)
     folder = scratch / "lib"
     arguments = [
