@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kg.reading.discourse.lapses import moves_on
 from kg.reading.discourse.phrases import STAND_IN, People, Phrase, Role, is_entity
-from kg.reading.discourse.sightings import is_shown
+from kg.reading.discourse.sightings import Move, sighting_of
 from kg.reading.discourse.tags import Line
 
 Weights = dict[str, float]
@@ -16,6 +16,7 @@ _SPEAKS = 1.0
 _ADDRESSED = 0.5
 _SHOWN = 0.6
 _MENTIONED = 0.1
+_GONE = 0.05
 _UNNAMED = 0.3
 _FROM_LATER = 0.5
 # A sign fades a little with each line, by half over this many tokens of narration, and most with a lapse of time.
@@ -43,13 +44,17 @@ class Company:
         before = []
         for line, signs, fade in zip(lines, own, fades, strict=True):
             earlier = _blend(earlier, fade, _blend(_in_narration(people, line), 1, signs))
+            gone = [who for who in _leavers(people, line) if who in earlier and who not in signs]
+            earlier |= {who: earlier[who] * _GONE for who in gone}
             before.append(earlier)
         self._earlier = {who: weight for who, weight in earlier.items() if is_entity(who)}
         shares = []
         later: Weights = {}
         for line, weights, signs, fade in reversed(list(zip(lines, before, own, fades, strict=True))):
             shares.append(_shares(_blend(later, _FROM_LATER, weights), people.narrator))
-            later = _blend(_blend(later, 1, _blend(_in_narration(people, line), _FROM_LATER, signs)), fade, {})
+            later = _blend(
+                _blend(later, 1, _blend(_in_narration(people, line), _FROM_LATER, signs)), fade, {}
+            )
         return shares[::-1]
 
 
@@ -60,7 +65,7 @@ def _fade(line: Line) -> float:
 
 
 def _in_line(line: Line) -> Weights:
-    signs = dict.fromkeys(line.addressed(), _ADDRESSED)
+    signs = dict.fromkeys(line.addressed, _ADDRESSED)
     for phrase, weight in ((line.tag and line.tag.subject, _SPEAKS), (line.actor_after, _SHOWN)):
         if phrase:
             signs |= {who: weight * chance for who, chance in _referents(phrase)}
@@ -71,12 +76,19 @@ def _in_narration(people: People, line: Line) -> Weights:
     signs: Weights = {}
     for token in line.before[-4 * _HALF_LIFE :]:
         if phrase := people.at.get(token.index):
-            shown = is_shown(people, phrase)
-            weight = _SHOWN if shown else _MENTIONED * (2 if phrase.role is Role.SUBJECT else 1)
+            sighting = sighting_of(people, phrase)
+            weight = _SHOWN if sighting else _MENTIONED * (2 if phrase.role is Role.SUBJECT else 1)
             weight *= 0.5 ** ((line.tokens[0].index - token.index) / _HALF_LIFE)
             for who, chance in _referents(phrase):
                 signs[who] = max(signs.get(who, 0.0), weight * chance)
     return signs
+
+
+def _leavers(people: People, line: Line) -> list[str]:
+    phrases = (people.at.get(token.index) for token in line.before[-_HALF_LIFE:])
+    sightings = (sighting_of(people, phrase) for phrase in phrases if phrase)
+    moves = {sighting.who: sighting.move for sighting in sightings if sighting and sighting.active}
+    return [who for who, move in moves.items() if move in (Move.LEAVES, Move.DIES)]
 
 
 def _referents(phrase: Phrase) -> Iterable[tuple[str, float]]:

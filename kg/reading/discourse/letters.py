@@ -99,7 +99,7 @@ def _deliver(people: People, letter: list[Line], previous: list[Line]) -> None:
     readers = [
         *(phrase.who for phrase in named if _does(phrase, _READING_VERBS)),
         greeted,
-        *(who for line in letter for who in line.addressed()),
+        *(who for line in letter for who in line.addressed),
         *(phrase.who for phrase in named if phrase.role is Role.SUBJECT and not _writes(phrase)),
     ]
     reader = next((who for who in readers if who and who != writer), None)

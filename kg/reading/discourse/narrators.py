@@ -102,7 +102,7 @@ def _gives_own_name(people: People, name: Phrase) -> bool:
     tokens = people.scene.parsed.tokens
     before = " ".join(token.lower for token in tokens[max(0, name.first - 3) : name.first])
     openings = ("my name is", "my name 's", "my name was", "call me", "called me", "calls me", "i am", "i 'm")
-    return name.role is not Role.OWNER and f" {before}".endswith(tuple(f" {words}" for words in openings))
+    return name.head.dep != "poss" and f" {before}".endswith(tuple(f" {words}" for words in openings))
 
 
 def _named_narrators(chapters: list[_Chapter]) -> list[str]:

@@ -10,6 +10,7 @@ from kg.reading.tokens import Token
 
 # Begins the key of someone who is no entity ("a porter"). Tracking them keeps their pronouns off the cast.
 STAND_IN = "~"
+_SURE = 0.55
 
 
 class Form(StrEnum):
@@ -26,6 +27,8 @@ class Role(StrEnum):
     SUBJECT = "subject"
     OBJECT = "object"
     OWNER = "owner"
+    # Acts through a part of themselves: "Ann's eyes narrowed".
+    AGENT = "agent"
     OBLIQUE = "oblique"
     ADDRESS = "address"
     OTHER = "other"
@@ -40,6 +43,8 @@ _ROLES = {
     "pobj": Role.OBLIQUE,
 }
 _ANYONE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
+# "A voice" may be someone, but "his voice" is not.
+_NO_ONE_IF_OWNED = frozenset("voice figure person other youth spirit".split())
 _PAUSES = frozenset(", . ! ? ; : -- — – ... … \" ' ( )".split())
 _BEFORE_ADDRESS = frozenset(
     "my dear dearest darling good little old young sweet own poor oh o ah well now hey hi hello yes no why"
@@ -64,6 +69,11 @@ class Phrase:
     odds: dict[str, float] = field(default_factory=dict)
     # Settled by the dialogue around it, which knows better than the grammar.
     pinned: bool = False
+
+    @property
+    def is_sure(self) -> bool:
+        """It stands for an entity, surely enough to be a mention of them."""
+        return is_entity(self.who) and (self.pinned or self.odds.get(self.who or "", 1) >= _SURE)
 
 
 @dataclass(slots=True, eq=False)
@@ -110,6 +120,8 @@ def find_people(book: Book, scene: Scene) -> People:
 def _role(token: Token) -> Role:
     while token.dep in ("conj", "appos") and token.head.pos in ("NOUN", "PROPN", "PRON"):
         token = token.head
+    if token.dep == "poss" and token.head.dep == "nsubj" and token.head.lemma in words.OF_A_PERSON:
+        return Role.AGENT
     return _ROLES.get(token.dep, Role.OTHER)
 
 
@@ -143,24 +155,26 @@ def _pronoun(token: Token) -> Phrase | None:
 def _description(token: Token) -> Phrase | None:
     if token.lower in _ANYONE:
         return Phrase(token, token.index, token.index, Form.INDEFINITE, _role(token))
-    if (
-        token.lower not in words.PERSON_NOUNS
-        or token.dep in ("compound", "amod", "nmod")
-        or token.pos == "VERB"
-    ):
+    if not token.children or token.pos == "VERB" or token.dep in ("compound", "amod", "nmod"):
         return None
     opener = token.child("det", "poss")
-    # "His voice" is no one, though "a voice" may be.
-    if opener is None or (
-        opener.dep == "poss" and token.lower in ("voice", "figure", "person", "other", "youth")
-    ):
+    if opener is None or not _names_a_person(token):
         return None
-    if opener.dep == "poss":
-        form = Form.POSSESSED
-    else:
+    if opener.dep != "poss":
         form = Form.DEFINITE if opener.lower in ("the", "this", "that") else Form.INDEFINITE
+    elif token.lower in _NO_ONE_IF_OWNED:
+        return None
+    else:
+        form = Form.POSSESSED
     first = min(opener.index, token.index)
-    return Phrase(token, first, token.index, form, _role(token), words.PERSON_NOUNS[token.lower])
+    return Phrase(token, first, token.index, form, _role(token), words.gender_of(token.lower))
+
+
+def _names_a_person(noun: Token) -> bool:
+    if noun.lower in words.PERSON_NOUNS or words.gender_of(noun.lower):
+        return True
+    clause = noun.child("relcl") if noun.tag in ("NN", "NNP") else None
+    return clause is not None and any(child.lower in ("who", "whom") for child in clause.children)
 
 
 def is_address(scene: Scene, first: int, last: int) -> bool:

@@ -27,6 +27,8 @@ _SCENE_GAP = 150
 _DISTANCES = (3, 7, 14, 25, 45, 80, 150, 400)
 _SALIENCES = (0.1, 0.4, 0.8, 1.3, 2, 3, 5, 8)
 _SALIENCE_HALF_LIFE = 120
+_STANDINGS = (1, 2, 4, 8, 16, 32)
+_STANDING_HALF_LIFE = 1000
 _LOOK_AHEAD = 4
 # A description is joined to someone only on strong grounds, since every later pronoun follows it.
 _SURE_OF_DESCRIPTION = 0.6
@@ -40,10 +42,13 @@ class Referent:
     anchor: Phrase
     last: Phrase
     position: int = 0
+    subject: Phrase | None = None
     subject_position: int | None = None
     narrated_position: int | None = None
     salience: float = 0.0
     noun: str = ""
+    # A slower salience, which a paragraph about someone else does not wear down.
+    standing: float = 0.0
 
 
 @dataclass(slots=True)
@@ -132,14 +137,15 @@ class Resolver:
         position = self._offset + phrase.head.index
         referent = self._recent.pop(phrase.who, None) or self._introduce(phrase.who, phrase)
         referent.salience = _salience(referent, position) + (1.0 if phrase.role is Role.SUBJECT else 0.5)
+        referent.standing = _standing(referent, position) + 1
         referent.last, referent.position = phrase, position
         referent.gender = referent.gender or phrase.gender
         if phrase.form is not Form.THIRD:
             referent.anchor = phrase
             if phrase.form is not Form.NAME:
                 referent.noun = phrase.head.lower
-        if phrase.role is Role.SUBJECT:
-            referent.subject_position = position
+        if phrase.role in (Role.SUBJECT, Role.AGENT):
+            referent.subject, referent.subject_position = phrase, position
         if phrase.quote is None:
             referent.narrated_position = position
         self._recent[phrase.who] = referent
@@ -176,6 +182,14 @@ class Resolver:
                 f"form {last.form} {gap}",
                 f"anchor {referent.anchor.form} {'sure' if referent.gender else 'unsure'}",
             )
+            if last.role is Role.SUBJECT:
+                features.append(f"depth {_depth(last)} {gap == 'same'}")
+            if (
+                referent.subject
+                and referent.subject is not last
+                and referent.subject.head.sentence is phrase.head.sentence
+            ):
+                features.append(f"earlier {_syntax(referent.subject.head, phrase.head)} {case}")
             if gap == "same":
                 features.append(f"syntax {_syntax(last.head, phrase.head)} {case}")
             if before and before.who == referent.who:
@@ -227,6 +241,7 @@ class Resolver:
             f"distance {_distance(referent.position, position)}",
             f"subject {_distance(referent.subject_position, position)}",
             f"salience {bisect_left(_SALIENCES, _salience(referent, position))}",
+            f"standing {bisect_left(_STANDINGS, _standing(referent, position))} {phrase.quote is None}",
         ]
         if phrase.quote is None:
             features.append(f"narrated {_distance(referent.narrated_position, position)}")
@@ -254,6 +269,16 @@ def _distance(then: int | None, now: int) -> int:
 
 def _salience(referent: Referent, position: int) -> float:
     return referent.salience * math.pow(0.5, (position - referent.position) / _SALIENCE_HALF_LIFE)
+
+
+def _standing(referent: Referent, position: int) -> float:
+    return referent.standing * math.pow(0.5, (position - referent.position) / _STANDING_HALF_LIFE)
+
+
+def _depth(phrase: Phrase) -> str:
+    """Whether it belongs to the main clause of its sentence."""
+    verb = phrase.head.head
+    return verb.dep if verb.dep in ("ROOT", "conj", "ccomp", "advcl", "relcl") else "other"
 
 
 def _sentence_gap(earlier: Token, later: Token) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from kg.model.reading import SpeechKind
-from kg.reading.discourse.phrases import People, Phrase, Role, is_entity
+from kg.reading.discourse.phrases import People, Phrase, Role
 from kg.reading.discourse.tags import Line
 from kg.reading.tokens import Token
 
@@ -58,7 +58,11 @@ _WHEN = _set("when as while until till before after once")
 
 
 def find_sightings(people: People, lines: list[Line]) -> list[Sighting]:
-    found = [s for phrase in people.phrases if phrase.quote is None and is_entity(phrase.who) and (s := _narrated(people, phrase))]
+    found = [
+        s
+        for phrase in people.phrases
+        if phrase.quote is None and phrase.is_sure and (s := sighting_of(people, phrase))
+    ]
     for line in lines:
         speech = line.speech
         if speech.kind is SpeechKind.LETTER:
@@ -69,10 +73,6 @@ def find_sightings(people: People, lines: list[Line]) -> list[Sighting]:
         if speech.kind is SpeechKind.SPOKEN and speech.addressee:
             found.append(Sighting(speech.addressee, speech.start, speech.end, active=False))
     return _exits_last(people, sorted(found, key=lambda sighting: sighting.start))
-
-
-def is_shown(people: People, phrase: Phrase) -> bool:
-    return _narrated(people, phrase) is not None
 
 
 def _exits_last(people: People, sightings: list[Sighting]) -> list[Sighting]:
@@ -88,16 +88,22 @@ def _exits_last(people: People, sightings: list[Sighting]) -> list[Sighting]:
     return kept
 
 
-def _narrated(people: People, phrase: Phrase) -> Sighting | None:
+def sighting_of(people: People, phrase: Phrase) -> Sighting | None:
     if phrase.who is None:
         return None
     token = phrase.head
     while token.dep in ("conj", "appos") and token.head.pos in ("NOUN", "PROPN", "PRON"):
         token = token.head
     start, end = people.scene.parsed.tokens[phrase.first].start, token.sentence.end
-    verb = token.head.head if token.dep == "pobj" else token.head
+    verb = token.head.head if token.dep in ("pobj", "poss") else token.head
     if not _happens_now(people, verb):
         return None
+    if (
+        phrase.role is Role.AGENT
+        and verb.lemma not in _STATES
+        and token.head.lemma not in ("word", "thought")
+    ):
+        return Sighting(phrase.who, start, end, active=False)
     if phrase.role is Role.SUBJECT:
         move = _move(verb, token)
         if move is Move.STAYS and verb.lemma in _STATES and not _is_placed(verb):

@@ -22,8 +22,8 @@ _SAME_PARAGRAPH = Link(same=0, reply=-4, other=-5)
 _NEXT_PARAGRAPH = Link(same=-4.5, reply=0, other=-3.5)
 _NEXT_AND_NAMED = Link(same=-3.5, reply=0, other=-1)
 _RESUMED = Link(same=0, reply=-1, other=-2)
-_AFTER_NARRATION = Link(same=-0.5, reply=0, other=-1)
-_AFTER_LONG_NARRATION = Link(same=-0.5, reply=-0.5, other=0)
+_AFTER_NARRATION = Link(same=-0.5, reply=0, other=-1, drift=0.1)
+_AFTER_LONG_NARRATION = Link(same=-0.5, reply=-0.5, other=0, drift=0.5)
 # In tokens of narration between two lines.
 _LONG_NARRATION = 120
 _NEW_CONVERSATION = 400
@@ -37,7 +37,7 @@ _LEAD_IN = 1.5
 _SPOKEN_OF = -2.5
 _ADDRESSED = 4.0
 _WRONG_TERM = -2.5
-_PROMINENCE = 0.15
+_PROMINENCE = 0.3
 # The chance that the pronoun or description in a tag is someone whom the grammar did not suggest.
 _OTHER_PRONOUN = 0.08
 _OTHER_DESCRIPTION = 0.01
@@ -51,10 +51,6 @@ class Speakers:
         self._entities = book.entities
         self._voices = Voices(dialogue)
         self._company = Company()
-        self._surnames = {
-            key: {name.split()[-1] for name in entity.names if " " in name}
-            for key, entity in book.entities.items()
-        }
 
     def attribute(self, people: People, lines: list[Line], corrections: dict[Line, str]) -> None:
         spoken = [line for line in lines if line.speech.kind is not SpeechKind.LETTER]
@@ -88,7 +84,13 @@ class Speakers:
     def _weigh_tag(self, people: People, evidence: Evidence, subject: Phrase) -> None:
         if subject.who:
             evidence.around.setdefault(subject.who, _UNEXPECTED)
-        floor = _OTHER_PRONOUN if subject.form is Form.THIRD else _OTHER_DESCRIPTION
+        floor = (
+            1
+            if subject.head.lower == "other"
+            else _OTHER_PRONOUN
+            if subject.form is Form.THIRD
+            else _OTHER_DESCRIPTION
+        )
         # "The girl" or "his friend", if no one else, is likelier to be someone here than a stranger.
         vague = sum(chance for who, chance in subject.odds.items() if _is_vague(who))
         owner = people.owner_of(subject)
@@ -117,22 +119,20 @@ class Speakers:
         return (1 + chance) / 2 if actor.form is Form.THIRD else chance
 
     def _weigh_words(self, people: People, evidence: Evidence, line: Line) -> None:
-        addressed = line.addressed()
         if line.tag and line.tag.listener and line.tag.listener.who and not line.tag.to_self:
             listener = line.tag.listener
             evidence.addressed.append(listener.who)
             evidence.listener[listener.who] += _ADDRESSED * listener.odds.get(listener.who, 1.0)
-        for who in dict.fromkeys(addressed):
+        for who in line.addressed:
             evidence.speaker[who] += _RULED_OUT
-        for phrase in line.phrases:
-            if phrase.role is Role.ADDRESS and phrase.who:
-                for who in self._answering_to(people, phrase, evidence.around):
-                    if who not in evidence.addressed:
-                        evidence.addressed.append(who)
-                        evidence.listener[who] += _ADDRESSED
-        spoken_of = dict.fromkeys(p.who for p in line.phrases if p.form is Form.NAME and p.who)
+            evidence.listener[who] += _ADDRESSED
+            if who not in evidence.addressed:
+                evidence.addressed.append(who)
+        spoken_of = dict.fromkeys(
+            p.who for p in line.phrases if p.form is Form.NAME and p.role is not Role.ADDRESS and p.who
+        )
         for who in spoken_of:
-            if who not in addressed:
+            if who not in line.addressed:
                 evidence.speaker[who] += _SPOKEN_OF
                 evidence.listener[who] += _SPOKEN_OF
         for term in dict.fromkeys(line.terms):
@@ -140,23 +140,9 @@ class Speakers:
                 if self._contradicts(who, words.TERMS_OF_ADDRESS[term]):
                     evidence.listener[who] += _WRONG_TERM
 
-    def _answering_to(self, people: People, name: Phrase, around: Weights) -> list[str]:
-        """ "Miss Vale" may be said to any of the Vale sisters, so it means whichever is most in view."""
-        surname = people.scene.parsed.tokens[name.last].text
-        family = [
-            who
-            for who in around
-            if who == name.who
-            or (surname in self._surnames.get(who, ()) and not self._contradicts(who, name.gender))
-        ]
-        if len(family) < 2 or name.last - name.first > 1:
-            return [name.who]
-        likeliest = max(family, key=around.__getitem__)
-        return list(dict.fromkeys((likeliest, name.who)))
-
     def _contradicts(self, who: str, gender: str | None) -> bool:
         entity = self._entities.get(who)
-        own = entity.gender if entity else words.STAND_IN_GENDERS.get(who.removeprefix(STAND_IN))
+        own = entity.gender if entity else words.gender_of(who.removeprefix(STAND_IN))
         return bool(gender and own and own != gender)
 
     def _settle(self, line: Line, chances: dict[State, float]) -> None:
@@ -185,7 +171,11 @@ def _lead_in(actor: Phrase) -> float:
     verb = actor.head.head
     if verb.lemma in words.SPEECH_VERBS and not verb.child("neg"):
         # "Ann began again." opens her speech, but "Ann said that she would." was her whole turn.
-        return -_LEAD_IN / 2 if verb.child("ccomp", "dobj", "prep") and verb.lemma not in words.RESUMING_VERBS else _BEAT_BEFORE
+        return (
+            -_LEAD_IN / 2
+            if verb.child("ccomp", "dobj", "prep") and verb.lemma not in words.RESUMING_VERBS
+            else _BEAT_BEFORE
+        )
     if verb.child("neg") or verb.lemma in words.SILENT_ANSWERS:
         return 0
     return _LEAD_IN / 2 if actor.form is Form.FIRST else _LEAD_IN
@@ -207,7 +197,11 @@ def _link(line: Line) -> Link | None:
         return _AFTER_LONG_NARRATION
     if between and not (verb and verb.lemma in words.ANSWERING_VERBS):
         return _AFTER_NARRATION
-    return _NEXT_AND_NAMED if line.shares_paragraph or (line.tag and line.tag.subject.form is not Form.THIRD) else _NEXT_PARAGRAPH
+    return (
+        _NEXT_AND_NAMED
+        if line.shares_paragraph or (line.tag and line.tag.subject.form is not Form.THIRD)
+        else _NEXT_PARAGRAPH
+    )
 
 
 def _likeliest(chances: Weights, least: float) -> str | None:

@@ -4,10 +4,11 @@ from bisect import bisect_right
 
 from kg.model.reading import Mention, MentionKind
 from kg.reading.book import Book
+from kg.reading.discourse.addressing import find_addressed
 from kg.reading.discourse.lapses import goes_back
 from kg.reading.discourse.letters import sort_lines
 from kg.reading.discourse.narrators import character_named, find_narrators, find_viewpoint
-from kg.reading.discourse.phrases import Form, People, find_people, is_entity
+from kg.reading.discourse.phrases import Form, People, find_people
 from kg.reading.discourse.presence import find_presence
 from kg.reading.discourse.referents import Ranker, Resolver, shipped_ranker
 from kg.reading.discourse.relations import Relations
@@ -35,6 +36,7 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
     speakers = Speakers(book, dialogue)
     dead: set[str] = set()
     for people, lines in zip(scenes, dialogue, strict=True):
+        find_addressed(people, lines, relations)
         sort_lines(people, lines)
         speakers.attribute(people, lines, _corrections(book, people, lines))
         find_presence(people, lines, dead)
@@ -66,7 +68,7 @@ def _resolve_i_and_you(lines: list[Line]) -> None:
 def _record(book: Book, people: People) -> None:
     scene = people.scene
     for phrase in people.phrases:
-        if phrase.form is not Form.NAME and phrase.who and is_entity(phrase.who):
+        if phrase.form is not Form.NAME and phrase.who and phrase.is_sure:
             kind = MentionKind.PRONOUN if phrase.form in _PRONOUNS else MentionKind.DESCRIPTION
             head = phrase.head
             scene.add_mention(Mention(phrase.who, head.start, head.end, kind), head.index, head.index)

@@ -13,11 +13,6 @@ from kg.reading.tokens import Token
 _TAG_REACH = 6
 _SENTENCE_ENDS = frozenset(".!?")
 _CLAUSE_LINKS = ("conj", "advcl", "xcomp", "ccomp", "acl", "pcomp", "prep", "pobj", "dep", "parataxis")
-# In "Her eyes narrowed" it is she who acts.
-_OF_A_PERSON = frozenset(
-    """eye face voice tone hand mouth lip brow eyebrow head smile expression gaze cheek finger jaw shoulder
-    heart answer reply comment remark response retort verdict word question thought look manner grin""".split()
-)
 
 
 @dataclass(slots=True)
@@ -53,6 +48,8 @@ class Line:
     actor_after: Phrase | None = None
     # Who the next paragraph says it was: "As she spoke, …".
     actor_next: Phrase | None = None
+    # Those whom it calls by name.
+    addressed: list[str] = field(default_factory=list)
     # The nouns by which it calls on its listener: "sir", "mother".
     terms: list[str] = field(default_factory=list)
 
@@ -64,9 +61,6 @@ class Line:
     def shares_paragraph(self) -> bool:
         """Narration comes before it in its own paragraph."""
         return bool(self.before) and self.before[-1].sentence.paragraph == self.paragraph
-
-    def addressed(self) -> list[str]:
-        return [phrase.who for phrase in self.phrases if phrase.role is Role.ADDRESS and phrase.who]
 
 
 def find_lines(people: People) -> list[Line]:
@@ -145,7 +139,7 @@ def _tag_before(people: People, line: Line, previous: Line | None) -> Tag | None
         return None
     last = line.before[-1]
     sentence = [token for token in line.before if token.sentence is last.sentence]
-    verbs = [token for token in sentence if token.pos == "VERB" and _lemma(token) in words.SPEECH_VERBS]
+    verbs = [token for token in sentence if token.pos == "VERB" and _may_introduce(token, last)]
     leads_in = last.text in (",", ":", "--", "—") or (last.text.isalpha() and line.shares_paragraph)
     if not leads_in:
         return None
@@ -169,10 +163,20 @@ def _just_spoke(people: People, following: list[Token]) -> Phrase | None:
         if token.text in _SENTENCE_ENDS:
             break
         said = token.child("dobj")
-        refers_back = said.lower in ("it", "this", "so", "words") if said else token.lemma == "speak" and (token.dep == "relcl" or token.child("mark"))
+        refers_back = (
+            said.lower in ("it", "this", "so", "words")
+            if said
+            else token.lemma == "speak" and (token.dep == "relcl" or token.child("mark"))
+        )
         if token.lemma in ("say", "speak", "utter") and refers_back:
             return _subject_of(people, token)
     return None
+
+
+def _may_introduce(verb: Token, last: Token) -> bool:
+    if verb.lemma in words.THINKING_VERBS:
+        return last.index - verb.index <= _TAG_REACH // 2
+    return _lemma(verb) in words.SPEECH_VERBS
 
 
 def _is_verb(token: Token) -> bool:
@@ -215,7 +219,7 @@ def _phrase_opening(people: People, tokens: list[Token]) -> Phrase | None:
         ):
             continue
         elif token.pos in ("NOUN", "PROPN") or token.lower in ("it", "another"):
-            return owner if owner and token.lemma in _OF_A_PERSON else _stranger(token, owner)
+            return owner if owner and token.lemma in words.OF_A_PERSON else _stranger(token, owner)
         elif token.pos not in ("DET", "ADJ", "ADV", "PART", "NUM") and token.text != "-":
             break
     return None
@@ -239,6 +243,8 @@ def _stranger(noun: Token, owner: Phrase | None) -> Phrase | None:
 
 def _subject_of(people: People, verb: Token) -> Phrase | None:
     while True:
+        if (by := verb.child("agent")) and (doer := by.child("pobj")):
+            return _person(people, doer)
         if subject := verb.child("nsubj"):
             if subject.lower != "who":
                 return _person(people, subject)
@@ -249,7 +255,7 @@ def _subject_of(people: People, verb: Token) -> Phrase | None:
 
 
 def _person(people: People, token: Token) -> Phrase | None:
-    owner = token.child("poss") if token.lemma in _OF_A_PERSON else None
+    owner = token.child("poss") if token.lemma in words.OF_A_PERSON else None
     return people.at.get((owner or token).index)
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 State = tuple[str, str | None]
 
 _BEAM = 14
+_NEWCOMER_DRIFT = 0.4
 _BEAM_WIDTH = 1e-4
 _TURNS_TO_ANOTHER = math.exp(-2.0)
 
@@ -23,6 +24,8 @@ class Link:
     same: float
     reply: float
     other: float
+    # The chance that whoever speaks has turned from their listener to someone unnamed.
+    drift: float = 0.0
 
 
 @dataclass(slots=True)
@@ -83,6 +86,9 @@ def _moves(previous: dict[State, float], line: Evidence) -> Iterator[tuple[State
                 chance, usual = share * (other if partner else max(other, reply)), last
             chance *= fit[who]
             yield source, (who, usual), chance * heard.get(usual or "", 1.0)
+            drift = max(line.link.drift, 0 if who in source else _NEWCOMER_DRIFT)
+            if usual and drift:
+                yield source, (who, None), chance * drift
             for listener in line.addressed:
                 if listener not in (who, usual):
                     turning = _TURNS_TO_ANOTHER if usual else 1.0

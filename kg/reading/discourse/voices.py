@@ -8,7 +8,9 @@ from kg.reading.discourse.phrases import is_entity
 from kg.reading.discourse.tags import Line
 
 # Everyone is taken to have said this many words in the book's common style, besides their own.
-_COMMON_WORDS = 1500
+_COMMON_WORDS = 1000
+# However much they have said, this share of their words is taken to be common to all.
+_COMMON_SHARE = 0.4
 # Words are far from independent, so their evidence is discounted, the more so in a long speech.
 _TRUST = 0.7
 _SURE_OF_TAG = 0.85
@@ -28,9 +30,13 @@ class Voices:
         total = common.total()
         self._known = frozenset(common)
         # The log odds of a word from this speaker against the common style are its lift plus the base.
-        self._base = {who: -math.log1p(said.total() / _COMMON_WORDS) for who, said in own.items()}
+        padding = {
+            who: _COMMON_WORDS + said.total() * _COMMON_SHARE / (1 - _COMMON_SHARE)
+            for who, said in own.items()
+        }
+        self._base = {who: -math.log1p(said.total() / padding[who]) for who, said in own.items()}
         self._lift = {
-            who: {word: math.log1p(n * total / (_COMMON_WORDS * common[word])) for word, n in said.items()}
+            who: {word: math.log1p(n * total / (padding[who] * common[word])) for word, n in said.items()}
             for who, said in own.items()
         }
 

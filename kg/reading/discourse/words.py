@@ -1,6 +1,8 @@
 """The English words by which people are referred to, and by which they speak."""
 
-FEMALE, MALE = "female", "male"
+from kg.reading.cast import lexicon
+
+FEMALE, MALE = lexicon.FEMALE, lexicon.MALE
 
 
 def _gendered(female: str, male: str, either: str = "") -> dict[str, str | None]:
@@ -27,25 +29,17 @@ RELATION_NOUNS = _gendered(
     """cousin parent friend companion neighbour neighbor lover partner colleague comrade enemy rival opponent
     guest visitor guardian employer boss pupil apprentice assistant mentor twin baby captor""",
 )
-PERSON_NOUNS = (
-    PLAIN_NOUNS
-    | RELATION_NOUNS
-    | _gendered(
-        """queen princess duchess countess baroness empress witch sorceress priestess nun maid housemaid
-        housekeeper landlady governess waitress actress barmaid goddess heroine spinster matron dame""",
-        """king prince duke baron earl emperor lord wizard priest monk knight squire butler footman
-        landlord waiter policeman clergyman vicar parson rector curate bishop coachman workman sergeant
-        colonel schoolmaster headmaster barman fisherman horseman hero bachelor valet groom""",
-        """stranger newcomer speaker doctor nurse surgeon physician lawyer judge coroner detective inspector
-        constable officer soldier guard captain general lieutenant commander sailor mariner pilot driver
-        servant cook clerk secretary teacher professor student scholar poet artist painter writer author
-        merchant trader shopkeeper innkeeper keeper farmer miller smith blacksmith baker hunter thief beggar
-        prisoner witness traveller traveler rider messenger leader chief chairman president mayor minister
-        manager agent spy assassin warrior mage healer elf dwarf giant goblin orc troll vampire demon angel
-        ghost dragon peasant villager porter attendant patient victim murderer killer intruder orphan""",
-    )
+_CALLINGS = _gendered(
+    """baroness actress barmaid heroine spinster matron dame""",
+    """squire parson bishop sergeant colonel schoolmaster headmaster hero bachelor valet""",
+    """newcomer speaker physician coroner detective inspector constable officer captain general
+    lieutenant commander professor writer author shopkeeper farmer witness chief president mayor
+    minister agent orc vampire peasant villager attendant patient victim murderer killer intruder
+    orphan guide official cleric druid bandit foreigner teenager""",
 )
-STAND_IN_GENDERS = PERSON_NOUNS | {FEMALE: FEMALE, MALE: MALE}
+PERSON_NOUNS = (
+    dict.fromkeys(lexicon.PERSON_NOUNS) | _CALLINGS | lexicon.NOUN_GENDERS | PLAIN_NOUNS | RELATION_NOUNS
+)
 # What a speaker may call their listener in place of a name.
 TERMS_OF_ADDRESS = (
     RELATION_NOUNS
@@ -65,6 +59,11 @@ SAME_RELATION = {
     )
     for word in words.split()
 }
+# In "Her eyes narrowed" it is she who acts.
+OF_A_PERSON = frozenset(
+    """eye face voice tone hand mouth lip brow eyebrow head smile expression gaze cheek finger jaw shoulder
+    heart answer reply comment remark response retort verdict word question thought look manner grin""".split()
+)
 
 # The same speaker goes on.
 RESUMING_VERBS = frozenset("continue add resume pursue proceed conclude finish".split())
@@ -87,6 +86,14 @@ SPEECH_VERBS = (
         insist admit confess plead beg urge warn promise offer order command snap growl snarl hiss bark
         grumble groan moan sigh gasp sob wail stammer stutter falter breathe drawl sneer scoff tease muse
         venture persist counter concede correct comment note state assure remind interject ejaculate sing
-        chant recite read write blurt croak grunt whimper whine implore entreat complain""".split()
+        accost address greet chant recite read write blurt croak grunt whimper whine implore entreat complain""".split()
     )
 )
+
+
+def gender_of(noun: str) -> str | None:
+    if noun in PERSON_NOUNS or noun.endswith(("human", "talisman", "ottoman", "shaman")):
+        return PERSON_NOUNS.get(noun)
+    return (
+        FEMALE if noun.endswith(("woman", FEMALE)) else MALE if noun.endswith("man") or noun == MALE else None
+    )
