@@ -4,17 +4,33 @@ from collections.abc import Iterator
 
 from kg.model.reading import MentionKind, Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.bonds import bond, bond_word
+from kg.reading.claims.ages import age_beside
+from kg.reading.claims.bonds import Said, bond_word, bonds, owner_of
 from kg.reading.claims.clauses import subject_of
-from kg.reading.claims.descriptions import PERSON_NOUNS, Said, by_noun, details
 from kg.reading.claims.finding import Finding
 from kg.reading.claims.looks import feature, is_feature, quality, whole_word
+from kg.reading.claims.nouns import PERSON_NOUNS, by_noun, details
 from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.wording import with_article
-from kg.reading.claims.words import BELONGINGS, EYEWEAR, KIN, NATURES, ROLES, SOLE_KIN, TITLES, words
+from kg.reading.claims.words import (
+    BELONGINGS,
+    EYEWEAR,
+    KIN,
+    NATURES,
+    ON_THE_PERSON,
+    ROLES,
+    SOLE_KIN,
+    TITLES,
+    words,
+)
 from kg.reading.tokens import Token
 
 _NEARBY = 80  # tokens
+_MARK_REACH = 10
+_LOOKING = words("look gaze stare regard watch study peer glare")
+_BODY = words(
+    "face cheek brow forehead eyebrow temple chin jaw lip neck throat shoulder arm wrist hand palm chest"
+)
 _INHUMAN_PARTS = words("wings scales tail fangs claws talons horns tusks hooves gills")
 # Everyone has a mother, and a cup now and then.
 _TELLING_KIN = words("brother sister wife husband son daughter child uncle aunt cousin nephew niece")
@@ -35,6 +51,8 @@ def in_passing(passage: Passage, token: Token) -> list[Finding]:
     epithets = (quality(whole_word(passage, child)) for child in token.children if child.dep == "amod")
     said += [(epithet, None) for epithet in epithets if epithet and epithet.text not in _ENDEARMENTS]
     said = [] if passage.speech(token) else said
+    if age := age_beside(passage, token):
+        said.append((age, None))
     for noun in _nouns_beside(passage, token):
         said += by_noun(passage, noun, who)
     return [Finding(who, token, statement, other) for statement, other in said]
@@ -44,6 +62,10 @@ def _nouns_beside(passage: Passage, name: Token) -> Iterator[Token]:
     beside = [child for child in name.children if child.dep == "appos"]
     if name.dep == "appos":
         beside.append(name.head)
+    # "Her sister Mara" is plain from the order of the words, however it was parsed.
+    before = passage.tokens[passage.first_token(name).index - 1]
+    if before.index < name.index and before.lower in KIN and before.child("poss"):
+        yield before
     for noun in beside:
         is_person = noun.tag == "NN" and bond_word(passage, noun) in PERSON_NOUNS
         if is_person and passage.same_voice(noun, name) and _are_one(passage, name, noun):
@@ -84,10 +106,11 @@ def called(passage: Passage, noun: Token) -> list[Finding]:
     who = mention.entity
     said: Said | None = None
     if KIN.get(noun.lower) in SOLE_KIN and _is_named_nearby(passage, who, noun):
-        said = bond(passage, noun, who)
+        said = next(iter(bonds(passage, noun, who)), None)
     elif noun.lower in ROLES and not noun.child("poss") and noun.dep not in ("attr", "appos"):
         said = Statement(f"is {with_article(noun.lower)}", Category.ROLE), None
-    if said is None or passage.name(who, noun) is None or _count(passage, who, said[0]) > 1:
+    name = passage.name(who, noun)
+    if said is None or name is None or name == f"the {noun.lower}" or _count(passage, who, said[0]) > 1:
         return []
     return [Finding(who, noun, *said)]
 
@@ -125,7 +148,11 @@ def _belonging(passage: Passage, noun: Token) -> Statement | None:
     if item and not noun.text.islower():
         return Statement(f"owns {passage.name(item, noun)}", Category.POSSESSION, Attribute.OWNS)
     word = bond_word(passage, noun)
-    if passage.word(noun, 1) == "-" or any(child.lower in _UNREAL for child in noun.children):
+    if (
+        passage.word(noun, 1) == "-"
+        or noun.child("conj")
+        or any(child.lower in _UNREAL for child in noun.children)
+    ):
         return None
     kind = [child.lower for child in noun.children if child.dep == "compound" and child.text.islower()]
     thing = " ".join([*kind, whole_word(passage, noun)])
@@ -135,9 +162,9 @@ def _belonging(passage: Passage, noun: Token) -> Statement | None:
         return Statement(f"wears {thing}", Category.LOOKS)
     if noun.lower in _INHUMAN_PARTS:
         return Statement(f"has {thing}", Category.LOOKS)
-    if word in _TELLING_KIN and not noun.child("appos") and not passage.mention(noun):
+    if word in _TELLING_KIN and not noun.child("appos") and not passage.mention(noun) and noun.dep != "attr":
         return Statement(f"has {thing}", Category.KINSHIP)
-    if noun.lower in BELONGINGS or (item and noun.lemma not in _TOO_COMMON):
+    if noun.lower in BELONGINGS or (item and noun.lemma not in _TOO_COMMON | ON_THE_PERSON):
         return Statement(f"has {thing}", Category.POSSESSION, Attribute.OWNS)
     return None
 
@@ -150,11 +177,35 @@ def feature_described(passage: Passage, verb: Token) -> list[Finding]:
     who = passage.character(owner)
     if noun is None or owner is None or who is None or first is None:
         return []
-    if verb.child("neg", "aux") or first.child("prep", "xcomp", "ccomp", "advcl") or verb.child("prep"):
+    if first.lower in ("colour", "color") and (shade := owner_of(first)):
+        first = shade
+    if (
+        verb.lemma != "be"
+        or verb.child("neg", "aux")
+        or first.child("prep", "xcomp", "ccomp", "advcl")
+        or verb.child("prep")
+    ):
         return []
     if noun.lower in NATURES:
         return _nature(passage, owner, noun, list(conjuncts(first)))
     return [Finding(who, owner, found) for found in feature(passage, noun, who, list(conjuncts(first)))]
+
+
+def marked(passage: Passage, noun: Token) -> list[Finding]:
+    """Whose face it is in "a scar ran across his cheek", and whose eyes in "looked up with green eyes"."""
+    if noun.lower == "eyes" and noun.head.lower == "with" and noun.head.head.lemma in _LOOKING:
+        owner = subject_of(noun.head.head)
+        who = passage.character(owner)
+        return [Finding(who, owner, look) for look in feature(passage, noun, who)] if who and owner else []
+    if noun.lower not in ("scar", "tattoo", "birthmark") or noun.dep not in ("nsubj", "attr", "pobj"):
+        return []
+    for part in passage.tokens[noun.index : noun.index + _MARK_REACH]:
+        owner = part.child("poss")
+        if owner and part.lower in _BODY and (who := passage.character(owner)):
+            side = passage.word(part, -1)
+            where = f"{side} {part.lower}" if side in ("left", "right") else part.lower
+            return [Finding(who, owner, Statement(f"has a {noun.lower} on the {where}", Category.LOOKS))]
+    return []
 
 
 def _nature(passage: Passage, owner: Token, noun: Token, adjectives: list[Token]) -> list[Finding]:

@@ -1,10 +1,15 @@
 """Kin, friends, enemies and members, as a noun gives them: "Mara's sister", "a member of the Guild"."""
 
+from collections.abc import Sequence
+
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.passage import Passage
+from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.words import ALLIES, ENEMIES, KIN, ROLES, words
 from kg.reading.tokens import Token
+
+# A statement, and the other entity that it involves.
+Said = tuple[Statement, str | None]
 
 _BONDS = (
     (KIN, Category.KINSHIP, Attribute.KIN),
@@ -14,8 +19,12 @@ _BONDS = (
 _KEPT_MODIFIERS = words(
     "elder eldest older oldest younger youngest twin best only adopted foster second first"
 )
-_FORMER = words("former ex late old-time onetime")
-_UNREAL = words("future intended supposed would-be imaginary pretended prospective possible")
+_FORMER = words("former ex onetime")
+_UNREAL = words("no future intended supposed imaginary pretended prospective possible")
+_GENDERED = {
+    "male": words("father son brother husband widower uncle nephew grandfather grandson boyfriend"),
+    "female": words("mother daughter sister wife widow aunt niece grandmother granddaughter girlfriend"),
+}
 
 
 def bond_word(passage: Passage, noun: Token) -> str:
@@ -36,40 +45,56 @@ def owner_of(noun: Token) -> Token | None:
     return noun.child("poss") or next(after, None)
 
 
-def bond(passage: Passage, noun: Token, who: str) -> tuple[Statement, str] | None:
-    """What `who` is to another entity by being this noun, and that entity."""
-    owner = owner_of(noun)
-    other = passage.entity(owner)
+def bonds(passage: Passage, noun: Token, who: str) -> list[Said]:
+    """What `who` is to other entities by being this noun."""
+    first = owner_of(noun)
     modifiers = [child.lower for child in noun.children if child.dep in ("amod", "compound", "det")]
-    if owner is None or other is None or other == who or not (name := passage.name(other, owner)):
-        return None
-    if _UNREAL.intersection(modifiers) or "no" in modifiers:
-        return None
     word = bond_word(passage, noun)
-    if passage.entities[other].type is EntityType.FACTION and (word in ("member", "one") or word in ROLES):
-        role = "a member" if word in ("member", "one") else " ".join([*modifiers, word])
-        return Statement(f"is {role} of {name}", Category.MEMBERSHIP, Attribute.MEMBER), other
-    if passage.entities[other].type is not EntityType.CHARACTER:
-        return None
+    if (
+        first is None
+        or _UNREAL.intersection(modifiers)
+        or not _gender_fits(passage.entities[who].gender, word)
+    ):
+        return []
+    found: list[Said] = []
+    for owner in conjuncts(first) if word in ("son", "daughter", "child") else [first]:
+        other = passage.entity(owner)
+        if other is None or other == who or not (name := passage.name(other, owner)):
+            continue
+        statement = None
+        if passage.entities[other].type is EntityType.FACTION:
+            statement = _membership(word, name, modifiers)
+        elif passage.entities[other].type is EntityType.CHARACTER:
+            statement = tie(word, name, modifiers, former=bool(_FORMER.intersection(modifiers)))
+        if statement:
+            found.append((statement, other))
+    return found
+
+
+def tie(word: str, name: str, modifiers: Sequence[str] = (), *, former: bool = False) -> Statement | None:
     for roles, category, attribute in _BONDS:
-        is_compound_kin = roles is KIN and any(part in KIN for part in word.split("-"))
-        if word in roles or is_compound_kin:
+        if word in roles or (roles is KIN and any(part in KIN for part in word.split("-"))):
             value = roles.get(word, word)
-            if not _gender_fits(passage.entities[who].gender, value):
-                return None
-            role = " ".join([*(m for m in modifiers if m in _KEPT_MODIFIERS), value])
-            former = bool(_FORMER.intersection(modifiers) - {"late"})
+            role = " ".join([*(modifier for modifier in modifiers if modifier in _KEPT_MODIFIERS), value])
+            former = (former and roles is not KIN) or (former and value in ("wife", "husband"))
             text = f"{'was' if former else 'is'} {name}'s {role}"
-            return Statement(text, category, attribute, value, former=former), other
+            return Statement(text, category, attribute, value, former=former)
     return None
 
 
-_GENDERED = {
-    "male": words("father son brother husband widower uncle nephew grandfather grandson boyfriend"),
-    "female": words("mother daughter sister wife widow aunt niece grandmother granddaughter girlfriend"),
-}
+def spouse(passage: Passage, who: str, name: str) -> Statement:
+    role = {"female": "wife", "male": "husband"}.get(passage.entities[who].gender or "", "spouse")
+    return Statement(f"is {name}'s {role}", Category.KINSHIP, Attribute.KIN, role)
 
 
-def _gender_fits(gender: str | None, role: str) -> bool:
+def _membership(word: str, name: str, modifiers: list[str]) -> Statement | None:
+    if word not in ROLES and word not in ("member", "one"):
+        return None
+    role = " ".join([*modifiers, word]) if word in ROLES else "a member"
+    return Statement(f"is {role} of {name}", Category.MEMBERSHIP, Attribute.MEMBER)
+
+
+def _gender_fits(gender: str | None, word: str) -> bool:
     """A sister who is a man shows that the parse or a pronoun is wrong."""
+    role = KIN.get(word, word)
     return gender is None or not any(role in roles for key, roles in _GENDERED.items() if key != gender)

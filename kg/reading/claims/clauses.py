@@ -10,6 +10,7 @@ from kg.reading.tokens import Token
 
 _NEGATIONS = words("not n't never no neither nor")
 _PERFECT = words("had 'd has have 've")
+PERCEIVING = words("see watch")
 _LONG_AGO = words("formerly ago previously originally earlier")
 _RELATIVE_PRONOUNS = words("who which that")
 
@@ -81,6 +82,16 @@ def is_habit(verb: Token) -> bool:
     return verb.dep == "xcomp" and verb.head.lower == "used" and verb.head.child("auxpass", "dobj") is None
 
 
+def is_perceived(verb: Token) -> bool:
+    """The second verb of "saw Tam take it"."""
+    return (
+        verb.dep == "ccomp"
+        and verb.head.lemma in PERCEIVING
+        and verb.tag in ("VB", "VBG")
+        and not auxiliaries(verb)
+    )
+
+
 def subject_of(verb: Token) -> Token | None:
     subjects = [child for child in verb.children if child.dep in ("nsubj", "nsubjpass")]
     if not subjects:
@@ -112,9 +123,8 @@ def _is_perfect(verb: Token) -> bool:
 def is_negated(verb: Token) -> bool:
     for child in verb.children:
         if child.lower in _NEGATIONS and child.dep not in ("intj", "cc"):
-            return not any(
-                other.lower == "only" and other.index == child.index + 1 for other in verb.children
-            )
+            after = verb.sentence.tokens[child.index - verb.sentence.tokens[0].index + 1 :]
+            return not (after and after[0].lower in ("only", "merely", "just", "simply"))
         if child.dep == "advmod" and any(word.lower == "no" for word in child.children):
             return True
     return verb.tag != "VBD" and _shares_auxiliaries(verb) and is_negated(verb.head)
@@ -135,8 +145,9 @@ def _clause(passage: Passage, verb: Token, finite: Token, clause: Clause) -> Cla
     can_be_passive = verb.tag != "VBG" and verb.lower not in ("gone", "come", "been", "got")
     clause.passive = can_be_passive and any(aux.dep == "auxpass" for aux in helpers)
     clause.negated = is_negated(finite)
-    clause.ongoing = verb.tag == "VBG"
-    clause.modal = modal_of(finite)
+    clause.ongoing = verb.tag == "VBG" and not is_perceived(verb)
+    # "Believed him to be dead" is no plan or wish.
+    clause.modal = None if verb.dep == "ccomp" and modal_of(verb) == "to" else modal_of(finite)
     clause.object = verb.child("dobj")
     clause.phrases = list(_phrases(verb))
     clause.adverbs = frozenset(child.lower for child in verb.children if child.dep in ("prt", "advmod"))
@@ -156,14 +167,24 @@ def _phrases(head: Token) -> Iterator[tuple[str, Token]]:
 
 def _time(passage: Passage, clause: Clause, helpers: list[Token]) -> Time:
     verb = clause.verb
+    if is_perceived(verb):
+        verb, helpers = verb.head, auxiliaries(verb.head)
     told_in_past = passage.past_tense and passage.speech(verb) is None
     has = ("'s",) if verb.tag == "VBN" and (clause.object or verb.lower == "been") else ()
     perfect = next((aux for aux in helpers if aux.lower in _PERFECT or aux.lower in has), None)
     if verb.lower in ("gone", "come") and helpers and not perfect:
         return Time.RESULT
     if perfect:
-        return Time.BEFORE if perfect.lower in ("had", "'d") else Time.RESULT
+        is_past = perfect.lower in ("had", "'d") and not (told_in_past and _goes_on(passage, clause))
+        return Time.BEFORE if is_past else Time.RESULT
     if clause.adverbs & _LONG_AGO or ("once" in clause.adverbs and clause.lemma in ("be", "live", "own")):
         return Time.BEFORE
     is_past = (helpers[0] if helpers else verb).tag in ("VBD", "VBN")
     return Time.BEFORE if is_past and not told_in_past else Time.NOW
+
+
+def _goes_on(passage: Passage, clause: Clause) -> bool:
+    """A state like "had lived there all her life" reaches the present."""
+    following = [token.lower for token in passage.run(clause.verb) if token.index > clause.verb.index]
+    is_lifelong = "since" in following or ("all" in following and "life" in following)
+    return is_lifelong and clause.lemma in ("be", "live", "work", "serve", "love", "hate")

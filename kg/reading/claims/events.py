@@ -1,9 +1,11 @@
 """Events that a bible would record."""
 
 from kg.model.reading import Statement
-from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.model.vocabulary import Category, EntityType
+from kg.reading.claims.bonds import spouse
 from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening, holding
+from kg.reading.claims.life import FIGURES
 from kg.reading.claims.passage import Passage
 from kg.reading.claims.words import KIN, PEOPLE, ROLES, words
 
@@ -18,7 +20,7 @@ _TO_ANYTHING = words("""
     steal inherit bequeath forge invent found destroy invade besiege purchase rent buy sell build rebuild
     assassinate murder slay
 """)
-_SUFFERED = _TO_A_PERSON - words("save forgive kiss bury abandon") | words("""
+_SUFFERED = _TO_A_PERSON - words("save forgive kiss abandon bury") | words("""
     crown elect appoint promote knight convict acquit sentence ordain orphan widow curse
 """)
 _ALONE = words("elope resign abdicate enlist graduate emigrate surrender")
@@ -123,11 +125,18 @@ def _matters_without_object(passage: Passage, clause: Clause) -> bool:
         return passage.character(clause.noun_after("to")) is not None
     if clause.lemma in ("escape", "flee"):
         return passage.entity(clause.noun_after("from")) is not None
+    if clause.lemma in ("die", "drown", "perish"):
+        return any(word in ("in", "at", "of") and noun.lemma not in FIGURES for word, noun in clause.phrases)
     return clause.lemma in _ALONE or passage.words_after(clause.verb, 3) == "in love with"
 
 
 def _married(clause: Clause) -> list[Finding]:
-    if clause.verb.lower != "married" or clause.phrases or clause.verb.dep == "advcl":
+    if (
+        clause.verb.lower != "married"
+        or clause.phrases
+        or clause.verb.dep == "advcl"
+        or clause.subject.child("conj")
+    ):
         return []
     text = "is not married" if clause.negated else "is married"
     return [Finding(clause.who, clause.subject, Statement(text, Category.KINSHIP, negated=clause.negated))]
@@ -140,6 +149,4 @@ def _match(passage: Passage, clause: Clause) -> list[Finding]:
         return []
     if clause.lemma not in ("marry", "wed") or clause.negated:
         return holding(passage, clause, Category.RELATIONSHIP)
-    role = {"female": "wife", "male": "husband"}.get(passage.entities[clause.who].gender or "", "spouse")
-    statement = Statement(f"is {name}'s {role}", Category.KINSHIP, Attribute.KIN, role)
-    return [Finding(clause.who, clause.subject, statement, other)]
+    return [Finding(clause.who, clause.subject, spouse(passage, clause.who, name), other)]

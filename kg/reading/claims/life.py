@@ -1,21 +1,32 @@
 """Deaths, killings, returns and destruction."""
 
+import re
+
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.clauses import Clause, Time, modal_of
+from kg.reading.claims.bonds import owner_of
+from kg.reading.claims.clauses import Clause, Time, is_negated, modal_of, subject_of
 from kg.reading.claims.finding import Finding
 from kg.reading.claims.passage import Passage, conjuncts
-from kg.reading.claims.words import words
+from kg.reading.claims.words import PEOPLE, ROLES, words
 from kg.reading.tokens import Token
 
 _DYING = words("die perish")
 _WATERS = words("sea river lake pond water well flood storm")
 _KILLING = words("kill murder slay assassinate execute behead")
+_WOUNDING = words("stab shoot beat strike burn stone club")
 _KILLING_IF_PASSIVE = words("hang guillotine")
+_LAST_ACTS = re.compile(
+    r"breathe (his|her) last|(take|end) (his|her) own life|commit suicide|lose (his|her) life"
+)
+_DEATHS = words("death murder funeral")
+_INFORMING = words("hear learn tell know read inform")
+_GRAVES = words("grave churchyard cemetery graveyard crypt tomb")
+_CAUSES = words("fever plague poison fall fire blast blow arrow bullet wound cold illness disease explosion")
 _RETURNING = words("come return rise bring raise")
 _BACK_TO_LIFE = ("back to life", "from the dead", "from the grave")
 _DESTROYING = words("destroy shatter smash raze demolish")
-_FIGURES = words("""
+FIGURES = words("""
     shame embarrassment laughter laughing boredom curiosity envy inside little kindness look glance thousand
     happy mortification
 """)
@@ -37,16 +48,23 @@ def life(passage: Passage, clause: Clause) -> list[Finding]:
         return []
     if clause.lemma in _DESTROYING or (clause.lemma == "burn" and "down" in clause.adverbs):
         return _destruction(passage, clause)
-    if any(noun.lower in _FIGURES for _, noun in clause.phrases) or clause.adverbs & _FIGURES:
+    if any(noun.lower in FIGURES for _, noun in clause.phrases) or clause.adverbs & FIGURES:
         return []
-    if clause.lemma in _KILLING or (clause.passive and clause.lemma in _KILLING_IF_PASSIVE):
+    if _kills(passage, clause):
         return _killing(passage, clause)
     if passage.entities[clause.who].type is not EntityType.CHARACTER:
         return []
     value = _state(passage, clause)
     if value is None or (value == "dead" and not clause.negated and _is_talking(passage, clause.subject)):
         return []
-    return [_life(clause.who, clause.subject, value, negated=clause.negated)]
+    return [_life(clause.who, clause.subject, value, negated=clause.negated and clause.lemma != "survive")]
+
+
+def _kills(passage: Passage, clause: Clause) -> bool:
+    if clause.lemma in _WOUNDING:
+        following = passage.words_after(clause.verb, 5)
+        return "to death" in following or "dead" in following.split()[:3]
+    return clause.lemma in _KILLING or (clause.passive and clause.lemma in _KILLING_IF_PASSIVE)
 
 
 def _is_talking(passage: Passage, token: Token) -> bool:
@@ -55,13 +73,18 @@ def _is_talking(passage: Passage, token: Token) -> bool:
 
 
 def _state(passage: Passage, clause: Clause) -> str | None:
-    if clause.lemma in ("be", "lie", "fall", "drop") or (
-        clause.passive and clause.lemma in ("find", "shoot")
-    ):
+    if clause.lemma in ("be", "lie", "fall", "drop") or (clause.passive and clause.lemma == "find"):
         return _described_state(passage, clause)
-    if clause.negated or clause.object:
-        return None
     following = passage.words_after(clause.verb, 4)
+    if clause.negated:
+        return "dead" if clause.lemma == "survive" else None
+    if _LAST_ACTS.match(f"{clause.lemma} {following}"):
+        return "dead"
+    if clause.object:
+        return None
+    if clause.lemma == "bury" and clause.passive:
+        place = clause.noun_after("in", "at", "beside")
+        return "dead" if place and (place.pos == "PROPN" or place.lower in _GRAVES) else None
     if clause.lemma in _DYING:
         return None if following.startswith(("to ", "a little", "a thousand")) else "dead"
     if clause.lemma == "drown":
@@ -126,21 +149,55 @@ def _destruction(passage: Passage, clause: Clause) -> list[Finding]:
     return [Finding(thing, noun, statement, visible=True, actor=actor)]
 
 
-def remains(passage: Passage, noun: Token) -> list[Finding]:
-    """ "Oren's corpse", "the ghost of Oren" and "since Oren's death" take a death for granted."""
-    is_past_death = noun.lower in ("death", "murder", "funeral") and (
-        noun.head.lower == "since" or (noun.head.lower == "after" and _is_recounted(noun.head.head))
-    )
-    if noun.lower not in ("corpse", "ghost") and not is_past_death:
+def fatal(passage: Passage, verb: Token) -> list[Finding]:
+    """A death at the hands of someone or something that has no entry: "the fever killed Oren"."""
+    killer, victim = subject_of(verb), verb.child("dobj")
+    if verb.lemma not in _KILLING or killer is None or victim is None or passage.entity(killer):
         return []
-    of = next((child.child("pobj") for child in noun.children if child.lower == "of"), None)
-    owner = noun.child("poss") or of
+    who = passage.character(victim)
+    is_deadly = killer.lemma in _CAUSES | ROLES | PEOPLE or killer.lower in ("they", "someone", "somebody")
+    if (
+        who is None
+        or not is_deadly
+        or not _is_recounted(verb)
+        or is_negated(verb)
+        or _is_talking(passage, victim)
+    ):
+        return []
+    return [_life(who, victim, "dead")]
+
+
+def remains(passage: Passage, noun: Token) -> list[Finding]:
+    """Phrases like "Oren's corpse", "the ghost of Oren" and "since Oren's death" take a death for granted."""
+    if noun.lower in _DEATHS:
+        is_dead = noun.head.lower == "since" or (noun.head.lower == "after" and _is_recounted(noun.head.head))
+    elif noun.lower == "body":
+        is_dead = noun.head.lemma in ("find", "bury", "lie") or passage.word(noun, -1) in ("dead", "lifeless")
+    else:
+        is_dead = noun.lower in ("corpse", "ghost", "grave")
+    if not is_dead or any(token.tag == "MD" or token.lower == "if" for token in passage.run(noun)):
+        return []
+    return _death_of(passage, noun)
+
+
+def news_of_death(passage: Passage, verb: Token) -> list[Finding]:
+    """What is told in "heard of Oren's death" and believed in "thought Oren dead"."""
+    for child in verb.children:
+        noun = child.child("pobj")
+        if child.lower in ("of", "about") and noun and noun.lower in _DEATHS and verb.lemma in _INFORMING:
+            return _death_of(passage, noun)
+    if verb.lemma in ("think", "believe", "presume", "suppose") and passage.word(verb, 2) == "dead":
+        victim = passage.tokens[verb.index + 1]
+        who = passage.character(victim)
+        return [_life(who, victim, "dead")] if who and victim.tag != "PRP$" else []
+    return []
+
+
+def _death_of(passage: Passage, noun: Token) -> list[Finding]:
+    owner = owner_of(noun)
     if owner is None or not passage.is_name(owner) or not (who := passage.character(owner)):
         return []
-    if any(token.tag == "MD" or token.lower == "if" for token in passage.run(noun)):
-        return []
-    statement = _life(who, owner, "ghost" if noun.lower == "ghost" else "dead").statement
-    return [Finding(who, owner, statement)]
+    return [Finding(who, owner, _life(who, owner, "ghost" if noun.lower == "ghost" else "dead").statement)]
 
 
 def _is_recounted(verb: Token) -> bool:

@@ -1,6 +1,4 @@
-"""Looks and age."""
-
-import re
+"""Looks, and the adjectives that describe a person for good."""
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category
@@ -36,23 +34,6 @@ _COLOUR_OF = {
 }
 _HAVING = {"haired": "hair", "eyed": "eyes", "bearded": "beard", "skinned": "skin"}
 
-_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_NUMBERS = {word: n for n, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split(), 1)} | {
-    word: 10 * n for n, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)
-}
-_NUMBER = rf"(?:{'|'.join(_NUMBERS)}|hundred|\d{{1,4}})\b"
-_AGE = re.compile(
-    rf"(?:(?:only|just|now|already|then) )?(?P<rough>(?:about|nearly|almost|barely|over|around) )?"
-    rf"(?P<number>(?:a (?=hundred))?{_NUMBER}(?:[- ](?:and[- ])?{_NUMBER})*)"
-    r"(?P<unit>[- ]years?[- ](?:old|of age)\b|(?=\s*(?:[.,;!\"”]|$|when\b|and\b|now\b)))"
-)
-_HEIGHT = re.compile(
-    rf"(?P<rough>(?:about|nearly|almost|barely|over|under|(?:hardly |little |no )?more than) )?"
-    rf"(?P<height>(?:four|five|six|seven|[4-7]) f(?:ee|oo)t(?:,? {_NUMBER}(?: inches)?)?)"
-    r"(?= tall| high|[.,;])"
-)
-_MEASURE_SPAN = 60
-
 
 def feature(
     passage: Passage, noun: Token, who: str, describing: list[Token] | None = None
@@ -64,6 +45,8 @@ def feature(
         if child.dep in ("amod", "compound", "nmod")
         for word in conjuncts(child)
     ]
+    if any(word.lower in ("false", "fake", "no") for word in noun.children):
+        return []
     allowed = _FEATURES.get(noun.lower, frozenset())
     kept = [word for word in sorted(adjectives, key=lambda word: word.index) if word.lower in allowed]
     found = [_feature(noun.lower, word.lower, passage.word(word, -1)) for word in kept]
@@ -73,7 +56,7 @@ def feature(
     found = [statement for word, statement in zip(kept, found, strict=True) if word.index not in is_shade]
     if found or describing or noun.lemma not in _MARKS:
         return found
-    text = None if noun.child("poss") else phrase(passage, noun, who)
+    text = None if not noun.child("det") else phrase(passage, noun, who)
     text = text or (noun.lower if noun.tag == "NNS" else with_article(noun.lower))
     return [Statement(f"has {text}", Category.LOOKS)]
 
@@ -114,28 +97,3 @@ def quality(word: str) -> Statement | None:
     if word in LOOKS or word in TRAITS:
         return Statement(f"is {word}", Category.LOOKS if word in LOOKS else Category.TRAIT)
     return None
-
-
-def measure_after(passage: Passage, verb: Token) -> Statement | None:
-    """The height or the age that follows a verb."""
-    match = _HEIGHT.match(_text_after(passage, verb))
-    if match is None:
-        return age_after(passage, verb)
-    height = match["height"].replace(",", "")
-    return Statement(f"is {match['rough'] or ''}{height} tall", Category.LOOKS)
-
-
-def _text_after(passage: Passage, token: Token) -> str:
-    return passage.scene.parsed.text[token.end : token.end + _MEASURE_SPAN].lstrip(" ,").lower()
-
-
-def age_after(passage: Passage, token: Token) -> Statement | None:
-    """The age that the words after this one give: "nineteen years old", "five-and-twenty"."""
-    match = _AGE.match(_text_after(passage, token))
-    if match is None or match["number"] == "one":
-        return None
-    years = 0
-    for word in re.findall(_NUMBER, match["number"]):
-        years = max(years, 1) * 100 if word == "hundred" else years + (_NUMBERS.get(word) or int(word))
-    text = f"is {match['rough'] or ''}{match['number']} years old"
-    return Statement(text, Category.AGE, Attribute.AGE, str(years))

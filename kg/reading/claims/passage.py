@@ -46,6 +46,13 @@ class Passage:
         mention = self.mention(token)
         return mention is not None and mention.kind is MentionKind.NAME
 
+    def first_token(self, token: Token) -> Token:
+        """The first word of the mention that a word is part of."""
+        mention = self.mention(token)
+        while mention and token.start > mention.start:
+            token = self.tokens[token.index - 1]
+        return token
+
     def entity(self, token: Token | None, *types: EntityType) -> str | None:
         """The entity that a word stands for, if it is of one of the types (of any, if none is given)."""
         if token is None:

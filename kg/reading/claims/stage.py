@@ -6,18 +6,20 @@ from dataclasses import replace
 from kg.model.reading import Claim, Reveal, Statement, Voice
 from kg.model.vocabulary import Attribute, Category, Learned
 from kg.reading.book import Book
-from kg.reading.claims.asides import called, feature_described, in_passing, owned, titled
+from kg.reading.claims.asides import called, feature_described, in_passing, marked, owned, titled
+from kg.reading.claims.attitudes import FAIRLY_SURE, Stance
 from kg.reading.claims.clarity import Clarity
 from kg.reading.claims.clauses import Clause, Time, clauses_of
 from kg.reading.claims.descriptions import described
 from kg.reading.claims.events import backstory, events
 from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.habits import lasting
-from kg.reading.claims.life import life, remains
+from kg.reading.claims.life import fatal, life, news_of_death, remains
+from kg.reading.claims.pairs import paired
 from kg.reading.claims.passage import Memory, Passage
 from kg.reading.claims.plain import plain_clause
 from kg.reading.claims.reveals import revealed
-from kg.reading.claims.stance import Stance, own_voice, stances
+from kg.reading.claims.stance import held_through, own_voice, stances
 from kg.reading.claims.whereabouts import UNKNOWN, whereabouts
 from kg.reading.claims.wording import with_article
 from kg.reading.claims.world import world
@@ -26,8 +28,8 @@ from kg.reading.tokens import Sentence, Token
 # A longer sentence is quoted by the clause.
 MAX_QUOTE_TOKENS = 60
 
-_CLAUSE_RULES = (whereabouts, life, described, lasting, events, world)
-_PHRASE_RULES = (in_passing, owned, titled, called, remains)
+_CLAUSE_RULES = (whereabouts, life, described, paired, lasting, events, world)
+_PHRASE_RULES = (in_passing, owned, titled, called, marked, remains)
 _FLEETING = ("look", "seem", "feel", "mean", "want", "need", "say", "see", "think", "do")
 _STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
 
@@ -66,22 +68,26 @@ def _sentence_claims(passage: Passage, sentence: Sentence) -> Iterator[Claim]:
 
 
 def _verb_claims(passage: Passage, verb: Token) -> Iterator[Claim]:
-    if verb.lemma == "be":
-        for finding in feature_described(passage, verb):
-            yield from (_claim(passage, finding, stance, verb) for stance in stances(passage, verb))
+    for finding in feature_described(passage, verb) + fatal(passage, verb):
+        yield from (_claim(passage, finding, stance, verb) for stance in stances(passage, verb))
+    for finding in news_of_death(passage, verb):
+        yield from (_claim(passage, finding, stance, verb) for stance in held_through(passage, verb))
     for clause in clauses_of(passage, verb):
         # Few people speak of themselves by name, so the speaker is probably someone else.
-        if passage.is_name(clause.subject) and passage.speaker(verb) == clause.who:
-            continue
-        found = [finding for rule in _CLAUSE_RULES for finding in rule(passage, clause)]
-        found = found or backstory(passage, clause)
-        if not found and verb.dep != "ccomp":
-            continue
-        for stance in stances(passage, verb):
-            for finding in found or _content(passage, clause, stance):
-                if worded := _of_relative(finding, clause):
-                    now = clause.time is Time.NOW and not stance.reported
-                    yield _claim(passage, worded, stance, verb, now=now)
+        if not (passage.is_name(clause.subject) and passage.speaker(verb) == clause.who):
+            yield from _clause_claims(passage, clause)
+
+
+def _clause_claims(passage: Passage, clause: Clause) -> Iterator[Claim]:
+    found = [finding for rule in _CLAUSE_RULES for finding in rule(passage, clause)]
+    found = found or backstory(passage, clause)
+    if not found and clause.verb.dep != "ccomp":
+        return
+    for stance in stances(passage, clause.verb):
+        now = clause.time is Time.NOW and not stance.reported
+        for finding in found or _content(passage, clause, stance):
+            if worded := _of_relative(finding, clause):
+                yield _claim(passage, worded, stance, clause.verb, now=now)
 
 
 def _content(passage: Passage, clause: Clause, stance: Stance) -> list[Finding]:
@@ -112,6 +118,7 @@ def _of_relative(finding: Finding, clause: Clause) -> Finding | None:
 def _claim(passage: Passage, finding: Finding, stance: Stance, anchor: Token, *, now: bool = False) -> Claim:
     mention = passage.mention(finding.token)
     witnessed = finding.visible and now and stance.voice is Voice.NARRATED
+    is_firm = passage.is_name(finding.token) or stance.voice is Voice.BELIEVED
     return Claim(
         finding.subject,
         finding.statement,
@@ -123,7 +130,8 @@ def _claim(passage: Passage, finding: Finding, stance: Stance, anchor: Token, *,
         learned=stance.learned,
         source=stance.source,
         witnessed=witnessed,
-        confidence=stance.confidence,
+        # A pronoun may have been misread. A belief's confidence is its holder's.
+        confidence=stance.confidence if is_firm else min(stance.confidence, FAIRLY_SURE),
     )
 
 

@@ -1,17 +1,14 @@
 """Who vouches for a clause: the narration, a speaker, a believer, or nobody."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from kg.model.reading import SpeechKind, Voice
 from kg.model.vocabulary import Learned
-from kg.reading.claims.clauses import auxiliaries, is_habit, is_negated, modal_of, subject_of
+from kg.reading.claims.attitudes import ATTITUDES, FACTIVE, FAIRLY_SURE, Stance, attitude_stances, verb_of
+from kg.reading.claims.clauses import auxiliaries, is_habit, is_negated, is_perceived, modal_of, subject_of
 from kg.reading.claims.passage import Passage
 from kg.reading.claims.words import words
 from kg.reading.tokens import Token
-
-SURE = 0.9
-FAIRLY_SURE = 0.75
-UNSURE = 0.5
 
 _CONDITIONS = words("if unless whether lest until till provided supposing suppose whenever before like than")
 _HEDGES = words("""
@@ -19,35 +16,7 @@ _HEDGES = words("""
     scarcely barely practically virtually half hopefully likely how why either basically essentially
 """)
 _FANCIES = words("dream dreamt nightmare imagine pretend daydream fantasy")
-_SAYING = words(
-    "say tell inform explain declare claim insist admit confess announce report assure swear write"
-)
-_FACTIVE = {
-    **dict.fromkeys(words("know remember recall recollect"), Learned.UNKNOWN),
-    **dict.fromkeys(words("learn discover find"), Learned.UNKNOWN),
-    **dict.fromkeys(words("realise realize understand"), Learned.INFERRED),
-    **dict.fromkeys(words("see notice perceive"), Learned.SAW),
-}
-_BELIEVING = {
-    **dict.fromkeys(words("believe think sure certain convinced"), (Learned.UNKNOWN, FAIRLY_SURE)),
-    **dict.fromkeys(words("conclude deduce assume"), (Learned.INFERRED, FAIRLY_SURE)),
-    **dict.fromkeys(words("suspect guess suppose fear reckon"), (Learned.INFERRED, UNSURE)),
-    "hear": (Learned.RUMOUR, UNSURE),
-    "read": (Learned.READ, FAIRLY_SURE),
-}
-_ATTITUDES = _SAYING | set(_FACTIVE) | set(_BELIEVING) | words("seem appear hope wish wonder doubt ask")
 _CLAUSE_BREAKS = words(", ; : - -- — – … ...")
-
-
-@dataclass(frozen=True, slots=True)
-class Stance:
-    voice: Voice = Voice.NARRATED
-    by: str | None = None
-    learned: Learned = Learned.UNKNOWN
-    source: str | None = None
-    confidence: float = SURE
-    # It is the content of a "that" clause.
-    reported: bool = False
 
 
 def own_voice(passage: Passage, token: Token) -> list[Stance]:
@@ -70,14 +39,15 @@ def stances(passage: Passage, verb: Token) -> list[Stance]:
     """Everyone who holds the verb's clause to be so."""
     if is_habit(verb):
         return stances(passage, verb.head)
-    if _is_supposed(passage, verb):
+    if _is_supposed(passage, verb) or _is_timeless_when(verb):
         return []
     head = verb.head
     if head is verb or not passage.same_voice(head, verb):
         return own_voice(passage, verb)
     if verb.dep == "relcl":
         return _relative_stances(passage, verb)
-    if verb.dep == "ccomp" and not _stands_apart(passage, verb):
+    is_content = verb.dep == "ccomp" or (verb.dep == "acl" and head.lower == "idea")
+    if is_content and not _stands_apart(passage, verb):
         return _reported_stances(passage, verb)
     if verb.dep in ("conj", "ccomp", "advcl") and head.pos in ("VERB", "AUX"):
         return _joined_stances(passage, verb)
@@ -95,7 +65,7 @@ def _is_supposed(passage: Passage, verb: Token) -> bool:
             return passage.word(child.subtree()[0], 0) != "as"
         if child.dep == "advcl" and is_negated(verb) and child.subtree()[0].lower in ("until", "till"):
             return True
-        if child.dep == "parataxis" and child.lemma in _ATTITUDES and child.lemma not in _FACTIVE:
+        if child.dep == "parataxis" and child.lemma in ATTITUDES and child.lemma not in FACTIVE:
             return True
     if subject is None:
         return verb.tag == "VB" and verb.dep != "conj"
@@ -103,15 +73,17 @@ def _is_supposed(passage: Passage, verb: Token) -> bool:
         return True
     # "Had he died", "were she here"
     first = next(iter(auxiliaries(verb)), verb)
-    return first.tag == "VBG" or (first.index < subject.index and first.lemma in ("be", "have", "do"))
+    return (first.tag == "VBG" and not is_perceived(verb)) or (
+        first.index < subject.index and first.lemma in ("be", "have", "do")
+    )
 
 
 def _stands_apart(passage: Passage, verb: Token) -> bool:
     """The parser also calls the first of two clauses side by side a complement."""
     if verb.index > verb.head.index:
-        return passage.word(verb.subtree()[0], -1) in (";", ":") and verb.head.lemma not in _ATTITUDES
+        return passage.word(verb.subtree()[0], -1) in (";", ":") and verb.head.lemma not in ATTITUDES
     between = passage.tokens[verb.index : verb.head.index]
-    if verb.head.lemma in _ATTITUDES and not verb.head.child("dobj", "xcomp"):
+    if verb.head.lemma in ATTITUDES and not verb.head.child("dobj", "xcomp"):
         return any(word.text == ";" for word in between)
     return any(word.text in _CLAUSE_BREAKS for word in between)
 
@@ -120,7 +92,7 @@ def _joined_stances(passage: Passage, verb: Token) -> list[Stance]:
     head = verb.head
     if verb.dep == "ccomp":
         return own_voice(passage, verb)
-    if verb.dep == "advcl" and (modal_of(head) or head.tag == "VB" or _is_timeless_when(verb)):
+    if verb.dep == "advcl" and (modal_of(head) or head.tag == "VB"):
         return []
     if verb.dep == "conj" and any(child.lower == "or" for child in head.children):
         return []
@@ -133,7 +105,9 @@ def _joined_stances(passage: Passage, verb: Token) -> list[Stance]:
 
 def _is_timeless_when(verb: Token) -> bool:
     is_present = next(iter(auxiliaries(verb)), verb).tag in ("VBZ", "VBP")
-    return is_present and any(child.lower in ("when", "once", "after", "as") for child in verb.children)
+    return is_present and any(
+        child.lower in ("when", "once") and child.index < verb.index for child in verb.children
+    )
 
 
 def _relative_stances(passage: Passage, verb: Token) -> list[Stance]:
@@ -147,62 +121,20 @@ def _relative_stances(passage: Passage, verb: Token) -> list[Stance]:
 
 def _reported_stances(passage: Passage, verb: Token) -> list[Stance]:
     attitude = verb.head
-    frame = attitude.head if attitude.dep == "acomp" else attitude
-    if next(iter(auxiliaries(verb)), verb).tag not in ("VBD", "VBZ", "VBP", "MD"):
+    if verb.subtree()[0].tag in ("WP", "WRB", "WDT"):
         return []
-    if verb.index < attitude.index or verb.subtree()[0].tag in ("WP", "WRB", "WDT"):
+    if is_perceived(verb):
+        # What someone is shown to see happens before their eyes.
+        return [replace(stance, reported=False) for stance in held_through(passage, attitude)]
+    is_finite = next(iter(auxiliaries(verb)), verb).tag in ("VBD", "VBZ", "VBP", "MD")
+    if not is_finite and attitude.lemma not in ("believe", "know", "suppose", "think"):
         return []
-    outer = stances(passage, frame)
-    if len(outer) != 1 or outer[0].reported or is_negated(frame) or modal_of(frame):
-        return []
-    holder = passage.character(subject_of(frame))
-    if outer[0].voice is Voice.NARRATED:
-        found = _narrated_attitude(passage, attitude, holder)
-    else:
-        found = _spoken_attitude(attitude, frame, holder, outer[0])
-    return [replace(stance, reported=True) for stance in found]
+    # "Oren is dead, Mara thought"
+    is_afterthought = attitude.lemma in ("think", "know") and verb.child("mark", "advmod") is None
+    return held_through(passage, attitude) if verb.index > attitude.index or is_afterthought else []
 
 
-def _narrated_attitude(passage: Passage, attitude: Token, holder: str | None) -> list[Stance]:
-    lemma = attitude.lower if attitude.dep == "acomp" else attitude.lemma
-    if holder is None:
-        return []
-    if lemma in _SAYING:
-        return _telling(passage, attitude, holder)
-    if lemma in _FACTIVE:
-        return [Stance(Voice.BELIEVED, holder, _FACTIVE[lemma]), Stance()]
-    # "Had thought" is a belief given up.
-    if lemma in _BELIEVING and (lemma == "hear" or not any(a.lemma == "have" for a in auxiliaries(attitude))):
-        learned, confidence = _BELIEVING[lemma]
-        source = passage.character(_noun_after(attitude, "from"))
-        if source:
-            learned, confidence = Learned.TOLD, FAIRLY_SURE
-        return [Stance(Voice.BELIEVED, holder, learned, source, confidence)]
-    return []
-
-
-def _telling(passage: Passage, verb: Token, subject: str) -> list[Stance]:
-    teller: str | None = subject
-    hearer = passage.character(verb.child("dobj", "dative") or _noun_after(verb, "to"))
-    if verb.child("auxpass"):
-        teller, hearer = passage.character(_noun_after(verb, "by")), subject
-    found = [Stance(Voice.SAID, teller)] if teller else []
-    if hearer and hearer != teller:
-        found.append(Stance(Voice.BELIEVED, hearer, Learned.TOLD, teller, FAIRLY_SURE))
-    return found
-
-
-def _spoken_attitude(attitude: Token, frame: Token, holder: str | None, speaker: Stance) -> list[Stance]:
-    lemma = attitude.lower if attitude.dep == "acomp" else attitude.lemma
-    if lemma in ("know", "learn", "discover", "realise", "realize"):
-        return [speaker]
-    if holder is None or holder != speaker.by or (frame.tag == "VBD" and lemma != "hear"):
-        return []
-    if lemma in _BELIEVING:
-        learned, confidence = _BELIEVING[lemma]
-        return [Stance(Voice.BELIEVED, holder, learned, None, confidence)]
-    return [speaker] if lemma in _SAYING and not frame.child("auxpass") else []
-
-
-def _noun_after(verb: Token, preposition: str) -> Token | None:
-    return next((child.child("pobj") for child in verb.children if child.lower == preposition), None)
+def held_through(passage: Passage, attitude: Token) -> list[Stance]:
+    """Everyone who holds what a word of saying, knowing or believing leads to."""
+    outer = stances(passage, verb_of(attitude))
+    return attitude_stances(passage, attitude, outer[0]) if len(outer) == 1 else []

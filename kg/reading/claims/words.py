@@ -61,6 +61,12 @@ BELONGINGS = words("""
     dagger knife axe spear scythe shield crossbow gun pistol revolver rifle wand amulet locket pipe cane
     army violin piano diary telescope sword-stick
 """)
+MOODS = words("""
+    happy unhappy miserable angry furious glad sorry sad changed different new lucky dead free ready right
+    wrong able sure welcome mere marked
+""")
+DEGREES = words("too as so more less enough how almost half that")
+ON_THE_PERSON = words("pocket hand belt sleeve boot coat cloak apron pack satchel pouch purse bag")
 EYEWEAR = words("spectacles glasses monocle eyepatch goggles pince-nez")
 NATURES = words("temper temperament manners disposition nature understanding intellect education")
 

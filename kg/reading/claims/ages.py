@@ -1,0 +1,71 @@
+"""Ages and heights, read from the words as they stand, since the parser makes little of numbers."""
+
+import re
+
+from kg.model.reading import Statement
+from kg.model.vocabulary import Attribute, Category
+from kg.reading.claims.passage import Passage
+from kg.reading.tokens import Token
+
+_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_NUMBERS = {word: n for n, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split(), 1)} | {
+    word: 10 * n for n, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)
+}
+_NUMBER = rf"(?:{'|'.join(_NUMBERS)}|hundred|\d{{1,3}})\b"
+_YEARS = rf"(?P<years>(?:a (?=hundred))?\b{_NUMBER}(?:[- ](?:and[- ])?{_NUMBER})*)"
+_ROUGH = r"(?P<rough>(?:about|nearly|almost|barely|over|under|around|(?:hardly |little |no )?more than) )?"
+_OLD = r"[- ]years?[- ](?:old|of age)\b"
+
+_AGE = re.compile(
+    rf" (?:(?:only|just|now|already|then) )?{_ROUGH}{_YEARS}"
+    rf"(?:{_OLD}|(?=\s*(?:[.,;!\"”]|$|(?:when|and|now|that|last|this|in the)\b)))"
+)
+_HEIGHT = re.compile(
+    rf" {_ROUGH}(?P<height>(?:four|five|six|seven|[4-7]) f(?:ee|oo)t(?:,? {_NUMBER}(?: inches)?)?)"
+    r"(?= tall| high|[.,;])"
+)
+# "Mara, nineteen, ..."
+_AGE_AFTER_NAME = re.compile(rf", (?:aged |now )?{_ROUGH}{_YEARS}(?:{_OLD})?[,.]")
+# "Nineteen-year-old Mara"; "At nineteen, Mara", though "at nine" is more often the hour.
+_AGE_BEFORE_NAME = re.compile(rf"(?P<at>\bat (?:the age of )?)?{_ROUGH}{_YEARS}(?(at),|{_OLD}) $")
+_LAST_HOUR = 12
+_SPAN = 60  # characters
+
+
+def measure_after(passage: Passage, token: Token) -> Statement | None:
+    """The age or the height that the words after this one give: "five-and-twenty", "six feet tall"."""
+    following = _text(passage, token.end, token.end + _SPAN)
+    if match := _HEIGHT.match(following):
+        return Statement(f"is {match['rough'] or ''}{match['height'].replace(',', '')} tall", Category.LOOKS)
+    return _age(_AGE.match(following))
+
+
+def age_beside(passage: Passage, name: Token) -> Statement | None:
+    mention = passage.mention(name)
+    if mention is None:
+        return None
+    if after := _AGE_AFTER_NAME.match(_text(passage, mention.end, mention.end + _SPAN)):
+        return _age(after)
+    preceding = _text(passage, max(0, mention.start - _SPAN), mention.start)
+    before = _AGE_BEFORE_NAME.search(preceding) if preceding.endswith((", ", "old ")) else None
+    if before and before["at"] and (name.head.lemma != "be" or _count(before["years"]) <= _LAST_HOUR):
+        return None
+    return _age(before)
+
+
+def _text(passage: Passage, start: int, end: int) -> str:
+    return passage.scene.parsed.text[start:end].lower().replace("\n", " ")
+
+
+def _count(number: str) -> int:
+    total = 0
+    for word in re.findall(_NUMBER, number):
+        total = max(total, 1) * 100 if word == "hundred" else total + (_NUMBERS.get(word) or int(word))
+    return total
+
+
+def _age(match: re.Match[str] | None) -> Statement | None:
+    if match is None or match["years"] == "one":
+        return None
+    text = f"is {match['rough'] or ''}{match['years']} years old"
+    return Statement(text, Category.AGE, Attribute.AGE, str(_count(match["years"])))

@@ -1,0 +1,107 @@
+"""What it says of someone or something to be called by a noun: "a tall girl of nineteen"."""
+
+from collections.abc import Iterator
+
+from kg.model.reading import Statement
+from kg.model.vocabulary import Category, EntityType
+from kg.reading.cast.lexicon import PLACE_NOUNS
+from kg.reading.claims.ages import measure_after
+from kg.reading.claims.bonds import Said, bond_word, bonds, owner_of
+from kg.reading.claims.looks import feature, quality, whole_word
+from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.wording import phrase, with_article
+from kg.reading.claims.words import ALLIES, DEGREES, ENEMIES, KIN, MOODS, PEOPLE, ROLES, words
+from kg.reading.tokens import Token
+
+_BOND_NOUNS = frozenset([*KIN, *ALLIES, *ENEMIES])
+PERSON_NOUNS = ROLES | PEOPLE | _BOND_NOUNS
+_PASSING_NOUNS = words("""
+    bit little lot mess sight moment one thing matter way kind sort case time fool idiot cause subject
+    object picture image rest deal trifle match reason point problem part question answer step distance mile
+    target failure danger terror horror disaster blur wonder error number
+""")
+_PLACE_KINDS = PLACE_NOUNS | words("home seat capital apartment residence place building")
+
+
+def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
+    """What being this noun says of `who`."""
+    kind = passage.entities[who].type
+    is_person = kind is EntityType.CHARACTER
+    if is_person and (ties := bonds(passage, noun, who)):
+        return ties
+    if passage.is_name(noun) and passage.entity(noun) == who and noun.lower not in ROLES:
+        return []
+    word = bond_word(passage, noun)
+    if word in ("kind", "sort", "one") and (real := owner_of(noun)):
+        word = bond_word(passage, real)
+    if not _fits(kind, noun, word) or not _says_what_it_is(passage, noun, word):
+        return []
+    said: list[Said] = [(statement, None) for statement in details(passage, noun, who)] if is_person else []
+    text = phrase(passage, noun, who, without=("conj", "cc", "appos"))
+    if text == word:
+        text = with_article(word)
+    is_bare = word in PERSON_NOUNS and word not in ROLES and len((text or "").split()) < 3
+    if text is None or is_bare or any(child.lower in DEGREES for child in noun.subtree()):
+        return said
+    other = passage.entity(owner_of(noun))
+    return [(Statement(f"is {text}", _category(kind, word)), other if other != who else None), *said]
+
+
+def _fits(kind: EntityType, noun: Token, word: str) -> bool:
+    """A woman who "was a waterfall" and a lane that "was a sea of mud" are figures of speech."""
+    if kind is EntityType.CHARACTER:
+        return _is_person_noun(noun, word)
+    return kind is not EntityType.LOCATION or word in _PLACE_KINDS
+
+
+def _category(kind: EntityType, word: str) -> Category:
+    if kind is not EntityType.CHARACTER:
+        return Category.RULE if kind is EntityType.LORE else Category.OTHER
+    return Category.ROLE if word in ROLES else Category.KINSHIP if word in KIN else Category.TRAIT
+
+
+def _says_what_it_is(passage: Passage, noun: Token, word: str) -> bool:
+    article = noun.child("det")
+    is_one_of_many = article is not None and article.lower in ("a", "an")
+    names_someone = passage.is_name(noun) and passage.character(noun) and not is_one_of_many
+    if word in _PASSING_NOUNS or (names_someone and (word not in ROLES or noun.child("compound"))):
+        return False
+    # A bond with a known person that `bonds` refused is a misreading.
+    if (
+        word in _BOND_NOUNS
+        and (owner := owner_of(noun))
+        and (passage.character(owner) or owner.pos == "PRON")
+    ):
+        return False
+    if passage.word(noun.subtree()[0], 0) == "only" or (
+        word in PEOPLE and any(child.lower in MOODS for child in noun.children)
+    ):
+        return False
+    if word in PEOPLE and article and article.lower == "the":
+        return any(token.tag in ("JJS", "RBS") for token in noun.subtree())
+    return bool(article or noun.child("poss") or word in ROLES or noun.tag == "NNS" or noun.lower == "one")
+
+
+def _is_person_noun(noun: Token, word: str) -> bool:
+    if word in PERSON_NOUNS or noun.text.istitle():
+        return True
+    # "A chemist", "a determined talker"; but "the speaker" is so only for the moment.
+    article = noun.child("det")
+    is_agent = word.endswith(("ist", "ian", "man")) or (
+        word.endswith(("er", "or")) and bool(noun.child("amod"))
+    )
+    return is_agent and article is not None and article.lower != "the"
+
+
+def details(passage: Passage, noun: Token, who: str) -> Iterator[Statement]:
+    """The looks and age in "a tall girl of nineteen with red hair"."""
+    for child in noun.children:
+        if child.dep == "amod":
+            for word in conjuncts(child):
+                if (statement := quality(whole_word(passage, word))) and statement.attribute:
+                    yield statement
+        elif child.lower in ("of", "aged") and noun.pos != "AUX" and (age := measure_after(passage, child)):
+            yield age
+        elif child.lower == "with" and (first := child.child("pobj")):
+            for part in conjuncts(first):
+                yield from feature(passage, part, who)
