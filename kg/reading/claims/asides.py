@@ -82,7 +82,11 @@ def _are_one(passage: Passage, name: Token, noun: Token) -> bool:
     if not gap:
         return second is name
     is_closed = rest[-1].pos == "PUNCT" or not passage.word(rest[-1], 1).isalpha()
-    return is_closed and (passage.speech(name) is None or first.dep in ("nsubj", "nsubjpass", "pobj"))
+    return is_closed and (
+        passage.speech(name) is None
+        or first.dep in ("nsubj", "nsubjpass", "pobj")
+        or passage.word(first.head, -1) == "this"
+    )
 
 
 def titled(passage: Passage, token: Token) -> list[Finding]:

@@ -3,8 +3,9 @@
 A wrong entry costs a writer more than a missing one, so "he" counts only where no other man competes.
 """
 
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from kg.model.reading import Mention, MentionKind, ReadEntity, SpeechKind
 from kg.model.vocabulary import EntityType
@@ -21,37 +22,43 @@ _USUAL_COUNT = 3
 _USUAL_SHARE = 0.4
 # How many quoted spans on either side show who is in a conversation.
 _CONVERSATION = 6
-_GENDERS = ("female", "male")
+_IN_MIND = 16
 
 
 @dataclass(frozen=True, slots=True)
 class _Sighting:
     who: str | None
+    gender: str | None
     token: Token
 
+    @property
+    def is_subject(self) -> bool:
+        return self.token.dep.startswith("nsubj") or self.token.head.head.lower == "one"
 
-@dataclass(slots=True)
-class _Attention:
-    """The latest person, and the latest subject, of each gender."""
 
-    last: dict[str, _Sighting] = field(default_factory=dict)
-    subject: dict[str, _Sighting] = field(default_factory=dict)
+def _points_to(recent: Sequence[_Sighting], who: str, gender: str, token: Token) -> bool:
+    """Whether the latest subject of this gender, and the latest mention, agree on `who`."""
+    excluded = _cannot_be(token)
+    rivals = [
+        sighting
+        for sighting in reversed(recent)
+        if sighting.gender in (gender, None) and sighting.token is not excluded
+    ]
+    if not rivals or token.index - rivals[0].token.index > _REACH:
+        return False
+    subject = next((rival for rival in rivals if rival.is_subject), None)
+    if subject is None or token.index - subject.token.index > _SUBJECT_REACH:
+        return rivals[0].who == who
+    return subject.who == who and (rivals[0].who == who or subject.token.sentence is token.sentence)
 
-    def note(self, who: str | None, gender: str | None, token: Token) -> None:
-        for each in [gender] if gender else _GENDERS:
-            self.last[each] = _Sighting(who, token)
-            if token.dep.startswith("nsubj") or token.head.head.lower == "one":
-                self.subject[each] = self.last[each]
 
-    def points_to(self, who: str, gender: str, token: Token) -> bool:
-        last, subject = self.last.get(gender), self.subject.get(gender)
-        if last is None or token.index - last.token.index > _REACH:
-            return False
-        if subject is None or token.index - subject.token.index > _SUBJECT_REACH:
-            return last.who == who
-        if token.dep in ("dobj", "pobj", "dative") and subject.token.sentence is token.sentence:
-            return who in (last.who, subject.who) or subject.token.head is token.head
-        return subject.who == who and (last.who == who or subject.token.sentence is token.sentence)
+def _cannot_be(token: Token) -> Token | None:
+    """Oren is not meant in "Oren hit him", "Oren went with him" and "Oren was his father"."""
+    if token.dep in ("dobj", "dative") and not token.lower.endswith("self"):
+        return token.head.child("nsubj")
+    if token.dep == "pobj" or (token.dep == "poss" and token.head.dep == "attr"):
+        return token.head.head.child("nsubj", "nsubjpass")
+    return None
 
 
 class Clarity:
@@ -76,7 +83,8 @@ class Clarity:
         """The indexes of the pronouns and descriptions that might stand for someone else."""
         doubtful = _doubtful_talkers(scene, unsure_speech)
         # The narration's pronouns pass over what is said, but a speaker's may follow the narration.
-        narration, talk = _Attention(), _Attention()
+        narration: deque[_Sighting] = deque(maxlen=_IN_MIND)
+        talk: deque[_Sighting] = deque(maxlen=_IN_MIND)
         for token in scene.parsed.tokens:
             mention = scene.mention_at.get(token.index)
             entity = self._entities[mention.entity] if mention else None
@@ -92,20 +100,20 @@ class Clarity:
                 doubtful.add(token.index)
             if is_name or not _only_describes(token):
                 gender = THIRD_PERSON.get(token.lower) or PERSON_NOUNS.get(token.lower)
-                for attention in (talk,) if in_speech else (talk, narration):
-                    attention.note(who, entity.gender if entity and is_name else gender, token)
+                for recent in (talk,) if in_speech else (talk, narration):
+                    recent.append(_Sighting(who, entity.gender if entity and is_name else gender, token))
         return doubtful
 
-    def _is_clear(self, token: Token, entity: ReadEntity, attention: _Attention) -> bool:
+    def _is_clear(self, token: Token, entity: ReadEntity, recent: Sequence[_Sighting]) -> bool:
         if gender := THIRD_PERSON.get(token.lower):
-            return attention.points_to(entity.key, gender, token)
+            return _points_to(recent, entity.key, gender, token)
         if token.child("poss"):
             return KIN.get(token.lower) in SOLE_KIN and (entity.key, token.lower) in self._usual
         repeats_name = any(token.lower in name.lower().split() for name in entity.names)
         if repeats_name or (token.lower in ROLES and (entity.key, token.lower) in self._usual):
             return True
         gender = PERSON_NOUNS.get(token.lower)
-        return token.lower in PEOPLE and gender is not None and attention.points_to(entity.key, gender, token)
+        return token.lower in PEOPLE and gender is not None and _points_to(recent, entity.key, gender, token)
 
 
 def _is_third_person(token: Token, mention: Mention | None, entity: ReadEntity | None) -> bool:

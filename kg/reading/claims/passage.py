@@ -100,12 +100,21 @@ class Passage:
     def name(self, entity: str, at: Token) -> str | None:
         """The best name that the text has used by the end of this word, fit to stand in a sentence."""
         mention = self.mention(at)
-        now = (self.scene.index, mention.end if mention else at.end)
+        end = mention.end if mention else at.end
+        now = (self.scene.index, max(end, self.introduction(at)) if entity == self.speaker(at) else end)
         for name in self.entities[entity].names:
             told = self.memory.names.get((entity, name))
             if told and told <= now:
                 return _with_article(name, self._follows_article(entity, at))
         return "the narrator" if entity == self.scene.found.viewpoint and self._narrates(at) else None
+
+    def introduction(self, token: Token) -> int:
+        """Where a word's speaker is first named, if that is in its own sentence, as in a speech tag; or 0."""
+        speaker = self.speaker(token)
+        names = self.entities[speaker].names if speaker else []
+        told = (self.memory.names.get((speaker or "", name)) for name in names)
+        scene, end = min(filter(None, told), default=(-1, 0))
+        return end if scene == self.scene.index and token.end < end <= token.sentence.end else 0
 
     def _follows_article(self, entity: str, at: Token) -> bool:
         article = at.child("det")

@@ -7,6 +7,7 @@ from kg.reading.tokens import Token
 
 _TRUE = ("true", "real", "birth")
 _UNMASKING = ("none other than", "no other than", "in truth", "in reality", "in fact", "really", "actually")
+_SAMENESS = ("one and the same", "the same person", "the same man", "the same woman")
 _AFTERWORDS = ("all along", "in disguise")
 # How many tokens back a pronoun's name may stand.
 _PRONOUN_REACH = 40
@@ -14,9 +15,9 @@ _PRONOUN_REACH = 40
 
 def revealed(passage: Passage, verb: Token) -> tuple[str, str] | None:
     """The guise and the true self that a verb's clause equates."""
-    if verb.lemma not in ("be", "know", "call") or is_negated(verb) or modal_of(verb):
+    if verb.lemma not in ("be", "know", "call", "turn", "prove") or is_negated(verb) or modal_of(verb):
         return None
-    pair = _equated(passage, verb) if verb.lemma == "be" else _also_called(passage, verb)
+    pair = _equated(passage, verb) if verb.lemma in ("be", "turn", "prove") else _also_called(passage, verb)
     if pair is None or not all(_is_certain(passage, token) for token in pair):
         return None
     guise, true_self = (passage.character(token) for token in pair)
@@ -31,20 +32,22 @@ def _equated(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
     subject = subject_of(verb)
     if subject is None:
         return None
+    if (second := subject.child("conj")) and passage.words_after(verb, 4).startswith(_SAMENESS):
+        return subject, second
     gap, name = _next_name(passage, verb)
     if name is None:
         return None
+    if verb.lemma != "be":
+        return (subject, name) if gap in ("out to be", "to be") else None
     if subject.lower == "name" and (owner := subject.child("poss")):
         is_true = any(child.lower in _TRUE for child in subject.children)
-        if gap or not (is_true or (owner.lower == "my" and passage.speech(verb))):
-            return None
-        return (verb.head if owner.lower == "whose" else owner), name
-    is_marked = (
-        gap in _UNMASKING
-        or (not gap and passage.words_after(name, 2) in _AFTERWORDS)
-        or (not gap and passage.words_after(name, 3).removeprefix(", ") in _AFTERWORDS)
-    )
-    introduces = not gap and subject.lower == "i" and verb.tag != "VBD" and passage.word(verb, 1) != ","
+        is_own = owner.lower == "my" and passage.speech(verb) is not None
+        guise = verb.head if owner.lower == "whose" else owner
+        return (guise, name) if not gap and (is_true or is_own) else None
+    if gap:
+        return (subject, name) if gap in _UNMASKING else None
+    is_marked = passage.words_after(name, 3).removeprefix(", ").startswith(_AFTERWORDS)
+    introduces = subject.lower == "i" and verb.tag != "VBD" and passage.word(verb, 1) != ","
     return (subject, name) if is_marked or (introduces and passage.speech(verb)) else None
 
 

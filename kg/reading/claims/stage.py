@@ -144,7 +144,7 @@ def _quote(passage: Passage, anchor: Token, subject: Token) -> tuple[int, int]:
         needed = [token.index for token in top.subtree() + subject.subtree()]
         tokens = [token for token in tokens if min(needed) <= token.index <= max(needed)]
     kept = [token for token in tokens if token.text.strip(" \"'")]
-    return kept[0].start, kept[-1].end
+    return kept[0].start, max(kept[-1].end, passage.introduction(anchor))
 
 
 def _follow(passage: Passage, claim: Claim) -> None:

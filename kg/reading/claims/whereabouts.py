@@ -5,7 +5,7 @@ from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening
 from kg.reading.claims.passage import Passage, conjuncts
-from kg.reading.claims.words import words
+from kg.reading.claims.words import ON_THE_PERSON, words
 from kg.reading.tokens import Token
 
 UNKNOWN = "unknown"
@@ -29,14 +29,20 @@ _DROPPING = words("drop discard leave lose abandon")
 STATE_VERBS = _GOING | _STAYING | _ENTERING | _LEAVING | _TAKING | _GIVING | _PUTTING | _DROPPING
 
 _HABITUALLY = words("sometimes often usually always generally frequently seldom occasionally")
+_RESTING = words("be lie sit stand remain hang rest")
+_ESCORTING = words("take lead follow bring accompany escort drag")
+_MEETING = words("find meet join")
+_CONFINING = words("lock imprison confine take bring carry lead drag throw")
+_REMOTE = words("think dream talk look stare point expect live")
+_INTO = ("to", "into", "inside")
 _INSIDE = ("in", "inside", "at", "within", "aboard")
 _CONTAINED = ("in", "into", "inside", "on", "onto", "upon", "under", "beneath", "behind", "to", "at")
 
 
 def whereabouts(passage: Passage, clause: Clause) -> list[Finding]:
-    if clause.lemma not in STATE_VERBS or not clause.happens or clause.relative:
+    if not clause.happens or clause.relative or clause.adverbs & _HABITUALLY:
         return []
-    if clause.adverbs & _HABITUALLY or (clause.is_plan and clause.lemma not in _STAYING | {"carry", "hold"}):
+    if clause.is_plan and clause.lemma not in _STAYING | {"carry", "hold", "hang"}:
         return []
     kind = passage.entities[clause.who].type
     if clause.time is Time.BEFORE:
@@ -45,31 +51,66 @@ def whereabouts(passage: Passage, clause: Clause) -> list[Finding]:
         return _item_as_subject(passage, clause)
     if kind is not EntityType.CHARACTER:
         return []
-    objects = conjuncts(clause.object) if clause.object else ()
-    handled = [
-        finding
-        for noun in objects
-        if (item := passage.entity(noun, EntityType.ITEM))
-        for finding in _handling(passage, clause, item, noun)
-    ]
-    return handled or ([] if clause.passive else _movement(passage, clause))
+    found = _movement(passage, clause)
+    for noun in conjuncts(clause.object) if clause.object else ():
+        if item := passage.entity(noun, EntityType.ITEM):
+            found += _handling(passage, clause, item, noun)
+        elif (who := passage.character(noun)) and (destination := _where_met(passage, clause)):
+            found += _placed(passage, clause.who, clause.subject, *destination)
+            found += _placed(passage, who, noun, *destination)
+    return found
 
 
 def _destination(passage: Passage, clause: Clause) -> tuple[str, Token] | None:
     """The place where the subject is after the clause, and whether in it or at it."""
-    options: list[tuple[str, Token]] = []
-    if clause.object:
-        options = [("in", clause.object)] if clause.lemma in _ENTERING else []
-    elif clause.lemma in _GOING and not clause.ongoing:
-        options = [("in", noun) for word, noun in clause.phrases if word in ("to", "into", "inside")]
-    elif clause.lemma in _STAYING and not (clause.lemma == "be" and clause.verb.child("attr", "acomp")):
-        options = [("at" if word == "at" else "in", noun) for word, noun in clause.phrases if word in _INSIDE]
-    return next((option for option in options if passage.entity(option[1], EntityType.LOCATION)), None)
+    lemma, noun = clause.lemma, clause.object
+    if clause.passive:
+        return _place_after(passage, clause, _INTO + _INSIDE) if lemma in _CONFINING else None
+    if noun and lemma in _ENTERING:
+        return ("in", noun) if passage.entity(noun, EntityType.LOCATION) else None
+    is_going = (
+        lemma in _GOING if noun is None else noun.lower == "way" or (lemma, noun.pos) == ("carry", "NOUN")
+    )
+    if is_going and not clause.ongoing and (place := _place_after(passage, clause, _INTO)):
+        return place
+    if lemma == "be" and clause.verb.child("attr", "acomp"):
+        return None
+    is_busy = (
+        clause.ongoing
+        and lemma not in _GOING
+        and lemma not in _REMOTE
+        and passage.speech(clause.verb) is None
+    )
+    return _place_after(passage, clause, _INSIDE) if is_busy or (noun is None and lemma in _STAYING) else None
+
+
+def _where_met(passage: Passage, clause: Clause) -> tuple[str, Token] | None:
+    """The place where the subject and another character both are after the clause."""
+    if clause.ongoing or clause.passive or clause.lemma not in _ESCORTING | _MEETING:
+        return None
+    return _place_after(passage, clause, _INTO if clause.lemma in _ESCORTING else _INSIDE)
+
+
+def _place_after(passage: Passage, clause: Clause, prepositions: tuple[str, ...]) -> tuple[str, Token] | None:
+    for word, noun in _phrases(clause):
+        if word in prepositions and passage.entity(noun, EntityType.LOCATION):
+            return "at" if word == "at" else "in", noun
+    return None
+
+
+def _phrases(clause: Clause) -> list[tuple[str, Token]]:
+    """The verb's phrases, and those that the parser may have hung on its object instead."""
+    children = clause.object.children if clause.object else []
+    return clause.phrases + [
+        (c.lower, noun) for c in children if c.dep == "prep" and (noun := c.child("pobj"))
+    ]
 
 
 def _movement(passage: Passage, clause: Clause) -> list[Finding]:
     if destination := _destination(passage, clause):
         return _placed(passage, clause.who, clause.subject, *destination)
+    if clause.passive:
+        return []
     noun = clause.object if clause.lemma in _LEAVING else None
     if clause.object is None and clause.lemma in _GOING:
         noun = clause.noun_after("out of")
@@ -93,8 +134,14 @@ def _past_journey(passage: Passage, clause: Clause) -> list[Finding]:
 
 
 def _item_as_subject(passage: Passage, clause: Clause) -> list[Finding]:
+    if passage.words_after(clause.verb, 1) in ("missing", "gone") or clause.verb.lower in (
+        "gone",
+        "missing",
+        "vanished",
+    ):
+        return [Finding(clause.who, clause.subject, _location("is missing", UNKNOWN), visible=True)]
     is_put = clause.passive and clause.lemma in _PUTTING
-    if is_put or (clause.lemma in ("be", "lie", "sit", "stand", "remain") and not clause.verb.child("attr")):
+    if is_put or (clause.lemma in _RESTING and not clause.verb.child("attr")):
         return _stored(passage, clause, clause.who, clause.subject)
     if clause.passive and clause.lemma in _GIVING | _TAKING:
         holder = clause.noun_after("to" if clause.lemma in _GIVING else "by")
@@ -110,7 +157,9 @@ def _handling(passage: Passage, clause: Clause, item: str, noun: Token) -> list[
         receiver = clause.noun_after("to") or clause.verb.child("dative")
         if passage.character(receiver):
             return held(passage, item, noun, receiver, clause.who)
-    if lemma in _PUTTING and (stored := _stored(passage, clause, item, noun, clause.who)):
+    if (lemma in _PUTTING or lemma == "find") and (
+        stored := _stored(passage, clause, item, noun, clause.who)
+    ):
         return stored
     if lemma in _DROPPING or (lemma in _PUTTING and "down" in clause.adverbs):
         return _dropped(passage, clause, item, noun)
@@ -122,12 +171,12 @@ def _handling(passage: Passage, clause: Clause, item: str, noun: Token) -> list[
 def _stored(
     passage: Passage, clause: Clause, item: str, token: Token, actor: str | None = None
 ) -> list[Finding]:
-    # The parser may hang "to the box" on the object.
-    hung = [
-        (c.lower, noun) for c in token.children if actor and c.dep == "prep" and (noun := c.child("pobj"))
-    ]
-    for preposition, noun in clause.phrases + hung:
-        if preposition in _CONTAINED and passage.entity(noun, EntityType.LOCATION, EntityType.ITEM):
+    for preposition, noun in _phrases(clause):
+        if preposition not in _CONTAINED:
+            continue
+        if noun.lemma in ON_THE_PERSON and passage.character(owner := noun.child("poss")):
+            return held(passage, item, token, owner, actor)
+        if passage.entity(noun, EntityType.LOCATION, EntityType.ITEM):
             shown = {"into": "in", "to": "in", "onto": "on", "upon": "on"}.get(preposition, preposition)
             return _placed(passage, item, token, shown, noun, actor)
     return []

@@ -19,7 +19,7 @@ _BREAKS = words(', ; : -- — – … ... ( ) [ ] . ! ? "')
 _DANGLING = words("and or but nor - ' as than indeed too also")
 _COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", "prt")
 _ADJUNCTS = ("prep", "agent", "advmod", "npadvmod")
-_DIRECTIONS = words("away off back out up down home abroad ago well")
+_DIRECTIONS = words("away off back out up down home abroad ago well north south east west dead")
 _OWN = {"female": ("her", "her", "herself"), "male": ("his", "him", "himself")}
 _OWN_UNKNOWN = ("their", "them", "themselves")
 
@@ -169,6 +169,8 @@ def holding_verb(clause: Clause) -> str:
         return f"{verb} {clause.verb.lower}" if clause.passive else verb
     if is_former(clause):
         return f"did not {clause.lemma}" if clause.negated else f"used to {clause.lemma}"
+    if clause.time is Time.RESULT and not clause.negated and clause.lemma != "have":
+        return f"{'have' if clause.plural else 'has'} {clause.verb.lower}"
     if clause.negated:
         return f"{'do' if clause.plural else 'does'} not {clause.lemma}"
     return clause.lemma if clause.plural else third_person(clause.lemma)

@@ -91,3 +91,7 @@ TRAITS = words("""
     secretive sentimental silly sly sociable stupid taciturn thrifty unscrupulous gentlemanlike ill-tempered
     sweet-tempered warm-hearted strong-willed human mortal undead
 """)
+HOMES = words("""
+    house cottage farm village town city country castle tower flat apartment room street cave forest wood
+    hut cabin palace mansion manor lighthouse island valley mountain neighbourhood neighborhood
+""")

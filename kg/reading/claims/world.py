@@ -10,6 +10,8 @@ from kg.reading.claims.words import words
 
 _ALWAYS = words("always never only")
 _WORKINGS = words("require allow grant cost need forbid permit protect depend consist feed control")
+_GOVERNING = words("control rule govern own worship serve")
+_COMPASS = words("north south east west")
 _SITES = words("lie stand situate locate be")
 _BEARINGS = ("near", "beyond", "between", "above", "beside", "on", "in")
 _MODALS = {"can": "can", "could": "can", "must": "must"}
@@ -22,16 +24,28 @@ def world(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.lemma in ("seem", "sound", "look") or clause.verb.child("attr"):
         return []
     if clause.lemma == "belong" and clause.modal is None:
-        return _owner(passage, clause)
+        return _owner(passage, clause) or holding(passage, clause, Category.POSSESSION)
     if clause.passive and clause.lemma == "make" and clause.noun_after("of", "from") and not clause.modal:
         return holding(passage, clause, Category.LOOKS)
-    if kind is EntityType.LOCATION:
-        is_sited = clause.lemma in _SITES and clause.noun_after(*_BEARINGS) and clause.happens
-        if is_sited and clause.subject.text.istitle() and not clause.verb.child("attr", "acomp"):
-            is_near_place = passage.entity(clause.noun_after(*_BEARINGS), EntityType.LOCATION)
-            return holding(passage, clause, Category.OTHER) if is_near_place else []
-        return []
-    return _rule(passage, clause) if _is_general(passage, clause, kind) else []
+    if clause.happens and _is_standing(passage, clause, kind):
+        return holding(passage, clause, Category.OTHER)
+    return (
+        _rule(passage, clause)
+        if kind is not EntityType.LOCATION and _is_general(passage, clause, kind)
+        else []
+    )
+
+
+def _is_standing(passage: Passage, clause: Clause, kind: EntityType) -> bool:
+    """Where a place lies, and who holds power or is at war."""
+    if kind not in (EntityType.FACTION, EntityType.LOCATION) or not clause.subject.text.istitle():
+        return False
+    if clause.lemma in _GOVERNING or passage.words_after(clause.verb, 3) == "at war with":
+        return kind is EntityType.FACTION or clause.passive or clause.lemma == "be"
+    if kind is not EntityType.LOCATION or clause.lemma not in _SITES or clause.verb.child("acomp"):
+        return False
+    has_bearing = any(word in _COMPASS for word in passage.words_after(clause.verb, 4).split())
+    return has_bearing or passage.entity(clause.noun_after(*_BEARINGS), EntityType.LOCATION) is not None
 
 
 def _is_general(passage: Passage, clause: Clause, kind: EntityType) -> bool:
@@ -41,8 +55,14 @@ def _is_general(passage: Passage, clause: Clause, kind: EntityType) -> bool:
     is_kind = kind is EntityType.LORE or (clause.plural and clause.subject.child("det") is None)
     if clause.modal:
         is_able = clause.modal != "could" or passage.speech(clause.verb) is None
+        is_singled_out = clause.subject.subtree()[0].lower == "only"
         is_perfect = any(aux.lemma == "have" for aux in auxiliaries(clause.verb))
-        return clause.modal in _MODALS and is_able and not is_perfect and (is_kind or kind is EntityType.ITEM)
+        return (
+            clause.modal in _MODALS
+            and is_able
+            and not is_perfect
+            and (is_kind or is_singled_out or kind is EntityType.ITEM)
+        )
     is_present = next(iter(auxiliaries(clause.verb)), clause.verb).tag in ("VBZ", "VBP")
     return (is_kind and (is_present or bool(clause.adverbs & _ALWAYS))) or (
         clause.lemma in _WORKINGS and (is_kind or kind is not EntityType.FACTION)
@@ -60,6 +80,7 @@ def _rule(passage: Passage, clause: Clause) -> list[Finding]:
         modal = "cannot" if modal == "can" else "must not"
     verb = f"be {clause.verb.lower}" if clause.passive else clause.lemma
     text = f"{modal}{' only' * ('only' in clause.adverbs)} {verb} {rest}".strip()
+    text = f"alone {text}" if clause.subject.subtree()[0].lower == "only" else text
     statement = Statement(text, Category.RULE, negated=clause.negated)
     return [Finding(clause.who, clause.subject, statement, other_entity(passage, clause, rest))]
 

@@ -1,0 +1,67 @@
+"""What a character has or wears, where it lasts: belongings, relatives, gifts and features."""
+
+from kg.model.reading import Statement
+from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.clauses import Clause
+from kg.reading.claims.finding import Finding, holding
+from kg.reading.claims.looks import feature, is_feature, whole_word
+from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.whereabouts import held
+from kg.reading.claims.wording import holding_verb, is_former, phrase
+from kg.reading.claims.words import BELONGINGS, EYEWEAR, HOMES, KIN, NATURES, words
+from kg.reading.tokens import Token
+
+_BELONGINGS = HOMES - {"room"} | BELONGINGS | words("fortune income")
+_GIFTS = words("talent gift knack aptitude genius")
+_WAYS = NATURES | words("""
+    habit reputation passion weakness accent lisp stammer voice mind heart imagination memory tongue spirits
+    horror
+""")
+_BENTS = words("turn taste ear head eye flair")
+_APPEARANCES = words("countenance face figure complexion features smile")
+
+
+def having(passage: Passage, clause: Clause) -> list[Finding]:
+    if clause.object is None or clause.verb.child("xcomp", "ccomp", "prt") or clause.negated:
+        return []
+    if clause.lemma == "wear":
+        return _wearing(passage, clause, clause.object)
+    nouns = (noun for noun in conjuncts(clause.object) if not noun.child("poss"))
+    return [finding for noun in nouns for finding in _had(passage, clause, noun)]
+
+
+def _wearing(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
+    is_usual = "always" in clause.adverbs or whole_word(passage, noun) in EYEWEAR
+    return holding(passage, clause, Category.LOOKS) if is_usual and not noun.child("poss") else []
+
+
+def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
+    former = is_former(clause)
+    if noun.lemma in ("scar", "tattoo", "birthmark") and clause.phrases:
+        return holding(passage, clause, Category.LOOKS)
+    if is_feature(noun) and not former and (looks := feature(passage, noun, clause.who)):
+        return [Finding(clause.who, clause.subject, look) for look in looks]
+    item = passage.entity(noun, EntityType.ITEM)
+    lacks = any(child.lower in ("no", "neither", "not") for child in noun.children)
+    if item and clause.lemma == "have" and not (former or lacks):
+        return held(passage, item, noun, clause.subject)
+    category = Category.POSSESSION if clause.lemma == "own" else _kind_had(noun)
+    text = phrase(passage, noun, clause.who, without=("conj", "cc"))
+    if category is None or text is None or noun.child("acl", "relcl"):
+        return []
+    attribute = Attribute.OWNS if category is Category.POSSESSION and not lacks else None
+    statement = Statement(f"{holding_verb(clause)} {text}", category, attribute, former=former)
+    return [Finding(clause.who, clause.subject, statement, passage.entity(noun))]
+
+
+def _kind_had(noun: Token) -> Category | None:
+    if noun.lemma in _BELONGINGS:
+        return Category.POSSESSION
+    if noun.lemma in KIN:
+        return Category.KINSHIP
+    is_for = any(child.lower == "for" for child in noun.children)
+    if (noun.lemma in _GIFTS and noun.child("prep", "amod")) or (noun.lemma in _BENTS and is_for):
+        return Category.ABILITY
+    if noun.lower in _WAYS and noun.child("prep", "amod") and not any(c.lower == "to" for c in noun.children):
+        return Category.TRAIT
+    return Category.LOOKS if noun.lower in _APPEARANCES and noun.child("amod") else None
