@@ -96,16 +96,23 @@ def _read_folder(folder: Path, notices: list[str], *, alone: bool) -> list[Docum
     return documents
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def entries_of(folder: Path) -> list[Path]:
+    """A folder's files and subfolders in natural order, without hidden and temporary ones."""
     try:
         children = list(folder.iterdir())
     except OSError as error:
         raise BadInputError(
             f"{folder}: cannot be listed ({error.strerror}). Check its permissions."
         ) from None
-    for path in natsorted(children, key=lambda child: (child.stem, child.name), alg=ns.IGNORECASE):
-        if path.name.startswith(_TEMPORARY_PREFIXES) or path.name.lower().endswith(_TEMPORARY_SUFFIXES):
-            continue
+    return [
+        path
+        for path in natsorted(children, key=lambda child: (child.stem, child.name), alg=ns.IGNORECASE)
+        if not (path.name.startswith(_TEMPORARY_PREFIXES) or path.name.lower().endswith(_TEMPORARY_SUFFIXES))
+    ]
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for path in entries_of(folder):
         # A linked folder may lead back to this one.
         if path.is_dir() and not path.is_symlink():
             yield from _files_in(path)

@@ -1,0 +1,3 @@
+// One draft, current or not.
+MATCH (draft:Loregraph {uid: $story + '/Draft/' + $id})
+RETURN draft.packed AS packed

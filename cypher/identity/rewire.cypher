@@ -1,0 +1,32 @@
+// Carry out merges and unmerges: move each edge to the entity that those it was `meant` for now are.
+// It looks at the $changed entities (uids) and at all that are merged into another.
+CALL () {
+  UNWIND $changed AS uid
+  MATCH (entity:Loregraph {uid: uid})
+  RETURN entity
+  UNION
+  MATCH (entity:Entity {story: $story}) WHERE entity.same_as IS NOT NULL
+  RETURN entity
+}
+// An edge is in the wrong place if its entity is merged away, or no longer includes whom it was meant for.
+MATCH (entity)<-[edge]-(owner)
+WHERE edge.meant IS NOT NULL
+  AND (entity.same_as IS NOT NULL OR any(id IN edge.meant WHERE id <> entity.id
+       AND NOT id IN [(member)-[:SAME_AS*]->(entity) | member.id]))
+// The owner's edges of that type are redrawn together, so that doubles fold and folded ones part.
+WITH DISTINCT owner, type(edge) AS type
+CALL (owner, type) {
+  MATCH (owner)-[edge]->(:Entity) WHERE type(edge) = type
+  WITH collect(edge) AS edges, collect(edge.meant) AS meant
+  FOREACH (edge IN edges | DELETE edge)
+  WITH meant
+  UNWIND meant AS ids
+  UNWIND ids AS id
+  MATCH (:Entity {story: $story, id: id})-[:SAME_AS*0..]->(survivor:Entity) WHERE survivor.same_as IS NULL
+  WITH survivor, id ORDER BY id
+  WITH survivor, collect(id) AS ids
+  CREATE (owner)-[:$(type) {meant: ids}]->(survivor)
+}
+// A fact's subject draws the edge to the fact's other entity.
+RETURN type, count(*) AS count,
+       collect(DISTINCT CASE WHEN owner:Fact THEN $story + '/Entity/' + owner.subject END) AS touched

@@ -1,0 +1,7 @@
+// The dependencies of $scenes on people and things that would be dead or destroyed if the scenes came at $told.
+MATCH (scene:Scene {story: $story}) WHERE scene.id IN $scenes
+MATCH (scene)<-[:FOUND_IN]-(dependency:Dependency)-[:NEEDS]->(:Entity)<-[:ABOUT]-(ending:Fact {state: 'life'})
+WHERE dependency.kind IN ['alive', 'item'] AND ending.value IN $ends
+  AND dependency.told < ending.told <= $told
+  AND NOT EXISTS { (ending)<-[:SUPPORTS]-(evidence:Evidence) WHERE evidence.scene IN $scenes }
+RETURN DISTINCT properties(dependency) AS dependency

@@ -1,0 +1,3 @@
+// One story. $uid is 'story/' and its name in lower case. Its `id` is the $story of the other queries.
+MATCH (story:Loregraph {uid: $uid})
+RETURN story.id AS id, story.name AS name, story.revision AS revision

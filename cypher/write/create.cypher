@@ -1,0 +1,4 @@
+// Create derived nodes.
+UNWIND $rows AS row
+CREATE (node:$(row.labels))
+SET node = row.properties

@@ -1,0 +1,6 @@
+"""`python -m kg` is the same as `kg`."""
+
+from kg.cli import main
+
+if __name__ == "__main__":
+    main()

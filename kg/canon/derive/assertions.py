@@ -1,0 +1,178 @@
+"""Every single telling of a statement, read or entered, with its entities and its place in time."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kg.canon.derive.cast import Cast
+from kg.canon.derive.identity import Identities
+from kg.canon.derive.questions import STATES, Question, plain_wording, question
+from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.timeline import Spot, Timeline
+from kg.judges.attributes import interpret
+from kg.model.decisions import Removal
+from kg.model.entries import FactEntry, StatementEntry
+from kg.model.reading import Claim, Reading, Statement
+from kg.model.text import shorten
+from kg.model.vocabulary import Attribute, Category, EntityType, Origin
+
+_CAPTION = 80
+
+
+@dataclass(slots=True, eq=False)
+class Assertion:
+    subject: str | None
+    statement: Statement
+    other: str | None
+    question: Question
+    told: int
+    when: int
+    origin: Origin
+    spot: Spot | None = None
+    confidence: float = 1.0
+    # What the reader made of it, or the id of the author's entry.
+    claim: Claim | None = None
+    entry: str | None = None
+    until: Spot | None = None
+    lasting: bool | None = None
+
+    @property
+    def state(self) -> str | None:
+        slot = self.question.slot
+        return slot if slot in STATES and not self.statement.negated else None
+
+    @property
+    def meaning(self) -> tuple[Question, bool]:
+        return self.question, self.statement.negated
+
+    def fields(self) -> dict[str, Any]:
+        """As the properties of a node."""
+        said = self.statement
+        return (self.spot.fields() if self.spot else {}) | {
+            "name": shorten(said.text, _CAPTION),
+            "told": self.told,
+            "when": self.when,
+            "subject": self.subject,
+            "other": self.other,
+            "text": said.text,
+            "category": said.category.value,
+            "attribute": said.attribute and str(said.attribute),
+            "value": said.value,
+            "negated": said.negated,
+            "topic": self.question.topic,
+            "slot": self.question.slot,
+            "answer": self.question.answer,
+            "origin": self.origin.value,
+            "confidence": self.confidence,
+            "entry": self.entry,
+            "mention": self.claim and self.claim.mention,
+            "until": self.until and self.until.when,
+            "until_told": self.until and self.until.told,
+        }
+
+
+class Asserter:
+    """Makes assertions, and knows which of those that were read the author has struck out."""
+
+    def __init__(self, timeline: Timeline, cast: Cast, identities: Identities, rulings: Rulings) -> None:
+        self._timeline = timeline
+        self._cast = cast
+        self._identities = identities
+        self._rulings = rulings
+        self._removed: dict[tuple[str, str | None, str, str], set[str | None]] = defaultdict(set)
+        for removal in rulings.of(Removal):
+            holder = removal.holder and cast.find(removal.holder)
+            for wording in removal.wordings:
+                if subject := cast.find(wording.entity):
+                    key = self._key(removal.what, holder.id if holder else None, subject.id, wording.text)
+                    self._removed[key].add(wording.quote)
+
+    def read(self, reading: Reading) -> Iterator[Assertion]:
+        for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
+            for claim in sorted(found.claims, key=lambda claim: (claim.start, claim.mention)):
+                subject, other = self._cast.id_of(claim.subject), self._cast.id_of(claim.other)
+                if subject and (other or not claim.other):
+                    spot = Spot(scene, claim.start, claim.end)
+                    asked = self._question(subject, claim.statement, other)
+                    # Two changes in one sentence happen in the order of their mentions.
+                    when = spot.when + min(max(claim.mention - claim.start, 0), claim.end - claim.start)
+                    yield Assertion(
+                        subject,
+                        claim.statement,
+                        other,
+                        asked,
+                        spot.told,
+                        when,
+                        Origin.READ,
+                        spot,
+                        claim.confidence,
+                        claim,
+                    )
+
+    def entered_facts(self) -> Iterator[Assertion]:
+        for key, entry in self._rulings.by_id(FactEntry).items():
+            subject = self._cast.require(entry.entity).id
+            for assertion in self.entered(key, entry, subject, entry.text):
+                assertion.lasting = entry.lasting
+                yield assertion
+
+    def entered(self, key: str, entry: StatementEntry, subject: str | None, text: str) -> list[Assertion]:
+        """One for each quote that the text still has, or one on the author's word alone."""
+        said, other = self._understand(entry, subject, text)
+        asked = self._question(subject, said, other)
+        until = self._timeline.find(entry.until)
+        spots = [spot for anchor in entry.evidence if (spot := self._timeline.find(anchor))]
+        made = []
+        for spot in spots or (None,):
+            told, when = self._timeline.place(entry, spot)
+            for entity in filter(None, (subject, other)):
+                self._cast.require(entity, told)
+            made.append(
+                Assertion(
+                    subject, said, other, asked, told, when, Origin.AUTHOR, spot, entry=key, until=until
+                )
+            )
+        return made
+
+    def is_removed(self, what: str, assertion: Assertion, holder: str | None = None) -> bool:
+        key = self._key(what, holder, assertion.subject or "", assertion.statement.text)
+        quotes = self._removed.get(key, ())
+        return None in quotes or (assertion.spot is not None and assertion.spot.quote in quotes)
+
+    def _key(
+        self, what: str, holder: str | None, subject: str, text: str
+    ) -> tuple[str, str | None, str, str]:
+        survivor = self._identities.survivor
+        return what, holder and survivor(holder), survivor(subject), plain_wording(text)
+
+    def _understand(
+        self, entry: StatementEntry, subject: str | None, text: str
+    ) -> tuple[Statement, str | None]:
+        said, named = interpret(text)
+        other = self._cast.require(entry.other) if entry.other else self._cast.find(named) if named else None
+        if entry.attribute and entry.attribute != said.attribute:
+            said = Statement(text, _CATEGORIES.get(entry.attribute, said.category), entry.attribute)
+        if other is None and named and not said.value:
+            said = replace(said, value=named)
+        if subject and self._cast.members[subject].type is EntityType.EVENT and not said.attribute:
+            said = replace(said, category=Category.EVENT)
+        said = replace(said, category=entry.category or said.category, value=entry.value or said.value)
+        return said, other.id if other else None
+
+    def _question(self, subject: str | None, said: Statement, other: str | None) -> Question:
+        openly = self._identities.openly
+        gender = self._cast.members[other].gender if other else None
+        return question(subject and openly(subject), said, other and openly(other), gender)
+
+
+_CATEGORIES: dict[str, Category] = {
+    Attribute.LOCATION: Category.WHEREABOUTS,
+    Attribute.HOLDER: Category.POSSESSION,
+    Attribute.OWNS: Category.POSSESSION,
+    Attribute.LIFE: Category.LIFE,
+    Attribute.KIN: Category.KINSHIP,
+    Attribute.ALLY: Category.RELATIONSHIP,
+    Attribute.ENEMY: Category.RELATIONSHIP,
+    Attribute.MEMBER: Category.MEMBERSHIP,
+}

@@ -1,0 +1,221 @@
+"""What characters claim, and what they come to believe by seeing, hearing and reading."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+
+from kg.canon.derive.assertions import Asserter, Assertion
+from kg.canon.derive.cast import Cast, Member
+from kg.canon.derive.facts import FactGroup
+from kg.canon.derive.identity import Identities
+from kg.canon.derive.questions import WHEREABOUTS
+from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.scenes import Stage
+from kg.canon.derive.timeline import Spot, Timeline
+from kg.graph import nodes
+from kg.graph.rows import Row
+from kg.model.entries import BeliefEntry
+from kg.model.ids import IdSeries
+from kg.model.moments import AUTHOR_ONLY
+from kg.model.reading import Claim, SpeechKind, Voice
+from kg.model.text import sentence, shorten
+from kg.model.vocabulary import EntityType, Learned
+
+_TOLD_CONFIDENCE = 0.8
+_LONGEST_NAME_WORDS = 5
+
+
+@dataclass(slots=True, eq=False)
+class Held:
+    id: str
+    holder: str
+    assertion: Assertion
+    learned: Learned
+    confidence: float
+    source: str | None = None
+    # The author's wording, verdict, and where the reader learns the verdict.
+    sentence: str | None = None
+    verdict: bool | None = None
+    verdict_told: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Recall:
+    """A character says something that they had learned in an earlier scene."""
+
+    belief: Held
+    spot: Spot
+
+
+class Minds:
+    """Follows what each character has been exposed to, in the order that things happen."""
+
+    def __init__(
+        self, stages: Sequence[Stage], cast: Cast, identities: Identities, asserter: Asserter
+    ) -> None:
+        self.beliefs: list[Held] = []
+        self.recalls: list[Recall] = []
+        self._stages = stages
+        self._cast = cast
+        self._openly = identities.openly
+        self._asserter = asserter
+        self._series = IdSeries("b")
+        self._latest: dict[tuple[str, str | None, str], Held] = {}
+
+    def follow(self, assertions: Iterable[Assertion]) -> None:
+        for assertion in sorted(assertions, key=lambda assertion: assertion.when):
+            claim, spot = assertion.claim, assertion.spot
+            if claim is None or spot is None:
+                continue
+            by = self._cast.id_of(claim.by)
+            if claim.voice is Voice.SAID:
+                self._hear(assertion, claim, spot, speaker_of(assertion, self._stages, self._cast))
+            elif claim.voice is Voice.BELIEVED and by:
+                self._learn(by, assertion, claim.learned, claim.confidence, self._cast.id_of(claim.source))
+            elif claim.voice is Voice.NARRATED and claim.witnessed:
+                for witness in self._witnesses(assertion, spot, by):
+                    self._learn(witness, assertion, Learned.SAW, 1.0)
+
+    def _hear(self, assertion: Assertion, claim: Claim, spot: Spot, speaker: str | None) -> None:
+        lines = self._stages[spot.scene.index].lines_in(claim.start, claim.end)
+        if speaker:
+            known = self._latest.get(self._key(speaker, assertion))
+            # One who says other than what they know is lying, and their belief stays as it was.
+            if known is None:
+                self._learn(speaker, assertion, Learned.UNKNOWN, _TOLD_CONFIDENCE)
+            elif known.assertion.meaning == assertion.meaning and known.learned is not Learned.UNKNOWN:
+                self.recalls.append(Recall(known, spot))
+        for line in lines[:1]:
+            learned = Learned.READ if line.kind is SpeechKind.LETTER else Learned.TOLD
+            for hearer in line.hearers:
+                if not self._knows_better(hearer, assertion):
+                    self._learn(hearer, assertion, learned, _TOLD_CONFIDENCE, speaker)
+
+    def _knows_better(self, hearer: str, assertion: Assertion) -> bool:
+        """Hearsay does not undo a lasting thing that one has seen."""
+        known = self._latest.get(self._key(hearer, assertion))
+        return known is not None and known.learned is Learned.SAW and assertion.question.slot != WHEREABOUTS
+
+    def _witnesses(self, assertion: Assertion, spot: Spot, doer: str | None) -> list[str]:
+        stage = self._stages[spot.scene.index]
+        involved = [who for who in (doer, assertion.other) if who and self._is_character(who)]
+        return sorted({*stage.present_at(spot.start, spot.end), *involved})
+
+    def _learn(
+        self,
+        holder: str,
+        assertion: Assertion,
+        learned: Learned,
+        confidence: float,
+        source: str | None = None,
+    ) -> None:
+        key = self._key(holder, assertion)
+        known = self._latest.get(key)
+        same = known is not None and known.assertion.meaning == assertion.meaning
+        if same and known and known.confidence >= confidence and known.assertion.told <= assertion.told:
+            return
+        # Where one is, or that one lives, is no belief worth listing.
+        own_state = assertion.state and key[0] == assertion.question.topic
+        if (
+            own_state
+            or not self._is_character(holder)
+            or self._asserter.is_removed("belief", assertion, holder)
+        ):
+            return
+        scene = assertion.spot and assertion.spot.scene.id
+        belief_id = self._series.next(holder, assertion.subject, assertion.statement.text, scene)
+        self._latest[key] = Held(belief_id, holder, assertion, learned, confidence, source)
+        self.beliefs.append(self._latest[key])
+
+    def _key(self, holder: str, assertion: Assertion) -> tuple[str, str | None, str]:
+        return self._openly(holder), assertion.question.topic, assertion.question.slot
+
+    def _is_character(self, entity: str) -> bool:
+        return self._cast.members[entity].type is EntityType.CHARACTER
+
+
+def speaker_of(assertion: Assertion, stages: Sequence[Stage], cast: Cast) -> str | None:
+    """The line's speaker, whom the author may have corrected, or else who is reported to have said it."""
+    claim, spot = assertion.claim, assertion.spot
+    line = claim and spot and stages[spot.scene.index].line_at(claim.mention)
+    return line.speaker if line else cast.id_of(claim.by if claim else None)
+
+
+def entered_beliefs(
+    rulings: Rulings, timeline: Timeline, cast: Cast, asserter: Asserter, facts: Mapping[str, FactGroup]
+) -> list[Held]:
+    entries = rulings.by_id(BeliefEntry)
+    beliefs = []
+    for key, entry in entries.items():
+        holder = cast.require(entry.holder)
+        about, text = _split_subject(entry, holder, cast)
+        assertion = asserter.entered(key, entry, about.id if about else None, text)[0]
+        if fact := facts.get(entry.fact or ""):
+            assertion.subject, assertion.question = fact.subject, fact.first.question
+        cast.require(holder.id, assertion.told)
+        source = cast.require(entry.source, assertion.told).id if entry.source else None
+        learned = entry.learned or (Learned.TOLD if source else Learned.UNKNOWN)
+        revealed = timeline.find(entry.revealed)
+        told = revealed.told if revealed else timeline.unplaced
+        beliefs.append(
+            Held(key, holder.id, assertion, learned, entry.confidence, source, entry.text, entry.true, told)
+        )
+    return beliefs
+
+
+def end_superseded(beliefs: Sequence[Held], rulings: Rulings, timeline: Timeline) -> None:
+    by_id = {belief.id: belief for belief in beliefs}
+    for key, entry in rulings.by_id(BeliefEntry).items():
+        start = by_id[key].assertion.spot or timeline.find(entry.since or entry.told)
+        if (old := by_id.get(entry.supersedes or "")) and start:
+            # Others may hold the same assertion, and go on holding it.
+            old.assertion = copy(old.assertion)
+            old.assertion.until = start
+            if old.verdict is False and old.verdict_told == AUTHOR_ONLY:
+                old.verdict_told = start.told
+
+
+def _split_subject(entry: BeliefEntry, holder: Member, cast: Cast) -> tuple[Member | None, str]:
+    """ "Ned is his father", held by Jon, is about Ned and says "is Jon's father"."""
+    said = entry.text.rstrip(".").split()
+    about = cast.require(entry.about) if entry.about else None
+    for length in range(min(_LONGEST_NAME_WORDS, len(said) - 1), 0, -1):
+        opening = " ".join(said[:length])
+        subject = holder if opening.lower() in ("he", "she", "they") else cast.find(opening)
+        if subject and about in (None, subject):
+            rest = " ".join(said[length:])
+            return subject, re.sub(r"^(is|was)( not)? (?:his|her|their)\b", _possessive(holder), rest)
+    return about, entry.text
+
+
+def _possessive(holder: Member) -> Callable[[re.Match[str]], str]:
+    return lambda match: f"{match[1]}{match[2] or ''} {holder.name}'s"
+
+
+def belief_rows(beliefs: Iterable[Held], cast: Cast) -> Iterator[Row]:
+    for belief in beliefs:
+        assertion = belief.assertion
+        said = belief.sentence or sentence(
+            cast.members[assertion.subject or ""].name, assertion.statement.text
+        )
+        own = {"name": shorten(said, 120), "confidence": belief.confidence}
+        yield Row(
+            nodes.Belief,
+            id=belief.id,
+            holder=belief.holder,
+            source=belief.source,
+            learned=belief.learned.value,
+            sentence=belief.sentence,
+            verdict=belief.verdict,
+            verdict_told=None if belief.verdict is None else belief.verdict_told,
+            **assertion.fields() | own,
+        )
+
+
+def claim_rows(claims: Iterable[Assertion], stages: Sequence[Stage], cast: Cast) -> Iterator[Row]:
+    series = IdSeries("c")
+    for claim in claims:
+        fields = claim.fields()
+        key = series.next(claim.subject, claim.statement.text, fields["scene"])
+        yield Row(nodes.Claim, id=key, speaker=speaker_of(claim, stages, cast), **fields)

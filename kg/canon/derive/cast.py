@@ -1,0 +1,195 @@
+"""The story's entities: those that were read and those the author entered, under steady ids."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.timeline import Spot, Timeline
+from kg.model.decisions import EntityEdit, EntityRemoval
+from kg.model.entries import EntityEntry, EntityRef, Who
+from kg.model.ids import IdSeries
+from kg.model.moments import ALWAYS, AUTHOR_ONLY
+from kg.model.reading import ReadEntity, Reading
+from kg.model.text import name_key
+from kg.model.vocabulary import EntityType, Origin
+
+_NARRATOR = "Narrator"
+
+
+@dataclass(slots=True)
+class Name:
+    told: int = AUTHOR_ONLY
+    uses: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Member:
+    id: str
+    type: EntityType
+    # The best first.
+    names: dict[str, Name]
+    origin: Origin
+    gender: str | None = None
+    synopsis: str | None = None
+    properties: dict[str, str] = field(default_factory=dict)
+    # Of the author's entry, synopsis and properties.
+    told: int | None = None
+    when: int = ALWAYS
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.names))
+
+    def name_at(self, told: int) -> str:
+        """The best name that the reader has by then."""
+        known = (name for name, use in self.names.items() if AUTHOR_ONLY < use.told <= told)
+        return next(known, "someone" if self.type is EntityType.CHARACTER else "something")
+
+
+class Cast:
+    def __init__(
+        self, reading: Reading, timeline: Timeline, rulings: Rulings, name_uses: Mapping[str, Counter[str]]
+    ) -> None:
+        self.members: dict[str, Member] = {}
+        self._timeline = timeline
+        self._by_name: dict[str, list[Member]] = defaultdict(list)
+        self._series = IdSeries("e")
+        entries = rulings.by_id(EntityEntry)
+        self._ids = self._add_read(reading, list(entries), name_uses)
+        for key, entry in entries.items():
+            self._enter(key, entry)
+        for member in self.members.values():
+            self._index(member, member.names)
+        for removal in rulings.of(EntityRemoval):
+            if (found := self.find(removal.entity)) and found.id not in entries:
+                del self.members[found.id]
+        for edit in rulings.of(EntityEdit):
+            self._edit(self.require(edit.entity), edit)
+
+    def id_of(self, key: str | None) -> str | None:
+        """The id of an entity in the reading, unless the author removed it."""
+        found = self._ids.get(key or "")
+        return found if found in self.members else None
+
+    def ids_of(self, keys: Iterable[str | None]) -> list[str]:
+        return sorted({found for key in keys if (found := self.id_of(key))})
+
+    def find(self, who: Who) -> Member | None:
+        key, names = (who.id, who.names) if isinstance(who, EntityRef) else (who, (who,))
+        same_id = self.members.get(key)
+        if same_id and (same_id.origin is Origin.AUTHOR or isinstance(who, str)):
+            return same_id
+        votes: Counter[Member] = Counter()
+        for rank, name in enumerate(names):
+            for member in self._by_name.get(name_key(name), ()):
+                if member.id in self.members:
+                    votes[member] += 1 + (rank == 0)
+        # A renamed character keeps the author's decisions as long as it keeps its id.
+        return max(votes, key=lambda member: (votes[member], member is same_id), default=same_id)
+
+    def require(self, who: Who, told: int = AUTHOR_ONLY) -> Member:
+        """What the author wrote of an entity keeps it in the bible, even when the text drops it."""
+        member = self.find(who)
+        if member is None:
+            ref = who if isinstance(who, EntityRef) else None
+            kind = ref.type if ref else EntityType.CHARACTER
+            names = ref.names if ref else (str(who),)
+            key = ref.id if ref else self._new_id(kind, names[0], self.members)
+            unplaced = self._timeline.unplaced
+            member = self.members[key] = Member(key, kind, {n: Name(unplaced) for n in names}, Origin.AUTHOR)
+            self._index(member, names)
+        first = member.names[member.name]
+        if told != AUTHOR_ONLY and not any(use.uses for use in member.names.values()):
+            first.told = _earlier(first.told, told)
+        return member
+
+    def _add_read(
+        self, reading: Reading, entries: Sequence[str], name_uses: Mapping[str, Counter[str]]
+    ) -> dict[str, str]:
+        names = self._names_told(reading)
+        ids = {
+            key: entries[entity.known]
+            for key, entity in reading.entities.items()
+            if entity.known is not None and entity.known < len(entries)
+        }
+        used = set(entries)
+        for _, key, old in sorted(_overlaps(names, name_uses)):
+            if key not in ids and old not in used:
+                ids[key] = old
+                used.add(old)
+        for key, entity in reading.entities.items():
+            if names[key]:
+                if key not in ids:
+                    ids[key] = self._new_id(entity.type, next(iter(names[key])), used)
+                    used.add(ids[key])
+                self.members[ids[key]] = Member(ids[key], entity.type, names[key], Origin.READ, entity.gender)
+        return ids
+
+    def _names_told(self, reading: Reading) -> dict[str, dict[str, Name]]:
+        used: dict[str, dict[str, Name]] = defaultdict(dict)
+        for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
+            for mention in found.mentions:
+                name = mention.name or _NARRATOR
+                names = used[mention.entity]
+                if name not in names:
+                    names[name] = Name(Spot(scene, mention.start).told)
+                names[name].uses += 1
+        return {key: _in_rank(entity, used[key]) for key, entity in reading.entities.items()}
+
+    def _new_id(self, kind: EntityType, name: str, used: Mapping[str, object] | set[str]) -> str:
+        while (key := self._series.next(kind.value, name_key(name))) in used:
+            pass
+        return key
+
+    def _enter(self, key: str, entry: EntityEntry) -> None:
+        member = self.members.setdefault(key, Member(key, entry.type, {}, Origin.AUTHOR))
+        member.type, member.origin = entry.type, Origin.AUTHOR
+        member.synopsis, member.properties = entry.synopsis, dict(entry.properties)
+        member.told, member.when = self._timeline.place(entry)
+        given = {name: member.names.get(name) or Name(member.told) for name in (entry.name, *entry.aliases)}
+        given[entry.name].told = _earlier(given[entry.name].told, member.told)
+        member.names = given | member.names
+
+    def _edit(self, member: Member, edit: EntityEdit) -> None:
+        unplaced = self._timeline.unplaced
+        member.type = edit.type or member.type
+        for alias in edit.add_aliases:
+            member.names.setdefault(alias, Name(unplaced))
+        if edit.name:
+            member.names = {edit.name: Name(unplaced)} | member.names
+        removed = {name_key(alias) for alias in edit.remove_aliases}
+        member.names = {
+            n: use for n, use in member.names.items() if name_key(n) not in removed
+        } or member.names
+        self._index(member, member.names)
+        if edit.synopsis is not None or edit.properties:
+            member.synopsis = member.synopsis if edit.synopsis is None else edit.synopsis
+            changed = {**member.properties, **edit.properties}
+            member.properties = {name: value for name, value in changed.items() if value is not None}
+            member.told = unplaced
+
+    def _index(self, member: Member, names: Iterable[str]) -> None:
+        for key in map(name_key, names):
+            if member not in self._by_name[key]:
+                self._by_name[key].append(member)
+
+
+def _in_rank(entity: ReadEntity, used: Mapping[str, Name]) -> dict[str, Name]:
+    return {name: used[name] for name in entity.names if name in used}
+
+
+def _earlier(one: int, other: int) -> int:
+    return min((told for told in (one, other) if told != AUTHOR_ONLY), default=AUTHOR_ONLY)
+
+
+def _overlaps(
+    names: Mapping[str, Mapping[str, Name]], name_uses: Mapping[str, Counter[str]]
+) -> Iterable[tuple[int, str, str]]:
+    """(minus the mentions in common, key in the reading, stored id)"""
+    for key, own in names.items():
+        shared: Counter[str] = Counter()
+        for name, use in own.items():
+            for old, uses in name_uses.get(name_key(name), {}).items():
+                shared[old] += min(uses, use.uses + 1)
+        yield from ((-count, key, old) for old, count in shared.items())

@@ -1,0 +1,126 @@
+"""Group assertions into facts: one for each truth, with all its wordings and evidence."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from kg.canon.derive.assertions import Assertion
+from kg.canon.derive.cast import Cast
+from kg.canon.derive.identity import Identities
+from kg.canon.derive.questions import RELATIONSHIPS, UNKNOWN
+from kg.canon.terms import term_line
+from kg.graph import nodes
+from kg.graph.rows import Row
+from kg.model.ids import IdSeries
+from kg.model.moments import AUTHOR_ONLY
+from kg.model.text import sentence, shorten
+from kg.model.vocabulary import Attribute, Category
+
+_CHANGEABLE = (Category.WHEREABOUTS, Category.POSSESSION, Category.AGE, Category.LIFE)
+_EDGES: dict[str, str] = {Attribute.LOCATION: "IS_IN", Attribute.HOLDER: "HELD_BY"}
+_EDGES |= {attribute.value: edge for attribute, edge in RELATIONSHIPS.items()}
+
+
+@dataclass(slots=True, eq=False)
+class FactGroup:
+    # As they are told; the author's unplaced ones last.
+    members: list[Assertion]
+    id: str = ""
+    until: int | None = None
+
+    @property
+    def first(self) -> Assertion:
+        return self.members[0]
+
+    @property
+    def subject(self) -> str:
+        return self.first.subject or ""
+
+    @property
+    def since(self) -> int:
+        return min(member.when for member in self.members)
+
+    @property
+    def lasting(self) -> bool:
+        ruled = next((member.lasting for member in self.members if member.lasting is not None), None)
+        changeable = self.first.statement.category in _CHANGEABLE or self.first.until is not None
+        return not changeable if ruled is None else ruled
+
+
+def told_order(assertion: Assertion) -> tuple[bool, int]:
+    return assertion.told == AUTHOR_ONLY, assertion.told
+
+
+def group_exactly(assertions: Iterable[Assertion], identities: Identities) -> list[FactGroup]:
+    """Join what answers the same question the same way. Each stay in a state is a fact of its own."""
+    alike: dict[Hashable, list[Assertion]] = defaultdict(list)
+    states: dict[Hashable, list[Assertion]] = defaultdict(list)
+    for assertion in assertions:
+        subject = identities.openly(assertion.subject or "")
+        if assertion.state and not assertion.until:
+            states[subject, assertion.state].append(assertion)
+        else:
+            # What the author gave an end is that one stretch of time, and joins nothing else.
+            alike[subject, assertion.meaning, assertion.until and assertion.entry].append(assertion)
+    groups = [
+        FactGroup(members, until=members[0].until.when if members[0].until else None)
+        for members in alike.values()
+    ]
+    for history in states.values():
+        groups += _stays(history)
+    for group in groups:
+        group.members.sort(key=told_order)
+    return groups
+
+
+def _stays(history: Sequence[Assertion]) -> list[FactGroup]:
+    in_world = sorted(history, key=lambda assertion: assertion.when)
+    stays = [FactGroup(list(run)) for _, run in groupby(in_world, key=lambda assertion: assertion.meaning)]
+    for stay, following in pairwise(stays):
+        stay.until = following.since
+    return stays
+
+
+def name_facts(groups: list[FactGroup]) -> None:
+    """Put facts in the order told and give them ids: the author's own, where there is one."""
+    groups.sort(key=lambda group: told_order(group.first))
+    series = IdSeries("f")
+    used: set[str] = set()
+    for group in groups:
+        first = group.first
+        entry = next((m.entry for m in group.members if m.entry and m.entry not in used), None)
+        scene = first.spot.scene.id if first.state and first.spot else None
+        group.id = entry or series.next(first.subject, first.statement.text, scene)
+        used.add(group.id)
+
+
+def fact_rows(groups: Iterable[FactGroup], cast: Cast) -> Iterator[Row]:
+    for group in groups:
+        first, said = group.first, group.first.statement
+        other = next((member.other for member in group.members if member.other), None)
+        holds = other and not (said.negated or said.former or said.value == UNKNOWN)
+        yield Row(
+            nodes.Fact,
+            id=group.id,
+            name=shorten(sentence(cast.members[group.subject].name, said.text), 120),
+            subject=group.subject,
+            other=other,
+            wordings=list(dict.fromkeys(member.statement.text for member in group.members)),
+            category=said.category.value,
+            attribute=said.attribute and str(said.attribute),
+            value=said.value,
+            lasting=group.lasting,
+            origin=first.origin.value,
+            state=first.state,
+            edge=_EDGES.get(said.attribute or "", "RELATED_TO") if holds else None,
+            told=first.told,
+            since=group.since,
+            until=group.until,
+        )
+        series = IdSeries("v")
+        for member in group.members:
+            fields = member.fields()
+            key = series.next(group.id, fields.get("scene"), fields.get("quote"))
+            fields["name"] = shorten(fields.get("quote") or "The author's word", 80)
+            yield Row(nodes.Evidence, id=key, fact=group.id, terms=term_line(member.statement.text), **fields)

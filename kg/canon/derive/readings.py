@@ -1,0 +1,76 @@
+"""Read the story with the author's hints, or reuse the last reading if neither has changed."""
+
+import pickle
+import uuid
+from functools import cache
+from pathlib import Path
+
+import kg.reading
+from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.timeline import Timeline
+from kg.model import reading as reading_values
+from kg.model.decisions import EntityEdit, Speaker, Viewpoint
+from kg.model.entries import EntityEntry, EntityRef, Who
+from kg.model.ids import content_id
+from kg.model.progress import Progress
+from kg.model.reading import Hints, KnownEntity, Reading, SceneInput
+from kg.model.vocabulary import EntityType
+from kg.reading.pipeline import read
+
+
+def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Progress) -> Reading:
+    if not timeline.scenes:
+        return Reading({}, [])
+    numbers = {chapter.id: number for number, chapter in enumerate(timeline.chapters)}
+    scenes = [SceneInput(s.text, numbers[s.chapter.id], s.chapter.title) for s in timeline.scenes]
+    hints = _hints(timeline, rulings)
+    path = folder / f"{content_id('reading', scenes, hints, _reader_version())}.pickle"
+    try:
+        saved: Reading = pickle.loads(path.read_bytes())
+    except (OSError, pickle.UnpicklingError, EOFError):
+        reading = read(scenes, hints=hints, cache_folder=folder / "parses", progress=progress)
+        _save(reading, path)
+        return reading
+    return saved
+
+
+def _save(reading: Reading, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for outdated in path.parent.glob("reading-*.pickle"):
+        outdated.unlink(missing_ok=True)
+    partial = path.with_suffix(f".{uuid.uuid4().hex}")
+    partial.write_bytes(pickle.dumps(reading))
+    partial.replace(path)
+
+
+@cache
+def _reader_version() -> list[tuple[str, int]]:
+    """Changes whenever the reader is upgraded or edited."""
+    files = [*Path(kg.reading.__file__).parent.rglob("*.*"), Path(reading_values.__file__)]
+    return sorted((file.name, file.stat().st_mtime_ns) for file in files if file.suffix != ".pyc")
+
+
+def _hints(timeline: Timeline, rulings: Rulings) -> Hints:
+    entries = rulings.by_id(EntityEntry)
+
+    def name(who: Who) -> str:
+        return who.names[0] if isinstance(who, EntityRef) else entries[who].name if who in entries else who
+
+    # Entries come first, in their order: the cast finds them again by their index.
+    known = [KnownEntity(entry.type, (entry.name, *entry.aliases)) for entry in entries.values()]
+    added: dict[str, KnownEntity] = {}
+    for edit in rulings.of(EntityEdit):
+        kind = edit.type or (edit.entity.type if isinstance(edit.entity, EntityRef) else EntityType.CHARACTER)
+        main = name(edit.entity)
+        if edit.add_aliases or edit.type or main in added:
+            names = (*(added[main].names if main in added else (main,)), *edit.add_aliases)
+            added[main] = KnownEntity(
+                kind, tuple(n for n in names if n not in edit.remove_aliases) or (main,)
+            )
+    viewpoints = [(timeline.find(r.scene), name(r.character)) for r in rulings.of(Viewpoint)]
+    speakers = [(timeline.find(r.line), name(r.character)) for r in rulings.of(Speaker)]
+    return Hints(
+        (*known, *added.values()),
+        tuple((spot.scene.index, who) for spot, who in viewpoints if spot),
+        tuple((spot.scene.index, (spot.start + spot.end) // 2, who) for spot, who in speakers if spot),
+    )

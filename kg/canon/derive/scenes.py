@@ -1,0 +1,178 @@
+"""Who is mentioned, who is there and who speaks in each scene."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kg.canon.derive.cast import Cast
+from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.timeline import Spot, TimedScene, Timeline
+from kg.graph import nodes
+from kg.graph.rows import Row
+from kg.model.decisions import Attendance, Speaker, Viewpoint
+from kg.model.ids import IdSeries, content_id
+from kg.model.reading import Reading, SceneReading, SpeechKind
+from kg.model.text import Span, sentence_spans, shorten
+from kg.model.vocabulary import EntityType
+
+
+@dataclass(slots=True)
+class Line:
+    start: int
+    end: int
+    kind: SpeechKind
+    speaker: str | None
+    addressee: str | None
+    hearers: list[str]
+
+
+@dataclass(slots=True, eq=False)
+class Stage:
+    """One scene's reading, in entity ids and with the author's corrections."""
+
+    scene: TimedScene
+    viewpoint: str | None
+    # (start, end, entity), in order
+    mentions: list[tuple[int, int, str]]
+    presence: dict[str, list[Span]]
+    lines: list[Line]
+    # The sentences of each paragraph.
+    paragraphs: list[list[Span]]
+    _sentences: list[Span] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._sentences = [span for paragraph in self.paragraphs for span in paragraph]
+
+    def present_at(self, start: int, end: int) -> list[str]:
+        return sorted(
+            who for who, stays in self.presence.items() if any(a < end and start < b for a, b in stays)
+        )
+
+    def line_at(self, offset: int) -> Line | None:
+        index = bisect_right(self.lines, offset, key=lambda line: line.start)
+        return self.lines[index - 1] if index and offset < self.lines[index - 1].end else None
+
+    def lines_in(self, start: int, end: int) -> list[Line]:
+        first = bisect_right(self.lines, start, key=lambda line: line.end)
+        return self.lines[first : bisect_right(self.lines, end - 1, key=lambda line: line.start)]
+
+    def mentioned_in(self, start: int, end: int) -> list[str]:
+        first, last = (bisect_right(self.mentions, at - 1, key=lambda m: m[0]) for at in (start, end))
+        return sorted({entity for _, _, entity in self.mentions[first:last]})
+
+    def sentence_at(self, offset: int) -> Spot:
+        if not self._sentences:
+            return Spot(self.scene)
+        index = bisect_right(self._sentences, offset, key=lambda span: span[0])
+        return Spot(self.scene, *self._sentences[max(index - 1, 0)])
+
+
+def set_stages(reading: Reading, timeline: Timeline, cast: Cast, rulings: Rulings) -> list[Stage]:
+    stages = [
+        _stage(scene, found, cast) for scene, found in zip(timeline.scenes, reading.scenes, strict=True)
+    ]
+    for viewpoint in rulings.of(Viewpoint):
+        if spot := timeline.find(viewpoint.scene):
+            stages[spot.scene.index].viewpoint = cast.require(viewpoint.character, spot.told).id
+    for speaker in rulings.of(Speaker):
+        if spot := timeline.find(speaker.line):
+            _set_speaker(stages[spot.scene.index], spot, cast.require(speaker.character, spot.told).id)
+    for attendance in rulings.of(Attendance):
+        if spot := timeline.find(attendance.scene):
+            who = cast.require(attendance.character, spot.told).id
+            _set_attendance(stages[spot.scene.index], who, present=attendance.present)
+    return stages
+
+
+def _stage(scene: TimedScene, found: SceneReading, cast: Cast) -> Stage:
+    presence: dict[str, list[Span]] = defaultdict(list)
+    for stay in found.presence:
+        if who := cast.id_of(stay.entity):
+            presence[who].append((stay.start, stay.end))
+    return Stage(
+        scene,
+        cast.id_of(found.viewpoint),
+        [(m.start, m.end, who) for m in found.mentions if (who := cast.id_of(m.entity))],
+        dict(presence),
+        [
+            Line(
+                s.start, s.end, s.kind, cast.id_of(s.speaker), cast.id_of(s.addressee), cast.ids_of(s.hearers)
+            )
+            for s in sorted(found.speech, key=lambda speech: speech.start)
+        ],
+        [sentence_spans(scene.text, paragraph) for paragraph in scene.paragraphs],
+    )
+
+
+def _set_speaker(stage: Stage, spot: Spot, who: str) -> None:
+    lines = stage.lines_in(spot.start, spot.end)
+    if not lines:
+        lines = [
+            Line(spot.start, spot.end, SpeechKind.SPOKEN, who, None, stage.present_at(spot.start, spot.end))
+        ]
+        stage.lines = sorted(stage.lines + lines, key=lambda line: line.start)
+    for line in lines:
+        line.speaker = who
+        line.hearers = [hearer for hearer in line.hearers if hearer != who]
+
+
+def _set_attendance(stage: Stage, who: str, *, present: bool) -> None:
+    stage.presence.pop(who, None)
+    if present:
+        stage.presence[who] = [(0, len(stage.scene.text))]
+    for line in stage.lines:
+        if line.kind is SpeechKind.SPOKEN:
+            others = set(line.hearers) - {who}
+            line.hearers = sorted(others | {who} if present and line.speaker != who else others)
+
+
+def stage_rows(stage: Stage, cast: Cast) -> Iterator[Row]:
+    scene = stage.scene
+    yield Row(
+        nodes.Scene,
+        id=scene.id,
+        name=scene.written.title or shorten(scene.text, 40) or "Empty scene",
+        chapter=scene.chapter.id,
+        title=scene.written.title,
+        text=scene.text,
+        file=scene.written.file,
+        lines=list(scene.written.lines),
+        order=scene.order,
+        world_order=scene.world_order,
+        viewpoint=stage.viewpoint,
+    )
+    yield from _mention_rows(stage, cast)
+    series = IdSeries("q")
+    for line in stage.lines:
+        spot = Spot(scene, line.start, line.end)
+        if spot.quote:
+            yield Row(
+                nodes.Speech,
+                id=series.next(scene.id, spot.quote),
+                name=shorten(spot.quote),
+                kind=line.kind.value,
+                speaker=line.speaker,
+                addressee=line.addressee,
+                hearers=line.hearers,
+                **spot.fields(),
+            )
+
+
+def _mention_rows(stage: Stage, cast: Cast) -> Iterator[Row]:
+    spans: dict[str, list[Span]] = {who: [] for who in sorted(stage.presence)}
+    for start, end, who in stage.mentions:
+        spans.setdefault(who, []).append((start, end))
+    for who, found in spans.items():
+        member = cast.members[who]
+        yield Row(
+            nodes.Mention,
+            id=content_id("m", stage.scene.id, who),
+            name=f"{member.name} ×{len(found)}",
+            entity=who,
+            starts=[start for start, _ in found],
+            ends=[end for _, end in found],
+            count=len(found),
+            present=who in stage.presence and member.type is EntityType.CHARACTER,
+            **(stage.sentence_at(found[0][0]) if found else Spot(stage.scene)).fields(),
+        )

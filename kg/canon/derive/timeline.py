@@ -1,0 +1,126 @@
+"""Put every scene on both axes of time, and find the places that decisions mean."""
+
+from bisect import bisect_right
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kg.canon.ground import Ground
+from kg.canon.outline import chapters_of
+from kg.model.bible import Chapter
+from kg.model.decisions import WorldTime
+from kg.model.entries import Anchor, PlacedEntry, Where
+from kg.model.manuscript import SceneText
+from kg.model.moments import ALWAYS, AUTHOR_ONLY, BACKGROUND, GAP, moment, sparse_keys
+from kg.model.text import Span, locate, paragraph_spans, shorten
+
+# Room for flashbacks before the first scene.
+_EARLIEST_KEY = -GAP * 65_536
+
+
+@dataclass(slots=True, eq=False)
+class TimedScene:
+    index: int
+    id: str
+    chapter: Chapter
+    written: SceneText
+    order: int
+    world_order: int
+    paragraphs: list[Span]
+
+    @property
+    def text(self) -> str:
+        return self.written.text
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A stretch of a scene. An empty one is a position with no quote."""
+
+    scene: TimedScene
+    start: int = 0
+    end: int = 0
+
+    @property
+    def told(self) -> int:
+        return moment(self.scene.order, self.start)
+
+    @property
+    def when(self) -> int:
+        return moment(self.scene.world_order, self.start)
+
+    @property
+    def quote(self) -> str | None:
+        return self.scene.text[self.start : self.end] or None
+
+    def fields(self) -> dict[str, Any]:
+        """As the properties of a node."""
+        found = {"told": self.told, "when": self.when, "scene": self.scene.id}
+        if not self.quote:
+            return found
+        paragraph = max(bisect_right(self.scene.paragraphs, self.start, key=lambda span: span[0]) - 1, 0)
+        return found | {"start": self.start, "end": self.end, "quote": self.quote, "paragraph": paragraph}
+
+
+class Timeline:
+    def __init__(self, ground: Ground) -> None:
+        self.chapters = chapters_of(ground.drafts)
+        placed = [(key, chapter) for chapter in self.chapters for key in chapter.scene_ids]
+        texts = [scene for draft in ground.drafts.values() for scene in draft.scenes()]
+        orders = sparse_keys([ground.scene_orders.get(key) for key, _ in placed])
+        self.scenes = [
+            TimedScene(index, key, chapter, text, order, order, paragraph_spans(text.text))
+            for index, ((key, chapter), text, order) in enumerate(zip(placed, texts, orders, strict=True))
+        ]
+        self._by_id = {scene.id: scene for scene in self.scenes}
+        # Descriptions of the places that decisions mean and this draft no longer has.
+        self.lost: list[str] = []
+
+    def set_world_time(self, flashbacks: Collection[int], rulings: Sequence[WorldTime]) -> None:
+        """A flashback comes before the story unless the author says when it happens."""
+        latest: dict[TimedScene, WorldTime] = {}
+        for ruling in rulings:
+            if spot := self.find(ruling.scene):
+                latest.pop(spot.scene, None)
+                latest[spot.scene] = ruling
+        moved = {self.scenes[index] for index in flashbacks} - latest.keys()
+        in_world = sorted(self.scenes, key=lambda scene: scene not in moved)
+        for scene, ruling in latest.items():
+            beside = self.find(ruling.before or ruling.after)
+            if beside and beside.scene is not scene:
+                in_world.remove(scene)
+                in_world.insert(in_world.index(beside.scene) + (ruling.before is None), scene)
+                moved.add(scene)
+        wanted = [None if scene in moved else scene.order for scene in in_world]
+        for scene, key in zip(in_world, sparse_keys(wanted, floor=_EARLIEST_KEY), strict=True):
+            scene.world_order = key
+
+    def find(self, where: Where | None) -> Spot | None:
+        """Quoted words are followed into another scene if they have moved."""
+        if where is None:
+            return None
+        anchor = where if isinstance(where, Anchor) else Anchor(scene=where)
+        scene = self._by_id.get(anchor.scene or "")
+        if anchor.quote:
+            for candidate in [scene, *self.scenes] if scene else self.scenes:
+                if span := locate(candidate.text, anchor.quote):
+                    return Spot(candidate, *span)
+        elif scene:
+            return Spot(scene)
+        self.lost.append(f'"{shorten(anchor.quote)}"' if anchor.quote else f"scene {anchor.scene}")
+        return None
+
+    def place(self, entry: PlacedEntry, evidence: Spot | None = None) -> tuple[int, int]:
+        """Where an entry is told, and from when it holds."""
+        since = self.find(entry.since)
+        telling = self.find(entry.told) or evidence or since
+        start = since or evidence or (None if entry.background else telling)
+        when = start.when if start else ALWAYS
+        if entry.background and not evidence:
+            return BACKGROUND, when
+        return telling.told if telling else self.unplaced, when
+
+    @property
+    def unplaced(self) -> int:
+        """Where something with no position is told."""
+        return AUTHOR_ONLY if self.scenes else BACKGROUND

@@ -1,0 +1,113 @@
+"""Drafts: the text of one source, with an id on every scene."""
+
+import base64
+import json
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+from kg.model.errors import BadInputError
+from kg.model.ids import IdSeries, content_id
+from kg.model.manuscript import ChapterText, SceneText
+from kg.model.moments import STRIDE
+from kg.model.text import words
+
+_SHINGLE_WORDS = 3
+# Of the shorter scene's phrases, the share that must survive an edit for the scene to keep its id.
+_SAME_SCENE = 0.3
+_COMMON_PHRASE_SCENES = 8
+
+
+@dataclass(frozen=True)
+class Draft:
+    chapters: tuple[ChapterText, ...] = ()
+
+    @cached_property
+    def id(self) -> str:
+        return content_id("t", self._json)
+
+    @cached_property
+    def _json(self) -> str:
+        return json.dumps([asdict(chapter) for chapter in self.chapters], ensure_ascii=False)
+
+    def scenes(self) -> list[SceneText]:
+        return [scene for chapter in self.chapters for scene in chapter.scenes]
+
+    def words(self) -> int:
+        return sum(len(scene.text.split()) for scene in self.scenes())
+
+    def pack(self) -> str:
+        return base64.b64encode(zlib.compress(self._json.encode())).decode()
+
+    @classmethod
+    def unpack(cls, packed: str) -> "Draft":
+        chapters = json.loads(zlib.decompress(base64.b64decode(packed)))
+        for chapter in chapters:
+            scenes = [{**scene, "lines": tuple(scene["lines"])} for scene in chapter["scenes"]]
+            chapter.update(parts=tuple(chapter["parts"]), scenes=tuple(SceneText(**s) for s in scenes))
+        return cls(tuple(ChapterText(**chapter) for chapter in chapters))
+
+
+def next_draft(source: str, chapters: Sequence[ChapterText], last: Draft, taken: Iterable[str]) -> Draft:
+    """Give each scene the id that it had in the `last` draft, or a new one. Other sources have `taken`."""
+    scenes = [scene for chapter in chapters for scene in chapter.scenes]
+    for scene in scenes:
+        if len(scene.text) >= STRIDE:
+            raise BadInputError(
+                f"{scene.file}: a scene is over {STRIDE:,} characters long. Add scene breaks."
+            )
+    elsewhere = set(taken)
+    # Two books may each call their first scene "s1".
+    ids = {
+        index: content_id("s", source, scene.id) if scene.id in elsewhere else scene.id
+        for index, scene in enumerate(scenes)
+        if scene.id
+    }
+    claimed = set(ids.values())
+    old = {scene.id: scene.text for scene in last.scenes() if scene.id and scene.id not in claimed}
+    ids |= _match({index: scene.text for index, scene in enumerate(scenes) if index not in ids}, old)
+    used = elsewhere | set(ids.values()) | set(old)
+    series = IdSeries("s")
+    for index, scene in enumerate(scenes):
+        while index not in ids:
+            if (fresh := series.next(source, scene.text)) not in used:
+                ids[index] = fresh
+    named = (replace(scene, id=ids[index]) for index, scene in enumerate(scenes))
+    return Draft(tuple(replace(c, scenes=tuple(next(named) for _ in c.scenes)) for c in chapters))
+
+
+def _match(new: dict[int, str], old: dict[str, str]) -> dict[int, str]:
+    unchanged = defaultdict(list)
+    for key, text in old.items():
+        unchanged[text].append(key)
+    matched = {index: unchanged[text].pop(0) for index, text in new.items() if unchanged[text]}
+    free = {key: text for text, keys in unchanged.items() for key in keys}
+    edited = {index: text for index, text in new.items() if index not in matched}
+    for _, index, key in sorted(_overlaps(edited, free) if free else ()):
+        if index not in matched and key in free:
+            matched[index] = key
+            del free[key]
+    return matched
+
+
+def _overlaps(new: dict[int, str], old: dict[str, str]) -> Iterator[tuple[int, int, str]]:
+    """(minus the shared phrases, new scene, old scene) for the pairs that share enough."""
+    old_phrases = {key: _phrases(text) for key, text in old.items()}
+    holders = defaultdict(list)
+    for key, phrases in old_phrases.items():
+        for phrase in phrases:
+            holders[phrase].append(key)
+    for index, text in new.items():
+        phrases = _phrases(text)
+        found = (holders.get(phrase, ()) for phrase in phrases)
+        shared = Counter(key for keys in found if len(keys) <= _COMMON_PHRASE_SCENES for key in keys)
+        for key, count in shared.items():
+            if count >= _SAME_SCENE * min(len(phrases), len(old_phrases[key])):
+                yield -count, index, key
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    found = words(text)
+    return {tuple(found[at : at + _SHINGLE_WORDS]) for at in range(max(1, len(found) - _SHINGLE_WORDS + 1))}

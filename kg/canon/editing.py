@@ -1,0 +1,297 @@
+"""The author's hand: add, edit and remove things, and correct what was read.
+
+Each method plans one revision. Nothing that was read is changed in place: a decision overrides it.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from kg.canon.binding import Binder, entities_of
+from kg.canon.derive.rulings import Rulings
+from kg.canon.ground import Ground
+from kg.canon.items import Item, find_item, require_item
+from kg.canon.lens import Lens
+from kg.canon.retcon import preview
+from kg.canon.revisions import Edit
+from kg.graph.store import Record
+from kg.model.decisions import (
+    AppliedRetcon,
+    Assumption,
+    Attendance,
+    Body,
+    Decision,
+    DependencyRemoval,
+    EntityEdit,
+    EntityRemoval,
+    EntryRemoval,
+    Removal,
+    Speaker,
+    Viewpoint,
+    Wording,
+    WorldTime,
+)
+from kg.model.entries import Anchor, AnyEntry, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry
+from kg.model.errors import BadInputError, ConflictError
+from kg.model.ids import random_id
+from kg.model.retcon import Retcon
+from kg.model.text import counted, listed, sentence, shorten
+from kg.model.validation import build
+from kg.model.vocabulary import Origin
+
+_ENTRY_KINDS = (EntityEntry, FactEntry, BeliefEntry, DependencyEntry)
+_WORKED_OUT_FROM_TEXT = {"category": None, "attribute": None, "value": None, "other": None}
+_ENTITY_FIELDS = {"name", "type", "aliases", "add_aliases", "remove_aliases", "synopsis", "properties"}
+
+
+class Editor:
+    def __init__(self, lens: Lens, ground: Ground) -> None:
+        """`lens` is the author's view of the whole story, at the revision of `ground`."""
+        self.lens = lens
+        self.ground = ground
+        self._binder = Binder(ground.drafts, lens.roster.ref)
+        rulings = Rulings(ground.decisions)
+        self._entries: dict[str, AnyEntry] = {}
+        for kind in _ENTRY_KINDS:
+            self._entries |= rulings.by_id(kind)
+
+    def add(self, entry: AnyEntry) -> Edit:
+        if entry.id and (
+            entry.id in self._entries or self.lens.roster.has(entry.id) or find_item(self.lens, entry.id)
+        ):
+            raise ConflictError(f'The id "{entry.id}" is taken. Edit that item, or leave the id out.')
+        if isinstance(entry, EntityEntry) and not entry.id:
+            same = [found for found in self.lens.roster.matching(entry.name) if found.type is entry.type]
+            if len(same) == 1:
+                given = {
+                    name: getattr(entry, name)
+                    for name in entry.model_fields_set - {"name", "type", "aliases"}
+                }
+                return self.edit(same[0].id, given | {"add_aliases": entry.aliases})
+        entry = self._bound(entry.model_copy(update={"id": entry.id or random_id(entry.kind[0])}))
+        return self.plan("add", f"Added {self._describe(entry)}", [entry], items=[entry.id or ""])
+
+    def edit(self, key: str, changes: Mapping[str, Any]) -> Edit:
+        if not changes or changes.keys() & {"id", "kind"}:
+            raise BadInputError("Say what to change: any field but the id and the kind.")
+        item = find_item(self.lens, key)
+        if item is None:
+            return self._edit_entity(self.lens.roster.ref(key).id, changes)
+        old = self._entries.get(key) or self._as_entry(item)
+        fields = listed(changes)
+        if "text" in changes:
+            changes = {**_WORKED_OUT_FROM_TEXT, **changes}
+        entry = self._bound(
+            build(type(old), **dict(old) | dict(changes)),
+            check_quotes=bool({"evidence", "quote"} & changes.keys()),
+        )
+        made, withdrawn = self._strike(item, keep=key)
+        summary = f"Edited {self._describe(entry)} ({fields})"
+        return self.plan("edit", summary, [*made, entry], withdrawn, items=[key])
+
+    def remove(self, key: str) -> Edit:
+        if item := find_item(self.lens, key):
+            made, withdrawn = self._strike(item)
+            return self.plan(
+                "remove",
+                f'Removed the {item.label.lower()} "{item.node["name"]}"',
+                made,
+                withdrawn,
+                items=[key],
+            )
+        entity = self.lens.roster.find(key)
+        ids = self.lens.roster.ids([entity.id])
+        # What the author wrote of it goes too, or it would keep the entity in being.
+        about = [d for d in self.ground.decisions if set(entities_of(d.body)) & set(ids)]
+        made, withdrawn = self._drop_entries(
+            [*ids, *(d.body.id or "" for d in about if isinstance(d.body, Entry))]
+        )
+        withdrawn += [decision for decision in about if not isinstance(decision.body, Entry)]
+        made += [EntityRemoval(entity=self.lens.roster.ref(one)) for one in ids if self.lens.roster.has(one)]
+        return self.plan("remove", f"Removed {entity.name}", made, withdrawn, items=ids)
+
+    def promote(self, claim: str) -> Edit:
+        node = require_item(self.lens, claim, "Claim").node
+        entry = self._bound(self._fact_entry(random_id("f"), node, [node]))
+        return self.plan(
+            "promote", f"Promoted a claim to {self._describe(entry)}", [entry], items=[entry.id or ""]
+        )
+
+    def correct(self, ruling: WorldTime | Viewpoint | Speaker | Attendance) -> Edit:
+        if isinstance(ruling, WorldTime) and ruling.before and ruling.after:
+            raise BadInputError("A scene happens before one position or after one. Give only one of the two.")
+        made = self._binder.bind(ruling)
+        who = [] if isinstance(ruling, WorldTime) else entities_of(made[0])
+        scenes = [getattr(body, "scene", None) or getattr(body, "line", None) for body in made]
+        items = [f"{ruling.kind}:{scene}:{who if isinstance(ruling, Attendance) else ''}" for scene in scenes]
+        return self.plan("correct", self._correction(ruling), made, items=items)
+
+    def apply_retcon(self, retcon: Retcon) -> Edit:
+        report = preview(self.lens, retcon)
+        needs = [hit.dependency for scene in report.scenes for hit in scene.breaks]
+        broken = [
+            Assumption(
+                scene=need.position.scene,
+                assumption=need.assumption,
+                quote=need.evidence.quote if need.evidence else None,
+            )
+            for need in needs
+        ]
+        count = counted(len(needs), "broken dependency", "broken dependencies")
+        summary = f"Applied the retcon: {report.description} ({count})"
+        return self.plan(
+            "retcon", summary, [AppliedRetcon(description=report.description, broken=tuple(broken))]
+        )
+
+    def plan(
+        self,
+        kind: str,
+        summary: str,
+        made: Sequence[Body],
+        withdrawn: Sequence[Decision] = (),
+        *,
+        items: Sequence[str] = (),
+    ) -> Edit:
+        uses = [key for body in made for key in entities_of(body)]
+        uses += [
+            value
+            for body in made
+            for name, value in body
+            if name in ("fact", "belief", "supersedes") and value
+        ]
+        decisions = [Decision(random_id("r"), body) for body in made]
+        return Edit(kind, summary, decisions, withdrawn, items=items, uses=list(dict.fromkeys(uses)))
+
+    def _edit_entity(self, key: str, changes: Mapping[str, Any]) -> Edit:
+        ref = self.lens.roster.ref(key)
+        summary = f"Edited {ref.names[0]} ({listed(name.replace('_', ' ') for name in changes)})"
+        changes = dict(changes)
+        if (aliases := changes.pop("aliases", None)) is not None:
+            changes["add_aliases"] = [alias for alias in aliases if alias not in ref.names]
+            changes["remove_aliases"] = [alias for alias in ref.names[1:] if alias not in aliases]
+        edit = build(
+            EntityEdit, entity=ref, **{name: changes[name] for name in changes.keys() & _ENTITY_FIELDS}
+        )
+        placing = {name: changes[name] for name in changes.keys() - _ENTITY_FIELDS}
+        old = self._entries.get(key)
+        if not isinstance(old, EntityEntry):
+            if not placing:
+                return self.plan("edit", summary, [edit], items=[key])
+            # Only an entry has a position.
+            old = EntityEntry(id=key, name=ref.names[0], type=ref.type)
+        renamed = [old.name] if edit.name and edit.name != old.name else []
+        names = dict.fromkeys([*renamed, *old.aliases, *edit.add_aliases])
+        properties = {
+            name: value for name, value in {**old.properties, **edit.properties}.items() if value is not None
+        }
+        fields = (
+            dict(old)
+            | placing
+            | {
+                "name": edit.name or old.name,
+                "type": edit.type or old.type,
+                "aliases": [name for name in names if name not in (*edit.remove_aliases, edit.name)],
+                "synopsis": old.synopsis if edit.synopsis is None else edit.synopsis or None,
+                "properties": properties,
+            }
+        )
+        made: list[Body] = [self._bound(build(EntityEntry, **fields))]
+        if read := [alias for alias in edit.remove_aliases if alias not in names]:
+            made.append(EntityEdit(entity=ref, remove_aliases=tuple(read)))
+        return self.plan("edit", summary, made, self._by_hand([key]), items=[key])
+
+    def _bound(self, entry: AnyEntry, *, check_quotes: bool = True) -> AnyEntry:
+        for name, label in (("fact", "Fact"), ("belief", "Belief"), ("supersedes", "Belief")):
+            if (key := getattr(entry, name, None)) and key not in self._entries:
+                require_item(self.lens, key, label)
+        [bound] = self._binder.bind(entry, check_quotes=check_quotes)
+        assert isinstance(bound, _ENTRY_KINDS)
+        return bound
+
+    def _strike(self, item: Item, keep: str | None = None) -> tuple[list[Body], list[Decision]]:
+        """Take out every telling of an item, but for the entry `keep`, which is being rewritten."""
+        node, ref = item.node, self.lens.roster.ref
+        tellings = item.evidence or [node]
+        entered = [t.get("entry") or t["id"] for t in tellings if t["origin"] == Origin.AUTHOR]
+        made, withdrawn = self._drop_entries([key for key in entered if key != keep])
+        withdrawn += self._by_hand([keep] if keep else [])
+        read = [telling for telling in tellings if telling["origin"] != Origin.AUTHOR]
+        if read and item.label == "Dependency":
+            seen = Assumption(scene=node["scene"], assumption=node["name"], quote=node.get("quote"))
+            made.append(DependencyRemoval(dependency=seen))
+        elif read:
+            # "Is in Karn" may be wrong here and right elsewhere. "Has green eyes" is wrong everywhere.
+            everywhere = node.get("lasting") or item.label == "Belief"
+            wordings = [
+                Wording(entity=ref(t["subject"]), text=t["text"], quote=None if everywhere else t["quote"])
+                for t in read
+            ]
+            holder = ref(node["holder"]) if item.label == "Belief" else None
+            made.append(
+                build(Removal, what=item.label.lower(), wordings=list(dict.fromkeys(wordings)), holder=holder)
+            )
+        return made, withdrawn
+
+    def _drop_entries(self, keys: Sequence[str]) -> tuple[list[Body], list[Decision]]:
+        from_files = (d.body.id for d in self.ground.decisions if d.source and isinstance(d.body, Entry))
+        return [EntryRemoval(entry=key) for key in from_files if key and key in keys], self._by_hand(keys)
+
+    def _by_hand(self, keys: Sequence[str]) -> list[Decision]:
+        return [
+            d
+            for d in self.ground.decisions
+            if not d.source and isinstance(d.body, Entry) and d.body.id in keys
+        ]
+
+    def _as_entry(self, item: Item) -> AnyEntry:
+        """What was read, as if the author had entered it."""
+        node = item.node
+        if item.label == "Fact":
+            return self._fact_entry(node["id"], item.evidence[0], item.evidence)
+        if item.label == "Belief":
+            subject = self.lens.roster.ref(node["subject"]).names[0]
+            said = _statement(node) | {"text": sentence(subject, node["text"])}
+            fields = {name: node.get(name) for name in ("id", "holder", "learned", "source", "confidence")}
+            return build(BeliefEntry, **fields | said, about=node["subject"], evidence=_anchors([node]))
+        if item.label == "Dependency":
+            fields = {name: node.get(name) for name in ("id", "quote", "entity", "fact", "belief")}
+            scene = Anchor(scene=node["scene"])
+            return build(
+                DependencyEntry, **fields, scene=scene, assumption=node["name"], alive=node["kind"] == "alive"
+            )
+        raise BadInputError("A claim is what the text says, and cannot be edited. Promote it, or remove it.")
+
+    def _fact_entry(self, key: str, said: Record, evidence: Sequence[Record]) -> FactEntry:
+        return FactEntry(id=key, entity=said["subject"], evidence=_anchors(evidence), **_statement(said))
+
+    def _describe(self, entry: AnyEntry) -> str:
+        if isinstance(entry, EntityEntry):
+            return f"the {entry.type} {entry.name}"
+        if isinstance(entry, DependencyEntry):
+            return f'the dependency "{shorten(entry.assumption)}"'
+        who = self.lens.roster.find(entities_of(entry.model_copy(update={"other": None}))[0]).name
+        if isinstance(entry, FactEntry):
+            return f'the fact "{shorten(sentence(who, entry.text))}"'
+        return f'{who}\'s belief "{shorten(entry.text)}"'
+
+    def _correction(self, ruling: WorldTime | Viewpoint | Speaker | Attendance) -> str:
+        if isinstance(ruling, Speaker):
+            return f'Gave the line "{shorten(ruling.line.quote or "")}" to {ruling.character}'
+        scene = self.lens.outline.find(str(ruling.scene))[0].position.label
+        if isinstance(ruling, Viewpoint):
+            return f"Made {ruling.character} the viewpoint of {scene}"
+        if isinstance(ruling, Attendance):
+            return f"Marked {ruling.character} {'present in' if ruling.present else 'absent from'} {scene}"
+        if beside := ruling.before or ruling.after:
+            label = self.lens.outline.find(str(beside))[0].position.label
+            return f"Set {scene} to happen {'before' if ruling.before else 'after'} {label}"
+        return f"Set {scene} to happen where it is read"
+
+
+def _statement(node: Record) -> dict[str, Any]:
+    return {name: node.get(name) for name in ("text", *_WORKED_OUT_FROM_TEXT)}
+
+
+def _anchors(tellings: Sequence[Record]) -> tuple[Anchor, ...]:
+    return tuple(
+        dict.fromkeys(Anchor(scene=t["scene"], quote=t["quote"]) for t in tellings if t.get("quote"))
+    )

@@ -1,0 +1,295 @@
+"""Write a view as a story file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from kg.canon import facts as fact_views
+from kg.canon.beliefs import beliefs_of
+from kg.canon.dependencies import dependencies_of
+from kg.canon.derive.rulings import Rulings
+from kg.canon.ground import load_decisions
+from kg.canon.lens import Lens
+from kg.canon.scenes import chapters, scenes, speech
+from kg.canon.selection import Selection, everything, known_to
+from kg.formats.story_file import FORMAT_VERSION
+from kg.model.bible import Belief, Citation, Dependency, Entity, Fact, Named, Position, Scene
+from kg.model.decisions import Decision
+from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
+from kg.model.vocabulary import Origin
+
+Json = dict[str, Any]
+_PLACING = ("since", "told", "until", "revealed", "background")
+
+
+def export_story(lens: Lens, character: str | None = None) -> Json:
+    """The author's view of the whole story carries every decision, so that importing it loses nothing."""
+    selection = everything(lens) if character is None else known_to(lens, lens.roster.find(character).id)
+    whole = character is None and lens.stop is None and not lens.spoiler_safe
+    decisions = load_decisions(lens.store, lens.story) if whole else ()
+    author = _Author(lens, decisions)
+    scene_ids = [stop.id for stop in lens.stops()]
+    by_entity = defaultdict(list)
+    for fact in selection.facts:
+        by_entity[fact.entity.id].append(fact)
+    fact_ids = {fact.id for fact in selection.facts}
+    holders = [selection.character] if selection.character else lens.roster.entities
+    story: Json = {
+        "format_version": FORMAT_VERSION,
+        "chapters": _chapters(lens, selection),
+        "entities": [_entity(e, by_entity[e.id], selection) | author.entity(e) for e in selection.entities],
+        "facts": [_fact(fact, selection) | author.fact(fact) for fact in selection.facts],
+        "claims": [
+            {
+                "id": c.id,
+                "entity": c.entity.id,
+                "text": c.text,
+                "by": _id(c.by),
+                "evidence": [_evidence(c.evidence, selection)],
+                "origin": "read",
+            }
+            for c in fact_views.claims_about(lens, (entity.id for entity in selection.entities))
+            if selection.has(c.evidence)
+        ],
+        "beliefs": [_belief(b, selection) | author.belief(b) for b in beliefs_of(lens, holders, ended=True)],
+        "dependencies": [
+            _dependency(d) | author.dependency(d)
+            for d in dependencies_of(lens, () if character else scene_ids)
+        ],
+        "speech": [
+            {
+                "scene": line.text.position.scene,
+                "text": line.text.quote,
+                "speaker": _id(line.speaker),
+                "origin": "read",
+            }
+            for line in speech(lens, scene_ids)
+            if selection.has(line.text)
+        ],
+        "conflicts": [
+            {
+                "facts": ids,
+                "reason": c.reason,
+                "evidence": [
+                    _evidence(e, selection) for f in c.facts for e in f.evidence if selection.has(e)
+                ],
+            }
+            for c in fact_views.conflicts(lens)
+            if fact_ids.issuperset(ids := [fact.id for fact in c.facts])
+        ],
+        "candidates": _candidates(lens) if character is None and not lens.spoiler_safe else [],
+    }
+    if whole:
+        story["beliefs"] += author.unlisted(BeliefEntry, story["beliefs"])
+        story["decisions"] = [
+            _dump(d.body) | {"kind": d.body.kind} for d in decisions if not isinstance(d.body, Entry)
+        ]
+    return story
+
+
+class _Author:
+    """The author's entries behind a view's items, as they were entered."""
+
+    def __init__(self, lens: Lens, decisions: Sequence[Decision]) -> None:
+        self._lens = lens
+        self._rulings = Rulings(decisions)
+        self._whole = bool(decisions)
+        rows = lens.read("view/fact_entries") if decisions else []
+        self._fact_entries = {row["fact"]: row for row in rows}
+
+    def entity(self, entity: Entity) -> Json:
+        if not self._whole:
+            return {}
+        entries = self._rulings.by_id(EntityEntry)
+        ids = self._lens.roster.ids([entity.id])
+        found = [entries[key] for key in ids if key in entries]
+        if len(ids) == 1 and found:
+            return self._placing(found[0])
+        return (
+            {"members": [self._member(entry) for entry in found]}
+            if found or entity.origin is Origin.AUTHOR
+            else {}
+        )
+
+    def fact(self, fact: Fact) -> Json:
+        if not (row := self._fact_entries.get(fact.id)):
+            return {}
+        found = [self._rulings.by_id(FactEntry)[key] for key in row["entries"]]
+        if len(found) > 1 or row["also_read"] or len(found[0].evidence) != len(fact.evidence):
+            return {"members": [self._member(entry) for entry in found]}
+        return self._given(found[0], "category", "attribute", "value", "lasting")
+
+    def belief(self, belief: Belief) -> Json:
+        entry = self._rulings.by_id(BeliefEntry).get(belief.id)
+        return (
+            self._given(entry, "category", "attribute", "value", "fact", "supersedes", "true")
+            if entry
+            else {}
+        )
+
+    def dependency(self, dependency: Dependency) -> Json:
+        entry = self._rulings.by_id(DependencyEntry).get(dependency.id)
+        return {"alive": entry.alive, "fact": entry.fact, "belief": entry.belief} if entry else {}
+
+    def unlisted(self, kind: type[BeliefEntry], listed: Iterable[Json]) -> list[Json]:
+        """Entries that the view does not show, such as a belief that someone's whereabouts are unknown."""
+        shown = {item["id"] for item in listed}
+        return [self._member(entry) for key, entry in self._rulings.by_id(kind).items() if key not in shown]
+
+    def _given(self, entry: Model, *names: str) -> Json:
+        """What the author left to be worked out stays so."""
+        return self._placing(entry) | {
+            name: getattr(entry, name) for name in names if getattr(entry, name) is not None
+        }
+
+    def _placing(self, entry: Model) -> Json:
+        return {name: self._where(value) for name, value in entry if name in _PLACING}
+
+    def _where(self, value: object) -> object:
+        if not isinstance(value, Anchor):
+            return value
+        plain = (
+            value.scene in self._lens.outline.by_id and not value.quote and not (value.scene or "").isdigit()
+        )
+        return value.scene if plain else _dump(value)
+
+    def _member(self, entry: Model) -> Json:
+        return _dump(entry) | self._placing(entry)
+
+
+def _dump(body: Model) -> Json:
+    return body.model_dump(mode="json", exclude_defaults=True)
+
+
+def _chapters(lens: Lens, selection: Selection) -> list[Json]:
+    shown = chapters(lens)
+    texts = {
+        scene.id: scene for scene in scenes(lens, [key for chapter in shown for key in chapter.scene_ids])
+    }
+    series = len({chapter.source for chapter in shown}) > 1
+    return [
+        {
+            "number": chapter.number,
+            "title": chapter.title,
+            "printed_number": chapter.printed_number,
+            "parts": chapter.parts,
+        }
+        | ({"source": chapter.source} if series else {})
+        | {"scenes": [_scene(texts[key], selection) for key in chapter.scene_ids]}
+        for chapter in shown
+    ]
+
+
+def _scene(scene: Scene, selection: Selection) -> Json:
+    if selection.character:
+        return {"id": scene.id, "text": selection.text_of(scene)}
+    return _without_nulls(
+        {"id": scene.id, "title": scene.title, "text": scene.text, "file": scene.file, "lines": scene.lines}
+    )
+
+
+def _entity(entity: Entity, facts: Sequence[Fact], selection: Selection) -> Json:
+    return _without_nulls(
+        {
+            "id": entity.id,
+            "type": entity.type,
+            "name": entity.name,
+            "aliases": entity.aliases,
+            "origin": entity.origin,
+            "mentions": None if selection.character else entity.mentions,
+            "summary": fact_views.synopsis(entity, facts) or None,
+            "synopsis": entity.note,
+            "properties": entity.properties or None,
+        }
+    )
+
+
+def _fact(fact: Fact, selection: Selection) -> Json:
+    return _without_nulls(
+        {
+            "id": fact.id,
+            "entity": fact.entity.id,
+            "text": fact.text,
+            "wordings": fact.wordings,
+            "category": fact.category,
+            "attribute": fact.attribute,
+            "value": fact.value,
+            "other": _id(fact.other),
+            "lasting": fact.lasting,
+            "since": _scene_id(fact.since),
+            "until": _scene_id(fact.until),
+            "origin": fact.origin,
+            "evidence": [_evidence(citation, selection) for citation in fact.evidence],
+        }
+    )
+
+
+def _belief(belief: Belief, selection: Selection) -> Json:
+    return _without_nulls(
+        {
+            "id": belief.id,
+            "holder": belief.holder.id,
+            "about": _id(belief.about),
+            "text": belief.text,
+            # A character does not know which of their beliefs are false.
+            "accuracy": None if selection.character else belief.accuracy,
+            "confidence": belief.confidence,
+            "learned": belief.learned,
+            "source": _id(belief.source),
+            "since": _scene_id(belief.since),
+            "until": _scene_id(belief.until),
+            "origin": belief.origin,
+            "evidence": [_evidence(belief.evidence, selection)]
+            if belief.evidence and selection.has(belief.evidence)
+            else [],
+        }
+    )
+
+
+def _dependency(dependency: Dependency) -> Json:
+    scene = dependency.position.scene
+    return _without_nulls(
+        {
+            "id": dependency.id,
+            "scene": {"scene": scene} if scene.isdigit() else scene,
+            "need": dependency.kind,
+            "assumption": dependency.assumption,
+            "quote": dependency.evidence and dependency.evidence.quote,
+            "entity": _id(dependency.entity),
+            "fact": dependency.fact,
+            "belief": dependency.belief,
+            "broken_by": dependency.broken_by,
+            "origin": dependency.origin,
+        }
+    )
+
+
+def _candidates(lens: Lens) -> list[Json]:
+    found = (row["candidate"] for row in lens.read("view/candidates"))
+    return [
+        {"a": pair[0].id, "b": pair[1].id, "score": candidate["score"]}
+        for candidate in found
+        if candidate["status"] == "pending" and len(pair := lens.roster.all_named(candidate["entities"])) == 2
+    ]
+
+
+def _evidence(citation: Citation, selection: Selection) -> Json:
+    quoted = {"scene": citation.position.scene, "quote": citation.quote}
+    # A character's text has gaps, so the offsets would not fit it.
+    return (
+        quoted
+        if selection.character
+        else _without_nulls(quoted | {"start": citation.start, "end": citation.end, "line": citation.line})
+    )
+
+
+def _id(named: Named | None) -> str | None:
+    return named.id if named else None
+
+
+def _scene_id(position: Position | None) -> str | None:
+    return position.scene if position else None
+
+
+def _without_nulls(item: Mapping[str, Any]) -> Json:
+    return {name: value for name, value in item.items() if value is not None}

@@ -1,0 +1,123 @@
+"""The author's decisions in a story file."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from kg.canon.binding import Binder
+from kg.canon.drafts import Draft
+from kg.formats.story_file import FileBelief, FileDependency, FileEntity, FileFact, StoryFile
+from kg.model.decisions import Body, Speaker
+from kg.model.entries import (
+    Anchor,
+    BeliefEntry,
+    DependencyEntry,
+    EntityEntry,
+    EntityRef,
+    Entry,
+    FactEntry,
+    Who,
+)
+from kg.model.errors import BadInputError, LoregraphError
+from kg.model.ids import IdSeries, content_id
+from kg.model.text import name_key
+from kg.model.vocabulary import Origin
+
+E = TypeVar("E", EntityEntry, FactEntry, BeliefEntry, DependencyEntry)
+
+_LOOKS_LIKE_AN_ID = re.compile(r"[a-z]{0,6}[-_]?\d+|e-[0-9a-f]{12}")
+_ID_FIELDS = ("id", "fact", "belief", "supersedes")
+_PREFIXES = {"entity": "e", "fact": "f", "belief": "b", "dependency": "d"}
+
+
+class FileDecisions:
+    def __init__(
+        self, name: str, file: StoryFile, source: str, taken: Collection[str], known: Collection[str]
+    ) -> None:
+        """Other sources' entries have the `taken` ids. `known` are the ids of the story's entities."""
+        self._name = name
+        self._file = file
+        self._source = source
+        self._known = known
+        self._items = list(self._author_items())
+        ids = Counter(
+            (type(body), body.id) for _, body, _ in self._items if isinstance(body, Entry) and body.id
+        )
+        if repeated := next((key for (_, key), count in ids.items() if count > 1), None):
+            raise BadInputError(
+                f'{name}: the id "{repeated}" is used twice. Give each item its own, or none.'
+            )
+        # Two books may each call their first entity "e1".
+        self._new_ids = {key: content_id("i", source, key) for _, key in ids if key in taken}
+        self._entered = {key for kind, key in ids if kind is EntityEntry}
+        self._listed = {entity.id: entity for entity in file.entities if entity.id}
+
+    def bound(self, drafts: Mapping[str, Draft], scene_ids: Mapping[str, str]) -> Iterator[Body]:
+        binder = Binder(drafts, self._who, scene_ids)
+        series = {kind: IdSeries(prefix) for kind, prefix in _PREFIXES.items()}
+        for place, body, check_quotes in self._items:
+            try:
+                bodies = binder.bind(body, check_quotes=check_quotes)
+            except LoregraphError as error:
+                raise BadInputError(f"{self._name}, {place}: {error}") from None
+            for bound in bodies:
+                changes = {
+                    f: self._new_ids[value]
+                    for f, value in bound
+                    if f in _ID_FIELDS and value in self._new_ids
+                }
+                if isinstance(bound, Entry) and not bound.id:
+                    changes["id"] = series[bound.kind].next(self._source, _gist(bound))
+                yield bound.model_copy(update=changes)
+
+    def read_entities(self) -> dict[str, Counter[str]]:
+        """The ids that read entities had when the file was exported, by name key, for them to keep."""
+        uses: dict[str, Counter[str]] = {}
+        for entity in self._file.entities:
+            if entity.id and entity.origin is not Origin.AUTHOR:
+                for name in (entity.name, *entity.aliases):
+                    uses.setdefault(name_key(name), Counter())[entity.id] += 1
+        return uses
+
+    def _author_items(self) -> Iterator[tuple[str, Body, bool]]:
+        """(its place in the file, the decision, whether its quotes must be in the text)"""
+        yield from _entries("entities", self._file.entities, EntityEntry)
+        yield from _entries("facts", self._file.facts, FactEntry)
+        yield from _entries("beliefs", self._file.beliefs, BeliefEntry)
+        yield from _entries("dependencies", self._file.dependencies, DependencyEntry)
+        for n, line in enumerate(self._file.speech):
+            if line.origin is Origin.AUTHOR and line.speaker:
+                yield (
+                    f"speech[{n}]",
+                    Speaker(line=Anchor(scene=line.scene, quote=line.text), character=line.speaker),
+                    True,
+                )
+        # An exported ruling may be waiting for words that the draft has lost.
+        yield from ((f"decisions[{n}]", ruling, False) for n, ruling in enumerate(self._file.decisions))
+
+    def _who(self, name: str) -> Who:
+        if name in self._entered:
+            return self._new_ids.get(name, name)
+        if entity := self._listed.get(name):
+            return EntityRef(id=name, type=entity.type, names=(entity.name, *entity.aliases))
+        named = any(name == entity.name for entity in self._file.entities)
+        if _LOOKS_LIKE_AN_ID.fullmatch(name) and not named and name not in self._known:
+            raise BadInputError(f'no entity has the id "{name}". Add it to "entities", or give a name.')
+        return name
+
+
+def _entries(
+    field: str, items: Sequence[FileEntity | FileFact | FileBelief | FileDependency], kind: type[E]
+) -> Iterator[tuple[str, E, bool]]:
+    for n, item in enumerate(items):
+        if (members := getattr(item, "members", None)) is not None:
+            yield from ((f"{field}[{n}]", member, False) for member in members)
+        elif item.origin is Origin.AUTHOR:
+            fields = {name: getattr(item, name) for name in kind.model_fields}
+            yield f"{field}[{n}]", kind.model_construct(**fields), True
+
+
+def _gist(entry: Body) -> object:
+    """What identifies an entry that has no id, so that it keeps one when the file's other lines change."""
+    return [value for field, value in entry if field in ("name", "entity", "holder", "text", "assumption")]

@@ -1,0 +1,40 @@
+"""What a bible is derived from: the drafts, the decisions, and what keeps ids and keys steady."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from kg.canon.drafts import Draft
+from kg.graph.store import Store
+from kg.graph.stories import StoryKey
+from kg.model.decisions import Decision, load_body
+from kg.model.text import name_key
+
+
+@dataclass(frozen=True, slots=True)
+class Ground:
+    # By source name, in reading order.
+    drafts: dict[str, Draft] = field(default_factory=dict)
+    decisions: tuple[Decision, ...] = ()
+    scene_orders: dict[str, int] = field(default_factory=dict)
+    # For each name key, how often each stored entity goes by it.
+    name_uses: dict[str, Counter[str]] = field(default_factory=dict)
+
+
+def load_ground(store: Store, story: StoryKey) -> Ground:
+    if not story.revision:
+        return Ground()
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in store.read("story/name_uses", story=story.id):
+        uses[name_key(row["name"])][row["entity"]] += row["uses"] + 1
+    chapters = store.read("story/outline", story=story.id)
+    return Ground(
+        {row["name"]: Draft.unpack(row["packed"]) for row in store.read("story/sources", story=story.id)},
+        load_decisions(store, story),
+        {scene["id"]: scene["order"] for chapter in chapters for scene in chapter["scenes"]},
+        dict(uses),
+    )
+
+
+def load_decisions(store: Store, story: StoryKey) -> tuple[Decision, ...]:
+    rows = store.read("story/decisions", story=story.id)
+    return tuple(Decision(row["id"], load_body(row["body"]), row["source"]) for row in rows)

@@ -1,0 +1,246 @@
+"""Import a manuscript or a story file as a source's new draft."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from typing import Any
+
+from kg.canon.drafts import Draft, next_draft
+from kg.canon.file_decisions import FileDecisions
+from kg.canon.ground import Ground, load_ground
+from kg.canon.revisions import Edit, Revision, revise
+from kg.formats.decoding import read_file
+from kg.formats.manuscripts import entries_of, read_manuscript, read_manuscript_bytes
+from kg.formats.story_file import StoryFile, is_story_file, parse_story_file, read_story_file, unknown_fields
+from kg.graph import nodes
+from kg.graph.store import Store
+from kg.graph.stories import find_story
+from kg.model.bible import ImportReport
+from kg.model.decisions import Body, Decision
+from kg.model.entries import Entry
+from kg.model.errors import AmbiguousError, BadInputError
+from kg.model.ids import IdSeries
+from kg.model.manuscript import ChapterText, Manuscript, SceneText
+from kg.model.progress import SILENT, Progress
+from kg.model.text import counted, listed
+
+_LONGEST_NAME = 200
+
+
+@dataclass(slots=True)
+class Incoming:
+    """What was handed in, parsed."""
+
+    # What a new source is called if nothing else names it.
+    name: str
+    # Each with the source that a story file puts it in, if any.
+    chapters: list[tuple[str | None, ChapterText]] = field(default_factory=list)
+    files: list[tuple[str, StoryFile]] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def add_manuscript(self, manuscript: Manuscript) -> "Incoming":
+        self.chapters += [(None, chapter) for chapter in manuscript.chapters]
+        self.notices += manuscript.notices
+        return self
+
+    def add_story_file(self, name: str, file: StoryFile) -> "Incoming":
+        ids = Counter(scene.id for chapter in file.chapters for scene in chapter.scenes if scene.id)
+        ids.update(scene.id for _, chapter in self.chapters for scene in chapter.scenes if scene.id)
+        if repeated := next((key for key, count in ids.items() if count > 1), None):
+            raise BadInputError(
+                f'{name}: the scene id "{repeated}" is used twice. Give each its own, or none.'
+            )
+        for chapter in file.chapters:
+            scenes = tuple(SceneText(s.text, s.file or name, s.lines, s.id, s.title) for s in chapter.scenes)
+            # An outline's empty chapter is still a position.
+            text = ChapterText(
+                chapter.title or "",
+                scenes or (SceneText("", name),),
+                chapter.number is not None,
+                chapter.printed_number,
+                chapter.parts,
+            )
+            self.chapters.append((chapter.source, text))
+        self.files.append((name, file))
+        if unknown := list(dict.fromkeys(unknown_fields(file))):
+            self.notices.append(
+                f"{name}: left out fields that a story file does not have: {listed(unknown)}."
+            )
+        return self
+
+
+def load_paths(paths: Sequence[Path]) -> Incoming:
+    if not paths:
+        raise BadInputError("Nothing was given to import. Name a file or a folder.")
+    incoming = Incoming(paths[0].absolute().stem or "manuscript")
+    prose = []
+    for path in paths:
+        if not path.is_dir() and is_story_file(path.name, data := read_file(path)):
+            incoming.add_story_file(path.name, read_story_file(str(path), data))
+        else:
+            prose.append(path)
+    return incoming.add_manuscript(read_manuscript(prose)) if prose else incoming
+
+
+def stories_in(folder: Path) -> list[tuple[Path, str]]:
+    """Each file or subfolder, with a name for its story."""
+    if not folder.is_dir():
+        raise BadInputError(f"{folder}: this is not a folder. --each takes a folder with one story a file.")
+    paths = entries_of(folder)
+    if not paths:
+        raise BadInputError(f"{folder}: the folder is empty. Choose the one that holds the stories.")
+    stems = Counter(path.stem.casefold() for path in paths)
+    return [(path, path.stem if stems[path.stem.casefold()] == 1 else path.name) for path in paths]
+
+
+def load_data(name: str, data: str | bytes | Mapping[str, Any]) -> Incoming:
+    incoming = Incoming(PurePath(name).stem or "manuscript")
+    if isinstance(data, Mapping):
+        return incoming.add_story_file("story file", parse_story_file("story file", dict(data)))
+    if isinstance(data, str):
+        data = data.encode(errors="replace")
+    if is_story_file(name, data):
+        return incoming.add_story_file(name, read_story_file(name, data))
+    return incoming.add_manuscript(read_manuscript_bytes(name, data))
+
+
+def import_story(
+    store: Store, story: str, incoming: Incoming, *, source: str | None = None, progress: Progress = SILENT
+) -> ImportReport:
+    story, source = _checked("story", story), source if source is None else _checked("source", source)
+    revision = revise(
+        store, story, lambda _, ground: _plan(incoming, source, ground), create=True, progress=progress
+    )
+    return _report(revision, incoming)
+
+
+def is_imported(store: Store, story: str, incoming: Incoming) -> bool:
+    """Whether the story already has exactly this, which is quicker to tell than to import it."""
+    key = find_story(store, story)
+    if key is None:
+        return False
+    ground = load_ground(store, key)
+    edit = _plan(incoming, None, ground)
+    return not (edit.made or edit.withdrawn) and all(
+        ground.drafts.get(n) == d for n, d in edit.drafts.items()
+    )
+
+
+def _checked(what: str, name: str) -> str:
+    name = name.strip()
+    if not name or len(name) > _LONGEST_NAME or not name.isprintable():
+        raise BadInputError(f"A {what} needs a name of 1 to {_LONGEST_NAME} characters, on one line.")
+    return name
+
+
+def _plan(incoming: Incoming, source: str | None, ground: Ground) -> Edit:
+    named = [name for name, _ in incoming.chapters if name]
+    main = _existing(source or (named[0] if named else _default_source(incoming, ground)), ground)
+    by_source: dict[str, list[ChapterText]] = {main: []}
+    for name, chapter in incoming.chapters:
+        by_source.setdefault(main if source else _existing(name or main, ground), []).append(chapter)
+    drafts = dict(ground.drafts)
+    scene_ids: dict[str, str] = {}
+    for name, chapters in by_source.items():
+        taken = (s.id or "" for other, draft in drafts.items() if other != name for s in draft.scenes())
+        last = drafts.get(name, Draft())
+        # Notes that are added to a book leave its text alone.
+        drafts[name] = next_draft(name, chapters, last, taken) if chapters else last
+        given = (scene.id for chapter in chapters for scene in chapter.scenes)
+        scene_ids |= {old: s.id or old for old, s in zip(given, drafts[name].scenes(), strict=False) if old}
+
+    taken_ids = {_entry_id(d.body) for d in ground.decisions if d.source not in (None, main)}
+    known = {key for uses in ground.name_uses.values() for key in uses}
+    files = [FileDecisions(name, file, main, taken_ids - {""}, known) for name, file in incoming.files]
+    bodies = [body for file in files for body in file.bound(drafts, scene_ids)]
+    made, withdrawn = _exchange(bodies, main, ground) if files else ([], [])
+    changed = {name: drafts[name] for name in by_source}
+    return Edit(
+        "import",
+        _summary(changed, ground, len(made)),
+        made,
+        withdrawn,
+        changed,
+        items=[
+            *(f"source:{name}" for name in changed),
+            *filter(None, (_entry_id(d.body) for d in made + withdrawn)),
+        ],
+        name_uses={key: uses for file in files for key, uses in file.read_entities().items()},
+    )
+
+
+def _existing(name: str, ground: Ground) -> str:
+    return next((known for known in ground.drafts if known.casefold() == name.casefold()), name)
+
+
+def _default_source(incoming: Incoming, ground: Ground) -> str:
+    books = [name for name, draft in ground.drafts.items() if draft.chapters]
+    if not incoming.chapters or not books or _existing(incoming.name, ground) in books:
+        return incoming.name
+    if len(books) > 1:
+        raise AmbiguousError(
+            f"The story has several books: {listed(books)}. "
+            "Say with --source which one this is, or name a new one."
+        )
+    return books[0]
+
+
+def _entry_id(body: Body) -> str:
+    return body.id or "" if isinstance(body, Entry) else ""
+
+
+def _exchange(bodies: Sequence[Body], source: str, ground: Ground) -> tuple[list[Decision], list[Decision]]:
+    """The decisions that the file's new version makes, and those that it withdraws."""
+    by_hand = [decision for decision in ground.decisions if decision.source is None]
+    already = {decision.body.model_dump_json() for decision in by_hand}
+    series = IdSeries("r")
+    wanted = [
+        Decision(series.next(source, dumped), body, source)
+        for body in bodies
+        if (dumped := body.model_dump_json()) not in already
+    ]
+    had = {decision.id: decision for decision in ground.decisions if decision.source == source}
+    made = [decision for decision in wanted if had.pop(decision.id, None) is None]
+    # An entry that was exported, changed in the file and brought back is the author's latest word.
+    rewritten = {_entry_id(decision.body) for decision in made} - {""}
+    return made, [*had.values(), *(d for d in by_hand if _entry_id(d.body) in rewritten)]
+
+
+def _summary(drafts: dict[str, Draft], ground: Ground, decisions: int) -> str:
+    def parts() -> Iterator[str]:
+        for name, draft in drafts.items():
+            old = {scene.id: scene.text for scene in ground.drafts.get(name, Draft()).scenes()}
+            new = {scene.id: scene.text for scene in draft.scenes()}
+            counts = {
+                "added": len(new.keys() - old.keys()),
+                "changed": sum(old[key] != new[key] for key in old.keys() & new.keys()),
+                "removed": len(old.keys() - new.keys()),
+            }
+            said = [f"{counted(count, 'scene')} {what}" for what, count in counts.items() if count]
+            yield f"{name} ({', '.join(said)})" if said else name
+
+    return f"Imported {listed(parts())}" + (
+        f", with {counted(decisions, 'entry', 'entries')}" if decisions else ""
+    )
+
+
+def _report(revision: Revision, incoming: Incoming) -> ImportReport:
+    rows = revision.bible.rows
+    counts = Counter(row.node for row in rows)
+    sources = [row.values for row in rows if row.node is nodes.Source]
+    return ImportReport(
+        story=revision.story.name,
+        revision=revision.story.revision,
+        changed=revision.change is not None,
+        sources=tuple(source["name"] for source in sources),
+        chapters=sum(source["chapters"] for source in sources),
+        scenes=counts[nodes.Scene],
+        entities=sum(issubclass(row.node, nodes.Entity) and "same_as" not in row.values for row in rows),
+        facts=counts[nodes.Fact],
+        conflicts=counts[nodes.Conflict],
+        candidates=sum(
+            row.node is nodes.MergeCandidate and row.values["status"] == "pending" for row in rows
+        ),
+        notices=(*incoming.notices, *revision.bible.notices),
+    )

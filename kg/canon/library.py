@@ -1,0 +1,150 @@
+"""The Python API: a library of stories, a story to change, and views of it to read."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from kg.canon.caches import clear_caches
+from kg.canon.story import Story
+from kg.graph.migrations import migrate
+from kg.graph.store import Store
+from kg.graph.stories import delete_story, require_story
+from kg.model.bible import ImportReport, StorySummary
+from kg.model.errors import AmbiguousError, BadInputError, NotFoundError
+from kg.model.progress import SILENT, Progress
+from kg.model.text import listed
+from kg.runtime.connection import find_database
+
+if TYPE_CHECKING:
+    from kg.canon.importing import Incoming
+
+AnyPath = str | PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class EachResult:
+    """What became of one file of a folder. With neither a report nor an error, it was imported already."""
+
+    path: Path
+    story: str
+    report: ImportReport | None = None
+    error: BadInputError | None = None
+
+
+class Library:
+    """Every story in the database: the local one, started if need be, or the one at NEO4J_URI."""
+
+    def __init__(self, *, progress: Progress = SILENT) -> None:
+        self._progress = progress
+        self._store = Store(find_database(progress))
+        try:
+            migrate(self._store)
+        except BaseException:
+            self.close()
+            raise
+
+    def stories(self) -> list[StorySummary]:
+        return [
+            StorySummary(
+                row["name"],
+                row["revision"],
+                tuple(row["sources"]),
+                row["chapters"],
+                row["words"],
+                row["changed"].to_native(),
+            )
+            for row in self._store.read("story/all")
+        ]
+
+    def story(self, name: str | None = None) -> Story:
+        """The name may be left out when there is only one."""
+        return Story(
+            self._store,
+            require_story(self._store, self._only() if name is None else name).name,
+            self._progress,
+        )
+
+    def import_files(
+        self, paths: AnyPath | Iterable[AnyPath], *, story: str | None = None, source: str | None = None
+    ) -> ImportReport:
+        """Import a manuscript or story file. Importing again makes a new draft of `source`."""
+        from kg.canon.importing import load_paths
+
+        many = [paths] if isinstance(paths, str | PathLike) else paths
+        return self._import(load_paths([Path(path) for path in many]), story, source)
+
+    def import_data(
+        self,
+        data: str | bytes | Mapping[str, Any],
+        *,
+        story: str,
+        source: str | None = None,
+        name: str = "manuscript.md",
+    ) -> ImportReport:
+        """Import a file's content, whose format `name` gives, or a story file as a dictionary."""
+        from kg.canon.importing import load_data
+
+        return self._import(load_data(name, data), story, source)
+
+    def import_each(self, folder: AnyPath) -> Iterator[EachResult]:
+        """One story for each file or subfolder, named after it. A bad one does not stop the rest."""
+        from kg.canon.importing import import_story, is_imported, load_paths, stories_in
+
+        for path, name in stories_in(Path(folder)):
+            try:
+                incoming = load_paths([path])
+                done = is_imported(self._store, name, incoming)
+                yield EachResult(
+                    path,
+                    name,
+                    None if done else import_story(self._store, name, incoming, progress=self._progress),
+                )
+            except BadInputError as error:
+                yield EachResult(path, name, error=error)
+
+    def delete(self, name: str) -> None:
+        """Delete a story with its decisions and history. This cannot be undone."""
+        story = require_story(self._store, name)
+        delete_story(self._store, story)
+        clear_caches(story)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def _import(self, incoming: "Incoming", story: str | None, source: str | None) -> ImportReport:
+        from kg.canon.importing import import_story
+
+        if story is None:
+            story = self._import_target(incoming)
+        return import_story(self._store, story, incoming, source=source, progress=self._progress)
+
+    def _import_target(self, incoming: "Incoming") -> str:
+        """An unnamed import never replaces the text of a story that came from another file."""
+        stories = self.stories()
+        if not incoming.chapters and stories:
+            return self._only()
+        same_file = [story.name for story in stories if incoming.name in story.sources]
+        if len(same_file) > 1:
+            raise AmbiguousError(f'"{incoming.name}" is in {listed(same_file)}. Say which with --story.')
+        return same_file[0] if same_file else incoming.name
+
+    def _only(self) -> str:
+        names = [story.name for story in self.stories()]
+        if not names:
+            raise NotFoundError("There are no stories yet. Import one: kg import FILE --story NAME")
+        if len(names) > 1:
+            raise AmbiguousError(
+                f"There are {len(names)} stories. Say which with --story: {listed(names[:8], 'or')}."
+            )
+        return names[0]

@@ -1,0 +1,194 @@
+"""Results in a writer's words, as lines of text. The command line and `ask` both speak through these."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from kg.model.bible import (
+    Accuracy,
+    Belief,
+    Citation,
+    Conflict,
+    Dependency,
+    Fact,
+    HitKind,
+    Position,
+    SearchHit,
+)
+from kg.model.retcon import RetconReport
+from kg.model.text import counted, listed, sentence
+from kg.model.time_travel import Difference, State, TimelineEntry, World
+from kg.model.vocabulary import EntityType, Learned
+
+SHORT_LIST = 12
+_HOW = {Learned.SAW: "saw it", Learned.INFERRED: "worked it out", Learned.RUMOUR: "heard a rumour"}
+_GROUPS = {
+    Accuracy.TRUE: "True",
+    Accuracy.FALSE: "False",
+    Accuracy.UNCERTAIN: "Uncertain",
+    Accuracy.UNVERIFIED: "Unverified (the story has not said)",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Depth 0 is a heading or a sentence that stands alone; deeper lines are items under it."""
+
+    text: str
+    depth: int = 1
+    evidence: Citation | None = None
+    # The id by which the item can be edited.
+    item: str | None = None
+
+
+def at(position: Position | None) -> str:
+    return f"at the end of {position.label}" if position else "at the end of the story"
+
+
+def capped(heading: str, lines: Sequence[Line], limit: int | None) -> Iterator[Line]:
+    """A heading and its items. Nothing, if there are none."""
+    if lines:
+        yield Line(heading, 0)
+        yield from lines[:limit]
+        if limit is not None and len(lines) > limit:
+            yield Line(f"… and {len(lines) - limit:,} more")
+
+
+def fact_line(fact: Fact, depth: int = 1, *, subject: bool = True) -> Line:
+    text = sentence(fact.entity.name, fact.text) if subject else fact.text
+    if not fact.evidence:
+        text += f" (the author's entry{f', from {fact.since.label}' if fact.since else ''})"
+    if not fact.holds:
+        text += f" (until {fact.until.label})" if fact.until else " (no longer)"
+    return Line(text, depth, next(iter(fact.evidence), None), fact.id)
+
+
+def state_lines(state: State, limit: int | None = SHORT_LIST) -> Iterator[Line]:
+    yield Line(f"{state.entity.name}: {_standing(state)}", 0)
+    yield from map(fact_line, [*filter(None, [state.life_fact]), *state.whereabouts])
+    yield from capped("Holding", [fact_line(fact) for fact in state.holding], limit)
+    yield from capped("Relationships", [fact_line(fact) for fact in state.relationships], limit)
+
+
+def _standing(state: State) -> str:
+    parts = [state.life if state.life != "unknown" else "only spoken of so far"] if state.life else []
+    if state.whereabouts:
+        parts.append(state.whereabouts[0].text.removeprefix("is "))
+    elif state.life in ("alive", None) and state.entity.type in (EntityType.CHARACTER, EntityType.ITEM):
+        parts.append("whereabouts not told")
+    if state.holding:
+        parts.append(f"holding {listed(fact.entity.name for fact in state.holding)}")
+    return "; ".join(parts) or state.entity.type
+
+
+def world_lines(world: World, limit: int | None = SHORT_LIST) -> Iterator[Line]:
+    yield Line(f"The world {at(world.position)}", 0)
+    for kind, heading in ((EntityType.CHARACTER, "Characters"), (EntityType.ITEM, "Items")):
+        states = [state for state in world.states if state.entity.type is kind]
+        yield from capped(heading, [_state_line(state) for state in states], limit)
+    for kind, heading in (
+        (EntityType.LOCATION, "Places"),
+        (EntityType.FACTION, "Factions"),
+        (EntityType.LORE, "Lore"),
+    ):
+        names = [state.entity.name for state in world.states if state.entity.type is kind]
+        more = [f"{len(names) - limit:,} more"] if limit and len(names) > limit else []
+        yield from capped(heading, [Line(listed(names[:limit] + more))] if names else [], None)
+    bonds = {fact.id: fact for state in world.states for fact in state.relationships}
+    yield from capped("Relationships", [fact_line(fact) for fact in bonds.values()], limit)
+    named = [Line(s.entity.name, item=s.entity.id) for s in world.states if s.entity.type is EntityType.EVENT]
+    yield from capped(
+        "What has happened, latest first", named + [fact_line(fact) for fact in reversed(world.events)], limit
+    )
+
+
+def _state_line(state: State) -> Line:
+    latest = state.life_fact or next(iter(state.whereabouts), None)
+    return Line(
+        f"{state.entity.name}: {_standing(state)}",
+        1,
+        fact_line(latest).evidence if latest else None,
+        state.entity.id,
+    )
+
+
+def timeline_lines(entries: Iterable[TimelineEntry]) -> Iterator[Line]:
+    heading = None
+    for entry in entries:
+        label = entry.position.label if entry.position else "Background"
+        if label != heading:
+            yield Line(heading := label, 0)
+        yield Line(entry.text, 1, entry.evidence, entry.fact.id if entry.fact else None)
+
+
+def difference_lines(difference: Difference, limit: int | None = SHORT_LIST) -> Iterator[Line]:
+    before = difference.before.label if difference.before else "the start"
+    yield Line(f"Changes since {before}, {at(difference.after)}", 0)
+    yield from capped(
+        "New", [Line(f"{e.name} ({e.type})", item=e.id) for e in difference.new_entities], limit
+    )
+    yield from capped("Now true", [fact_line(fact) for fact in difference.gained], limit)
+    yield from capped("No longer true", [fact_line(fact) for fact in difference.ended], limit)
+
+
+def how_learned(learned: Learned, source: str | None) -> str:
+    if learned is Learned.TOLD:
+        return f"told by {source}" if source else "was told"
+    if learned is Learned.READ:
+        return f"read it from {source}" if source else "read it"
+    return _HOW.get(learned, "it is not said how they learned it")
+
+
+def belief_line(belief: Belief, depth: int = 1) -> Line:
+    notes = (
+        [how_learned(belief.learned, belief.source.name if belief.source else None)]
+        if belief.learned is not Learned.UNKNOWN
+        else []
+    )
+    if belief.since and not belief.evidence:
+        notes.append(f"from {belief.since.label}")
+    if not belief.held:
+        notes.append(f"until {belief.until.label}" if belief.until else "no longer")
+    return Line(belief.text + (f" ({'; '.join(notes)})" if notes else ""), depth, belief.evidence, belief.id)
+
+
+def belief_lines(beliefs: Sequence[Belief], limit: int | None = SHORT_LIST // 2) -> Iterator[Line]:
+    for accuracy, heading in _GROUPS.items():
+        yield from capped(heading, [belief_line(b) for b in beliefs if b.accuracy is accuracy], limit)
+
+
+def conflict_lines(conflicts: Iterable[Conflict]) -> Iterator[Line]:
+    for conflict in conflicts:
+        yield Line(f"{conflict.facts[0].entity.name}: {conflict.reason}", 0)
+        yield from map(fact_line, conflict.facts)
+
+
+def hit_line(hit: SearchHit) -> Line:
+    if hit.kind is HitKind.PASSAGE:
+        return Line("", 1, hit.evidence)
+    return Line(hit.text, 1, hit.evidence, hit.id)
+
+
+def dependency_line(dependency: Dependency, depth: int = 1) -> Line:
+    return Line(f"assumes that {dependency.assumption}", depth, dependency.evidence, dependency.id)
+
+
+def retcon_lines(report: RetconReport, limit: int | None = SHORT_LIST) -> Iterator[Line]:
+    breaks = counted(sum(len(scene.breaks) for scene in report.scenes), "dependency", "dependencies")
+    counts = f"{breaks} in {counted(len(report.scenes), 'scene')}, {counted(len(report.beliefs), 'belief')}"
+    yield Line(f"{report.description}: {report.severity} severity ({counts}). {report.advice}", 0)
+    for scene in report.scenes[:limit]:
+        yield Line(scene.position.label, 0)
+        for hit in scene.breaks:
+            yield dependency_line(hit.dependency)
+            if hit.chain:
+                yield Line(f"indirectly: {' → '.join(hit.chain)}", 2)
+    if limit is not None and len(report.scenes) > limit:
+        yield Line(f"… and {counted(len(report.scenes) - limit, 'more scene')}, less hard hit", 0)
+    lost = [
+        Line(f"{b.belief.holder.name}: {b.belief.text}", 1, b.belief.evidence, b.belief.id)
+        for b in report.beliefs
+    ]
+    yield from capped("Beliefs that lose their footing", lost, limit)
+    yield from capped("Facts left with no evidence", [fact_line(fact) for fact in report.facts], limit)
+    if report.mere_mentions:
+        yield Line(f"Merely mentioned in {counted(report.mere_mentions, 'more scene')}.", 0)

@@ -1,0 +1,213 @@
+"""Preview what a retcon breaks, and turn that into a to-do list."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from kg.canon.beliefs import beliefs_of
+from kg.canon.dependencies import dependency
+from kg.canon.facts import facts_about
+from kg.canon.fallout import Fallout
+from kg.canon.items import find_fact
+from kg.canon.lens import Lens
+from kg.canon.outline import Stop
+from kg.judges.attributes import interpret
+from kg.model.bible import Entity, Fact, Need
+from kg.model.errors import BadInputError
+from kg.model.moments import ALWAYS, end_of, moment
+from kg.model.retcon import AffectedScene, Break, LostBelief, Retcon, RetconKind, RetconReport, Severity
+from kg.model.text import counted, sentence
+from kg.model.vocabulary import Attribute, EntityType
+
+_HIGH_ABOVE = 10
+_MEDIUM_ABOVE = 3
+_ADVICE = {
+    Severity.HIGH: "This runs through the story. Plan it as a revision of its own, or find a smaller change.",
+    Severity.MEDIUM: "Several passages rest on this. Mend them in order: one fix may settle later ones.",
+    Severity.LOW: "Little rests on this. A few small edits will cover it.",
+}
+_NOTHING_BREAKS = "Nothing that was read or entered rests on this."
+_BLOWS = {Need.ALIVE: 3, Need.KNOWLEDGE: 3, Need.EVENT: 3, Need.ITEM: 3}
+_ENDS = ("dead", "destroyed")
+_NEEDS_IT_WHOLE = (Need.ALIVE, Need.ITEM)
+_STATE_KINDS: tuple[tuple[str, ...], ...] = ((Attribute.LOCATION, Attribute.HOLDER), (Attribute.LIFE,))
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    description: str
+    fallout: Fallout
+    # Whose mere mentions are worth counting, from which world time.
+    entity: str | None = None
+    since: int = ALWAYS
+    # False where things are only told at another time.
+    loses: bool = True
+
+
+def preview(lens: Lens, retcon: Retcon) -> RetconReport:
+    """`lens` is the author's view of the whole story."""
+    plan = _PLANNERS[retcon.kind](lens, retcon)
+    fallout = plan.fallout.spread()
+    by_scene: dict[str, list[Break]] = defaultdict(list)
+    for row, chain in sorted(fallout.broken.values(), key=lambda found: (found[0]["told"], found[0]["id"])):
+        by_scene[row["scene"]].append(Break(dependency(lens, row), chain))
+    scenes = [
+        AffectedScene(lens.outline.by_id[key].position, tuple(breaks)) for key, breaks in by_scene.items()
+    ]
+    scenes.sort(key=_blow, reverse=True)
+    beliefs = _lost_beliefs(lens, fallout) if plan.loses else []
+    count = len(fallout.broken) + len(beliefs)
+    severity = (
+        Severity.HIGH if count > _HIGH_ABOVE else Severity.MEDIUM if count > _MEDIUM_ABOVE else Severity.LOW
+    )
+    mentions = lens.read("view/appearances", entities=lens.roster.ids([plan.entity])) if plan.entity else []
+    mentioned = {row["mention"]["scene"] for row in mentions if row["mention"]["when"] >= plan.since}
+    gone = fallout.facts if plan.loses else {}
+    return RetconReport(
+        plan.description,
+        severity,
+        _ADVICE[severity] if count else _NOTHING_BREAKS,
+        tuple(scenes),
+        tuple(beliefs),
+        tuple(fact for fact in facts_about(lens, gone.values(), ended=True) if fact.id in gone),
+        len(mentioned - by_scene.keys()),
+    )
+
+
+def _blow(scene: AffectedScene) -> float:
+    return sum(_BLOWS.get(hit.dependency.kind, 1) / (1 + len(hit.chain)) for hit in scene.breaks)
+
+
+def _lost_beliefs(lens: Lens, fallout: Fallout) -> list[LostBelief]:
+    held = beliefs_of(lens, {holder for holder, _ in fallout.beliefs.values()}, ended=True)
+    return [
+        LostBelief(belief, fallout.beliefs[belief.id][1]) for belief in held if belief.id in fallout.beliefs
+    ]
+
+
+def _start(lens: Lens, retcon: Retcon) -> tuple[int, str]:
+    if retcon.since is None:
+        return ALWAYS, ""
+    stop = lens.outline.find(retcon.since)[0]
+    return moment(stop.world_order), f" from {stop.position.label}"
+
+
+def _delete_entity(lens: Lens, retcon: Retcon) -> _Plan:
+    entity = lens.roster.find(retcon.target)
+    since, phrase = _start(lens, retcon)
+    fallout = Fallout(lens, since=since)
+    fallout.lose_entity(entity.id, None if retcon.since is None else tuple(Need))
+    return _Plan(f"Delete {entity.name}{phrase}", fallout, entity.id, since)
+
+
+def _kill(lens: Lens, retcon: Retcon) -> _Plan:
+    entity = lens.roster.find(retcon.target)
+    return _new_state(
+        lens, retcon, entity, "is dead" if entity.type is EntityType.CHARACTER else "is destroyed"
+    )
+
+
+def _change_state(lens: Lens, retcon: Retcon) -> _Plan:
+    if not retcon.to:
+        raise BadInputError('Say what the state changes to, such as "is in Karn" or "is held by Tam".')
+    return _new_state(lens, retcon, lens.roster.find(retcon.target), retcon.to)
+
+
+def _new_state(lens: Lens, retcon: Retcon, entity: Entity, text: str) -> _Plan:
+    said, other = interpret(text)
+    if not said.attribute:
+        said, other = interpret(text := f"is {text}")
+    if not said.attribute:
+        raise BadInputError(
+            f'"{retcon.to}" is not a state that can be followed. Try "is dead", "is lost", "is in Karn" or '
+            '"is held by Tam", or change a fact by its id.'
+        )
+    since, phrase = _start(lens, retcon)
+    fallout = Fallout(lens, since=since)
+    kind = next((kind for kind in _STATE_KINDS if said.attribute in kind), (said.attribute,))
+    answers = {named.id for named in lens.roster.matching(other or "")}
+    replaced = [
+        fact
+        for fact in facts_about(lens, [entity.id], ended=True)
+        if fact.attribute in kind
+        and not (fact.other.id in answers if fact.other else fact.value == said.value)
+        and _holds_at(lens, fact, since)
+    ]
+    fallout.lose_facts(fact.id for fact in replaced)
+    if said.value in _ENDS:
+        fallout.lose_entity(entity.id, (*_NEEDS_IT_WHOLE, Need.ENTITY))
+    elif entity.type is EntityType.ITEM and said.value == "unknown":
+        fallout.lose_entity(entity.id, (Need.ITEM,))
+    return _Plan(sentence(entity.name, text) + phrase, fallout, entity.id, since)
+
+
+def _holds_at(lens: Lens, fact: Fact, when: int) -> bool:
+    """A new state replaces the one that it interrupts. Later changes still happen, unless it is for good."""
+    if when == ALWAYS or fact.attribute not in _STATE_KINDS[0]:
+        return True
+    since, until = (
+        moment(lens.outline.by_id[p.scene].world_order) if p else None for p in (fact.since, fact.until)
+    )
+    return (since is None or since <= when) and (until is None or when <= until)
+
+
+def _alter_fact(lens: Lens, retcon: Retcon) -> _Plan:
+    fact = find_fact(lens, retcon.target)
+    since, phrase = _start(lens, retcon)
+    fallout = Fallout(lens, since=since)
+    fallout.lose_facts([fact.id])
+    said = sentence(fact.entity.name, fact.text)
+    if retcon.kind is RetconKind.REMOVE_FACT:
+        return _Plan(f'Remove "{said}"{phrase}', fallout)
+    return _Plan(f'Change "{said}"' + (f' to "{retcon.to}"' if retcon.to else "") + phrase, fallout)
+
+
+def _cut_scene(lens: Lens, retcon: Retcon) -> _Plan:
+    stops = lens.outline.find(retcon.target)
+    fallout = Fallout(lens)
+    fallout.cut(stop.id for stop in stops)
+    return _Plan(f"Cut {_label(stops)}", fallout)
+
+
+def _move_scene(lens: Lens, retcon: Retcon) -> _Plan:
+    stops = lens.outline.find(retcon.target)
+    if retcon.before is not None:
+        beside = lens.outline.find(retcon.before)
+        side, told = "before", moment(beside[0].order)
+    elif retcon.after is not None:
+        beside = lens.outline.find(retcon.after)
+        side, told = "after", end_of(beside[-1].order)
+    else:
+        raise BadInputError("Say where the scene goes: before or after which position.")
+    first, moved = moment(stops[0].order), [stop.id for stop in stops]
+    if told <= first:
+        fallout = Fallout(lens, until_told=end_of(stops[-1].order))
+        for row in lens.read("retcon/too_early", scenes=moved, told=told, first=first):
+            fallout.break_(row["dependency"], ())
+    else:
+        # To the scenes that it is moved past, it is as if it were cut.
+        fallout = Fallout(lens, until_told=told)
+        for row in lens.read("retcon/too_late", scenes=moved, told=told, ends=_ENDS):
+            fallout.break_(row["dependency"], ())
+        fallout.cut(moved)
+    return _Plan(f"Move {_label(stops)} to {side} {_label(beside)}", fallout, loses=False)
+
+
+def _label(stops: Sequence[Stop]) -> str:
+    first, last = stops[0], stops[-1]
+    if first.chapter != last.chapter:
+        return f"{counted(len(stops), 'scene')} from {first.position.label}"
+    if len(stops) == len(first.chapter.scene_ids):
+        return first.chapter.label
+    return f"{first.chapter.label}, scene {first.chapter.scene_ids.index(first.id) + 1}"
+
+
+_PLANNERS: dict[RetconKind, Callable[[Lens, Retcon], _Plan]] = {
+    RetconKind.DELETE_ENTITY: _delete_entity,
+    RetconKind.KILL: _kill,
+    RetconKind.CHANGE_STATE: _change_state,
+    RetconKind.CHANGE_FACT: _alter_fact,
+    RetconKind.REMOVE_FACT: _alter_fact,
+    RetconKind.CUT_SCENE: _cut_scene,
+    RetconKind.MOVE_SCENE: _move_scene,
+}

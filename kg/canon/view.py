@@ -1,0 +1,110 @@
+"""A story as it stands at one position."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from kg.canon import beliefs, dependencies, facts, scenes, search, time_travel
+from kg.canon.lens import Lens, Vantage, consistently
+from kg.graph.store import Store
+from kg.model.bible import (
+    Belief,
+    Chapter,
+    Conflict,
+    Dependency,
+    Entity,
+    Fact,
+    Profile,
+    Scene,
+    SearchHit,
+    Speech,
+)
+from kg.model.time_travel import Difference, State, TimelineEntry, World
+from kg.model.vocabulary import EntityType
+
+T = TypeVar("T")
+
+
+class View:
+    """Each call reads one whole revision: the latest. Get one from `Story.view`."""
+
+    def __init__(self, store: Store, story: str, vantage: Vantage) -> None:
+        self._store = store
+        self._story = story
+        self._vantage = vantage
+
+    def chapters(self) -> list[Chapter]:
+        return self._read(scenes.chapters)
+
+    def scenes(self, position: str | int) -> list[Scene]:
+        """One scene, or those of a chapter."""
+        return self._read(lambda lens: scenes.scenes_at(lens, position))
+
+    def speech(self, position: str | int) -> list[Speech]:
+        return self._read(lambda lens: scenes.speech(lens, (stop.id for stop in lens.outline.find(position))))
+
+    def entities(self, type: EntityType | None = None) -> list[Entity]:
+        """Most-mentioned first."""
+        found = self._read(lambda lens: lens.roster.entities.values())
+        return [entity for entity in found if type in (None, entity.type)]
+
+    def entity(self, name: str) -> Entity:
+        """By id, name or alias."""
+        return self._read(lambda lens: lens.roster.find(name))
+
+    def profile(self, name: str) -> Profile:
+        """An entity with its synopsis, its facts and what is claimed of it, the weightiest first."""
+        return self._read(lambda lens: facts.profile(lens, name))
+
+    def facts(self, name: str | None = None, *, ended: bool = False) -> list[Fact]:
+        """Of one entity or of all, in the order told. `ended` adds those that no longer hold."""
+
+        def read(lens: Lens) -> list[Fact]:
+            entities = lens.roster.entities if name is None else [lens.roster.find(name).id]
+            return facts.facts_about(lens, entities, ended=ended)
+
+        return self._read(read)
+
+    def conflicts(self) -> list[Conflict]:
+        return self._read(facts.conflicts)
+
+    def search(self, text: str, *, limit: int = 10) -> list[SearchHit]:
+        return self._read(lambda lens: search.search(lens, text, limit=limit))
+
+    def state(self, name: str) -> State:
+        return self._read(lambda lens: time_travel.state(lens, name))
+
+    def world(self) -> World:
+        return self._read(time_travel.world)
+
+    def timeline(self, name: str) -> list[TimelineEntry]:
+        return self._read(lambda lens: time_travel.timeline(lens, name))
+
+    def changes_since(self, earlier: str | int) -> Difference:
+        return self._read(lambda lens: time_travel.difference(lens, earlier))
+
+    def beliefs(self, name: str, *, ended: bool = False) -> list[Belief]:
+        """The weightiest first. With `ended`, all that they ever believed, in the order learned."""
+
+        def read(lens: Lens) -> list[Belief]:
+            holder = lens.roster.find(name).id
+            return (
+                beliefs.beliefs_of(lens, [holder], ended=True)
+                if ended
+                else beliefs.ranked_beliefs(lens, holder)
+            )
+
+        return self._read(read)
+
+    def dependencies(self, position: str | int) -> list[Dependency]:
+        return self._read(
+            lambda lens: dependencies.dependencies_of(lens, (s.id for s in lens.outline.find(position)))
+        )
+
+    def export(self, *, character: str | None = None) -> dict[str, Any]:
+        """As a story file. With a character, only what they have been exposed to."""
+        from kg.canon.exporting import export_story
+
+        return self._read(lambda lens: export_story(lens, character))
+
+    def _read(self, read: Callable[[Lens], T]) -> T:
+        return consistently(self._store, self._story, self._vantage, read)

@@ -1,0 +1,35 @@
+"""All the commands, in the order that `kg --help` shows them."""
+
+from typing import Annotated
+
+import typer
+
+from kg.cli import database, editing, questions, retcons, stories
+
+app = typer.Typer(
+    help="Loregraph: a story bible that reads the manuscript.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for module in (stories, questions, editing, retcons, database):
+    app.add_typer(module.commands)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"Loregraph {version('loregraph')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass

@@ -1,0 +1,317 @@
+"""Commands by which the author adds to the bible and corrects it."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kg.cli.options import AsJson, EntityName, StoryName, open_story
+from kg.cli.output import emit
+from kg.model.bible import Change
+from kg.model.errors import BadInputError
+from kg.model.vocabulary import Category, EntityType, Learned
+
+if TYPE_CHECKING:
+    from kg import Story
+
+commands = typer.Typer()
+_add = typer.Typer(
+    help="Add an entity, fact, relationship, event, belief or dependency.", no_args_is_help=True
+)
+_set = typer.Typer(
+    help="Correct a scene's world time, viewpoint, speaker or who is present.", no_args_is_help=True
+)
+commands.add_typer(_add, name="add")
+commands.add_typer(_set, name="set")
+
+Item = Annotated[str, typer.Argument(metavar="NAME_OR_ID", help="`kg show NAME --ids` lists the ids.")]
+Position = Annotated[str, typer.Argument(help="A chapter or a scene.")]
+Since = Annotated[
+    str | None, typer.Option(metavar="POSITION", help="It holds from the start of this position.")
+]
+Until = Annotated[
+    str | None, typer.Option(metavar="POSITION", help="It no longer holds from the start of this one.")
+]
+Told = Annotated[
+    str | None, typer.Option(metavar="POSITION", help="Where the reader learns it, if not where it starts.")
+]
+Background = Annotated[bool, typer.Option("--background", help="Readers may know it from the start.")]
+Quotes = Annotated[list[str] | None, typer.Option("--quote", help="Words of the text that show it.")]
+Aliases = Annotated[list[str] | None, typer.Option("--alias", help="Another name for it.")]
+Properties = Annotated[
+    list[str] | None, typer.Option("--property", metavar="KEY=VALUE", help="An empty value removes it.")
+]
+Other = Annotated[str | None, typer.Option(metavar="NAME", help="The other entity in it.")]
+
+
+def change(story: str | None, as_json: bool, make: Callable[["Story"], Change]) -> None:
+    from kg.cli import render
+
+    with open_story(story) as opened:
+        made = make(opened)
+    emit(made, as_json, render.change)
+
+
+def _add_entry(kind: str, story: str | None, as_json: bool, **fields: Any) -> None:
+    import kg
+    from kg.model.validation import build
+
+    entry = build(getattr(kg, kind), **_given(fields))
+    change(story, as_json, lambda opened: opened.add(entry))
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _evidence(quotes: Sequence[str] | None) -> list[dict[str, str]] | None:
+    return [{"quote": quote} for quote in quotes] if quotes else None
+
+
+def _pairs(pairs: Sequence[str] | None) -> dict[str, str | None] | None:
+    if bad := next((pair for pair in pairs or () if "=" not in pair), None):
+        raise BadInputError(f'"{bad}" has no value. Write it as KEY=VALUE.')
+    return (
+        {key.strip(): value or None for key, _, value in (pair.partition("=") for pair in pairs)}
+        if pairs
+        else None
+    )
+
+
+@_add.command("entity")
+def add_entity(
+    name: str,
+    type: EntityType = EntityType.CHARACTER,
+    aliases: Aliases = None,
+    synopsis: str | None = None,
+    properties: Properties = None,
+    since: Since = None,
+    told: Told = None,
+    background: Background = False,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add a character, location, item, faction, event or piece of lore."""
+    _add_entry(
+        "EntityEntry",
+        story,
+        as_json,
+        name=name,
+        type=type,
+        aliases=aliases,
+        synopsis=synopsis,
+        properties=_pairs(properties),
+        since=since,
+        told=told,
+        background=background or None,
+    )
+
+
+@_add.command("fact")
+def add_fact(
+    name: EntityName,
+    text: Annotated[
+        str, typer.Argument(help='Without its subject: "has red hair", "is Mara\'s brother", "is in Karn".')
+    ],
+    category: Category | None = None,
+    other: Other = None,
+    quotes: Quotes = None,
+    since: Since = None,
+    until: Until = None,
+    told: Told = None,
+    background: Background = False,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add a fact. One that names another entity is a relationship; --category event makes it an event."""
+    _add_entry(
+        "FactEntry",
+        story,
+        as_json,
+        entity=name,
+        text=text,
+        category=category,
+        other=other,
+        evidence=_evidence(quotes),
+        since=since,
+        until=until,
+        told=told,
+        background=background,
+    )
+
+
+@_add.command("belief")
+def add_belief(
+    name: EntityName,
+    text: Annotated[str, typer.Argument(help='A whole sentence: "Ned is his father".')],
+    learned: Learned | None = None,
+    source: Annotated[str | None, typer.Option("--from", metavar="NAME", help="Who told them.")] = None,
+    confidence: float | None = None,
+    true: Annotated[
+        bool | None, typer.Option("--true/--false", help="Your word, where no fact settles it.")
+    ] = None,
+    revealed: Annotated[
+        str | None, typer.Option(metavar="POSITION", help="Where the reader learns which.")
+    ] = None,
+    supersedes: Annotated[str | None, typer.Option(metavar="ID", help="The belief that it ends.")] = None,
+    quotes: Quotes = None,
+    since: Since = None,
+    until: Until = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add something that a character believes."""
+    _add_entry(
+        "BeliefEntry",
+        story,
+        as_json,
+        holder=name,
+        text=text,
+        learned=learned,
+        source=source,
+        confidence=confidence,
+        true=true,
+        revealed=revealed,
+        supersedes=supersedes,
+        evidence=_evidence(quotes),
+        since=since,
+        until=until,
+    )
+
+
+@_add.command("dependency")
+def add_dependency(
+    position: Position,
+    assumption: Annotated[str, typer.Argument(help='"Mara still has the key".')],
+    entity: Annotated[str | None, typer.Option(metavar="NAME", help="The entity that it needs.")] = None,
+    alive: Annotated[bool, typer.Option("--alive", help="It needs them alive.")] = False,
+    fact: Annotated[str | None, typer.Option(metavar="ID", help="The fact that it needs.")] = None,
+    belief: Annotated[str | None, typer.Option(metavar="ID", help="The belief that it needs.")] = None,
+    quote: str | None = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Note what a scene takes for granted."""
+    _add_entry(
+        "DependencyEntry",
+        story,
+        as_json,
+        scene=position,
+        assumption=assumption,
+        entity=entity,
+        alive=alive,
+        fact=fact,
+        belief=belief,
+        quote=quote,
+    )
+
+
+@commands.command()
+def edit(
+    item: Item,
+    fields: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[FIELD=VALUE]...", help="name=Mara, text=…, until=9. An empty value clears it."
+        ),
+    ] = None,
+    aliases: Aliases = None,
+    remove_aliases: Annotated[list[str] | None, typer.Option("--remove-alias")] = None,
+    properties: Properties = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Change an entity, fact, belief or dependency."""
+    changes = (_pairs(fields) or {}) | _given(
+        {"add_aliases": aliases, "remove_aliases": remove_aliases, "properties": _pairs(properties)}
+    )
+    change(story, as_json, lambda opened: opened.edit(item, **changes))
+
+
+@commands.command()
+def remove(item: Item, story: StoryName = None, as_json: AsJson = False) -> None:
+    """Remove an entity, fact, claim, belief or dependency, from later drafts too."""
+    change(story, as_json, lambda opened: opened.remove(item))
+
+
+@commands.command()
+def promote(
+    claim: Annotated[str, typer.Argument(metavar="ID")], story: StoryName = None, as_json: AsJson = False
+) -> None:
+    """Make what a character says a fact."""
+    change(story, as_json, lambda opened: opened.promote(claim))
+
+
+@_set.command("world-time")
+def set_world_time(
+    position: Position,
+    before: Annotated[str | None, typer.Option(metavar="POSITION")] = None,
+    after: Annotated[str | None, typer.Option(metavar="POSITION")] = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say when a flashback happens. With neither option, it happens where it is read."""
+    change(story, as_json, lambda opened: opened.set_world_time(position, before=before, after=after))
+
+
+@_set.command("viewpoint")
+def set_viewpoint(
+    position: Position, name: EntityName, story: StoryName = None, as_json: AsJson = False
+) -> None:
+    """Say whose eyes a scene is seen through."""
+    change(story, as_json, lambda opened: opened.set_viewpoint(position, name))
+
+
+@_set.command("speaker")
+def set_speaker(
+    quote: str,
+    name: EntityName,
+    scene: Annotated[
+        str | None, typer.Option(metavar="POSITION", help="Where, if the words come more than once.")
+    ] = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say who speaks a line."""
+    change(story, as_json, lambda opened: opened.set_speaker(quote, name, scene=scene))
+
+
+@_set.command("presence")
+def set_presence(
+    position: Position,
+    name: EntityName,
+    present: Annotated[bool, typer.Option("--present/--absent")] = True,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say that a character is, or is not, in a scene."""
+    change(story, as_json, lambda opened: opened.set_presence(position, name, present=present))
+
+
+@commands.command()
+def history(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Only the changes to this entity.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1)] = 50,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Every change, by import or by hand, newest first. --json has each one's before and after."""
+    from kg.cli import render
+
+    with open_story(story) as opened:
+        changes = opened.history(name, limit=limit)
+    emit(changes, as_json, render.history)
+
+
+@commands.command()
+def undo(
+    revision: Annotated[
+        int | None, typer.Argument(metavar="[CHANGE]", help="Its number in the history; by default the last.")
+    ] = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take a change back."""
+    change(story, as_json, lambda opened: opened.undo(revision))

@@ -1,0 +1,130 @@
+"""Lay results out for a terminal."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from kg.canon import prose
+from kg.canon.prose import Line
+from kg.cli.output import cite, heading, say, table
+from kg.model.bible import Change, Dependency, Entity, ImportReport, Profile, Scene, StorySummary
+from kg.model.text import counted, listed, shorten
+from kg.model.vocabulary import Category
+
+_FACTS_OF_A_KIND = 6
+_ALIASES = 4
+
+
+def lines(found: Iterable[Line], *, ids: bool = False, empty: str = "Nothing was found.") -> None:
+    shown = list(found)
+    for n, line in enumerate(shown):
+        if line.depth == 0 and n:
+            say()
+        if line.text:
+            text = f"{line.text}  [{line.item}]" if ids and line.item else line.text
+            say(text, indent=2 * line.depth, style="" if line.depth else "bold")
+        cite(line.evidence, indent=2 * line.depth + 2 * bool(line.text))
+    if not shown:
+        say(empty)
+
+
+def imported(report: ImportReport) -> None:
+    counts = [
+        counted(report.chapters, "chapter"),
+        counted(report.scenes, "scene"),
+        counted(report.entities, "entity", "entities"),
+        counted(report.facts, "fact"),
+    ]
+    counts += [counted(report.conflicts, "conflict")] * bool(report.conflicts)
+    counts += [counted(report.candidates, "merge candidate")] * bool(report.candidates)
+    say(f"{report.story}: {', '.join(counts)}" + ("." if report.changed else ". Nothing changed."))
+
+
+def stories(found: Sequence[StorySummary]) -> None:
+    if not found:
+        say("There are no stories yet. Import one: kg import FILE --story NAME")
+        return
+    rows = (
+        (s.name, listed(s.sources), s.chapters, f"{s.words:,}", f"{s.changed.astimezone():%Y-%m-%d %H:%M}")
+        for s in found
+    )
+    table(("Story", "Sources", "Chapters", "Words", "Changed"), rows)
+
+
+def cast(entities: Sequence[Entity], *, limit: int | None, ids: bool) -> None:
+    rows = (
+        (
+            e.name,
+            e.type,
+            e.mentions,
+            e.first_told and shorten(e.first_told.label, 30),
+            ", ".join(e.aliases[:_ALIASES]),
+            *[e.id] * ids,
+        )
+        for e in entities[:limit]
+    )
+    table(("Name", "Type", "Mentions", "First told", "Also called", *["Id"] * ids), rows)
+    if limit is not None and len(entities) > limit:
+        say(f"… and {len(entities) - limit:,} more. --all shows them.")
+
+
+def profile(found: Profile, *, everything: bool, ids: bool) -> None:
+    entity, limit = found.entity, None if everything else _FACTS_OF_A_KIND
+    shown = [Line(f"{entity.name} ({entity.type})", 0, item=entity.id)]
+    if entity.aliases:
+        shown.append(Line(f"Also called {listed(entity.aliases)}."))
+    if entity.mentions:
+        first = f", first in {entity.first_told.label}" if entity.first_told else ""
+        shown.append(
+            Line(f"{counted(entity.mentions, 'mention')} in {counted(entity.scenes, 'scene')}{first}.")
+        )
+    shown += [Line(found.synopsis)] * bool(found.synopsis)
+    shown += [Line(f"{name}: {value}") for name, value in entity.properties.items()]
+    for category in Category:
+        facts = [prose.fact_line(fact, subject=False) for fact in found.facts if fact.category is category]
+        shown += prose.capped(category.capitalize(), facts, limit)
+    claims = [
+        Line(f"{c.text}, says {c.by.name if c.by else 'someone'}", 1, c.evidence, c.id) for c in found.claims
+    ]
+    lines([*shown, *prose.capped("What is said (not yet fact)", claims, limit)], ids=ids)
+
+
+def scenes(found: Sequence[tuple[Scene, Sequence[Dependency]]]) -> None:
+    for scene, needs in found:
+        heading(f"{scene.position.label}  [{scene.id}]")
+        say(shorten(scene.text, 200), indent=2, style="dim")
+        for label, named in (
+            ("Viewpoint", [scene.viewpoint]),
+            ("Present", scene.present),
+            ("Mentioned", scene.mentioned),
+        ):
+            if names := [one.name for one in named if one]:
+                say(f"{label}: {listed(names)}", indent=2)
+        lines(map(prose.dependency_line, needs), ids=True, empty="  It assumes nothing.")
+
+
+def to_do(needs: Sequence[Dependency]) -> None:
+    shown = []
+    for (retcon, position), group in groupby(needs, key=lambda need: (need.broken_by, need.position)):
+        shown += [
+            Line(f"{position.label}, after the retcon “{retcon}”", 0),
+            *map(prose.dependency_line, group),
+        ]
+    lines(shown, empty="No applied retcon has left anything to mend.")
+
+
+def change(made: Change) -> None:
+    new = f" Its id is {made.items[0]}." if made.kind in ("add", "promote") else ""
+    say(f"{made.summary}.{new} `kg undo` takes it back.")
+
+
+def history(changes: Sequence[Change]) -> None:
+    rows = (
+        (
+            c.revision,
+            f"{c.at.astimezone():%Y-%m-%d %H:%M}",
+            c.by,
+            c.summary + (f" (undone by {c.undone_by})" if c.undone_by else ""),
+        )
+        for c in changes
+    )
+    table(("Change", "When", "Who", "What"), rows)

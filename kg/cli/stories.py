@@ -1,0 +1,115 @@
+"""Commands on whole stories."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg.cli.options import AsJson, At, SpoilerSafe, StoryName, open_library, open_view
+from kg.cli.output import emit, notify, say, to_json
+from kg.model.errors import BadInputError
+
+commands = typer.Typer()
+
+
+class ExportFormat(StrEnum):
+    JSON = "json"
+
+
+@commands.command("import")
+def import_(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="PATH...", help="Text, Markdown or story files, or folders."),
+    ] = None,
+    story: Annotated[
+        str | None, typer.Option("--story", "-s", metavar="NAME", help="By default, the file's name.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which book of a series this is.")
+    ] = None,
+    each: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Make one story of each file in the folder.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Read a manuscript. Importing again makes a new draft."""
+    from kg.cli import render
+
+    if each:
+        if paths or story or source:
+            raise BadInputError("--each names the stories after their files. Give it only the folder.")
+        _import_each(each, as_json)
+        return
+    with open_library() as library:
+        report = library.import_files(paths or [], story=story, source=source)
+    notify(report.notices)
+    emit(report, as_json, render.imported)
+
+
+def _import_each(folder: Path, as_json: bool) -> None:
+    from kg.cli import render
+
+    results = []
+    with open_library() as library:
+        for result in library.import_each(folder):
+            results.append(result)
+            notify(
+                [f"kg: {result.error}"] if result.error else result.report.notices if result.report else []
+            )
+            if result.report and not as_json:
+                render.imported(result.report)
+    failed = sum(result.error is not None for result in results)
+    done = sum(result.report is not None for result in results)
+    emit(
+        results,
+        as_json,
+        lambda _: say(f"{done} imported, {len(results) - done - failed} already done, {failed} failed."),
+    )
+    if failed:
+        raise typer.Exit(1)
+
+
+@commands.command()
+def export(
+    story: StoryName = None,
+    format: Annotated[ExportFormat, typer.Option()] = ExportFormat.JSON,
+    at: At = None,
+    character: Annotated[
+        str | None,
+        typer.Option("--for", metavar="CHARACTER", help="Only what this character has been exposed to."),
+    ] = None,
+    spoiler_safe: SpoilerSafe = None,
+) -> None:
+    """Write the story file to standard output. With --at or --for it is spoiler-safe."""
+    with open_view(story, at, True if character and spoiler_safe is None else spoiler_safe) as view:
+        exported = view.export(character=character)
+    print(to_json(exported))
+
+
+@commands.command()
+def stories(as_json: AsJson = False) -> None:
+    """List the stories."""
+    from kg.cli import render
+
+    with open_library() as library:
+        found = library.stories()
+    emit(found, as_json, render.stories)
+
+
+@commands.command()
+def delete(
+    story: StoryName = None, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False
+) -> None:
+    """Delete a story, with its decisions and history."""
+    with open_library() as library:
+        name = library.story(story).name
+    if not yes:
+        if not sys.stdin.isatty():
+            raise BadInputError(f'Deleting "{name}" cannot be undone. Add --yes if you mean it.')
+        typer.confirm(f'Delete "{name}" with its decisions and history? This cannot be undone.', abort=True)
+    with open_library() as library:
+        library.delete(name)
+    say(f'Deleted "{name}".')

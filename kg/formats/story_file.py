@@ -1,0 +1,181 @@
+"""The story file: JSON that is both the export and the bulk-import format."""
+
+import json
+import unicodedata
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from kg.formats.decoding import decode
+from kg.model.decisions import Ruling
+from kg.model.entries import (
+    Anchor,
+    BeliefEntry,
+    DependencyEntry,
+    EntityEntry,
+    FactEntry,
+    Model,
+    Name,
+    Text,
+    Who,
+)
+from kg.model.errors import BadInputError, NewerFormatError
+from kg.model.validation import explain
+from kg.model.vocabulary import Origin
+
+FORMAT_VERSION = 1
+_DERIVED = {"readOnly": True}
+
+
+def _derived(description: str) -> Any:
+    return Field(
+        default=None, description=f"{description} Ignored on import.", json_schema_extra=dict(_DERIVED)
+    )
+
+
+class _Part(Model):
+    # Unknown fields are reported, not refused: other programs may keep their own in the file.
+    model_config = ConfigDict(extra="allow")
+
+
+class _Item(_Part):
+    origin: Origin = Field(
+        default=Origin.AUTHOR, description="Only the author's items are imported; others are read afresh."
+    )
+
+
+class FileScene(_Part):
+    id: Name | None = None
+    text: Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
+    title: str | None = None
+    file: str | None = None
+    lines: tuple[Annotated[int, Field(ge=0, lt=2**31)], ...] = Field(
+        default=(), description="Where each paragraph starts in `file`."
+    )
+
+
+class FileChapter(_Part):
+    number: int | None = Field(default=1, description="Null for a preface, prologue, letter or epilogue.")
+    title: str | None = None
+    printed_number: Annotated[int, Field(ge=0, lt=2**31)] | None = None
+    parts: tuple[str, ...] = ()
+    source: Name | None = Field(default=None, description="Which book of a series it is in.")
+    scenes: tuple[FileScene, ...] = ()
+
+
+class FileEvidence(_Part, Anchor):
+    start: int | None = _derived("In code points of the scene's text.")
+    end: int | None = _derived("Exclusive.")
+    line: int | None = _derived("Of the paragraph, in the scene's file.")
+
+
+class FileEntity(_Item, EntityEntry):
+    members: tuple[EntityEntry, ...] | None = Field(
+        default=None,
+        description="The author's entries in it. If given, they are imported in its place.",
+    )
+    mentions: int | None = _derived("How often the text refers to it.")
+    summary: str | None = _derived("A synopsis made from its facts.")
+
+
+class FileFact(_Item, FactEntry):
+    evidence: tuple[FileEvidence, ...] = ()
+    members: tuple[FactEntry, ...] | None = Field(
+        default=None,
+        description="The author's entries in it. If given, they are imported in its place.",
+    )
+    wordings: tuple[str, ...] | None = _derived("Every way that it is put.")
+
+
+class FileClaim(_Item):
+    id: Name | None = None
+    entity: Who
+    text: Text
+    by: Who | None = None
+    evidence: tuple[FileEvidence, ...] = ()
+
+
+class FileBelief(_Item, BeliefEntry):
+    evidence: tuple[FileEvidence, ...] = ()
+    accuracy: str | None = _derived("True, false, uncertain or unverified.")
+
+
+class FileDependency(_Item, DependencyEntry):
+    need: str | None = _derived("What kind of thing is needed.")
+    broken_by: str | None = _derived("The applied retcon that broke it.")
+
+
+class FileSpeech(_Item):
+    scene: Name | None = None
+    text: Text
+    speaker: Who | None = None
+
+
+class StoryFile(_Part):
+    """A Loregraph story. Ids and every list are optional, and a name may stand for an entity's id."""
+
+    format_version: int = Field(default=FORMAT_VERSION, ge=1)
+    chapters: tuple[FileChapter, ...] = ()
+    entities: tuple[FileEntity, ...] = ()
+    facts: tuple[FileFact, ...] = ()
+    beliefs: tuple[FileBelief, ...] = ()
+    dependencies: tuple[FileDependency, ...] = ()
+    speech: tuple[FileSpeech, ...] = ()
+    decisions: tuple[Annotated[Ruling, Field(discriminator="kind")], ...] = Field(
+        default=(), description="The author's rulings on what was read."
+    )
+    claims: tuple[FileClaim, ...] | None = _derived("What characters say of each other and the world.")
+    conflicts: tuple[dict[str, Any], ...] | None = _derived("Facts that clash, with the quotes of both.")
+    candidates: tuple[dict[str, Any], ...] | None = _derived("Entities `a` and `b` that may be one.")
+
+
+def is_story_file(name: str, data: bytes) -> bool:
+    return name.lower().endswith(".json") or (b'"format_version"' in data[:200] and b"{" in data[:10])
+
+
+def read_story_file(name: str, data: bytes) -> StoryFile:
+    text = decode(name, data)
+    try:
+        content = json.loads(text)
+        # A lone surrogate escape is valid JSON, but is not text and cannot be stored.
+        json.dumps(content, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise BadInputError(f"{name}, {place}: not valid JSON ({error.msg}). Fix it there.") from None
+    except UnicodeEncodeError:
+        raise BadInputError(f"{name}: a \\u escape stands for half a character. Retype it.") from None
+    except (RecursionError, ValueError):
+        raise BadInputError(f"{name}: a value is too deeply nested or too long. Simplify it.") from None
+    return parse_story_file(name, content)
+
+
+def parse_story_file(name: str, content: object) -> StoryFile:
+    if not isinstance(content, dict) or not content.keys() & StoryFile.model_fields.keys():
+        raise BadInputError(
+            f'{name}: not a story file. It should be an object with "chapters", "entities" or "facts".'
+        )
+    version = content.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise NewerFormatError(
+            f"{name}: the file is in format {version}, and this Loregraph knows only up to {FORMAT_VERSION}. "
+            "Upgrade Loregraph."
+        )
+    try:
+        return StoryFile.model_validate({key: value for key, value in content.items() if value is not None})
+    except ValidationError as error:
+        raise BadInputError(f"{name}, {explain(error)}") from None
+
+
+def unknown_fields(part: BaseModel, path: str = "") -> Iterator[str]:
+    yield from (f"{path}{name}" for name in part.model_extra or () if name != "$schema")
+    for name in type(part).model_fields:
+        if isinstance(children := getattr(part, name), tuple):
+            for child in children:
+                if isinstance(child, BaseModel):
+                    yield from unknown_fields(child, f"{path}{name}.")
+
+
+def json_schema() -> str:
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **StoryFile.model_json_schema()}
+    return json.dumps(schema, indent=1) + "\n"

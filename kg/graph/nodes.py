@@ -1,0 +1,309 @@
+"""Every label in the graph.
+
+A property `x` that holds ids, with a relationship `x_link` beside it, is also written as edges. Ids stay
+as they were read; edges to an entity lead to the one that it was merged into. `told`, `when`, `since` and
+`until` are moments (see kg.model.moments). `name` is the caption in Neo4j Browser.
+"""
+
+# neomodel leaves its property classes untyped.
+# mypy: disable-error-code="no-untyped-call"
+
+from neomodel import (
+    ArrayProperty,
+    BooleanProperty,
+    DateTimeNeo4jFormatProperty,
+    FloatProperty,
+    IntegerProperty,
+    JSONProperty,
+    RelationshipTo,
+    StringProperty,
+    StructuredNode,
+)
+
+
+class Loregraph(StructuredNode):
+    """On all our nodes, so that a shared database can tell them from others."""
+
+    uid = StringProperty(required=True)
+    story = StringProperty(required=True)
+    # neomodel reserves the attribute `id`.
+    key = StringProperty(required=True, db_property="id")
+    name = StringProperty(required=True)
+    # On derived nodes: a hash of the rest, by which a write finds the differences.
+    digest = StringProperty()
+
+
+class Store(Loregraph):
+    format_version = IntegerProperty(required=True)
+
+
+class Story(Loregraph):
+    revision = IntegerProperty(required=True)
+    changed = DateTimeNeo4jFormatProperty()
+    # Set while its nodes are being deleted.
+    discarded = BooleanProperty()
+
+
+class Source(Loregraph):
+    story_link = RelationshipTo("Story", "PART_OF")
+    order = IntegerProperty(required=True)
+    draft = StringProperty(required=True)
+    chapters = IntegerProperty(required=True)
+    words = IntegerProperty(required=True)
+
+
+class Draft(Loregraph):
+    """One version of a source's text, kept for the audit trail."""
+
+    packed = StringProperty(required=True)
+
+
+class Chapter(Loregraph):
+    source = StringProperty(required=True)
+    source_link = RelationshipTo("Source", "PART_OF")
+    title = StringProperty(required=True)
+    number = IntegerProperty()
+    printed_number = IntegerProperty()
+    parts = ArrayProperty(StringProperty())
+
+
+class Scene(Loregraph):
+    chapter = StringProperty(required=True)
+    chapter_link = RelationshipTo("Chapter", "PART_OF")
+    title = StringProperty()
+    text = StringProperty(required=True)
+    file = StringProperty()
+    lines = ArrayProperty(IntegerProperty())
+    order = IntegerProperty(required=True)
+    world_order = IntegerProperty(required=True)
+    viewpoint = StringProperty()
+    viewpoint_link = RelationshipTo("Entity", "SEEN_THROUGH")
+
+
+class Told(Loregraph):
+    """Something with a place in the story. The quote, if any, is `start` to `end` of the scene's text."""
+
+    __abstract_node__ = True
+
+    told = IntegerProperty(required=True)
+    when = IntegerProperty(required=True)
+    scene = StringProperty()
+    scene_link = RelationshipTo("Scene", "FOUND_IN")
+    start = IntegerProperty()
+    end = IntegerProperty()
+    quote = StringProperty()
+    # Counted from 0. The scene has the line that each starts on.
+    paragraph = IntegerProperty()
+
+
+class Stated(Told):
+    """A statement, as an answer to a question: `slot` is the question and `topic` whom it is about."""
+
+    __abstract_node__ = True
+
+    subject = StringProperty()
+    other = StringProperty()
+    text = StringProperty(required=True)
+    category = StringProperty(required=True)
+    attribute = StringProperty()
+    value = StringProperty()
+    topic = StringProperty()
+    slot = StringProperty(required=True)
+    answer = StringProperty(required=True)
+    negated = BooleanProperty(required=True)
+    origin = StringProperty(required=True)
+    confidence = FloatProperty(required=True)
+    # The author's entry that it comes from.
+    entry = StringProperty()
+    # Where the subject's mention starts in the scene.
+    mention = IntegerProperty()
+    until = IntegerProperty()
+    until_told = IntegerProperty()
+
+
+class Entity(Loregraph):
+    type = StringProperty(required=True)
+    origin = StringProperty(required=True)
+    # The whole book's names, for Browser. A view works from the Alias nodes.
+    aliases = ArrayProperty(StringProperty())
+    synopsis = StringProperty()
+    properties = JSONProperty()
+    # Where the author's entry, with its synopsis and properties, is told and starts to hold.
+    told = IntegerProperty()
+    when = IntegerProperty()
+    same_as = StringProperty()
+    same_as_link = RelationshipTo("Entity", "SAME_AS")
+    same_as_told = IntegerProperty()
+    # The ids of those merged into it.
+    members = ArrayProperty(StringProperty())
+
+
+class Character(Entity):
+    pass
+
+
+class Location(Entity):
+    pass
+
+
+class Item(Entity):
+    pass
+
+
+class Faction(Entity):
+    pass
+
+
+class Event(Entity):
+    pass
+
+
+class Lore(Entity):
+    pass
+
+
+class Alias(Loregraph):
+    entity = StringProperty(required=True)
+    entity_link = RelationshipTo("Entity", "NAMES")
+    told = IntegerProperty(required=True)
+    # The lowest that a view may show is the entity's name there.
+    rank = IntegerProperty(required=True)
+    uses = IntegerProperty(required=True)
+
+
+class Mention(Told):
+    """All the mentions of one entity in one scene."""
+
+    entity = StringProperty(required=True)
+    entity_link = RelationshipTo("Entity", "REFERS_TO")
+    starts = ArrayProperty(IntegerProperty())
+    ends = ArrayProperty(IntegerProperty())
+    count = IntegerProperty(required=True)
+    present = BooleanProperty(required=True)
+
+
+class Passage(Told):
+    """A paragraph, or part of a long one: the unit of search and of exposure."""
+
+    terms = StringProperty(required=True)
+    involves = ArrayProperty(StringProperty())
+    # What those present could see or hear of it, and who they are.
+    public_terms = StringProperty(required=True)
+    speakers = ArrayProperty(StringProperty())
+    audience = ArrayProperty(StringProperty())
+    # Whose thoughts the rest of it is.
+    insiders = ArrayProperty(StringProperty())
+    kind = StringProperty(required=True)
+
+
+class Speech(Told):
+    kind = StringProperty(required=True)
+    speaker = StringProperty()
+    speaker_link = RelationshipTo("Entity", "SPOKEN_BY")
+    addressee = StringProperty()
+    hearers = ArrayProperty(StringProperty())
+    hearers_link = RelationshipTo("Entity", "HEARD_BY")
+
+
+class Fact(Loregraph):
+    """As the whole book has it. A view works from the Evidence that it may show."""
+
+    subject = StringProperty(required=True)
+    subject_link = RelationshipTo("Entity", "ABOUT")
+    other = StringProperty()
+    other_link = RelationshipTo("Entity", "INVOLVES")
+    wordings = ArrayProperty(StringProperty())
+    category = StringProperty(required=True)
+    attribute = StringProperty()
+    value = StringProperty()
+    lasting = BooleanProperty(required=True)
+    origin = StringProperty(required=True)
+    # Set where a later fact of the same kind replaces it: "whereabouts" or "life".
+    state = StringProperty()
+    # The type of the edge that it draws from its subject to the other entity.
+    edge = StringProperty()
+    told = IntegerProperty(required=True)
+    since = IntegerProperty(required=True)
+    until = IntegerProperty()
+
+
+class Evidence(Stated):
+    """One telling of a fact, in its own wording. Without a quote, it is the author's word."""
+
+    fact = StringProperty(required=True)
+    fact_link = RelationshipTo("Fact", "SUPPORTS")
+    terms = StringProperty(required=True)
+
+
+class Claim(Stated):
+    subject_link = RelationshipTo("Entity", "ABOUT")
+    speaker = StringProperty()
+    speaker_link = RelationshipTo("Entity", "CLAIMED_BY")
+
+
+class Belief(Stated):
+    subject_link = RelationshipTo("Entity", "ABOUT")
+    holder = StringProperty(required=True)
+    holder_link = RelationshipTo("Entity", "BELIEVED_BY")
+    source = StringProperty()
+    source_link = RelationshipTo("Entity", "LEARNED_FROM")
+    learned = StringProperty(required=True)
+    sentence = StringProperty()
+    # The author's word on whether it is true, and where the reader learns that.
+    verdict = BooleanProperty()
+    verdict_told = IntegerProperty()
+
+
+class Dependency(Told):
+    kind = StringProperty(required=True)
+    origin = StringProperty(required=True)
+    entity = StringProperty()
+    entity_link = RelationshipTo("Entity", "NEEDS")
+    fact = StringProperty()
+    fact_link = RelationshipTo("Fact", "NEEDS")
+    belief = StringProperty()
+    belief_link = RelationshipTo("Belief", "NEEDS")
+    # What the scene establishes on the strength of it: statements about `entity` in this slot, or in any.
+    slot = StringProperty()
+    broken_by = StringProperty()
+
+
+class Conflict(Loregraph):
+    facts = ArrayProperty(StringProperty(), required=True)
+    facts_link = RelationshipTo("Fact", "BETWEEN")
+    # Where the reader learns that the two are about one entity.
+    told = IntegerProperty(required=True)
+    status = StringProperty(required=True)
+
+
+class MergeCandidate(Loregraph):
+    entities = ArrayProperty(StringProperty(), required=True)
+    entities_link = RelationshipTo("Entity", "BETWEEN")
+    score = FloatProperty(required=True)
+    signals = JSONProperty()
+    status = StringProperty(required=True)
+
+
+class Decision(Loregraph):
+    kind = StringProperty(required=True)
+    body = StringProperty(required=True)
+    source = StringProperty()
+    revision = IntegerProperty(required=True)
+    order = IntegerProperty(required=True)
+    active = BooleanProperty(required=True)
+
+
+class Change(Loregraph):
+    story_link = RelationshipTo("Story", "CHANGED")
+    revision = IntegerProperty(required=True)
+    kind = StringProperty(required=True)
+    by = StringProperty(required=True)
+    at = DateTimeNeo4jFormatProperty(required=True)
+    before = StringProperty(required=True)
+    after = StringProperty(required=True)
+    # The ids of what it made or changed, and of what it merely refers to.
+    items = ArrayProperty(StringProperty())
+    uses = ArrayProperty(StringProperty())
+    # The entities that came out differently.
+    affects = ArrayProperty(StringProperty())
+    undoes = IntegerProperty()

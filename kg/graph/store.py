@@ -1,0 +1,101 @@
+"""The connection to Neo4j."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from kg.graph.queries import cypher
+from kg.model.errors import UnavailableError
+from kg.runtime.connection import Connection
+
+Record = dict[str, Any]
+T = TypeVar("T")
+
+_RETRY_SECONDS = 5
+_CONNECT_SECONDS = 10
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def run(self, query: str, /, **parameters: object) -> list[Record]:
+        """Run the query of that name in cypher/."""
+        return self.run_text(cypher(query), **parameters)
+
+    def run_text(self, text: str, /, **parameters: object) -> list[Record]:
+        result = self._transaction.run(text, parameters)
+        keys = result.keys()
+        return [dict(zip(keys, record, strict=True)) for record in result]
+
+
+class Store:
+    """Safe to share between threads."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        # With bookmarks, a read that a cluster sends to another member still sees our writes.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        with self._explained():
+            self._driver = neo4j.GraphDatabase.driver(
+                connection.uri,
+                auth=(connection.username, connection.password),
+                connection_timeout=_CONNECT_SECONDS,
+                max_transaction_retry_time=_RETRY_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                fetch_size=-1,
+            )
+            self._driver.verify_connectivity()
+
+    def read(self, query: str, /, **parameters: object) -> list[Record]:
+        with self._explained(), self._session() as session:
+            return session.execute_read(lambda tx: Transaction(tx).run(query, **parameters))
+
+    def write(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work` in one transaction. It is run again after a deadlock or a change of leader."""
+        with self._explained(), self._session() as session:
+            return session.execute_write(lambda tx: work(Transaction(tx)))
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def _session(self) -> neo4j.Session:
+        return self._driver.session(database=self._connection.database, bookmark_manager=self._bookmarks)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        uri = self._connection.uri
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise UnavailableError(
+                f"Neo4j at {uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except exceptions.ConfigurationError as error:
+            raise UnavailableError(
+                f"{uri} is not a Neo4j address. Set NEO4J_URI to one like bolt://localhost:7687."
+            ) from error
+        except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
+            raise UnavailableError(
+                f"Neo4j at {uri} cannot be reached. Check `kg db status`, or NEO4J_URI if you set it."
+            ) from error
+        except exceptions.Neo4jError as error:
+            if advice := _advice(error):
+                raise UnavailableError(f"Neo4j at {uri} {advice}") from error
+            raise
+
+
+def _advice(error: exceptions.Neo4jError) -> str | None:
+    code = error.code or ""
+    if "Memory" in code:
+        return "ran out of memory, and nothing was changed. Run `kg db stop`, set KG_HEAP=4g and try again."
+    if code.endswith("DatabaseNotFound"):
+        return "has no such database. Check NEO4J_DATABASE."
+    if isinstance(error, exceptions.TransientError | exceptions.DatabaseError):
+        cause = (error.message or code).splitlines()[0]
+        return f"failed ({cause}). Check its free disk space and its log, then try again."
+    return None

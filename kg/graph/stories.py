@@ -1,0 +1,53 @@
+"""Find and delete whole stories."""
+
+import unicodedata
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+
+from kg.graph.store import Store, Transaction
+from kg.model.errors import NotFoundError
+
+
+@dataclass(frozen=True, slots=True)
+class StoryKey:
+    """A story at one revision. A story that is deleted and made again has a new `id`."""
+
+    id: str
+    name: str
+    revision: int
+
+    @property
+    def uid(self) -> str:
+        return _story_uid(self.name)
+
+
+def _story_uid(name: str) -> str:
+    return f"story/{unicodedata.normalize('NFC', name).strip().casefold()}"
+
+
+def find_story(store: Store, name: str) -> StoryKey | None:
+    rows = store.read("story/find", uid=_story_uid(name))
+    return StoryKey(**rows[0]) if rows else None
+
+
+def require_story(store: Store, name: str) -> StoryKey:
+    if story := find_story(store, name):
+        return story
+    close = get_close_matches(name, [row["name"] for row in store.read("story/all")], n=1)
+    advice = f'Did you mean "{close[0]}"?' if close else "`kg stories` lists them."
+    raise NotFoundError(f'There is no story called "{name}". {advice}')
+
+
+def delete_story(store: Store, story: StoryKey) -> None:
+    """The story vanishes at once. Its nodes follow in batches, as do any that an interruption left."""
+    for row in store.write(lambda tx: tx.run("story/discard", uid=story.uid)):
+        while store.write(partial(_purge, story=row["story"])):
+            pass
+
+
+def _purge(tx: Transaction, story: str) -> bool:
+    if tx.run("story/purge", story=story)[0]["deleted"]:
+        return True
+    tx.run("story/forget", story=story)
+    return False

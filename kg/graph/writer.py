@@ -1,0 +1,84 @@
+"""Commit one revision of a story: only the differences, whole or not at all."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from kg.graph import nodes
+from kg.graph.rows import Row, uid
+from kg.graph.store import Record, Store, Transaction
+from kg.graph.stories import StoryKey
+
+_BATCH = 5_000
+
+
+class StaleRevisionError(Exception):
+    """Someone else committed first. Nothing was written."""
+
+
+@dataclass(slots=True)
+class Difference:
+    created: list[tuple[Row, str]] = field(default_factory=list)
+    updated: list[tuple[Row, str]] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.created or self.updated or self.deleted)
+
+
+def difference(store: Store, story: StoryKey, rows: Iterable[Row]) -> Difference:
+    """What must be written for the story's derived nodes to be exactly `rows`."""
+    stored: dict[str, str] = dict(store.read("write/digests", story=story.id)[0]["digests"])
+    found = Difference()
+    for row in rows:
+        digest = row.digest()
+        old = stored.pop(row.uid(story.id), None)
+        if old != digest:
+            (found.created if old is None else found.updated).append((row, digest))
+    found.deleted = list(stored)
+    return found
+
+
+def commit(
+    store: Store, story: StoryKey, change: Difference, *, records: Sequence[Row], withdrawn: Sequence[str]
+) -> dict[str, int]:
+    """Write the revision after `story.revision`, and count the edges that merging moved, by type.
+
+    `records` are the nodes that no later draft replaces: decisions, drafts and the audit trail.
+    """
+    created = [row.deflate(story.id, digest) for row, digest in change.created]
+    updated = [row.deflate(story.id, digest) for row, digest in change.updated]
+    kept = [row.deflate(story.id) for row in records]
+    written = [row for row, _ in change.created + change.updated]
+    links = [link for row in [*written, *records] for link in row.links(story.id, story.uid)]
+    replaced = [row["properties"]["uid"] for row in updated] + change.deleted
+    entities = [row.uid(story.id) for row in written if issubclass(row.node, nodes.Entity)]
+    entities += [gone for gone in change.deleted if gone.startswith(uid(story.id, "Entity", ""))]
+    redrawn = {
+        uid(story.id, "Entity", row.values["subject" if row.node is nodes.Fact else "entity"])
+        for row in written
+        if row.node in (nodes.Fact, nodes.Mention)
+    }
+
+    def work(tx: Transaction) -> dict[str, int]:
+        [claimed] = tx.run("write/next_revision", uid=story.uid, story=story.id, name=story.name)
+        if (claimed["story"], claimed["revision"]) != (story.id, story.revision + 1):
+            raise StaleRevisionError
+        unlinked = _in_batches(tx, "write/unlink", replaced)
+        _in_batches(tx, "write/create", created)
+        _in_batches(tx, "write/update", updated)
+        _in_batches(tx, "write/keep", kept)
+        _in_batches(tx, "write/link", links)
+        tx.run("write/withdraw", story=story.id, decisions=list(withdrawn))
+        moved = tx.run("identity/rewire", story=story.id, changed=entities)
+        _in_batches(tx, "write/delete", change.deleted)
+        touched = {entity for row in unlinked + moved for entity in row["touched"]}
+        tx.run("write/draw_edges", entities=sorted(touched.union(redrawn, entities)))
+        return {row["type"]: row["count"] for row in moved}
+
+    return store.write(work)
+
+
+def _in_batches(tx: Transaction, query: str, rows: Sequence[object]) -> list[Record]:
+    return [
+        record for at in range(0, len(rows), _BATCH) for record in tx.run(query, rows=rows[at : at + _BATCH])
+    ]

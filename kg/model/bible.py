@@ -1,0 +1,247 @@
+"""What a view of a story returns. Names, ranks and ends are those that the view may show."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from kg.model.text import shorten
+from kg.model.vocabulary import Category, EntityType, Learned, Origin
+
+
+@dataclass(frozen=True, slots=True)
+class StorySummary:
+    name: str
+    revision: int
+    sources: tuple[str, ...]
+    chapters: int
+    words: int
+    changed: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    scene: str
+    chapter: int | None
+    # As the book prints it.
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    id: str
+    # Counts the numbered chapters through the whole story.
+    number: int | None
+    printed_number: int | None
+    title: str
+    parts: tuple[str, ...]
+    source: str
+    label: str
+    scene_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """An entity, where something else refers to it."""
+
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    id: str
+    position: Position
+    title: str | None
+    text: str
+    file: str | None
+    lines: tuple[int, ...]
+    viewpoint: Named | None
+    present: tuple[Named, ...]
+    mentioned: tuple[Named, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    position: Position
+    quote: str
+    # In code points of the scene's text, end exclusive.
+    start: int
+    end: int
+    file: str | None
+    line: int | None
+
+    def shown(self, limit: int) -> str:
+        """The quote, cut to `limit` characters, and where it is."""
+        line = f", {self.file}:{self.line}" if self.file and self.line else ""
+        return f"“{shorten(self.quote, limit)}” ({self.position.label}{line})"
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    id: str
+    type: EntityType
+    name: str
+    aliases: tuple[str, ...]
+    origin: Origin
+    mentions: int
+    scenes: int
+    first_told: Position | None
+    # The author's own synopsis.
+    note: str | None = None
+    properties: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    id: str
+    entity: Named
+    text: str
+    wordings: tuple[str, ...]
+    category: Category
+    attribute: str | None
+    value: str | None
+    other: Named | None
+    negated: bool
+    lasting: bool
+    origin: Origin
+    confidence: float
+    since: Position | None
+    until: Position | None
+    holds: bool
+    evidence: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """What a character says. It is not a fact unless the author promotes it."""
+
+    id: str
+    entity: Named
+    text: str
+    category: Category
+    by: Named | None
+    evidence: Citation
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    text: Citation
+    speaker: Named | None
+    addressee: Named | None
+    hearers: tuple[Named, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    entity: Entity
+    synopsis: str
+    facts: tuple[Fact, ...]
+    claims: tuple[Claim, ...]
+
+
+class HitKind(StrEnum):
+    ENTITY = "entity"
+    FACT = "fact"
+    PASSAGE = "passage"
+
+
+@dataclass(frozen=True, slots=True)
+class SearchHit:
+    id: str
+    kind: HitKind
+    text: str
+    score: float
+    entity: Named | None
+    evidence: Citation | None
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    id: str
+    facts: tuple[Fact, Fact]
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    story: str
+    revision: int
+    changed: bool
+    sources: tuple[str, ...]
+    chapters: int
+    scenes: int
+    entities: int
+    facts: int
+    conflicts: int
+    candidates: int
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    revision: int
+    kind: str
+    summary: str
+    by: str
+    at: datetime
+    # The decisions that it withdrew and made, and the drafts that it replaced and brought, as JSON.
+    before: str
+    after: str
+    # The ids of what it made or changed.
+    items: tuple[str, ...]
+    undone_by: int | None = None
+
+
+class Accuracy(StrEnum):
+    TRUE = "true"
+    FALSE = "false"
+    UNCERTAIN = "uncertain"
+    UNVERIFIED = "unverified"
+
+
+@dataclass(frozen=True, slots=True)
+class Belief:
+    id: str
+    holder: Named
+    about: Named | None
+    text: str
+    category: Category
+    attribute: str | None
+    other: Named | None
+    accuracy: Accuracy
+    confidence: float
+    learned: Learned
+    source: Named | None
+    origin: Origin
+    since: Position | None
+    until: Position | None
+    # False once it is forgotten or superseded.
+    held: bool
+    evidence: Citation | None
+    # The fact that bears it out or shows it false.
+    fact: str | None
+
+
+class Need(StrEnum):
+    ALIVE = "alive"
+    ENTITY = "entity"
+    ITEM = "item"
+    FACT = "fact"
+    RELATIONSHIP = "relationship"
+    EVENT = "event"
+    KNOWLEDGE = "knowledge"
+
+
+@dataclass(frozen=True, slots=True)
+class Dependency:
+    id: str
+    position: Position
+    kind: Need
+    assumption: str
+    entity: Named | None
+    fact: str | None
+    belief: str | None
+    evidence: Citation | None
+    origin: Origin
+    # The applied retcon that broke it.
+    broken_by: str | None

@@ -1,0 +1,134 @@
+"""The author's rulings on what was read. With entries, they are the decisions that outlive every draft."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from kg.model.entries import Anchor, AnyEntry, Model, Name, Text, Where, Who
+from kg.model.vocabulary import EntityType
+
+
+class EntityEdit(Model):
+    kind: Literal["entity_edit"] = "entity_edit"
+    entity: Who
+    name: Name | None = None
+    type: EntityType | None = None
+    add_aliases: tuple[Name, ...] = ()
+    remove_aliases: tuple[Name, ...] = ()
+    synopsis: str | None = None
+    properties: dict[Name, str | None] = Field(default_factory=dict, description="Null removes one.")
+
+
+class EntityRemoval(Model):
+    kind: Literal["entity_removal"] = "entity_removal"
+    entity: Who
+
+
+class EntryRemoval(Model):
+    """Keeps an entry out, though the story file that brought it is imported again."""
+
+    kind: Literal["entry_removal"] = "entry_removal"
+    entry: Name
+
+
+class Wording(Model):
+    """A statement that was read, as the author saw it. With a quote, only where that quote says it."""
+
+    entity: Who
+    text: Text
+    quote: Text | None = None
+
+
+class Removal(Model):
+    """Statements that were read and are wrong. For beliefs, `holder` says whose."""
+
+    kind: Literal["removal"] = "removal"
+    what: Literal["fact", "claim", "belief"]
+    wordings: tuple[Wording, ...]
+    holder: Who | None = None
+
+
+class Assumption(Model):
+    """A dependency, as the author saw it. Rewriting the quoted words sets the scene free of the ruling."""
+
+    scene: Name
+    assumption: Text
+    quote: Text | None = None
+
+
+class DependencyRemoval(Model):
+    kind: Literal["dependency_removal"] = "dependency_removal"
+    dependency: Assumption
+
+
+class AppliedRetcon(Model):
+    kind: Literal["retcon"] = "retcon"
+    description: Text
+    broken: tuple[Assumption, ...]
+
+
+class WorldTime(Model):
+    """The scene happens just before or just after another. With neither, it happens where it is read."""
+
+    kind: Literal["world_time"] = "world_time"
+    scene: Where
+    before: Where | None = None
+    after: Where | None = None
+
+
+class Viewpoint(Model):
+    kind: Literal["viewpoint"] = "viewpoint"
+    scene: Where
+    character: Who
+
+
+class Speaker(Model):
+    kind: Literal["speaker"] = "speaker"
+    line: Anchor
+    character: Who
+
+
+class Attendance(Model):
+    kind: Literal["presence"] = "presence"
+    scene: Where
+    character: Who
+    present: bool = True
+
+
+Ruling = (
+    EntityEdit
+    | EntityRemoval
+    | EntryRemoval
+    | Removal
+    | DependencyRemoval
+    | AppliedRetcon
+    | WorldTime
+    | Viewpoint
+    | Speaker
+    | Attendance
+)
+Body = Annotated[AnyEntry | Ruling, Field(discriminator="kind")]
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    id: str
+    body: Body
+    # The source whose story file brought it. Such a decision goes with that file's next version, and
+    # yields to one made by hand.
+    source: str | None = None
+
+
+def dump_body(body: Body) -> str:
+    return body.model_dump_json()
+
+
+def load_body(stored: str) -> Body:
+    return _adapter().validate_json(stored)
+
+
+@cache
+def _adapter() -> TypeAdapter[Body]:
+    return TypeAdapter(Body)

@@ -1,0 +1,25 @@
+"""Ids that stay the same for the same content and give none of it away."""
+
+import hashlib
+import secrets
+from collections import Counter
+
+
+def content_id(prefix: str, *parts: object) -> str:
+    return f"{prefix}-{hashlib.blake2b(repr(parts).encode(), digest_size=6).hexdigest()}"
+
+
+def random_id(prefix: str) -> str:
+    return f"{prefix}-{secrets.token_hex(6)}"
+
+
+class IdSeries:
+    """Content ids that tell repeats of the same content apart by their order."""
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+        self._seen: Counter[tuple[object, ...]] = Counter()
+
+    def next(self, *parts: object) -> str:
+        self._seen[parts] += 1
+        return content_id(self._prefix, *parts, self._seen[parts])
