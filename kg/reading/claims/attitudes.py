@@ -113,7 +113,9 @@ def _telling(passage: Passage, verb: Token, subject: str) -> list[Stance]:
 
 def _spoken(passage: Passage, verb: Token, lemma: str, speaker: Stance) -> list[Stance]:
     subject = subject_of(verb)
-    is_own = subject is not None and subject.lower == "i" and not verb.child("auxpass")
+    if subject is None or subject.lower in ("nobody", "one"):
+        return []
+    is_own = subject.lower == "i" and not verb.child("auxpass")
     if lemma in ("know", "learn", "discover", "realise", "realize") or (is_own and lemma in PERCEIVING):
         return [speaker]
     if _is_rumour(verb, lemma):

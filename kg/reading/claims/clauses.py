@@ -96,10 +96,20 @@ def subject_of(verb: Token) -> Token | None:
     subjects = [child for child in verb.children if child.dep in ("nsubj", "nsubjpass")]
     if not subjects:
         shares = verb.dep == "conj" and verb.head.pos in ("VERB", "AUX") and verb.child("expl") is None
-        return subject_of(verb.head) if shares else None
+        return subject_of(verb.head) if shares and not _may_continue_another(verb) else None
     if subjects[-1].lower in _RELATIVE_PRONOUNS:
         return verb.head if verb.dep == "relcl" else None
     return subjects[-1]
+
+
+def _may_continue_another(verb: Token) -> bool:
+    """In "I know the men who came and killed him", the parser may join "killed" to "know"."""
+    between = (token for token in verb.sentence.tokens if verb.head.index < token.index < verb.index)
+    is_like = verb.head.tag == verb.tag
+    return any(
+        token.text == "…" or (token.dep == "relcl" and token.tag == verb.tag and not is_like)
+        for token in between
+    )
 
 
 def auxiliaries(verb: Token) -> list[Token]:

@@ -48,6 +48,7 @@ _DEEDS = {
     "lose": frozenset(KIN) | words("arm leg eye hand fortune job battle war sight memory"),
     "win": words("battle war prize scholarship duel election medal tournament race"),
     "commit": words("murder suicide crime treason"),
+    "make": words("will fortune"),
     "declare": words("war"),
     "give": words("birth"),
     "save": words("life"),

@@ -11,23 +11,30 @@ _SHADES = words("dark light pale bright deep")
 _HAIR = frozenset(COLOURS) | words("dark long short curly straight thick thin wavy cropped bushy frizzy")
 # For each feature, the words that describe it for good. Faces and cheeks change colour with the mood.
 _FEATURES = {
-    **dict.fromkeys(words("hair curls locks braids beard moustache mustache whiskers eyebrows"), _HAIR),
-    "eyes": frozenset(COLOURS) - {"red", "pink", "white", "fair"} | words("dark large small big deep-set"),
+    **dict.fromkeys(
+        words("hair curls locks braids fringe mane beard moustache mustache whiskers eyebrows"), _HAIR
+    ),
+    "eyes": frozenset(COLOURS) - {"red", "pink", "white", "fair"}
+    | words("dark large small big deep-set tawny"),
     **dict.fromkeys(
         words("skin complexion"), words("dark fair olive brown tanned freckled sallow pale black")
     ),
     "face": words(
-        "round thin long square freckled narrow broad handsome wrinkled scarred oval plain bearded"
+        "round thin long square freckled narrow broad handsome wrinkled scarred oval plain bearded sharp honest angular gaunt lined weathered heart-shaped"
     ),
     "nose": words("long hooked snub crooked aquiline broad large big small sharp straight pointed"),
     **dict.fromkeys(words("chin jaw"), words("square pointed double cleft long weak")),
+    "mouth": words("wide thin large small expressive"),
+    "hands": words("tiny small large big huge slender calloused callused gnarled"),
     "ears": words("pointed pointy large big long"),
     "shoulders": words("broad narrow"),
     **dict.fromkeys(words("figure frame build"), LOOKS),
     **dict.fromkeys(words("wings scales fur"), frozenset(COLOURS)),
 }
 _MARKS = words("scar tattoo birthmark limp freckle beard moustache mustache")
-_COUNTABLE = words("beard moustache mustache complexion face nose chin jaw figure frame build")
+_COUNTABLE = words(
+    "fringe mane mouth beard moustache mustache complexion face nose chin jaw figure frame build"
+)
 _COLOUR_OF = {
     "eyes": Attribute.EYE_COLOUR,
     **dict.fromkeys(("hair", "curls", "locks", "braids"), Attribute.HAIR_COLOUR),

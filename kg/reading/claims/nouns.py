@@ -77,13 +77,16 @@ def _says_what_it_is(passage: Passage, noun: Token, word: str) -> bool:
         word in PEOPLE and any(child.lower in MOODS for child in noun.children)
     ):
         return False
+    # "You're a fool, dad"
+    if word in KIN and KIN[word] != word and owner_of(noun) is None:
+        return False
     if word in PEOPLE and article and article.lower == "the":
         return any(token.tag in ("JJS", "RBS") for token in noun.subtree())
     return bool(article or noun.child("poss") or word in ROLES or noun.tag == "NNS" or noun.lower == "one")
 
 
 def _is_person_noun(noun: Token, word: str) -> bool:
-    if word in PERSON_NOUNS or noun.text.istitle():
+    if word in PERSON_NOUNS or noun.text.istitle() or word.endswith("maid"):
         return True
     # "A chemist", "a determined talker"; but "the speaker" is so only for the moment.
     article = noun.child("det")

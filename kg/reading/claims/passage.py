@@ -1,10 +1,9 @@
 """A scene as the rules ask about it: who a word stands for, and what they may be called so far."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from kg.model.reading import Mention, MentionKind, Speech
+from kg.model.reading import Mention, MentionKind, Speech, Statement
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
 from kg.reading.claims.clarity import Clarity, crowded_speech, tagged_speech
@@ -19,8 +18,13 @@ class Memory:
 
     # The (scene, offset) at which the first use of each (entity, name) ends.
     names: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)
-    # How often each (entity, statement) has been implied by a title or a description.
-    implied: Counter[tuple[str, str]] = field(default_factory=Counter)
+    implied: set[tuple[str, Statement]] = field(default_factory=set)
+
+    def is_new(self, who: str, statement: Statement) -> bool:
+        """A title or a possessive implies the same thing at every use, so only the first is kept."""
+        is_new = (who, statement) not in self.implied
+        self.implied.add((who, statement))
+        return is_new
 
 
 class Passage:

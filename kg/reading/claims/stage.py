@@ -6,7 +6,7 @@ from dataclasses import replace
 from kg.model.reading import Claim, Reveal, Statement, Voice
 from kg.model.vocabulary import Attribute, Category, Learned
 from kg.reading.book import Book
-from kg.reading.claims.asides import called, feature_described, in_passing, marked, owned, titled
+from kg.reading.claims.asides import called, in_passing, titled
 from kg.reading.claims.attitudes import FAIRLY_SURE, Stance
 from kg.reading.claims.clarity import Clarity
 from kg.reading.claims.clauses import Clause, Time, clauses_of
@@ -18,6 +18,7 @@ from kg.reading.claims.life import fatal, life, news_of_death, remains
 from kg.reading.claims.pairs import paired
 from kg.reading.claims.passage import Memory, Passage
 from kg.reading.claims.plain import plain_clause
+from kg.reading.claims.possessives import feature_described, marked, owned
 from kg.reading.claims.reveals import revealed
 from kg.reading.claims.stance import held_through, own_voice, stances
 from kg.reading.claims.whereabouts import UNKNOWN, whereabouts

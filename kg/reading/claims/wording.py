@@ -150,7 +150,7 @@ def complement(passage: Passage, clause: Clause) -> str | None:
         text = phrase(passage, child, clause.who)
         stranded = child.dep in ("prep", "agent") and not child.children
         if text is None or stranded or len(" ".join([*parts, text]).split()) > MAX_WORDS:
-            if child.dep in _COMPLEMENTS or not parts:
+            if child.dep in _COMPLEMENTS or child.lower == "of" or not parts:
                 return None
             break
         parts.append(text)

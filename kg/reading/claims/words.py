@@ -86,10 +86,10 @@ TRAITS = words("""
     honest honourable hot-tempered idle illiterate immortal impulsive indolent intelligent kind-hearted lazy
     loyal notorious obstinate pious poor popular powerful proud reckless reserved rich ruthless selfish
     sensible shrewd shy stubborn superstitious talented talkative timid vain wealthy well-bred wicked wise
-    witty pregnant unmarried accomplished affable agreeable artful cynical dutiful enigmatic frivolous
-    gentle headstrong humble imaginative insolent manipulative methodical modest practical prudent sarcastic
-    secretive sentimental silly sly sociable stupid taciturn thrifty unscrupulous gentlemanlike ill-tempered
-    sweet-tempered warm-hearted strong-willed human mortal undead
+    witty pregnant unmarried accomplished affable agreeable artful cynical dutiful enigmatic mysterious
+    eloquent faithful jovial frivolous gentle headstrong humble imaginative insolent manipulative methodical
+    modest practical prudent sarcastic secretive sentimental silly sly sociable stupid taciturn thrifty
+    unscrupulous gentlemanlike ill-tempered sweet-tempered warm-hearted strong-willed human mortal undead
 """)
 HOMES = words("""
     house cottage farm village town city country castle tower flat apartment room street cave forest wood
