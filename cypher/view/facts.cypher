@@ -15,8 +15,8 @@ UNWIND range(0, size(stays) - 1) AS n
 // A stay ends where the author said, or where the next one that the view knows of begins.
 WITH subject, stays[n] AS stay, coalesce(stays[n].until, stays[n + 1].since) AS until
 WHERE $ended OR until IS NULL
-WITH subject, stay.fact AS fact, stay.tellings AS tellings, stay.since AS since, until
-RETURN fact.id AS id, subject, fact.lasting AS lasting, since, until, tellings[0].told AS told,
-       tellings[0] {.category, .attribute, .value, .other, .origin, .negated} AS first,
+WITH subject, stay.fact AS fact, stay.tellings AS tellings, stay.tellings[0] AS first, stay.since AS since, until
+RETURN fact.id AS id, subject, fact.lasting AS lasting, since, until, first.told AS told,
+       first {.category, .attribute, .value, .other, .origin, .negated} AS first,
        [t IN tellings | t {.text, .confidence, .scene, .start, .end, .quote, .paragraph}] AS tellings
 ORDER BY told, id
