@@ -34,7 +34,7 @@ Example = list[tuple[list[str], bool]]
 @dataclass
 class Excerpt:
     text: str
-    # The annotated clusters, by the offset at which a mention ends and by its span.
+    # The annotated clusters, by the offset at which a mention ends .
     ending_at: dict[int, list[tuple[int, str]]]
     # The clusters of people who have a proper name.
     named: set[str]
@@ -165,9 +165,8 @@ def main() -> None:
     print(f"pronouns of named characters  {tally['pronouns']}")
     print(f"resolved                      {tally['resolved'] / tally['pronouns']:.3f}")
     print(f"precision                     {tally['right'] / tally['resolved']:.3f}")
-    print(
-        f"  counting unnamed people's pronouns given to a name  {tally['right'] / (tally['resolved'] + tally['strays']):.3f}"
-    )
+    # Strays are the pronouns of unnamed people that were given to a member of the cast.
+    print(f"precision, counting strays    {tally['right'] / (tally['resolved'] + tally['strays']):.3f}")
 
 
 if __name__ == "__main__":

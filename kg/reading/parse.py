@@ -10,7 +10,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kg.model.progress import SILENT, Progress
 from kg.reading.tokens import ParsedScene, Sentence, Token
@@ -100,7 +100,8 @@ def _tokenize(nlp: Language, piece: str) -> Doc:
     doc = nlp.make_doc(" ".join(_GLUED.sub(r" \g<0> ", piece).split()))
     words = [token.text for token in doc]
     starts = [_starts_sentence(words, index) for index in range(len(words))]
-    return doc.from_array(["SENT_START"], numpy.array(starts, dtype="int64").astype("uint64"))
+    column: Any = numpy.array(starts, dtype="int64").astype("uint64")
+    return doc.from_array(["SENT_START"], column)
 
 
 def _starts_sentence(words: list[str], index: int) -> int:

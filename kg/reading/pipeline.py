@@ -1,6 +1,8 @@
 """Run the reader's stages over a whole story. The same text and hints always give the same reading."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from kg.model.progress import SILENT, Progress
@@ -13,6 +15,19 @@ from kg.reading.parse import parse_scenes
 from kg.reading.quotes import find_quotes
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects that all stay alive, so scanning them for garbage is wasted time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read(
     scenes: Sequence[SceneInput],
     *,

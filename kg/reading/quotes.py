@@ -35,7 +35,8 @@ _WORD_BEFORE = re.compile(r"[^\W\d_]\s+$")
 _NOUN_EXPECTED = re.compile(r"\b(?:the|a|an|of|called|named|word|words|his|her|their)\s+$", re.IGNORECASE)
 
 SALUTATION = re.compile(
-    r"[\W_]*(?:(?:my )?(?:dear|dearest|darling|beloved)|to my|to whom)\b[^,:!?\n]{0,40}(?:[,:][\W_]*$|,\s*[—-])",
+    r"[\W_]*(?:(?:my )?(?:dear|dearest|darling|beloved)|to my|to whom)\b"
+    r"[^,:!?\n]{0,40}(?:[,:][\W_]*$|,\s*[—-])",
     re.IGNORECASE,
 )
 WRITING = re.compile(r"\b(?:letters?|notes?|telegram|postcard|message|missive|epistle|e-?mail)\b")
@@ -84,7 +85,8 @@ def _quoted(text: str, paragraphs: list[_Span], style: _Style) -> Iterator[_Span
             if unmarked is None:
                 del spans[0]
             yield from unmarked or ()
-        yield from ((start + a, start + b) for a, b in spans if not _is_scare_quote(paragraph, a, b))
+        spoken = (span for span in spans if style is _dashes or not _is_scare_quote(paragraph, *span))
+        yield from ((start + a, start + b) for a, b in spoken)
         unmarked = [] if spans and spans[-1][1] == len(paragraph) else None
 
 

@@ -19,7 +19,7 @@ _MENTIONED = 0.1
 _GONE = 0.05
 _UNNAMED = 0.3
 _FROM_LATER = 0.5
-# A sign fades a little with each line, by half over this many tokens of narration, and most with a lapse of time.
+# A sign fades a little with each line, by half over so many tokens of narration, and most as time lapses.
 _LINE_FADE = 0.88
 _HALF_LIFE = 150
 _LAPSE_FADE = 0.2
@@ -38,24 +38,42 @@ class Company:
 
     def around(self, people: People, lines: list[Line]) -> list[Weights]:
         """For each line, everyone's share of the chance of joining in."""
-        own = [_in_line(line) for line in lines]
-        fades = [_fade(line) for line in lines]
+        signs = [_Signs(people, line) for line in lines]
         earlier = _blend(self._earlier, _SCENE_FADE, {})
         before = []
-        for line, signs, fade in zip(lines, own, fades, strict=True):
-            earlier = _blend(earlier, fade, _blend(_in_narration(people, line), 1, signs))
-            gone = [who for who in _leavers(people, line) if who in earlier and who not in signs]
-            earlier |= {who: earlier[who] * _GONE for who in gone}
+        for sign in signs:
+            earlier = _blend(earlier, sign.fade, _blend(sign.narrated, 1, sign.own))
+            earlier |= {who: earlier[who] * _GONE for who in sign.gone if who in earlier}
             before.append(earlier)
         self._earlier = {who: weight for who, weight in earlier.items() if is_entity(who)}
         shares = []
         later: Weights = {}
-        for line, weights, signs, fade in reversed(list(zip(lines, before, own, fades, strict=True))):
+        for weights, sign in zip(reversed(before), reversed(signs), strict=True):
             shares.append(_shares(_blend(later, _FROM_LATER, weights), people.narrator))
-            later = _blend(
-                _blend(later, 1, _blend(_in_narration(people, line), _FROM_LATER, signs)), fade, {}
-            )
+            later = _blend(_blend(later, 1, _blend(sign.narrated, _FROM_LATER, sign.own)), sign.fade, {})
         return shares[::-1]
+
+
+class _Signs:
+    """What one line, and the narration before it, show of who is there."""
+
+    def __init__(self, people: People, line: Line) -> None:
+        self.fade = _fade(line)
+        self.own = _in_line(line)
+        self.narrated: Weights = {}
+        moves: dict[str, Move] = {}
+        for token in line.before[-3 * _HALF_LIFE :]:
+            if phrase := people.at.get(token.index):
+                sighting = sighting_of(people, phrase)
+                if sighting and sighting.active:
+                    moves[sighting.who] = sighting.move
+                weight = _SHOWN if sighting else _MENTIONED * (2 if phrase.role is Role.SUBJECT else 1)
+                weight *= 0.5 ** ((line.tokens[0].index - token.index) / _HALF_LIFE)
+                for who, chance in _referents(phrase):
+                    self.narrated[who] = max(self.narrated.get(who, 0.0), weight * chance)
+        self.gone = [
+            who for who, move in moves.items() if move in (Move.LEAVES, Move.DIES) and who not in self.own
+        ]
 
 
 def _fade(line: Line) -> float:
@@ -70,25 +88,6 @@ def _in_line(line: Line) -> Weights:
         if phrase:
             signs |= {who: weight * chance for who, chance in _referents(phrase)}
     return signs
-
-
-def _in_narration(people: People, line: Line) -> Weights:
-    signs: Weights = {}
-    for token in line.before[-4 * _HALF_LIFE :]:
-        if phrase := people.at.get(token.index):
-            sighting = sighting_of(people, phrase)
-            weight = _SHOWN if sighting else _MENTIONED * (2 if phrase.role is Role.SUBJECT else 1)
-            weight *= 0.5 ** ((line.tokens[0].index - token.index) / _HALF_LIFE)
-            for who, chance in _referents(phrase):
-                signs[who] = max(signs.get(who, 0.0), weight * chance)
-    return signs
-
-
-def _leavers(people: People, line: Line) -> list[str]:
-    phrases = (people.at.get(token.index) for token in line.before[-_HALF_LIFE:])
-    sightings = (sighting_of(people, phrase) for phrase in phrases if phrase)
-    moves = {sighting.who: sighting.move for sighting in sightings if sighting and sighting.active}
-    return [who for who, move in moves.items() if move in (Move.LEAVES, Move.DIES)]
 
 
 def _referents(phrase: Phrase) -> Iterable[tuple[str, float]]:

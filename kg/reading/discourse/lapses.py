@@ -22,7 +22,11 @@ _LATER = re.compile(
     re.VERBOSE,
 )
 _EARLIER = re.compile(
-    rf"(?:[\w-]+ ){{0,4}}{_LONG_UNIT} (?:earlier|ago|previously|before(?= [,.:]|$))|long (?:ago|before)\b"
+    rf"""(?:[\w-]+\ ){{0,4}}(?:
+        {_LONG_UNIT}\ (?:earlier|ago|previously|before(?=\ [,.:]|$))
+      | (?:year|decade|centur(?:y|ie))s?\ before
+    ) | long\ (?:ago|before)\b""",
+    re.VERBOSE,
 )
 
 

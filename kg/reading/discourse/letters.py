@@ -1,82 +1,102 @@
 """Tell letters and thoughts from speech, and find each letter's writer and reader."""
 
-from itertools import groupby
+import re
 
 from kg.model.reading import SpeechKind
+from kg.reading.book import Book
 from kg.reading.discourse import words
+from kg.reading.discourse.narrators import character_named
 from kg.reading.discourse.phrases import Form, People, Phrase, Role, is_entity
 from kg.reading.discourse.tags import Line
 from kg.reading.quotes import SALUTATION, WRITING, is_signature
 from kg.reading.tokens import Token
 
-# How many tokens before a letter may say whose it is, and how many may announce it.
+# How many tokens before a letter may say whose it is.
 _LEAD_IN = 300
-_ANNOUNCEMENT = 90
 _LONG_LETTER = 60
+# A place and a date may come before the salutation.
+_HEADING_LINES = 3
 _READING_VERBS = frozenset("read open unfold receive peruse reread".split())
 _WRITING_VERBS = frozenset("write scribble scrawl type sign".split())
+_HANDING_VERBS = frozenset("give hand hold send leave".split())
 _ANNOUNCING = _READING_VERBS | _WRITING_VERBS | frozenset("run follow content effect contain date".split())
+_LAST_CLAUSE = re.compile(r"(?:^|[,\n—–-]|[a-z]{3}\.)[\W_]*((?:Mrs?\. )?[^,.\n—–_*-]+)[\W_]*$")
 
 
-def sort_lines(people: People, lines: list[Line]) -> None:
-    """Set the kind of every line, and the speaker and addressee of letters."""
-    letter: list[Line] = []
-    for passage in _passages(lines):
-        first = passage[0]
-        verbs = [line.tag.verb for line in passage if line.tag and line.tag.verb]
-        if _is_letter(people, passage, verbs):
-            _deliver(people, passage, letter if letter and len(first.before) < _LEAD_IN else [])
-            letter = passage
+def sort_lines(book: Book, people: People, lines: list[Line]) -> None:
+    """Set the kind of every line, and the writer and reader of letters."""
+    last_writer = None
+    for passage in _passages(people, lines):
+        if _is_letter(people, passage):
+            # "She opened the second": another of the same batch.
+            lead_in = passage[0].before
+            sequel = any(token.lower in ("other", "second", "next") for token in lead_in) or not _of_writing(
+                lead_in
+            )
+            _deliver(book, people, passage, last_writer if sequel and len(lead_in) < _LEAD_IN else None)
+            last_writer = passage[0].speech.speaker
         else:
             _mark_thoughts(passage)
 
 
-def _passages(lines: list[Line]) -> list[list[Line]]:
+def _passages(people: People, lines: list[Line]) -> list[list[Line]]:
     passages: list[list[Line]] = []
     for line in lines:
-        if passages and (line.joined or _goes_with(passages[-1][-1], line)):
+        if passages and (line.joined or _goes_with(people, passages[-1][-1], line)):
             passages[-1].append(line)
         else:
             passages.append([line])
     return passages
 
 
-def _goes_with(previous: Line, line: Line) -> bool:
-    return not line.before and previous.speech.kind is line.speech.kind is SpeechKind.LETTER
+def _goes_with(people: People, previous: Line, line: Line) -> bool:
+    """A salutation and a signature may each have quotation marks of their own."""
+    if line.before:
+        return False
+    return previous.speech.kind is line.speech.kind is SpeechKind.LETTER or _text(people, previous).endswith(
+        ","
+    )
 
 
 def _mark_thoughts(passage: list[Line]) -> None:
     thinking = False
-    for _, group in groupby(passage, lambda line: line.paragraph):
-        for line in group:
-            if line.tag and line.tag.verb:
-                aloud = any(token.lower == "aloud" for token in line.tag.verb.children)
-                thinking = line.tag.verb.lemma in words.THINKING_VERBS and not aloud
-            if thinking:
-                line.speech.kind = SpeechKind.THOUGHT
+    for line in passage:
+        if line.tag:
+            verb = line.tag.verb
+            aloud = verb is None or any(token.lower in ("aloud", "loud") for token in line.after)
+            thinking = verb is not None and verb.lemma in words.THINKING_VERBS and not aloud
+        if thinking:
+            line.speech.kind = SpeechKind.THOUGHT
 
 
 def _text(people: People, line: Line) -> str:
     return people.scene.parsed.text[line.speech.start : line.speech.end]
 
 
-def _is_letter(people: People, passage: list[Line], verbs: list[Token]) -> bool:
+def _of_writing(tokens: list[Token]) -> bool:
+    return any(WRITING.fullmatch(token.lower) for token in tokens if token.pos == "NOUN")
+
+
+def _is_letter(people: People, passage: list[Line]) -> bool:
     first = passage[0]
-    if first.speech.kind is SpeechKind.LETTER or any(verb.lemma in _WRITING_VERBS for verb in verbs):
+    verbs = [line.tag.verb.lemma for line in passage if line.tag and line.tag.verb]
+    if first.speech.kind is SpeechKind.LETTER or not _WRITING_VERBS.isdisjoint(verbs):
         return True
-    lead_in = first.before[-_ANNOUNCEMENT:]
-    of_writing = any(WRITING.fullmatch(token.lower) for token in first.before[-_LEAD_IN:])
-    if any(verb.lemma not in _ANNOUNCING for verb in verbs):
+    if any(line.tag and _of_writing([line.tag.subject.head]) for line in passage):
+        return True
+    if not _ANNOUNCING.issuperset(verbs):
         return False
-    if len(passage) > 1 and any(
-        SALUTATION.match(_text(people, line)) for line in passage[:2] if not line.after
-    ):
+    heading = passage[:-1][:_HEADING_LINES]
+    if any(SALUTATION.match(_text(people, line)) for line in heading if not line.after):
         return True
-    if not of_writing or not lead_in:
+    lead_in = first.before[-_LEAD_IN:]
+    if not _of_writing(lead_in):
         return False
     closing = [token for token in lead_in if token.sentence is lead_in[-1].sentence]
-    announced = any(token.lemma in _ANNOUNCING or WRITING.fullmatch(token.lower) for token in closing)
-    introduced = lead_in[-1].text in (":", "--", "—") or bool(verbs)
+    announced = _of_writing(closing) or any(token.lemma in _ANNOUNCING for token in closing)
+    introduced = lead_in[-1].text in (":", "--", "—") or (
+        bool(verbs) and (first.shares_paragraph or bool(first.after))
+    )
     long = sum(len(line.tokens) for line in passage) > _LONG_LETTER and not any(
         line.after for line in passage
     )
@@ -84,72 +104,82 @@ def _is_letter(people: People, passage: list[Line], verbs: list[Token]) -> bool:
     return announced and (introduced or (long and reads))
 
 
-def _deliver(people: People, letter: list[Line], previous: list[Line]) -> None:
+def _deliver(book: Book, people: People, letter: list[Line], last_writer: str | None) -> None:
     lead_in = letter[0].before[-_LEAD_IN:] + [token for line in letter for token in line.after]
-    named = [people.at[token.index] for token in reversed(lead_in) if token.index in people.at]
-    named = [phrase for phrase in named if is_entity(phrase.who)]
-    greeted = next((who for line in letter[:2] for who in _greeted(people, line)), None)
+    nearest_first = (people.at.get(token.index) for token in reversed(lead_in))
+    named = [phrase for phrase in nearest_first if phrase and is_entity(phrase.who)]
+    greeted = next((who for line in letter[:_HEADING_LINES] for who in _greeted(people, line)), None)
     writers = [
-        _signed(people, letter),
+        _signed(book, people, letter),
         *(phrase.who for phrase in named if _writes(phrase) and phrase.form is not Form.THIRD),
-        previous[0].speech.speaker if previous else None,
+        last_writer,
         *(phrase.who for phrase in named if _writes(phrase)),
+        *(phrase.who for phrase in named if _hands_over(phrase)),
     ]
     writer = next((who for who in writers if who and who != greeted), None)
     readers = [
         *(phrase.who for phrase in named if _does(phrase, _READING_VERBS)),
         greeted,
         *(who for line in letter for who in line.addressed),
-        *(phrase.who for phrase in named if phrase.role is Role.SUBJECT and not _writes(phrase)),
+        *(phrase.who for phrase in named if phrase.role is Role.SUBJECT),
     ]
     reader = next((who for who in readers if who and who != writer), None)
     # One that we watch being written has no reader yet.
-    unsent = not any(token.lemma in _READING_VERBS for token in lead_in) and any(map(_is_writing, named))
+    is_read = any(token.lemma in _READING_VERBS for token in lead_in)
+    unsent = not is_read and any(_does(p, _WRITING_VERBS) and p.head.head.tag != "VBN" for p in named)
+    aloud = any(_reads_out(token) for token in lead_in[-_LONG_LETTER:])
     for line in letter:
+        line.aloud = aloud
         line.speech.kind = SpeechKind.LETTER
         line.speech.speaker = writer
-        line.speech.addressee = greeted or reader
+        line.speech.addressee = greeted or (None if unsent else reader)
         line.speech.hearers = (reader,) if reader and not unsent else ()
 
 
+def _reads_out(token: Token) -> bool:
+    return token.lower in ("aloud", "out") and token.head.lemma == "read"
+
+
 def _greeted(people: People, line: Line) -> list[str]:
-    greeting = SALUTATION.match(_text(people, line).partition("\n")[0])
+    text = _text(people, line).partition("\n")[0]
+    greeting = SALUTATION.match(text.rstrip(",") + ",")
     end = line.speech.start + (greeting.end() if greeting else 0)
     return [p.who for p in line.phrases if p.form is Form.NAME and p.who and p.head.start < end]
 
 
-def _signed(people: People, letter: list[Line]) -> str | None:
+def _signed(book: Book, people: People, letter: list[Line]) -> str | None:
     for line in reversed(letter[1:]):
-        names = [phrase for phrase in line.phrases if phrase.form is Form.NAME]
-        if names and is_signature(_text(people, line)) and not SALUTATION.match(_text(people, line)):
-            return names[-1].who
+        text = _text(people, line)
+        if is_signature(text) and not SALUTATION.match(text):
+            # A signature in capitals is not among the mentions.
+            ending = _LAST_CLAUSE.search(text)
+            names = [phrase.who for phrase in line.phrases if phrase.form is Form.NAME]
+            if who := names[-1] if names else ending and character_named(book, ending[1].strip()):
+                return who
     return None
 
 
-def _does(phrase: Phrase, verbs: frozenset[str]) -> bool:
-    verb = phrase.head.head
-    lemmas = [verb.lemma, *(child.lemma for child in verb.children if child.dep in ("conj", "xcomp"))]
-    return phrase.head.dep == "nsubj" and not verbs.isdisjoint(lemmas)
+def _verbs_of(subject: Phrase) -> list[Token]:
+    verbs = [subject.head.head] if subject.role is Role.SUBJECT and subject.head.dep != "nsubjpass" else []
+    for verb in verbs:
+        verbs += [c for c in verb.children if c.dep in ("conj", "xcomp", "advcl") and not c.child("nsubj")]
+    return verbs
 
 
-def _is_writing(phrase: Phrase) -> bool:
-    verb = phrase.head.head
-    return (
-        _does(phrase, _WRITING_VERBS)
-        and verb.tag != "VBN"
-        and verb.index < phrase.head.sentence.tokens[-1].index
-        and phrase.head.index < verb.index
-        and verb.head is verb
-    )
+def _does(phrase: Phrase, lemmas: frozenset[str]) -> bool:
+    return any(verb.lemma in lemmas for verb in _verbs_of(phrase))
+
+
+def _hands_over(phrase: Phrase) -> bool:
+    return any(verb.lemma in _HANDING_VERBS and _of_writing(verb.children) for verb in _verbs_of(phrase))
 
 
 def _writes(phrase: Phrase) -> bool:
     """ "Ann wrote", "Ann's letter", "a letter from Ann", "it was from Ann"."""
     token = phrase.head
     if token.dep == "poss":
-        return bool(WRITING.fullmatch(token.head.lower)) or token.head.lower in ("handwriting", "writing")
+        return _of_writing([token.head]) or token.head.lower in ("handwriting", "writing")
     if token.dep == "pobj" and token.head.lower in ("from", "by"):
         source = token.head.head
-        about_letter = any(WRITING.fullmatch(other.lower) for other in token.sentence.tokens)
-        return about_letter or source.lemma == "be" or source.lemma in _WRITING_VERBS
+        return _of_writing(token.sentence.tokens) or source.lemma == "be" or source.lemma in _WRITING_VERBS
     return _does(phrase, _WRITING_VERBS)

@@ -16,10 +16,9 @@ NARRATOR = "Narrator"
 _FIRST_PERSON_SHARE = 0.012
 # Of all the subjects that are people, the share that are "I". Unmarked thoughts stay below it.
 _FIRST_PERSON_SUBJECTS = 0.2
-# The narration of a chapter may have its own narrator's name as a subject this often: "I, Ann Vale, swear".
+# A chapter may have its own narrator's name as a subject this often: "I, Ann Vale, swear".
 _SLIPS = 1
 _INTRODUCES_SELF = 5
-_TITLES_CHAPTER = 20
 _ENOUGH_TO_NAME = 2
 _INNER_VERBS = frozenset(
     "think feel know wonder realize realise remember notice hope wish want see hear decide suppose fear".split()
@@ -33,15 +32,29 @@ class _Chapter:
     # Signs that a character is the narrator, and how often the narration shows them from outside.
     signs: Counter[str] = field(default_factory=Counter)
     seen: Counter[str] = field(default_factory=Counter)
+    # The character whose name is the chapter's title, and who is never shown in it.
+    titled: str | None = None
 
     def allows(self, who: str) -> bool:
+        if self.titled:
+            return who == self.titled
         return self.seen[who] <= (_SLIPS if self.signs[who] else 0)
 
 
 def character_named(book: Book, name: str) -> str | None:
+    """One of the author's entries joins the cast here if the text itself never names it."""
     wanted = name.casefold()
-    characters = (entity for entity in book.entities.values() if entity.type is EntityType.CHARACTER)
-    return next((entity.key for entity in characters if wanted in map(str.casefold, entity.names)), None)
+    for entity in book.entities.values():
+        if entity.type is EntityType.CHARACTER and wanted in map(str.casefold, entity.names):
+            return entity.key
+    for index, entry in enumerate(book.hints.entities):
+        if entry.type is EntityType.CHARACTER and wanted in map(str.casefold, entry.names):
+            entered = next((entity.key for entity in book.entities.values() if entity.known == index), None)
+            key = entered or f"(entry {index})"
+            return book.entities.setdefault(
+                key, ReadEntity(key, entry.type, list(entry.names), known=index)
+            ).key
+    return None
 
 
 def find_narrators(book: Book, scenes: list[People]) -> None:
@@ -94,8 +107,10 @@ def _weigh(book: Book, chapter: _Chapter) -> None:
                 answered = paragraph + 1 in speaking or paragraph - 1 in speaking
                 chapter.signs[phrase.who] += 2 if answered else bool(own & {paragraph, paragraph + 1})
     title = chapter.scenes[0].scene.chapter_title.replace(".", ":").replace("—", ":").replace(" - ", ":")
-    if titled := character_named(book, title.rpartition(":")[2].strip()):
-        chapter.signs[titled] += _TITLES_CHAPTER if not chapter.seen[titled] else 0
+    titled = character_named(book, title.rpartition(":")[2].strip())
+    if titled and not chapter.seen[titled]:
+        chapter.titled = titled
+        chapter.signs[titled] += _ENOUGH_TO_NAME
 
 
 def _gives_own_name(people: People, name: Phrase) -> bool:
@@ -132,8 +147,8 @@ def _appoint(book: Book, people: People, who: str | None) -> None:
 
 
 def _unnamed_narrator(book: Book) -> str:
-    entered = (entity.key for entity in book.entities.values() if entity.names[0] == NARRATOR)
-    key = next(entered, "(narrator)")
+    entered = any(NARRATOR in entry.names for entry in book.hints.entities)
+    key = (character_named(book, NARRATOR) if entered else None) or "(narrator)"
     return book.entities.setdefault(key, ReadEntity(key, EntityType.CHARACTER, [NARRATOR])).key
 
 

@@ -110,7 +110,7 @@ def find_people(book: Book, scene: Scene) -> People:
             if (
                 phrase.quote is not None
                 and phrase.form is Form.NAME
-                and is_address(scene, phrase.first, phrase.last)
+                and (is_address(scene, phrase.first, phrase.last) or _is_you(phrase.head))
             ):
                 phrase.role = Role.ADDRESS
             phrases.append(phrase)
@@ -177,6 +177,12 @@ def _names_a_person(noun: Token) -> bool:
     return clause is not None and any(child.lower in ("who", "whom") for child in clause.children)
 
 
+def _is_you(name: Token) -> bool:
+    """ "You must be Ann."."""
+    subject = name.head.child("nsubj") if name.dep == "attr" and not name.head.child("neg") else None
+    return subject is not None and subject.lower == "you" and not name.child("det")
+
+
 def is_address(scene: Scene, first: int, last: int) -> bool:
     """Whether these tokens of a speech call on the listener: "Come here, my dear Ann, and sit."."""
     tokens, quote = scene.parsed.tokens, scene.speech_at[first]
@@ -188,6 +194,9 @@ def is_address(scene: Scene, first: int, last: int) -> bool:
     while word(before) in _BEFORE_ADDRESS:
         before -= 1
     if word(before) not in _PAUSES or word(last + 1) not in _PAUSES:
+        return False
+    # A name alone is as often an answer or an echo.
+    if before == first - 1 and word(before) != "," and word(last + 1) not in (",", "!"):
         return False
     if word(before) == "," and word(before - 1) in ("i", "me"):
         return False

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from kg.model.reading import Presence, SpeechKind
 from kg.reading.discourse import words
 from kg.reading.discourse.lapses import moves_on
-from kg.reading.discourse.phrases import People, is_entity
+from kg.reading.discourse.phrases import People
 from kg.reading.discourse.sightings import Move, Sighting, find_sightings
 from kg.reading.discourse.tags import Line
 
@@ -36,7 +36,7 @@ class _Stage:
         self._stays: dict[str, _Stay] = {}
         self._gone_at: dict[str, int] = {}
         self._opened = 0
-        self._just_left: str | None = None
+        self._just_left: Sighting | None = None
         self.stretches: list[Presence] = []
 
     def see(self, sighting: Sighting) -> None:
@@ -48,16 +48,17 @@ class _Stage:
             self._close(who, sighting.end)
             return
         self._dead.discard(who)
-        if self._just_left == who and sighting.active and sighting.move is not Move.ENTERS:
-            # The story went with them, so it is the others who are no longer there.
-            self.clear(self._gone_at[who])
+        left = self._just_left
+        if left and left.who == who and sighting.active and sighting.move is not Move.ENTERS:
+            self._follow(left)
         elif who in self._gone_at and not sighting.active:
             return
-        self._just_left = None
+        if sighting.active and (who in self._stays or (left and left.who == who)):
+            self._just_left = None
         self._open(sighting).seen_until = sighting.end
         if sighting.move is Move.LEAVES:
             self._close(who, sighting.end)
-            self._just_left = who
+            self._just_left = sighting
 
     def clear(self, at: int) -> None:
         for who in list(self._stays):
@@ -65,20 +66,30 @@ class _Stage:
         self._gone_at.clear()
         self._opened, self._just_left = at, None
 
+    def _follow(self, leaving: Sighting) -> None:
+        """The story went with the one who left, so it is the others who are no longer there."""
+        for who, stay in list(self._stays.items()):
+            if stay.start < leaving.start:
+                self._close(who, leaving.end)
+        self._gone_at.clear()
+        self._opened = leaving.end
+
     def _open(self, sighting: Sighting) -> _Stay:
         who = sighting.who
         stay = self._stays.get(who)
         silence = sighting.start - stay.seen_until if stay else 0
-        if stay and who != self._people.narrator:
-            if silence > (_LINGERS if sighting.move is Move.ENTERS else _LONGEST_SILENCE):
-                self._close(who, sighting.start)
-                stay = None
+        was_away = silence > (_LINGERS if sighting.move is Move.ENTERS else _LONGEST_SILENCE)
+        if was_away and who != self._people.narrator:
+            self._close(who, sighting.start)
+            stay = None
         if stay is None:
             start = sighting.start
             if who == self._people.narrator and who not in self._gone_at:
                 start = self._opened
             elif sighting.move is not Move.ENTERS and who not in self._gone_at:
-                start = max(self._opened, start - _ALREADY_THERE)
+                start = max(
+                    self._just_left.start if self._just_left else self._opened, start - _ALREADY_THERE
+                )
             stay = self._stays[who] = _Stay(min(start, sighting.start), sighting.end)
             self._gone_at.pop(who, None)
         return stay
@@ -122,9 +133,10 @@ def _find_hearers(presence: list[Presence], lines: list[Line]) -> None:
         there = [stretch for stretch in (*there, *presence[taken:arrived]) if stretch.end > speech.start]
         taken = arrived
         tag = line.tag or (tag if line.joined else None)
-        if speech.kind is SpeechKind.LETTER:
-            continue
         hearers = [stretch.entity for stretch in there if stretch.entity != speech.speaker]
+        if speech.kind is SpeechKind.LETTER:
+            speech.hearers = tuple(dict.fromkeys((*speech.hearers, *(hearers if line.aloud else ()))))
+            continue
         if speech.kind is SpeechKind.THOUGHT or (tag and tag.to_self):
             hearers = []
         elif tag and tag.verb and tag.verb.lemma in words.WHISPERING_VERBS:
@@ -132,4 +144,4 @@ def _find_hearers(presence: list[Presence], lines: list[Line]) -> None:
         if speech.addressee is None and speech.speaker and len(hearers) == 1:
             speech.addressee = hearers[0]
         speech.addressee = speech.addressee if speech.addressee in hearers else None
-        speech.hearers = tuple(dict.fromkeys(filter(is_entity, hearers)))
+        speech.hearers = tuple(dict.fromkeys(hearers))

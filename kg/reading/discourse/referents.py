@@ -13,15 +13,18 @@ from itertools import islice
 from pathlib import Path
 
 from kg.reading.book import Book
-from kg.reading.discourse import words
+from kg.reading.discourse import grammar, words
 from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_entity
 from kg.reading.discourse.relations import Relations, named_beside, relation_of
-from kg.reading.tokens import Token
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 _REMEMBERED = 24
-_CANDIDATES = 6
+_CANDIDATES = 5
+# Someone unnamed is forgotten after this many tokens.
+_STAND_IN_REACH = 300
+# The narration is read again only this far past something that the first pass did not know.
+_REREAD = 80
 # Distances count tokens through the book; a scene break counts as this many.
 _SCENE_GAP = 150
 _DISTANCES = (3, 7, 14, 25, 45, 80, 150, 400)
@@ -29,7 +32,6 @@ _SALIENCES = (0.1, 0.4, 0.8, 1.3, 2, 3, 5, 8)
 _SALIENCE_HALF_LIFE = 120
 _STANDINGS = (1, 2, 4, 8, 16, 32)
 _STANDING_HALF_LIFE = 1000
-_LOOK_AHEAD = 4
 # A description is joined to someone only on strong grounds, since every later pronoun follows it.
 _SURE_OF_DESCRIPTION = 0.6
 
@@ -91,26 +93,32 @@ class Resolver:
     def resolve(self, people: People, *, in_speech: bool) -> None:
         self._recent = {who: referent for who, referent in self._recent.items() if is_entity(who)}
         self._last_pronoun.clear()
+        reread_until = 0
         for place, phrase in enumerate(people.phrases):
             if phrase.form in (Form.FIRST, Form.SECOND) or (phrase.quote is not None and not in_speech):
                 continue
+            earlier = phrase.who
             if phrase.form is Form.THIRD:
-                if not phrase.pinned:
+                if subject := grammar.bound_by(people, phrase):
+                    phrase.who, phrase.odds = subject.who, subject.odds
+                elif not phrase.pinned and (earlier is None or phrase.first < reread_until):
                     self._choose(phrase, self._pronoun_options(people, place), 0.0)
                 self._last_pronoun[phrase.gender, phrase.quote is None] = phrase
-            elif phrase.form is not Form.NAME and not phrase.pinned and not self._describe(people, phrase):
-                continue
+            elif phrase.form is not Form.NAME and not phrase.pinned:
+                self._describe(people, phrase)
+            if phrase.pinned or phrase.quote is not None or phrase.who != earlier:
+                reread_until = phrase.first + _REREAD
             self._remember(phrase)
         self._offset += len(people.scene.parsed.tokens) + _SCENE_GAP
 
-    def _describe(self, people: People, phrase: Phrase) -> bool:
-        """Resolve a description. False if it only says more about the phrase beside it."""
+    def _describe(self, people: People, phrase: Phrase) -> None:
+        """Resolve a description, unless it only says more about the phrase beside it."""
         phrase.odds = {}
         if beside := named_beside(people, phrase):
             phrase.who = None
             if beside.who in self._recent:
                 self._recent[beside.who].noun = phrase.head.lower
-            return False
+            return
         owner = people.owner_of(phrase)
         whose = owner.who if owner else None
         phrase.who = self._relations.sole(whose, relation_of(phrase)) if whose else None
@@ -120,7 +128,6 @@ class Resolver:
             phrase.who = STAND_IN + phrase.head.lower
         else:
             self._choose(phrase, self._description_options(people, phrase, whose), _SURE_OF_DESCRIPTION)
-        return True
 
     def _choose(self, phrase: Phrase, options: list[Option], least: float) -> None:
         newcomer = STAND_IN + (relation_of(phrase) if phrase.form is not Form.THIRD else phrase.gender or "")
@@ -158,10 +165,13 @@ class Resolver:
 
     def _candidates(self, people: People, phrase: Phrase) -> Iterator[Referent]:
         barred = people.narrator if phrase.quote is None else None
+        oldest = self._offset + phrase.head.index - _STAND_IN_REACH
         fitting = (
             referent
             for referent in reversed(self._recent.values())
-            if _agree(referent.gender, phrase.gender) and referent.who != barred
+            if grammar.agree(referent.gender, phrase.gender)
+            and referent.who != barred
+            and (referent.position > oldest or referent.noun == phrase.head.lower or is_entity(referent.who))
         )
         return islice(fitting, _CANDIDATES)
 
@@ -170,12 +180,12 @@ class Resolver:
         case = "self" if phrase.head.lower.endswith("self") else phrase.role.value
         layer = "told" if phrase.quote is None else "said"
         before = self._last_pronoun.get((phrase.gender, phrase.quote is None))
-        ahead = _named_ahead(people, place)
+        ahead = grammar.named_ahead(people, place)
         options = [Option(None, [f"new {layer}"])]
         for rank, referent in enumerate(self._candidates(people, phrase)):
             features = self._history(people, phrase, referent)
             last = referent.last
-            gap = _sentence_gap(last.head, phrase.head) if referent.position >= self._offset else "far"
+            gap = grammar.sentence_gap(last.head, phrase.head) if referent.position >= self._offset else "far"
             features += (
                 f"rank {rank} {layer}",
                 f"last {last.role} {gap} {case}",
@@ -183,25 +193,25 @@ class Resolver:
                 f"anchor {referent.anchor.form} {'sure' if referent.gender else 'unsure'}",
             )
             if last.role is Role.SUBJECT:
-                features.append(f"depth {_depth(last)} {gap == 'same'}")
+                features.append(f"depth {grammar.depth(last)} {gap == 'same'}")
             if (
                 referent.subject
                 and referent.subject is not last
                 and referent.subject.head.sentence is phrase.head.sentence
             ):
-                features.append(f"earlier {_syntax(referent.subject.head, phrase.head)} {case}")
+                features.append(f"earlier {grammar.syntax(referent.subject.head, phrase.head)} {case}")
             if gap == "same":
-                features.append(f"syntax {_syntax(last.head, phrase.head)} {case}")
+                features.append(f"syntax {grammar.syntax(last.head, phrase.head)} {case}")
             if before and before.who == referent.who:
                 features += (
                     f"chain {before.role} {case}",
-                    f"chain {_sentence_gap(before.head, phrase.head)} {last is before}",
+                    f"chain {grammar.sentence_gap(before.head, phrase.head)} {last is before}",
                 )
             if ahead and ahead.who == referent.who:
-                features.append(f"named after {_syntax(ahead.head, phrase.head)} {case}")
+                features.append(f"named after {grammar.syntax(ahead.head, phrase.head)} {case}")
             options.append(Option(referent, features))
         if ahead and ahead.who and ahead.who not in self._recent:
-            features = ["ahead", f"named after {_syntax(ahead.head, phrase.head)} {case}"]
+            features = ["ahead", f"named after {grammar.syntax(ahead.head, phrase.head)} {case}"]
             options.append(Option(self._introduce(ahead.who, ahead), features))
         return options
 
@@ -229,7 +239,7 @@ class Resolver:
                 f"noun gender {bool(phrase.gender and referent.gender)}",
             )
             if referent.last.head.sentence is phrase.head.sentence:
-                features.append(f"noun syntax {_syntax(referent.last.head, phrase.head)}")
+                features.append(f"noun syntax {grammar.syntax(referent.last.head, phrase.head)}")
             options.append(Option(referent, features))
         return options
 
@@ -259,10 +269,6 @@ class Resolver:
         return features
 
 
-def _agree(one: str | None, other: str | None) -> bool:
-    return one is None or other is None or one == other
-
-
 def _distance(then: int | None, now: int) -> int:
     return len(_DISTANCES) if then is None else bisect_left(_DISTANCES, now - then)
 
@@ -273,44 +279,3 @@ def _salience(referent: Referent, position: int) -> float:
 
 def _standing(referent: Referent, position: int) -> float:
     return referent.standing * math.pow(0.5, (position - referent.position) / _STANDING_HALF_LIFE)
-
-
-def _depth(phrase: Phrase) -> str:
-    """Whether it belongs to the main clause of its sentence."""
-    verb = phrase.head.head
-    return verb.dep if verb.dep in ("ROOT", "conj", "ccomp", "advcl", "relcl") else "other"
-
-
-def _sentence_gap(earlier: Token, later: Token) -> str:
-    one, other = earlier.sentence, later.sentence
-    if one is other:
-        return "same"
-    adjacent = one.tokens[-1].index + 1 == other.tokens[0].index
-    if one.paragraph == other.paragraph:
-        return "next" if adjacent else "paragraph"
-    return "next paragraph" if one.paragraph + 1 == other.paragraph else "far"
-
-
-def _named_ahead(people: People, place: int) -> Phrase | None:
-    """The subject that follows in the same sentence: "When she woke, Ann…"."""
-    pronoun = people.phrases[place]
-    for phrase in people.phrases[place + 1 : place + 1 + _LOOK_AHEAD]:
-        if phrase.head.sentence is not pronoun.head.sentence or phrase.quote != pronoun.quote:
-            break
-        if phrase.form is Form.NAME and phrase.role is Role.SUBJECT and _agree(phrase.gender, pronoun.gender):
-            return phrase
-    return None
-
-
-def _syntax(other: Token, pronoun: Token) -> str:
-    """How a phrase stands to a later one of its sentence: "subject 0" is the subject of the same clause."""
-    governor, clauses = pronoun, 0
-    while governor.head is not governor:
-        governor = governor.head
-        if governor is other:
-            return f"inside {min(clauses, 1)}"
-        if governor is other.head:
-            return f"{'subject' if other.dep.startswith('nsubj') else 'sister'} {min(clauses, 2)}"
-        if governor.child("nsubj", "nsubjpass"):
-            clauses += 1
-    return "apart"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.discourse import words
-from kg.reading.discourse.phrases import Form, People, Phrase, is_entity
+from kg.reading.discourse.phrases import Form, People, Phrase, Role, is_entity
 
 # A person has one of each of these, so knowing one settles every later mention.
 _SOLE_RELATIONS = frozenset("mother father wife husband stepmother stepfather".split())
@@ -35,7 +35,7 @@ def named_beside(people: People, phrase: Phrase) -> Phrase | None:
     else:
         other = head.head if head.dep == "appos" else head.child("appos")
     found = people.at.get(other.index) if other else None
-    if found is None or found.quote != phrase.quote or found.role == "address":
+    if found is None or found.quote != phrase.quote or found.role is Role.ADDRESS:
         return None
     if found.gender and phrase.gender and found.gender != phrase.gender:
         return None
@@ -44,10 +44,11 @@ def named_beside(people: People, phrase: Phrase) -> Phrase | None:
 
 class Relations:
     def __init__(self, entities: Iterable[ReadEntity]) -> None:
-        self._characters = {entity.key: entity for entity in entities if entity.type is EntityType.CHARACTER}
+        characters = [entity for entity in entities if entity.type is EntityType.CHARACTER]
+        self._genders = {entity.key: entity.gender for entity in characters}
         self._relatives: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self._nouns: set[tuple[str, str]] = set()
-        self._guess_families()
+        self._guess_families(characters)
 
     def learn(self, people: People) -> None:
         for phrase in people.phrases:
@@ -73,15 +74,15 @@ class Relations:
 
     def _add(self, owner: str, relation: str, relative: str, *, weight: int) -> None:
         self._relatives[owner, relation][relative] += weight
-        converse = _CONVERSE.get(relation, {}).get(self._characters[owner].gender or "")
+        converse = _CONVERSE.get(relation, {}).get(self._genders.get(owner) or "")
         if converse:
             self._relatives[relative, converse][owner] += weight
 
-    def _guess_families(self) -> None:
+    def _guess_families(self, characters: list[ReadEntity]) -> None:
         """Mr. and Mrs. Vale are a couple, and whoever else is a Vale is taken for their child."""
         titled: dict[tuple[str, str], str] = {}
         families: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        for entity in self._characters.values():
+        for entity in characters:
             self._nouns.update((entity.key, word) for name in entity.names for word in name.lower().split())
             for parts in (name.lower().replace(".", "").split() for name in entity.names):
                 if len(parts) > 1:

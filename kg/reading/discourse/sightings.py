@@ -1,8 +1,9 @@
 """The places in a scene that show a character to be there, arriving, leaving or dying."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from kg.model.manuscript import PARAGRAPH_BREAK
 from kg.model.reading import SpeechKind
 from kg.reading.discourse.phrases import People, Phrase, Role
 from kg.reading.discourse.tags import Line
@@ -38,14 +39,15 @@ _STATES = _set(
 _STILL = _set("lie hang rest float sprawl slump look stare")
 _PERCEIVES = _set("see watch hear notice find spot")
 _DONE_TO_THOSE_PRESENT = _set(
-    """tell ask give hand show offer pass face watch kiss hug embrace touch grab push pull hit strike join greet
-    interrupt follow lead help meet see find eye study answer"""
+    """tell ask give hand show offer pass face watch kiss hug embrace touch grab push pull hit
+    strike join greet interrupt follow lead help meet see find eye study answer"""
 )
 _AIMED_AT_THOSE_PRESENT = _set(
     "look glance stare smile grin nod glare turn say speak whisper shout wave frown bow hand give gaze talk"
 )
 _GOES = _set(
-    "go walk run storm hurry rush step slip stride march stalk ride drive head wander dash limp burst come stomp"
+    """go walk run storm hurry rush step slip stride march stalk ride drive head wander dash
+    limp burst come stomp"""
 )
 _ENTERS = _set("enter arrive appear reappear reenter join")
 _LEAVES = _set("exit depart withdraw retire vanish disappear flee faint")
@@ -54,6 +56,8 @@ _ROOMS = _set(
     """room house hall kitchen chamber study library office parlour parlor cabin hut tent shop inn tavern bar
     building garden yard cellar apartment door doorway table"""
 )
+# In characters of text: how long an exit may take.
+_PARTING = 200
 _WHEN = _set("when as while until till before after once")
 
 
@@ -72,20 +76,30 @@ def find_sightings(people: People, lines: list[Line]) -> list[Sighting]:
             found.append(Sighting(speech.speaker, speech.start, speech.end))
         if speech.kind is SpeechKind.SPOKEN and speech.addressee:
             found.append(Sighting(speech.addressee, speech.start, speech.end, active=False))
-    return _exits_last(people, sorted(found, key=lambda sighting: sighting.start))
+    return _exits_last(people.scene.parsed.text, sorted(found, key=lambda sighting: sighting.start))
 
 
-def _exits_last(people: People, sightings: list[Sighting]) -> list[Sighting]:
-    """What someone does in the rest of the sentence of their exit is part of it, and no return."""
+def _exits_last(text: str, sightings: list[Sighting]) -> list[Sighting]:
+    """What someone does just after their exit is part of it, and no return: "She slammed the door."."""
     kept: list[Sighting] = []
+    # Where in `kept` each one's latest exit is.
     exits: dict[str, int] = {}
     for sighting in sightings:
-        if sighting.start < exits.get(sighting.who, 0):
+        place = exits.get(sighting.who)
+        if place is not None and sighting.start < kept[place].end:
+            continue
+        if place == len(kept) - 1 and _is_parting(text, kept[-1], sighting):
+            kept[-1] = replace(kept[-1], end=sighting.end)
             continue
         if sighting.move in (Move.LEAVES, Move.DIES):
-            exits[sighting.who] = sighting.end
+            exits[sighting.who] = len(kept)
         kept.append(sighting)
     return kept
+
+
+def _is_parting(text: str, leaving: Sighting, then: Sighting) -> bool:
+    soon = then.end - leaving.start < _PARTING and PARAGRAPH_BREAK not in text[leaving.end : then.start]
+    return soon and then.move is Move.STAYS
 
 
 def sighting_of(people: People, phrase: Phrase) -> Sighting | None:
@@ -112,8 +126,6 @@ def sighting_of(people: People, phrase: Phrase) -> Sighting | None:
         return Sighting(phrase.who, start, end, move, active or move is Move.ENTERS)
     if phrase.role is Role.OBJECT and verb.lemma in _KILLS:
         return Sighting(phrase.who, start, end, Move.DIES)
-    if phrase.role is Role.OBJECT and verb.lemma in ("leave", "quit") and not verb.child("dative", "oprd"):
-        return None
     reached = _DONE_TO_THOSE_PRESENT if phrase.role is Role.OBJECT else _AIMED_AT_THOSE_PRESENT
     aimed = phrase.role is Role.OBJECT or (
         token.dep == "pobj" and token.head.lower in ("at", "to", "towards")

@@ -107,8 +107,9 @@ class Speakers:
         elif line.actor_before and not line.joined:
             beats.append((line.actor_before, _lead_in(line.actor_before)))
         for actor, weight in beats:
-            for who in evidence.around if actor else ():
-                evidence.speaker[who] += weight * self._chance_of(people, actor, who)
+            if actor:
+                for who in evidence.around:
+                    evidence.speaker[who] += weight * self._chance_of(people, actor, who)
 
     def _chance_of(self, people: People, actor: Phrase, who: str) -> float:
         if not actor.odds:
@@ -119,8 +120,8 @@ class Speakers:
         return (1 + chance) / 2 if actor.form is Form.THIRD else chance
 
     def _weigh_words(self, people: People, evidence: Evidence, line: Line) -> None:
-        if line.tag and line.tag.listener and line.tag.listener.who and not line.tag.to_self:
-            listener = line.tag.listener
+        listener = line.tag.listener if line.tag and not line.tag.to_self else None
+        if listener and listener.who:
             evidence.addressed.append(listener.who)
             evidence.listener[listener.who] += _ADDRESSED * listener.odds.get(listener.who, 1.0)
         for who in line.addressed:

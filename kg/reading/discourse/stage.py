@@ -37,7 +37,7 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
     dead: set[str] = set()
     for people, lines in zip(scenes, dialogue, strict=True):
         find_addressed(people, lines, relations)
-        sort_lines(people, lines)
+        sort_lines(book, people, lines)
         speakers.attribute(people, lines, _corrections(book, people, lines))
         find_presence(people, lines, dead)
         _resolve_i_and_you(lines)

@@ -48,6 +48,8 @@ class Line:
     actor_after: Phrase | None = None
     # Who the next paragraph says it was: "As she spoke, …".
     actor_next: Phrase | None = None
+    # A letter that is read out.
+    aloud: bool = False
     # Those whom it calls by name.
     addressed: list[str] = field(default_factory=list)
     # The nouns by which it calls on its listener: "sir", "mother".
@@ -88,7 +90,9 @@ def find_lines(people: People) -> list[Line]:
             if token.lower in words.TERMS_OF_ADDRESS and is_address(scene, token.index, token.index)
         ]
         line.tag = _tag_after(people, line) or _tag_before(people, line, previous)
-        line.actor_before = _last_actor(people, line.before)
+        # The end of the last speaker's paragraph belongs to them, and says nothing of this line.
+        if line.before and (line.joined or line.before[-1].sentence.paragraph != line.follows):
+            line.actor_before = _last_actor(people, line.before)
         line.actor_after = next(iter(_actors(people, line.after)), None)
     return lines
 
@@ -118,7 +122,7 @@ def _tag_after(people: People, line: Line) -> Tag | None:
     first, ended = clause[0], line.tokens[-1].text == "."
     if _is_verb(first) and first.text.islower() and first.tag != "VBG":
         subject = _phrase_opening(people, clause[1:])
-        return _tag(people, subject, first, clause) if subject else None
+        return _tag(people, subject, first) if subject else None
     subject = _phrase_opening(people, clause) if first.pos not in ("CCONJ", "SCONJ", "ADP") else None
     if subject is None:
         return None
@@ -129,7 +133,7 @@ def _tag_after(people: People, line: Line) -> Tag | None:
     speaks = _lemma(verb) in words.SPEECH_VERBS and verb.index - subject.last <= _TAG_REACH
     # After a full stop, "He asked the way" is a new sentence and "He asked." is a tag.
     if runs_on or (speaks and not (ended and verb.child("dobj", "ccomp", "xcomp") and verb.lemma != "say")):
-        return _tag(people, subject, verb, clause)
+        return _tag(people, subject, verb)
     return None
 
 
@@ -152,7 +156,7 @@ def _tag_before(people: People, line: Line, previous: Line | None) -> Tag | None
     for verb in reversed(verbs):
         subject = _subject_of(people, verb)
         if subject and subject.quote is None and verb.dep not in ("relcl", "amod"):
-            return _tag(people, subject, verb, [token for token in sentence if token.index > verb.index])
+            return _tag(people, subject, verb)
     subject = _last_actor(people, sentence)
     return Tag(subject, None) if subject and line.shares_paragraph else None
 
@@ -176,7 +180,9 @@ def _just_spoke(people: People, following: list[Token]) -> Phrase | None:
 def _may_introduce(verb: Token, last: Token) -> bool:
     if verb.lemma in words.THINKING_VERBS:
         return last.index - verb.index <= _TAG_REACH // 2
-    return _lemma(verb) in words.SPEECH_VERBS
+    return _lemma(verb) in words.SPEECH_VERBS and (
+        verb.tag != "VBN" or verb.dep not in ("acl", "advcl") or bool(verb.child("agent"))
+    )
 
 
 def _is_verb(token: Token) -> bool:
@@ -189,8 +195,9 @@ def _lemma(verb: Token) -> str:
     return "continue" if verb.lemma == "go" and particle and particle.lower == "on" else verb.lemma
 
 
-def _tag(people: People, subject: Phrase, verb: Token, clause: list[Token]) -> Tag:
-    if subject.role is not Role.SUBJECT:
+def _tag(people: People, subject: Phrase, verb: Token) -> Tag:
+    # The parser often takes the subject of an inverted tag for its object.
+    if subject.head.dep != "poss":
         subject.role = Role.SUBJECT
     tokens = people.scene.parsed.tokens
     for token in tokens[verb.index : verb.index + 2 * _TAG_REACH]:
@@ -212,10 +219,8 @@ def _phrase_opening(people: People, tokens: list[Token]) -> Phrase | None:
             owner = phrase
         elif phrase:
             return _named(people, phrase)
-        elif (
-            token.index in people.scene.mention_at
-            or token.dep in ("compound", "amod")
-            and token.pos != "VERB"
+        elif token.index in people.scene.mention_at or (
+            token.dep in ("compound", "amod") and token.pos != "VERB"
         ):
             continue
         elif token.pos in ("NOUN", "PROPN") or token.lower in ("it", "another"):
@@ -235,7 +240,7 @@ def _named(people: People, phrase: Phrase) -> Phrase:
 
 
 def _stranger(noun: Token, owner: Phrase | None) -> Phrase | None:
-    if owner or noun.pos == "NOUN" and not noun.child("det"):
+    if owner or (noun.pos == "NOUN" and not noun.child("det")):
         return None
     form = Form.THIRD if noun.lower == "it" else Form.DEFINITE
     return Phrase(noun, noun.index, noun.index, form, Role.SUBJECT, who=STAND_IN + noun.lower)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 # (speaker, listener); the listener is None until someone else has spoken or been addressed.
 State = tuple[str, str | None]
 
-_BEAM = 14
+_BEAM = 10
 _NEWCOMER_DRIFT = 0.4
 _BEAM_WIDTH = 1e-4
 _TURNS_TO_ANOTHER = math.exp(-2.0)

@@ -61,8 +61,9 @@ SAME_RELATION = {
 }
 # In "Her eyes narrowed" it is she who acts.
 OF_A_PERSON = frozenset(
-    """eye face voice tone hand mouth lip brow eyebrow head smile expression gaze cheek finger jaw shoulder
-    heart answer reply comment remark response retort verdict word question thought look manner grin""".split()
+    """eye face voice tone hand mouth lip brow eyebrow head smile expression gaze cheek finger
+    jaw shoulder heart answer reply comment remark response retort verdict word question
+    thought look manner grin""".split()
 )
 
 # The same speaker goes on.
@@ -81,12 +82,13 @@ SPEECH_VERBS = (
     | THINKING_VERBS
     | WHISPERING_VERBS
     | frozenset(
-        """say ask cry exclaim shout call yell scream shriek roar bellow murmur mutter mumble speak tell
-        remark observe repeat begin demand inquire enquire query question suggest explain declare announce
-        insist admit confess plead beg urge warn promise offer order command snap growl snarl hiss bark
-        grumble groan moan sigh gasp sob wail stammer stutter falter breathe drawl sneer scoff tease muse
-        venture persist counter concede correct comment note state assure remind interject ejaculate sing
-        accost address greet chant recite read write blurt croak grunt whimper whine implore entreat complain""".split()
+        """say ask cry exclaim shout call yell scream shriek roar bellow murmur mutter mumble speak
+        tell remark observe repeat begin demand inquire enquire query question suggest explain
+        declare announce insist admit confess plead beg urge warn promise offer order command
+        snap growl snarl hiss bark grumble groan moan sigh gasp sob wail stammer stutter falter
+        breathe drawl sneer scoff tease muse venture persist counter concede correct comment
+        note state assure remind interject ejaculate sing accost address greet chant recite read
+        write blurt croak grunt whimper whine implore entreat complain""".split()
     )
 )
 

@@ -1,0 +1,64 @@
+"""How a pronoun stands to the other phrases of its sentence and paragraph."""
+
+from kg.reading.discourse.phrases import Form, People, Phrase, Role
+from kg.reading.tokens import Token
+
+_LOOK_AHEAD = 4
+
+
+def agree(one: str | None, other: str | None) -> bool:
+    return one is None or other is None or one == other
+
+
+def depth(phrase: Phrase) -> str:
+    """Whether it belongs to the main clause of its sentence."""
+    verb = phrase.head.head
+    return verb.dep if verb.dep in ("ROOT", "conj", "ccomp", "advcl", "relcl") else "other"
+
+
+def sentence_gap(earlier: Token, later: Token) -> str:
+    one, other = earlier.sentence, later.sentence
+    if one is other:
+        return "same"
+    adjacent = one.tokens[-1].index + 1 == other.tokens[0].index
+    if one.paragraph == other.paragraph:
+        return "next" if adjacent else "paragraph"
+    return "next paragraph" if one.paragraph + 1 == other.paragraph else "far"
+
+
+def bound_by(people: People, pronoun: Phrase) -> Phrase | None:
+    """The subject whom "himself" refers back to."""
+    token = pronoun.head
+    if not token.lower.endswith("self") or token.dep not in ("dobj", "dative"):
+        return None
+    verb = token.head
+    while verb.dep == "conj" and not verb.child("nsubj"):
+        verb = verb.head
+    subject = verb.child("nsubj")
+    found = people.at.get(subject.index) if subject else None
+    return found if found and found.who and agree(found.gender, pronoun.gender) else None
+
+
+def named_ahead(people: People, place: int) -> Phrase | None:
+    """The subject that follows in the same sentence: "When she woke, Ann…"."""
+    pronoun = people.phrases[place]
+    for phrase in people.phrases[place + 1 : place + 1 + _LOOK_AHEAD]:
+        if phrase.head.sentence is not pronoun.head.sentence or phrase.quote != pronoun.quote:
+            break
+        if phrase.form is Form.NAME and phrase.role is Role.SUBJECT and agree(phrase.gender, pronoun.gender):
+            return phrase
+    return None
+
+
+def syntax(other: Token, pronoun: Token) -> str:
+    """How a phrase stands to a later one of its sentence: "subject 0" is the subject of the same clause."""
+    governor, clauses = pronoun, 0
+    while governor.head is not governor:
+        governor = governor.head
+        if governor is other:
+            return f"inside {min(clauses, 1)}"
+        if governor is other.head:
+            return f"{'subject' if other.dep.startswith('nsubj') else 'sister'} {min(clauses, 2)}"
+        if governor.child("nsubj", "nsubjpass"):
+            clauses += 1
+    return "apart"
