@@ -9,17 +9,16 @@ from kg.reading.cast import lexicon
 from kg.reading.cast.lexicon import fold
 from kg.reading.tokens import Token
 
-# The tokeniser leaves some punctuation on a word: `Ash.--"But`.
+ABBREVIATIONS = frozenset("mr mrs ms dr prof st capt col gen lt lieut sgt rev m mme mlle fr mt".split())
+
+# A token may still carry punctuation or a contraction.
 _WORD = re.compile(r"[^\W\d_]+(?:['-](?!(?:s|S|ll|d|n|ee|m|t|ve|re|lt|st|em)\b)[^\W\d_]+)*")
-_OPENERS = frozenset("\"'.!?:([«„‹…—–-#>")
-_ENGLISH = frozenset("the and of to was is he she it that with his her you i had not".split())
-_MIN_ENGLISH_SHARE = 0.06
-_MIN_WORDS_TO_JUDGE_LANGUAGE = 12
-_FOREIGN = frozenset(
-    """el la los las del que y en un una por con se su le les et est il elle du des dans une der die das und ist
-    nicht ein eine sie zu mit di che e per non um uma com não het een och att på się nie w""".split()
-)
-_MIN_FOREIGN_SHARE = 0.1
+_OPENERS = frozenset("\"'.!?:([‹…—–-#>")
+_MIN_ENGLISH_SHARE = 0.7
+_LANGUAGE_SAMPLE = 500
+# A word is a name wherever it stands if its telling capitals are this many times its lower-case uses.
+_MOSTLY_CAPITAL = 4
+_MIN_CAPITALS_TO_OVERRULE = 8
 
 
 @lru_cache(maxsize=1 << 16)
@@ -32,27 +31,32 @@ class Casing:
     def __init__(self, book: Book) -> None:
         self._lower: Counter[str] = Counter()
         self._capital: Counter[str] = Counter()  # where nothing but the word calls for a capital
+        doubtful: list[tuple[str, Token]] = []
         for scene in book.scenes:
             tokens = scene.parsed.tokens
             self._lower.update(token.text for token in tokens)
-            self._capital.update(
-                fold(word_of(token.text))
-                for token in tokens
-                if token.text[0].isupper() and not token.text.isupper() and not opens(token, tokens)
-            )
+            for token in (token for token in tokens if token.text[0].isupper()):
+                word = fold(word_of(token.text))
+                if token.text.isupper() or opens(token, tokens):
+                    doubtful.append((word, token))
+                else:
+                    self._capital[word] += 1
         self.length = self._lower.total()
         self.english = self._is_english()
+        # A word that shows itself a name at the start of one sentence is one at the start of the next.
+        self._new_names = {word for word, token in doubtful if self._is_new_name(token, word)}
 
     def _is_english(self) -> bool:
-        words: Counter[str] = Counter()
-        for word, count in self._lower.items():
-            if word.isalpha():
-                words[word.lower()] += count
-        total = words.total()
-        if sum(words[word] for word in _ENGLISH) >= _MIN_ENGLISH_SHARE * total:
-            return True
-        foreign = sum(count for word, count in words.items() if word in _FOREIGN or not word.isascii())
-        return total < _MIN_WORDS_TO_JUDGE_LANGUAGE and foreign < _MIN_FOREIGN_SHARE * total
+        common = [
+            (word, count) for word, count in self._lower.most_common(_LANGUAGE_SAMPLE) if word.isalpha()
+        ]
+        words = Counter({word: count for word, count in common if not word[0].isupper()})
+        english = sum(
+            count
+            for word, count in words.items()
+            if word in lexicon.FUNCTION_WORDS or (len(word) > 2 and lexicon.in_dictionary(word))
+        )
+        return english >= _MIN_ENGLISH_SHARE * words.total()
 
     def lower_count(self, word: str) -> int:
         return self._lower[word]
@@ -66,17 +70,15 @@ class Casing:
         word = fold(text)
         if len(text) < 2 or not text[0].isupper():
             return False
+        capitals = self._capital[word]
+        mostly_capital = capitals > _MOSTLY_CAPITAL * self._lower[word]
         if self.english and (word in lexicon.FUNCTION_WORDS or _is_contraction(text)):
-            return False
-        if not text.isupper() and not opens(token, tokens):
+            return mostly_capital and capitals >= _MIN_CAPITALS_TO_OVERRULE and token.pos == "PROPN"
+        if mostly_capital or word in lexicon.TITLES or not (text.isupper() or opens(token, tokens)):
             return True
-        if word in lexicon.TITLES:
-            return True
-        if self._capital[word]:
-            if self._lower[word] * 4 < self._capital[word]:
-                return True
+        if capitals:
             return token.tag == "NNP" and (not self.is_common(word) or _acts(token))
-        return self._is_new_name(token, word)
+        return self._is_new_name(token, word) if self._lower[word] else word in self._new_names
 
     def _is_new_name(self, token: Token, word: str) -> bool:
         """Judge a word whose every capital could have another cause."""
@@ -85,9 +87,10 @@ class Casing:
         if self._lower[word]:
             return False
         if not self.english:
-            return word not in _FOREIGN and self._lower[token.text] > 2
+            return len(word) > 3 and self._lower[token.text] > 2
         if lexicon.in_dictionary(word):
-            return token.pos in ("PROPN", "NOUN") and _acts(token) and token.tag != "NNS"
+            opens_full_name = token.tag == "NNP" and token.dep == "compound" and token.head.text.istitle()
+            return opens_full_name or (token.pos in ("PROPN", "NOUN") and _acts(token) and token.tag != "NNS")
         if token.dep in ("nsubj", "nsubjpass", "poss") or _before_verb(token):
             return True
         # An unknown word that opens a speech is most often an exclamation.
@@ -104,10 +107,8 @@ def opens(token: Token, tokens: list[Token]) -> bool:
         return tokens[index - 1].end != tokens[index].start
     if previous == ".":
         return tokens[index - 1].lower not in ABBREVIATIONS
-    return previous[-1] in _OPENERS and fold(previous) not in ABBREVIATIONS
-
-
-ABBREVIATIONS = frozenset("mr mrs ms dr prof st capt col gen lt lieut sgt rev m mme mlle fr mt".split())
+    is_initial = len(previous) == 2 and previous.isupper() and previous != "I."
+    return previous[-1] in _OPENERS and not is_initial and fold(previous) not in ABBREVIATIONS
 
 
 def _is_contraction(text: str) -> bool:
@@ -117,13 +118,13 @@ def _is_contraction(text: str) -> bool:
 
 
 def _acts(token: Token) -> bool:
+    if token.dep != "nsubj" or token.child("det"):
+        return False
     verb = token.head.lemma
-    return (
-        token.dep == "nsubj"
-        and token.child("det") is None
-        and (verb in lexicon.SPEAKING or verb in lexicon.LIVING)
-        and (token.tag == "NNP" or verb not in ("come", "go", "take", "give", "turn", "run", "die"))
-    )
+    # Night comes and fear takes hold, so such verbs count only where the tagger sees a name.
+    if verb in lexicon.GOING or verb in lexicon.HANDLING or verb in ("turn", "die"):
+        return token.tag == "NNP"
+    return verb in lexicon.SPEAKING or verb in lexicon.LIVING
 
 
 def _before_verb(token: Token) -> bool:

@@ -50,7 +50,7 @@ class Company:
         lemmas = {token.lemma for token in sightings[0].first.sentence.tokens}
         for at, one in enumerate(sightings):
             for other in sightings[at + 1 : at + _REACH]:
-                if not lemmas.isdisjoint(_MARRIAGE):
+                if other is sightings[at + 1] and not lemmas.isdisjoint(_MARRIAGE):
                     _count(self.weddings, one, other)
                 if _is_gloss(one, other):
                     _count(self.glosses, one, other)
@@ -82,7 +82,8 @@ def between(pairs: Pairs, these: Iterable[Name], those: Sequence[Name]) -> int:
 
 
 def _count(pairs: Pairs, one: Sighting | None, other: Sighting | None, weight: int = 1) -> None:
-    if one and other and one.name != other.name:
+    # "Young Tom" may not be the book's usual Tom.
+    if one and other and one.name != other.name and "young" not in (one.before(), other.before()):
         pairs[one.name][other.name] += weight
         pairs[other.name][one.name] += weight
 

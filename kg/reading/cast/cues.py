@@ -1,30 +1,29 @@
-"""What the words around one sighting say about the type and gender of the thing named."""
+"""What the words around one sighting say about the type of the thing named."""
 
 from collections.abc import Iterator
 
 from kg.model.vocabulary import EntityType
 from kg.reading.cast import lexicon
-from kg.reading.cast.lexicon import FEMALE, MALE
 from kg.reading.cast.sighting import Sighting
 from kg.reading.tokens import Token
 
 CHARACTER, LOCATION, ITEM = EntityType.CHARACTER, EntityType.LOCATION, EntityType.ITEM
 FACTION, EVENT, LORE = EntityType.FACTION, EntityType.EVENT, EntityType.LORE
 
+# A type, and how strongly it is suggested.
+Cue = tuple[EntityType, float]
+
 _PLACE_PREPOSITIONS = {
     **dict.fromkeys(("in", "near", "throughout", "across", "into", "outside", "inside", "via"), 2.0),
     **dict.fromkeys(("at", "through", "beyond", "around", "within"), 1.5),
     **dict.fromkeys(("from", "towards", "toward", "round"), 0.5),
+    **dict.fromkeys(("on", "off"), 0.9),
 }
 _TOWARDS_PEOPLE = frozenset(
-    "look stare glance smile laugh gaze nod glare grin frown shout point wink believe confide interest".split()
+    """look stare glance smile laugh gaze nod glare grin frown shout point wink believe confide call depend
+    rely""".split()
 )
 _BOUNDS = frozenset(["", '"', "'", ",", ".", "!", "?", ";", "--", "—", "oh", "dear"])
-_PRONOUNS = {
-    **dict.fromkeys(("he", "him", "his", "himself"), MALE),
-    **dict.fromkeys(("she", "her", "hers", "herself"), FEMALE),
-}
-_PRONOUN_REACH = 25
 _NOUN_TYPES = (
     (lexicon.PLACE_NOUNS, LOCATION),
     (lexicon.PERSON_NOUNS, CHARACTER),
@@ -53,7 +52,7 @@ def is_vocative(sighting: Sighting) -> bool:
     return sighting.spoken and sighting.before() in _BOUNDS and sighting.after() in _BOUNDS
 
 
-def type_cues(sighting: Sighting) -> Iterator[tuple[EntityType, float]]:
+def type_cues(sighting: Sighting) -> Iterator[Cue]:
     head = sighting.head
     while head.dep == "conj":
         head = head.head
@@ -71,20 +70,20 @@ def type_cues(sighting: Sighting) -> Iterator[tuple[EntityType, float]]:
         yield from _preposition_cues(head.head)
     elif head.dep in ("dobj", "dative"):
         yield from _object_cues(head.head.lemma, sighting.before() == "the")
-    if sighting.after() == "'s":
+    if sighting.after() == "'s" and sighting.head.dep == "poss":
         yield CHARACTER, 1.5
     if sighting.before() in lexicon.ENDEARMENTS or "who" in (sighting.after(), sighting.after(2)):
         yield CHARACTER, 1
     if is_vocative(sighting):
         yield CHARACTER, 0.5
-    for noun in _describing_nouns(sighting):
+    for noun in describing_nouns(sighting):
         if kind := noun_type(noun):
             yield kind, 3
 
 
-def _preposition_cues(preposition: Token) -> Iterator[tuple[EntityType, float]]:
+def _preposition_cues(preposition: Token) -> Iterator[Cue]:
     word, governor = preposition.lower, preposition.head.lemma
-    if word in ("at", "in") and governor in _TOWARDS_PEOPLE:
+    if word in ("at", "in", "on") and governor in _TOWARDS_PEOPLE:
         yield CHARACTER, 1
     elif word in ("to", "from", "for") and governor in lexicon.GOING:
         yield LOCATION, 1.5
@@ -104,7 +103,7 @@ def _preposition_cues(preposition: Token) -> Iterator[tuple[EntityType, float]]:
         yield LOCATION, 0.5
 
 
-def _object_cues(verb: str, has_article: bool) -> Iterator[tuple[EntityType, float]]:
+def _object_cues(verb: str, has_article: bool) -> Iterator[Cue]:
     if verb in lexicon.ENTERING:
         yield LOCATION, 1.2
     elif verb in lexicon.SPEAKING or verb in ("marry", "meet", "kiss", "thank", "kill", "help"):
@@ -117,7 +116,7 @@ def _object_cues(verb: str, has_article: bool) -> Iterator[tuple[EntityType, flo
         yield LORE, 1.5
 
 
-def _describing_nouns(sighting: Sighting) -> Iterator[str]:
+def describing_nouns(sighting: Sighting) -> Iterator[str]:
     """As in "the sword Ash", "a town called Ash", "Ash, the baker" and "Ash was a ship"."""
     head = sighting.head
     if head.dep == "appos" and head.head.text.islower():
@@ -128,23 +127,3 @@ def _describing_nouns(sighting: Sighting) -> Iterator[str]:
         yield noun.lemma
     if head.dep == "nsubj" and head.head.lemma == "be" and (noun := head.head.child("attr")):
         yield noun.lemma
-
-
-def gender_cues(sighting: Sighting) -> Iterator[tuple[str, float]]:
-    if sighting.spoken and "," in (sighting.before(), sighting.after()):
-        return
-    for noun in _describing_nouns(sighting):
-        if noun in lexicon.NOUN_GENDERS:
-            yield lexicon.NOUN_GENDERS[noun], 3
-    head = sighting.head
-    if head.dep not in ("nsubj", "nsubjpass") and (sighting.spoken or not speaks(head)):
-        return
-    scene, start = sighting.scene, sighting.last.index + 1
-    for token in scene.parsed.tokens[start : start + _PRONOUN_REACH]:
-        if token.sentence.paragraph != head.sentence.paragraph or token.tag == "NNP":
-            return
-        if token.lower in _PRONOUNS and (token.index in scene.speech_at) == sighting.spoken:
-            # In "Ash saw her", the object is someone else.
-            if token.dep in ("poss", "nsubj", "nsubjpass") or token.lower.endswith("self"):
-                yield _PRONOUNS[token.lower], 1
-            return

@@ -11,7 +11,7 @@ from kg.reading.cast.sighting import Group, Name
 
 def enter(book: Book, groups: Iterable[Group]) -> dict[Group, str]:
     """Add the groups to the book, the most mentioned first, and return the key of each."""
-    keys = {}
+    keys: dict[Group, str] = {}
     for group in sorted(groups, key=lambda group: -len(group.sightings)):
         if all(sighting.is_description for sighting in group.sightings):
             continue

@@ -4,16 +4,14 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from rapidfuzz.distance import Levenshtein
-
 from kg.reading.cast import lexicon
 from kg.reading.cast.company import Company
 from kg.reading.cast.cues import speaks
-from kg.reading.cast.lexicon import FEMALE
-from kg.reading.cast.person import WIFELY_TITLES, Evidence, Person, core, is_clipped, is_listed_pet_name
+from kg.reading.cast.gender import LIKELY, decide_gender
+from kg.reading.cast.lexicon import FEMALE, MALE
+from kg.reading.cast.person import WIFELY_TITLES, Doubt, Evidence, Person
 from kg.reading.cast.sighting import Name, Sighting
-
-Doubt = tuple[Person, Person, float, str]
+from kg.reading.cast.spelling import core, is_same_full_name
 
 _BEFORE_GIVEN_NAME = frozenset("sir dame aunt uncle cousin king queen prince princess brother sister".split())
 # The best candidate must have this many times the support of the next.
@@ -21,6 +19,8 @@ _CLEAR_LEAD = 2.0
 # A bare given name is parted from the only full name that has it by glaring contrast alone.
 _GLARING = 3.0
 _OFTEN = 10
+_EVERYDAY_TITLES = frozenset("mr mrs miss ms master aunt uncle cousin".split())
+_RIVAL_TITLES = (({"miss"}, WIFELY_TITLES), ({"mr"}, {"sir", "lord"}))
 
 
 class Roster:
@@ -102,7 +102,7 @@ class Roster:
         matches = [
             other
             for other in dict.fromkeys(self._bearers(words[0], person) + self._bearers(words[-1], person))
-            if any(_is_same_name(words, core(name)) for name in other.forms)
+            if any(is_same_full_name(words, core(name)) for name in other.forms)
             and self._evidence(person, other).contrast < _GLARING
         ]
         self._settle(person, self._clear_best(person, matches, "they have one name"))
@@ -111,34 +111,36 @@ class Roster:
         word = core(person.forms[0])[0]
         person.given = {word}
         options = []
-        for other in self._bearers(word, person):
-            if word not in other.given or not _titles_agree(person, other):
-                continue
+        for other in (other for other in self._bearers(word, person) if word in other.given):
             if self._may_own(other, person):
                 options.append(other)
             elif (evidence := self._evidence(person, other)).contrast < 1:
-                self.doubts.append(
-                    (person, other, 0.7 if evidence.overlap else 0.4, "they have one given name")
-                )
+                score = 0.7 if evidence.overlap else 0.4
+                self.doubts.append(Doubt(person, other, score, "they have one given name"))
         self._share_out(person, options, _GLARING)
 
     def _may_own(self, bearer: Person, short: Person) -> bool:
-        """A passing "Tom Thumb" does not make every "Tom" his, nor is a lady called by her bare name."""
+        """Whether a much used given name may belong to one whose full name begins with it."""
         count = len(short.sightings)
         if count < _OFTEN or not bearer.sightings or not bearer.surnames:
             return True
-        if all(name.title in ("lady", "lord", "sir") for name in bearer.forms) and not short.titles:
-            return 3 * self._evidence(short, bearer).overlap >= min(count, len(bearer.sightings))
         evidence = self._evidence(short, bearer)
-        # A father and son of one name: both names are common, yet they are seldom found together.
-        if evidence.contrasts and _OFTEN < min(count, len(bearer.sightings)) > 3 * evidence.overlap:
+        rarer = min(count, len(bearer.sightings))
+        seldom_together = 3 * evidence.overlap < rarer
+        # A lady is not called by her bare name.
+        if all(name.title in ("lady", "lord", "sir") for name in bearer.forms) and not short.titles:
+            return not seldom_together
+        # The much named "Princess Mary" is not the much named "Mary Ash" of other scenes.
+        if short.titles - bearer.titles - _EVERYDAY_TITLES and count > 2 * _OFTEN:
+            return count < 5 * len(bearer.sightings) and not seldom_together
+        # A father and a son of one name.
+        is_junior = sum(sighting.before() == "young" for sighting in short.sightings) > 2
+        if rarer > _OFTEN and seldom_together and (is_junior or evidence.contrast > 0.8):
             return False
+        # A passing "Tom Thumb" does not make every "Tom" his.
         family = sum(self._surname_uses[surname] for surname in bearer.surnames)
-        return (
-            _OFTEN * len(bearer.sightings) >= count
-            or 5 * family >= count
-            or bearer.debut[0] <= short.debut[0]
-        )
+        is_introduction = bearer.debut[0] <= short.debut[0] and evidence.overlap > 0
+        return rarer > 2 or count < _OFTEN * rarer or family >= min(count / 5, 2 * _OFTEN) or is_introduction
 
     def _join_titled_surname(self, person: Person) -> None:
         word = core(person.forms[0])[0]
@@ -146,19 +148,29 @@ class Roster:
         options = [
             other
             for other in self._bearers(word, person)
-            if _titles_agree(person, other) and self._evidence(person, other).contrast < 1
             if word in other.surnames or not other.surnames or other.titles & person.titles
+            if _titles_agree(person, other) and not self._is_relative(other, person)
         ]
         if person.titles == {"miss"}:
             # Of several sisters the eldest is plain "Miss Ash", and the others need their given names.
             eldest = [other for other in options if not any(map(_is_miss_given, other.forms))]
             often = len(person.sightings) / 3
             options = [other for other in eldest if self._evidence(person, other).overlap >= often] or options
+        if person.gender is None:
+            options = [other for other in options if other.gender != FEMALE] or options
         holders = [other for other in options if person.titles <= other.titles]
         # Mary Ash may as well be the daughter of Mrs. Ash. That is weighed later, with married names.
         if person.titles & WIFELY_TITLES and not holders:
             options = [other for other in options if not other.sightings or not person.sightings]
         self._settle(person, self._clear_best(person, holders or options, "they have one surname"))
+
+    def _is_relative(self, bearer: Person, titled: Person) -> bool:
+        """A narrator who writes "Mr. John Ash" time after time may be telling him from "Mr. Ash"."""
+        evidence = self._evidence(titled, bearer)
+        in_full = sum(s.name.title in titled.titles and not s.spoken for s in bearer.sightings)
+        if in_full < max(_OFTEN, len(titled.sightings) / _OFTEN) or evidence.contrasts < 3:
+            return evidence.contrast >= 1
+        return evidence.contrast >= (1 if 2 * evidence.overlap > len(bearer.sightings) else 0.5)
 
     def _join_bare_surname(self, person: Person) -> None:
         word = core(person.forms[0])[0]
@@ -167,14 +179,20 @@ class Roster:
             person.surnames = {word}
         else:
             person.given = {word}
+        if options and len(person.sightings) < 2 * _OFTEN and decide_gender(person.sightings, LIKELY) == MALE:
+            options = [other for other in options if "mrs" not in other.titles]
         # By custom a bare surname is the man's.
         near = [other for other in options if self._evidence(person, other).overlap] or options
         men = [other for other in near if other.gender != FEMALE]
         self._share_out(person, men or options, _GLARING if len(options) == 1 else 2)
 
     def _join_bare_title(self, person: Person) -> None:
-        holders = self._bearers(f"{person.forms[0].title}.", person)
-        holders = [other for other in holders if self._evidence(person, other).contrast < 2]
+        title = person.forms[0].title
+        holders = [
+            other
+            for other in self._bearers(f"{title}.", person)
+            if _goes_by(other, title) and self._evidence(person, other).contrast < 1
+        ]
         if person.known is not None or not holders:
             if person.known is not None or person.described or any(speaks(s.head) for s in person.sightings):
                 self._settle(person, None)
@@ -184,9 +202,10 @@ class Roster:
         found = Counter(filter(None, owners))
         usual, count = found.most_common(1)[0] if found else (holders[0], 0)
         if 2 * found.total() < len(owners) and person.described and not _is_of_somewhere(usual):
-            self.doubts.append((person, usual, 0.75 if count else 0.5, "they have one title"))
+            self.doubts.append(Doubt(person, usual, 0.75 if count else 0.5, "they have one title"))
             self._settle(person, None)
             return
+        # The title is a name of one who mostly has it, and a passing description of the others.
         is_usual = 3 * count >= 2 * found.total()
         sightings, person.sightings = person.sightings, []
         for sighting, owner in zip(sightings, owners, strict=True):
@@ -206,7 +225,7 @@ class Roster:
         if best_support >= _CLEAR_LEAD * next_support:
             return best
         total = sum(support for support, _ in ranked)
-        self.doubts += [(person, other, support / total, reason) for support, other in ranked[:2]]
+        self.doubts += [Doubt(person, other, support / total, reason) for support, other in ranked[:2]]
         return None
 
     def _share_out(self, person: Person, options: list[Person], max_contrast: float) -> None:
@@ -215,12 +234,14 @@ class Roster:
         options = [other for other in options if evidence[other].contrast < max_contrast]
         if len(options) > 1:
             options = [other for other in options if other.sightings]
-        usual = max(options, key=lambda other: evidence[other].support, default=None)
+        words = set(person.forms[0].words)
+        claims = {other: evidence[other].support * _uses_of(words, other) ** 0.5 for other in options}
+        usual = max(options, key=lambda other: claims[other], default=None)
         if usual and len(options) > 1 and person.known is None:
             home = {sighting.scene for sighting in usual.sightings}
             rivals = [other for other in options if other is not usual]
             # One who is named twice in full does not own a name that is used a hundred times.
-            nearby = _Nearby([o for o in rivals if evidence[o].support * 5 >= evidence[usual].support])
+            nearby = _Nearby([o for o in rivals if 5 * claims[o] >= claims[usual]])
             sightings, person.sightings = person.sightings, []
             for sighting in sightings:
                 owner = None if sighting.scene in home else nearby.nearest(sighting)
@@ -241,32 +262,23 @@ class _Nearby:
         return next((person for (scene, _), person in around if scene == sighting.scene.index), None)
 
 
-def _is_same_name(words: list[str], longer: list[str]) -> bool:
-    if len(longer) < 2:
-        return False
-    if set(words) <= set(longer):
-        return True
-    if words[0] == longer[0]:
-        return len(words[-1]) > 4 and Levenshtein.distance(words[-1], longer[-1], score_cutoff=1) == 1
-    short, full = sorted((words[0], longer[0]), key=len)
-    is_pet_name = (
-        is_listed_pet_name(short, full) or is_listed_pet_name(full, short) or is_clipped(short, full)
-    )
-    return words[-1] == longer[-1] and is_pet_name
-
-
 def _titles_agree(person: Person, other: Person) -> bool:
-    """Miss Ash is not Mrs. Ash, nor Lady Ash; the Dean is not the Colonel."""
+    """Whether one who has the other's titles may also have this one before the surname."""
     mine, theirs = person.titles, other.titles
     if not mine or not theirs or mine & theirs:
         return True
-    both = mine | theirs
-    if "miss" in both and both & {"mrs", "lady", "widow"}:
-        return not person.surnames
-    return (
-        not ({"mr", "master"} <= both or {"mr", "sir"} <= both or {"mr", "lord"} <= both)
-        or not person.surnames
-    )
+    if person.gender == FEMALE and other.gender is None:
+        return False
+    return not any(mine & one and theirs & two for pair in _RIVAL_TITLES for one, two in (pair, pair[::-1]))
+
+
+def _uses_of(words: set[str], person: Person) -> int:
+    return sum(not words.isdisjoint(sighting.name.words) for sighting in person.sightings)
+
+
+def _goes_by(person: Person, title: str) -> bool:
+    uses = sum(sighting.name.title == title for sighting in person.sightings)
+    return uses > 1 or _OFTEN * uses >= len(person.sightings)
 
 
 def _is_miss_given(name: Name) -> bool:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from kg.reading.cast import lexicon
-from kg.reading.cast.company import Company, between
+from kg.reading.cast.company import Company, Pairs, between
 from kg.reading.cast.sighting import Group, Name
 
 # Two names of one person seldom stand side by side: less often than this, for each time that they are near.
 _MAX_CONTRAST = 0.24
-_PET_ENDINGS = ("ie", "ey", "y", "i", "s", "")
-_MIN_STEM = 3
 WIFELY_TITLES = frozenset(["mrs", "lady", "widow"])
 
 
@@ -30,6 +29,10 @@ class Person(Group):
     @property
     def debut(self) -> tuple[int, int]:
         return min(sighting.position for sighting in self.sightings)
+
+    @property
+    def spoken_share(self) -> float:
+        return sum(sighting.spoken for sighting in self.sightings) / max(len(self.sightings), 1)
 
     def admits(self, other: Person) -> bool:
         """Nothing rules out that the two are one."""
@@ -75,30 +78,21 @@ class Evidence:
         return (self.overlap + 5 * self.replies + 0.5) / (1 + 3 * self.contrast**2)
 
 
-def core(name: Name) -> list[str]:
-    """The words that tell one person from another: no initials or particles."""
-    if "of" in name.words:
-        return list(name.words[: name.words.index("of")]) or [" ".join(name.words)]
-    words = [word for word in name.words if len(word) > 1 and word not in ("the", "st", "saint")]
-    return [word for word in words if word not in lexicon.PARTICLES or word in ("al", "ben")] or list(
-        name.words
-    )
+class Doubt(NamedTuple):
+    one: Person
+    other: Person
+    score: float
+    reason: str
 
 
-def is_listed_pet_name(short: str, full: str) -> bool:
-    return full in lexicon.FULL_NAMES.get(short, ())
+def owners_of(people: list[Person]) -> dict[Name, Person]:
+    return {name: person for person in people for name in person.forms}
 
 
-def is_clipped(short: str, full: str) -> bool:
-    """As "Jav" or "Javvy" is from "Javlyn"."""
-    if (
-        short == full
-        or len(short) > len(full)
-        or (short in lexicon.GIVEN_NAMES and short not in lexicon.FULL_NAMES)
-    ):
-        return False
-    stems = [short.removesuffix(ending) for ending in _PET_ENDINGS if short.endswith(ending)]
-    stems += [stem[:-1] for stem in stems if stem[-2:-1] == stem[-1:]]
-    return any(
-        len(stem) >= _MIN_STEM and full.startswith(stem) and len(full) > len(stem) + 1 for stem in stems
-    )
+def partners_of(person: Person, pairs: Pairs, owners: dict[Name, Person]) -> Counter[Person]:
+    found: Counter[Person] = Counter()
+    for name in person.forms:
+        for other, count in pairs[name].items():
+            if owners.get(other, person) is not person:
+                found[owners[other]] += count
+    return found

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kg.reading.cast import lexicon
-from kg.reading.cast.cues import noun_type
+from kg.reading.cast.cues import LOCATION, noun_type
 from kg.reading.cast.sighting import Group, Name
 
 # A house and its grounds go by one name. A street or a bay is another place than its namesake.
@@ -22,6 +21,7 @@ def join_short_names(groups: Sequence[Group]) -> list[Group]:
         options = {
             other: None
             for name in group.names
+            if group.type is not LOCATION or not group.sightings[0].text.islower()
             for other in by_short_name[name.words]
             if other.type is group.type and other is not group and other.sightings
         }
@@ -40,5 +40,5 @@ def _short_names(name: Name) -> list[tuple[str, ...]]:
         at = words.index("of")
         return [words[:at], words[at + 1 :]] if words[at - 1] in _SEATS else [words[:at]]
     if words[-1] in _SEATS:
-        return [words[:-1]]
-    return [words[-1:]] if noun_type(words[-1]) and words[-1] not in lexicon.PLACE_NOUNS else []
+        return [words[:-1], words[-1:]]
+    return [words[-1:]] if noun_type(words[-1]) else []

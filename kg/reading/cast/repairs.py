@@ -6,6 +6,8 @@ from kg.reading.cast.spans import sighting_of
 
 Forms = dict[Name, list[Sighting]]
 
+_RARE = 3
+
 
 def repair(forms: Forms) -> None:
     _part_neighbours(forms)
@@ -14,15 +16,18 @@ def repair(forms: Forms) -> None:
 
 def _part_neighbours(forms: Forms) -> None:
     """In "At Ashby Mary slept", two names stand side by side."""
-    given = {name.words[0] for name in forms if len(name.words) > 1 and len(forms[name]) > 1}
-    for name in [name for name, sightings in forms.items() if len(sightings) == 1 and len(name.words) > 1]:
-        if halves := _halves(forms[name][0], forms, given):
+    given = {name.words[0] for name in forms if len(name.words) > 1 and len(forms[name]) > _RARE}
+    for name in [name for name in forms if len(forms[name]) <= _RARE and len(name.words) > 1]:
+        if Name("", name.words[::-1]) in forms and len(set(name.words)) > 1:
+            continue
+        pairs = [_halves(sighting, forms, given) for sighting in forms[name]]
+        if all(pairs):
             del forms[name]
-            for half in halves:
+            for half in (half for pair in pairs for half in pair):
                 forms.setdefault(half.name, []).append(half)
 
 
-def _halves(whole: Sighting, forms: Forms, given: set[str]) -> tuple[Sighting, Sighting] | None:
+def _halves(whole: Sighting, forms: Forms, given: set[str]) -> list[Sighting]:
     tokens = whole.scene.parsed.tokens
     for index in whole.indexes[1:]:
         if not (tokens[index - 1].text.istitle() and tokens[index].text.istitle()):
@@ -31,14 +36,19 @@ def _halves(whole: Sighting, forms: Forms, given: set[str]) -> tuple[Sighting, S
         right = sighting_of(whole.scene, tokens[index], whole.last)
         if not (left and right and left.name.words and right.name.words):
             continue
-        if len(forms.get(left.name, ())) < 2 or len(forms.get(right.name, ())) < 2:
-            continue
-        ends, opens = left.name.words[-1], right.name.words[0]
-        left_is_given = ends in given or ends in lexicon.GIVEN_NAMES
-        right_is_given = opens in lexicon.GIVEN_NAMES and len(forms[right.name]) > 5
-        if (right_is_given and not left_is_given) or opens == ends or opens in lexicon.CALENDAR:
-            return left, right
-    return None
+        stand_alone = len(forms.get(left.name, ())) > 1 and len(forms.get(right.name, ())) > _RARE
+        if stand_alone and _are_two(left.name, right.name, given):
+            return [left, right]
+    return []
+
+
+def _are_two(left: Name, right: Name, given: set[str]) -> bool:
+    ends, opens = left.words[-1], right.words[0]
+    if right.title or opens in lexicon.CALENDAR - lexicon.GIVEN_NAMES.keys():
+        return True
+    if ends in lexicon.GIVEN_NAMES or ends in given:
+        return opens == ends
+    return ends in lexicon.PLACES or (opens in lexicon.GIVEN_NAMES and opens in given)
 
 
 def _read_titles_as_surnames(forms: Forms) -> None:

@@ -22,7 +22,9 @@ _TAKES_OF = (
     | frozenset(lexicon.TITLES)
     | frozenset(lexicon.NOUN_GENDERS)
 )
+_NEVER_BEFORE_A_NAME = (lexicon.CALENDAR | lexicon.PEOPLES).difference(lexicon.GIVEN_NAMES)
 _MAX_WORDS = 6
+_MAX_TOKENS = 40
 
 
 def find_spans(scene: Scene, casing: Casing) -> Iterator[Sighting]:
@@ -45,28 +47,37 @@ class _Finder:
 
     def starts(self, token: Token) -> bool:
         if _INITIALS.fullmatch(token.text):
-            following = self._next(token)
-            return token.text[-1] == "." and following is not None and self.starts(following)
+            return self._is_initial_of_name(token)
         if token.lower in lexicon.ENDEARMENTS:
             following = self._next(token)
             if opens(token, self.tokens) or (following and _is_personal(following)):
                 return False
+        if token.text in ("Other", "One") and self.tokens[token.index - 1].lower == "the":
+            following = self._next(token)
+            return following is not None and self._is_name(following)
         return self._is_name(token)
+
+    def _is_initial_of_name(self, token: Token) -> bool:
+        following = self.tokens[token.index + 1 : token.index + _MAX_WORDS]
+        word = next((word for word in following if not _INITIALS.fullmatch(word.text)), None)
+        if word is None or word.sentence.paragraph != token.sentence.paragraph:
+            return False
+        return token.text[-1] == "." and self._is_name(word)
 
     def _is_name(self, token: Token) -> bool:
         if is_glued(self.scene, token.end):
             return False
         return self.casing.is_name(token, self.tokens) or bool(_ELIDED.fullmatch(token.text))
 
-    def _next(self, token: Token | None) -> Token | None:
-        if token is None or token is self.tokens[-1]:
+    def _next(self, token: Token) -> Token | None:
+        if token is self.tokens[-1]:
             return None
         following = self.tokens[token.index + 1]
         return following if following.sentence.paragraph == token.sentence.paragraph else None
 
     def run_from(self, token: Token) -> list[Token]:
         run = [token]
-        while more := self._continuation(run):
+        while len(run) < _MAX_TOKENS and (more := self._continuation(run)):
             run += more
         return run
 
@@ -100,11 +111,7 @@ class _Finder:
         word = fold(token.text)
         if word in ("mr", "mrs", "miss") and last not in lexicon.TITLES:
             return False
-        if (
-            last in lexicon.CALENDAR | lexicon.PEOPLES
-            and _is_personal(token)
-            and last not in lexicon.GIVEN_NAMES
-        ):
+        if last in _NEVER_BEFORE_A_NAME and _is_personal(token):
             return False
         return self._is_name(token) and not _is_other_argument(run[-1], token)
 
@@ -119,7 +126,11 @@ class _Finder:
         if link.lower == "of":
             return fold(last.text).removesuffix("s") in _TAKES_OF or fold(last.text) in _TAKES_OF
         if link.lower == "and":
+            if len(run) > 2 and run[-2].lower == "of":  # "the School of Law and Letters"
+                return all(self.casing.lower_count(word.lower) for word in (last, token))
             return len(run) == 1 and self._is_sign(last, token)
+        if link.text == "the":  # "Oren the Bold"
+            return len(run) == 1 and token.head is last and token.lower not in lexicon.TITLES
         if link.lower == "'s":
             return token.lower in lexicon.PLACE_NOUNS and token.text.istitle()
         return link.text in lexicon.PARTICLES and (self.casing.english or link.text in ("de", "von", "van"))
@@ -162,14 +173,14 @@ def _is_other_argument(last: Token, token: Token) -> bool:
 
 def sighting_of(scene: Scene, first: Token, last: Token) -> Sighting | None:
     end = last.end if _is_whole(last) else last.start + len(word_of(last.text))
-    text = normal_case(scene.parsed.text[first.start : end])
+    text = _normal_case(scene.parsed.text[first.start : end])
     name = Name.of(text)
     if len(name.words) > _MAX_WORDS:
         return None
     return Sighting(scene, first, last, end, text, name)
 
 
-def normal_case(text: str) -> str:
+def _normal_case(text: str) -> str:
     words = text.replace("_", " ").replace("*", " ").split()
     return " ".join(
         _quiet(word, index) if word.isupper() and not _NUMERAL.fullmatch(word) else word

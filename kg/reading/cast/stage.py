@@ -1,6 +1,6 @@
 """The steps from parsed scenes to entities."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from kg.model.reading import Likeness
@@ -9,17 +9,21 @@ from kg.reading.cast.casing import Casing
 from kg.reading.cast.company import Company
 from kg.reading.cast.cues import CHARACTER
 from kg.reading.cast.entries import enter
-from kg.reading.cast.kinds import decide_gender, decide_types, takes_article
+from kg.reading.cast.form import takes_article
+from kg.reading.cast.gender import FIRM, LIKELY, decide_gender
+from kg.reading.cast.kinds import decide_types
 from kg.reading.cast.known import KnownNames
 from kg.reading.cast.likeness import settle_likenesses
-from kg.reading.cast.people import Doubt, Roster
-from kg.reading.cast.person import Person
+from kg.reading.cast.people import Roster
+from kg.reading.cast.person import Doubt, Person
 from kg.reading.cast.places import join_short_names
 from kg.reading.cast.repairs import repair
 from kg.reading.cast.sighting import Group, Name, Sighting
 from kg.reading.cast.spans import find_spans
 from kg.reading.cast.things import find_things
 
+# A word that more of the author's entries share than this points to none of them.
+_MAX_NAMESAKES = 3
 _NOT_ENGLISH = "Reading is English only: this text has its structure, names and search, but no facts."
 
 
@@ -81,7 +85,7 @@ def _join_people(book: Book, groups: list[Group]) -> tuple[list[Person], list[Do
         Person(
             CHARACTER,
             group.sightings,
-            decide_gender(group.sightings, min_votes=3),
+            decide_gender(group.sightings, FIRM),
             group.known,
             forms=[group.sightings[0].name],
             described=takes_article(group.sightings),
@@ -93,7 +97,7 @@ def _join_people(book: Book, groups: list[Group]) -> tuple[list[Person], list[Do
     roster = Roster(people, company)
     doubts = roster.doubts + settle_likenesses(roster.people, company)
     for person in roster.people:
-        person.gender = person.gender or decide_gender(person.sightings, min_votes=1)
+        person.gender = person.gender or decide_gender(person.sightings, LIKELY)
     return roster.people, doubts
 
 
@@ -101,11 +105,16 @@ def _unseen_names(book: Book, people: list[Person]) -> Iterator[Person]:
     """The author's "Mary Ash" may be the text's "Mary", though the text never has her name in full."""
     seen = {person.forms[0] for person in people}
     words = {word for name in seen for word in name.words}
-    for index, entry in enumerate(book.hints.entities):
-        for name in map(Name.of, entry.names if entry.type is CHARACTER else ()):
-            if name not in seen and not words.isdisjoint(name.words):
-                seen.add(name)
-                yield Person(CHARACTER, gender=name.gender, known=index, forms=[name])
+    unseen = {
+        name: index
+        for index, entry in enumerate(book.hints.entities)
+        for name in map(Name.of, entry.names if entry.type is CHARACTER else ())
+        if name not in seen
+    }
+    bearers = Counter(word for name in unseen for word in name.words if word in words)
+    for name, index in unseen.items():
+        if any(0 < bearers[word] <= _MAX_NAMESAKES for word in name.words):
+            yield Person(CHARACTER, gender=name.gender, known=index, forms=[name])
 
 
 def _by_entry(groups: Iterable[Group]) -> list[Group]:
@@ -119,7 +128,7 @@ def _by_entry(groups: Iterable[Group]) -> list[Group]:
 
 def _likenesses(doubts: list[Doubt], keys: dict[Group, str]) -> list[Likeness]:
     found: dict[frozenset[Person], Likeness] = {}
-    for one, other, score, reason in sorted(doubts, key=lambda doubt: -doubt[2]):
+    for one, other, score, reason in sorted(doubts, key=lambda doubt: -doubt.score):
         if one in keys and other in keys and one.admits(other):
             found.setdefault(
                 frozenset((one, other)), Likeness(keys[one], keys[other], round(score, 2), reason)

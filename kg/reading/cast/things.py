@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
@@ -17,6 +18,7 @@ _SHORT_STORY = 1200
 _BAR_GROWTH = 0.33
 _NOVEL = 15_000
 _MIN_HANDLED_SHARE = 0.15
+_MIN_DEFINITE_RATIO = 2.5
 
 
 def find_things(book: Book, taken: set[tuple[int, int]]) -> Iterator[Group]:
@@ -43,22 +45,25 @@ def _phrases(scene: Scene, taken: set[tuple[int, int]], *, short: bool) -> Itera
         last = _noun_after(token, tokens, short=short)
         if last is None or last.lemma in lexicon.INTANGIBLE:
             continue
-        start = last.index
-        while start - 1 > token.index and _qualifies(tokens[start - 1]):
-            start -= 2 if tokens[start - 1].text == "-" else 1
-        start = max(start, token.index + 1)
-        while start > token.index + 1 and is_glued(scene, tokens[start].start - 1):
-            start -= 1
-        while last is not tokens[-1] and is_glued(scene, last.end):
-            last = tokens[last.index + 1]
-        text = " ".join(scene.parsed.text[tokens[start].start : last.end].split())
-        if (
-            (text.islower() or "_" in text)
-            and (scene.index, start) not in taken
-            and (scene.index, last.index) not in taken
-        ):
-            name = Name.of(text)
-            yield Sighting(scene, tokens[start], last, last.end, text, name)
+        first, last = _widen(scene, token, last)
+        text = " ".join(scene.parsed.text[first.start : last.end].split())
+        is_free = (scene.index, first.index) not in taken and (scene.index, last.index) not in taken
+        if is_free and (text.islower() or "_" in text):
+            yield Sighting(scene, first, last, last.end, text, Name.of(text))
+
+
+def _widen(scene: Scene, determiner: Token, noun: Token) -> tuple[Token, Token]:
+    tokens = scene.parsed.tokens
+    start, end = noun.index, noun.index
+    while start - 1 > determiner.index:
+        before = tokens[start - 1]
+        is_compound = before.dep == "compound" and before.lower not in lexicon.COLOURS
+        if not (is_compound or "-" in (before.text, tokens[start].text) or is_glued(scene, before.end)):
+            break
+        start -= 1
+    while end + 1 < len(tokens) and is_glued(scene, tokens[end].end):
+        end += 1
+    return tokens[start], tokens[end]
 
 
 def _noun_after(determiner: Token, tokens: list[Token], *, short: bool) -> Token | None:
@@ -72,10 +77,6 @@ def _noun_after(determiner: Token, tokens: list[Token], *, short: bool) -> Token
     return noun if is_noun and 0 < noun.index - determiner.index < 6 else None
 
 
-def _qualifies(token: Token) -> bool:
-    return token.text == "-" or (token.dep == "compound" and token.lower not in lexicon.COLOURS)
-
-
 def _kind(sightings: Sequence[Sighting], length: int) -> EntityType | None:
     noun = sightings[0].last.lower
     bar = max(1.0, length / _SHORT_STORY) ** _BAR_GROWTH
@@ -85,22 +86,26 @@ def _kind(sightings: Sequence[Sighting], length: int) -> EntityType | None:
     if uses["speaks"] or noun in lexicon.PERSON_NOUNS or sightings[0].last.lemma in lexicon.PERSON_NOUNS:
         return CHARACTER if _is_someone(sightings, uses, bar) else None
     if length <= _SHORT_STORY:
-        return _kind_in_short_story(noun, uses)
+        return _kind_in_short_story(sightings[0], uses)
     definite = sum(sighting.before() == "the" for sighting in sightings)
     if noun in lexicon.PLACE_NOUNS:
         particular = noun not in lexicon.ANYWHERE or len(sightings[0].name.words) > 1
-        visited = uses["entered"] + uses["contains"] / 2
+        visited = uses["entered"] + (uses["contains"] + uses["setting"]) / 2
         return LOCATION if particular and uses["entered"] and min(visited, definite / 2) >= bar else None
     handled = uses["transferred"] + uses["handled"] / 2
     if noun not in lexicon.ITEM_NOUNS:
         handled = handled / (3 if length > _NOVEL else 1.5) if uses["transferred"] else 0
     often = uses["transferred"] + uses["handled"] >= _MIN_HANDLED_SHARE * len(sightings)
-    return ITEM if often and handled >= bar * 0.7 and definite >= bar * 0.7 else None
+    # "A letter" and "a letter" again are many letters, not one that matters.
+    is_one = definite >= _MIN_DEFINITE_RATIO * (sum(s.before() in ("a", "an") for s in sightings) - 1)
+    return ITEM if often and is_one and handled >= bar * 0.7 and definite >= bar * 0.7 else None
 
 
-def _kind_in_short_story(noun: str, uses: Counter[str]) -> EntityType | None:
-    is_place = noun in lexicon.PLACE_NOUNS
-    if uses["entered"] or (is_place and (uses["contains"] or uses["left"])):
+def _kind_in_short_story(sighting: Sighting, uses: Counter[str]) -> EntityType | None:
+    noun = sighting.last.lower
+    # "The blue pantry" that nobody enters is a cupboard.
+    is_place = noun in lexicon.PLACE_NOUNS and sighting.first.lower not in lexicon.COLOURS
+    if uses["entered"] or (is_place and (uses["contains"] or uses["setting"] or uses["left"])):
         return LOCATION
     if is_place:
         return None
@@ -131,7 +136,9 @@ def _use(sighting: Sighting) -> str:
     if speaks(noun) and noun.dep == "nsubj":
         return "speaks"
     if noun.dep == "dobj":
-        return _use_as_object(governor.lemma)
+        # One gives a shrug and takes a sip.
+        is_idiom = sighting.before() in ("a", "an") and governor.lemma in ("give", "take", "get", "draw")
+        return "" if is_idiom and noun.lemma not in lexicon.ITEM_NOUNS else _use_as_object(governor.lemma)
     if noun.dep in ("nsubj", "nsubjpass"):
         preposition = governor.child("prep")
         is_placed = preposition and preposition.lower in ("in", "inside", "on", "under")
@@ -161,7 +168,9 @@ def _use_after_preposition(preposition: Token) -> str:
         return "entered"
     if verb.lemma in lexicon.HANDLING and preposition.lower in _CONTAINING:
         return "contains"
-    return "contains" if preposition.lower in ("in", "inside") and verb.pos in ("AUX", "VERB") else ""
+    if preposition.lower not in ("in", "inside") or verb.pos not in ("AUX", "VERB"):
+        return ""
+    return "contains" if verb.lemma in ("be", "lie") else "setting"
 
 
 def _with_article(sighting: Sighting) -> Sighting | None:
@@ -169,12 +178,9 @@ def _with_article(sighting: Sighting) -> Sighting | None:
     article = sighting.last.child("det")
     if article is None or article.lower != "the":
         return None
-    if article.index + 1 == sighting.first.index:
-        sighting = Sighting(
-            sighting.scene, article, sighting.last, sighting.end, sighting.text, sighting.name
-        )
-        sighting.text = f"the {sighting.text}"
-    return sighting
+    if article.index + 1 != sighting.first.index:
+        return replace(sighting, is_description=True)
+    return replace(sighting, first=article, text=f"the {sighting.text}")
 
 
 def _by_colour(sightings: list[Sighting]) -> list[list[Sighting]]:

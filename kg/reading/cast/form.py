@@ -1,0 +1,83 @@
+"""One name with all its sightings, and how the book uses it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from kg.reading.cast import lexicon
+from kg.reading.cast.cues import speaks
+from kg.reading.cast.sighting import Name, Sighting
+
+_DETERMINERS = frozenset("the a an this that every some no these those".split())
+_MODIFIERS = ("amod", "compound", "nmod")
+# The parser takes a stray word for a speaker now and then, but less often than this.
+_MIN_SPEAKING_SHARE = 0.05
+
+
+class Form:
+    def __init__(self, name: Name, sightings: Sequence[Sighting], personal_words: set[str]) -> None:
+        """`personal_words` are those found so far in the full or titled names of characters."""
+        self.title, self.words = name
+        self.sightings = sightings
+        self.personal_words = personal_words
+        self.count = len(sightings)
+        self.has_article = takes_article(sightings)
+        self.speeches = sum(speaks(sighting.head) and not sighting.spoken for sighting in sightings)
+
+    @property
+    def is_speaker(self) -> bool:
+        return self.speeches > _MIN_SPEAKING_SHARE * self.count
+
+    @property
+    def is_given_name(self) -> bool:
+        return self.words[0] in lexicon.GIVEN_NAMES and not self.has_article
+
+    @property
+    def is_personal(self) -> bool:
+        return not self.personal_words.isdisjoint((self.words[0], self.words[-1]))
+
+    @property
+    def is_family(self) -> bool:
+        """As "the Ashes"."""
+        is_plural = not self.personal_words.isdisjoint(singulars(self.words[-1]))
+        return is_plural and (self.has_article or not self.is_personal)
+
+    @property
+    def noun(self) -> str:
+        """The word that may say what it is: "Park" in "Ashby Park", "Order" in "Order of the Ash"."""
+        return self.words[self.words.index("of", 1) - 1] if "of" in self.words[1:] else self.words[-1]
+
+    @cached_property
+    def acts(self) -> bool:
+        return self.speeches > 0 or any(map(_acts, self.sightings))
+
+    @cached_property
+    def modifying_share(self) -> float:
+        """How often it only qualifies another noun, as in "Venetian blinds"."""
+        return sum(map(_modifies, self.sightings)) / self.count
+
+
+def singulars(word: str) -> list[str]:
+    return [word.removesuffix(ending) for ending in ("s", "es") if word.endswith(ending)]
+
+
+def takes_article(sightings: Sequence[Sighting]) -> bool:
+    return 2 * sum(map(_has_article, sightings)) > len(sightings)
+
+
+def _has_article(sighting: Sighting) -> bool:
+    if sighting.first.lower == "the" or sighting.is_description:
+        return True
+    if sighting.before() in ("the", "a", "an"):
+        return not _modifies(sighting)
+    article = sighting.head.child("det")
+    return article is not None and article.lower in _DETERMINERS
+
+
+def _acts(sighting: Sighting) -> bool:
+    head = sighting.head
+    return head.dep == "nsubj" and head.head.lemma in lexicon.LIVING
+
+
+def _modifies(sighting: Sighting) -> bool:
+    head = sighting.head
+    return head.dep in _MODIFIERS and head.head.pos != "VERB" and sighting.after() != "'s"

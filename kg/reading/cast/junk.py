@@ -1,0 +1,83 @@
+"""Capitalised words that name nothing for a story bible, and how much proof the others need."""
+
+import math
+
+from kg.model.vocabulary import EntityType
+from kg.reading.cast import lexicon
+from kg.reading.cast.casing import Casing
+from kg.reading.cast.cues import CHARACTER, noun_type
+from kg.reading.cast.form import Form, singulars
+
+_ADJECTIVE_ENDINGS = ("ian", "an", "ish", "ic", "ese")
+_GERMAN_DETERMINERS = frozenset(
+    "der die das den dem des ein eine einen einem einer im am zum zur vom ins sein seine ihre ihr".split()
+)
+# In a text of more tokens than this, a word that is seen once or twice must show what it names.
+_LONG_TEXT = 8000
+_MIN_EVERYDAY_SIGHTINGS = 3
+# Scores, on the scale of the cues: nothing against it, one fair cue, one good cue, more than one.
+_UNOPPOSED, _HINTED, _SHOWN, _PROVED = 0.4, 1.0, 2.5, 3.5
+_PROOF_PER_SIGHTING = 0.6
+
+
+def is_no_name(form: Form) -> bool:
+    words = form.words
+    if lexicon.NUMBERS.issuperset(words):
+        return not form.speeches
+    if all(word in lexicon.INVOKED or word in ("of", "good") for word in words):
+        return not (form.is_given_name and form.acts)
+    if not lexicon.CALENDAR.isdisjoint((words[0], *singulars(words[0]))):
+        return not (form.is_given_name and (len(words) > 1 or form.acts))
+    return all(map(_is_nationality, words)) or form.is_family or _is_adjective(form)
+
+
+def is_foreign_noun(form: Form) -> bool:
+    """German gives every noun a capital."""
+    return any(s.before() in _GERMAN_DETERMINERS for s in form.sightings) and not form.is_given_name
+
+
+def is_passing_role(form: Form, casing: Casing) -> bool:
+    """A novel's one "Professor of Law" is no character."""
+    is_role = form.words[0] == "of" or (not form.title and form.noun in lexicon.PERSON_NOUNS)
+    return is_role and form.count == 1 and casing.length > _LONG_TEXT and not form.is_given_name
+
+
+def _is_nationality(word: str) -> bool:
+    stems = (word, *singulars(word), word.removesuffix("man"), word.removesuffix("men"))
+    return not lexicon.PEOPLES.isdisjoint(stems)
+
+
+def _is_adjective(form: Form) -> bool:
+    if form.is_given_name or form.acts or " ".join(form.words) in lexicon.PLACES:
+        return False
+    if form.is_personal or (len(form.words) > 1 and noun_type(form.noun)):
+        return False
+    last = form.words[-1]
+    looks_like_one = last.endswith(_ADJECTIVE_ENDINGS)
+    if all(sighting.last.pos in ("ADJ", "VERB", "ADV", "INTJ") for sighting in form.sightings):
+        return lexicon.in_dictionary(last) or (looks_like_one and form.count == 1)
+    return form.modifying_share > (0.4 if looks_like_one else 0.7)
+
+
+def bar(form: Form, kind: EntityType, casing: Casing) -> float:
+    """The score that a name needs. Everyday words take capitals for many reasons, so they need more."""
+    words = [word for word in form.words if word not in ("of", "the", "and")] or list(form.words)
+    proof = max(_PROVED, _PROOF_PER_SIGHTING * form.count * (1 if kind is CHARACTER else 0.5))
+    if form.is_given_name:
+        return _HINTED
+    if len(words) == 1 and casing.is_common(words[0]) and not form.is_personal:
+        return proof + _HINTED if form.speeches or form.count >= _MIN_EVERYDAY_SIGHTINGS else math.inf
+    is_everyday = all(map(casing.lower_count, words))
+    if form.has_article:
+        if 2 * sum(s.before() in ("a", "an") for s in form.sightings) > form.count and not form.speeches:
+            return math.inf
+        return 0.85 * (proof if kind is CHARACTER else _PROVED if is_everyday else 1.5 * _HINTED)
+    if form.is_personal:
+        return _UNOPPOSED
+    if casing.length <= _LONG_TEXT:
+        return _SHOWN if is_everyday else _HINTED if all(map(lexicon.in_dictionary, words)) else _UNOPPOSED
+    if is_everyday:
+        return proof
+    if all(map(lexicon.in_dictionary, words)):
+        return proof if kind is CHARACTER else _SHOWN
+    return _HINTED

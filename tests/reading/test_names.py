@@ -1,0 +1,232 @@
+"""Which names are found, what they name, and which of them are one character's."""
+
+import pytest
+
+from kg.model.reading import Hints, KnownEntity, MentionKind
+from kg.model.vocabulary import EntityType
+from kg.reading.book import Book, Scene
+from kg.reading.cast import find_cast
+from kg.reading.parse import parse_scenes
+from kg.reading.quotes import find_quotes
+
+
+def cast(*texts, known=()):
+    scenes = [Scene(index, index, "", parsed) for index, parsed in enumerate(parse_scenes(texts))]
+    book = Book(scenes, Hints(tuple(known)))
+    find_quotes(book)
+    find_cast(book)
+    return book
+
+
+def types(book):
+    return {entity.names[0]: entity.type for entity in book.entities.values()}
+
+
+def characters(book):
+    return {frozenset(entity.names) for entity in book.entities.values() if entity.type == "character"}
+
+
+def entity_named(book, name):
+    [entity] = [entity for entity in book.entities.values() if name in entity.names]
+    return entity
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "kind"),
+    [
+        ("Zhevik laughed. The rain fell.", "Zhevik", "character"),
+        ("They waited for Dr. J. R. Pell.", "Dr. J. R. Pell", "character"),
+        ("He bowed to Inès de Varenne, who smiled.", "Inès de Varenne", "character"),
+        ("She nodded at Mr. O’Dare.", "Mr. O’Dare", "character"),
+        ('"ODRIC!" she cried, and Odric turned.', "Odric", "character"),
+        ('"It was when Tansy was with us," he said.', "Tansy", "character"),
+        ('"I miss Miss Wren\'s stew," he said.', "Miss Wren", "character"),
+        ('"Sit down," said the Ferryman.', "Ferryman", "character"),
+        ('"Sit down," said the stranger.', "the stranger", "character"),
+        ("They rode to Vhalmor and slept in Vhalmor.", "Vhalmor", "location"),
+        ("They met on Agnes Street.", "Agnes Street", "location"),
+        ("He swore to serve the Order of the Thorn.", "Order of the Thorn", "faction"),
+        ("Her father fell at the Battle of Ostrel.", "Battle of Ostrel", "event"),
+        ("She drew the Ember Blade.", "Ember Blade", "item"),
+        ("For years she had studied Umbramancy.", "Umbramancy", "lore"),
+    ],
+)
+def test_finds_a_name_and_its_type(text, name, kind):
+    assert types(cast(text)).get(name) == kind
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No one came. Luck was with her.",
+        "It rained on Tuesday, and all through October.",
+        "She spoke French to the Italians and bought Venetian glass.",
+        '"Oh! Good God! Thank Heaven," she said.',
+        "Silence fell. Nothing moved.",
+        '"D\'you know?" he said. "STOP THAT NOW!"',
+        "He gave a shrug and took a deep breath.",
+    ],
+)
+def test_finds_no_junk(text):
+    assert types(cast(text)) == {}
+
+
+def test_a_family_is_not_a_character():
+    assert characters(cast("Mr. Pell bowed. She had never liked the Pells.")) == {frozenset(["Mr. Pell"])}
+
+
+def test_a_word_is_a_name_only_where_it_is_used_as_one():
+    text = "She waited until Will came. Will you stay? They will."
+    [scene] = cast(text).scenes
+    assert [mention.start for mention in scene.found.mentions] == [text.index("Will")]
+
+
+def test_a_mention_leaves_out_the_possessive():
+    text = "Odric’s horse was lame, so Odric walked."
+    [scene] = cast(text).scenes
+    assert [(text[m.start : m.end], m.name) for m in scene.found.mentions] == [("Odric", "Odric")] * 2
+
+
+def test_things_and_rooms_in_a_very_short_story():
+    book = cast("Mary went to the kitchen. She picked up the apple. Isla moved the peas to the red_basket.")
+    assert types(book) == {
+        "Mary": "character",
+        "Isla": "character",
+        "kitchen": "location",
+        "apple": "item",
+        "peas": "item",
+        "red_basket": "item",
+    }
+
+
+def test_colours_tell_things_apart():
+    book = cast("Mary put the key in the red box. Then she moved the key to the blue box.")
+    assert {"red box", "blue box", "key"} <= types(book).keys()
+
+
+def test_a_longer_story_keeps_only_the_things_that_recur():
+    filler = "The rain fell on and on, and nobody spoke of it at all. " * 300
+    found = types(
+        cast(
+            "Mara picked up the spoon. Mara carried the lantern.",
+            filler,
+            "Mara gave the lantern to Odric. Odric hid the lantern.",
+        )
+    )
+    assert (found.get("lantern"), found.get("spoon")) == ("item", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "gender"),
+    [
+        ("Zhevik smiled and raised her hand. Zhevik knew that she was late.", "female"),
+        ("Zhevik, a tall man, smiled.", "male"),
+        ("Lady Zhevik smiled. Later Zhevik slept.", "female"),
+        ("Zhevik smiled.", None),
+    ],
+)
+def test_gender(text, gender):
+    assert entity_named(cast(text), "Zhevik").gender == gender
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Mara Voss came in. Mara sat down. Miss Voss smiled.", ["Mara Voss|Mara|Miss Voss"]),
+        ("Mr. Pell came in. Mrs. Pell frowned. Pell sat down.", ["Mr. Pell|Pell", "Mrs. Pell"]),
+        ("Captain Pell came in. The Captain smiled. The Captain sat.", ["Captain Pell|Captain"]),
+        ('"Go," said the Creature. Later Creature wept.', ["Creature"]),
+        ('Margaret came in.\n\n"Sit, Peggy," he said.\n\n"No," said Margaret.', ["Margaret|Peggy"]),
+        ('Tesmeralda came in. "Sit down, Tessie," he said.', ["Tesmeralda|Tessie"]),
+        ("Margaret and Peggy came in.", ["Margaret", "Peggy"]),
+        ("Ruth Pell smiled. Ann Pell frowned.", ["Ruth Pell", "Ann Pell"]),
+        ("Mrs. Pell kissed Ruth Pell.", ["Mrs. Pell", "Ruth Pell"]),
+        ("Ruth Pell came in. Mrs. Pell was tired.", ["Ruth Pell|Mrs. Pell"]),
+        ('"Go," said Mr. Pell.\n\n"No," said Mr. Hugh Pell.', ["Mr. Pell", "Mr. Hugh Pell"]),
+        ("Greycloak smiled. Odric slept. Greycloak was Odric.", ["Greycloak", "Odric"]),
+        ("Professor King came in. King smiled.", ["Professor King|King"]),
+    ],
+)
+def test_joins_the_names_of_one_character(text, expected):
+    assert characters(cast(text)) == {frozenset(names.split("|")) for names in expected}
+
+
+def test_the_full_name_heads_the_entry():
+    book = cast("Mara smiled. Mara sat. Miss Voss slept. MARA VOSS woke. Mara ran.")
+    assert entity_named(book, "Mara").names[0] == "Mara Voss"
+
+
+def test_a_shared_given_name_goes_to_the_bearer_in_its_scene():
+    book = cast("Hugh Pell came in. Hugh smiled.", "Hugh Varley came in. Hugh frowned.")
+    owners = [{book.entities[m.entity].names[0] for m in scene.found.mentions} for scene in book.scenes]
+    assert owners == [{"Hugh Pell"}, {"Hugh Varley"}]
+
+
+def test_a_shared_title_describes_its_bearer_in_each_scene():
+    book = cast(
+        'Captain Pell came in. "Go," said the captain.', 'Captain Varley came in. "Stay," said the captain.'
+    )
+    last = [scene.found.mentions[-1] for scene in book.scenes]
+    assert [(book.entities[m.entity].names, m.kind) for m in last] == [
+        (["Captain Pell"], MentionKind.DESCRIPTION),
+        (["Captain Varley"], MentionKind.DESCRIPTION),
+    ]
+
+
+def test_a_doubtful_pair_is_kept_apart_and_proposed():
+    book = cast("Rosalind smiled. Later Rosalynd slept, and then Rosalynd woke.")
+    [likeness] = book.likenesses
+    assert {book.entities[key].names[0] for key in (likeness.a, likeness.b)} == {"Rosalind", "Rosalynd"}
+    assert likeness.score >= 0.75
+
+
+def test_a_house_has_a_short_name():
+    book = cast("They drove to Ostrel Park. They dined at Ostrel.")
+    assert entity_named(book, "Ostrel").names == ["Ostrel Park", "Ostrel"]
+
+
+def entry(kind, *names):
+    return KnownEntity(EntityType(kind), names)
+
+
+def test_the_authors_type_and_names_win():
+    known = [entry("item", "Whisper", "the old sword"), entry("location", "Nowhere Else")]
+    [entity] = cast("Whisper sang. She cleaned the old sword.", known=known).entities.values()
+    assert (entity.type, entity.known, set(entity.names)) == ("item", 0, {"Whisper", "the old sword"})
+
+
+def test_two_entries_are_never_joined():
+    known = [entry("character", "Mara"), entry("character", "Mara Voss")]
+    book = cast("Mara Voss came in. Mara sat down.", known=known)
+    assert {entity.names[0]: entity.known for entity in book.entities.values()} == {"Mara": 0, "Mara Voss": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("Mara", "Mara Voss came in. Mara sat. Miss Voss smiled."), ("Mara Voss", "Mara sat. Mara smiled.")],
+)
+def test_other_names_join_an_entry(name, text):
+    [entity] = cast(text, known=[entry("character", name)]).entities.values()
+    assert entity.known == 0
+
+
+def test_an_entry_does_not_claim_a_common_word():
+    book = cast("They will go. Will you come? She rose.", known=[entry("character", "Will", "Rose")])
+    assert book.entities == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Aquella noche llegó Ramiro a la casa, y nadie quiso abrirle la puerta.",
+        "Am Abend kam Ramiro in das Haus, und niemand wollte ihm die Tür öffnen.",
+    ],
+)
+def test_other_languages_get_names_and_one_notice(text):
+    book = cast(text, text)
+    assert (list(types(book)), book.english, len(book.notices)) == (["Ramiro"], False, 1)
+
+
+@pytest.mark.parametrize("text", ["", "* * *", "Mara slept.", "A. B. C. " * 500])
+def test_scant_text_is_taken_for_english(text):
+    assert cast(text).notices == []
