@@ -1,10 +1,12 @@
 """Keeps every test out of the user's own data, and gives a real Neo4j to those that ask for one."""
 
 import os
+import uuid
 from contextlib import contextmanager
 
 import pytest
 
+import kg
 from kg.runtime import connection, server
 
 CONTAINER_IMAGE = "neo4j:5.26-community"
@@ -41,3 +43,19 @@ def container_server(environment):
         environment.setenv("NEO4J_USERNAME", container.username)
         environment.setenv("NEO4J_PASSWORD", container.password)
         yield
+
+
+@pytest.fixture(scope="session")
+def library(database):
+    with kg.Library() as opened:
+        yield opened
+
+
+@pytest.fixture
+def story_name(library):
+    """A name that no story has. Stories whose names start with it are deleted afterwards."""
+    name = f"test-{uuid.uuid4().hex[:8]}"
+    yield name
+    for story in library.stories():
+        if story.name.startswith(name):
+            library.delete(story.name)
