@@ -74,6 +74,28 @@ class Story:
         ("Oren died that winter.", "Oren is dead", "life", "dead", None),
         ("Oren was found dead.", "Oren is dead", "life", "dead", None),
         ("Tam killed Oren.", "Oren was killed by Tam", "killer", None, "Tam"),
+        ("Mara and Tam were twins.", "Mara is Tam's twin", "kin", "twin", "Tam"),
+        ("Tam was the son of Oren and Ilsa.", "Tam is Ilsa's son", "kin", "son", "Ilsa"),
+        ("Mara, nineteen, sat down.", "Mara is nineteen years old", "age", "19", None),
+        ("Nineteen-year-old Mara came in.", "Mara is nineteen years old", "age", "19", None),
+        ("Oren was six feet tall.", "Oren is six feet tall", None, None, None),
+        ("Oren was blind in one eye.", "Oren is blind in one eye", None, None, None),
+        ("Oren was by no means deaf.", "Oren is not deaf", None, None, None),
+        ("Oren walked with a limp.", "Oren walks with a limp", None, None, None),
+        ("A scar ran across Oren's left cheek.", "Oren has a scar on the left cheek", None, None, None),
+        ("Mara pulled at Oren's ragged cloak.", "Oren wears a ragged cloak", None, None, None),
+        ("Oren kept the inn at Karn.", "Oren keeps the inn at Karn", None, None, "Karn"),
+        ("Mara could see in the dark.", "Mara can see in the dark", None, None, None),
+        ("Mara had never learned to swim.", "Mara cannot swim", None, None, None),
+        ("Mara came from Karn.", "Mara comes from Karn", None, None, "Karn"),
+        ("Mara had lived in Karn all her life.", "Mara has lived in Karn all her life", "home", None, "Karn"),
+        ("The lantern was made of brass.", "lantern is made of brass", None, None, None),
+        ("The Guild controlled the harbour.", "Guild controls the harbour", None, None, None),
+        ("Only the Wardens could open the gate.", "Wardens alone can open the gate", None, None, None),
+        ("The fever killed Oren.", "Oren is dead", "life", "dead", None),
+        ("They found Oren's body in the snow.", "Oren is dead", "life", "dead", None),
+        ("Oren did not survive the night.", "Oren is dead", "life", "dead", None),
+        ("Tam stabbed Oren to death.", "Oren was killed by Tam", "killer", None, "Tam"),
         ("Tam killed Oren.", "Tam killed Oren", None, None, "Oren"),
         ("Oren came back to life.", "Oren has returned from death", "life", "returned", None),
         ("Mara smashed the lantern.", "lantern is destroyed", "life", "destroyed", None),
@@ -94,6 +116,8 @@ def test_narration_gives_facts(text, fact, attribute, value, other):
     ("text", "fact"),
     [
         ("Mara used to live in Karn.", "Mara used to live in Karn"),
+        ("Oren was no longer a soldier.", "Oren was a soldier"),
+        ("Oren had left the Guild.", "Oren was a member of the Guild"),
         ("Oren had been a soldier.", "Oren was a soldier"),
     ],
 )
@@ -114,6 +138,9 @@ def test_what_no_longer_holds_is_former(text, fact):
         ("The lantern is in the chest.", "lantern is in the chest", "chest"),
         ("Tam hid the lantern in the chest.", "lantern is in the chest", "chest"),
         ("Tam went to the cellar. Tam put down the lantern.", "lantern is in the cellar", "cellar"),
+        ("Mara followed Tam into the kitchen.", "Tam is in the kitchen", "kitchen"),
+        ("Mara slipped the lantern into her pocket.", "lantern is held by Mara", "Mara"),
+        ("The lantern was gone.", "lantern is missing", None),
         ("Tam dropped the lantern.", "lantern is no longer held by Tam", None),
     ],
 )
@@ -151,6 +178,11 @@ def test_backstory_moves_nobody():
         "Mara wanted to go to Karn.",
         "Mara did not go to the cellar.",
         "Mara did not believe that Oren was dead.",
+        "Mara went to the cellar every evening.",
+        "Mara could hear the bells.",
+        "At about four-thirty, Mara was tired.",
+        "Oren stroked his false beard.",
+        "The news killed Oren's appetite.",
         "Mara was angry.",
         "Mara was proud of the cake.",
         "Mara's face was red.",
@@ -223,6 +255,8 @@ def test_a_statement_uses_no_name_from_later():
         ("Greycloak was none other than Oren.", Voice.NARRATED),
         ("Greycloak had been Oren all along.", Voice.NARRATED),
         ("Oren, known as Greycloak, sat down.", Voice.NARRATED),
+        ("Greycloak and Oren were one and the same.", Voice.NARRATED),
+        ("Greycloak turned out to be Oren.", Voice.NARRATED),
         ("Oren called himself Greycloak.", Voice.NARRATED),
         ('"My real name is Oren," said Greycloak.', Voice.SAID),
         ("Mara suspected that Greycloak was really Oren.", Voice.BELIEVED),
@@ -254,3 +288,47 @@ def test_other_languages_give_no_claims():
     story = Story("Mara était la sœur de Tam, et elle habitait dans une petite maison près de Karn. " * 30)
     assert story.reading.notices
     assert story.claims == []
+
+
+@pytest.mark.parametrize(
+    ("text", "believer", "is_fact"),
+    [
+        ("Mara believed Oren to be dead.", "Mara", False),
+        ("Mara thought Oren dead.", "Mara", False),
+        ("Mara had always believed that Oren was dead.", "Mara", False),
+        ("Mara learned of Oren's death.", "Mara", True),
+        ("Mara told Tam about Oren's death.", "Tam", False),
+        ("Mara saw Tam kill Oren.", "Mara", True),
+        ("Mara did not know that Oren was dead.", None, True),
+        ("Everyone believed that Oren was dead.", None, False),
+        ("Mara had thought that Oren was dead.", None, False),
+    ],
+)
+def test_who_believes_it_and_whether_it_is_so(text, believer, is_fact):
+    story = Story(text)
+    believers = {story.name(claim.by) for claim in story.claims if claim.voice is Voice.BELIEVED}
+    assert believers == {believer} - {None}
+    assert ("Oren is dead" in story.told()) is is_fact
+
+
+def test_hearsay_keeps_its_source():
+    story = Story('Mara sat down. "Ilsa told me that Oren is dead," said Mara.')
+    claim = story.claim("Oren is dead", Voice.SAID)
+    assert (story.name(claim.by), claim.learned, story.name(claim.source)) == ("Mara", Learned.TOLD, "Ilsa")
+
+
+def test_a_quote_reaches_the_tag_that_first_names_its_speaker():
+    text = '"Tam is my brother," said Mara.'
+    claim = Story(text).claim("Tam is Mara's brother", Voice.SAID)
+    assert text[claim.start : claim.end].endswith("Mara")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lord Oren nodded to Lord Tam. He was a spy.",
+        "Lord Oren waited. The statue raised his sword.",
+    ],
+)
+def test_an_unclear_pronoun_gives_no_fact(text):
+    assert Story(text).told() == []

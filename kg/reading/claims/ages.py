@@ -12,7 +12,9 @@ _NUMBERS = {word: n for n, word in enumerate(f"{_UNITS} seventeen eighteen ninet
     word: 10 * n for n, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)
 }
 _NUMBER = rf"(?:{'|'.join(_NUMBERS)}|hundred|\d{{1,3}})\b"
-_YEARS = rf"(?P<years>(?:a (?=hundred))?\b{_NUMBER}(?:[- ](?:and[- ])?{_NUMBER})*)"
+# "Four-thirty" is the time of day.
+_JOINT = r"(?:[- ]and[- ]|(?<=ty)[- ]|(?<=hundred) | (?=hundred))"
+_YEARS = rf"(?P<years>(?:a (?=hundred))?(?<![\w-]){_NUMBER}(?:{_JOINT}{_NUMBER})*)"
 _ROUGH = r"(?P<rough>(?:about|nearly|almost|barely|over|under|around|(?:hardly |little |no )?more than) )?"
 _OLD = r"[- ]years?[- ](?:old|of age)\b"
 

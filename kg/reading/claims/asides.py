@@ -101,7 +101,12 @@ def called(passage: Passage, noun: Token) -> list[Finding]:
     said: Said | None = None
     if KIN.get(noun.lower) in SOLE_KIN and _is_named_nearby(passage, who, noun):
         said = next(iter(bonds(passage, noun, who)), None)
-    elif noun.lower in ROLES and not noun.child("poss") and noun.dep not in ("attr", "appos"):
+    elif (
+        noun.lower in ROLES
+        and not (noun.text.istitle() and noun.lower in TITLES)
+        and not noun.child("poss")
+        and noun.dep not in ("attr", "appos")
+    ):
         said = Statement(f"is {with_article(whole_word(passage, noun))}", Category.ROLE), None
     name = passage.name(who, noun)
     if said is None or name is None or name == f"the {noun.lower}" or not passage.memory.is_new(who, said[0]):

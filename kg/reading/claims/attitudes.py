@@ -25,11 +25,13 @@ FACTIVE = {
 _BELIEVING = {
     **dict.fromkeys(words("believe think sure certain convinced"), (Learned.UNKNOWN, FAIRLY_SURE)),
     **dict.fromkeys(words("conclude deduce assume presume"), (Learned.INFERRED, FAIRLY_SURE)),
-    **dict.fromkeys(words("suspect guess suppose fear reckon"), (Learned.INFERRED, UNSURE)),
+    **dict.fromkeys(words("suspect guess suppose fear afraid reckon"), (Learned.INFERRED, UNSURE)),
     "hear": (Learned.RUMOUR, UNSURE),
     "read": (Learned.READ, FAIRLY_SURE),
 }
 ATTITUDES = _SAYING | set(FACTIVE) | set(_BELIEVING) | words("seem appear hope wish wonder doubt ask")
+# "I saw him take it", "I'm afraid he is dead"
+_VOUCHING = PERCEIVING | {"afraid"}
 _EVERYONE = words("they people everyone everybody it folk some rumour rumor")
 
 
@@ -116,7 +118,9 @@ def _spoken(passage: Passage, verb: Token, lemma: str, speaker: Stance) -> list[
     if subject is None or subject.lower in ("nobody", "one"):
         return []
     is_own = subject.lower == "i" and not verb.child("auxpass")
-    if lemma in ("know", "learn", "discover", "realise", "realize") or (is_own and lemma in PERCEIVING):
+    if lemma in ("know", "learn", "discover", "realise", "realize") or (
+        is_own and lemma in _VOUCHING and verb.lower != "was"
+    ):
         return [speaker]
     if _is_rumour(verb, lemma):
         return [replace(speaker, learned=Learned.RUMOUR, confidence=UNSURE)]

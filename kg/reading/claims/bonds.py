@@ -76,7 +76,7 @@ def tie(word: str, name: str, modifiers: Sequence[str] = (), *, former: bool = F
         if word in roles or (roles is KIN and any(part in KIN for part in word.split("-"))):
             value = roles.get(word, word)
             role = " ".join([*(modifier for modifier in modifiers if modifier in _KEPT_MODIFIERS), value])
-            former = (former and roles is not KIN) or (former and value in ("wife", "husband"))
+            former = former and (roles is not KIN or value in ("wife", "husband"))
             text = f"{'was' if former else 'is'} {name}'s {role}"
             return Statement(text, category, attribute, value, former=former)
     return None

@@ -44,6 +44,8 @@ def _points_to(recent: Sequence[_Sighting], who: str, gender: str, token: Token)
         for sighting in reversed(recent)
         if sighting.gender in (gender, None) and sighting.token is not excluded
     ]
+    if token.dep != "pobj" and any(seen.token is excluded and seen.who == who for seen in recent):
+        return False
     if not rivals or token.index - rivals[0].token.index > _REACH:
         return False
     subject = next((rival for rival in rivals if rival.is_subject), None)
@@ -93,15 +95,16 @@ class Clarity:
             in_speech = token.index in scene.speech_at
             is_name = mention is not None and mention.kind is MentionKind.NAME
             who = entity.key if entity else None
-            if entity and not is_name and not self._is_clear(token, entity, talk if in_speech else narration):
+            recent = talk if in_speech else narration
+            if entity and not is_name and not self._is_clear(token, entity, recent):
                 doubtful.add(token.index)
                 who = None
             elif entity and not is_name and _may_be_the_subjects(scene, token):
                 doubtful.add(token.index)
             if is_name or not _only_describes(token):
                 gender = THIRD_PERSON.get(token.lower) or PERSON_NOUNS.get(token.lower)
-                for recent in (talk,) if in_speech else (talk, narration):
-                    recent.append(_Sighting(who, entity.gender if entity and is_name else gender, token))
+                for channel in (talk,) if in_speech else (talk, narration):
+                    channel.append(_Sighting(who, entity.gender if entity and is_name else gender, token))
         return doubtful
 
     def _is_clear(self, token: Token, entity: ReadEntity, recent: Sequence[_Sighting]) -> bool:

@@ -70,12 +70,22 @@ def clauses_of(passage: Passage, verb: Token) -> Iterator[Clause]:
         return
     if any(child.lower in ("or", "nor", "no", "a", "an", "another", "any") for child in first.children):
         return
-    for subject in conjuncts(first) if first.index < verb.index else [first]:
+    for noun in conjuncts(first) if first.index < verb.index else [first]:
+        subject = _named(passage, noun)
         if who := passage.entity(subject):
             yield _clause(passage, verb, finite, Clause(verb, verb.lemma.lower(), subject, who))
         elif subject.lower in KIN and (who := passage.character(subject.child("poss"))):
             clause = Clause(verb, verb.lemma.lower(), subject, who, relative=KIN[subject.lower])
             yield _clause(passage, verb, finite, clause)
+
+
+def _named(passage: Passage, noun: Token) -> Token:
+    """The name in "her brother Tam"; any other noun as it is."""
+    name = noun.child("appos")
+    if name is None or noun.lower not in KIN or not passage.is_name(name) or not passage.character(name):
+        return noun
+    is_addressed = passage.speech(name) is not None and passage.word(noun, 1) == "," and noun.dep == "dobj"
+    return noun if is_addressed else name
 
 
 def is_habit(verb: Token) -> bool:
@@ -137,6 +147,11 @@ def is_negated(verb: Token) -> bool:
             return not (after and after[0].lower in ("only", "merely", "just", "simply"))
         if child.dep == "advmod" and any(word.lower == "no" for word in child.children):
             return True
+        if child.lower in ("by", "far") and [word.lower for word in child.subtree()][1:2] in (
+            ["no"],
+            ["from"],
+        ):
+            return True
     return verb.tag != "VBD" and _shares_auxiliaries(verb) and is_negated(verb.head)
 
 
@@ -158,7 +173,7 @@ def _clause(passage: Passage, verb: Token, finite: Token, clause: Clause) -> Cla
     clause.ongoing = verb.tag == "VBG" and not is_perceived(verb)
     # "Believed him to be dead" is no plan or wish.
     clause.modal = None if verb.dep == "ccomp" and modal_of(verb) == "to" else modal_of(finite)
-    clause.object = verb.child("dobj")
+    clause.object = _named(passage, noun) if (noun := verb.child("dobj")) else None
     clause.phrases = list(_phrases(verb))
     clause.adverbs = frozenset(child.lower for child in verb.children if child.dep in ("prt", "advmod"))
     clause.time = Time.BEFORE if clause.habit else _time(passage, clause, helpers)
@@ -196,5 +211,6 @@ def _time(passage: Passage, clause: Clause, helpers: list[Token]) -> Time:
 def _goes_on(passage: Passage, clause: Clause) -> bool:
     """A state like "had lived there all her life" reaches the present."""
     following = [token.lower for token in passage.run(clause.verb) if token.index > clause.verb.index]
-    is_lifelong = "since" in following or ("all" in following and "life" in following)
-    return is_lifelong and clause.lemma in ("be", "live", "work", "serve", "love", "hate")
+    is_lasting = any(set(cue) <= set(following) for cue in (["since"], ["all", "life"], ["for", "years"]))
+    has_ended = any(word in following for word in ("before", "until", "when", "ago"))
+    return is_lasting and not has_ended and clause.lemma in ("be", "live", "work", "serve", "love", "hate")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kg.model.reading import Statement
-from kg.model.vocabulary import Category, EntityType
+from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.ages import measure_after
 from kg.reading.claims.bonds import Said
 from kg.reading.claims.clauses import Clause
@@ -24,7 +24,10 @@ _LASTING = {
         (Category.TRAIT, "afraid_of terrified_of fond_of allergic_to famous_for known_for renowned_for"),
         (Category.LOOKS, "blind_in deaf_in lame_in"),
         (Category.ABILITY, "good_at skilled_in skilled_at skilled_with fluent_in immune_to"),
-        (Category.RELATIONSHIP, "loyal_to devoted_to jealous_of engaged_to betrothed_to apprenticed_to"),
+        (
+            Category.RELATIONSHIP,
+            "loyal_to attached_to devoted_to jealous_of engaged_to betrothed_to apprenticed_to",
+        ),
         (Category.KINSHIP, "related_to descended_from"),
     )
     for pair in pairs.split()
@@ -73,6 +76,8 @@ def _inflect(statement: Statement, clause: Clause) -> Statement:
         return statement
     has_ceased = clause.negated and "longer" in clause.adverbs
     former = has_ceased or (is_former(clause) and clause.lemma != "become")
+    # Whoever "was my father" still is.
+    former = former and (statement.attribute != Attribute.KIN or statement.value in ("wife", "husband"))
     negated = clause.negated and not has_ceased
     verb = (("is", "are"), ("was", "were"))[former][clause.plural]
     text = f"{verb}{' not' * negated}{statement.text.removeprefix('is')}"
@@ -81,7 +86,8 @@ def _inflect(statement: Statement, clause: Clause) -> Statement:
 
 def _by_adjective(passage: Passage, word: Token, clause: Clause) -> list[Said]:
     if any(
-        child.lower in DEGREES or (child.dep == "neg" and word is not clause.verb) for child in word.children
+        child.lower in DEGREES | {"perhaps"} or (child.dep == "neg" and word is not clause.verb)
+        for child in word.children
     ):
         return []
     after = passage.word(word, 1)

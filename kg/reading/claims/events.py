@@ -38,6 +38,7 @@ _NO_NEWS = words("""
     suppose believe expect hope fancy understand remember forget notice consider smile laugh nod turn get
     use call keep make stand sit knock begin try
 """)
+_VAGUE = words("place thing matter way time moment minute point question subject rest room door care")
 _SET_PHRASES = {
     "steal": words("glance look kiss glimpse peek breath heart moment"),
     "buy": words("time"),
@@ -93,7 +94,9 @@ def _is_news(passage: Passage, clause: Clause) -> bool:
     if passage.speech(clause.verb) is None or not passage.is_name(clause.subject) or clause.lemma in _NO_NEWS:
         return False
     nouns = [clause.object, *(noun for _, noun in clause.phrases)]
-    return any(noun and (noun.pos == "NOUN" or passage.entity(noun)) for noun in nouns)
+    return any(
+        noun and noun.lemma not in _VAGUE and (noun.pos == "NOUN" or passage.entity(noun)) for noun in nouns
+    )
 
 
 def _matters(passage: Passage, clause: Clause) -> bool:
@@ -120,7 +123,8 @@ def _matters(passage: Passage, clause: Clause) -> bool:
 
 
 def _matters_without_object(passage: Passage, clause: Clause) -> bool:
-    if clause.lemma in ("run", "go") and clause.adverbs & {"off", "away"}:
+    runs = clause.lemma == "run" or (clause.lemma == "go" and clause.time is not Time.NOW)
+    if runs and clause.adverbs & {"off", "away"}:
         return any(word.head.lower == "with" and passage.character(word) for word in clause.verb.subtree())
     if clause.lemma == "propose" and not clause.verb.child("ccomp", "xcomp"):
         return passage.character(clause.noun_after("to")) is not None

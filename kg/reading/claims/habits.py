@@ -114,7 +114,10 @@ def _origin(passage: Passage, clause: Clause) -> list[Finding]:
     )
     if clause.verb.lower != "born" and not is_reared:
         return []
-    found = [replace(finding, visible=False) for finding in happening(passage, clause, Category.ORIGIN)]
+    told = happening(passage, clause, Category.ORIGIN)
+    found = [
+        replace(finding, visible=False) for finding in told if not finding.statement.text.endswith(" up")
+    ]
     noun = clause.noun_after("in", "at", "on")
     place = passage.entity(noun, EntityType.LOCATION)
     if is_reared or noun is None or not (place or noun.pos == "PROPN"):
@@ -129,7 +132,7 @@ def _origin(passage: Passage, clause: Clause) -> list[Finding]:
 def _home(passage: Passage, clause: Clause) -> list[Finding]:
     noun = clause.noun_after("in", "at", "on", "near", "by")
     place = passage.entity(noun, EntityType.LOCATION)
-    if noun and (place or noun.lemma in HOMES or noun.pos == "PROPN"):
+    if noun and (place or noun.pos == "PROPN" or noun.lemma in HOMES):
         found = holding(passage, clause, Category.WHEREABOUTS, Attribute.HOME)
         return [replace(finding, other=place) for finding in found]
     noun = clause.noun_after("with")

@@ -14,8 +14,7 @@ from kg.reading.tokens import Token
 _BELONGINGS = HOMES - {"room"} | BELONGINGS | words("fortune income")
 _GIFTS = words("talent gift knack aptitude genius")
 _WAYS = NATURES | words("""
-    habit reputation passion weakness accent lisp stammer voice mind heart imagination memory tongue spirits
-    horror
+    habit reputation passion weakness accent lisp stammer voice mind heart imagination memory tongue horror
 """)
 _BENTS = words("turn taste ear head eye flair")
 _APPEARANCES = words("countenance face figure complexion features smile")
@@ -26,8 +25,14 @@ def having(passage: Passage, clause: Clause) -> list[Finding]:
         return []
     if clause.lemma == "wear":
         return _wearing(passage, clause, clause.object)
-    nouns = (noun for noun in conjuncts(clause.object) if not noun.child("poss"))
+    nouns = (noun for noun in conjuncts(clause.object) if not noun.child("poss") or _is_inherited(noun))
     return [finding for noun in nouns for finding in _had(passage, clause, noun)]
+
+
+def _is_inherited(noun: Token) -> bool:
+    """As in "had her mother's green eyes"."""
+    owner = noun.child("poss")
+    return owner is not None and owner.lower in KIN and is_feature(noun) and noun.child("amod") is not None
 
 
 def _wearing(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
@@ -47,7 +52,7 @@ def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
         return held(passage, item, noun, clause.subject)
     category = Category.POSSESSION if clause.lemma == "own" else _kind_had(noun)
     text = phrase(passage, noun, clause.who, without=("conj", "cc"))
-    if category is None or text is None or noun.child("acl", "relcl"):
+    if category is None or text in (None, noun.lemma) or noun.child("acl", "relcl"):
         return []
     attribute = Attribute.OWNS if category is Category.POSSESSION and not lacks else None
     statement = Statement(f"{holding_verb(clause)} {text}", category, attribute, former=former)

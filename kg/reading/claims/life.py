@@ -46,7 +46,7 @@ def life(passage: Passage, clause: Clause) -> list[Finding]:
         or (clause.is_plan and clause.lemma not in ("be", "lie"))
     ):
         return []
-    if clause.lemma in _DESTROYING or (clause.lemma == "burn" and "down" in clause.adverbs):
+    if clause.lemma in _DESTROYING or (clause.lemma == "burn" and _is_to_the_ground(passage, clause)):
         return _destruction(passage, clause)
     if any(noun.lower in FIGURES for _, noun in clause.phrases) or clause.adverbs & FIGURES:
         return []
@@ -58,6 +58,10 @@ def life(passage: Passage, clause: Clause) -> list[Finding]:
     if value is None or (value == "dead" and not clause.negated and _is_talking(passage, clause.subject)):
         return []
     return [_life(clause.who, clause.subject, value, negated=clause.negated and clause.lemma != "survive")]
+
+
+def _is_to_the_ground(passage: Passage, clause: Clause) -> bool:
+    return "down" in clause.adverbs or "to the ground" in passage.words_after(clause.verb, 5)
 
 
 def _kills(passage: Passage, clause: Clause) -> bool:
@@ -102,7 +106,14 @@ def _described_state(passage: Passage, clause: Clause) -> str | None:
             continue
         after = passage.tokens[min(word.index + 1, len(passage.tokens) - 1)]
         # "dead tired", "dead to the world", "alive with fear", "as good as dead"
-        if after.pos in ("ADJ", "ADV", "VERB", "NOUN") and after.lower not in ("now", "already", "too"):
+        if after.pos in ("ADJ", "ADV", "VERB", "NOUN") and after.lower not in (
+            "now",
+            "already",
+            "too",
+            "after",
+            "then",
+            "yet",
+        ):
             continue
         if after.lower in ("to", "with", "of", "on", "set", "inside", "if", "unless", "or", "against"):
             continue
@@ -178,6 +189,16 @@ def remains(passage: Passage, noun: Token) -> list[Finding]:
     if not is_dead or any(token.tag == "MD" or token.lower == "if" for token in passage.run(noun)):
         return []
     return _death_of(passage, noun)
+
+
+def contracted(passage: Passage, name: Token) -> list[Finding]:
+    """The parser takes the verb of "Oren's dead" for a possessive."""
+    following = passage.words_after(name, 3).split()
+    if following[:1] != ["'s"] or following[1:2] not in (["dead"], ["alive"]) or following[-1] not in ",.!":
+        return []
+    who = passage.character(name)
+    opens_speech = passage.speech(name) and passage.run(name)[0].index >= passage.first_token(name).index
+    return [_life(who, name, following[1])] if who and opens_speech and name.dep == "poss" else []
 
 
 def news_of_death(passage: Passage, verb: Token) -> list[Finding]:

@@ -9,6 +9,10 @@ from kg.reading.tokens import Token
 
 _SHADES = words("dark light pale bright deep")
 _HAIR = frozenset(COLOURS) | words("dark long short curly straight thick thin wavy cropped bushy frizzy")
+_FACE = words("""
+    round thin long square freckled narrow broad handsome wrinkled scarred oval plain bearded sharp honest
+    angular gaunt lined weathered heart-shaped
+""")
 # For each feature, the words that describe it for good. Faces and cheeks change colour with the mood.
 _FEATURES = {
     **dict.fromkeys(
@@ -19,9 +23,7 @@ _FEATURES = {
     **dict.fromkeys(
         words("skin complexion"), words("dark fair olive brown tanned freckled sallow pale black")
     ),
-    "face": words(
-        "round thin long square freckled narrow broad handsome wrinkled scarred oval plain bearded sharp honest angular gaunt lined weathered heart-shaped"
-    ),
+    "face": _FACE,
     "nose": words("long hooked snub crooked aquiline broad large big small sharp straight pointed"),
     **dict.fromkeys(words("chin jaw"), words("square pointed double cleft long weak")),
     "mouth": words("wide thin large small expressive"),

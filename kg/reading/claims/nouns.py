@@ -41,7 +41,7 @@ def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
     if text == word:
         text = with_article(word)
     is_bare = word in PERSON_NOUNS and word not in ROLES and len((text or "").split()) < 3
-    if text is None or is_bare or any(child.lower in DEGREES for child in noun.subtree()):
+    if text is None or is_bare or DEGREES.intersection(text.split()[:3]):
         return said
     other = passage.entity(owner_of(noun))
     return [(Statement(f"is {text}", _category(kind, word)), other if other != who else None), *said]

@@ -7,8 +7,10 @@ from kg.model.reading import Mention, MentionKind, Speech, Statement
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
 from kg.reading.claims.clarity import Clarity, crowded_speech, tagged_speech
+from kg.reading.discourse.words import FIRST_PERSON, THIRD_PERSON
 from kg.reading.tokens import Token
 
+_RIVAL_REACH = 30  # tokens
 _ARTICLES = ("the ", "a ", "an ")
 
 
@@ -67,6 +69,19 @@ class Passage:
 
     def character(self, token: Token | None) -> str | None:
         return self.entity(token, EntityType.CHARACTER)
+
+    def is_unrivalled(self, token: Token) -> bool:
+        """A name, or a pronoun with nobody else of its gender in the words before it."""
+        who = self.character(token)
+        if who is None or self.is_name(token) or token.lower not in THIRD_PERSON:
+            return who is not None
+        for word in self.tokens[max(0, token.index - _RIVAL_REACH) : token.index]:
+            mention = self.scene.mention_at.get(word.index)
+            if mention and mention.entity != who and word.lower not in FIRST_PERSON:
+                rival = self.entities[mention.entity]
+                if rival.type is EntityType.CHARACTER and rival.gender in (None, THIRD_PERSON[token.lower]):
+                    return False
+        return True
 
     def speech(self, token: Token) -> Speech | None:
         index = self.scene.speech_at.get(token.index)

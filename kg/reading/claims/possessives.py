@@ -25,13 +25,13 @@ _BODY = words(
 )
 _INHUMAN_PARTS = words("wings scales tail fangs claws talons horns tusks hooves gills")
 # Everyone has a mother, and a cup now and then.
-_TELLING_KIN = words("brother sister wife husband son daughter child uncle aunt cousin nephew niece")
+_TELLING_KIN = words("brother sister wife husband son daughter")
 _TOO_COMMON = words("letter note paper cup glass plate chair seat book hat coat box bag bottle")
 _GARMENTS = words("cloak robe robes cape cap hat hood coat uniform mask apron shawl boots gloves waistcoat")
 _CUTS = frozenset(COLOURS) | words(
     "ragged tattered shabby patched leather fur silk velvet straw woollen iron"
 )
-_UNREAL = words("future intended imaginary")
+_UNREAL = words("future intended imaginary high")
 _UNTELLING = words("own other usual real true whole same such very present former natural general up")
 
 
@@ -47,7 +47,9 @@ def owned(passage: Passage, noun: Token) -> list[Finding]:
     if noun.lower in NATURES:
         return _nature(passage, owner, noun, [child for child in noun.children if child.dep == "amod"])
     statement = _belonging(passage, noun)
-    if statement is None or passage.speech(noun) or not passage.memory.is_new(who, statement):
+    if statement is None or passage.speech(noun) or not passage.is_unrivalled(owner):
+        return []
+    if not passage.memory.is_new(who, statement):
         return []
     return [Finding(who, owner, statement, passage.entity(noun, EntityType.ITEM))]
 
@@ -74,7 +76,12 @@ def _belonging(passage: Passage, noun: Token) -> Statement | None:
         return Statement(f"wears {thing}", Category.LOOKS)
     if noun.lower in _INHUMAN_PARTS:
         return Statement(f"has {thing}", Category.LOOKS)
-    if word in _TELLING_KIN and not noun.child("appos") and not passage.mention(noun) and noun.dep != "attr":
+    if (
+        word in _TELLING_KIN
+        and not noun.child("appos")
+        and not passage.mention(noun)
+        and noun.dep not in ("attr", "poss", "oprd")
+    ):
         return Statement(f"has {thing}", Category.KINSHIP)
     if noun.lower in BELONGINGS or (item and noun.lemma not in _TOO_COMMON | ON_THE_PERSON):
         return Statement(f"has {thing}", Category.POSSESSION, Attribute.OWNS)
@@ -127,7 +134,7 @@ def _nature(passage: Passage, owner: Token, noun: Token, adjectives: list[Token]
         for word in adjectives
         if word.tag == "JJ" and word.lower not in _UNTELLING and not word.child("neg", "nsubj")
     ]
-    if who is None or not kept:
+    if who is None or not kept or noun.child("prep"):
         return []
     text = f"{', '.join(kept)} {noun.lower}"
     statement = Statement(f"has {text if noun.tag == 'NNS' else with_article(text)}", Category.TRAIT)

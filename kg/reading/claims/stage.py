@@ -14,7 +14,7 @@ from kg.reading.claims.descriptions import described
 from kg.reading.claims.events import backstory, events
 from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.habits import lasting
-from kg.reading.claims.life import fatal, life, news_of_death, remains
+from kg.reading.claims.life import contracted, fatal, life, news_of_death, remains
 from kg.reading.claims.pairs import paired
 from kg.reading.claims.passage import Memory, Passage
 from kg.reading.claims.plain import plain_clause
@@ -30,7 +30,7 @@ from kg.reading.tokens import Sentence, Token
 MAX_QUOTE_TOKENS = 60
 
 _CLAUSE_RULES = (whereabouts, life, described, paired, lasting, events, world)
-_PHRASE_RULES = (in_passing, owned, titled, called, marked, remains)
+_PHRASE_RULES = (in_passing, owned, titled, called, marked, remains, contracted)
 _FLEETING = ("look", "seem", "feel", "mean", "want", "need", "say", "see", "think", "do")
 _STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
 
@@ -42,16 +42,15 @@ def find_claims(book: Book) -> None:
     memory, clarity = Memory(), Clarity(book)
     for scene in book.scenes:
         passage = Passage(book, scene, memory, clarity)
-        told: set[tuple[str, Statement, Voice, str | None]] = set()
+        kept: dict[tuple[object, ...], Claim] = {}
         for sentence in scene.parsed.sentences:
             for claim in _sentence_claims(passage, sentence):
                 # One citation a scene is enough, but a state may come round again.
-                key = (claim.subject, claim.statement, claim.voice, claim.by)
-                if key not in told or claim.statement.attribute in _STATES:
-                    told.add(key)
-                    _follow(passage, claim)
-                    scene.found.claims.append(claim)
+                occasion = claim.start if claim.statement.attribute in _STATES else None
+                kept.setdefault((claim.subject, claim.statement, claim.voice, claim.by, occasion), claim)
+                _follow(passage, claim)
             scene.found.reveals += _sentence_reveals(passage, sentence)
+        scene.found.claims += kept.values()
 
 
 def _sentence_claims(passage: Passage, sentence: Sentence) -> Iterator[Claim]:
@@ -95,7 +94,7 @@ def _content(passage: Passage, clause: Clause, stance: Stance) -> list[Finding]:
     """What one character is said to believe or tell of another is kept, whatever its verb."""
     if not stance.reported or stance.voice is Voice.NARRATED or passage.speech(clause.verb):
         return []
-    if clause.modal or clause.ongoing or clause.who == stance.by or clause.verb.child("ccomp"):
+    if clause.modal or clause.ongoing or clause.who == stance.by or clause.verb.child("ccomp", "xcomp"):
         return []
     if stance.learned is Learned.SAW or clause.lemma in _FLEETING:
         return []
@@ -140,12 +139,19 @@ def _quote(passage: Passage, anchor: Token, subject: Token) -> tuple[int, int]:
     tokens = passage.run(anchor)
     if len(tokens) > MAX_QUOTE_TOKENS:
         top = anchor
-        while top.head is not top and (top.pos not in ("VERB", "AUX") or top.dep == "ccomp"):
+        while not _heads_a_main_clause(top):
             top = top.head
         needed = [token.index for token in top.subtree() + subject.subtree()]
         tokens = [token for token in tokens if min(needed) <= token.index <= max(needed)]
     kept = [token for token in tokens if token.text.strip(" \"'")]
     return kept[0].start, max(kept[-1].end, passage.introduction(anchor))
+
+
+def _heads_a_main_clause(token: Token) -> bool:
+    is_beside = token.dep in ("conj", "parataxis") or (
+        token.dep == "ccomp" and token.index < token.head.index
+    )
+    return token.head is token or (is_beside and token.child("nsubj", "nsubjpass") is not None)
 
 
 def _follow(passage: Passage, claim: Claim) -> None:

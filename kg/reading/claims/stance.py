@@ -65,6 +65,8 @@ def _is_supposed(passage: Passage, verb: Token) -> bool:
             return passage.word(child.subtree()[0], 0) != "as"
         if child.dep == "advcl" and is_negated(verb) and child.subtree()[0].lower in ("until", "till"):
             return True
+        if child.lower == "in" and any(word.lemma in _FANCIES for word in child.children):
+            return True
         if child.dep == "parataxis" and child.lemma in ATTITUDES and child.lemma not in FACTIVE:
             return True
     if subject is None:

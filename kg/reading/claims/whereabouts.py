@@ -42,6 +42,8 @@ _CONTAINED = ("in", "into", "inside", "on", "onto", "upon", "under", "beneath", 
 def whereabouts(passage: Passage, clause: Clause) -> list[Finding]:
     if not clause.happens or clause.relative or clause.adverbs & _HABITUALLY:
         return []
+    if any(word.lower in ("every", "each") for child in clause.verb.children for word in child.children):
+        return []
     if clause.is_plan and clause.lemma not in _STAYING | {"carry", "hold", "hang"}:
         return []
     kind = passage.entities[clause.who].type
@@ -161,7 +163,9 @@ def _handling(passage: Passage, clause: Clause, item: str, noun: Token) -> list[
         stored := _stored(passage, clause, item, noun, clause.who)
     ):
         return stored
-    if lemma in _DROPPING or (lemma in _PUTTING and "down" in clause.adverbs):
+    surface = next((noun for word, noun in _phrases(clause) if word in ("on", "onto", "upon")), None)
+    is_set_down = "down" in clause.adverbs or (surface is not None and surface.child("det") is not None)
+    if lemma in _DROPPING or (lemma in _PUTTING and is_set_down):
         return _dropped(passage, clause, item, noun)
     if lemma in _TAKING and "off" not in clause.adverbs:
         return held(passage, item, noun, clause.subject, clause.who)

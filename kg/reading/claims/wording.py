@@ -1,5 +1,7 @@
 """Put the text's words into a bible's wording: short, and clear without the passage."""
 
+import re
+
 from kg.model.reading import MentionKind
 from kg.model.vocabulary import EntityType
 from kg.reading.claims.clauses import Clause, Time
@@ -13,13 +15,14 @@ MAX_WORDS = 14
 _LEANING = words("""
     it its itself they them their theirs themselves we us our ours ourselves this these those such here
     there he him his she her hers i me my mine you your yours himself herself myself yourself what same
-    latter former some another else today tonight tomorrow yesterday
+    latter former some whole another else today tonight tomorrow yesterday
 """)
 _BREAKS = words(', ; : -- — – … ... ( ) [ ] . ! ? "')
 _DANGLING = words("and or but nor - ' as than indeed too also")
 _COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", "prt")
 _ADJUNCTS = ("prep", "agent", "advmod", "npadvmod")
 _DIRECTIONS = words("away off back out up down home abroad ago well north south east west dead")
+_VOWEL_SOUND = re.compile(r"hon|heir|hour|(?!uni|use|eu|one\b)[aeiou]")
 _OWN = {"female": ("her", "her", "herself"), "male": ("his", "him", "himself")}
 _OWN_UNKNOWN = ("their", "them", "themselves")
 
@@ -169,7 +172,7 @@ def holding_verb(clause: Clause) -> str:
         return f"{verb} {clause.verb.lower}" if clause.passive else verb
     if is_former(clause):
         return f"did not {clause.lemma}" if clause.negated else f"used to {clause.lemma}"
-    if clause.time is Time.RESULT and not clause.negated and clause.lemma != "have":
+    if clause.time is Time.RESULT and not clause.negated and clause.lemma in ("live", "work", "serve"):
         return f"{'have' if clause.plural else 'has'} {clause.verb.lower}"
     if clause.negated:
         return f"{'do' if clause.plural else 'does'} not {clause.lemma}"
@@ -203,4 +206,4 @@ def other_entity(passage: Passage, clause: Clause, text: str) -> str | None:
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"

@@ -48,8 +48,8 @@ ROLES = frozenset(TITLES.values()) | words("""
     secretary servant shepherd shopkeeper singer slave smith smuggler soldier solicitor sorcerer sorceress
     spy squire steward student surgeon swordsman tailor tanner teacher thief trader traitor troll tutor
     vampire veteran vicar waiter waitress warden warrior weaver werewolf witch wizard writer pastor
-    pharmacist specialist coroner nymph fairy golem giant angel spirit mermaid halfling orc gnome mortal
-    murderer sociopath coward liar drunkard gambler genius invalid cripple foreigner
+    pharmacist specialist coroner nymph fairy golem mermaid halfling orc gnome mortal murderer sociopath
+    coward liar drunkard gambler genius invalid cripple foreigner
 """)
 PEOPLE = words("""
     man woman boy girl child lady gentleman person fellow youth lad lass creature bachelor spinster beauty
@@ -87,9 +87,10 @@ TRAITS = words("""
     loyal notorious obstinate pious poor popular powerful proud reckless reserved rich ruthless selfish
     sensible shrewd shy stubborn superstitious talented talkative timid vain wealthy well-bred wicked wise
     witty pregnant unmarried accomplished affable agreeable artful cynical dutiful enigmatic mysterious
-    eloquent faithful jovial frivolous gentle headstrong humble imaginative insolent manipulative methodical
-    modest practical prudent sarcastic secretive sentimental silly sly sociable stupid taciturn thrifty
-    unscrupulous gentlemanlike ill-tempered sweet-tempered warm-hearted strong-willed human mortal undead
+    eloquent sickly faithful jovial frivolous gentle headstrong humble imaginative insolent manipulative
+    methodical modest practical prudent sarcastic secretive sentimental silly sly sociable stupid taciturn
+    thrifty unscrupulous gentlemanlike ill-tempered sweet-tempered warm-hearted strong-willed human mortal
+    undead
 """)
 HOMES = words("""
     house cottage farm village town city country castle tower flat apartment room street cave forest wood

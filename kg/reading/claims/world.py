@@ -1,5 +1,7 @@
 """How the world works, and what its places and things are like."""
 
+from dataclasses import replace
+
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.clauses import Clause, Time, auxiliaries
@@ -64,6 +66,8 @@ def _is_general(passage: Passage, clause: Clause, kind: EntityType) -> bool:
             and (is_kind or is_singled_out or kind is EntityType.ITEM)
         )
     is_present = next(iter(auxiliaries(clause.verb)), clause.verb).tag in ("VBZ", "VBP")
+    if is_present and passage.word(clause.verb, -1) in _ALWAYS:
+        return True
     return (is_kind and (is_present or bool(clause.adverbs & _ALWAYS))) or (
         clause.lemma in _WORKINGS and (is_kind or kind is not EntityType.FACTION)
     )
@@ -71,7 +75,9 @@ def _is_general(passage: Passage, clause: Clause, kind: EntityType) -> bool:
 
 def _rule(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.modal is None:
-        return holding(passage, clause, Category.RULE)
+        found = holding(passage, clause, Category.RULE)
+        only = "only " * ("only" in clause.adverbs)
+        return [replace(f, statement=replace(f.statement, text=only + f.statement.text)) for f in found]
     rest = complement(passage, clause)
     if rest is None or not (rest or clause.negated or clause.passive):
         return []
