@@ -230,3 +230,11 @@ def test_other_languages_get_names_and_one_notice(text):
 @pytest.mark.parametrize("text", ["", "* * *", "Mara slept.", "A. B. C. " * 500])
 def test_scant_text_is_taken_for_english(text):
     assert cast(text).notices == []
+
+
+def test_a_noise_that_only_opens_speeches_is_no_name_in_a_novel():
+    filler = "The rain fell on and on, and nobody spoke of it at all. " * 600
+    book = cast(
+        filler, '"Hrmf is what I say," said Odric. "Hrmf! Hrmf! Hrmf! It was when Ysolde was with us."'
+    )
+    assert characters(book) == {frozenset(["Odric"]), frozenset(["Ysolde"])}

@@ -42,6 +42,10 @@ class Form:
         return is_plural and (self.has_article or not self.is_personal)
 
     @property
+    def is_plural(self) -> bool:
+        return 2 * sum(sighting.last.tag in ("NNS", "NNPS") for sighting in self.sightings) > self.count
+
+    @property
     def noun(self) -> str:
         """The word that may say what it is: "Park" in "Ashby Park", "Order" in "Order of the Ash"."""
         return self.words[self.words.index("of", 1) - 1] if "of" in self.words[1:] else self.words[-1]

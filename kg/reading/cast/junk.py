@@ -4,7 +4,7 @@ import math
 
 from kg.model.vocabulary import EntityType
 from kg.reading.cast import lexicon
-from kg.reading.cast.casing import Casing
+from kg.reading.cast.casing import Casing, opens
 from kg.reading.cast.cues import CHARACTER, noun_type
 from kg.reading.cast.form import Form, singulars
 
@@ -29,6 +29,13 @@ def is_no_name(form: Form) -> bool:
     if not lexicon.CALENDAR.isdisjoint((words[0], *singulars(words[0]))):
         return not (form.is_given_name and (len(words) > 1 or form.acts))
     return all(map(_is_nationality, words)) or form.is_family or _is_adjective(form)
+
+
+def is_outcry(form: Form, casing: Casing) -> bool:
+    """In a novel, a word that does nothing but open speeches is a noise, or dialect."""
+    if casing.length <= _LONG_TEXT or len(form.words) > 1 or form.is_given_name or form.is_personal:
+        return False
+    return all(s.spoken and opens(s.first, s.scene.parsed.tokens) for s in form.sightings) and not form.acts
 
 
 def is_foreign_noun(form: Form) -> bool:

@@ -18,6 +18,7 @@ _PLACE_OPENERS = frozenset(
     "mount mt mont monte villa loch glen lake cape fort port castle rue isle hotel new river".split()
 )
 _NEVER_SURNAMES = frozenset("street road square avenue island station hotel college university".split())
+_STYLES = frozenset("ladyship lordship majesty highness excellency eminence".split())
 _MERE_ADDRESS = frozenset("lord mr mrs miss sir lady mother father".split())
 # Sightings as a speaker that make a character of a word like "Friday" or "Winter".
 _MIN_SPEECHES = 3
@@ -62,7 +63,7 @@ def _settle_plurals(types: dict[Name, EntityType], forms: Mapping[Name, Sequence
 def _decide(form: Form, casing: Casing) -> EntityType | None:
     if not form.words:
         return CHARACTER if _is_known_by_title(form) else None
-    if junk.is_passing_role(form, casing):
+    if junk.is_passing_role(form, casing) or form.words[-1] in _STYLES:
         return None
     if form.title:
         return _type_of_titled(form)
@@ -72,9 +73,11 @@ def _decide(form: Form, casing: Casing) -> EntityType | None:
         return None if junk.is_foreign_noun(form) else CHARACTER
     if form.is_speaker and form.speeches >= _MIN_SPEECHES and not form.is_family:
         return CHARACTER
-    if junk.is_no_name(form):
+    if junk.is_no_name(form) or junk.is_outcry(form, casing):
         return None
     kind, score = _best_type(form)
+    if kind is CHARACTER and form.is_plural and not (form.acts or form.is_personal or form.is_given_name):
+        return None
     return kind if score >= junk.bar(form, kind, casing) else None
 
 
@@ -143,8 +146,8 @@ def _noun_cues(form: Form) -> Iterator[Cue]:
     elif noun.endswith(_FOLLOWER_ENDINGS):
         yield FACTION, 4
     elif noun.endswith(_PLACE_ENDINGS) or form.words[0] in ("st", "saint"):
-        yield LOCATION, 0.8
-    elif form.has_article and form.sightings[0].last.tag in ("NNPS", "NNS"):
+        yield LOCATION, 1
+    elif form.has_article and form.is_plural:
         yield FACTION, 1 if form.count == 1 else 3
     elif form.has_article and all(map(_is_emphasised, form.sightings)):
         yield ITEM, 3  # a ship or a book

@@ -25,11 +25,18 @@ def join_short_names(groups: Sequence[Group]) -> list[Group]:
             for other in by_short_name[name.words]
             if other.type is group.type and other is not group and other.sightings
         }
-        if len(options) == 1 and None in (group.known, (owner := next(iter(options))).known):
-            owner.sightings += group.sightings
-            owner.known = group.known if owner.known is None else owner.known
-            group.sightings = []
+        # "Ashby Park" and "Ashby House" are both "Ashby", but "the Park" may be any park.
+        is_seat = all(_is_seat_of(other, group) for other in options)
+        for other in options if is_seat or len(options) == 1 else ():
+            if None in (group.known, other.known):
+                group.sightings += other.sightings
+                group.known = other.known if group.known is None else group.known
+                other.sightings = []
     return [group for group in groups if group.sightings]
+
+
+def _is_seat_of(long: Group, short: Group) -> bool:
+    return any(name.words[-1] in _SEATS and Name("", name.words[:-1]) in short.names for name in long.names)
 
 
 def _short_names(name: Name) -> list[tuple[str, ...]]:

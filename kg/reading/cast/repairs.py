@@ -53,7 +53,11 @@ def _are_two(left: Name, right: Name, given: set[str]) -> bool:
 
 def _read_titles_as_surnames(forms: Forms) -> None:
     """Where there is a "Mr. King", a "King" with no article is he."""
-    surnames = {name.words[-1] for name in forms if name.words and (name.title or len(name.words) > 1)}
+    surnames = {
+        name.words[-1]
+        for name in forms
+        if name.words and (name.title or name.words[0] in lexicon.GIVEN_NAMES)
+    }
     for name in [name for name in forms if not name.words]:
         sightings = forms[name]
         word = lexicon.fold(sightings[0].text)

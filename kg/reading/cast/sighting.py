@@ -21,9 +21,11 @@ class Name(NamedTuple):
     @classmethod
     def of(cls, text: str) -> Name:
         words = [fold(word) for word in text.replace(".", ". ").split()]
+        if words and all(part in TITLES for part in words[0].split("-")):  # "Major-General"
+            words[:1] = words[0].split("-")
         titles: list[Title] = []
         # In "Mrs. King" the second word is the surname.
-        while words and words[0] in TITLES and not (titles and len(words) == 1):
+        while words and words[0] in TITLES and not (titles and len(words) == 1 and " " in text):
             titles.append(TITLES[words.pop(0)])
         title = next((title for title in titles if title.gender), titles[-1] if titles else None)
         return cls(title.word if title else "", tuple(words))

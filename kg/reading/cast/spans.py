@@ -141,7 +141,8 @@ class _Finder:
             token.lower for token in self.tokens[max(first.index - 3, 0) : first.index] if token.text != '"'
         ]
         return before[-2:] in (["at", "the"], ["to", "the"], ["of", "the"], ["into", "the"]) and all(
-            self.casing.lower_count(token.lower)
+            lexicon.in_dictionary(token.lower)
+            and token.lower not in lexicon.PEOPLES
             and token.lower not in lexicon.TITLES
             and token.lower not in lexicon.PERSON_NOUNS
             for token in (first, second)
