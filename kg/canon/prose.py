@@ -1,12 +1,11 @@
 """Results in a writer's words, as lines of text. The command line and `ask` both speak through these."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
+from kg.model.answers import Contact, Exposure, Knowledge, Line
 from kg.model.bible import (
     Accuracy,
     Belief,
-    Citation,
     Conflict,
     Dependency,
     Fact,
@@ -21,6 +20,8 @@ from kg.model.vocabulary import EntityType, Learned
 
 SHORT_LIST = 12
 _HOW = {Learned.SAW: "saw it", Learned.INFERRED: "worked it out", Learned.RUMOUR: "heard a rumour"}
+_CONTACTS = {Contact.SAID: "spoke of it", Contact.THOUGHT: "had it in mind"}
+_QUOTE_CHARACTERS = 320
 _GROUPS = {
     Accuracy.TRUE: "True",
     Accuracy.FALSE: "False",
@@ -29,19 +30,19 @@ _GROUPS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """Depth 0 is a heading or a sentence that stands alone; deeper lines are items under it."""
-
-    text: str
-    depth: int = 1
-    evidence: Citation | None = None
-    # The id by which the item can be edited.
-    item: str | None = None
-
-
 def at(position: Position | None) -> str:
     return f"at the end of {position.label}" if position else "at the end of the story"
+
+
+def as_text(lines: Iterable[Line]) -> str:
+    said = []
+    for line in lines:
+        margin = "  " * line.depth
+        if line.text:
+            said.append(margin + line.text)
+        if line.evidence:
+            said.append(margin + "  " * bool(line.text) + line.evidence.shown(_QUOTE_CHARACTERS))
+    return "\n".join(said)
 
 
 def capped(heading: str, lines: Sequence[Line], limit: int | None) -> Iterator[Line]:
@@ -154,6 +155,43 @@ def belief_line(belief: Belief, depth: int = 1) -> Line:
 def belief_lines(beliefs: Sequence[Belief], limit: int | None = SHORT_LIST // 2) -> Iterator[Line]:
     for accuracy, heading in _GROUPS.items():
         yield from capped(heading, [belief_line(b) for b in beliefs if b.accuracy is accuracy], limit)
+
+
+def _how_exposed(exposure: Exposure) -> str:
+    source = exposure.source.name if exposure.source else None
+    return _CONTACTS.get(exposure.contact) or how_learned(exposure.learned, source)
+
+
+def _since(knowledge: Knowledge) -> str:
+    start = f"since {knowledge.since.label}" if knowledge.since else "from the start"
+    return f"{start} ({_how_exposed(knowledge.exposures[0])})"
+
+
+def knowledge_lines(knowledge: Knowledge) -> Iterator[Line]:
+    name = knowledge.character.name
+    if not knowledge.knows:
+        yield Line(f"No sign was found that {name} knows this, in what they said, heard, read or saw.", 0)
+        return
+    yield Line(f"{name} has known {_since(knowledge)}.", 0)
+    for exposure in knowledge.exposures:
+        how = _how_exposed(exposure)
+        text = f"{exposure.text} ({how})" if exposure.text else how[0].upper() + how[1:]
+        yield Line(text, 1, exposure.evidence, exposure.belief)
+
+
+def knower_lines(knowers: Sequence[Knowledge], limit: int | None = SHORT_LIST) -> Iterator[Line]:
+    lines = [Line(f"{one.character.name}, {_since(one)}", 1, one.exposures[0].evidence) for one in knowers]
+    yield from capped("Those who know, the earliest first", lines, limit)
+    if not knowers:
+        yield Line("No sign was found that anyone knows this.", 0)
+
+
+def unknown_lines(name: str, facts: Sequence[Fact]) -> Iterator[Line]:
+    yield from capped(
+        f"The reader knows, and there is no sign that {name} does", [*map(fact_line, facts)], None
+    )
+    if not facts:
+        yield Line(f"Nothing was found that the reader knows and {name} does not.", 0)
 
 
 def conflict_lines(conflicts: Iterable[Conflict]) -> Iterator[Line]:

@@ -1,11 +1,13 @@
 """A story as it stands at one position."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from kg.canon import beliefs, dependencies, facts, scenes, search, time_travel
+from kg.canon import beliefs, context, dependencies, exposure, facts, scenes, search, time_travel
 from kg.canon.lens import Lens, Vantage, consistently
 from kg.graph.store import Store
+from kg.model.answers import Answer, Context, Knowledge
 from kg.model.bible import (
     Belief,
     Chapter,
@@ -94,6 +96,37 @@ class View:
             )
 
         return self._read(read)
+
+    def knows(self, name: str, about: str) -> Knowledge:
+        """Whether a character knows about something, since when, how and from whom."""
+        return self._read(lambda lens: exposure.knows(lens, name, about))
+
+    def who_knows(self, about: str) -> list[Knowledge]:
+        """The earliest to know first."""
+        return self._read(lambda lens: exposure.who_knows(lens, about))
+
+    def unknown_to(self, name: str, *, limit: int = 10) -> list[Fact]:
+        """What the reader knows and a character does not, the weightiest first."""
+        return self._read(lambda lens: exposure.unknown_to(lens, name, limit=limit))
+
+    def ask(self, question: str) -> Answer:
+        """Answer a question in plain words. Unless `spoiler_safe` was asked for, it is the author's view."""
+        from kg.canon.asking.answering import ask
+
+        vantage = replace(self._vantage, spoiler_safe=bool(self._vantage.spoiler_safe))
+        return consistently(self._store, self._story, vantage, lambda lens: ask(lens, question))
+
+    def context(
+        self, text: str, *, character: str | None = None, budget: int = context.DEFAULT_BUDGET
+    ) -> Context:
+        """What bears on a passage, in at most `budget` characters. With a character, only what they know.
+
+        It is spoiler-safe unless the view was made with `spoiler_safe=False`.
+        """
+        vantage = replace(self._vantage, spoiler_safe=self._vantage.spoiler_safe is not False)
+        return consistently(
+            self._store, self._story, vantage, lambda lens: context.context(lens, text, character, budget)
+        )
 
     def dependencies(self, position: str | int) -> list[Dependency]:
         return self._read(

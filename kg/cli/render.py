@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from kg.canon import prose
-from kg.canon.prose import Line
 from kg.cli.output import cite, heading, say, table
+from kg.model.answers import Line
 from kg.model.bible import Change, Dependency, Entity, ImportReport, Profile, Scene, StorySummary
 from kg.model.text import counted, listed, shorten
 from kg.model.vocabulary import Category

@@ -1,0 +1,17 @@
+// The passages that bear on a subject and that any of $holders (or, if null, anyone) was party to.
+// $entities lists the ids of each entity that the subject names. With none, one of $terms must occur.
+MATCH (scene:Scene {story: $story}) WHERE scene.id IS NOT NULL
+MATCH (scene)<-[:FOUND_IN]-(passage:Passage)
+WHERE passage.told <= $told AND passage.when <= $when
+WITH scene, passage ORDER BY passage.told
+WITH scene, collect(passage) AS passages
+UNWIND range(0, size(passages) - 1) AS n
+// A name carries over into the next passage, where it may have become "she".
+WITH passages[n] AS passage, CASE WHEN n > 0 THEN passages[n - 1].involves ELSE [] END AS carried
+WHERE all(ids IN $entities WHERE any(id IN ids WHERE id IN passage.involves OR id IN carried))
+  AND (size($entities) > 0 OR any(term IN $terms WHERE passage.terms CONTAINS ' ' + term + ' '))
+  AND ($holders IS NULL
+       OR any(id IN passage.speakers + passage.audience + passage.insiders + passage.involves WHERE id IN $holders))
+RETURN passage {.id, .scene, .start, .end, .quote, .paragraph, .told, .when, .kind, .terms, .public_terms,
+                .involves, .speakers, .audience, .insiders} AS passage
+ORDER BY passage.when, passage.told

@@ -1,0 +1,1 @@
+"""Questions in plain words, understood with no language model."""
