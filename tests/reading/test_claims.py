@@ -332,3 +332,9 @@ def test_a_quote_reaches_the_tag_that_first_names_its_speaker():
 )
 def test_an_unclear_pronoun_gives_no_fact(text):
     assert Story(text).told() == []
+
+
+@pytest.mark.parametrize("repeats", [40, 400])
+def test_a_run_on_sentence_does_not_stop_the_reading(repeats):
+    story = Story(f"Mara had walked{' and walked' * repeats}.\n\nOren was a miller.")
+    assert story.told() == ["Oren is a miller"]

@@ -13,6 +13,7 @@ from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.wording import with_article
 from kg.reading.claims.words import (
     KIN,
+    PEOPLE,
     ROLES,
     SOLE_KIN,
     TITLES,
@@ -30,7 +31,10 @@ def in_passing(passage: Passage, token: Token) -> list[Finding]:
     who = passage.character(token)
     if mention is None or who is None or (token.head is not token and passage.mention(token.head) is mention):
         return []
-    statements = [] if passage.speech(token) or token.dep == "attr" else _epithets(passage, token, who)
+    # "The bearded man" is as likely to bring in someone new.
+    is_anyone = mention.kind is not MentionKind.NAME and token.lower in PEOPLE
+    is_told = not (is_anyone or passage.speech(token) or token.dep == "attr")
+    statements = _epithets(passage, token, who) if is_told else []
     said: list[Said] = [(statement, None) for statement in statements]
     if mention.kind is MentionKind.NAME:
         if age := age_beside(passage, token):

@@ -68,6 +68,9 @@ def clauses_of(passage: Passage, verb: Token) -> Iterator[Clause]:
     first = subject_of(finite)
     if first is None or not passage.same_voice(first, verb) or first.child("preconj"):
         return
+    # "Tam, go out and shut the gate"
+    if passage.speech(first) and passage.word(first, 1) == "," and first.head.index == first.index + 2:
+        return
     if any(child.lower in ("or", "nor", "no", "a", "an", "another", "any") for child in first.children):
         return
     for noun in conjuncts(first) if first.index < verb.index else [first]:
@@ -103,10 +106,11 @@ def is_perceived(verb: Token) -> bool:
 
 
 def subject_of(verb: Token) -> Token | None:
-    subjects = [child for child in verb.children if child.dep in ("nsubj", "nsubjpass")]
-    if not subjects:
+    while not (subjects := [child for child in verb.children if child.dep in ("nsubj", "nsubjpass")]):
         shares = verb.dep == "conj" and verb.head.pos in ("VERB", "AUX") and verb.child("expl") is None
-        return subject_of(verb.head) if shares and not _may_continue_another(verb) else None
+        if not shares or _may_continue_another(verb):
+            return None
+        verb = verb.head
     if subjects[-1].lower in _RELATIVE_PRONOUNS:
         return verb.head if verb.dep == "relcl" else None
     return subjects[-1]
@@ -124,20 +128,24 @@ def _may_continue_another(verb: Token) -> bool:
 
 def auxiliaries(verb: Token) -> list[Token]:
     """A verb's own auxiliaries, or those that it shares: "had come and gone"."""
-    own = [child for child in verb.children if child.dep in ("aux", "auxpass")]
-    if own or not _shares_auxiliaries(verb):
-        return own
-    return [aux for aux in auxiliaries(verb.head) if aux.dep == "aux" or verb.child("dobj") is None]
+    holder = _holder_of_auxiliaries(verb)
+    helpers = _own_auxiliaries(holder)
+    return (
+        helpers if holder is verb else [aux for aux in helpers if aux.dep == "aux" or not verb.child("dobj")]
+    )
 
 
-def _shares_auxiliaries(verb: Token) -> bool:
-    if verb.dep != "conj" or verb.child("nsubj", "nsubjpass"):
-        return False
-    return verb.tag in ("VB", "VBN", "VBG") or (verb.tag == "VBD" and _is_perfect(verb.head))
+def _own_auxiliaries(verb: Token) -> list[Token]:
+    return [child for child in verb.children if child.dep in ("aux", "auxpass")]
 
 
-def _is_perfect(verb: Token) -> bool:
-    return verb.tag in ("VBN", "VBD") and any(aux.lower in _PERFECT for aux in auxiliaries(verb))
+def _holder_of_auxiliaries(verb: Token) -> Token:
+    holder = verb
+    while holder.dep == "conj" and not holder.child("aux", "auxpass", "nsubj", "nsubjpass"):
+        holder = holder.head
+    # The tagger takes the "gone" of "had come and gone" for a past tense as often as not.
+    is_perfect = any(aux.lower in _PERFECT for aux in _own_auxiliaries(holder))
+    return holder if verb.tag in ("VB", "VBN", "VBG") or (verb.tag == "VBD" and is_perfect) else verb
 
 
 def is_negated(verb: Token) -> bool:
@@ -152,7 +160,8 @@ def is_negated(verb: Token) -> bool:
             ["from"],
         ):
             return True
-    return verb.tag != "VBD" and _shares_auxiliaries(verb) and is_negated(verb.head)
+    holder = _holder_of_auxiliaries(verb)
+    return verb.tag != "VBD" and holder is not verb and is_negated(holder)
 
 
 def modal_of(verb: Token) -> str | None:

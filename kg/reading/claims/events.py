@@ -17,7 +17,7 @@ _TO_A_PERSON = words("""
     disown disinherit enslave
 """)
 _TO_ANYTHING = words("""
-    steal inherit bequeath forge invent found destroy invade besiege purchase rent buy sell build rebuild
+    steal inherit bequeath forge invent found destroy invade besiege purchase buy sell build rebuild
     assassinate murder slay
 """)
 _SUFFERED = _TO_A_PERSON - words("save forgive kiss abandon bury") | words("""

@@ -48,6 +48,8 @@ def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
         return [Finding(clause.who, clause.subject, look) for look in looks]
     item = passage.entity(noun, EntityType.ITEM)
     lacks = any(child.lower in ("no", "neither", "not") for child in noun.children)
+    if lacks and passage.word(noun, 1).isalpha() and not noun.child("prep", "cc"):
+        return []
     if item and clause.lemma == "have" and not (former or lacks):
         return held(passage, item, noun, clause.subject)
     category = Category.POSSESSION if clause.lemma == "own" else _kind_had(noun)

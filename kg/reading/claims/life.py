@@ -162,8 +162,10 @@ def _destruction(passage: Passage, clause: Clause) -> list[Finding]:
 
 def fatal(passage: Passage, verb: Token) -> list[Finding]:
     """A death at the hands of someone or something that has no entry: "the fever killed Oren"."""
+    if verb.lemma not in _KILLING:
+        return []
     killer, victim = subject_of(verb), verb.child("dobj")
-    if verb.lemma not in _KILLING or killer is None or victim is None or passage.entity(killer):
+    if killer is None or victim is None or passage.entity(killer):
         return []
     who = passage.character(victim)
     is_deadly = killer.lemma in _CAUSES | ROLES | PEOPLE or killer.lower in ("they", "someone", "somebody")
@@ -193,19 +195,18 @@ def remains(passage: Passage, noun: Token) -> list[Finding]:
 
 def contracted(passage: Passage, name: Token) -> list[Finding]:
     """The parser takes the verb of "Oren's dead" for a possessive."""
-    following = passage.words_after(name, 3).split()
-    if following[:1] != ["'s"] or following[1:2] not in (["dead"], ["alive"]) or following[-1] not in ",.!":
+    if name.dep != "poss" or (value := passage.word(name, 2)) not in ("dead", "alive"):
         return []
     who = passage.character(name)
     opens_speech = passage.speech(name) and passage.run(name)[0].index >= passage.first_token(name).index
-    return [_life(who, name, following[1])] if who and opens_speech and name.dep == "poss" else []
+    return [_life(who, name, value)] if who and opens_speech and passage.word(name, 3) in ",.!" else []
 
 
 def news_of_death(passage: Passage, verb: Token) -> list[Finding]:
     """What is told in "heard of Oren's death" and believed in "thought Oren dead"."""
-    for child in verb.children:
+    for child in verb.children if verb.lemma in _INFORMING else ():
         noun = child.child("pobj")
-        if child.lower in ("of", "about") and noun and noun.lower in _DEATHS and verb.lemma in _INFORMING:
+        if child.lower in ("of", "about") and noun and noun.lower in _DEATHS:
             return _death_of(passage, noun)
     if verb.lemma in ("think", "believe", "presume", "suppose") and passage.word(verb, 2) == "dead":
         victim = passage.tokens[verb.index + 1]

@@ -65,7 +65,8 @@ def feature(
     found = [statement for word, statement in zip(kept, found, strict=True) if word.index not in is_shade]
     if found or describing or noun.lemma not in _MARKS:
         return found
-    text = None if not noun.child("det") else phrase(passage, noun, who)
+    is_new = any(child.lower in ("a", "an") for child in noun.children)
+    text = phrase(passage, noun, who) if is_new else None
     text = text or (noun.lower if noun.tag == "NNS" else with_article(noun.lower))
     return [Statement(f"has {text}", Category.LOOKS)]
 

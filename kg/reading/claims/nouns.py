@@ -39,7 +39,7 @@ def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
     said: list[Said] = [(statement, None) for statement in details(passage, noun, who)] if is_person else []
     text = phrase(passage, noun, who, without=("conj", "cc", "appos"))
     if text == word:
-        text = with_article(word)
+        text = None if word in ("head", "master", "mistress") else with_article(word)
     is_bare = word in PERSON_NOUNS and word not in ROLES and len((text or "").split()) < 3
     if text is None or is_bare or DEGREES.intersection(text.split()[:3]):
         return said
@@ -57,7 +57,13 @@ def _fits(kind: EntityType, noun: Token, word: str) -> bool:
 def _category(kind: EntityType, word: str) -> Category:
     if kind is not EntityType.CHARACTER:
         return Category.RULE if kind is EntityType.LORE else Category.OTHER
-    return Category.ROLE if word in ROLES else Category.KINSHIP if word in KIN else Category.TRAIT
+    return (
+        Category.ROLE
+        if word in ROLES
+        else Category.KINSHIP
+        if word in KIN and word not in PEOPLE
+        else Category.TRAIT
+    )
 
 
 def _says_what_it_is(passage: Passage, noun: Token, word: str) -> bool:

@@ -90,7 +90,7 @@ def _belonging(passage: Passage, noun: Token) -> Statement | None:
 
 def feature_described(passage: Passage, verb: Token) -> list[Finding]:
     """What "her eyes were green" and "her temper was mild" say of her."""
-    noun = subject_of(verb)
+    noun = subject_of(verb) if verb.lemma == "be" else None
     owner = noun and noun.child("poss")
     first = verb.child("acomp", "attr")
     who = passage.character(owner)
@@ -98,12 +98,7 @@ def feature_described(passage: Passage, verb: Token) -> list[Finding]:
         return []
     if first.lower in ("colour", "color") and (shade := owner_of(first)):
         first = shade
-    if (
-        verb.lemma != "be"
-        or verb.child("neg", "aux")
-        or first.child("prep", "xcomp", "ccomp", "advcl")
-        or verb.child("prep")
-    ):
+    if verb.child("neg", "aux") or first.child("prep", "xcomp", "ccomp", "advcl") or verb.child("prep"):
         return []
     if noun.lower in NATURES:
         return _nature(passage, owner, noun, list(conjuncts(first)))

@@ -28,6 +28,8 @@ from kg.reading.tokens import Sentence, Token
 
 # A longer sentence is quoted by the clause.
 MAX_QUOTE_TOKENS = 60
+# The parse of a longer one is too deep to follow and too poor to trust.
+MAX_SENTENCE_TOKENS = 250
 
 _CLAUSE_RULES = (whereabouts, life, described, paired, lasting, events, world)
 _PHRASE_RULES = (in_passing, owned, titled, called, marked, remains, contracted)
@@ -44,6 +46,8 @@ def find_claims(book: Book) -> None:
         passage = Passage(book, scene, memory, clarity)
         kept: dict[tuple[object, ...], Claim] = {}
         for sentence in scene.parsed.sentences:
+            if not _is_readable(passage, sentence):
+                continue
             for claim in _sentence_claims(passage, sentence):
                 # One citation a scene is enough, but a state may come round again.
                 occasion = claim.start if claim.statement.attribute in _STATES else None
@@ -53,6 +57,11 @@ def find_claims(book: Book) -> None:
         scene.found.claims += kept.values()
 
 
+def _is_readable(passage: Passage, sentence: Sentence) -> bool:
+    is_about_something = any(token.index in passage.scene.mention_at for token in sentence.tokens)
+    return is_about_something and len(sentence.tokens) <= MAX_SENTENCE_TOKENS
+
+
 def _sentence_claims(passage: Passage, sentence: Sentence) -> Iterator[Claim]:
     plain = plain_clause(passage, sentence)
     if plain and (found := whereabouts(passage, plain)):
@@ -60,7 +69,7 @@ def _sentence_claims(passage: Passage, sentence: Sentence) -> Iterator[Claim]:
             yield _claim(passage, finding, Stance(), plain.verb, now=plain.time is Time.NOW)
         return
     for token in sentence.tokens:
-        if token.pos in ("VERB", "AUX"):
+        if token.pos in ("VERB", "AUX") and token.dep not in ("aux", "auxpass"):
             yield from _verb_claims(passage, token)
         elif token.pos in ("NOUN", "PROPN") or passage.is_name(token):
             for finding in (finding for rule in _PHRASE_RULES for finding in rule(passage, token)):
@@ -94,7 +103,12 @@ def _content(passage: Passage, clause: Clause, stance: Stance) -> list[Finding]:
     """What one character is said to believe or tell of another is kept, whatever its verb."""
     if not stance.reported or stance.voice is Voice.NARRATED or passage.speech(clause.verb):
         return []
-    if clause.modal or clause.ongoing or clause.who == stance.by or clause.verb.child("ccomp", "xcomp"):
+    if (
+        clause.modal
+        or clause.ongoing
+        or clause.who == stance.by
+        or clause.verb.child("ccomp", "xcomp", "oprd")
+    ):
         return []
     if stance.learned is Learned.SAW or clause.lemma in _FLEETING:
         return []

@@ -127,6 +127,9 @@ def _word(passage: Passage, token: Token, subject: str) -> str | None:
 
 def _own_pronoun(passage: Passage, token: Token, subject: str) -> str | None:
     possessive, plain, reflexive = _OWN.get(passage.entities[subject].gender or "", _OWN_UNKNOWN)
+    # Nobody "taught her" who is herself the subject.
+    if token.dep in ("dobj", "dative") and not token.lower.endswith("self"):
+        return None
     if token.lower in ("he", "she", "his", "him", "her", "himself", "herself", "it", "its"):
         return token.lower
     if token.lower.endswith("self"):
@@ -153,7 +156,7 @@ def complement(passage: Passage, clause: Clause) -> str | None:
         text = phrase(passage, child, clause.who)
         stranded = child.dep in ("prep", "agent") and not child.children
         if text is None or stranded or len(" ".join([*parts, text]).split()) > MAX_WORDS:
-            if child.dep in _COMPLEMENTS or child.lower == "of" or not parts:
+            if child.dep in _COMPLEMENTS or child.lower in ("of", "to") or not parts:
                 return None
             break
         parts.append(text)
