@@ -230,3 +230,22 @@ def test_the_sample_story():
     manuscript = read_manuscript([Path(__file__).parents[2] / "examples" / "the-salt-lantern.md"])
     assert (manuscript.title, manuscript.notices) == ("The Salt Lantern", ())
     assert [len(chapter.scenes) for chapter in manuscript.chapters] == [2, 2, 1, 2, 2, 2, 1, 2, 2]
+
+
+def test_a_volumes_own_title_page_is_no_part_of_its_heading():
+    page = ["Harwick: Printed for the Author. 1811.", "THE WEIR."]
+    manuscript = read(
+        *[
+            "CHAPTER I.",
+            PROSE,
+            "VOL. II.",
+            *page,
+            "CHAPTER I.",
+            PROSE,
+            "VOL. III.",
+            *page,
+            "CHAPTER I.",
+            PROSE,
+        ]
+    )
+    assert [chapter.parts for chapter in manuscript.chapters] == [(), ("VOL. II.",), ("VOL. III.",)]

@@ -61,7 +61,8 @@ def titles_above_restarts(entries: Sequence[Entry]) -> list[Entry]:
         above for above, entry in pairwise(entries) if entry.role is Role.CHAPTER and entry.number == 1
     ]
     titled = all(above.is_text and is_title(above.block.text) for above in above_first)
-    return above_first if titled and len(above_first) > 1 else []
+    # The same line every time is the book's own title, repeated in each volume.
+    return above_first if titled and len({above.block.text for above in above_first}) > 1 else []
 
 
 def _numerals(entries: Sequence[Entry], *kinds: Kind) -> list[Entry]:

@@ -32,7 +32,7 @@ from kg.formats.structure.headings import (
     parse_heading,
 )
 from kg.formats.structure.marked import place_marked_headings, unplaced_headings
-from kg.formats.structure.title_page import is_metadata, is_story
+from kg.formats.structure.title_page import is_imprint, is_metadata, is_story
 
 # Headings known only by their look must begin within this share of the book.
 MAX_SHARE_BEFORE_TITLES = 0.2
@@ -149,7 +149,7 @@ def _find_subtitles(entries: Sequence[Entry]) -> None:
     """Take the line under "Chapter 1" as its title, where the book does that as a rule."""
     untitled, titles = 0, []
     for above, entry, below in with_neighbours(entries):
-        if not (above and above.lacks_name and entry.role is Role.PROSE):
+        if not (above and above.lacks_name and entry.role is Role.PROSE) or is_imprint(entry.block.text):
             continue
         if above.role is not Role.CHAPTER and is_title(entry.block.text) and below and not below.is_text:
             entry.role = Role.SUBTITLE

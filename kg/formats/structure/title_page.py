@@ -27,6 +27,11 @@ def is_metadata(text: str) -> bool:
     return bool(_FIELD.fullmatch(text) or (byline and text[0] == "b" and is_title(byline[1])))
 
 
+def is_imprint(text: str) -> bool:
+    """Whether a line credits a printer or publisher, as a volume's own title page does."""
+    return any(_CREDIT.match(clause.strip()) for clause in re.split("[:.]", text))
+
+
 def prose_start(blocks: Sequence[Block]) -> int:
     """The index of the first block that `is_story`; the length if none is."""
     return next((index for index, block in enumerate(blocks) if is_story(block.text)), len(blocks))
