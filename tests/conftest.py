@@ -4,6 +4,7 @@ import os
 import uuid
 from contextlib import contextmanager
 
+import neo4j
 import pytest
 
 import kg
@@ -59,3 +60,24 @@ def story_name(library):
     for story in library.stories():
         if story.name.startswith(name):
             library.delete(story.name)
+
+
+@pytest.fixture
+def load(library, story_name):
+    """Import Markdown or a story file as the test's story, and return the story."""
+
+    def load(data=None, *, source=None, **story_file):
+        library.import_data(story_file if data is None else data, story=story_name, source=source)
+        return library.story(story_name)
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def cypher(database):
+    """Run Cypher as someone would in Neo4j Browser."""
+    with neo4j.GraphDatabase.driver(database.uri, auth=(database.username, database.password)) as driver:
+        yield lambda query, **parameters: [
+            record.data()
+            for record in driver.execute_query(query, parameters, database_=database.database).records
+        ]

@@ -1,0 +1,19 @@
+"""Small stories for tests."""
+
+
+def chapters(*texts):
+    """One chapter of one scene for each text. The scenes are s1, s2, …"""
+    return [{"number": n, "scenes": [{"id": f"s{n}", "text": text}]} for n, text in enumerate(texts, 1)]
+
+
+def blank_chapters(count):
+    """Chapters in which the reader finds nothing."""
+    return chapters(*(f"mark {n}." for n in range(1, count + 1)))
+
+
+def markdown(*texts):
+    return "\n\n".join(f"# Chapter {n}\n\n{text}" for n, text in enumerate(texts, 1))
+
+
+def texts(items):
+    return [item.text for item in items]
