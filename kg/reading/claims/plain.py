@@ -2,8 +2,8 @@
 
 from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.passage import Passage
+from kg.reading.claims.rules.whereabouts import STATE_VERBS
 from kg.reading.claims.verbs import past, third_person
-from kg.reading.claims.whereabouts import STATE_VERBS
 from kg.reading.claims.words import words
 from kg.reading.tokens import Sentence, Token
 

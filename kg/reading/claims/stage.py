@@ -6,24 +6,24 @@ from dataclasses import replace
 from kg.model.reading import Claim, Reveal, Statement, Voice
 from kg.model.vocabulary import Attribute, Category, Learned
 from kg.reading.book import Book
-from kg.reading.claims.asides import called, in_passing, titled
 from kg.reading.claims.attitudes import FAIRLY_SURE, Stance
 from kg.reading.claims.clarity import Clarity
 from kg.reading.claims.clauses import Clause, Time, clauses_of
-from kg.reading.claims.descriptions import described
-from kg.reading.claims.events import backstory, events
 from kg.reading.claims.finding import Finding, happening, holding
-from kg.reading.claims.habits import lasting
-from kg.reading.claims.life import contracted, fatal, life, news_of_death, remains
-from kg.reading.claims.pairs import paired
 from kg.reading.claims.passage import Memory, Passage
 from kg.reading.claims.plain import plain_clause
-from kg.reading.claims.possessives import feature_described, marked, owned
-from kg.reading.claims.reveals import revealed
+from kg.reading.claims.rules.asides import called, in_passing, titled
+from kg.reading.claims.rules.descriptions import described
+from kg.reading.claims.rules.events import backstory, events
+from kg.reading.claims.rules.habits import lasting
+from kg.reading.claims.rules.life import contracted, fatal, life, news_of_death, remains
+from kg.reading.claims.rules.pairs import paired
+from kg.reading.claims.rules.possessives import feature_described, marked, owned
+from kg.reading.claims.rules.reveals import revealed
+from kg.reading.claims.rules.whereabouts import UNKNOWN, whereabouts
+from kg.reading.claims.rules.world import world
 from kg.reading.claims.stance import held_through, own_voice, stances
-from kg.reading.claims.whereabouts import UNKNOWN, whereabouts
 from kg.reading.claims.wording import with_article
-from kg.reading.claims.world import world
 from kg.reading.tokens import Sentence, Token
 
 # A longer sentence is quoted by the clause.

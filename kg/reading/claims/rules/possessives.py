@@ -2,11 +2,11 @@
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.bonds import bond_word, owner_of
 from kg.reading.claims.clauses import subject_of
 from kg.reading.claims.finding import Finding
-from kg.reading.claims.looks import feature, is_feature, whole_word
 from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.rules.bonds import bond_word, owner_of
+from kg.reading.claims.rules.looks import feature, is_feature, whole_word
 from kg.reading.claims.wording import with_article
 from kg.reading.claims.words import (
     BELONGINGS,

@@ -2,11 +2,11 @@
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Category, EntityType
-from kg.reading.claims.bonds import spouse
 from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening, holding
-from kg.reading.claims.life import FIGURES
 from kg.reading.claims.passage import Passage
+from kg.reading.claims.rules.bonds import spouse
+from kg.reading.claims.rules.life import FIGURES
 from kg.reading.claims.words import KIN, PEOPLE, ROLES, words
 
 # These matter when done to a person; done to anything else they are mostly figures of speech.

@@ -35,8 +35,8 @@ def bond_word(passage: Passage, noun: Token) -> str:
     if word == "law" and passage.word(noun, -2) == "in" and passage.word(noun, -4) in KIN:
         return f"{passage.word(noun, -4)}-in-law"
     prefix = passage.word(noun, -2 if passage.word(noun, -1) == "-" else -1)
-    if word in KIN and prefix in ("half", "step", "great", "grand"):
-        return f"{prefix}{word}" if prefix in ("step", "grand") else f"{prefix}-{word}"
+    if word in KIN and prefix in ("half", "step", "great", "grand", "god"):
+        return f"{prefix}{word}" if prefix in ("step", "grand", "god") else f"{prefix}-{word}"
     return word
 
 

@@ -4,9 +4,9 @@ from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.clauses import Clause
 from kg.reading.claims.finding import Finding, holding
-from kg.reading.claims.looks import feature, is_feature, whole_word
 from kg.reading.claims.passage import Passage, conjuncts
-from kg.reading.claims.whereabouts import held
+from kg.reading.claims.rules.looks import feature, is_feature, whole_word
+from kg.reading.claims.rules.whereabouts import held
 from kg.reading.claims.wording import holding_verb, is_former, phrase
 from kg.reading.claims.words import BELONGINGS, EYEWEAR, HOMES, KIN, NATURES, words
 from kg.reading.tokens import Token

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.ages import measure_after
-from kg.reading.claims.bonds import Said
 from kg.reading.claims.clauses import Clause
 from kg.reading.claims.finding import Finding, holding
-from kg.reading.claims.looks import quality, whole_word
-from kg.reading.claims.nouns import by_noun, details
 from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.rules.ages import measure_after
+from kg.reading.claims.rules.bonds import Said
+from kg.reading.claims.rules.looks import quality, whole_word
+from kg.reading.claims.rules.nouns import by_noun, details
 from kg.reading.claims.wording import is_former, phrase
 from kg.reading.claims.words import DEGREES, MOODS, words
 from kg.reading.tokens import Token

@@ -4,10 +4,10 @@ import re
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.bonds import owner_of
 from kg.reading.claims.clauses import Clause, Time, is_negated, modal_of, subject_of
 from kg.reading.claims.finding import Finding
 from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.rules.bonds import owner_of
 from kg.reading.claims.words import PEOPLE, ROLES, words
 from kg.reading.tokens import Token
 

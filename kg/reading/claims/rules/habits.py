@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.abilities import SKILLS, ability
 from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening, holding
-from kg.reading.claims.having import having
 from kg.reading.claims.passage import Passage
+from kg.reading.claims.rules.abilities import SKILLS, ability
+from kg.reading.claims.rules.having import having
 from kg.reading.claims.wording import is_former, phrase
 from kg.reading.claims.words import HOMES, KIN, words
 

@@ -2,10 +2,10 @@
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category
-from kg.reading.claims.bonds import spouse, tie
 from kg.reading.claims.clauses import Clause
 from kg.reading.claims.finding import Finding, holding
 from kg.reading.claims.passage import Passage
+from kg.reading.claims.rules.bonds import spouse, tie
 from kg.reading.claims.wording import is_former
 from kg.reading.claims.words import words
 

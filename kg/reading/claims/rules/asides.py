@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from kg.model.reading import MentionKind, Statement
 from kg.model.vocabulary import Category
-from kg.reading.claims.ages import age_beside
-from kg.reading.claims.bonds import Said, bond_word, bonds
 from kg.reading.claims.finding import Finding
-from kg.reading.claims.looks import quality, whole_word
-from kg.reading.claims.nouns import PERSON_NOUNS, by_noun, details
 from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.rules.ages import age_beside
+from kg.reading.claims.rules.bonds import Said, bond_word, bonds
+from kg.reading.claims.rules.looks import quality, whole_word
+from kg.reading.claims.rules.nouns import PERSON_NOUNS, by_noun, details
 from kg.reading.claims.wording import with_article
 from kg.reading.claims.words import (
     KIN,

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from kg.model.reading import Statement
 from kg.model.vocabulary import Category, EntityType
 from kg.reading.cast.lexicon import PLACE_NOUNS
-from kg.reading.claims.ages import measure_after
-from kg.reading.claims.bonds import Said, bond_word, bonds, owner_of
-from kg.reading.claims.looks import feature, quality, whole_word
 from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.rules.ages import measure_after
+from kg.reading.claims.rules.bonds import Said, bond_word, bonds, owner_of
+from kg.reading.claims.rules.looks import feature, quality, whole_word
 from kg.reading.claims.wording import phrase, with_article
 from kg.reading.claims.words import ALLIES, DEGREES, ENEMIES, KIN, MOODS, PEOPLE, ROLES, words
 from kg.reading.tokens import Token
