@@ -118,6 +118,7 @@ def _entries(
             yield f"{field}[{n}]", kind.model_construct(**fields), True
 
 
-def _gist(entry: Body) -> object:
+def _gist(entry: Body) -> str:
     """What identifies an entry that has no id, so that it keeps one when the file's other lines change."""
-    return [value for field, value in entry if field in ("name", "entity", "holder", "text", "assumption")]
+    fields = ("name", "entity", "holder", "text", "assumption")
+    return tuple(value for field, value in entry if field in fields)
