@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from kg.model.reading import Mention, MentionKind, ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
+from kg.reading.cast import lexicon
 from kg.reading.cast.sighting import Group, Name
 
 
@@ -35,15 +36,26 @@ def _names(group: Group) -> list[str]:
     names = [text for text, _ in counts.most_common()]
     if group.type is EntityType.CHARACTER:
         commonest = Name.of(names[0])
-        best = max(names, key=lambda text: (_fitness(Name.of(text), commonest), counts[text]))
+        best = max(names, key=lambda text: (_fitness(Name.of(text), counts[text], commonest), counts[text]))
     else:
         best = max(names, key=lambda text: (counts[text] * 10 >= counts[names[0]], len(text.split())))
     return [best, *(text for text in names if text != best)]
 
 
-def _fitness(name: Name, commonest: Name) -> tuple[bool, bool, bool, bool]:
+def _fitness(name: Name, count: int, commonest: Name) -> tuple[bool, bool, bool, bool]:
     """Prefer a given name with a surname, built on the name that the book uses most."""
     is_full = sum(len(word) > 1 for word in name.words) > 1
+    if is_full and count == 1 and _is_play_on_words(name, commonest):
+        return False, False, False, False
     builds_on = set(commonest.words) <= set(name.words)
     keeps_title = bool(name.title) == (not is_full) or name.title in ("sir", "lady", "lord")
     return bool(name.words), builds_on, is_full, keeps_title and (is_full or name == commonest)
+
+
+def _is_play_on_words(name: Name, commonest: Name) -> bool:
+    """As one "Lucky Ash" or "Ash the Bold" among a hundred "Ash"."""
+    first = name.words[0]
+    is_everyday = (
+        first not in commonest.words and first not in lexicon.GIVEN_NAMES and lexicon.in_dictionary(first)
+    )
+    return name != commonest and not name.title and (is_everyday or "the" in name.words)

@@ -39,11 +39,12 @@ class Form:
     def is_family(self) -> bool:
         """As "the Ashes"."""
         is_plural = not self.personal_words.isdisjoint(singulars(self.words[-1]))
-        return is_plural and (self.has_article or not self.is_personal)
+        return self.words[-1] == "family" or (is_plural and (self.has_article or not self.is_personal))
 
     @property
     def is_plural(self) -> bool:
-        return 2 * sum(sighting.last.tag in ("NNS", "NNPS") for sighting in self.sightings) > self.count
+        plurals = sum(sighting.last.tag in ("NNS", "NNPS") for sighting in self.sightings)
+        return "of" not in self.words and 2 * plurals > self.count
 
     @property
     def noun(self) -> str:

@@ -35,7 +35,8 @@ def is_outcry(form: Form, casing: Casing) -> bool:
     """In a novel, a word that does nothing but open speeches is a noise, or dialect."""
     if casing.length <= _LONG_TEXT or len(form.words) > 1 or form.is_given_name or form.is_personal:
         return False
-    return all(s.spoken and opens(s.first, s.scene.parsed.tokens) for s in form.sightings) and not form.acts
+    only_opens = all(s.spoken and opens(s.first, s.scene.parsed.tokens) for s in form.sightings)
+    return only_opens and not form.acts and form.words[0] not in lexicon.PLACES
 
 
 def is_foreign_noun(form: Form) -> bool:

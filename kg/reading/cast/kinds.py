@@ -19,6 +19,7 @@ _PLACE_OPENERS = frozenset(
 )
 _NEVER_SURNAMES = frozenset("street road square avenue island station hotel college university".split())
 _STYLES = frozenset("ladyship lordship majesty highness excellency eminence".split())
+_LINKS = lexicon.PARTICLES | {"st", "saint", "the"}
 _MERE_ADDRESS = frozenset("lord mr mrs miss sir lady mother father".split())
 # Sightings as a speaker that make a character of a word like "Friday" or "Winter".
 _MIN_SPEECHES = 3
@@ -41,7 +42,7 @@ def decide_types(forms: Mapping[Name, Sequence[Sighting]], casing: Casing) -> di
         if kind and kind is not CHARACTER and len(name.words) > 1 and noun_type(form.noun) is kind:
             by_noun.setdefault((form.noun,), kind)
         if kind is CHARACTER and "of" not in name.words and (name.title or len(name.words) > 1):
-            personal_words.update(name.words[-1:] if form.has_article else name.words)
+            personal_words.update(set(name.words[-1:] if form.has_article else name.words) - _LINKS)
     _settle_plurals(types, forms)
     return types
 
@@ -92,6 +93,8 @@ def _type_of_titled(form: Form) -> EntityType | None:
     last = form.words[-1]
     if last in ("god", "almighty", "jesus", "christ") or (form.is_family and form.has_article):
         return None
+    if form.has_article and form.noun in lexicon.FACTION_NOUNS:  # "the General Council"
+        return FACTION
     if last not in lexicon.PLACE_NOUNS or form.title in ("mr", "mrs", "miss"):
         return CHARACTER
     is_place = last in _NEVER_SURNAMES or any("'s" in word for word in form.words)
