@@ -16,6 +16,7 @@ _Style = Callable[[str], list[_Span]]
 _LONGEST_UNMARKED_RUN = 12
 _LONGEST_LETTER = 30
 _SCARE_QUOTE_WORDS = 5
+_LOOK_BACK = 80
 
 _DOUBLE_MARK = re.compile(r'["“”„«»]')
 _SINGLE_OPENER = re.compile(
@@ -92,7 +93,7 @@ def _quoted(text: str, paragraphs: list[_Span], style: _Style) -> Iterator[_Span
 
 def _is_scare_quote(paragraph: str, start: int, end: int) -> bool:
     """A title, or a word held up for show, in the middle of a sentence."""
-    before, words = paragraph[max(0, start - 24) : max(0, start - 1)], paragraph[start:end].strip()
+    before, words = paragraph[max(0, start - _LOOK_BACK) : max(0, start - 1)], paragraph[start:end].strip()
     if not words or not _WORD_BEFORE.search(before) or _INTRODUCES_SPEECH.search(before):
         return False
     if len(words.split()) > _SCARE_QUOTE_WORDS or words[-1] in "!?":
@@ -141,7 +142,8 @@ def _single_marks(paragraph: str) -> list[_Span]:
 
 def _is_apostrophe(paragraph: str, start: int, mark: int) -> bool:
     """Speech of any length ends in punctuation, so the mark in "the boys' boat" does not end it."""
-    return paragraph[mark - 1].isalpha() and paragraph.count(" ", start, mark) >= _SCARE_QUOTE_WORDS
+    spaces = paragraph.count(" ", max(start, mark - _LOOK_BACK), mark)
+    return paragraph[mark - 1].isalpha() and spaces >= _SCARE_QUOTE_WORDS
 
 
 def _dashes(paragraph: str) -> list[_Span]:

@@ -11,6 +11,7 @@ CAST = (
     KnownEntity(EntityType.ITEM, ("lantern",)),
 )
 ALL_THERE = "Clara, Peter and Simon sat by the fire.\n\n"
+IN_TWO_ROOMS = "Clara entered the kitchen. Peter entered the kitchen. Simon entered the cellar. "
 LONG_WAIT = "The rain fell on the roofs and ran down the gutters into the street. " * 90
 
 
@@ -82,6 +83,7 @@ def test_pronouns_and_descriptions(text, expected):
         ('"It was dark," said Clara. "We hid.\n\n"Then it rained."', ["Clara"] * 3),
         (ALL_THERE + '"Is it far, Simon?" asked Clara.\n\n"A mile."', ["Clara", "Simon"]),
         ('"Go," said Clara. "No," said Peter.', ["Clara", "Peter"]),
+        ('Clara and Simon waited.\n\n"Who is it?" asked Clara.\n\n"My name is Peter."', ["Clara", "Peter"]),
         ('"Go," was Clara\'s answer.', ["Clara"]),
         ('Peter waited.\n\n"Tickets," said a porter.', [None]),
         ("—Wait, said Clara.\n\n—Why? asked Peter.\n\n—It rains.", ["Clara", "Peter", "Clara"]),
@@ -117,6 +119,16 @@ def test_the_authors_speaker_wins_and_moves_the_turns_after_it():
         (ALL_THERE + 'The next morning Clara met Helen. "The key is lost," said Clara.', ["Helen"]),
         (ALL_THERE + 'Clara went out.\n\nClara found Helen. "The key is lost," said Clara.', ["Helen"]),
         (ALL_THERE + 'Clara went out. She found Helen.\n\n"The key is lost," said Clara.', ["Helen"]),
+        (ALL_THERE + 'Simon went to the kitchen.\n\n"The key is lost," said Clara.', ["Peter"]),
+        (ALL_THERE + 'Simon went to the kitchen.\n\nSimon ate.\n\n"The key is lost," said Clara.', ["Peter"]),
+        (ALL_THERE + 'When Simon had gone, Clara said, "The key is lost."', ["Peter"]),
+        (ALL_THERE + 'Clara met Helen that evening. "The key is lost," said Clara.', ["Helen"]),
+        (ALL_THERE + '"The key is lost," said Clara.\n\nLater, Clara asked Helen.', ["Peter", "Simon"]),
+        (ALL_THERE + '"The key came on Friday. It is lost," said Clara.', ["Peter", "Simon"]),
+        (IN_TWO_ROOMS + 'Clara said, "The key is lost."', ["Peter"]),
+        (IN_TWO_ROOMS + 'Simon said, "The key is lost."', []),
+        (IN_TWO_ROOMS + 'Peter went to the cellar. Simon said, "The key is lost."', ["Peter"]),
+        ('Simon sat by me. I went out. I met Helen. "The key is lost," she said.', ["Narrator"]),
         (ALL_THERE + LONG_WAIT + '\n\n"The key is lost, Peter," said Clara.', ["Peter"]),
         (ALL_THERE + 'Simon died.\n\nClara kissed Simon. "The key is lost," said Clara.', ["Peter"]),
         ('"Who took it?" asked Peter.\n\n"Simon. The key is lost," said Clara.', ["Peter"]),
@@ -140,6 +152,14 @@ def test_hearers(text, expected):
 )
 def test_being_mentioned_is_not_being_present(text):
     assert Story("Clara slept.", text + " Clara sighed.").present() == ["Clara"]
+
+
+def test_presence_follows_the_story_from_room_to_room():
+    text = IN_TWO_ROOMS + "Clara lifted the lantern."
+    story = Story(text)
+    stretches = [(story.name(p.entity), text[p.start : p.end].split()[0]) for p in story.scene.presence]
+    assert [name for name, _ in stretches] == ["Clara", "Peter", "Simon", "Clara", "Peter"]
+    assert [first_word for _, first_word in stretches] == ["Clara", "Peter", "Simon", "Clara", "Clara"]
 
 
 def test_the_dead_stay_absent_in_later_scenes():
@@ -205,6 +225,11 @@ def test_a_chapters_title_names_its_narrator():
 def test_an_authors_aside_makes_no_narrator():
     story = Story("Clara sat down. She ate. Peter sang. He slept. " * 10 + "I need say no more.")
     assert all("Narrator" not in entity.names for entity in story.reading.entities.values())
+
+
+def test_one_essay_among_many_chapters_makes_no_narrator():
+    story = Story(*["Clara sat down."] * 11, "I think that I am free when I lift my arm.")
+    assert story.viewpoints()[-1] is None
 
 
 @pytest.mark.parametrize(

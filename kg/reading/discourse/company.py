@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from kg.reading.discourse.lapses import moves_on
+from kg.reading.discourse.moves import Move
 from kg.reading.discourse.phrases import STAND_IN, People, Phrase, Role, is_entity
-from kg.reading.discourse.sightings import Move, sighting_of
+from kg.reading.discourse.sightings import sighting_of
 from kg.reading.discourse.tags import Line
 
 Weights = dict[str, float]
@@ -65,7 +66,7 @@ class _Signs:
         for token in line.before[-3 * _HALF_LIFE :]:
             if phrase := people.at.get(token.index):
                 sighting = sighting_of(people, phrase)
-                if sighting and sighting.active:
+                if sighting and line.tokens[0].index - token.index < _HALF_LIFE:
                     moves[sighting.who] = sighting.move
                 weight = _SHOWN if sighting else _MENTIONED * (2 if phrase.role is Role.SUBJECT else 1)
                 weight *= 0.5 ** ((line.tokens[0].index - token.index) / _HALF_LIFE)

@@ -27,16 +27,19 @@ def sentence_gap(earlier: Token, later: Token) -> str:
 
 
 def bound_by(people: People, pronoun: Phrase) -> Phrase | None:
-    """The subject whom "himself" refers back to."""
-    token = pronoun.head
-    if not token.lower.endswith("self") or token.dep not in ("dobj", "dative"):
+    """The subject whom "himself" refers back to, or the stranger in "a porter dropped his keys"."""
+    reflexive = pronoun.head.lower.endswith("self")
+    token = pronoun.head.head if pronoun.head.dep == "poss" else pronoun.head
+    if token.dep not in ("dobj", "dative") or (token is pronoun.head and not reflexive):
         return None
     verb = token.head
     while verb.dep == "conj" and not verb.child("nsubj"):
         verb = verb.head
     subject = verb.child("nsubj")
     found = people.at.get(subject.index) if subject else None
-    return found if found and found.who and agree(found.gender, pronoun.gender) else None
+    if found is None or found.who is None or not agree(found.gender, pronoun.gender):
+        return None
+    return found if reflexive or found.form is Form.INDEFINITE else None
 
 
 def named_ahead(people: People, place: int) -> Phrase | None:

@@ -21,6 +21,9 @@ _LATER = re.compile(
     )(?!\w)""",
     re.VERBOSE,
 )
+_DATE = re.compile(
+    rf"(?:on )?(?:the )?(?:next|following) {_DAY_PART}|that (?:evening|night)|on \w+day(?: \w+)?"
+)
 _EARLIER = re.compile(
     rf"""(?:[\w-]+\ ){{0,4}}(?:
         {_LONG_UNIT}\ (?:earlier|ago|previously|before(?=\ [,.:]|$))
@@ -36,7 +39,18 @@ def _opening(sentence: Sentence) -> str:
 
 def moves_on(sentence: Sentence) -> bool:
     """ "The next morning…", "Two days later…"."""
-    return bool(_LATER.match(_opening(sentence)))
+    return bool(_LATER.match(_opening(sentence))) or _is_dated(sentence)
+
+
+def _is_dated(sentence: Sentence) -> bool:
+    """ "She asked him that evening.", "The wind turned on Sunday."."""
+    root = sentence.tokens[0]
+    while root.head is not root:
+        root = root.head
+    if root.child("aux", "neg", "ccomp") or root.lemma == "be":
+        return False
+    phrases = (child.subtree() for child in root.children if child.dep == "npadvmod" or child.lower == "on")
+    return any(_DATE.fullmatch(" ".join(token.lower for token in phrase)) for phrase in phrases)
 
 
 def goes_back(sentence: Sentence) -> bool:

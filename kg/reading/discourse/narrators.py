@@ -8,7 +8,7 @@ from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
 from kg.reading.discourse import words
-from kg.reading.discourse.phrases import Form, People, Phrase, Role, is_entity
+from kg.reading.discourse.phrases import Form, People, Phrase, Role
 
 NARRATOR = "Narrator"
 
@@ -18,10 +18,12 @@ _FIRST_PERSON_SHARE = 0.012
 _FIRST_PERSON_SUBJECTS = 0.2
 # A chapter may have its own narrator's name as a subject this often: "I, Ann Vale, swear".
 _SLIPS = 1
+# Where fewer than one chapter in this many says "I", it is the author's essay unless that "I" also speaks.
+_RARE = 10
 _INTRODUCES_SELF = 5
 _ENOUGH_TO_NAME = 2
 _INNER_VERBS = frozenset(
-    "think feel know wonder realize realise remember notice hope wish want see hear decide suppose fear".split()
+    "think feel know wonder realize realise remember notice hope wish want see hear decide fear".split()
 )
 _INNER_WEIGHT = 4
 
@@ -63,6 +65,8 @@ def find_narrators(book: Book, scenes: list[People]) -> None:
     # In a book that is mostly first-person, so is a chapter in which the narrator only watches.
     if len(told) * 2 > len(chapters):
         told = [chapter for chapter in chapters if any(map(_narrating, chapter.scenes))]
+    elif len(told) * _RARE < len(chapters):
+        told = [chapter for chapter in told if any(map(_speaking, chapter.scenes))]
     for chapter in told:
         _weigh(book, chapter)
     narrators = _named_narrators(told)
@@ -81,6 +85,14 @@ def _narrating(people: People) -> list[Phrase]:
     return [phrase for phrase in people.phrases if phrase.form is Form.FIRST and phrase.quote is None]
 
 
+def _speaking(people: People) -> set[int]:
+    """The paragraphs of dialogue that have "I said" or the like."""
+    tokens = people.scene.parsed.tokens
+    dialogue = {tokens[index].sentence.paragraph for index in people.scene.speech_at}
+    says = (phrase.head for phrase in _narrating(people) if phrase.head.head.lemma in words.SPEECH_VERBS)
+    return dialogue.intersection(token.sentence.paragraph for token in says)
+
+
 def _is_first_person(scenes: list[People]) -> bool:
     own = [phrase for people in scenes for phrase in _narrating(people)]
     tokens = sum(len(people.scene.parsed.tokens) - len(people.scene.speech_at) for people in scenes)
@@ -92,14 +104,12 @@ def _is_first_person(scenes: list[People]) -> bool:
 def _weigh(book: Book, chapter: _Chapter) -> None:
     for people in chapter.scenes:
         own = {phrase.head.sentence.paragraph for phrase in _narrating(people)}
-        speaking = {
-            p.head.sentence.paragraph for p in _narrating(people) if p.head.head.lemma in words.SPEECH_VERBS
-        }
+        speaking = _speaking(people)
         for phrase in people.phrases:
             if phrase.who is None:
                 continue
             paragraph = phrase.head.sentence.paragraph
-            if _gives_own_name(people, phrase) and (phrase.quote is None or paragraph in speaking):
+            if gives_own_name(people, phrase) and (phrase.quote is None or paragraph in speaking):
                 chapter.signs[phrase.who] += _INTRODUCES_SELF
             elif phrase.quote is None:
                 chapter.seen[phrase.who] += phrase.role is Role.SUBJECT
@@ -113,7 +123,7 @@ def _weigh(book: Book, chapter: _Chapter) -> None:
         chapter.signs[titled] += _ENOUGH_TO_NAME
 
 
-def _gives_own_name(people: People, name: Phrase) -> bool:
+def gives_own_name(people: People, name: Phrase) -> bool:
     tokens = people.scene.parsed.tokens
     before = " ".join(token.lower for token in tokens[max(0, name.first - 3) : name.first])
     openings = ("my name is", "my name 's", "my name was", "call me", "called me", "calls me", "i am", "i 'm")
@@ -159,8 +169,9 @@ def find_viewpoint(book: Book, people: People) -> str | None:
             return chosen
     if people.narrator:
         return people.narrator
+    present = {stretch.entity for stretch in people.scene.found.presence}
     scores: Counter[str] = Counter()
     for phrase in people.phrases:
-        if phrase.quote is None and phrase.role is Role.SUBJECT and phrase.who and is_entity(phrase.who):
+        if phrase.quote is None and phrase.role is Role.SUBJECT and phrase.who in present:
             scores[phrase.who] += _INNER_WEIGHT if phrase.head.head.lemma in _INNER_VERBS else 1
     return max(scores, key=scores.__getitem__, default=None)

@@ -1,112 +1,164 @@
 """Find when each character is there, and so who hears each speech.
 
-A character is seen when they speak, are spoken to, or act in the narration's present. Sightings close
-together make one stretch, which an entrance opens and an exit, a lapse of time or a long silence ends.
+The story looks at one place at a time. A character's stay there is opened by a sighting, and ended by
+an exit, a lapse of time, a long silence, or the story's turning to another place.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 from kg.model.reading import Presence, SpeechKind
 from kg.reading.discourse import words
 from kg.reading.discourse.lapses import moves_on
+from kg.reading.discourse.moves import Move
 from kg.reading.discourse.phrases import People
-from kg.reading.discourse.sightings import Move, Sighting, find_sightings
+from kg.reading.discourse.sightings import Sighting, find_sightings
 from kg.reading.discourse.tags import Line
 
 # In characters of text. Someone unseen for longer than this was away in between.
 _LONGEST_SILENCE = 5000
-# They are taken to stay this long after they were last seen, and to have been there this long before.
+# Someone is taken to stay this long after they were last seen, here or wherever else that was.
 _LINGERS = 1200
-_ALREADY_THERE = 400
+# The same for someone who was only seen once.
+_PASSES_BY = 500
 
 
 @dataclass(slots=True)
 class _Stay:
     start: int
     seen_until: int
+    lingers: int = _PASSES_BY
+
+
+@dataclass(frozen=True, slots=True)
+class _Whereabouts:
+    # Empty for a place that the text has not named.
+    place: str
+    since: int
+
+    def holds_at(self, offset: int) -> bool:
+        return offset - self.since < _LINGERS
 
 
 class _Stage:
     """Who is there, as the scene is read from its start."""
 
     def __init__(self, people: People, dead: set[str]) -> None:
-        self._people, self._dead = people, dead
+        self._narrator, self._dead = people.narrator, dead
+        self._sentences = people.scene.parsed.sentences
         self._stays: dict[str, _Stay] = {}
-        self._gone_at: dict[str, int] = {}
+        self._here = _Whereabouts("", 0)
+        self._elsewhere: dict[str, _Whereabouts] = {}
         self._opened = 0
+        # An exit after which no one who stayed has yet been seen: the story may have gone with it.
         self._just_left: Sighting | None = None
         self.stretches: list[Presence] = []
 
     def see(self, sighting: Sighting) -> None:
         who = sighting.who
-        if who in self._dead and not sighting.active:
+        if who in self._dead and not (sighting.active and sighting.named):
             return
         if sighting.move is Move.DIES:
             self._dead.add(who)
             self._close(who, sighting.end)
             return
-        self._dead.discard(who)
-        left = self._just_left
-        if left and left.who == who and sighting.active and sighting.move is not Move.ENTERS:
-            self._follow(left)
-        elif who in self._gone_at and not sighting.active:
+        if who in self._elsewhere and not sighting.active:
             return
-        if sighting.active and (who in self._stays or (left and left.who == who)):
+        self._dead.discard(who)
+        was_here = who in self._stays
+        if was_here and sighting.active:
             self._just_left = None
-        self._open(sighting).seen_until = sighting.end
-        if sighting.move is Move.LEAVES:
-            self._close(who, sighting.end)
-            self._just_left = sighting
+        elif sighting.active and not sighting.replies and self._narrator is None:
+            self._turn_to(sighting)
+        self._open(sighting)
+        moves_away = was_here and sighting.place and sighting.place != self._here.place
+        if moves_away or sighting.move is Move.LEAVES:
+            self._leave(sighting)
+        elif sighting.place:
+            self._here = _Whereabouts(sighting.place, sighting.start)
 
     def clear(self, at: int) -> None:
         for who in list(self._stays):
             self._close(who, at)
-        self._gone_at.clear()
-        self._opened, self._just_left = at, None
+        self._elsewhere.clear()
+        self._here, self._opened, self._just_left = _Whereabouts("", at), at, None
 
-    def _follow(self, leaving: Sighting) -> None:
-        """The story went with the one who left, so it is the others who are no longer there."""
+    def _turn_to(self, sighting: Sighting) -> None:
+        """Go to where someone is seen who is not here, if that is known to be somewhere else."""
+        known = self._elsewhere.get(sighting.who)
+        if sighting.place:
+            if self._here.place not in ("", sighting.place) and self._here.holds_at(sighting.start):
+                self._cut(sighting.place, sighting.start)
+        elif known and known.holds_at(sighting.start) and sighting.move is not Move.ENTERS:
+            left = self._just_left
+            if left and left.who == sighting.who:
+                self._cut(known.place, left.end, keep_from=left.start)
+            else:
+                self._cut(known.place, sighting.start)
+
+    def _cut(self, place: str, at: int, *, keep_from: int | None = None) -> None:
         for who, stay in list(self._stays.items()):
-            if stay.start < leaving.start:
-                self._close(who, leaving.end)
-        self._gone_at.clear()
-        self._opened = leaving.end
+            if who != self._narrator and (keep_from is None or stay.start < keep_from):
+                self._elsewhere[who] = _Whereabouts(self._here.place, stay.seen_until)
+                self._close(who, at)
+        for who, known in list(self._elsewhere.items()):
+            if known.place == place and known.holds_at(at):
+                del self._elsewhere[who]
+                self._stays[who] = _Stay(max(at, known.since), max(at, known.since))
+        self._here, self._opened, self._just_left = _Whereabouts(place, at), at, None
 
-    def _open(self, sighting: Sighting) -> _Stay:
-        who = sighting.who
+    def _leave(self, sighting: Sighting) -> None:
+        # Those who go out in one sentence go together.
+        place = sighting.place or f"away at {sighting.end}"
+        if sighting.who == self._narrator:
+            self._cut(place, sighting.end)
+        elif sighting.place and len(self._stays) == 1:
+            self._cut(place, sighting.start, keep_from=0)
+        else:
+            self._close(sighting.who, sighting.end)
+            self._elsewhere[sighting.who] = _Whereabouts(place, sighting.end)
+            self._just_left = sighting
+
+    def _open(self, sighting: Sighting) -> None:
+        who, arrives = sighting.who, sighting.move is Move.ENTERS
         stay = self._stays.get(who)
-        silence = sighting.start - stay.seen_until if stay else 0
-        was_away = silence > (_LINGERS if sighting.move is Move.ENTERS else _LONGEST_SILENCE)
-        if was_away and who != self._people.narrator:
-            self._close(who, sighting.start)
-            stay = None
-        if stay is None:
+        if stay and who != self._narrator:
+            silence = sighting.start - stay.seen_until
+            # Whoever comes in had gone out, though the text did not say when.
+            if silence > (_PASSES_BY if arrives else _LONGEST_SILENCE):
+                self._close(who, stay.seen_until if arrives else sighting.start)
+                stay = None
+        if stay:
+            stay.seen_until, stay.lingers = max(stay.seen_until, sighting.end), _LINGERS
+            return
+        if who == self._narrator:
+            start = self._opened
+        elif arrives or sighting.place or who in self._elsewhere:
             start = sighting.start
-            if who == self._people.narrator and who not in self._gone_at:
-                start = self._opened
-            elif sighting.move is not Move.ENTERS and who not in self._gone_at:
-                start = max(
-                    self._just_left.start if self._just_left else self._opened, start - _ALREADY_THERE
-                )
-            stay = self._stays[who] = _Stay(min(start, sighting.start), sighting.end)
-            self._gone_at.pop(who, None)
-        return stay
+        else:
+            start = max(self._just_left.start if self._just_left else self._opened, sighting.since)
+        self._stays[who] = _Stay(min(start, sighting.start), sighting.end)
+        self._elsewhere.pop(who, None)
 
     def _close(self, who: str, at: int) -> None:
-        if stay := self._stays.pop(who, None):
-            end = at if who == self._people.narrator else min(at, stay.seen_until + _LINGERS)
-            if stay.start < end:
-                self.stretches.append(Presence(who, stay.start, end))
-        self._gone_at[who] = at
+        stay = self._stays.pop(who, None)
+        if stay is None:
+            return
+        if who != self._narrator:
+            last = bisect_right(self._sentences, stay.seen_until + stay.lingers, key=attrgetter("start")) - 1
+            at = min(at, max(stay.seen_until, self._sentences[last].end))
+        if stay.start < at:
+            self.stretches.append(Presence(who, stay.start, at))
 
 
 def find_presence(people: People, lines: list[Line], dead: set[str]) -> None:
     """`dead` holds those who have died so far, and is kept up to date."""
     scene = people.scene
     lapses = list(_lapses(people))[::-1]
-    stage = _Stage(people, dead)
+    # What a flashback shows does not change who is alive now.
+    stage = _Stage(people, set() if scene.found.flashback else dead)
     for sighting in find_sightings(people, lines):
         while lapses and lapses[-1] <= sighting.start:
             stage.clear(lapses.pop())
@@ -118,7 +170,9 @@ def find_presence(people: People, lines: list[Line], dead: set[str]) -> None:
 
 def _lapses(people: People) -> Iterator[int]:
     for sentence in people.scene.parsed.sentences:
-        if sentence.tokens[0].index not in people.scene.speech_at and moves_on(sentence):
+        # The first token may be a quotation mark, which is outside the speech.
+        spoken = any(token.index in people.scene.speech_at for token in sentence.tokens[:2])
+        if not spoken and moves_on(sentence):
             yield sentence.start
 
 

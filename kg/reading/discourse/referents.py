@@ -91,7 +91,7 @@ class Resolver:
         self._offset = 0
 
     def resolve(self, people: People, *, in_speech: bool) -> None:
-        self._recent = {who: referent for who, referent in self._recent.items() if is_entity(who)}
+        self._carry_over()
         self._last_pronoun.clear()
         reread_until = 0
         for place, phrase in enumerate(people.phrases):
@@ -110,6 +110,12 @@ class Resolver:
                 reread_until = phrase.first + _REREAD
             self._remember(phrase)
         self._offset += len(people.scene.parsed.tokens) + _SCENE_GAP
+
+    def _carry_over(self) -> None:
+        """A scene that opens with "he" means the last scene's main figure, not whoever it mentioned last."""
+        cast = [referent for referent in self._recent.values() if is_entity(referent.who)]
+        cast.sort(key=lambda referent: _standing(referent, self._offset))
+        self._recent = {referent.who: referent for referent in cast}
 
     def _describe(self, people: People, phrase: Phrase) -> None:
         """Resolve a description, unless it only says more about the phrase beside it."""

@@ -1,20 +1,14 @@
 """The places in a scene that show a character to be there, arriving, leaving or dying."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
 from kg.model.manuscript import PARAGRAPH_BREAK
 from kg.model.reading import SpeechKind
-from kg.reading.discourse.phrases import People, Phrase, Role
+from kg.reading.discourse.moves import KILLS, ROOMS, Move, last_move
+from kg.reading.discourse.phrases import Form, People, Phrase, Role
 from kg.reading.discourse.tags import Line
 from kg.reading.tokens import Token
-
-
-class Move(Enum):
-    STAYS = auto()
-    ENTERS = auto()
-    LEAVES = auto()
-    DIES = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +16,16 @@ class Sighting:
     who: str
     start: int
     end: int
+    # From where in the text they were surely there, unless this is their entrance.
+    since: int
     move: Move = Move.STAYS
     # They do something, which a corpse or someone who has gone could not.
     active: bool = True
+    # By name, which a mistaken pronoun cannot be.
+    named: bool = False
+    replies: bool = False
+    # The room that they go into.
+    place: str = ""
 
 
 def _set(words: str) -> frozenset[str]:
@@ -36,7 +37,8 @@ _STATES = _set(
     """be have live dwell own belong love like hate dislike prefer know believe want need seem remain become
     write send marry use owe deserve resemble possess work serve rule mean intend expect consider"""
 )
-_STILL = _set("lie hang rest float sprawl slump look stare")
+_INERT = _STATES | _set("lie hang rest float sprawl slump look stare")
+_UNMISTAKABLE = (Form.NAME, Form.FIRST)
 _PERCEIVES = _set("see watch hear notice find spot")
 _DONE_TO_THOSE_PRESENT = _set(
     """tell ask give hand show offer pass face watch kiss hug embrace touch grab push pull hit
@@ -45,38 +47,33 @@ _DONE_TO_THOSE_PRESENT = _set(
 _AIMED_AT_THOSE_PRESENT = _set(
     "look glance stare smile grin nod glare turn say speak whisper shout wave frown bow hand give gaze talk"
 )
-_GOES = _set(
-    """go walk run storm hurry rush step slip stride march stalk ride drive head wander dash
-    limp burst come stomp"""
-)
-_ENTERS = _set("enter arrive appear reappear reenter join")
-_LEAVES = _set("exit depart withdraw retire vanish disappear flee faint")
-_KILLS = _set("kill slay murder behead execute")
-_ROOMS = _set(
-    """room house hall kitchen chamber study library office parlour parlor cabin hut tent shop inn tavern bar
-    building garden yard cellar apartment door doorway table"""
-)
 # In characters of text: how long an exit may take.
 _PARTING = 200
 _WHEN = _set("when as while until till before after once")
 
 
 def find_sightings(people: People, lines: list[Line]) -> list[Sighting]:
-    found = [
-        s
-        for phrase in people.phrases
-        if phrase.quote is None and phrase.is_sure and (s := sighting_of(people, phrase))
-    ]
-    for line in lines:
-        speech = line.speech
-        if speech.kind is SpeechKind.LETTER:
-            found += [Sighting(who, speech.start, speech.end) for who in speech.hearers]
-            continue
-        if speech.speaker:
-            found.append(Sighting(speech.speaker, speech.start, speech.end))
-        if speech.kind is SpeechKind.SPOKEN and speech.addressee:
-            found.append(Sighting(speech.addressee, speech.start, speech.end, active=False))
+    narrated = (phrase for phrase in people.phrases if phrase.quote is None and phrase.is_sure)
+    found = [sighting for phrase in narrated if (sighting := sighting_of(people, phrase))]
+    for previous, line in zip([None, *lines], lines, strict=False):
+        found += _in_line(people, line, previous)
     return _exits_last(people.scene.parsed.text, sorted(found, key=lambda sighting: sighting.start))
+
+
+def _in_line(people: People, line: Line, previous: Line | None) -> Iterator[Sighting]:
+    speech, paragraphs = line.speech, people.scene.parsed.paragraphs
+    start, end, since = speech.start, speech.end, paragraphs[line.paragraph][0]
+    if speech.kind is SpeechKind.LETTER:
+        yield from (Sighting(who, start, end, since) for who in speech.hearers)
+        return
+    # Whoever speaks straight after someone else has heard them.
+    replies = previous is not None and line.follows == line.paragraph - 1
+    if speech.speaker:
+        named = line.tag is not None and line.tag.subject.form is Form.NAME
+        heard_from = paragraphs[line.follows][0] if replies else since
+        yield Sighting(speech.speaker, start, end, heard_from, named=named, replies=replies)
+    if speech.kind is SpeechKind.SPOKEN and speech.addressee:
+        yield Sighting(speech.addressee, start, end, since, active=False)
 
 
 def _exits_last(text: str, sightings: list[Sighting]) -> list[Sighting]:
@@ -103,34 +100,39 @@ def _is_parting(text: str, leaving: Sighting, then: Sighting) -> bool:
 
 
 def sighting_of(people: People, phrase: Phrase) -> Sighting | None:
-    if phrase.who is None:
+    if phrase.who is None or phrase.role is Role.OTHER:
         return None
     token = phrase.head
     while token.dep in ("conj", "appos") and token.head.pos in ("NOUN", "PROPN", "PRON"):
         token = token.head
-    start, end = people.scene.parsed.tokens[phrase.first].start, token.sentence.end
     verb = token.head.head if token.dep in ("pobj", "poss") else token.head
+    parsed = people.scene.parsed
+    start, since = parsed.tokens[phrase.first].start, parsed.paragraphs[token.sentence.paragraph][0]
+    seen = Sighting(phrase.who, start, token.sentence.end, since, active=False)
+    if phrase.role is Role.SUBJECT and _has_gone(verb):
+        return replace(seen, move=Move.LEAVES, end=verb.end)
     if not _happens_now(people, verb):
         return None
-    if (
-        phrase.role is Role.AGENT
-        and verb.lemma not in _STATES
-        and token.head.lemma not in ("word", "thought")
-    ):
-        return Sighting(phrase.who, start, end, active=False)
     if phrase.role is Role.SUBJECT:
-        move = _move(verb, token)
+        move, place = last_move(people.scene, verb, passive=token.dep == "nsubjpass")
         if move is Move.STAYS and verb.lemma in _STATES and not _is_placed(verb):
             return None
-        active = token.dep != "nsubjpass" and verb.lemma not in _STILL | _STATES
-        return Sighting(phrase.who, start, end, move, active or move is Move.ENTERS)
-    if phrase.role is Role.OBJECT and verb.lemma in _KILLS:
-        return Sighting(phrase.who, start, end, Move.DIES)
-    reached = _DONE_TO_THOSE_PRESENT if phrase.role is Role.OBJECT else _AIMED_AT_THOSE_PRESENT
-    aimed = phrase.role is Role.OBJECT or (
-        token.dep == "pobj" and token.head.lower in ("at", "to", "towards")
-    )
-    return Sighting(phrase.who, start, end, active=False) if aimed and verb.lemma in reached else None
+        active = move is Move.ENTERS or (token.dep != "nsubjpass" and verb.lemma not in _INERT)
+        return replace(seen, move=move, place=place, active=active, named=phrase.form in _UNMISTAKABLE)
+    if phrase.role is Role.AGENT:
+        return None if verb.lemma in _STATES or token.head.lemma in ("word", "thought") else seen
+    if phrase.role is Role.OBJECT:
+        if verb.lemma in KILLS:
+            return replace(seen, move=Move.DIES)
+        return seen if verb.lemma in _DONE_TO_THOSE_PRESENT else None
+    aimed = token.dep == "pobj" and token.head.lower in ("at", "to", "toward", "towards")
+    return seen if aimed and verb.lemma in _AIMED_AT_THOSE_PRESENT else None
+
+
+def _has_gone(verb: Token) -> bool:
+    """ "When he had gone", "once she had left"."""
+    linked = any(child.lower in ("when", "after", "once") for child in verb.children)
+    return linked and verb.lower in ("gone", "left") and not verb.child("neg", "auxpass")
 
 
 def _happens_now(people: People, verb: Token) -> bool:
@@ -163,39 +165,4 @@ def _is_placed(verb: Token) -> bool:
         child.lower in ("there", "here", "silent", "present") and child.dep != "expl"
         for child in verb.children
     )
-    return said or any(place and place.lower in _ROOMS for place in inside)
-
-
-def _move(verb: Token, subject: Token) -> Move:
-    """The last of the moves that this subject makes: "Ann rose, bowed and left."."""
-    move = Move.STAYS
-    verbs = [verb]
-    for current in verbs:
-        verbs += [c for c in current.children if c.dep == "conj" and not c.child("nsubj", "nsubjpass", "neg")]
-        made = _move_by(current, passive=subject.dep == "nsubjpass")
-        move = move if made is Move.STAYS else made
-    return move
-
-
-def _move_by(verb: Token, *, passive: bool) -> Move:
-    lemma, thing = verb.lemma, verb.child("dobj")
-    ways = {child.lower for child in verb.children if child.dep in ("prt", "advmod", "acomp", "oprd")}
-    paths = {child.lower: child.child("pobj") for child in verb.children if child.dep == "prep"}
-    if lemma in ("die", "perish") or "dead" in ways or (passive and lemma in _KILLS):
-        return Move.DIES
-    if lemma in ("leave", "quit") and not passive:
-        leaves = (
-            thing is None or thing.lower in _ROOMS or not (paths or ways or verb.child("dative", "advcl"))
-        )
-        return Move.LEAVES if leaves else Move.STAYS
-    if lemma in _LEAVES or (lemma == "fall" and "asleep" in ways) or (lemma == "go" and verb.tag == "VBN"):
-        return Move.LEAVES
-    if lemma in _ENTERS or (lemma in ("come", "return") and not thing and "out" not in ways):
-        return Move.ENTERS
-    if lemma not in _GOES:
-        return Move.STAYS
-    if ways & {"out", "away", "off", "home", "upstairs", "downstairs", "outside"} or "out" in paths:
-        return Move.LEAVES
-    if (goal := paths.get("to")) and goal.lower in ("bed", "sleep"):
-        return Move.LEAVES
-    return Move.ENTERS if ways & {"in", "inside"} or {"in", "into"} & paths.keys() else Move.STAYS
+    return said or any(place and place.lower in ROOMS for place in inside)

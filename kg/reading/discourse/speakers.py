@@ -8,6 +8,7 @@ from kg.reading.book import Book
 from kg.reading.discourse import words
 from kg.reading.discourse.company import ANYONE, Company, Weights
 from kg.reading.discourse.lapses import moves_on
+from kg.reading.discourse.narrators import gives_own_name
 from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_entity
 from kg.reading.discourse.tags import Line
 from kg.reading.discourse.turns import Evidence, Link, State, decode
@@ -33,15 +34,17 @@ _CERTAIN = 14.0
 _RULED_OUT = -7.0
 _BEAT_BEFORE = 4.0
 _BEAT_AFTER = 3.0
-_LEAD_IN = 1.5
+_LEAD_IN = 2.0
 _SPOKEN_OF = -2.5
 _ADDRESSED = 4.0
+_INTRODUCES_SELF = 6.0
 _WRONG_TERM = -2.5
 _PROMINENCE = 0.3
 # The chance that the pronoun or description in a tag is someone whom the grammar did not suggest.
 _OTHER_PRONOUN = 0.08
 _OTHER_DESCRIPTION = 0.01
 _UNEXPECTED = 0.1
+_DENIALS = ("not", "n't", "no", "nothing", "silent")
 
 
 class Speakers:
@@ -132,8 +135,12 @@ class Speakers:
         spoken_of = dict.fromkeys(
             p.who for p in line.phrases if p.form is Form.NAME and p.role is not Role.ADDRESS and p.who
         )
+        own_names = [p.who for p in line.phrases if p.form is Form.NAME and gives_own_name(people, p)]
         for who in spoken_of:
-            if who not in line.addressed:
+            if who in own_names:
+                evidence.around.setdefault(who, _UNEXPECTED)
+                evidence.speaker[who] += _INTRODUCES_SELF
+            elif who not in line.addressed:
                 evidence.speaker[who] += _SPOKEN_OF
                 evidence.listener[who] += _SPOKEN_OF
         for term in dict.fromkeys(line.terms):
@@ -177,9 +184,11 @@ def _lead_in(actor: Phrase) -> float:
             if verb.child("ccomp", "dobj", "prep") and verb.lemma not in words.RESUMING_VERBS
             else _BEAT_BEFORE
         )
-    if verb.child("neg") or verb.lemma in words.SILENT_ANSWERS:
-        return 0
-    return _LEAD_IN / 2 if actor.form is Form.FIRST else _LEAD_IN
+    if any(token.lower in _DENIALS for child in verb.children for token in (child, *child.children)):
+        return -_LEAD_IN / 2
+    weight = _LEAD_IN / 2 if verb.lemma in words.SILENT_ANSWERS else _LEAD_IN
+    # A narrator reacts to every speech, whether or not they answer it.
+    return weight - _LEAD_IN * 0.75 if actor.form is Form.FIRST else weight
 
 
 def _link(line: Line) -> Link | None:

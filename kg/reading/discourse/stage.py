@@ -36,6 +36,7 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
     speakers = Speakers(book, dialogue)
     dead: set[str] = set()
     for people, lines in zip(scenes, dialogue, strict=True):
+        people.scene.found.flashback = any(map(goes_back, people.scene.parsed.sentences[:1]))
         find_addressed(people, lines, relations)
         sort_lines(book, people, lines)
         speakers.attribute(people, lines, _corrections(book, people, lines))
@@ -74,4 +75,3 @@ def _record(book: Book, people: People) -> None:
             scene.add_mention(Mention(phrase.who, head.start, head.end, kind), head.index, head.index)
     resolve_things(book, people)
     scene.found.viewpoint = find_viewpoint(book, people)
-    scene.found.flashback = any(map(goes_back, scene.parsed.sentences[:1]))

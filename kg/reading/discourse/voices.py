@@ -13,6 +13,7 @@ _COMMON_WORDS = 1000
 _COMMON_SHARE = 0.4
 # Words are far from independent, so their evidence is discounted, the more so in a long speech.
 _TRUST = 0.7
+_STRONGEST = 8.0
 _SURE_OF_TAG = 0.85
 
 
@@ -45,10 +46,14 @@ class Voices:
         said = [word for word in _words(line) if word in self._known]
         scale = _TRUST / (1 + len(said)) ** 0.25
         return {
-            who: scale * (len(said) * self._base[who] + sum([lift.get(word, 0.0) for word in said]))
+            who: _bounded(scale * (len(said) * self._base[who] + sum([lift.get(word, 0.0) for word in said])))
             for who in candidates
             if (lift := self._lift.get(who))
         }
+
+
+def _bounded(odds: float) -> float:
+    return max(-_STRONGEST, min(odds, _STRONGEST))
 
 
 def _tagged(line: Line) -> str | None:

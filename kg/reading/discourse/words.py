@@ -44,7 +44,8 @@ PERSON_NOUNS = (
 TERMS_OF_ADDRESS = (
     RELATION_NOUNS
     | _gendered(
-        "madam madame ma'am mademoiselle miss lady girl woman", "sir monsieur mister lord boy man lad"
+        "madam madame ma'am mademoiselle miss lady girl woman",
+        "sir monsieur mister lord boy man lad fellow chap",
     )
     | {"child": None}
 )
