@@ -137,7 +137,7 @@ class Roster:
         is_junior = sum(sighting.before() == "young" for sighting in short.sightings) > 2
         if rarer > _OFTEN and seldom_together and (is_junior or evidence.contrast > 0.8):
             return False
-        # A passing "Tom Thumb" does not make every "Tom" his.
+        # A passing "Jack Frost" does not make every "Jack" his.
         family = sum(self._surname_uses[surname] for surname in bearer.surnames)
         is_introduction = bearer.debut[0] <= short.debut[0] and evidence.overlap > 0
         return rarer > 2 or count < _OFTEN * rarer or family >= min(count / 5, 2 * _OFTEN) or is_introduction
