@@ -211,6 +211,11 @@ def _time(passage: Passage, clause: Clause, helpers: list[Token]) -> Time:
     if perfect:
         is_past = perfect.lower in ("had", "'d") and not (told_in_past and _goes_on(passage, clause))
         return Time.BEFORE if is_past else Time.RESULT
+    if (
+        any(child.lower == "since" and child.dep == "mark" for child in verb.children)
+        and clause.lemma != "be"
+    ):
+        return Time.BEFORE
     if clause.adverbs & _LONG_AGO or ("once" in clause.adverbs and clause.lemma in ("be", "live", "own")):
         return Time.BEFORE
     is_past = (helpers[0] if helpers else verb).tag in ("VBD", "VBN")

@@ -107,7 +107,8 @@ def render(passage: Passage, tokens: list[Token], subject: str) -> str | None:
 def _word(passage: Passage, token: Token, subject: str) -> str | None:
     mention = passage.mention(token)
     if mention is None or mention.kind is not MentionKind.PRONOUN:
-        if token.lower in _LEANING or (token.lower == "that" and token.tag == "DT"):
+        stands_in = (token.lower, token.tag) in (("that", "DT"), ("one", "NN")) and not token.child("prep")
+        if token.lower in _LEANING or stands_in:
             return None
         if token.lower in ("poor", "dear") and passage.is_name(token.head):
             return ""

@@ -101,21 +101,24 @@ def called(passage: Passage, noun: Token) -> list[Finding]:
     mention = passage.mention(noun)
     if mention is None or mention.kind is not MentionKind.DESCRIPTION or passage.speech(noun):
         return []
+    # "Could not be his wife" takes nothing for granted.
+    if noun.dep in ("attr", "oprd", "appos") or passage.name(mention.entity, noun) is None:
+        return []
     who = mention.entity
-    said: Said | None = None
+    is_in_name = any(noun.lower in name.lower().split() for name in passage.entities[who].names)
+    said: list[Said] = []
     if KIN.get(noun.lower) in SOLE_KIN and _is_named_nearby(passage, who, noun):
-        said = next(iter(bonds(passage, noun, who)), None)
+        said = bonds(passage, noun, who)
     elif (
         noun.lower in ROLES
-        and not (noun.text.istitle() and noun.lower in TITLES)
         and not noun.child("poss")
-        and noun.dep not in ("attr", "appos")
+        and (not is_in_name or _is_named_nearby(passage, who, noun))
     ):
-        said = Statement(f"is {with_article(whole_word(passage, noun))}", Category.ROLE), None
-    name = passage.name(who, noun)
-    if said is None or name is None or name == f"the {noun.lower}" or not passage.memory.is_new(who, said[0]):
-        return []
-    return [Finding(who, noun, *said)]
+        said = [(Statement(f"is {with_article(whole_word(passage, noun))}", Category.ROLE), None)]
+    is_own_name = passage.name(who, noun) == f"the {noun.lower}"
+    return [
+        Finding(who, noun, *one) for one in said if not is_own_name and passage.memory.is_new(who, one[0])
+    ]
 
 
 def _is_named_nearby(passage: Passage, who: str, token: Token) -> bool:

@@ -44,7 +44,7 @@ def described(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.passive:
         # The parser takes "was left-handed" and "was terrified of" for passives.
         said = _by_adjective(passage, clause.verb, clause)
-    elif clause.lemma in ("be", "become"):
+    elif clause.lemma in ("be", "become") and passage.word(clause.verb, -1) not in ("so", "as", "nor"):
         said = list(_predicates(passage, clause))
     else:
         return []

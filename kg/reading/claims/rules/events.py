@@ -104,7 +104,7 @@ def _matters(passage: Passage, clause: Clause) -> bool:
     kind = passage.entities[clause.who].type
     if clause.passive:
         cause = clause.noun_after("with", "by")
-        if cause and cause.lemma in _FEELINGS:
+        if (cause and cause.lemma in _FEELINGS) or passage.word(clause.verb, -1) in ("am", "'m"):
             return False
         return lemma in (_SUFFERED if kind is EntityType.CHARACTER else _TO_ANYTHING)
     if kind not in (EntityType.CHARACTER, EntityType.FACTION):

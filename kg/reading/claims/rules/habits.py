@@ -57,7 +57,7 @@ def lasting(passage: Passage, clause: Clause) -> list[Finding]:
 def _set_phrase(passage: Passage, clause: Clause) -> Category | None:
     following = f"{clause.lemma} {passage.words_after(clause.verb, 5)} "
     for pattern, category in _SET_PHRASES:
-        if pattern.match(following):
+        if pattern.match(following) and not clause.negated:
             return category
     noun = clause.object
     if noun is None:
@@ -105,7 +105,8 @@ def _is_custom(clause: Clause) -> bool:
         or clause.verb.dep == "advcl"
     ):
         return False
-    return "always" in clause.adverbs and clause.time is Time.NOW and clause.object is not None
+    noun = clause.object
+    return "always" in clause.adverbs and clause.time is Time.NOW and noun is not None and noun.pos == "NOUN"
 
 
 def _origin(passage: Passage, clause: Clause) -> list[Finding]:
