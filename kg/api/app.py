@@ -1,0 +1,80 @@
+"""The ASGI application: GraphQL by POST and WebSocket, and a page that says how to use it."""
+
+import json
+from importlib.resources import files
+from typing import Any
+
+from cross_web import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Route, Router, WebSocketRoute
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket
+from strawberry.asgi import GraphQL
+from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
+
+from kg.api.guard import Guard, RefusedError
+from kg.api.schema import schema
+from kg.canon.library import Library
+
+PATH = "/graphql"
+
+_PAGE = files("kg.api").joinpath("page.html").read_text(encoding="utf-8")
+_PAGE_POLICY = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+}
+
+
+class _Endpoint(GraphQL[Library, None]):
+    def __init__(self, library: Library) -> None:
+        super().__init__(
+            schema,
+            graphql_ide=None,
+            allow_queries_via_get=False,
+            subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
+        )
+        self._library = library
+
+    async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Library:
+        return self._library
+
+    async def run(self, *args: Any, **options: Any) -> Any:
+        try:
+            return await super().run(*args, **options)
+        except HTTPException as error:
+            raise RefusedError(error.status_code, error.reason) from None
+
+    def parse_json(self, data: str | bytes) -> Any:
+        try:
+            content = json.loads(data)
+            # A lone surrogate escape is valid JSON, but is not text and cannot be stored.
+            json.dumps(content, ensure_ascii=False).encode()
+        except (ValueError, RecursionError):
+            content = None
+        if not isinstance(content, dict):
+            raise RefusedError(
+                400, 'The body should be a JSON object in UTF-8: {"query": "...", "variables": {}}.'
+            )
+        return content
+
+
+async def _page(request: Request) -> Response:
+    if "query" in request.query_params:
+        raise RefusedError(405, "Nothing is run by GET. Send the query by POST, as JSON.")
+    return HTMLResponse(_PAGE, headers=_PAGE_POLICY)
+
+
+async def _sdl(request: Request) -> Response:
+    return PlainTextResponse(f"{schema}\n")
+
+
+def create_app(library: Library, *, token: str | None = None) -> ASGIApp:
+    endpoint = _Endpoint(library)
+    routes = [
+        Route(PATH, endpoint, methods=["POST"]),
+        WebSocketRoute(PATH, endpoint),
+        Route(PATH, _page),
+        Route("/", _page),
+        Route("/schema.graphql", _sdl),
+    ]
+    return Guard(Router(routes), token)

@@ -1,0 +1,245 @@
+"""The types that refer to each other: entities, with their facts, claims and beliefs."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Annotated
+
+import strawberry
+from strawberry import ID, field
+
+from kg.api.operation import Batch, InView, Scope
+from kg.api.paging import PAGE, Connection, First, Key, Pager, place
+from kg.api.values import Evidence, Position, described, maybe_id
+from kg.canon.beliefs import beliefs_of
+from kg.canon.facts import claims_about, facts_about, synopsis
+from kg.canon.lens import Lens
+from kg.model import bible
+from kg.model.bible import Accuracy
+from kg.model.vocabulary import Category, EntityType, Learned, Origin
+
+Ended = Annotated[bool, strawberry.argument(description="Add those that no longer hold.")]
+
+_FACTS_OF = Batch[bible.Fact](partial(facts_about, ended=True), lambda fact: fact.entity.id)
+_CLAIMS_OF = Batch[bible.Claim](claims_about, lambda claim: claim.entity.id)
+_BELIEFS_OF = Batch[bible.Belief](partial(beliefs_of, ended=True), lambda belief: belief.holder.id)
+
+
+@strawberry.type(description="A detail that the author keeps on an entity.")
+class Property:
+    name: str
+    value: str
+
+
+@strawberry.type(description="A character, location, item, faction, event or piece of lore.")
+class Entity(InView):
+    found: strawberry.Private[bible.Entity]
+    id: ID
+    type: EntityType
+    name: str
+    aliases: list[str]
+    origin: Origin
+    mention_count: int
+    scene_count: int
+    first_told: Position | None
+    properties: list[Property]
+
+    @described("The author's own, or else a sentence made from the weightiest facts.")
+    async def synopsis(self) -> str:
+        return synopsis(self.found, await self.scope.load(_FACTS_OF, self.id))
+
+    @described("Those that it is the subject of, in the order told.")
+    async def facts(
+        self,
+        category: Category | None = None,
+        ended: Ended = False,
+        first: First = PAGE,
+        after: str | None = None,
+    ) -> Connection["Fact"]:
+        facts = await self.scope.load(_FACTS_OF, self.id)
+        return FACTS.page(self.scope, chosen_facts(facts, category, ended=ended), first, after)
+
+    @described("What characters say of it, in the order told.")
+    async def claims(self, first: First = PAGE, after: str | None = None) -> Connection["Claim"]:
+        return _CLAIMS.page(self.scope, await self.scope.load(_CLAIMS_OF, self.id), first, after)
+
+    @described("What this character believes.")
+    async def beliefs(self, ended: Ended = False) -> "Beliefs":
+        beliefs = await self.scope.load(_BELIEFS_OF, self.id)
+        return Beliefs(scope=self.scope, all=[belief for belief in beliefs if ended or belief.held])
+
+    @staticmethod
+    def of(scope: Scope, entity: bible.Entity | bible.Named) -> "Entity":
+        found = scope.lens.roster.entities[entity.id]
+        return Entity(
+            scope=scope,
+            found=found,
+            id=ID(found.id),
+            type=found.type,
+            name=found.name,
+            aliases=list(found.aliases),
+            origin=found.origin,
+            mention_count=found.mentions,
+            scene_count=found.scenes,
+            first_told=Position.maybe(found.first_told),
+            properties=[Property(name=name, value=value) for name, value in found.properties.items()],
+        )
+
+    @staticmethod
+    def maybe(scope: Scope, entity: bible.Named | None) -> "Entity | None":
+        return Entity.of(scope, entity) if entity else None
+
+
+@strawberry.type(description="Something true of an entity. Relationships and events are facts too.")
+class Fact:
+    id: ID
+    entity: Entity
+    text: str = field(description='Without its subject: "has red hair".')
+    wordings: list[str] = field(description="Every way that it is put.")
+    category: Category
+    attribute: str | None = field(description='Such as "eye colour", "kin", "location" or "holder".')
+    value: str | None
+    other: Entity | None = field(description="The other side of a relationship.")
+    negated: bool
+    lasting: bool = field(description="False for what may change, such as where someone is.")
+    origin: Origin
+    confidence: float = field(description="From 0 to 1.")
+    since: Position | None
+    until: Position | None
+    holds: bool = field(description="Whether it still holds at the view's position.")
+    evidence: list[Evidence]
+
+    @staticmethod
+    def of(scope: Scope, fact: bible.Fact) -> "Fact":
+        return Fact(
+            id=ID(fact.id),
+            entity=Entity.of(scope, fact.entity),
+            text=fact.text,
+            wordings=list(fact.wordings),
+            category=fact.category,
+            attribute=fact.attribute,
+            value=fact.value,
+            other=Entity.maybe(scope, fact.other),
+            negated=fact.negated,
+            lasting=fact.lasting,
+            origin=fact.origin,
+            confidence=fact.confidence,
+            since=Position.maybe(fact.since),
+            until=Position.maybe(fact.until),
+            holds=fact.holds,
+            evidence=[Evidence.of(citation) for citation in fact.evidence],
+        )
+
+    @staticmethod
+    def maybe(scope: Scope, fact: bible.Fact | None) -> "Fact | None":
+        return Fact.of(scope, fact) if fact else None
+
+    @staticmethod
+    def each(scope: Scope, facts: Iterable[bible.Fact]) -> "list[Fact]":
+        shown = [Fact.of(scope, fact) for fact in facts]
+        scope.operation.count(len(shown))
+        return shown
+
+
+@strawberry.type(description="What a character says. It is not a fact unless the author promotes it.")
+class Claim:
+    id: ID
+    entity: Entity
+    text: str
+    category: Category
+    by: Entity | None
+    evidence: Evidence
+
+    @staticmethod
+    def of(scope: Scope, claim: bible.Claim) -> "Claim":
+        return Claim(
+            id=ID(claim.id),
+            entity=Entity.of(scope, claim.entity),
+            text=claim.text,
+            category=claim.category,
+            by=Entity.maybe(scope, claim.by),
+            evidence=Evidence.of(claim.evidence),
+        )
+
+
+@strawberry.type(description="What a character takes to be so.")
+class Belief:
+    id: ID
+    holder: Entity
+    about: Entity | None
+    text: str
+    category: Category
+    accuracy: Accuracy
+    confidence: float = field(description="How sure the holder is, from 0 to 1.")
+    learned: Learned
+    source: Entity | None = field(description="Who told the holder.")
+    origin: Origin
+    since: Position | None
+    until: Position | None
+    held: bool = field(description="False once it is forgotten or superseded.")
+    evidence: Evidence | None
+    fact_id: ID | None = field(description="The fact that bears it out or shows it false.")
+
+    @staticmethod
+    def of(scope: Scope, belief: bible.Belief) -> "Belief":
+        return Belief(
+            id=ID(belief.id),
+            holder=Entity.of(scope, belief.holder),
+            about=Entity.maybe(scope, belief.about),
+            text=belief.text,
+            category=belief.category,
+            accuracy=belief.accuracy,
+            confidence=belief.confidence,
+            learned=belief.learned,
+            source=Entity.maybe(scope, belief.source),
+            origin=belief.origin,
+            since=Position.maybe(belief.since),
+            until=Position.maybe(belief.until),
+            held=belief.held,
+            evidence=Evidence.maybe(belief.evidence),
+            fact_id=maybe_id(belief.fact),
+        )
+
+
+@strawberry.type(description="A character's beliefs in four groups, each in the order learned.")
+class Beliefs(InView):
+    all: strawberry.Private[list[bible.Belief]]
+
+    @field
+    def true(self, first: First = PAGE, after: str | None = None) -> Connection[Belief]:
+        return self._group(Accuracy.TRUE, first, after)
+
+    @described("In a spoiler-safe view, only those that the reader has seen through.")
+    def false(self, first: First = PAGE, after: str | None = None) -> Connection[Belief]:
+        return self._group(Accuracy.FALSE, first, after)
+
+    @described("Held with a confidence under 0.7.")
+    def uncertain(self, first: First = PAGE, after: str | None = None) -> Connection[Belief]:
+        return self._group(Accuracy.UNCERTAIN, first, after)
+
+    @described("The story has not said whether these are true.")
+    def unverified(self, first: First = PAGE, after: str | None = None) -> Connection[Belief]:
+        return self._group(Accuracy.UNVERIFIED, first, after)
+
+    def _group(self, accuracy: Accuracy, first: int, after: str | None) -> Connection[Belief]:
+        return _BELIEFS.page(self.scope, (b for b in self.all if b.accuracy is accuracy), first, after)
+
+
+def chosen_facts(facts: Iterable[bible.Fact], category: Category | None, *, ended: bool) -> list[bible.Fact]:
+    return [fact for fact in facts if (ended or fact.holds) and category in (None, fact.category)]
+
+
+def by_mentions(lens: Lens, entity: bible.Entity) -> Key:
+    return (-entity.mentions, entity.name, entity.id)
+
+
+def as_told(lens: Lens, fact: bible.Fact) -> Key:
+    first = next(iter(fact.evidence), None)
+    return (*place(lens, first.position if first else fact.since, first), fact.id)
+
+
+ENTITIES = Pager[bible.Entity, Entity]("entities", by_mentions, Entity.of)
+FACTS = Pager("facts", as_told, Fact.of)
+_CLAIMS = Pager("claims", lambda lens, c: (*place(lens, c.evidence.position, c.evidence), c.id), Claim.of)
+_BELIEFS = Pager(
+    "beliefs", lambda lens, b: (*place(lens, b.since, b.evidence, world_time=True), b.id), Belief.of
+)

@@ -1,0 +1,88 @@
+"""Run an operation within its limits, on one revision of each story, and code its errors."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any
+
+import strawberry
+from graphql import GraphQLError, OperationType, get_operation_ast, parse
+from strawberry.extensions import MaxAliasesLimiter, MaxTokensLimiter, QueryDepthLimiter
+from strawberry.types import ExecutionContext, ExecutionResult
+
+from kg.api.errors import coded
+from kg.api.operation import Operation
+from kg.canon.library import Library
+from kg.model.errors import ConflictError
+
+MOST_DEPTH = 15
+MOST_ALIASES = 50
+MOST_TOKENS = 5_000
+_ATTEMPTS = 5
+
+LIMITS = (
+    lambda: MaxTokensLimiter(MOST_TOKENS),
+    lambda: QueryDepthLimiter(MOST_DEPTH),
+    lambda: MaxAliasesLimiter(MOST_ALIASES),
+)
+
+
+class Schema(strawberry.Schema):
+    """The context that it is given is the `Library`. Resolvers get a fresh `Operation` in its place."""
+
+    async def execute(
+        self,
+        query: str | None,
+        variable_values: dict[str, Any] | None = None,
+        context_value: Any = None,
+        *args: Any,
+        **options: Any,
+    ) -> ExecutionResult:
+        for _ in range(_ATTEMPTS):
+            operation = Operation(context_value)
+            result = await super().execute(query, variable_values, operation, *args, **options)
+            try:
+                if not await operation.was_overtaken() or _kind(query, options) is OperationType.MUTATION:
+                    return _with_codes(result)
+            except Exception as error:
+                return _failure(error)
+        return _failure(ConflictError("The story kept changing while it was being read. Try again."))
+
+    async def stream(  # type: ignore[override]
+        self, query: str, *, context_value: Library, **options: Any
+    ) -> AsyncGenerator[Any, None]:
+        """What a WebSocket calls, for operations of every kind."""
+
+        async def results() -> AsyncGenerator[Any, None]:
+            if _kind(query, options) is not OperationType.SUBSCRIPTION:
+                yield await self.execute(query, context_value=context_value, **options)
+                return
+            operation = Operation(context_value)
+            events = await strawberry.Schema.stream(self, query, context_value=operation, **options)
+            async with aclosing(events):
+                async for event in events:
+                    yield _with_codes(event) if isinstance(event, ExecutionResult) else event
+
+        return results()
+
+    def process_errors(
+        self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
+    ) -> None:
+        """Log nothing yet: an error may be the user's, or come of an attempt that is thrown away."""
+
+
+def _kind(query: str | None, options: dict[str, Any]) -> OperationType | None:
+    try:
+        found = get_operation_ast(parse(query or "", max_tokens=MOST_TOKENS), options.get("operation_name"))
+    except (GraphQLError, RecursionError):
+        return None
+    return found.operation if found else None
+
+
+def _with_codes(result: ExecutionResult) -> ExecutionResult:
+    if result.errors:
+        result.errors = [coded(error) for error in result.errors]
+    return result
+
+
+def _failure(error: Exception) -> ExecutionResult:
+    return _with_codes(ExecutionResult(None, [GraphQLError(str(error), original_error=error)]))

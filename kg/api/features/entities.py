@@ -1,0 +1,89 @@
+"""Look up entities, facts and conflicts, and search."""
+
+import strawberry
+from strawberry import ID, field
+
+from kg.api.bible import ENTITIES, FACTS, Ended, Entity, Fact, as_told, chosen_facts
+from kg.api.operation import InView, Scope
+from kg.api.paging import PAGE, Connection, First, Pager, check_size
+from kg.api.values import EntityName, Evidence, described
+from kg.canon.facts import conflicts, facts_about
+from kg.canon.items import find_fact
+from kg.canon.search import search
+from kg.model import bible
+from kg.model.vocabulary import Category, EntityType
+
+_HITS = 10
+
+
+@strawberry.type(description="Two facts that cannot both be true.")
+class Conflict:
+    id: ID
+    facts: list[Fact]
+    reason: str
+
+    @staticmethod
+    def of(scope: Scope, conflict: bible.Conflict) -> "Conflict":
+        return Conflict(id=ID(conflict.id), facts=Fact.each(scope, conflict.facts), reason=conflict.reason)
+
+
+@strawberry.type
+class SearchHit:
+    id: ID = field(description="Of the entity, fact or passage.")
+    kind: bible.HitKind
+    text: str
+    score: float = field(description="From 0 to 1, against the best hit.")
+    entity: Entity | None
+    evidence: Evidence | None
+
+    @staticmethod
+    def of(scope: Scope, hit: bible.SearchHit) -> "SearchHit":
+        return SearchHit(
+            id=ID(hit.id),
+            kind=hit.kind,
+            text=hit.text,
+            score=hit.score,
+            entity=Entity.maybe(scope, hit.entity),
+            evidence=Evidence.maybe(hit.evidence),
+        )
+
+
+_CONFLICTS = Pager("conflicts", lambda lens, c: (*as_told(lens, c.facts[0]), c.id), Conflict.of)
+
+
+@strawberry.type
+class StoryFields(InView):
+    @described("Most-mentioned first.")
+    def entities(
+        self, type: EntityType | None = None, first: First = PAGE, after: str | None = None
+    ) -> Connection[Entity]:
+        found = (entity for entity in self.scope.lens.roster.entities.values() if type in (None, entity.type))
+        return ENTITIES.page(self.scope, found, first, after)
+
+    @field
+    def entity(self, name: EntityName) -> Entity | None:
+        return Entity.of(self.scope, self.scope.lens.roster.find(name))
+
+    @described("Of every entity, in the order told.")
+    async def facts(
+        self,
+        category: Category | None = None,
+        ended: Ended = False,
+        first: First = PAGE,
+        after: str | None = None,
+    ) -> Connection[Fact]:
+        facts = await self.scope.read(facts_about, self.scope.lens.roster.entities, ended=ended)
+        return FACTS.page(self.scope, chosen_facts(facts, category, ended=ended), first, after)
+
+    @field
+    async def fact(self, id: ID) -> Fact | None:
+        return Fact.of(self.scope, await self.scope.read(find_fact, id))
+
+    @described("Those that are still open.")
+    async def conflicts(self, first: First = PAGE, after: str | None = None) -> Connection[Conflict]:
+        return _CONFLICTS.page(self.scope, await self.scope.read(conflicts), first, after)
+
+    @described("Names, facts and passages, the best first.")
+    async def search(self, text: str, first: First = _HITS) -> list[SearchHit]:
+        check_size(first)
+        return [SearchHit.of(self.scope, hit) for hit in await self.scope.read(search, text, limit=first)]

@@ -1,0 +1,107 @@
+"""Preview a retcon, apply it, and list what there is to mend."""
+
+import strawberry
+from strawberry import field
+
+from kg.api.bible import Belief, Fact
+from kg.api.features.history import Change, revise
+from kg.api.features.text import DEPENDENCIES, Dependency
+from kg.api.operation import Info, Scope
+from kg.api.paging import PAGE, Connection, First
+from kg.api.values import Position, StoryName, Where, described
+from kg.canon.dependencies import to_do
+from kg.canon.retcon import preview
+from kg.model import retcon as model
+
+_CHAIN = "The steps between the retcon and this. Empty for a direct effect."
+
+strawberry.enum(model.Severity, description="By broken dependencies and beliefs: over 3, and over 10.")
+
+
+@strawberry.input(description="A change to what has already been told.")
+class RetconInput:
+    kind: model.RetconKind
+    target: Where = field(description="An entity's name, a fact's id, or the position to cut or move.")
+    since: Where | None = field(
+        default=None, description="From the start of here. Without it, it always was so."
+    )
+    to: str | None = field(default=None, description='The new state or wording: "is in Karn".')
+    before: Where | None = field(default=None, description="Where a moved scene goes.")
+    after: Where | None = field(default=None, description="Where a moved scene goes.")
+
+    def meant(self) -> model.Retcon:
+        return model.Retcon(self.kind, self.target, self.since, self.to, self.before, self.after)
+
+
+@strawberry.type
+class Break:
+    dependency: Dependency
+    chain: list[str] = field(description=_CHAIN)
+
+
+@strawberry.type
+class AffectedScene:
+    position: Position
+    breaks: list[Break]
+
+    @staticmethod
+    def of(scope: Scope, scene: model.AffectedScene) -> "AffectedScene":
+        breaks = [
+            Break(dependency=Dependency.of(scope, b.dependency), chain=list(b.chain)) for b in scene.breaks
+        ]
+        return AffectedScene(position=Position.of(scene.position), breaks=breaks)
+
+
+@strawberry.type
+class LostBelief:
+    belief: Belief
+    chain: list[str] = field(description=_CHAIN)
+
+
+@strawberry.type(description="What a retcon would break.")
+class RetconReport:
+    description: str
+    severity: model.Severity
+    advice: str
+    scenes: list[AffectedScene] = field(description="The hardest hit first.")
+    beliefs: list[LostBelief] = field(description="Those that lose their footing.")
+    facts: list[Fact] = field(description="Those left with no evidence at all.")
+    mere_mentions: int = field(description="How many further scenes only mention the entity.")
+
+    @staticmethod
+    def of(scope: Scope, report: model.RetconReport) -> "RetconReport":
+        return RetconReport(
+            description=report.description,
+            severity=report.severity,
+            advice=report.advice,
+            scenes=[AffectedScene.of(scope, scene) for scene in report.scenes],
+            beliefs=[
+                LostBelief(belief=Belief.of(scope, b.belief), chain=list(b.chain)) for b in report.beliefs
+            ],
+            facts=Fact.each(scope, report.facts),
+            mere_mentions=report.mere_mentions,
+        )
+
+
+@strawberry.type
+class Queries:
+    @described("What a retcon would break, in the author's view. Nothing is changed.")
+    async def preview_retcon(
+        self, info: Info, retcon: RetconInput, story: StoryName = None
+    ) -> RetconReport | None:
+        scope = await info.context.scope(story)
+        return RetconReport.of(scope, await scope.read(preview, retcon.meant()))
+
+    @described("What applied retcons have broken. An item goes when its passage is rewritten.")
+    async def to_do(
+        self, info: Info, story: StoryName = None, first: First = PAGE, after: str | None = None
+    ) -> Connection[Dependency] | None:
+        scope = await info.context.scope(story)
+        return DEPENDENCIES.page(scope, await scope.read(to_do), first, after)
+
+
+@strawberry.type
+class Mutations:
+    @described("Mark what a retcon breaks, for `toDo`. The text and the facts stay as they are.")
+    async def apply_retcon(self, info: Info, retcon: RetconInput, story: StoryName = None) -> Change | None:
+        return await revise(info, story, lambda found: found.apply_retcon(retcon.meant()))

@@ -1,0 +1,91 @@
+"""List, import, export and delete whole stories."""
+
+import asyncio
+from dataclasses import asdict
+from datetime import datetime
+from typing import Annotated
+
+import strawberry
+from strawberry import field
+from strawberry.scalars import JSON
+
+from kg.api.operation import Info, InView
+from kg.api.values import described
+from kg.canon.exporting import export_story
+from kg.model.errors import BadInputError
+
+Source = Annotated[str | None, strawberry.argument(description="Which book of a series this is a draft of.")]
+
+
+@strawberry.type(description="A whole story, as its author sees it.")
+class StorySummary:
+    name: str
+    revision: int
+    sources: list[str] = field(description="The books of a series, and sets of notes.")
+    chapters: int
+    words: int
+    changed: datetime
+
+
+@strawberry.type(description="The story as an import left it.")
+class ImportReport:
+    story: str
+    revision: int
+    changed: bool = field(description="False if the story already had exactly this.")
+    sources: list[str]
+    chapters: int
+    scenes: int
+    entities: int
+    facts: int
+    conflicts: int
+    candidates: int = field(description="Pairs of entities that may be one.")
+    notices: list[str]
+
+
+@strawberry.type
+class StoryFields(InView):
+    @described("The view as a story file. With a character, only what they have been exposed to.")
+    async def export(self, character: str | None = None) -> JSON | None:
+        return JSON(await self.scope.read(export_story, character))
+
+
+@strawberry.type
+class Queries:
+    @field
+    async def stories(self, info: Info) -> list[StorySummary]:
+        return [StorySummary(**asdict(s)) for s in await asyncio.to_thread(info.context.library.stories)]
+
+
+@strawberry.type
+class Mutations:
+    @described("Import plain text or Markdown. Importing again makes a new draft.")
+    async def import_manuscript(
+        self,
+        info: Info,
+        story: str,
+        text: str,
+        file_name: Annotated[
+            str, strawberry.argument(description="Gives the format, and is cited. No file is opened.")
+        ] = "manuscript.md",
+        source: Source = None,
+    ) -> ImportReport | None:
+        report = await info.context.write(
+            lambda library: library.import_data(text, story=story, source=source, name=file_name)
+        )
+        return ImportReport(**asdict(report))
+
+    @described("Import a story file, which is what `export` gives.")
+    async def import_story_file(
+        self, info: Info, story: str, file: JSON, source: Source = None
+    ) -> ImportReport | None:
+        if not isinstance(file, dict):
+            raise BadInputError("`file` should be the story file's JSON object, not a string or a list.")
+        report = await info.context.write(
+            lambda library: library.import_data(file, story=story, source=source)
+        )
+        return ImportReport(**asdict(report))
+
+    @described("Delete a story with its decisions and history. This cannot be undone.")
+    async def delete_story(self, info: Info, story: str) -> bool | None:
+        await info.context.write(lambda library: library.delete(story))
+        return True

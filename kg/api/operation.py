@@ -1,0 +1,104 @@
+"""What resolvers share during one operation. The only place where they reach blocking code."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+import strawberry
+from strawberry.dataloader import DataLoader
+
+from kg.api.errors import BadQueryError
+from kg.canon.lens import Lens, Vantage
+from kg.canon.library import Library
+from kg.canon.story import Story
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# Pages nest, so a short query can ask for millions of items.
+MOST_ITEMS = 50_000
+
+# Writes queue here: run together they would redo each other's work, and take the readers' threads.
+_writer = ThreadPoolExecutor(1, thread_name_prefix="kg-write")
+
+
+class Operation:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self._scopes: dict[tuple[str | None, Vantage], asyncio.Task[Scope]] = {}
+        self._lenses: list[Lens] = []
+        self._items = 0
+
+    async def scope(self, story: str | None, vantage: Vantage | None = None) -> "Scope":
+        """Without a vantage, the author's view of the whole story."""
+        key = (story, vantage or Vantage())
+        if key not in self._scopes:
+            self._scopes[key] = asyncio.create_task(self._open(*key))
+        return await asyncio.shield(self._scopes[key])
+
+    async def write(self, work: Callable[[Library], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(_writer, work, self.library)
+
+    async def change(self, story: str | None, work: Callable[[Story], T]) -> T:
+        return await self.write(lambda library: work(library.story(story)))
+
+    async def was_overtaken(self) -> bool:
+        """Whether a story has changed since this operation began to read it."""
+        lenses = {lens.story: lens for lens in self._lenses}.values()
+        return not all([await asyncio.to_thread(lens.is_current) for lens in lenses])
+
+    def count(self, items: int) -> None:
+        self._items += items
+        if self._items > MOST_ITEMS:
+            raise BadQueryError(
+                f"The query asks for more than {MOST_ITEMS:,} items. Use smaller pages, or nest fewer."
+            )
+
+    async def _open(self, story: str | None, vantage: Vantage) -> "Scope":
+        lens = await asyncio.to_thread(lambda: self.library.story(story).lens(vantage))
+        self._lenses.append(lens)
+        return Scope(self, lens)
+
+
+Info = strawberry.Info[Operation, None]
+
+
+@dataclass(frozen=True)
+class Batch(Generic[T]):
+    """How to fetch the items of many ids in one round trip, and which id each item belongs to."""
+
+    fetch: Callable[[Lens, Sequence[str]], Iterable[T]]
+    owner: Callable[[T], str]
+
+
+class Scope:
+    """One view of one story. An object keeps the scope that it was reached through, and reads only that."""
+
+    def __init__(self, operation: Operation, lens: Lens) -> None:
+        self.operation = operation
+        self.lens = lens
+        self._loaders: dict[Batch[Any], DataLoader[str, list[Any]]] = {}
+
+    async def read(self, read: Callable[Concatenate[Lens, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await asyncio.to_thread(read, self.lens, *args, **kwargs)
+
+    async def load(self, batch: Batch[T], key: str) -> list[T]:
+        if batch not in self._loaders:
+            self._loaders[batch] = DataLoader(partial(self._fetch, batch))
+        # A field that fails cancels its siblings, which must not cancel a load that others share.
+        return await asyncio.shield(self._loaders[batch].load(key))
+
+    async def _fetch(self, batch: Batch[T], keys: Sequence[str]) -> list[list[T]]:
+        owned: dict[str, list[T]] = defaultdict(list)
+        for item in await self.read(batch.fetch, keys):
+            owned[batch.owner(item)].append(item)
+        return [owned[key] for key in keys]
+
+
+@strawberry.type
+class InView:
+    scope: strawberry.Private[Scope]

@@ -1,0 +1,63 @@
+"""The schema, joined from the features. `python -m kg.api.schema` prints it."""
+
+from typing import Annotated
+
+import strawberry
+from strawberry import argument, field
+from strawberry.schema.config import StrawberryConfig
+
+from kg.api.execution import LIMITS, Schema
+from kg.api.features import entities, entries, history, knowledge, retcons, stories, text, time_travel
+from kg.api.operation import Info
+from kg.api.values import WHERE, At, Position, StoryName, Where, WorldTime
+from kg.canon.lens import Vantage
+
+
+@strawberry.type(description="A story as it stands at one position. All that is under it stays in that view.")
+class Story(
+    stories.StoryFields,
+    knowledge.StoryFields,
+    time_travel.StoryFields,
+    entities.StoryFields,
+    text.StoryFields,
+):
+    name: str
+    revision: int
+    position: Position | None = field(description="Null for the whole story.")
+    spoiler_safe: bool
+
+
+@strawberry.type
+class Query(history.Queries, retcons.Queries, knowledge.Queries, stories.Queries):
+    @field
+    async def story(
+        self,
+        info: Info,
+        name: StoryName = None,
+        at: At = None,
+        spoiler_safe: Annotated[
+            bool | None,
+            argument(description="True by default when `at` is given. False adds the author's hindsight."),
+        ] = None,
+        world_time: WorldTime = False,
+    ) -> Story | None:
+        scope = await info.context.scope(name, Vantage(at, spoiler_safe, world_time))
+        lens = scope.lens
+        return Story(
+            scope=scope,
+            name=lens.story.name,
+            revision=lens.story.revision,
+            position=Position.maybe(lens.position),
+            spoiler_safe=lens.spoiler_safe,
+        )
+
+
+@strawberry.type(description="Each is one revision, whole or absent. One that fails is null, with an error.")
+class Mutation(history.Mutations, retcons.Mutations, entries.Mutations, stories.Mutations):
+    pass
+
+
+schema = Schema(Query, Mutation, extensions=LIMITS, config=StrawberryConfig(scalar_map={Where: WHERE}))
+
+if __name__ == "__main__":
+    print(schema)

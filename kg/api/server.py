@@ -1,0 +1,56 @@
+"""Run the API."""
+
+import os
+import socket
+import sys
+from contextlib import suppress
+
+import uvicorn
+
+from kg.api.app import PATH, create_app
+from kg.api.guard import LARGEST_BODY, is_loopback
+from kg.canon.library import Library
+from kg.model.errors import BadInputError, UnavailableError
+
+_SHORTEST_TOKEN = 16
+
+
+def serve(host: str, port: int) -> None:
+    """Until interrupted. Port 0 is any free one."""
+    token = _token(host)
+    with _listen(host, port) as listener, Library() as library:
+        config = uvicorn.Config(
+            create_app(library, token=token),
+            log_level="warning",
+            ws_max_size=LARGEST_BODY,
+            server_header=False,
+        )
+        address = f"[{host}]" if ":" in host else host
+        url = f"http://{address}:{listener.getsockname()[1]}{PATH}"
+        print(f"Serving GraphQL at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _token(host: str) -> str | None:
+    token = os.environ.get("KG_TOKEN", "").strip()
+    if not token and not is_loopback(host):
+        raise BadInputError(
+            f'Other computers could reach your stories at "{host}". Set KG_TOKEN to a secret of '
+            f"{_SHORTEST_TOKEN} or more characters, or leave out --host."
+        )
+    if token and not (len(token) >= _SHORTEST_TOKEN and token.isascii()):
+        raise BadInputError(
+            f"KG_TOKEN should be {_SHORTEST_TOKEN} or more ASCII characters. Set a longer one."
+        )
+    return token or None
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
+        raise UnavailableError(
+            f"Cannot listen on {host}, port {port} ({cause.lower()}). Choose another with --port or --host."
+        ) from None
