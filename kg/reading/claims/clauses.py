@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.words import KIN, words
+from kg.reading.discourse.words import PERSON_NOUNS
 from kg.reading.tokens import Token
 
 _NEGATIONS = words("not n't never no neither nor")
@@ -85,10 +86,16 @@ def clauses_of(passage: Passage, verb: Token) -> Iterator[Clause]:
 def _named(passage: Passage, noun: Token) -> Token:
     """The name in "her brother Tam"; any other noun as it is."""
     name = noun.child("appos")
-    if name is None or noun.lower not in KIN or not passage.is_name(name) or not passage.character(name):
+    if (
+        name is None
+        or noun.lower not in KIN
+        or not passage.is_name(name)
+        or not (who := passage.character(name))
+    ):
         return noun
     is_addressed = passage.speech(name) is not None and passage.word(noun, 1) == "," and noun.dep == "dobj"
-    return noun if is_addressed else name
+    genders = {PERSON_NOUNS.get(noun.lower), passage.entities[who].gender}
+    return noun if is_addressed or genders == {"female", "male"} else name
 
 
 def is_habit(verb: Token) -> bool:

@@ -110,7 +110,11 @@ def _content(passage: Passage, clause: Clause, stance: Stance) -> list[Finding]:
         or clause.verb.child("ccomp", "xcomp", "oprd")
     ):
         return []
-    if stance.learned is Learned.SAW or clause.lemma in _FLEETING:
+    if (
+        stance.learned is Learned.SAW
+        or clause.lemma in _FLEETING
+        or clause.verb.head.lemma in ("remember", "find")
+    ):
         return []
     if clause.time is Time.NOW or clause.lemma == "be":
         return holding(passage, clause, Category.OTHER)

@@ -2,7 +2,7 @@
 
 import re
 
-_IRREGULAR_PAST = dict(
+IRREGULAR_PAST = dict(
     pair.split(":")
     for pair in """
     be:was bear:bore beat:beat become:became begin:began bind:bound bite:bit break:broke bring:brought
@@ -15,6 +15,7 @@ _IRREGULAR_PAST = dict(
     shoot:shot shut:shut sing:sang sink:sank sit:sat slay:slew sleep:slept speak:spoke spend:spent stand:stood
     steal:stole stride:strode strike:struck swear:swore swim:swam take:took teach:taught tear:tore tell:told
     think:thought throw:threw thrust:thrust understand:understood wake:woke wear:wore win:won write:wrote
+    blow:blew shake:shook freeze:froze ring:rang withdraw:withdrew mistake:mistook undertake:undertook
     kidnap:kidnapped expel:expelled travel:travelled commit:committed admit:admitted
     """.split()
 )
@@ -31,8 +32,8 @@ def third_person(lemma: str) -> str:
 
 
 def past(lemma: str) -> str:
-    if lemma in _IRREGULAR_PAST:
-        return _IRREGULAR_PAST[lemma]
+    if lemma in IRREGULAR_PAST:
+        return IRREGULAR_PAST[lemma]
     if _ENDS_IN_CONSONANT_Y.search(lemma):
         return f"{lemma[:-1]}ied"
     if _DOUBLES_ITS_END.match(lemma):

@@ -6,7 +6,7 @@ from kg.model.reading import MentionKind
 from kg.model.vocabulary import EntityType
 from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.passage import Passage
-from kg.reading.claims.verbs import past, third_person
+from kg.reading.claims.verbs import IRREGULAR_PAST, past, third_person
 from kg.reading.claims.words import words
 from kg.reading.tokens import Token
 
@@ -23,6 +23,7 @@ _COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", "pr
 _ADJUNCTS = ("prep", "agent", "advmod", "npadvmod")
 _DIRECTIONS = words("away off back out up down home abroad ago well north south east west dead")
 _VOWEL_SOUND = re.compile(r"hon|heir|hour|(?!uni|use|eu|one\b)[aeiou]")
+_MAY_GO_ON = words("like love admire trust hate fear")
 _OWN = {"female": ("her", "her", "herself"), "male": ("his", "him", "himself")}
 _OWN_UNKNOWN = ("their", "them", "themselves")
 
@@ -175,7 +176,14 @@ def holding_verb(clause: Clause) -> str:
         verb = forms[clause.plural] + (" never" if never else " not" * clause.negated)
         return f"{verb} {clause.verb.lower}" if clause.passive else verb
     if is_former(clause):
-        return f"did not {clause.lemma}" if clause.negated else f"used to {clause.lemma}"
+        if clause.negated:
+            return f"did not {clause.lemma}"
+        # "Had liked him" does not say that the liking has ended.
+        return (
+            past(clause.lemma)
+            if clause.lemma in _MAY_GO_ON and not clause.habit
+            else f"used to {clause.lemma}"
+        )
     if clause.time is Time.RESULT and not clause.negated and clause.lemma in ("live", "work", "serve"):
         return f"{'have' if clause.plural else 'has'} {clause.verb.lower}"
     if clause.negated:
@@ -192,7 +200,10 @@ def event_verb(clause: Clause) -> str:
         return f"{'were' if clause.plural else 'was'}{' not' * clause.negated} {clause.verb.lower}"
     if clause.negated:
         return f"did not {clause.lemma}"
-    return clause.verb.lower if clause.verb.tag == "VBD" else past(clause.lemma)
+    is_past = clause.verb.tag == "VBD" or (
+        clause.verb.tag == "VBN" and not clause.verb.lower.endswith(("n", "ne"))
+    )
+    return clause.verb.lower if is_past and clause.lemma not in IRREGULAR_PAST else past(clause.lemma)
 
 
 def other_entity(passage: Passage, clause: Clause, text: str) -> str | None:

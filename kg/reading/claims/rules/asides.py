@@ -46,7 +46,8 @@ def in_passing(passage: Passage, token: Token) -> list[Finding]:
 
 def _epithets(passage: Passage, noun: Token, who: str) -> list[Statement]:
     adjectives = (word for child in noun.children if child.dep == "amod" for word in conjuncts(child))
-    qualities = (quality(whole_word(passage, word)) for word in adjectives)
+    beside = (word for word in adjectives if word.index < noun.index or passage.word(noun, 1) == ",")
+    qualities = (quality(whole_word(passage, word)) for word in beside)
     lasting = [found for found in qualities if found and found.text not in _ENDEARMENTS]
     return [*details(passage, noun, who), *lasting]
 
@@ -105,20 +106,28 @@ def called(passage: Passage, noun: Token) -> list[Finding]:
     if noun.dep in ("attr", "oprd", "appos") or passage.name(mention.entity, noun) is None:
         return []
     who = mention.entity
-    is_in_name = any(noun.lower in name.lower().split() for name in passage.entities[who].names)
+    # In "she saw his mother" there are two women.
+    if any(
+        word is not noun and word.dep == "nsubj" and passage.entity(word) == who for word in passage.run(noun)
+    ):
+        return []
     said: list[Said] = []
     if KIN.get(noun.lower) in SOLE_KIN and _is_named_nearby(passage, who, noun):
         said = bonds(passage, noun, who)
-    elif (
-        noun.lower in ROLES
-        and not noun.child("poss")
-        and (not is_in_name or _is_named_nearby(passage, who, noun))
-    ):
+    elif noun.lower in ROLES and not noun.child("poss", "relcl") and _is_named_last(passage, who, noun):
         said = [(Statement(f"is {with_article(whole_word(passage, noun))}", Category.ROLE), None)]
     is_own_name = passage.name(who, noun) == f"the {noun.lower}"
     return [
         Finding(who, noun, *one) for one in said if not is_own_name and passage.memory.is_new(who, one[0])
     ]
+
+
+def _is_named_last(passage: Passage, who: str, token: Token) -> bool:
+    earlier = reversed(passage.tokens[max(0, token.index - _NEARBY) : token.index])
+    named = (
+        passage.character(word) for word in earlier if passage.is_name(word) and not passage.speech(word)
+    )
+    return next(filter(None, named), None) == who
 
 
 def _is_named_nearby(passage: Passage, who: str, token: Token) -> bool:

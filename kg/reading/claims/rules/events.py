@@ -93,6 +93,8 @@ def _is_news(passage: Passage, clause: Clause) -> bool:
     """Whether a speaker tells what someone else has done."""
     if passage.speech(clause.verb) is None or not passage.is_name(clause.subject) or clause.lemma in _NO_NEWS:
         return False
+    if clause.adverbs & {"here", "there"}:
+        return False
     nouns = [clause.object, *(noun for _, noun in clause.phrases)]
     return any(
         noun and noun.lemma not in _VAGUE and (noun.pos == "NOUN" or passage.entity(noun)) for noun in nouns
@@ -113,6 +115,8 @@ def _matters(passage: Passage, clause: Clause) -> bool:
         return _matters_without_object(passage, clause)
     if noun.lemma in _DEEDS.get(lemma, ()):
         return True
+    if lemma == "accuse" and not clause.noun_after("of"):
+        return False
     if lemma in _TO_A_PERSON:
         other = passage.entity(noun, EntityType.CHARACTER, EntityType.FACTION)
         if other == clause.who:

@@ -64,7 +64,7 @@ def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
 def _kind_had(noun: Token) -> Category | None:
     if noun.lemma in _BELONGINGS:
         return Category.POSSESSION
-    if noun.lemma in KIN:
+    if noun.lemma in KIN and (noun.lemma not in ("mother", "father") or noun.child("amod")):
         return Category.KINSHIP
     is_for = any(child.lower == "for" for child in noun.children)
     if (noun.lemma in _GIFTS and noun.child("prep", "amod")) or (noun.lemma in _BENTS and is_for):
