@@ -79,7 +79,7 @@ def _says_what_it_is(passage: Passage, noun: Token, word: str) -> bool:
         and (passage.character(owner) or owner.pos == "PRON")
     ):
         return False
-    if passage.word(noun.subtree()[0], 0) == "only" or (
+    if noun.subtree()[0].lower in ("only", "all") or (
         word in PEOPLE and any(child.lower in MOODS for child in noun.children)
     ):
         return False

@@ -25,7 +25,8 @@ _BODY = words(
 )
 _INHUMAN_PARTS = words("wings scales tail fangs claws talons horns tusks hooves gills")
 # Everyone has a mother, and a cup now and then.
-_TELLING_KIN = words("brother sister wife husband son daughter")
+_SIBLINGS = words("brother sister")
+_TELLING_KIN = _SIBLINGS | words("wife husband son daughter")
 _TOO_COMMON = words("letter note paper cup glass plate chair seat book hat coat box bag bottle")
 _GARMENTS = words("cloak robe robes cape cap hat hood coat uniform mask apron shawl boots gloves waistcoat")
 _CUTS = frozenset(COLOURS) | words(
@@ -48,6 +49,9 @@ def owned(passage: Passage, noun: Token) -> list[Finding]:
         return _nature(passage, owner, noun, [child for child in noun.children if child.dep == "amod"])
     statement = _belonging(passage, noun)
     if statement is None or passage.speech(noun) or not passage.is_unrivalled(owner):
+        return []
+    # A misread "her daughter" gives a girl a child, so only siblings rest on a pronoun.
+    if statement.category is Category.KINSHIP and not (passage.is_name(owner) or noun.lemma in _SIBLINGS):
         return []
     if not passage.memory.is_new(who, statement):
         return []
