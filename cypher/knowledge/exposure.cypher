@@ -4,5 +4,5 @@ MATCH (scene)<-[:FOUND_IN]-(passage:Passage)
 WHERE passage.told <= $told AND passage.when <= $when
   AND any(id IN $holders WHERE id IN passage.speakers OR id IN passage.insiders
           OR id IN passage.audience AND (passage.kind <> 'narration' OR passage.public_terms = passage.terms))
-RETURN passage {.scene, .start, .end, .quote, .involves, .kind} AS passage
+RETURN passage {.told, .scene, .start, .end, .quote, .involves, .kind} AS passage
 ORDER BY passage.told

@@ -71,9 +71,8 @@ def next_draft(source: str, chapters: Sequence[ChapterText], last: Draft, taken:
     used = elsewhere | set(ids.values()) | set(old)
     series = IdSeries("s")
     for index, scene in enumerate(scenes):
-        while index not in ids:
-            if (fresh := series.next(source, scene.text)) not in used:
-                ids[index] = fresh
+        if index not in ids:
+            ids[index] = series.next(source, scene.text, avoid=used)
     named = (replace(scene, id=ids[index]) for index, scene in enumerate(scenes))
     return Draft(tuple(replace(c, scenes=tuple(next(named) for _ in c.scenes)) for c in chapters))
 

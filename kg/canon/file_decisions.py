@@ -118,7 +118,7 @@ def _entries(
             yield f"{field}[{n}]", kind.model_construct(**fields), True
 
 
-def _gist(entry: Body) -> str:
+def _gist(entry: Body) -> tuple[object, ...]:
     """What identifies an entry that has no id, so that it keeps one when the file's other lines change."""
     fields = ("name", "entity", "holder", "text", "assumption")
     return tuple(value for field, value in entry if field in fields)

@@ -64,13 +64,13 @@ class FileChapter(_Part):
     scenes: tuple[FileScene, ...] = ()
 
 
-class FileEvidence(_Part, Anchor):
+class FileEvidence(Anchor, _Part):
     start: int | None = _derived("In code points of the scene's text.")
     end: int | None = _derived("Exclusive.")
     line: int | None = _derived("Of the paragraph, in the scene's file.")
 
 
-class FileEntity(_Item, EntityEntry):
+class FileEntity(EntityEntry, _Item):
     members: tuple[EntityEntry, ...] | None = Field(
         default=None,
         description="The author's entries in it. If given, they are imported in its place.",
@@ -79,7 +79,7 @@ class FileEntity(_Item, EntityEntry):
     summary: str | None = _derived("A synopsis made from its facts.")
 
 
-class FileFact(_Item, FactEntry):
+class FileFact(FactEntry, _Item):
     evidence: tuple[FileEvidence, ...] = ()
     members: tuple[FactEntry, ...] | None = Field(
         default=None,
@@ -96,12 +96,12 @@ class FileClaim(_Item):
     evidence: tuple[FileEvidence, ...] = ()
 
 
-class FileBelief(_Item, BeliefEntry):
+class FileBelief(BeliefEntry, _Item):
     evidence: tuple[FileEvidence, ...] = ()
     accuracy: str | None = _derived("True, false, uncertain or unverified.")
 
 
-class FileDependency(_Item, DependencyEntry):
+class FileDependency(DependencyEntry, _Item):
     need: str | None = _derived("What kind of thing is needed.")
     broken_by: str | None = _derived("The applied retcon that broke it.")
 

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from collections import Counter
+from collections.abc import Container
 
 
 def content_id(prefix: str, *parts: object) -> str:
@@ -20,6 +21,8 @@ class IdSeries:
         self._prefix = prefix
         self._seen: Counter[tuple[object, ...]] = Counter()
 
-    def next(self, *parts: object) -> str:
-        self._seen[parts] += 1
-        return content_id(self._prefix, *parts, self._seen[parts])
+    def next(self, *parts: object, avoid: Container[object] = ()) -> str:
+        while True:
+            self._seen[parts] += 1
+            if (key := content_id(self._prefix, *parts, self._seen[parts])) not in avoid:
+                return key

@@ -95,7 +95,7 @@ class Cast:
             ref = who if isinstance(who, EntityRef) else None
             kind = ref.type if ref else EntityType.CHARACTER
             names = ref.names if ref else (str(who),)
-            key = ref.id if ref else self._new_id(kind, names[0], self.members)
+            key = ref.id if ref else self._series.next(kind.value, name_key(names[0]), avoid=self.members)
             unplaced = self._timeline.unplaced
             member = self.members[key] = Member(key, kind, {n: Name(unplaced) for n in names}, Origin.AUTHOR)
             self._index(member, names)
@@ -121,7 +121,8 @@ class Cast:
         for key, entity in reading.entities.items():
             if names[key]:
                 if key not in ids:
-                    ids[key] = self._new_id(entity.type, next(iter(names[key])), used)
+                    best = name_key(next(iter(names[key])))
+                    ids[key] = self._series.next(entity.type.value, best, avoid=used)
                     used.add(ids[key])
                 self.members[ids[key]] = Member(ids[key], entity.type, names[key], Origin.READ, entity.gender)
         return ids
@@ -136,11 +137,6 @@ class Cast:
                     names[name] = Name(Spot(scene, mention.start).told)
                 names[name].uses += 1
         return {key: _in_rank(entity, used[key]) for key, entity in reading.entities.items()}
-
-    def _new_id(self, kind: EntityType, name: str, used: Mapping[str, object] | set[str]) -> str:
-        while (key := self._series.next(kind.value, name_key(name))) in used:
-            pass
-        return key
 
     def _enter(self, key: str, entry: EntityEntry) -> None:
         member = self.members.setdefault(key, Member(key, entry.type, {}, Origin.AUTHOR))

@@ -198,10 +198,12 @@ def dependency_rows(needs: Iterable[Needed], rulings: Rulings) -> Iterator[Row]:
     broken = {_signature(one): r.description for r in rulings.of(AppliedRetcon) for one in r.broken}
     first: dict[str, Needed] = {}
     for need in sorted(needs, key=lambda need: need.spot.told):
-        first.setdefault(need.id, need)
+        # An edited dependency keeps its id, and takes the place of the one that was read.
+        if need.entry or need.id not in first:
+            first[need.id] = need
     for key, need in first.items():
         signature = (need.assumption, need.spot.quote or need.spot.scene.id)
-        if signature not in removed:
+        if need.entry or signature not in removed:
             yield Row(
                 nodes.Dependency,
                 id=key,

@@ -86,12 +86,13 @@ def name_facts(groups: list[FactGroup]) -> None:
     """Put facts in the order told and give them ids: the author's own, where there is one."""
     groups.sort(key=lambda group: told_order(group.first))
     series = IdSeries("f")
+    entered = {member.entry for group in groups for member in group.members}
     used: set[str] = set()
     for group in groups:
         first = group.first
         entry = next((m.entry for m in group.members if m.entry and m.entry not in used), None)
         scene = first.spot.scene.id if first.state and first.spot else None
-        group.id = entry or series.next(first.subject, first.statement.text, scene)
+        group.id = entry or series.next(first.subject, first.statement.text, scene, avoid=entered)
         used.add(group.id)
 
 
