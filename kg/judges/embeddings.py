@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +11,6 @@ from kg.judges import inference
 from kg.judges.cache import Cache, content_key
 from kg.model.progress import SILENT, Progress
 from kg.runtime.models import hub_file
-
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
 
 DIMENSIONS = 384
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -45,8 +41,8 @@ def embed(
 
 class _Encoder:
     def __init__(self, graph: Path, tokenizer: Path) -> None:
-        self._session: Any = inference.open_session(graph, inference.session_options())
-        self._tokenizer: Tokenizer = inference.open_tokenizer(tokenizer, _MOST_TOKENS)
+        self._session = inference.open_session(graph)
+        self._tokenizer = inference.open_tokenizer(tokenizer, _MOST_TOKENS)
 
     def __call__(self, text: str) -> bytes:
         """One text a run: the model rounds by the range of its whole batch, so company would change it."""

@@ -11,25 +11,21 @@ if TYPE_CHECKING:
 
 _MOST_THREADS = 8
 _ERRORS_ONLY = 3
+_WEIGHTS_FOLDER_OPTION = "session.model_external_initializers_file_folder_path"
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
-def session_options() -> Any:
-    """One thread a run: on short texts, several runs at once use the cores better."""
+def open_session(graph: Path | bytes, *, weights_folder: Path | None = None) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = 1  # On short texts, several runs at once use the cores better.
     options.log_severity_level = _ERRORS_ONLY
-    return options
-
-
-def open_session(graph: Path, options: Any) -> Any:
-    import onnxruntime
-
+    if weights_folder:
+        options.add_session_config_entry(_WEIGHTS_FOLDER_OPTION, str(weights_folder))
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 

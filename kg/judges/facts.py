@@ -1,0 +1,87 @@
+"""Judge whether two facts about one subject are the same, clash, or can stand side by side."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import astuple
+from pathlib import Path
+
+from kg.judges import nli
+from kg.judges.cache import Cache, content_key
+from kg.judges.embeddings import embed
+from kg.judges.rules import rule_on
+from kg.judges.shortlist import worth_judging
+from kg.judges.weighing import weigh
+from kg.judges.wording import Wording, wording_of
+from kg.model.progress import SILENT, Progress
+from kg.model.reading import Statement
+from kg.model.verdicts import Certainty, Relation, Verdict
+
+# Raise it with any change that can alter a verdict, or cached ones will stand.
+RULES_VERSION = 1
+_PAIRS_BETWEEN_SAVES = 128
+
+_Pair = tuple[Wording, Wording]
+
+
+class FactJudge:
+    """Rules first, then a small model. The order within a pair, and among pairs, changes nothing."""
+
+    def __init__(self, cache_folder: Path | None = None, progress: Progress = SILENT) -> None:
+        self._cache_folder = cache_folder
+        self._verdicts = Cache(cache_folder, "verdicts")
+        self._progress = progress
+        # How many times the model has read a premise and a hypothesis.
+        self.nli_calls = 0
+
+    def shortlist(self, lists: Sequence[Sequence[Statement]]) -> list[list[tuple[int, int]]]:
+        """For each subject's statements, the pairs worth judging, as sorted indexes, the lower first."""
+        subjects = [[wording_of(said) for said in listed] if len(listed) > 1 else [] for listed in lists]
+        forms = list(dict.fromkeys(wording.form for wordings in subjects for wording in wordings))
+        vectors = embed(forms, self._cache_folder, self._progress)
+        row = {form: index for index, form in enumerate(forms)}
+        return [worth_judging(wordings, vectors[[row[w.form] for w in wordings]]) for wordings in subjects]
+
+    def judge(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Verdict]:
+        worded = [(wording_of(a), wording_of(b)) for a, b in pairs]
+        ruled = [rule_on(*pair) for pair in worded]
+        weighed = iter(
+            self._weigh([pair for pair, verdict in zip(worded, ruled, strict=True) if not verdict])
+        )
+        return [verdict or next(weighed) for verdict in ruled]
+
+    def _weigh(self, pairs: Sequence[_Pair]) -> list[Verdict]:
+        keys = [_key(pair) for pair in pairs]
+        known = {key: _decode(value) for key, value in self._verdicts.read(keys).items()}
+        missing = list({key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}.items())
+        for start in range(0, len(missing), _PAIRS_BETWEEN_SAVES):
+            self._progress.step("Comparing facts", start, len(missing))
+            fresh = self._ask_model(dict(missing[start : start + _PAIRS_BETWEEN_SAVES]))
+            self._verdicts.write({key: json.dumps(astuple(found)).encode() for key, found in fresh.items()})
+            known |= fresh
+        return [known[key] for key in keys]
+
+    def _ask_model(self, pairs: dict[bytes, _Pair]) -> dict[bytes, Verdict]:
+        """Take every pair's next question as one batch, until none has any left."""
+        inquiries = {key: weigh(*pair) for key, pair in pairs.items()}
+        questions = {key: next(inquiry) for key, inquiry in inquiries.items()}
+        verdicts = {}
+        while questions:
+            self.nli_calls += len(questions)
+            answers = nli.infer(list(questions.values()), self._progress)
+            for key, answer in zip(list(questions), answers, strict=True):
+                try:
+                    questions[key] = inquiries[key].send(answer)
+                except StopIteration as finished:
+                    verdicts[key] = finished.value
+                    del questions[key]
+        return verdicts
+
+
+def _key(pair: _Pair) -> bytes:
+    statements = sorted(json.dumps(astuple(wording.statement)) for wording in pair)
+    return content_key(RULES_VERSION, nli.WEIGHTS_SHA256, statements)
+
+
+def _decode(value: bytes) -> Verdict:
+    relation, certainty, reason, settled = json.loads(value)
+    return Verdict(Relation(relation), Certainty(certainty), reason, settled)

@@ -1,0 +1,148 @@
+"""What can be said of two statements with no model."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from kg.judges import lexicon
+from kg.judges.traits import traits_of
+from kg.judges.wording import ARTICLES, LONGEST, Tense, Wording
+from kg.model.text import words
+from kg.model.verdicts import Certainty, Relation, Verdict
+
+DENIAL = "one denies the other"
+_MOST_ADDED_ADJECTIVES = 2
+_MOST_ADDED_WORDS = 4
+_OPENS_DETAIL = frozenset({"at", "in", "on", "of", "from", "named", "with", "across"})
+_NO_DETAIL = (
+    lexicon.RANKS | lexicon.OCCASIONS | {"and", "or", "but", "s", "who", "that", "which", "name", "law"}
+)
+_RELATIVE = re.compile(rf"\b{lexicon.KIN}s?\b")
+_ANY_RELATIVE = frozenset(word + ending for word in lexicon.EITHER_SEX.values() for ending in ("", "s"))
+
+
+def rule_on(a: Wording, b: Wording) -> Verdict | None:
+    """None where it takes the model to tell."""
+    if max(len(a.statement.text), len(b.statement.text)) > LONGEST:
+        if a.statement.text == b.statement.text:
+            return Verdict(Relation.EQUIVALENT, Certainty.HIGH, "the same words")
+        return Verdict(Relation.COMPATIBLE, Certainty.LOW, "too long to compare", settled=False)
+    if clash := _clash(a, b):
+        return clash
+    obstacle = obstacle_to_merging(a, b)
+    if not obstacle and _same_words(a, b):
+        return Verdict(Relation.EQUIVALENT, Certainty.HIGH, "they say the same")
+    if obstacle and not denial_in(a, b):
+        # One differing word may be a slip that no rule knows: "was wounded at Karn", "... at Orm".
+        doubtful = a.tense is b.tense and len(set(a.bare) ^ set(b.bare)) == len((a, b))
+        return Verdict(Relation.COMPATIBLE, Certainty.MEDIUM, obstacle, settled=not doubtful)
+    return None
+
+
+def obstacle_to_merging(a: Wording, b: Wording) -> str | None:
+    """The differences that the model overlooks."""
+    if {a.tense, b.tense} == {Tense.PAST, Tense.PRESENT} or (a.former != b.former and not _both_was(a, b)):
+        return "one is past and one is present"
+    if a.hedged != b.hedged:
+        return "only one says that it is so"
+    if _names_differ(a, b):
+        return "the names differ"
+    if a.numbers != b.numbers:
+        return "the numbers differ"
+    if _each_has_its_own(a, b, lambda w: lexicon.SIDES.intersection(w.words)):
+        return "the sides differ"
+    if _each_has_its_own(a, b, lambda w: lexicon.SHADES.keys() & w.words):
+        return "the colours differ"
+    if _each_has_its_own(a, b, lambda w: set(_RELATIVE.findall(w.form)) - _ANY_RELATIVE):
+        return "the relatives differ"
+    if _is_reversed(a, b) or _is_reversed(b, a):
+        return "they run opposite ways"
+    if a.negations != b.negations and _without_negation(a) == _without_negation(b):
+        return "one may hold at another time"
+    return None
+
+
+def denial_in(a: Wording, b: Wording) -> tuple[Wording, Wording] | None:
+    """The denial and the assertion, if they are of a kind to clash."""
+    denial, assertion = (a, b) if a.denies else (b, a)
+    if not denial.denies or assertion.denies or denial.passing or assertion.passing:
+        return None
+    for_all_time = "never" in denial.words and denial.tense is not Tense.PRESENT
+    if not denial.unqualified or assertion.hedged:
+        return None
+    if not for_all_time and (denial.tense is not assertion.tense or not assertion.unqualified):
+        return None
+    return (denial, assertion) if set(denial.names) <= set(assertion.words) else None
+
+
+def detail_in(a: Wording, b: Wording) -> tuple[Wording, Wording] | None:
+    """The fuller and the plainer, if one is the other with a few describing words put in."""
+    plain, full = sorted((a, b), key=lambda wording: len(wording.bare))
+    if a.negations or b.negations or a.statement.attribute != b.statement.attribute:
+        return None
+    short, long = plain.bare, full.bare
+    at = next((at for at, word in enumerate(short) if word != long[at]), len(short))
+    added = long[at : at + len(long) - len(short)]
+    if not added or long[at + len(added) :] != short[at:] or not _NO_DETAIL.isdisjoint(added):
+        return None
+    if at < len(short):
+        fits = len(added) <= _MOST_ADDED_ADJECTIVES and not _OPENS_DETAIL.intersection(added)
+    elif set(added) <= set(full.names):
+        fits = short[-1] in plain.names  # A surname.
+    else:
+        # After a noun it describes; after "is blind" or "is kind" it would narrow.
+        after_noun = not ARTICLES.isdisjoint(plain.words[-3:])
+        fits = after_noun and added[0] in _OPENS_DETAIL and len(added) <= _MOST_ADDED_WORDS
+    return (full, plain) if fits else None
+
+
+def _clash(a: Wording, b: Wording) -> Verdict | None:
+    ours, theirs = traits_of(a), traits_of(b)
+    clashing = [
+        ours[key].name
+        for key in ours.keys() & theirs.keys()
+        if ours[key].allows.isdisjoint(theirs[key].allows)
+        and (a.tense is b.tense or ours[key].fixed or theirs[key].fixed)
+    ]
+    if clashing:
+        return Verdict(Relation.CONTRADICTORY, Certainty.HIGH, f"{max(clashing)} differs")
+    if (pair := denial_in(a, b)) and _without_negation(pair[0]) == _without_negation(pair[1]):
+        return Verdict(Relation.CONTRADICTORY, Certainty.HIGH, DENIAL)
+    return None
+
+
+def _same_words(a: Wording, b: Wording) -> bool:
+    """Or the same but that one is "Ana's parent" and the other "Ana's mother"."""
+    if not a.bare:
+        return a.form == b.form
+    if a.bare[-2:-1] == ("s",) and a.bare[:-1] == b.bare[:-1]:
+        ours, theirs = a.bare[-1], b.bare[-1]
+        return ours in (theirs, lexicon.EITHER_SEX.get(theirs)) or theirs == lexicon.EITHER_SEX.get(ours)
+    return a.bare == b.bare
+
+
+def _both_was(a: Wording, b: Wording) -> bool:
+    """ "was a sailor" and "used to be a sailor"."""
+    return a.words[:1] == b.words[:1] == ("was",)
+
+
+def _names_differ(a: Wording, b: Wording) -> bool:
+    if set(a.names) == set(b.names):
+        return a.names != b.names  # In another order they play other parts.
+    same_but_for_case = set(a.names) <= set(b.words) and set(b.names) <= set(a.words)
+    return not same_but_for_case and not detail_in(a, b)
+
+
+def _each_has_its_own(a: Wording, b: Wording, pick: Callable[[Wording], Iterable[str]]) -> bool:
+    ours, theirs = set(pick(a)), set(pick(b))
+    return bool(ours and theirs and ours != theirs)
+
+
+def _is_reversed(passive: Wording, active: Wording) -> bool:
+    """ "is loved by Ana" and "loves Ana"."""
+    done = re.match(r"(?:is|was) (\w+?)(?:ed)? by ", passive.form)
+    return bool(done and "by" not in active.words and active.form.startswith(done[1]))
+
+
+def _without_negation(wording: Wording) -> list[str]:
+    small = ARTICLES | {"does", "always", "sometimes", "can"}
+    return [word.removesuffix("s") for word in words(wording.denies or wording.form) if word not in small]

@@ -1,0 +1,58 @@
+"""Pick the few pairs of one subject's statements that may be the same fact, or may clash."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kg.judges.rules import denial_in, rule_on
+from kg.judges.traits import traits_of
+from kg.judges.wording import Wording
+from kg.model.verdicts import Relation
+
+Pair = tuple[int, int]
+
+# The least cosine at which two statements may be one. A denial can clash with something less like it.
+_ALIKE = 0.5
+_RELATED = 0.3
+# For each statement: how many of the nearest the rules look at, and how many of those are kept.
+_LOOKED_AT = 12
+_KEPT = 3
+
+
+def worth_judging(wordings: Sequence[Wording], vectors: NDArray[np.float32]) -> list[Pair]:
+    return sorted({*_near_in_meaning(wordings, vectors), *_on_one_topic(wordings)})
+
+
+def _near_in_meaning(wordings: Sequence[Wording], vectors: NDArray[np.float32]) -> Iterator[Pair]:
+    for one, wording in enumerate(wordings):
+        cosines = vectors @ vectors[one]
+        nearest = np.argsort(-cosines, kind="stable")[:_LOOKED_AT].tolist()
+        promising = (
+            (min(one, other), max(one, other))
+            for other in nearest
+            if other != one and _is_promising(wording, wordings[other], cosines[other])
+        )
+        yield from islice(promising, _KEPT)
+
+
+def _is_promising(a: Wording, b: Wording, cosine: float) -> bool:
+    if cosine < _RELATED or (cosine < _ALIKE and not denial_in(a, b)):
+        return False
+    verdict = rule_on(a, b)
+    return verdict is None or verdict.relation is not Relation.COMPATIBLE or not verdict.settled
+
+
+def _on_one_topic(wordings: Sequence[Wording]) -> Iterator[Pair]:
+    """Statements that give a trait values at odds, however unlike their words."""
+    earlier: dict[Hashable, dict[Hashable, int]] = defaultdict(dict)
+    for one, wording in enumerate(wordings):
+        for key, trait in traits_of(wording).items():
+            first_to_say = earlier[key]
+            for other in islice(first_to_say.values(), _LOOKED_AT):
+                verdict = rule_on(wordings[other], wording)
+                if verdict and verdict.relation is not Relation.COMPATIBLE:
+                    yield other, one
+            first_to_say.setdefault((trait.allows, wording.tense), one)

@@ -1,0 +1,68 @@
+"""What to ask the model about a pair that the rules leave open, and what to make of its answers."""
+
+from collections.abc import Generator
+
+from kg.judges.nli import Chances
+from kg.judges.rules import DENIAL, denial_in, detail_in, obstacle_to_merging
+from kg.judges.wording import Wording, as_sentence
+from kg.model.verdicts import Certainty, Relation, Verdict
+
+_SURE = 0.95
+_LIKELY = 0.8
+_POSSIBLE = 0.3
+
+# Yields a premise and a hypothesis, and is sent the model's answer. It asks no more than it needs.
+Inquiry = Generator[tuple[str, str], Chances, Verdict]
+
+
+def weigh(a: Wording, b: Wording) -> Inquiry:
+    if denial := denial_in(a, b):
+        return _weigh_denial(*denial)
+    if detail := detail_in(a, b):
+        return _weigh_detail(*detail)
+    return _weigh_likeness(a, b)
+
+
+def _question(premise: str, hypothesis: str) -> tuple[str, str]:
+    return as_sentence(premise), as_sentence(hypothesis)
+
+
+def _weigh_likeness(a: Wording, b: Wording) -> Inquiry:
+    # The shorter is the less likely to imply the other, which then spares the second question.
+    short, long = sorted((a.form, b.form), key=lambda form: (len(form), form))
+    forth = yield _question(short, long)
+    if forth.entailment < _POSSIBLE:
+        return _apart(forth)
+    back = yield _question(long, short)
+    both = min(forth.entailment, back.entailment)
+    if both < _POSSIBLE:
+        return Verdict(Relation.COMPATIBLE, Certainty.MEDIUM, "one says more than the other")
+    if both < _LIKELY:
+        return Verdict(Relation.EQUIVALENT, Certainty.LOW, "they may say the same", settled=False)
+    certainty = Certainty.HIGH if both >= _SURE else Certainty.MEDIUM
+    return Verdict(Relation.EQUIVALENT, certainty, "they say the same")
+
+
+def _weigh_detail(full: Wording, plain: Wording) -> Inquiry:
+    chances = yield _question(full.form, plain.form)
+    if chances.entailment >= _SURE:
+        return Verdict(Relation.EQUIVALENT, Certainty.MEDIUM, "one only adds a detail")
+    return _apart(chances)
+
+
+def _weigh_denial(denial: Wording, assertion: Wording) -> Inquiry:
+    """The model calls any two different things a contradiction, so the very thing denied must follow."""
+    against = yield _question(assertion.form, denial.form)
+    if against.entailment >= _POSSIBLE and not obstacle_to_merging(denial, assertion):
+        return (yield from _weigh_likeness(denial, assertion))
+    if against.contradiction >= _LIKELY and denial.denies:
+        implied = yield _question(assertion.form, denial.denies)
+        if implied.entailment >= _LIKELY:
+            return Verdict(Relation.CONTRADICTORY, Certainty.MEDIUM, DENIAL)
+    return _apart(against)
+
+
+def _apart(chances: Chances) -> Verdict:
+    if chances.neutral >= _LIKELY:
+        return Verdict(Relation.COMPATIBLE, Certainty.HIGH, "they say different things")
+    return Verdict(Relation.COMPATIBLE, Certainty.LOW, "both may be true", settled=False)
