@@ -1,52 +1,108 @@
-"""What a question of knowledge is about, and whether a sentence states it."""
+"""What a question of knowledge is about, and which part of a sentence states anything."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from kg.canon.lens import Lens
 from kg.canon.terms import terms
 from kg.model.bible import Entity
-from kg.model.errors import BadInputError
-from kg.model.text import words
+from kg.model.errors import BadInputError, NotFoundError
+from kg.model.text import name_key, words
+from kg.model.vocabulary import EntityType
 
 # They say that there is something to know, not what.
-_EMPTY = frozenset(terms("truth fact news really real actually true already ever yet been got going"))
+_EMPTY = frozenset(
+    terms("truth fact news really real actually true already ever yet get got up out off not no never may "
+          "might will happened exists existence")
+)  # fmt: skip
+# A question's general word, and the particular ones that a story uses for it.
+_WIDER = {
+    general: frozenset(particular)
+    for general, *particular in map(
+        terms,
+        ("death killed murdered slain drowned perished", "kill murder slay", "murder kill slay",
+         "theft robbed robbery thief", "ill illness sick", "sick ill illness", "marriage wife husband"),
+    )
+}  # fmt: skip
+_WORD = re.compile(r"[^\W_]+")
+_POSSIBILITY = re.compile(r"\b(?:may|might|will|would|could|(?:want|wish|hope|plan|intend|mean)s?)\b")
+_NOT = r"(?:\b(?:not|never|no|nor|cannot)\b|n['’]t\b)"
+_NEGATED = re.compile(rf"{_NOT}(?:\s+\w+){{0,2}}", re.IGNORECASE)
+_CLAUSE = r"(?:(?!--|, (?:and|but|for|so)\b)[^;:—])*"
 _UNREAL = re.compile(
-    r"\b(?:if|unless|whether|suppos\w+|wish\w*|hop(?:e|es|ed|ing)|wonder\w*|perhaps|maybe|might|lest|"
-    r"would|imagin\w+|dream\w*|pretend\w*)\b",
+    r"\b(?:if|unless|whether|suppos(?:e|ing)|wish(?:es|ed|ing)?|hop(?:e|es|ed|ing)|wonder(?:s|ed|ing)?|perhaps"
+    rf"|maybe|might|lest|would|imagin(?:e|es|ed|ing)|dream(?:s|ed|t)|pretend\w*)\b{_CLAUSE}",
     re.IGNORECASE,
 )
-_CLAUSE_END = re.compile(r"[;:—]|--|, (?:and|but|for|so)\b")
-_QUESTION = re.compile(r"\?\W*(?:[a-z][^.?!]*\.?)?$")
+_IGNORANCE = re.compile(
+    rf"(?:{_NOT} (?:yet |even )?(?:kn[eo]w\w*|idea|heard?|told|suspect\w*|guess\w*|reali[sz]\w+)"
+    r"|\bunaware|\bun(?:be)?known(?:st)? to|\blittle did)\b[^;]*",
+    re.IGNORECASE,
+)
+_QUESTION = re.compile(r"[^\"“”;]*\?")
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
     text: str
     entities: tuple[Entity, ...]
-    # The stems of the words that are not names.
+    # The stems of the other words, and of those among them that look like names, which a hit must have.
     terms: tuple[str, ...]
+    required: frozenset[str]
+
+    @property
+    def wider_terms(self) -> list[str]:
+        return [wider for term in self.terms for wider in (term, *_WIDER.get(term, ()))]
 
     def share_in(self, found: Collection[str]) -> float:
-        return sum(term in found for term in self.terms) / len(self.terms) if self.terms else 1.0
+        """How much of the subject, apart from its entities, is among these terms."""
+        had = sum(term in found or not _WIDER.get(term, frozenset()).isdisjoint(found) for term in self.terms)
+        return had / len(self.terms) if self.terms else 1.0
+
+    def stated_in(self, sentence: str) -> str:
+        """A sentence without its questions, wishes, suppositions and denials, unless the subject is one."""
+        stated = _IGNORANCE.sub(" ", _QUESTION.sub(" ", " ".join(sentence.split())))
+        if not _POSSIBILITY.search(re.sub(r"(?:the|an?|s) will\b", "", self.text)):
+            stated = _UNREAL.sub(" ", stated)
+        return stated if re.search(_NOT, self.text) else _NEGATED.sub(" ", stated)
 
 
 def subject_of(lens: Lens, about: str) -> Subject:
-    said = words(about)
+    said = _WORD.findall(about)
     entities = {}
-    for name in lens.roster.names_in(about):
-        entity = lens.roster.find(name.name)
+    for start, end, entity in list(_names(lens, said)):
         entities[entity.id] = entity
-        said[name.start : name.end] = [""] * (name.end - name.start)
+        said[start:end] = [""] * (end - start)
     wanted = tuple(dict.fromkeys(term for term in terms(" ".join(said)) if term not in _EMPTY))
     if not entities and not wanted:
         raise BadInputError('Say what there is to know, such as "the will" or "Tam\'s death".')
-    return Subject(about, tuple(entities.values()), wanted)
+    shouted = about.isupper() or about.istitle()
+    names = terms(" ".join(word for word in said if word.istitle() and not shouted))
+    return Subject(about, tuple(entities.values()), wanted, frozenset(names).intersection(wanted))
 
 
-def asserted(sentence: str) -> str:
-    """The part of a sentence that is neither a question nor a wish nor a supposition."""
-    if _QUESTION.search(sentence):
-        return ""
-    return " ".join(_UNREAL.split(clause)[0] for clause in _CLAUSE_END.split(sentence))
+def _names(lens: Lens, said: list[str]) -> Iterator[tuple[int, int, Entity]]:
+    taken: set[int] = set()
+    for name in lens.roster.names_in(" ".join(said)):
+        entity = lens.roster.find(name.name)
+        if not _is_common_noun(entity, said, name.start):
+            taken.update(range(name.start, name.end))
+            yield name.start, name.end, entity
+    for n, word in enumerate(said):
+        possessive = said[n + 1 : n + 2] == ["s"]
+        if n not in taken and terms(word) and (word.istitle() or possessive):
+            try:
+                yield n, n + 1, lens.roster.find(word)
+            except NotFoundError:
+                continue
+
+
+def _is_common_noun(entity: Entity, said: list[str], start: int) -> bool:
+    """ "The will" is not Will."""
+    article = start > 0 and said[start - 1].lower() in ("the", "a", "s") and said[start].islower()
+    return (
+        article
+        and entity.type is EntityType.CHARACTER
+        and name_key(entity.name) == " ".join(words(entity.name))
+    )

@@ -169,10 +169,12 @@ def _since(knowledge: Knowledge) -> str:
 
 def knowledge_lines(knowledge: Knowledge) -> Iterator[Line]:
     name = knowledge.character.name
-    if not knowledge.knows:
+    if knowledge.knows:
+        yield Line(f"{name} has known {_since(knowledge)}.", 0)
+    elif knowledge.exposures:
+        yield Line(f"{name} does not know. What they believe of it is false.", 0)
+    else:
         yield Line(f"No sign was found that {name} knows this, in what they said, heard, read or saw.", 0)
-        return
-    yield Line(f"{name} has known {_since(knowledge)}.", 0)
     for exposure in knowledge.exposures:
         how = _how_exposed(exposure)
         text = f"{exposure.text} ({how})" if exposure.text else how[0].upper() + how[1:]

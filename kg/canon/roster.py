@@ -113,7 +113,7 @@ class Roster:
             m for known, ids in self._by_name.items() if wanted <= set(known.split()) for m in ids
         ]
         if not found or not wanted:
-            raise NotFoundError(f'Nothing is called "{name}".{self._suggestion(key)}')
+            raise NotFoundError(f'Nothing is called "{name}".{self.suggestion(name)}')
         in_view = [member for member in found if self.shown(member) in self.entities] or found[:1]
         choices = list({self.shown(member): member for member in reversed(in_view)}.values())
         choices.sort(key=lambda member: -self._rows[member]["mentions"])
@@ -126,7 +126,9 @@ class Roster:
         entities = [self.entities[self.shown(member)] for member in members[:_MOST_CHOICES]]
         return listed((f"{entity.name} ({entity.type}, {entity.id})" for entity in entities), "or")
 
-    def _suggestion(self, key: str) -> str:
+    def suggestion(self, name: str) -> str:
+        """A sentence to add to a message, if any name is close."""
+        key = name_key(name)
         close = process.extract(key, list(self._by_name), scorer=fuzz.ratio, score_cutoff=_SUGGESTION_SCORE)
         names = list(dict.fromkeys(entity.name for known, _, _ in close for entity in self.matching(known)))
         return f" Did you mean {listed(names[:3], 'or')}?" if names else ""

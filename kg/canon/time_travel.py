@@ -43,7 +43,7 @@ class _Holding:
 
     def state(self, entity: Entity) -> State:
         life = self._life.get(entity.id)
-        chain = _chain(entity.id, self.where)
+        chain = chain_of(entity.id, self.where)
         last = chain[-1] if chain else None
         place = (
             last.other if last and last.attribute == Attribute.LOCATION and last.value != UNKNOWN else None
@@ -65,7 +65,7 @@ def _is_bond(fact: Fact) -> bool:
     )
 
 
-def _chain(entity: str, where: Mapping[str, Fact]) -> tuple[Fact, ...]:
+def chain_of(entity: str, where: Mapping[str, Fact]) -> tuple[Fact, ...]:
     links: dict[str, Fact] = {}
     while entity in where and entity not in links:
         fact = links[entity] = where[entity]
@@ -80,7 +80,7 @@ def state(lens: Lens, name: str) -> State:
     holding = _Holding(lens, facts_involving(lens, [entity.id]))
     asked = {entity.id}
     while (
-        (chain := _chain(entity.id, holding.where)) and (outer := chain[-1].other) and outer.id not in asked
+        (chain := chain_of(entity.id, holding.where)) and (outer := chain[-1].other) and outer.id not in asked
     ):
         asked.add(outer.id)
         holding.add(facts_about(lens, [outer.id]), only_whereabouts=True)

@@ -56,7 +56,7 @@ class Knowledge:
     since: Position | None
     learned: Learned | None
     source: Named | None
-    # The earliest few, in order.
+    # The earliest few, in order. For one who does not know, the false beliefs that they hold of it, if any.
     exposures: tuple[Exposure, ...]
 
 

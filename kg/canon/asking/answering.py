@@ -1,11 +1,128 @@
 """From a question to its answer."""
 
+from collections.abc import Iterable, Iterator, Mapping
+
 from kg.canon import prose
-from kg.canon.lens import Lens
+from kg.canon.asking.asked import Asked
+from kg.canon.asking.grammar import Rule, rules, tidied
+from kg.canon.asking.positions import Marked, Placed, marked, placed
+from kg.canon.lens import Lens, open_lens
 from kg.canon.search import search
 from kg.model.answers import Answer, Line, QuestionKind
+from kg.model.bible import Entity
+from kg.model.errors import AmbiguousError, BadInputError, NotFoundError
+from kg.model.text import words
+from kg.model.vocabulary import EntityType
+
+_LONGEST_QUESTION = 500
+_SEARCH_RESULTS = 6
+_HELD_BACK = "This spoiler-safe view has not reached that position, so the answer is for its own."
+_NO_RETCONS = (
+    "A retcon's effects lie in later chapters, so a spoiler-safe view cannot show them. Ask as the author."
+)
+
+
+class _UnknownNameError(Exception):
+    """A phrasing fits, but what it took for a name is none."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
 
 
 def ask(lens: Lens, question: str) -> Answer:
-    lines = (Line("Search results", 0), *map(prose.hit_line, search(lens, question)))
-    return Answer(question, QuestionKind.SEARCH, lens.position, prose.as_text(lines), lines)
+    if not words(question):
+        raise BadInputError('Ask a question, such as "Where is Mara in chapter 3?".')
+    if len(question) > _LONGEST_QUESTION:
+        raise BadInputError(f"The question is too long. Keep it to {_LONGEST_QUESTION} characters.")
+    try:
+        kind, lens, lines = _answer(lens, marked(lens, tidied(question)))
+    except (AmbiguousError, NotFoundError, BadInputError) as error:
+        kind, lines = QuestionKind.UNCLEAR, [Line(str(error), 0)]
+    return Answer(question, kind, lens.position, prose.as_text(lines), tuple(lines))
+
+
+def _answer(lens: Lens, question: Marked) -> tuple[QuestionKind, Lens, list[Line]]:
+    unknown: list[str] = []
+    understood = False
+    for rule, at, slots in _fitting(lens, question):
+        try:
+            entities = _entities(at.lens, slots)
+        except _UnknownNameError as error:
+            unknown.append(error.name)
+            continue
+        understood = True
+        if lines := list(rule.answerer(Asked(at.lens, entities, slots, question.positions, at.stops))):
+            return rule.kind, at.lens, [*_notice(at), *lines]
+    at = placed(lens, question)
+    suggestions = [] if understood else list(_suggestions(at.lens, unknown))
+    heading = "The bible has nothing on that." if understood else "That was not understood as a question."
+    lines = [*_notice(at), *_search_results(at, suggestions[0] if suggestions else heading)]
+    return QuestionKind.UNCLEAR if suggestions else QuestionKind.SEARCH, at.lens, lines
+
+
+def _fitting(lens: Lens, question: Marked) -> Iterator[tuple[Rule, Placed, dict[str, str]]]:
+    """The rules that fit, each with the view that it is answered from."""
+    at = None
+    for rule in rules():
+        if not rule.takes_positions:
+            at = at or placed(lens, question)
+            if (slots := rule.slots(at.text)) is not None:
+                yield rule, at, slots
+        elif (slots := rule.slots(question.text)) is not None:
+            if rule.kind is not QuestionKind.RETCON:
+                yield rule, _at_last_mark(lens, question), slots
+            elif lens.spoiler_safe:
+                raise BadInputError(_NO_RETCONS)
+            else:
+                yield rule, Placed(question.text, open_lens(lens.store, lens.story)), slots
+
+
+def _at_last_mark(lens: Lens, question: Marked) -> Placed:
+    """Changes are seen from the later of two positions, and from the view's own if they are "since" one."""
+    if {"since", "after"} & set(words(question.text)):
+        return Placed(question.text, lens)
+    views = [placed(lens, Marked("", (position,))) for position in question.positions]
+    return max(views, key=lambda at: (at.lens.bounds.told, at.held_back))
+
+
+def _entities(lens: Lens, slots: Mapping[str, str]) -> tuple[Entity, ...]:
+    if "xy" not in slots:
+        return tuple(_entity(lens, slots[slot]) for slot in ("x", "y") if slot in slots)
+    said = slots["xy"].split()
+    splits = [(" ".join(said[:n]), " ".join(said[n:])) for n in range(1, len(said))]
+    # "Ann Orr Tam" is Ann Orr and Tam, though "Ann" is a name too.
+    splits.sort(key=lambda names: -sum(bool(lens.roster.matching(name)) for name in names))
+    for x, y in splits:
+        try:
+            return _entity(lens, x), _entity(lens, y)
+        except _UnknownNameError:
+            continue
+    raise _UnknownNameError("")
+
+
+def _entity(lens: Lens, name: str) -> Entity:
+    try:
+        return lens.roster.find(name)
+    except NotFoundError:
+        owner, _, owned = name.rpartition("'s ")
+        things = [e for e in lens.roster.matching(owned) if owner and e.type is not EntityType.CHARACTER]
+        if len(things) == 1:
+            return things[0]
+        raise _UnknownNameError(name) from None
+
+
+def _suggestions(lens: Lens, names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        # A phrase that holds a real name is no misspelling of it.
+        if not any(lens.roster.names_in(name)) and (suggestion := lens.roster.suggestion(name)):
+            yield f'Nothing is called "{name}".{suggestion}'
+
+
+def _notice(at: Placed) -> list[Line]:
+    return [Line(_HELD_BACK, 0)] * at.held_back
+
+
+def _search_results(at: Placed, reason: str) -> list[Line]:
+    hits = search(at.lens, at.text, limit=_SEARCH_RESULTS)
+    found = f"Search results {prose.at(at.lens.position)}:" if hits else "A search found nothing."
+    return [Line(f"{reason} {found}", 0), *map(prose.hit_line, hits)]

@@ -37,6 +37,7 @@ def passage_rows(stage: Stage) -> Iterator[Row]:
             public = [sentence for sentence in seen if not _UNSEEN.search(sentence)]
             audience = stage.present_at(spot.start, spot.end)
         on_stage = stage.viewpoint in stage.present_at(spot.start, spot.end)
+        follows_all = all(stage.viewpoint in (line.speaker, *line.hearers) for line in lines)
         quote = text[spot.start : spot.end]
         yield Row(
             nodes.Passage,
@@ -47,7 +48,7 @@ def passage_rows(stage: Stage) -> Iterator[Row]:
             involves=stage.mentioned_in(spot.start, spot.end),
             speakers=sorted({line.speaker for line in lines if line.speaker}),
             audience=audience,
-            insiders=[stage.viewpoint] if on_stage and not lines else [],
+            insiders=[stage.viewpoint] if on_stage and follows_all else [],
             kind=lines[0].kind.value if lines else _NARRATION,
             **spot.fields(),
         )

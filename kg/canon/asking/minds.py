@@ -1,0 +1,68 @@
+"""Answers about what characters know and believe."""
+
+from collections.abc import Iterable
+
+from kg.canon import exposure, prose
+from kg.canon.asking.asked import Asked
+from kg.canon.beliefs import beliefs_of, ranked_beliefs
+from kg.canon.search import named_in
+from kg.canon.time_travel import state
+from kg.model.answers import Line
+from kg.model.bible import Accuracy, Belief
+from kg.model.vocabulary import Attribute
+
+_MOST_SECRETS = 8
+
+
+def _beliefs(asked: Asked) -> list[Belief]:
+    """Those of x, about y if there is one."""
+    holder, *about = asked.entities
+
+    def involved(belief: Belief) -> set[str]:
+        return {one.id for one in (belief.about, belief.other, *named_in(asked.lens, belief.text)) if one}
+
+    return [b for b in ranked_beliefs(asked.lens, holder.id) if all(e.id in involved(b) for e in about)]
+
+
+def beliefs(asked: Asked) -> Iterable[Line]:
+    if found := _beliefs(asked):
+        yield Line(f"What {asked.entities[0].name} believes {prose.at(asked.lens.position)}", 0)
+        yield from prose.belief_lines(found)
+
+
+def false_beliefs(asked: Asked) -> Iterable[Line]:
+    name, at = asked.entities[0].name, prose.at(asked.lens.position)
+    wrong = [prose.belief_line(b) for b in _beliefs(asked) if b.accuracy is Accuracy.FALSE]
+    if not wrong:
+        return [Line(f"None of {name}'s beliefs is known to be false {at}.", 0)]
+    return prose.capped(f"What {name} has wrong {at}", wrong, prose.SHORT_LIST)
+
+
+def where_believed(asked: Asked) -> Iterable[Line]:
+    holder, thing = asked.entities
+    for belief in beliefs_of(asked.lens, [holder.id]):
+        if (
+            belief.about
+            and belief.about.id == thing.id
+            and belief.attribute in (Attribute.LOCATION, Attribute.HOLDER)
+        ):
+            yield Line(f"{holder.name} believes: {belief.text}.", 0)
+            yield prose.belief_line(belief)
+            if belief.accuracy is Accuracy.FALSE:
+                truth = state(asked.lens, thing.id).whereabouts
+                yield from prose.capped("In fact", [*map(prose.fact_line, truth)], None)
+
+
+def knows(asked: Asked) -> Iterable[Line]:
+    return prose.knowledge_lines(exposure.knows(asked.lens, asked.entities[0].id, asked.words["about"]))
+
+
+def who_knows(asked: Asked) -> Iterable[Line]:
+    return prose.knower_lines(exposure.who_knows(asked.lens, asked.words["about"]))
+
+
+def unknown_to(asked: Asked) -> Iterable[Line]:
+    character = asked.entities[0]
+    return prose.unknown_lines(
+        character.name, exposure.unknown_to(asked.lens, character.id, limit=_MOST_SECRETS)
+    )
