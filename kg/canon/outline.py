@@ -94,7 +94,8 @@ class Outline:
         plain = " ".join(words(text))
         if plain in ("end", "the end"):
             return self.stops[-1:]
-        if found := self._by_numbers(plain) or self._by_title(text, plain):
+        negative = re.fullmatch(r"-\d+", text)
+        if not negative and (found := self._by_numbers(plain) or self._by_title(text, plain)):
             return found
         if text in self.by_id:
             return [self.by_id[text]]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from kg.canon.lens import Lens
+from kg.canon.outline import Outline, Stop
 from kg.model.bible import Chapter, Scene, Speech
 from kg.model.errors import NotFoundError
 
@@ -14,6 +15,18 @@ def chapters(lens: Lens) -> list[Chapter]:
         chapter = reached.get(stop.chapter.id) or replace(stop.chapter, scene_ids=())
         reached[chapter.id] = replace(chapter, scene_ids=(*chapter.scene_ids, stop.id))
     return list(reached.values())
+
+
+def stops_at(lens: Lens, position: str | int) -> list[Stop]:
+    """Sought in the view alone, so that an error does not give away later titles or the story's length."""
+    if lens.stop is None:
+        return lens.outline.find(position)
+    reached = {chapter.id: chapter for chapter in chapters(lens)}
+    outline = Outline(replace(stop, chapter=reached[stop.chapter.id]) for stop in lens.stops())
+    try:
+        return [lens.outline.by_id[stop.id] for stop in outline.find(position)]
+    except NotFoundError:
+        raise NotFoundError(f'There is no position "{position}" up to {lens.stop.position.label}.') from None
 
 
 def scenes_at(lens: Lens, position: str | int) -> list[Scene]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from kg.canon.dependencies import to_do
-from kg.canon.lens import Vantage, consistently, open_lens
+from kg.canon.lens import Lens, Vantage, consistently, open_lens
 from kg.canon.retcon import preview
 from kg.canon.view import View
 from kg.graph.store import Store
@@ -35,6 +35,10 @@ class Story:
     ) -> View:
         """The story at the end of a chapter or scene. With a position it is spoiler-safe by default."""
         return View(self._store, self.name, Vantage(at, spoiler_safe, world_time))
+
+    def lens(self, vantage: Vantage) -> Lens:
+        """For front ends that read many things from one revision, and check `is_current` afterwards."""
+        return consistently(self._store, self.name, vantage, lambda lens: lens)
 
     def add(self, entry: AnyEntry) -> Change:
         """The new item's id is the first of the change's `items`."""
