@@ -20,7 +20,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # Pages nest, so a short query can ask for millions of items.
-MOST_ITEMS = 50_000
+MOST_ITEMS = 20_000
 
 # Writes queue here: run together they would redo each other's work, and take the readers' threads.
 _writer = ThreadPoolExecutor(1, thread_name_prefix="kg-write")
@@ -39,6 +39,9 @@ class Operation:
         if key not in self._scopes:
             self._scopes[key] = asyncio.create_task(self._open(*key))
         return await asyncio.shield(self._scopes[key])
+
+    async def read(self, work: Callable[[Library], T]) -> T:
+        return await asyncio.to_thread(work, self.library)
 
     async def write(self, work: Callable[[Library], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(_writer, work, self.library)
@@ -59,7 +62,7 @@ class Operation:
             )
 
     async def _open(self, story: str | None, vantage: Vantage) -> "Scope":
-        lens = await asyncio.to_thread(lambda: self.library.story(story).lens(vantage))
+        lens = await self.read(lambda library: library.story(story).lens(vantage))
         self._lenses.append(lens)
         return Scope(self, lens)
 

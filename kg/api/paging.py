@@ -58,6 +58,8 @@ class Pager(Generic[Item, Node]):
 
     def page(self, scope: Scope, items: Iterable[Item], first: int, after: str | None) -> Connection[Node]:
         check_size(first)
+        # A page costs something even if it is empty, and a query that is over the limit sorts no more.
+        scope.operation.count(1)
         keyed = sorted(((self.key(scope.lens, item), item) for item in items), key=itemgetter(0))
         start = 0 if after is None else self._index_after(after, [key for key, _ in keyed])
         chosen = keyed[start : start + first]

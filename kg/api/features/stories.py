@@ -1,6 +1,5 @@
 """List, import, export and delete whole stories."""
 
-import asyncio
 from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated
@@ -12,6 +11,7 @@ from strawberry.scalars import JSON
 from kg.api.operation import Info, InView
 from kg.api.values import described
 from kg.canon.exporting import export_story
+from kg.canon.library import Library
 from kg.model.errors import BadInputError
 
 Source = Annotated[str | None, strawberry.argument(description="Which book of a series this is a draft of.")]
@@ -53,7 +53,7 @@ class StoryFields(InView):
 class Queries:
     @field
     async def stories(self, info: Info) -> list[StorySummary]:
-        return [StorySummary(**asdict(s)) for s in await asyncio.to_thread(info.context.library.stories)]
+        return [StorySummary(**asdict(s)) for s in await info.context.read(Library.stories)]
 
 
 @strawberry.type

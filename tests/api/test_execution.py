@@ -1,0 +1,140 @@
+import asyncio
+import re
+from collections.abc import AsyncGenerator
+from pathlib import Path
+
+import pytest
+import strawberry
+from graphql import OperationDefinitionNode, parse
+
+import kg
+from kg.api.execution import Schema
+from kg.api.operation import Info
+from kg.api.schema import Query, schema
+from kg.graph.store import Store
+from kg.model.errors import NotFoundError
+
+FOLDER = Path(__file__).parents[2] / "graphql"
+EXAMPLES = sorted(path for path in FOLDER.glob("*.graphql") if path.stem != "schema")
+FACTS = '{ story(name: $story) { revision entity(name: "Ilsa") { facts { nodes { text } } } } }'
+
+
+def before_reading_facts(monkeypatch, act):
+    read = Store.read
+
+    def interrupted(store, query, /, **parameters):
+        if query == "view/facts":
+            act()
+        return read(store, query, **parameters)
+
+    monkeypatch.setattr(Store, "read", interrupted)
+
+
+def test_the_exported_schema_is_current():
+    exported = (FOLDER / "schema.graphql").read_text(encoding="utf-8")
+    assert exported == f"{schema}\n", "Run: python -m kg.api.schema > graphql/schema.graphql"
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_every_example_runs(request, example):
+    text = example.read_text(encoding="utf-8")
+    api = request.getfixturevalue("own" if re.search("^mutation", text, re.MULTILINE) else "api")
+    variables = {"story": api.story, "at": 2, "since": 1, "name": "Bram", "about": "the Tollkey"}
+    variables |= {"text": "Bram lit the stove.", "question": "Who has the Tollkey?"}
+    for operation in parse(text).definitions:
+        if isinstance(operation, OperationDefinitionNode):
+            body = {"query": text, "variables": variables, "operationName": operation.name.value}
+            answer = api.http.post("/graphql", json=body).json()
+            assert "errors" not in answer
+            assert all(answer["data"].values())
+
+
+def test_a_query_that_a_write_overtakes_is_run_again(library, own, monkeypatch):
+    writes = [kg.FactEntry(entity="Ilsa", text="is left-handed")]
+    before_reading_facts(monkeypatch, lambda: writes and library.story(own.story).add(writes.pop()))
+    story = own.data(FACTS)["story"]
+    assert story["revision"] == 2
+    assert {"text": "is left-handed"} in story["entity"]["facts"]["nodes"]
+
+
+def test_a_query_that_is_always_overtaken_gives_up(api, monkeypatch):
+    monkeypatch.setattr("kg.canon.lens.Lens.is_current", lambda lens: False)
+    assert api.error(FACTS) == ("CONFLICT", "The story kept changing while it was being read. Try again.")
+
+
+def test_the_database_is_never_read_on_the_event_loop(api, monkeypatch):
+    on_loop = []
+    read = Store.read
+
+    def watched(store, query, /, **parameters):
+        on_loop.append(asyncio._get_running_loop() is not None)
+        return read(store, query, **parameters)
+
+    monkeypatch.setattr(Store, "read", watched)
+    api.data(FACTS)
+    api.data("{ stories { name } history(story: $story) { totalCount } }")
+    api.error("mutation { undo(story: $story, revision: 9) { revision } }")
+    assert set(on_loop) == {False}
+
+
+def test_an_internal_error_is_masked_and_logged(api, monkeypatch, caplog):
+    before_reading_facts(monkeypatch, lambda: {}["private detail"])
+    assert api.error(FACTS) == (
+        "INTERNAL",
+        "Something went wrong inside Loregraph. The server's log has the details.",
+    )
+    assert "private detail" in caplog.text
+
+
+def test_a_mistake_keeps_its_message_and_spares_other_fields(api, caplog):
+    answer = api.send('{ story(name: $story) { revision entity(name: "Ilse") { id } } }')
+    assert answer["data"] == {"story": {"revision": 1, "entity": None}}
+    [error] = answer["errors"]
+    assert error["message"] == 'Nothing is called "Ilse". Did you mean Ilsa?'
+    assert (error["path"], error["extensions"]) == (["story", "entity"], {"code": "NOT_FOUND"})
+    assert not caplog.records
+
+
+DEEP = "{ story { " + "facts { nodes { entity { " * 6 + "id" + " }" * 20
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("{ stories {", "Syntax Error: Expected Name, found <EOF>."),
+        ("{ nothing }", "Cannot query field 'nothing' on type 'Query'."),
+        ("{ story(at: 1.5) { name } }", "A position is a whole number or a string"),
+        ("query($at: Where!) { story(at: $at) { name } }", "$at"),
+        (DEEP, "exceeds maximum operation depth of 15"),
+        ("{" + " ".join(f"a{n}: __typename" for n in range(51)) + "}", "51 aliases found. Allowed: 50"),
+        ("{" + "__typename " * 5_000 + "}", "more than 5000 tokens"),
+        ("{ story(at: " + "[" * 2_000 + "]" * 2_000 + ") { name } }", "nested too deeply"),
+        ("{ ...A } fragment A on Query { ...A }", "Cannot spread fragment 'A' within itself."),
+    ],
+    ids=["syntax", "field", "position", "variable", "depth", "aliases", "tokens", "brackets", "cycle"],
+)
+def test_a_malformed_query_has_a_code(api, query, message):
+    code, said = api.error(query)
+    assert code == "BAD_QUERY"
+    assert message in said
+
+
+def test_a_subscription_gets_the_library_and_coded_errors(library):
+    @strawberry.type
+    class Subscription:
+        @strawberry.subscription
+        async def ticks(self, info: Info) -> AsyncGenerator[bool, None]:
+            yield info.context.library is library
+            raise NotFoundError("No more.")
+
+    async def listen():
+        ticking = Schema(Query, subscription=Subscription, config=schema.config)
+        return [
+            event async for event in await ticking.stream("subscription { ticks }", context_value=library)
+        ]
+
+    tick, end = asyncio.run(listen())
+    assert tick.data == {"ticks": True}
+    assert [(error.message, error.extensions) for error in end.errors] == [
+        ("No more.", {"code": "NOT_FOUND"})
+    ]
