@@ -95,7 +95,8 @@ def _by_adjective(passage: Passage, word: Token, clause: Clause) -> list[Said]:
         noun = passage.tokens[word.index + 1].child("pobj")
         text = noun and phrase(passage, noun, clause.who)
         statement = Statement(f"is {word.lower} {after} {text}", category)
-        return [(statement, passage.entity(noun))] if text else []
+        other = passage.entity(noun)
+        return [(statement, other)] if text and other != clause.who else []
     if not passage.character(clause.subject) or is_former(clause):
         return []
     # "Was proud of her" and "was wise to leave" describe nobody.

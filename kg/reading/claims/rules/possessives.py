@@ -32,6 +32,7 @@ _GARMENTS = words("cloak robe robes cape cap hat hood coat uniform mask apron sh
 _CUTS = frozenset(COLOURS) | words(
     "ragged tattered shabby patched leather fur silk velvet straw woollen iron"
 )
+# "His future wife", "my high horse"
 _UNREAL = words("future intended imaginary high")
 _UNTELLING = words("own other usual real true whole same such very present former natural general up")
 
@@ -117,7 +118,7 @@ def marked(passage: Passage, noun: Token) -> list[Finding]:
         return [Finding(who, owner, look) for look in feature(passage, noun, who)] if who and owner else []
     if noun.lower not in ("scar", "tattoo", "birthmark") or noun.dep not in ("nsubj", "attr", "pobj"):
         return []
-    for part in passage.tokens[noun.index : noun.index + _MARK_REACH]:
+    for part in (word for word in passage.run(noun) if 0 < word.index - noun.index < _MARK_REACH):
         owner = part.child("poss")
         if owner and part.lower in _BODY and (who := passage.character(owner)):
             side = passage.word(part, -1)
