@@ -190,6 +190,11 @@ def test_a_letter_read_aloud_is_heard_by_all():
     assert story.hearers("key") == ["Clara", "Simon"]
 
 
+def test_a_letter_is_read_by_whoever_holds_it():
+    story = Story('Simon gave the letter to Clara.\n\n"Dear Helen,\n\n"The key is lost.\n\n"Peter."')
+    assert (story.hearers("key"), story.present()) == (["Clara"], ["Clara", "Simon"])
+
+
 def test_a_letter_being_written_has_no_reader_yet():
     story = Story('Simon sat down. Peter took a pen and wrote:\n\n"The key is lost."')
     assert (story.speakers(), story.hearers("key")) == (["Peter"], [])

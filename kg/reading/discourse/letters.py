@@ -13,6 +13,7 @@ from kg.reading.tokens import Token
 
 # How many tokens before a letter may say whose it is.
 _LEAD_IN = 300
+_PAUSE = 20
 _LONG_LETTER = 60
 # A place and a date may come before the salutation.
 _HEADING_LINES = 3
@@ -28,15 +29,18 @@ def sort_lines(book: Book, people: People, lines: list[Line]) -> None:
     last_writer = None
     for passage in _passages(people, lines):
         if _is_letter(people, passage):
-            # "She opened the second": another of the same batch.
-            lead_in = passage[0].before
-            sequel = any(token.lower in ("other", "second", "next") for token in lead_in) or not _of_writing(
-                lead_in
-            )
-            _deliver(book, people, passage, last_writer if sequel and len(lead_in) < _LEAD_IN else None)
+            _deliver(book, people, passage, last_writer if _is_sequel(passage[0].before) else None)
             last_writer = passage[0].speech.speaker
         else:
             _mark_thoughts(passage)
+
+
+def _is_sequel(lead_in: list[Token]) -> bool:
+    """The same letter goes on after a pause, or another of the same batch: "She opened the second."."""
+    if len(lead_in) < _PAUSE and not _of_writing(lead_in):
+        return True
+    cues = (token for token in lead_in if token.lower in ("other", "second"))
+    return len(lead_in) < _LEAD_IN and any(cue.dep != "amod" or _of_writing([cue.head]) for cue in cues)
 
 
 def _passages(people: People, lines: list[Line]) -> list[list[Line]]:
@@ -119,13 +123,17 @@ def _deliver(book: Book, people: People, letter: list[Line], last_writer: str | 
     writer = next((who for who in writers if who and who != greeted), None)
     readers = [
         *(phrase.who for phrase in named if _does(phrase, _READING_VERBS)),
+        *(phrase.who for phrase in named if _is_handed(phrase) or phrase.who == greeted),
+        *(phrase.who for phrase in named if phrase.role is Role.SUBJECT),
         greeted,
         *(who for line in letter for who in line.addressed),
-        *(phrase.who for phrase in named if phrase.role is Role.SUBJECT),
     ]
     reader = next((who for who in readers if who and who != writer), None)
     # One that we watch being written has no reader yet.
-    is_read = any(token.lemma in _READING_VERBS for token in lead_in)
+    is_read = any(
+        token.lemma in _READING_VERBS or (token.lemma == "get" and _of_writing(token.children))
+        for token in lead_in
+    )
     unsent = not is_read and any(_does(p, _WRITING_VERBS) and p.head.head.tag != "VBN" for p in named)
     aloud = any(_reads_out(token) for token in lead_in[-_LONG_LETTER:])
     for line in letter:
@@ -154,7 +162,10 @@ def _signed(book: Book, people: People, letter: list[Line]) -> str | None:
             # A signature in capitals is not among the mentions.
             ending = _LAST_CLAUSE.search(text)
             names = [phrase.who for phrase in line.phrases if phrase.form is Form.NAME]
-            if who := names[-1] if names else ending and character_named(book, ending[1].strip()):
+            written = [ending[1].strip(), *ending[1].split()] if ending and ending[1].isupper() else []
+            if who := next(
+                filter(None, [*names[-1:], *(character_named(book, name) for name in written)]), None
+            ):
                 return who
     return None
 
@@ -172,6 +183,13 @@ def _does(phrase: Phrase, lemmas: frozenset[str]) -> bool:
 
 def _hands_over(phrase: Phrase) -> bool:
     return any(verb.lemma in _HANDING_VERBS and _of_writing(verb.children) for verb in _verbs_of(phrase))
+
+
+def _is_handed(phrase: Phrase) -> bool:
+    """ "gave it to Ann", "a note for Ann"."""
+    link = phrase.head.head
+    handed = link.head.lemma in ("give", "hand", "bring", "deliver") or _of_writing([link.head])
+    return phrase.head.dep == "pobj" and link.lower in ("to", "for") and handed
 
 
 def _writes(phrase: Phrase) -> bool:

@@ -51,6 +51,7 @@ class _Stage:
         self._stays: dict[str, _Stay] = {}
         self._here = _Whereabouts("", 0)
         self._elsewhere: dict[str, _Whereabouts] = {}
+        self._last_there: dict[str, int] = {}
         self._opened = 0
         # An exit after which no one who stayed has yet been seen: the story may have gone with it.
         self._just_left: Sighting | None = None
@@ -149,8 +150,10 @@ class _Stage:
         if who != self._narrator:
             last = bisect_right(self._sentences, stay.seen_until + stay.lingers, key=attrgetter("start")) - 1
             at = min(at, max(stay.seen_until, self._sentences[last].end))
-        if stay.start < at:
-            self.stretches.append(Presence(who, stay.start, at))
+        start = max(stay.start, self._last_there.get(who, 0))
+        if start < at:
+            self.stretches.append(Presence(who, start, at))
+            self._last_there[who] = at
 
 
 def find_presence(people: People, lines: list[Line], dead: set[str]) -> None:
