@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+from kg.model.names import GIVEN_NAMES, TITLES
 from kg.reading.book import Book
 from kg.reading.cast import lexicon
 from kg.reading.cast.lexicon import fold
@@ -74,7 +75,7 @@ class Casing:
         mostly_capital = capitals > _MOSTLY_CAPITAL * self._lower[word]
         if self.english and (word in lexicon.FUNCTION_WORDS or _is_contraction(text)):
             return mostly_capital and capitals >= _MIN_CAPITALS_TO_OVERRULE and token.pos == "PROPN"
-        if mostly_capital or word in lexicon.TITLES or not (text.isupper() or opens(token, tokens)):
+        if mostly_capital or word in TITLES or not (text.isupper() or opens(token, tokens)):
             return True
         if capitals:
             return token.tag == "NNP" and (not self.is_common(word) or _acts(token))
@@ -82,7 +83,7 @@ class Casing:
 
     def _is_new_name(self, token: Token, word: str) -> bool:
         """Judge a word whose every capital could have another cause."""
-        if word in lexicon.GIVEN_NAMES or word in lexicon.PLACES:
+        if word in GIVEN_NAMES or word in lexicon.PLACES:
             return not self._lower[word] or (token.tag == "NNP" and _acts(token))
         if self._lower[word]:
             return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kg.model.names import ENDEARMENTS, TITLES
 from kg.model.vocabulary import EntityType
 from kg.reading.cast import lexicon
 from kg.reading.cast.sighting import Sighting
@@ -72,7 +73,7 @@ def type_cues(sighting: Sighting) -> Iterator[Cue]:
         yield from _object_cues(head.head.lemma, sighting.before() == "the")
     if sighting.after() == "'s" and sighting.head.dep == "poss":
         yield CHARACTER, 1.5
-    if sighting.before() in lexicon.ENDEARMENTS or "who" in (sighting.after(), sighting.after(2)):
+    if sighting.before() in ENDEARMENTS or "who" in (sighting.after(), sighting.after(2)):
         yield CHARACTER, 1
     if is_vocative(sighting):
         yield CHARACTER, 0.5
@@ -93,7 +94,7 @@ def _preposition_cues(preposition: Token) -> Iterator[Cue]:
         yield LOCATION, 2.5
     elif word == "of" and governor == "member":
         yield FACTION, 3
-    elif word == "of" and (governor.istitle() or governor in lexicon.TITLES):
+    elif word == "of" and (governor.istitle() or governor in TITLES):
         yield LOCATION, 1.2
     elif word == "aboard":
         yield ITEM, 3

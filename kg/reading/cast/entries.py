@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from kg.model.names import GIVEN_NAMES
 from kg.model.reading import Mention, MentionKind, ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
@@ -55,7 +56,5 @@ def _fitness(name: Name, count: int, commonest: Name) -> tuple[bool, bool, bool,
 def _is_play_on_words(name: Name, commonest: Name) -> bool:
     """As one "Lucky Ash" or "Ash the Bold" among a hundred "Ash"."""
     first = name.words[0]
-    is_everyday = (
-        first not in commonest.words and first not in lexicon.GIVEN_NAMES and lexicon.in_dictionary(first)
-    )
+    is_everyday = first not in commonest.words and first not in GIVEN_NAMES and lexicon.in_dictionary(first)
     return name != commonest and not name.title and (is_everyday or "the" in name.words)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from kg.model.names import GIVEN_NAMES
 from kg.reading.cast import lexicon
 from kg.reading.cast.cues import speaks
 from kg.reading.cast.sighting import Name, Sighting
@@ -29,7 +30,7 @@ class Form:
 
     @property
     def is_given_name(self) -> bool:
-        return self.words[0] in lexicon.GIVEN_NAMES and not self.has_article
+        return self.words[0] in GIVEN_NAMES and not self.has_article
 
     @property
     def is_personal(self) -> bool:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from kg.model.names import FEMALE, GIVEN_NAMES, MALE
 from kg.reading.cast import lexicon
 from kg.reading.cast.cues import describing_nouns, speaks
-from kg.reading.cast.lexicon import FEMALE, MALE
 from kg.reading.cast.sighting import Name, Sighting
 
 # The lead in votes that gives a best guess, and the lead that may keep two names apart.
@@ -38,7 +38,7 @@ def decide_gender(sightings: Sequence[Sighting], min_lead: int) -> str | None:
 def _gender_of_name(name: Name) -> str | None:
     if not name.words:
         return None
-    return lexicon.GIVEN_NAMES.get(name.words[0]) or lexicon.NOUN_GENDERS.get(name.words[-1].split("-")[-1])
+    return GIVEN_NAMES.get(name.words[0]) or lexicon.NOUN_GENDERS.get(name.words[-1].split("-")[-1])
 
 
 def _cues(sighting: Sighting) -> Iterator[tuple[str, int]]:

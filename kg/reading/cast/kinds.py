@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from kg.model.names import GIVEN_NAMES, PARTICLES, TITLES
 from kg.model.vocabulary import EntityType
 from kg.reading.cast import junk, lexicon
 from kg.reading.cast.casing import Casing
@@ -19,7 +20,7 @@ _PLACE_OPENERS = frozenset(
 )
 _NEVER_SURNAMES = frozenset("street road square avenue island station hotel college university".split())
 _STYLES = frozenset("ladyship lordship majesty highness excellency eminence".split())
-_LINKS = lexicon.PARTICLES | {"st", "saint", "the"}
+_LINKS = PARTICLES | {"st", "saint", "the"}
 _MERE_ADDRESS = frozenset("lord mr mrs miss sir lady mother father".split())
 # Sightings as a speaker that make a character of a word like "Friday" or "Winter".
 _MIN_SPEECHES = 3
@@ -53,7 +54,7 @@ def _settle_plurals(types: dict[Name, EntityType], forms: Mapping[Name, Sequence
     for name, sightings in people.items():
         *rest, last = name.words
         singular = next(filter(None, (people.get(Name("", (*rest, word))) for word in singulars(last))), None)
-        if not singular or last in lexicon.GIVEN_NAMES:
+        if not singular or last in GIVEN_NAMES:
             continue
         if takes_article(singular) and len(sightings) >= _MIN_FACTION_SIGHTINGS:
             types[name] = FACTION
@@ -85,7 +86,7 @@ def _decide(form: Form, casing: Casing) -> EntityType | None:
 def _is_known_by_title(form: Form) -> bool:
     if form.is_speaker:
         return True
-    is_rank = lexicon.TITLES[form.title].gender is None
+    is_rank = TITLES[form.title].gender is None
     return form.title not in _MERE_ADDRESS and form.count > 1 and (form.has_article or is_rank)
 
 
@@ -122,7 +123,7 @@ def _list_cues(sighting: Sighting, personal_words: set[str]) -> Iterator[Cue]:
         return
     if fellow.lower in lexicon.PLACES or fellow.lower in lexicon.PLACE_NOUNS:
         yield LOCATION, 1.5
-    elif fellow.lower in personal_words or fellow.lower in lexicon.GIVEN_NAMES:
+    elif fellow.lower in personal_words or fellow.lower in GIVEN_NAMES:
         yield CHARACTER, 1.5
 
 

@@ -2,19 +2,12 @@
 
 import tomllib
 import unicodedata
-from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
+from kg.model.names import FEMALE, MALE
 from kg.runtime.models import spacy_model
-
-MALE, FEMALE = "male", "female"
-
-
-class Title(NamedTuple):
-    word: str  # the spelling that stands for all of them: "mr" for "Monsieur"
-    gender: str | None
 
 
 def _load(name: str) -> dict[str, Any]:
@@ -25,40 +18,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(word.replace("_", " ") for word in text.split())
 
 
-def _rows(text: str) -> list[list[str]]:
-    return [line.split() for line in text.splitlines()]
-
-
-def _full_names(text: str) -> dict[str, set[str]]:
-    found = defaultdict(set)
-    for full, *pet_names in _rows(text):
-        for pet_name in pet_names:
-            found[pet_name].add(full)
-    return dict(found)
-
-
-def _given_names() -> dict[str, str | None]:
-    genders: dict[str, str | None] = {
-        name: gender for gender in (FEMALE, MALE) for name in _names[gender].split()
-    }
-    for pet_name, full_names in FULL_NAMES.items():
-        options = {genders.get(name) for name in full_names}
-        genders.setdefault(pet_name, options.pop() if len(options) == 1 else None)
-    return genders
-
-
-_names, _nouns, _general = _load("names"), _load("nouns"), _load("general")
-
-FULL_NAMES = _full_names(_names["nicknames"])
-GIVEN_NAMES = _given_names()
-PARTICLES = _words(_names["particles"])
-ENDEARMENTS = _words(_names["endearments"])
-TITLES = {
-    spelling: Title(row[0], None if gender == "either" else gender)
-    for gender, text in _names["titles"].items()
-    for row in _rows(text)
-    for spelling in row
-}
+_nouns, _general = _load("nouns"), _load("general")
 
 NOUN_GENDERS = {noun: gender for gender in (FEMALE, MALE) for noun in _nouns[gender].split()}
 PERSON_NOUNS = _words(_nouns["person"]).union(NOUN_GENDERS)

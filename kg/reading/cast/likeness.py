@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from kg.model.names import FULL_NAMES, is_clipped, is_listed_pet_name, is_misspelt
 from kg.reading.cast import lexicon
 from kg.reading.cast.company import Company, between
 from kg.reading.cast.marriage import brides, wives
 from kg.reading.cast.person import Doubt, Evidence, Person, owners_of, partners_of
-from kg.reading.cast.spelling import is_clipped, is_listed_pet_name, is_misspelt
 
 # From here up the two are joined. Below it the author is asked.
 _SURE = 0.9
@@ -38,7 +38,7 @@ def _pet_names(people: list[Person], company: Company) -> Iterator[Doubt]:
     for word, person in named:
         by_opening[word[:2]].append((word, person))
     for short, person in named:
-        openings = sorted({word[:2] for word in (short, *lexicon.FULL_NAMES.get(short, ()))})
+        openings = sorted({word[:2] for word in (short, *FULL_NAMES.get(short, ()))})
         options = [
             (_pet_name_score(person, other, company, listed=listed), full, other)
             for opening in (openings if person.sightings else ())

@@ -4,8 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from kg.model.names import FEMALE, MALE
 from kg.reading.cast.company import Company
-from kg.reading.cast.lexicon import FEMALE, MALE
 from kg.reading.cast.person import WIFELY_TITLES, Doubt, Evidence, Person, owners_of, partners_of
 
 _SEAMLESS_OVERLAP = 8

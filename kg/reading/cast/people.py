@@ -4,11 +4,10 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from kg.reading.cast import lexicon
+from kg.model.names import FEMALE, GIVEN_NAMES, MALE
 from kg.reading.cast.company import Company
 from kg.reading.cast.cues import speaks
 from kg.reading.cast.gender import LIKELY, decide_gender
-from kg.reading.cast.lexicon import FEMALE, MALE
 from kg.reading.cast.person import WIFELY_TITLES, Doubt, Evidence, Person
 from kg.reading.cast.sighting import Name, Sighting
 from kg.reading.cast.spelling import core, is_same_full_name
@@ -67,10 +66,10 @@ class Roster:
         word = core(name)[0]
         first, last = self._as_first[word], self._as_last[word]
         if first and last:
-            return name.title in _BEFORE_GIVEN_NAME or (not name.title and word in lexicon.GIVEN_NAMES)
+            return name.title in _BEFORE_GIVEN_NAME or (not name.title and word in GIVEN_NAMES)
         if first or last:
             return first > 0
-        gender = lexicon.GIVEN_NAMES.get(word, "")
+        gender = GIVEN_NAMES.get(word, "")
         if name.title in ("mr", "mrs") or gender == "":
             return name.title in ("sir", "dame")
         return name.gender in (None, gender) or gender is None
@@ -282,7 +281,7 @@ def _goes_by(person: Person, title: str) -> bool:
 
 
 def _is_miss_given(name: Name) -> bool:
-    return name.title == "miss" and bool(name.words) and name.words[0] in lexicon.GIVEN_NAMES
+    return name.title == "miss" and bool(name.words) and name.words[0] in GIVEN_NAMES
 
 
 def _is_of_somewhere(person: Person) -> bool:

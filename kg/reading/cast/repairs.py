@@ -1,5 +1,6 @@
 """Mend the spans that only the rest of the book shows to be wrong."""
 
+from kg.model.names import GIVEN_NAMES
 from kg.reading.cast import lexicon
 from kg.reading.cast.sighting import Name, Sighting
 from kg.reading.cast.spans import sighting_of
@@ -44,19 +45,17 @@ def _halves(whole: Sighting, forms: Forms, given: set[str]) -> list[Sighting]:
 
 def _are_two(left: Name, right: Name, given: set[str]) -> bool:
     ends, opens = left.words[-1], right.words[0]
-    if right.title or opens in lexicon.CALENDAR - lexicon.GIVEN_NAMES.keys():
+    if right.title or opens in lexicon.CALENDAR - GIVEN_NAMES.keys():
         return True
-    if ends in lexicon.GIVEN_NAMES or ends in given:
+    if ends in GIVEN_NAMES or ends in given:
         return opens == ends
-    return ends in lexicon.PLACES or (opens in lexicon.GIVEN_NAMES and opens in given)
+    return ends in lexicon.PLACES or (opens in GIVEN_NAMES and opens in given)
 
 
 def _read_titles_as_surnames(forms: Forms) -> None:
     """Where there is a "Mr. King", a "King" with no article is he."""
     surnames = {
-        name.words[-1]
-        for name in forms
-        if name.words and (name.title or name.words[0] in lexicon.GIVEN_NAMES)
+        name.words[-1] for name in forms if name.words and (name.title or name.words[0] in GIVEN_NAMES)
     }
     for name in [name for name in forms if not name.words]:
         sightings = forms[name]

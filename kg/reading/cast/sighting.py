@@ -6,9 +6,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kg.model.names import TITLES, Title
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Scene
-from kg.reading.cast.lexicon import TITLES, Title, fold
+from kg.reading.cast.lexicon import fold
 from kg.reading.tokens import Token
 
 

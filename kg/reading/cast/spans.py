@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kg.model.names import ENDEARMENTS, GIVEN_NAMES, PARTICLES, TITLES
 from kg.reading.book import Scene
 from kg.reading.cast import lexicon
 from kg.reading.cast.casing import ABBREVIATIONS, Casing, opens, word_of
@@ -19,10 +20,10 @@ _TAKES_OF = (
     | lexicon.EVENT_NOUNS
     | lexicon.ITEM_NOUNS
     | lexicon.LORE_NOUNS
-    | frozenset(lexicon.TITLES)
+    | frozenset(TITLES)
     | frozenset(lexicon.NOUN_GENDERS)
 )
-_NEVER_BEFORE_A_NAME = (lexicon.CALENDAR | lexicon.PEOPLES).difference(lexicon.GIVEN_NAMES)
+_NEVER_BEFORE_A_NAME = (lexicon.CALENDAR | lexicon.PEOPLES).difference(GIVEN_NAMES)
 _MAX_WORDS = 6
 _MAX_TOKENS = 40
 
@@ -48,7 +49,7 @@ class _Finder:
     def starts(self, token: Token) -> bool:
         if _INITIALS.fullmatch(token.text):
             return self._is_initial_of_name(token)
-        if token.lower in lexicon.ENDEARMENTS:
+        if token.lower in ENDEARMENTS:
             following = self._next(token)
             if opens(token, self.tokens) or (following and _is_personal(following)):
                 return False
@@ -100,16 +101,16 @@ class _Finder:
     def _extends(self, run: list[Token], token: Token) -> bool:
         last = fold(run[-1].text)
         if _INITIALS.fullmatch(token.text):
-            return last in lexicon.TITLES or self.starts(token)
+            return last in TITLES or self.starts(token)
         if _NUMERAL.fullmatch(token.text):
             return True
         if fold(token.text) in ("esq", "esquire"):
             return False
-        if last in lexicon.TITLES and last in ABBREVIATIONS:
+        if last in TITLES and last in ABBREVIATIONS:
             return token.text[0].isupper() and token.lower not in lexicon.FUNCTION_WORDS
         # Two names meet in "On Monday Ash left" and "he told Ash Mr. Birch had gone".
         word = fold(token.text)
-        if word in ("mr", "mrs", "miss") and last not in lexicon.TITLES:
+        if word in ("mr", "mrs", "miss") and last not in TITLES:
             return False
         if last in _NEVER_BEFORE_A_NAME and _is_personal(token):
             return False
@@ -130,10 +131,10 @@ class _Finder:
                 return all(self.casing.lower_count(word.lower) for word in (last, token))
             return len(run) == 1 and self._is_sign(last, token)
         if link.text == "the":  # "Oren the Bold"
-            return len(run) == 1 and token.head is last and token.lower not in lexicon.TITLES
+            return len(run) == 1 and token.head is last and token.lower not in TITLES
         if link.lower == "'s":
             return token.lower in lexicon.PLACE_NOUNS and token.text.istitle()
-        return link.text in lexicon.PARTICLES and (self.casing.english or link.text in ("de", "von", "van"))
+        return link.text in PARTICLES and (self.casing.english or link.text in ("de", "von", "van"))
 
     def _is_sign(self, first: Token, second: Token) -> bool:
         """An inn such as "the Rose and Crown"."""
@@ -143,7 +144,7 @@ class _Finder:
         return before[-2:] in (["at", "the"], ["to", "the"], ["of", "the"], ["into", "the"]) and all(
             lexicon.in_dictionary(token.lower)
             and token.lower not in lexicon.PEOPLES
-            and token.lower not in lexicon.TITLES
+            and token.lower not in TITLES
             and token.lower not in lexicon.PERSON_NOUNS
             for token in (first, second)
         )
@@ -159,7 +160,7 @@ def _is_whole(token: Token) -> bool:
 
 def _is_personal(token: Token) -> bool:
     word = fold(token.text)
-    return word in lexicon.GIVEN_NAMES or word in lexicon.TITLES
+    return word in GIVEN_NAMES or word in TITLES
 
 
 def _is_other_argument(last: Token, token: Token) -> bool:
@@ -167,8 +168,8 @@ def _is_other_argument(last: Token, token: Token) -> bool:
     return (
         last.dep in ("dative", "pobj")
         and token.dep in ("nsubj", "poss")
-        and last.lower not in lexicon.TITLES
-        and token.lower in lexicon.GIVEN_NAMES
+        and last.lower not in TITLES
+        and token.lower in GIVEN_NAMES
     )
 
 

@@ -1,8 +1,9 @@
 """The English words by which people are referred to, and by which they speak."""
 
+from kg.model import names
 from kg.reading.cast import lexicon
 
-FEMALE, MALE = lexicon.FEMALE, lexicon.MALE
+FEMALE, MALE = names.FEMALE, names.MALE
 
 
 def _gendered(female: str, male: str, either: str = "") -> dict[str, str | None]:

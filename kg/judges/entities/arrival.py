@@ -1,0 +1,116 @@
+"""Decide which matches with an entry leave no doubt: first by a lookup, then by comparing in full."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import product
+
+from kg.judges.entities.links import Link, Links
+from kg.judges.entities.naming import SLIPS, Likeness
+from kg.judges.entities.profile import Profile, are_two, disagreement
+from kg.judges.entities.shortlist import Pair
+from kg.judges.entities.signals import UNRELATED
+from kg.model.text import words
+
+_ENOUGH_ALONE = (Likeness.STYLED, Likeness.GIVEN_NAME)
+_NEVER_ENOUGH = (*SLIPS, Likeness.SHORTENED)
+# Below this cosine, two entries are too unlike for part of a name to join them.
+_UNLIKE = 0.2
+_MIN_SHARED_TERMS = 2
+
+
+def may_be_clear(link: Link) -> bool:
+    return (
+        (link.vague.dossier.entered or link.exact.dossier.entered)
+        and link.is_by_main_name
+        and link.likeness not in _NEVER_ENOUGH
+        and not link.full_names_differ
+        and not are_two(link.vague, link.exact)
+    )
+
+
+class Arrivals:
+    def __init__(self, profiles: Mapping[str, Profile], links: Links) -> None:
+        self._profiles = profiles
+        self._links = links
+
+    def clear_among(self, cosines: Mapping[Pair, float | None]) -> set[Pair]:
+        best = {
+            pair: links[0]
+            for pair in cosines
+            if (links := self._links.between(*map(self._profiles.__getitem__, pair)))
+        }
+        clear = [pair for pair, link in best.items() if self._is_clear(link, cosines[pair])]
+        return self._without_bad_chains(sorted(clear, key=lambda pair: (-best[pair].weight, pair)))
+
+    def _is_clear(self, link: Link, cosine: float | None) -> bool:
+        if not may_be_clear(link):
+            return False
+        rivals = self._links.rivals(link)
+        if not rivals and _passes_lookup(link, cosine):
+            return True
+        return cosine is not None and cosine >= UNRELATED and self._entries_agree(link, rivals)
+
+    def _entries_agree(self, link: Link, rivals: list[Profile]) -> bool:
+        """They share a description that fits nobody else, and differ in nothing."""
+        one, other = link.vague, link.exact
+        shared = one.terms & other.terms
+        ties = one.dossier.bonds & other.dossier.bonds
+        if len(shared) + len(ties) < _MIN_SHARED_TERMS or disagreement(one, other) or _differ(one, other):
+            return False
+        if any(len(rival.terms & one.terms) >= len(shared) for rival in rivals):
+            return False
+        if link.likeness is not Likeness.CLIPPED:
+            return True
+        # Invented names often begin alike by chance, so here the description must single them out.
+        fitting = set.intersection(*(self._described_as[term] for term in shared)) if shared else set()
+        others = (self._profiles[each] for each in fitting - {one.id, other.id})
+        return all(self._links.may_be_one(each, other) for each in others)
+
+    @cached_property
+    def _described_as(self) -> dict[str, set[str]]:
+        found = defaultdict(set)
+        for profile in self._profiles.values():
+            for term in profile.terms if profile.name.is_personal else ():
+                found[term].add(profile.id)
+        return found
+
+    def _without_bad_chains(self, pairs: Iterable[Pair]) -> set[Pair]:
+        """A with B and B with C must not join an A and a C who are known to be two."""
+        groups: dict[str, list[Profile]] = {}
+        kept = set()
+        for pair in pairs:
+            ours, theirs = (groups.setdefault(each, [self._profiles[each]]) for each in pair)
+            if ours is not theirs:
+                if any(are_two(one, other) for one, other in product(ours, theirs)):
+                    continue
+                ours += theirs
+                groups |= {member.id: ours for member in theirs}
+            kept.add(pair)
+        return kept
+
+
+def _passes_lookup(link: Link, cosine: float | None) -> bool:
+    if link.likeness is Likeness.SAME:
+        return True
+    are_entries = link.vague.dossier.entered and link.exact.dossier.entered
+    is_unlike = are_entries and cosine is not None and cosine < _UNLIKE
+    is_pet_with_surname = link.likeness is Likeness.PET_NAME and len(link.short.words) > 1
+    is_titled_part = link.likeness is Likeness.GIVEN_NAME and link.short.title and not link.full.title
+    is_enough = link.likeness in _ENOUGH_ALONE or (is_pet_with_surname and not are_entries)
+    return is_enough and not is_unlike and not (is_titled_part and are_entries)
+
+
+def _differ(one: Profile, other: Profile) -> bool:
+    """Each ends the same statement in its own way: "lives in Karn", "lives in Orm"."""
+    ours, theirs = _endings(one), _endings(other)
+    return any(ours[opening].isdisjoint(theirs[opening]) for opening in ours.keys() & theirs.keys())
+
+
+def _endings(profile: Profile) -> dict[tuple[str, ...], set[str]]:
+    found = defaultdict(set)
+    for said in profile.statements:
+        *opening, last = words(said.text) or [""]
+        if len(opening) > 1:
+            found[tuple(opening)].add(last)
+    return found

@@ -1,0 +1,110 @@
+"""How the names of two entities join them, and who else those names could mean."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+
+from kg.judges.entities.naming import SLIPS, Likeness, Name, likeness
+from kg.judges.entities.profile import Profile, are_two
+from kg.judges.entities.shortlist import Pair, pair_of
+
+# Log-odds that each likeness adds.
+_WEIGHTS = {
+    Likeness.SAME: 5.0,
+    Likeness.STYLED: 4.6,
+    Likeness.GIVEN_NAME: 4.5,
+    Likeness.MISSPELT: 4.4,
+    Likeness.PET_NAME: 4.3,
+    Likeness.SURNAME: 4.2,
+    Likeness.CLIPPED: 3.5,
+    Likeness.SHORTENED: 3.3,
+    Likeness.NEAR: 2.5,
+}
+_LISTED_ALIAS = 4.9
+# Many answer to "the captain" or "Mr. Ash", so a likeness between lesser names says less.
+_LESSER_NAME = 1.5
+_OTHER_FULL_NAME = 2.0
+# A rival may fit this much worse and still be a rival.
+_RIVAL_MARGIN = 0.35
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """`vague` goes by `short`, which may stand for `exact`'s name `full`."""
+
+    vague: Profile
+    exact: Profile
+    short: Name
+    full: Name
+    likeness: Likeness
+
+    @property
+    def is_alias(self) -> bool:
+        is_between_main_names = self.short is self.vague.name and self.full is self.exact.name
+        return self.likeness is Likeness.SAME and not is_between_main_names
+
+    @property
+    def is_by_main_name(self) -> bool:
+        return self.short is self.vague.name
+
+    @property
+    def weight(self) -> float:
+        weight = _LISTED_ALIAS if self.is_alias else _WEIGHTS[self.likeness]
+        return weight - _LESSER_NAME * (not self.is_by_main_name) - _OTHER_FULL_NAME * self.full_names_differ
+
+    @property
+    def full_names_differ(self) -> bool:
+        """Both are "Mr. Ash", but one is Tom Ash and the other Ned Ash."""
+        if len(self.short.words) > 1 or not self.short.is_personal:
+            return False
+        ours, theirs = ([n for n in side.names if len(n.words) > 1] for side in (self.vague, self.exact))
+        return bool(ours and theirs) and not any(
+            likeness(one, other) or likeness(other, one) for one, other in product(ours, theirs)
+        )
+
+
+class Links:
+    def __init__(self, profiles: Mapping[str, Profile], pairs: Iterable[Pair]) -> None:
+        self._all = {pair: found for pair in pairs if (found := _links(*map(profiles.__getitem__, pair)))}
+        self._from: dict[str, dict[str, Link]] = defaultdict(dict)
+        for links in self._all.values():
+            for link in links:
+                self._from[link.vague.id].setdefault(link.exact.id, link)
+
+    def pairs(self) -> set[Pair]:
+        return set(self._all)
+
+    def between(self, one: Profile, other: Profile) -> list[Link]:
+        """The strongest first."""
+        return self._all.get(pair_of(one.id, other.id), [])
+
+    def rivals(self, link: Link) -> list[Profile]:
+        """The others whom the name fits as well, and who cannot be the same as its match."""
+        sides = [(link.vague, link.exact)]
+        if link.likeness is Likeness.SAME and not link.is_alias:
+            sides.append((link.exact, link.vague))
+        least = link.weight - _RIVAL_MARGIN
+        return [
+            other.exact
+            for vague, exact in sides
+            for _, other in sorted(self._from[vague.id].items())
+            if other.exact is not exact and other.weight >= least and not are_two(vague, other.exact)
+            if not self.may_be_one(exact, other.exact)
+        ]
+
+    def may_be_one(self, one: Profile, other: Profile) -> bool:
+        return not are_two(one, other) and any(
+            link.is_by_main_name and link.likeness not in SLIPS and not link.full_names_differ
+            for link in self.between(one, other)
+        )
+
+
+def _links(one: Profile, other: Profile) -> list[Link]:
+    return sorted((*_one_way(one, other), *_one_way(other, one)), key=lambda link: -link.weight)
+
+
+def _one_way(vague: Profile, exact: Profile) -> Iterator[Link]:
+    for short, full in product(vague.names, exact.names):
+        if found := likeness(short, full):
+            yield Link(vague, exact, short, full, found)

@@ -1,0 +1,142 @@
+"""Take a name apart, and say how two names are alike."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from kg.model import names
+from kg.model.text import name_key
+
+_RANKS = dict(enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1))
+_NUMERALS = dict(enumerate("i ii iii iv v vi vii viii ix x".split(), 1))
+_COUNTS = dict(enumerate("one two three four five six seven eight nine ten".split(), 1))
+_MARKS = {word: str(number) for table in (_RANKS, _NUMERALS, _COUNTS) for number, word in table.items()}
+_MARKS |= dict.fromkeys(("jr", "junior", "younger"), "junior")
+_MARKS |= dict.fromkeys(("sr", "senior", "elder"), "senior")
+_NUMBERED = re.compile(r"\d|^[a-z]$|^[xvi]+$")
+# A woman may hold both in turn, but a story that uses both mostly means a mother and a daughter.
+_EXCLUSIVE_TITLES = ({"mrs", "miss"}, {"king", "prince"}, {"queen", "princess"})
+
+
+class Likeness(Enum):
+    SAME = auto()
+    # The same but for a title, an epithet or a middle name.
+    STYLED = auto()
+    GIVEN_NAME = auto()
+    SURNAME = auto()
+    PET_NAME = auto()
+    CLIPPED = auto()
+    MISSPELT = auto()
+    # A letter apart, but too short or too usual to be taken for a slip.
+    NEAR = auto()
+    # Of a place or a thing: "the Guild" for "the Salvage Guild".
+    SHORTENED = auto()
+
+
+SLIPS = (Likeness.MISSPELT, Likeness.NEAR)
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    text: str
+    key: str
+    words: tuple[str, ...]
+    # What sets namesakes apart: a number, "junior".
+    marks: frozenset[str]
+    is_personal: bool
+    title: names.Title | None = None
+    # "of Karn", "the Bold"
+    epithet: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=65_536)
+def parse(text: str, *, is_personal: bool) -> Name:
+    key = name_key(text)
+    words, marks = _without_marks(key.split() or [key])
+    if not is_personal:
+        return Name(text, key, tuple(words), marks, is_personal)
+    title = None
+    while len(words) > 1 and words[0] in names.TITLES and words[1] not in ("of", "the"):
+        title = title or names.TITLES[words[0]]
+        words = words[1:]
+    end = next((at for at, word in enumerate(words) if at and word in ("of", "the")), len(words))
+    if words[0] in names.TITLES:
+        return Name(text, key, tuple(words), marks, is_personal, title or names.TITLES[words[0]])
+    core = [word for word in words[:end] if word not in names.FILLERS] or words
+    epithet = tuple(word for word in words[end:] if word not in ("of", "the"))
+    return Name(text, key, tuple(core), marks, is_personal, title, epithet)
+
+
+def _without_marks(words: list[str]) -> tuple[list[str], frozenset[str]]:
+    marked = [
+        word
+        for at, word in enumerate(words, 1)
+        if word in _RANKS.values()
+        or word[:1].isdigit()
+        or (at == len(words) and (word in _MARKS or _NUMBERED.search(word)))
+    ]
+    rest = [word for word in words if word not in marked]
+    return rest or words, frozenset(_MARKS.get(word, word) for word in marked)
+
+
+def are_set_apart(one: Name, other: Name) -> bool:
+    """Whatever else they share, a title, a number or an epithet makes them two."""
+    if one.marks != other.marks or (one.epithet and other.epithet and one.epithet != other.epithet):
+        return True
+    if not (one.title and other.title):
+        return False
+    genders = {one.title.gender, other.title.gender}
+    return genders == {names.MALE, names.FEMALE} or {one.title.word, other.title.word} in _EXCLUSIVE_TITLES
+
+
+def likeness(short: Name, full: Name) -> Likeness | None:
+    """How `short` may stand for `full`."""
+    if short.key == full.key:
+        return Likeness.SAME
+    if are_set_apart(short, full):
+        return None
+    if short.words == full.words:
+        return _styling(short, full)
+    if "".join(short.words) == "".join(full.words):
+        return Likeness.STYLED
+    shortening = _personal_shortening if short.is_personal else _shortening
+    return shortening(short.words, full.words) or _slip(short.words, full.words)
+
+
+def _styling(short: Name, full: Name) -> Likeness | None:
+    if (short.title and not full.title) or (short.epithet and not full.epithet):
+        return None  # `full` is the barer of the two.
+    is_surname = len(short.words) == 1 and short.words[0] not in names.GIVEN_NAMES
+    return Likeness.SURNAME if is_surname and short.title and short.title != full.title else Likeness.STYLED
+
+
+def _personal_shortening(short: tuple[str, ...], full: tuple[str, ...]) -> Likeness | None:
+    if len(short) == 1 and short[0] in (full[0], full[-1]):
+        return Likeness.GIVEN_NAME if short[0] == full[0] else Likeness.SURNAME
+    if len(short) > 1 and len(full) > 1 and short[-1] != full[-1]:
+        return Likeness.GIVEN_NAME if short == full[: len(short)] else None
+    if short[0] == full[0]:
+        return Likeness.STYLED if len(short) < len(full) and set(short) <= set(full) else None
+    if names.is_listed_pet_name(short[0], full[0]):
+        return Likeness.PET_NAME
+    is_initial = len(short) > 1 and len(full) > 1 and short[0] == full[0][:1]
+    is_clipped = len(short[0]) >= names.MIN_STEM and names.is_clipped(short[0], full[0])
+    return Likeness.CLIPPED if is_initial or (is_clipped and len(short) <= len(full)) else None
+
+
+def _shortening(short: tuple[str, ...], full: tuple[str, ...]) -> Likeness | None:
+    is_part = len(short) < len(full) and short in (full[: len(short)], full[-len(short) :])
+    return Likeness.SHORTENED if is_part else None
+
+
+def _slip(one: tuple[str, ...], other: tuple[str, ...]) -> Likeness | None:
+    if len(one) != len(other):
+        return None
+    differing = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
+    if len(differing) != 1 or not names.is_one_letter_apart(*differing[0]):
+        return None
+    shorter, longer = sorted(differing[0], key=len)
+    are_both_usual = shorter in names.GIVEN_NAMES and longer in names.GIVEN_NAMES
+    is_slip = names.is_misspelt(longer, shorter) and shorter[0] == longer[0] and not are_both_usual
+    return Likeness.MISSPELT if is_slip else Likeness.NEAR

@@ -1,0 +1,80 @@
+"""Pick the pairs worth comparing, without comparing every pair."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kg.judges.entities.naming import Name
+from kg.judges.entities.profile import Profile
+from kg.model.names import FULL_NAMES, MIN_STEM, stems_of
+
+Pair = tuple[str, str]
+
+# A name that fits more entities than this points to none of them.
+_MOST_BEARERS = 25
+_LONGEST_SPELLING = 60
+_NEIGHBOURS = 3
+_ROWS_AT_ONCE = 512
+
+
+def pair_of(one: str, other: str) -> Pair:
+    return (one, other) if one < other else (other, one)
+
+
+def by_name(profiles: Sequence[Profile]) -> set[Pair]:
+    index: dict[Hashable, dict[str, None]] = defaultdict(dict)
+    for profile in profiles:
+        for name in profile.names:
+            for key in _filed_under(name):
+                index[name.marks, key][profile.id] = None
+            index[name.key][profile.id] = None
+    pairs = set()
+    for profile in profiles:
+        for name in profile.names:
+            found = [index.get((name.marks, key), {}) for key in _sought_under(name)]
+            bearers = [other for ids in found if len(ids) <= _MOST_BEARERS for other in ids]
+            namesakes = [other for other, _ in zip(index[name.key], range(_MOST_BEARERS), strict=False)]
+            pairs |= {pair_of(profile.id, other) for other in (*bearers, *namesakes) if other != profile.id}
+    return pairs
+
+
+def _filed_under(name: Name) -> Iterator[Hashable]:
+    """Every shorter form that could stand for the name."""
+    words = name.words
+    yield from _spellings(name)
+    for length in range(1, len(words) + 1):
+        yield from (words[:length], words[-length:])
+    if name.is_personal:
+        first, surname = words[0][:_LONGEST_SPELLING], words[1:][-1:]
+        yield from ((first, *surname), (first[:1], *surname))
+        for length in range(MIN_STEM, len(first) - 1):
+            yield from (("stem", first[:length], ()), ("stem", first[:length], surname))
+
+
+def _sought_under(name: Name) -> Iterator[Hashable]:
+    yield name.words
+    yield from _spellings(name)
+    if name.is_personal:
+        first, surname = name.words[0], name.words[1:][-1:]
+        yield from ((full, *surname) for full in (first, *FULL_NAMES.get(first, ())))
+        yield from (("stem", stem, surname) for stem in stems_of(first))
+
+
+def _spellings(name: Name) -> Iterator[str]:
+    """Two names that are one letter apart have one of these in common."""
+    letters = "".join(name.words)[:_LONGEST_SPELLING]
+    return (letters[:at] + letters[at + 1 :] for at in range(len(letters) + 1))
+
+
+def by_meaning(ids: Sequence[str], vectors: NDArray[np.float32], least: float) -> set[Pair]:
+    """Each with its nearest few, if they are as near as `least`."""
+    pairs = set()
+    count = min(_NEIGHBOURS + 1, len(ids))
+    for start in range(0, len(ids), _ROWS_AT_ONCE):
+        cosines = vectors[start : start + _ROWS_AT_ONCE] @ vectors.T
+        for row, nearest in enumerate(np.argpartition(cosines, -count)[:, -count:]):
+            near = (ids[at] for at in nearest if at != start + row and cosines[row, at] >= least)
+            pairs |= {pair_of(ids[start + row], other) for other in near}
+    return pairs

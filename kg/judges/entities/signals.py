@@ -1,0 +1,105 @@
+"""Each kind of evidence that two entities are one, as log-odds with a reason."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from kg.judges.entities.links import Link
+from kg.judges.entities.naming import Likeness
+from kg.judges.entities.profile import Profile, contradiction, lines_between, name_obstacle, tie_between
+from kg.model.likeness import Lead
+from kg.model.text import counted, listed
+
+# Log-odds that two entities are one before anything is known of them: about 1 in 20 on a shortlist.
+PRIOR = -3.0
+MOST_FROM_MEANING = 1.2
+MOST_FROM_BONDS = 1.2
+MOST_FROM_SCENES = 0.2
+# Cosines: strangers in one story lie about the first, and rewordings of a description from the second up.
+UNRELATED, ALIKE = 0.4, 0.8
+_LEAST_FROM_MEANING = -0.2
+_RULED_OUT = -5.0
+_CONTRADICTED = -3.0
+_FIRST_LINE = -1.5
+_EACH_BOND = 0.6
+_SUREST_LEAD = 0.99
+_WORDINGS = {
+    Likeness.SAME: "both are named {full}",
+    Likeness.STYLED: "{short} and {full} are forms of one name",
+    Likeness.GIVEN_NAME: "{short} is the first part of {full}",
+    Likeness.SURNAME: "{short} and {full} share a surname",
+    Likeness.PET_NAME: "{short} is a pet form of {full}",
+    Likeness.CLIPPED: "{short} may be short for {full}",
+    Likeness.SHORTENED: "{short} may be short for {full}",
+    Likeness.MISSPELT: "{short} and {full} differ by one letter, as a typo would",
+    Likeness.NEAR: "{short} and {full} differ by one letter, but may well be two names",
+}
+
+
+class Evidence(NamedTuple):
+    weight: float
+    reason: str
+
+
+def from_names(one: Profile, other: Profile, links: Sequence[Link], rivals: Sequence[Profile]) -> Evidence:
+    if obstacle := name_obstacle(one, other):
+        return Evidence(_RULED_OUT, obstacle)
+    link = next((link for link in links if not link.is_alias), None)
+    if not link:
+        return Evidence(0.0, "the names are not alike")
+    reason = _WORDINGS[link.likeness].format(short=link.short.text, full=link.full.text)
+    return _shared_out(link, reason, rivals)
+
+
+def from_aliases(links: Sequence[Link], rivals: Sequence[Profile]) -> Evidence:
+    link = next((link for link in links if link.is_alias), None)
+    if not link:
+        return Evidence(0.0, "they share no alias")
+    who = f"{link.exact.name.text} is" if link.is_by_main_name else "both are"
+    return _shared_out(link, f"{who} also called {link.short.text}", rivals)
+
+
+def _shared_out(link: Link, reason: str, rivals: Sequence[Profile]) -> Evidence:
+    if link.full_names_differ:
+        reason += ", but their full names differ"
+    if rivals:
+        reason += f"; it could also mean {listed(sorted({rival.name.text for rival in rivals})[:3], 'or')}"
+    return Evidence(max(link.weight - math.log1p(len(rivals)), 0.0), reason)
+
+
+def from_lead(lead: Lead) -> Evidence:
+    chance = min(max(lead.score, 1 - _SUREST_LEAD), _SUREST_LEAD)
+    return Evidence(math.log(chance / (1 - chance)) - PRIOR, lead.reason)
+
+
+def from_meaning(one: Profile, other: Profile, cosine: float | None) -> Evidence:
+    if clash := contradiction(one, other):
+        return Evidence(_CONTRADICTED, f"their entries disagree on {clash}")
+    if cosine is None:
+        return Evidence(0.0, f"nothing is written yet of {(other if one.description else one).name.text}")
+    share = (cosine - UNRELATED) / (ALIKE - UNRELATED)
+    weight = max(MOST_FROM_MEANING * min(share, 1.0), _LEAST_FROM_MEANING)
+    degree = "much alike" if cosine >= ALIKE else "somewhat alike" if cosine > UNRELATED else "differently"
+    return Evidence(weight, f"they are described {degree}")
+
+
+def from_scenes(one: Profile, other: Profile) -> Evidence:
+    if lines := lines_between(one, other):
+        weight = max(_FIRST_LINE * (1 + math.log(lines)), _RULED_OUT)
+        return Evidence(weight, f"they talk to each other ({counted(lines, 'line')})")
+    ours, theirs = (side.dossier.mentioned_in | side.dossier.present_in for side in (one, other))
+    if shared := len(ours & theirs):
+        weight = MOST_FROM_SCENES * shared / min(len(ours), len(theirs))
+        return Evidence(weight, f"both are named in {counted(shared, 'scene')}, and never talk to each other")
+    return Evidence(0.0, "they share no scene")
+
+
+def from_bonds(one: Profile, other: Profile, profiles: Mapping[str, Profile]) -> Evidence:
+    if tie := tie_between(one, other):
+        return Evidence(_RULED_OUT, tie)
+    shared = sorted(one.dossier.bonds & other.dossier.bonds)
+    if not shared:
+        return Evidence(0.0, "they share no relationship")
+    whom = sorted({profiles[to].name.text for _, to in shared if to in profiles})
+    reason = f"they have the same tie to {listed(whom[:3]) or 'someone'}"
+    return Evidence(min(_EACH_BOND * len(shared), MOST_FROM_BONDS), reason)
