@@ -104,7 +104,7 @@ def layer(graph: Graph, x: str, distances: str, name: str) -> str:
 
 
 def distance_table(graph: Graph) -> str:
-    """A row for each distance between two tokens, from -MOST_TOKENS up. The middle row of the model's is 0."""
+    """A row for each distance between two tokens, from -MOST_TOKENS up. The middle row is for 0."""
     table = graph.weight("deberta.encoder.rel_embeddings.weight")
     middle = graph.tensors[table].dims[0] // 2
     ends = graph.constant([middle - nli.MOST_TOKENS]), graph.constant([middle + nli.MOST_TOKENS])

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable
 
+from kg.judges.lexicon import KIN, MONTHS, SENIORITY
+from kg.judges.paraphrases import with_digits
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category
 
 _COLOUR = "red|black|brown|blonde?|white|gr[ae]y|silver|golden|auburn|green|blue|hazel|amber|violet|yellow"
-_KIN = (
-    "(?:step-?|half-|grand)?(?:father|mother|son|daughter|brother|sister|child|parent)(?:-in-law)?"
-    "|wife|husband|widow|widower|uncle|aunt|cousin|nephew|niece|twin"
-)
 _ALLY = "friend|ally|servant|mentor|apprentice|lover|partner|squire|guardian|ward|companion|master"
+_CAPITAL = r"(?-i:[^\Wa-z\d])"
 _ENEMY = "enemy|rival|foe"
 _SPELLINGS = {"gray": "grey", "blonde": "blond"}
 _LIFE = {"died": "dead", "dies": "dead", "killed": "dead", "murdered": "dead", "living": "alive"}
@@ -20,7 +19,7 @@ _FORMER = re.compile(r"used to |(?:is |was )?(?:no longer|once|formerly) ", re.I
 
 
 def _role(roles: str) -> list[str]:
-    rank = r"(?:(?:real|true|elder|older|younger|eldest|youngest|only|best|oldest|sworn) )?"
+    rank = rf"(?:(?:{SENIORITY}|real|true|best|sworn) )?"
     return [
         rf"(?:is|was) (?P<other>.+?)['’]s? {rank}(?P<value>{roles})",
         rf"(?:is|was) (?:an? |the )?{rank}(?P<value>{roles}) (?:of|to) (?P<other>.+)",
@@ -29,8 +28,8 @@ def _role(roles: str) -> list[str]:
 
 def _colour_of(part: str, adjective: str) -> list[str]:
     return [
-        rf"has (?:\w+,? ){{0,3}}?(?P<value>{_COLOUR}) {part}",
-        rf"(?:(?:his|her|their) )?{part} (?:is|are) (?:\w+ )?(?P<value>{_COLOUR})",
+        rf"has (?:(?!(?:an?|no|with|and|or|dyed|had)\b)\w+,? ){{0,3}}?(?P<value>{_COLOUR}) {part}",
+        rf"(?:(?:his|her|their) )?{part} (?:is|are) (?:(?!never|dyed|sometimes)\w+ )?(?P<value>{_COLOUR})",
         rf"is (?P<value>{_COLOUR})[- ]{adjective}",
     ]
 
@@ -48,11 +47,11 @@ _RULES: list[tuple[Category, Attribute, str | None, list[str]]] = [
     (Category.LOOKS, Attribute.HAIR_COLOUR, None, _colour_of("hair", "haired")),
     (Category.LOOKS, Attribute.HEIGHT, None, [r"is (?:very )?(?P<value>tall|short)"]),
     (Category.LOOKS, Attribute.HANDEDNESS, None, [r"is (?P<value>left|right)[- ]handed"]),
-    (Category.AGE, Attribute.AGE, None, [r"is (?:aged )?(?P<value>\d+)(?: years old)?"]),
+    (Category.AGE, Attribute.AGE, None, [r"is (?:aged )?(?P<value>\d+)(?: years (?:old|of age))?"]),
     (Category.ORIGIN, Attribute.BIRTHPLACE, None, [
-        r"(?:was born (?:in|at|on)|is a native of) (?P<other>.+)",
+        rf"(?:was born (?:in|at|on)|is a native of) (?!(?:{MONTHS})\b)(?P<other>(?:the )?{_CAPITAL}\D*)",
     ]),
-    (Category.KINSHIP, Attribute.KIN, None, _role(_KIN)),
+    (Category.KINSHIP, Attribute.KIN, None, _role(KIN)),
     (Category.KINSHIP, Attribute.KIN, "spouse", [r"is married to (?P<other>.+)"]),
     (Category.RELATIONSHIP, Attribute.ALLY, None, _role(_ALLY)),
     (Category.RELATIONSHIP, Attribute.ENEMY, None, _role(_ENEMY)),
@@ -64,7 +63,7 @@ _RULES: list[tuple[Category, Attribute, str | None, list[str]]] = [
     (Category.WHEREABOUTS, Attribute.LOCATION, None, [
         # A name or "the …", since "is in love" and "is at war" are not places.
         r"(?:is (?:hidden )?(?:in|at|inside|aboard)|(?:goes|went|travels|moves) to|arrives (?:in|at))"
-        r" (?P<other>(?:the |(?-i:[^\Wa-z\d])).*)"
+        rf" (?P<other>(?:the |{_CAPITAL}).*)"
     ]),
 ]  # fmt: skip
 _MATCHERS: list[tuple[Category, Attribute, str | None, Callable[[str], re.Match[str] | None]]] = [
@@ -80,7 +79,7 @@ def interpret(text: str) -> tuple[Statement, str | None]:
     if _FORMER.match(plain):
         return Statement(text, former=True), None
     for category, attribute, default, matches in _MATCHERS:
-        if match := matches(plain):
+        if match := matches(with_digits(plain) if attribute is Attribute.AGE else plain):
             found = match.groupdict()
             value = found["value"].lower() if found.get("value") else default
             value = (_SPELLINGS | _LIFE).get(value or "", value)

@@ -22,9 +22,10 @@ def _table(text: str) -> dict[str, frozenset[str]]:
 SHADES = _table(
     """red ginger crimson scarlet copper: red; auburn russet chestnut: red brown; brown chocolate: brown;
     black raven jet ebony: black; blond flaxen yellow: yellow; gold golden: yellow gold;
-    sandy tawny honey: yellow brown red; amber: gold brown; hazel: brown green gold; green emerald jade: green;
-    blue sapphire azure: blue; turquoise teal: blue green; violet: purple blue; purple lilac: purple;
-    grey slate: grey; silver white: grey white; platinum: white yellow; pink: pink; orange: red gold"""
+    sandy tawny honey: yellow brown red; amber: gold brown; hazel: brown green gold;
+    green emerald jade: green; blue sapphire azure: blue; turquoise teal: blue green; violet: purple blue;
+    purple lilac: purple; grey slate: grey; silver white: grey white; platinum: white yellow; pink: pink;
+    orange: red gold"""
 )
 # These say only how light a thing is, and give way to a colour beside them: "dark blue".
 TONES = {
@@ -35,11 +36,12 @@ SIDES = _words("left right north south east west northern southern eastern weste
 
 # Each word for a relative, with the exact ties that it may mean.
 TIES = _table(
-    """father: father; mother: mother; parent: father mother; son: son; daughter: daughter; child: son daughter;
-    brother: brother; sister: sister; sibling twin: brother sister; husband: husband; wife: wife;
-    spouse: husband wife; widow: wife; widower: husband; uncle: uncle; aunt: aunt; nephew: nephew; niece: niece;
-    grandfather: grandfather; grandmother: grandmother; grandson: grandson; granddaughter: granddaughter;
-    grandparent: grandfather grandmother; grandchild: grandson granddaughter; cousin: cousin husband wife"""
+    """father: father; mother: mother; parent: father mother; son: son; daughter: daughter;
+    child: son daughter; brother: brother; sister: sister; sibling twin: brother sister; husband: husband;
+    wife: wife; spouse: husband wife; widow: wife; widower: husband; uncle: uncle; aunt: aunt;
+    nephew: nephew; niece: niece; grandfather: grandfather; grandmother: grandmother; grandson: grandson;
+    granddaughter: granddaughter; grandparent: grandfather grandmother; grandchild: grandson granddaughter;
+    cousin: cousin husband wife"""
 )
 KIN = rf"(?:step-?|half-|great-|foster-|god)?(?:{either(TIES)})(?:-in-law)?"
 EITHER_SEX = {
@@ -50,8 +52,8 @@ EITHER_SEX = {
 SENIORITY = "elder|older|younger|eldest|oldest|youngest|little|big|twin|only"
 
 BODY = _words(
-    """eye ear cheek brow eyebrow temple hand arm wrist shoulder finger thumb leg knee ankle foot toe hip thigh
-    forearm palm jaw head horn wing tail hair skin face nose beard voice neck chin lip back"""
+    """eye ear cheek brow eyebrow temple hand arm wrist shoulder finger thumb leg knee ankle foot toe hip
+    thigh forearm palm jaw head horn wing tail hair skin face nose beard voice neck chin lip back"""
 )
 LASTING_MARK = r"scar|birthmark|tattoo|mole|brand|missing|lost|blind|deaf|lame|limp|patch|wooden|glass|hook"
 # What there is a fixed number of, unlike coins or horses.
@@ -63,8 +65,12 @@ PEOPLES = _table(
 )
 MATERIALS = _table(
     """iron steel: iron; gold: gold; silver: silver; bronze brass copper: copper; glass crystal: glass;
-    wood oak ash yew pine timber: wood; stone granite marble: stone; obsidian: glass stone; brick clay: clay;
-    bone ivory: bone; leather: leather"""
+    wood oak ash yew pine timber: wood; stone granite marble: stone; obsidian: glass stone;
+    brick clay: clay; bone ivory: bone; leather: leather"""
+)
+HAIR_TEXTURES = _table("straight: straight; curly frizzy: curly; wavy: straight curly")
+SKILL_LEVELS = _table(
+    "poor bad terrible hopeless dreadful: poor; good strong excellent expert skilled fine: good"
 )
 MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 SEASONS = _table("spring: spring; summer midsummer: summer; autumn fall: autumn; winter midwinter: winter")
@@ -72,36 +78,46 @@ TITLES = _words("mr mrs miss ms dr sir lord lady king queen prince princess capt
 
 # Words that keep a statement from being plainly so.
 HEDGES = _words(
-    """want wants wanted wish wishes hope hopes dreams plans intends tries tried trying claims claimed pretends
-    pretended pretending poses posing disguised seems seemed appears rumoured rumored reputed said supposed
-    supposedly alleged allegedly accused suspected believes thinks almost nearly may might would will should
-    must perhaps possibly probably if unless false fake future aspiring honorary learning training"""
+    """want wants wanted wish wishes hope hopes dreams plans intends tries tried trying claims claimed
+    pretends pretended pretending poses posing disguised seems seemed appears rumoured rumored reputed said
+    supposed supposedly alleged allegedly accused suspected believes thinks almost nearly may might would
+    will should must perhaps possibly probably if unless false fake future aspiring honorary learning
+    training"""
 )
 # Words that tie a statement to some occasions.
 OCCASIONS = _words(
     """when whenever while until till now today tonight sometimes occasionally temporarily briefly currently
-    still yet anymore dyed dyes disguise wig turns turned become becomes became during except without"""
+    still yet anymore dyed dyes disguise wig turn turns turned become becomes became during except
+    without"""
 )
 PASSING_STATES = _words(
     """angry happy sad glad pleased tired weary hungry thirsty sleepy asleep awake drunk sober ill sick well
     hurt wounded cold warm wet ready busy alone sure certain surprised worried nervous anxious calm upset
-    bored excited satisfied comfortable present home here there armed safe free sorry aware money time idea"""
+    bored excited satisfied comfortable present home here there armed safe free sorry aware money time
+    idea"""
 )
-# Words that set one of a kind apart from the rest, and so are no small detail.
-RANKS = _words(
-    """assistant deputy vice under apprentice junior trainee acting half step foster great grand toy second
-    other another mrs only bad poor failed dead late secret secretly"""
+# Adjectives that describe a thing and leave it what it is, unlike those of "high priest" or "broken sword".
+DESCRIBING = (
+    frozenset(SHADES)
+    | frozenset(MATERIALS)
+    | _words(
+        """very quite rather extremely really long short small large big little tiny huge tall thin thick deep
+    heavy narrow wide broad round sharp curly straight wavy bright dark pale faint jagged crooked young new
+    ancient fine plain simple beautiful handsome pretty ugly elegant wooden rich wealthy famous renowned
+    skilled skilful talented gifted experienced expert excellent good strong powerful loyal faithful trusted
+    close dear devout keen local village royal slight pet left right"""
+    )
 )
 PAST_FORMS = _words(
-    """was were had did could ate bore bought broke brought built came caught chose drank drew drove fell felt
-    fled flew forgot fought found gave got grew held hid kept knew led left lost made met paid ran rode rose
-    sang sank sat saw sent shot slept slew sold spent spoke stole stood struck swam swore taught thought threw
-    told took went won wore wrote became began"""
+    """was were had did could ate bore bought broke brought built came caught chose drank drew drove fell
+    felt fled flew forgot fought found gave got grew held hid kept knew led left lost made met paid ran rode
+    rose sang sank sat saw sent shot slept slew sold spent spoke stole stood struck swam swore taught
+    thought threw told took went won wore wrote became began"""
 )
 
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen"""
-UNITS = {word: number for number, word in enumerate(_UNITS.split())}
+_BELOW_TWENTY = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen"""
+UNITS = {word: number for number, word in enumerate(_BELOW_TWENTY.split())}
 TENS = {
     word: 10 * number
     for number, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)

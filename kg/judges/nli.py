@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg.judges import inference
+from kg.judges.inference import encodable, in_parallel, open_session, open_tokenizer
 from kg.model.progress import SILENT, Progress
 from kg.runtime.models import hub_file
 
@@ -42,11 +42,11 @@ def weights_file(progress: Progress = SILENT) -> Path:
 
 class _Model:
     def __init__(self, weights: Path, tokenizer: Path) -> None:
-        self._session = inference.open_session(GRAPH.read_bytes(), weights_folder=weights.parent)
-        self._tokenizer = inference.open_tokenizer(tokenizer, MOST_TOKENS)
+        self._session = open_session(GRAPH.read_bytes(), weights_folder=weights.parent)
+        self._tokenizer = open_tokenizer(tokenizer, MOST_TOKENS)
 
     def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Chances]:
-        tokens = [self._tokenizer.encode(*map(inference.encodable, pair)).ids for pair in pairs]
+        tokens = [self._tokenizer.encode(encodable(a), encodable(b)).ids for a, b in pairs]
         # A batch is of one length, so nothing is padded.
         by_length = defaultdict(list)
         for index, ids in enumerate(tokens):
@@ -54,7 +54,7 @@ class _Model:
         batches = [
             same[at : at + _BATCH] for same in by_length.values() for at in range(0, len(same), _BATCH)
         ]
-        results = inference.in_parallel(self._run, [[tokens[index] for index in batch] for batch in batches])
+        results = in_parallel(self._run, [[tokens[index] for index in batch] for batch in batches])
         found: dict[int, Chances] = {}
         for batch, chances in zip(batches, results, strict=True):
             found.update(zip(batch, chances, strict=True))

@@ -2,7 +2,7 @@
 
 import re
 
-from kg.judges.lexicon import KIN, MULTIPLES, SENIORITY, TENS, UNITS, either
+from kg.judges.lexicon import BODY, KIN, MULTIPLES, SENIORITY, TENS, UNITS, either
 
 # A run of capitalised words, in a pattern that minds case.
 NAME = r"(?:the )?[^\Wa-z\d][\w.-]*(?: (?:of |the )*[^\Wa-z\d][\w.-]*)*"
@@ -12,7 +12,11 @@ _NUMBER = re.compile(
     rf"\b(?:a (?={either(MULTIPLES)}))?(?:{_NUMBER_WORD})"
     rf"(?:(?:[ -]|(?<=hundred) and |[ -]and[ -](?={either(TENS)}))(?:{_NUMBER_WORD}))*\b"
 )
-_BOND = rf"(?:(?:{SENIORITY}|best|close|old|sworn) )?(?:{KIN}|friend|enemy|rival|ally|servant|apprentice|mentor|heir)"
+_RANK = f"{SENIORITY}|best|close|old|sworn"
+_BOND = rf"(?:(?:{_RANK}) )?(?:{KIN}|friend|enemy|rival|ally|servant|apprentice|mentor|heir)"
+_OPENS_WITH_NAME = re.compile(
+    rf"(?!(?i:{KIN}|{either(BODY)}|he|she|it|birthday|birthplace|surname|capital)\b)\w+(?:['’]s| is| was) "
+)
 _PART = "hair|eyes|skin"
 
 
@@ -43,26 +47,30 @@ _FORMS = _compiled([
     (r"^(is an? \w+) by (?:trade|profession)$", r"\1"),
     (r"^is (?:afraid|scared|frightened) of\b|^has a fear of\b", "fears"),
     (r"^is not (?:afraid|scared|frightened) of\b|^has no fear of\b", "does not fear"),
+    (r"^(?:frightens|scares|terrifies)\b", "is feared by"),
     (r"^(?:loathes|detests|abhors)\b", "hates"),
     (r"^is in love with\b", "loves"),
     (r"^(?:dis|mis)(trust|like|believe)s\b", r"does not \1"),
     (r"^is (?:the )?owner of\b", "owns"),
     (r"^(?:resides|dwells|makes (?:his|her|their) home)\b", "lives"),
     (r"^belongs to the\b", "is a member of the"),
+    (r"^is (?:the )?(?:killer|murderer|slayer) of\b|^slew\b", "killed"),
+    (r"^is (?:the )?founder of\b", "founded"),
+    (r"^comes from\b|^hails from\b", "is from"),
     (r"^is a native of\b", "was born in"),
     (r"^birthplace is\b", "was born in"),
     (r"^was (?:slain|murdered) by\b", "was killed by"),
     (rf"\bcalled (?={NAME})", "named "),
     (r"^is (?:aged )?(\d+)(?: years(?: old| of age)?)?$", r"is \1 years old"),
     (r"^stands (?=\d.* tall$)", "is "),
-    (rf"^({_PART}) (?:is|are) (?:an? )?((?:[\w,-]+ ){{0,2}}[\w-]+)$(?<!not)", r"has \2 \1"),
-    (rf"^has not (.+ (?:{_PART}))$", r"does not have \1"),
+    (rf"^({_PART}) (?:is|are) (?!not )(?:an? )?((?:[\w,-]+ ){{0,2}}[\w-]+)$", r"has \2 \1"),
     (r"^is ([\w-]+)[- ]haired$", r"has \1 hair"),
     (r"^is (?!wide|\d)([\w-]+)[- ]eyed$", r"has \1 eyes"),
     (r"^is (\d)-eyed$", r"has \1 eye"),
     (r"^is (?!thick|thin)(\w+)[- ]skinned$", r"has \1 skin"),
     (r"^is a redhead$", "has red hair"),
     (r"^is (?:a )?blond$", "has blond hair"),
+    (r"^has a twin$", "is a twin"),
     (r"^is bearded$", "has a beard"),
     (r"^(?:favou?rs|writes with) (?:the|his|her|their) (left|right) hand$", r"is \1-handed"),
     (r"^is (left|right) handed$", r"is \1-handed"),
@@ -70,9 +78,11 @@ _FORMS = _compiled([
     (rf"^is (?:married|wed|wedded) to ({NAME})$", r"is \1's spouse"),
     (rf"^has a (?:son|daughter|child)(?:,| named) ({NAME})$", r"is \1's parent"),
     (r"^is (?:the |a )?(?:mother|father) (?:of|to) (\d+)$", r"has \1 children"),
+    (r"^is (?:the |a )?(?:mother|father) (?:of|to) twins$", "has twin children"),
     (r"^is (?:the |a )?(?:mother|father) (?:of|to) (\d+ \w+)$", r"has \1"),
     # Words that are denials in disguise.
-    (r"^is an only child$|^has (?:no|neither) (?:brothers n?or sisters|sisters n?or brothers)$", "has no siblings"),
+    (r"^is an only child$", "has no siblings"),
+    (r"^has (?:no|neither) (?:brothers n?or sisters|sisters n?or brothers)$", "has no siblings"),
     (r"^is childless$", "has no children"),
     (r"^is (?:completely |totally )?bald$", "has no hair"),
     (r"^is (?:clean[- ]shaven|beardless)$", "has no beard"),
@@ -87,19 +97,21 @@ _FORMS = _compiled([
 ])  # fmt: skip
 
 
-def tidy(text: str) -> str:
+def _tidy(text: str) -> str:
     """The same words in one spelling, with contractions opened and numbers in digits."""
     line = " ".join(text.split()).rstrip(".!")
-    if not re.match(rf"{NAME}(?:['’]s\b| is | was )", line) or re.match(
-        r"(?:He|She|It|Hair|Skin|Is|Was) ", line
-    ):
+    if not _OPENS_WITH_NAME.match(line):
         line = line[:1].lower() + line[1:]
-    return _NUMBER.sub(_in_digits, _rewrite(line, _SPELLINGS))
+    return with_digits(_rewrite(line, _SPELLINGS))
+
+
+def with_digits(text: str) -> str:
+    return _NUMBER.sub(_in_digits, text)
 
 
 def usual_form(text: str) -> str:
     """ "hair is red" and "is red-haired" both give "has red hair"."""
-    return _rewrite(tidy(text), _FORMS)
+    return _rewrite(_tidy(text), _FORMS)
 
 
 def _rewrite(text: str, rewrites: list[tuple[re.Pattern[str], str]]) -> str:

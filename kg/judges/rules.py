@@ -1,7 +1,7 @@
 """What can be said of two statements with no model."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 
 from kg.judges import lexicon
 from kg.judges.traits import traits_of
@@ -13,11 +13,13 @@ DENIAL = "one denies the other"
 _MOST_ADDED_ADJECTIVES = 2
 _MOST_ADDED_WORDS = 4
 _OPENS_DETAIL = frozenset({"at", "in", "on", "of", "from", "named", "with", "across"})
-_NO_DETAIL = (
-    lexicon.RANKS | lexicon.OCCASIONS | {"and", "or", "but", "s", "who", "that", "which", "name", "law"}
+_NO_DETAIL = lexicon.OCCASIONS | {"and", "or", "but", "s", "who", "that", "which", "name"}
+_POSSESSIVES = frozenset({"his", "her", "their"})
+_TONES = frozenset({"dark", "fair", "pale"})
+_RELATIVE = re.compile(rf"\b{lexicon.KIN}(?:s|ren)?\b")
+_ANY_RELATIVE = frozenset(
+    word + ending for word in lexicon.EITHER_SEX.values() for ending in ("", "s", "ren")
 )
-_RELATIVE = re.compile(rf"\b{lexicon.KIN}s?\b")
-_ANY_RELATIVE = frozenset(word + ending for word in lexicon.EITHER_SEX.values() for ending in ("", "s"))
 
 
 def rule_on(a: Wording, b: Wording) -> Verdict | None:
@@ -33,7 +35,9 @@ def rule_on(a: Wording, b: Wording) -> Verdict | None:
         return Verdict(Relation.EQUIVALENT, Certainty.HIGH, "they say the same")
     if obstacle and not denial_in(a, b):
         # One differing word may be a slip that no rule knows: "was wounded at Karn", "... at Orm".
-        doubtful = a.tense is b.tense and len(set(a.bare) ^ set(b.bare)) == len((a, b))
+        doubtful = (
+            a.tense is b.tense and len(set(a.bare) - set(b.bare)) == len(set(b.bare) - set(a.bare)) == 1
+        )
         return Verdict(Relation.COMPATIBLE, Certainty.MEDIUM, obstacle, settled=not doubtful)
     return None
 
@@ -46,16 +50,22 @@ def obstacle_to_merging(a: Wording, b: Wording) -> str | None:
         return "only one says that it is so"
     if _names_differ(a, b):
         return "the names differ"
+    if _each_has_its_own(a, b, lambda w: _POSSESSIVES.intersection(w.words)):
+        return "they are about different people"
     if a.numbers != b.numbers:
         return "the numbers differ"
     if _each_has_its_own(a, b, lambda w: lexicon.SIDES.intersection(w.words)):
         return "the sides differ"
-    if _each_has_its_own(a, b, lambda w: lexicon.SHADES.keys() & w.words):
+    if _each_has_its_own(a, b, _colours):
         return "the colours differ"
     if _each_has_its_own(a, b, lambda w: set(_RELATIVE.findall(w.form)) - _ANY_RELATIVE):
         return "the relatives differ"
     if _is_reversed(a, b) or _is_reversed(b, a):
         return "they run opposite ways"
+    if a.bare != b.bare and _singular(a.bare) == _singular(b.bare):
+        return "the numbers differ"
+    if _is_understated(a, b) or _is_understated(b, a) or (_traits_differ(a, b) and not _same_words(a, b)):
+        return "one says more than the other"
     if a.negations != b.negations and _without_negation(a) == _without_negation(b):
         return "one may hold at another time"
     return None
@@ -71,6 +81,12 @@ def denial_in(a: Wording, b: Wording) -> tuple[Wording, Wording] | None:
         return None
     if not for_all_time and (denial.tense is not assertion.tense or not assertion.unqualified):
         return None
+    if (
+        denial.form.startswith("has no ")
+        and all(_RELATIVE.search(w.form) for w in (a, b))
+        and traits_of(denial)
+    ):
+        return None  # Family is counted by rule; the model takes a nephew for a child.
     return (denial, assertion) if set(denial.names) <= set(assertion.words) else None
 
 
@@ -84,27 +100,32 @@ def detail_in(a: Wording, b: Wording) -> tuple[Wording, Wording] | None:
     added = long[at : at + len(long) - len(short)]
     if not added or long[at + len(added) :] != short[at:] or not _NO_DETAIL.isdisjoint(added):
         return None
-    if at < len(short):
-        fits = len(added) <= _MOST_ADDED_ADJECTIVES and not _OPENS_DETAIL.intersection(added)
-    elif set(added) <= set(full.names):
-        fits = short[-1] in plain.names  # A surname.
+    if set(added) <= set(full.names):
+        # More of a name, which "Mrs." is not.
+        fits = "mrs" not in added and not set(plain.names).isdisjoint(short[max(at - 1, 0) : at + 1])
+    elif at < len(short):
+        fits = len(added) <= _MOST_ADDED_ADJECTIVES and lexicon.DESCRIBING.issuperset(added)
     else:
         # After a noun it describes; after "is blind" or "is kind" it would narrow.
         after_noun = not ARTICLES.isdisjoint(plain.words[-3:])
-        fits = after_noun and added[0] in _OPENS_DETAIL and len(added) <= _MOST_ADDED_WORDS
+        particular = added[-1] in full.names or not ARTICLES.isdisjoint(full.words[-len(added) :])
+        fits = after_noun and particular and added[0] in _OPENS_DETAIL and len(added) <= _MOST_ADDED_WORDS
     return (full, plain) if fits else None
 
 
 def _clash(a: Wording, b: Wording) -> Verdict | None:
     ours, theirs = traits_of(a), traits_of(b)
     clashing = [
-        ours[key].name
+        (ours[key].fixed or theirs[key].fixed, ours[key].name)
         for key in ours.keys() & theirs.keys()
         if ours[key].allows.isdisjoint(theirs[key].allows)
-        and (a.tense is b.tense or ours[key].fixed or theirs[key].fixed)
     ]
     if clashing:
-        return Verdict(Relation.CONTRADICTORY, Certainty.HIGH, f"{max(clashing)} differs")
+        fixed, name = max(clashing)
+        if fixed or a.tense is b.tense:
+            return Verdict(
+                Relation.CONTRADICTORY, Certainty.HIGH if fixed else Certainty.MEDIUM, f"{name} differs"
+            )
     if (pair := denial_in(a, b)) and _without_negation(pair[0]) == _without_negation(pair[1]):
         return Verdict(Relation.CONTRADICTORY, Certainty.HIGH, DENIAL)
     return None
@@ -132,9 +153,14 @@ def _names_differ(a: Wording, b: Wording) -> bool:
     return not same_but_for_case and not detail_in(a, b)
 
 
-def _each_has_its_own(a: Wording, b: Wording, pick: Callable[[Wording], Iterable[str]]) -> bool:
+def _each_has_its_own(a: Wording, b: Wording, pick: Callable[[Wording], Iterable[Hashable]]) -> bool:
     ours, theirs = set(pick(a)), set(pick(b))
     return bool(ours and theirs and ours != theirs)
+
+
+def _colours(wording: Wording) -> Iterable[Hashable]:
+    shades = {lexicon.SHADES[word] for word in wording.words if word in lexicon.SHADES}
+    return shades or _TONES.intersection(wording.words)
 
 
 def _is_reversed(passive: Wording, active: Wording) -> bool:
@@ -143,6 +169,21 @@ def _is_reversed(passive: Wording, active: Wording) -> bool:
     return bool(done and "by" not in active.words and active.form.startswith(done[1]))
 
 
+def _traits_differ(a: Wording, b: Wording) -> bool:
+    ours, theirs = traits_of(a), traits_of(b)
+    return any(ours[key].allows != theirs[key].allows for key in ours.keys() & theirs.keys())
+
+
+def _singular(found: Iterable[str]) -> list[str]:
+    return [word.removesuffix("s") for word in found]
+
+
+def _is_understated(denial: Wording, other: Wording) -> bool:
+    """ "is not rich" is less than "is poor", though "is not kind" is "is unkind"."""
+    denied = re.match(r"(?:is|was) not (?:very )?(\w+)$", denial.form)
+    return bool(denied and not other.negations and denied[1] not in other.form)
+
+
 def _without_negation(wording: Wording) -> list[str]:
-    small = ARTICLES | {"does", "always", "sometimes", "can"}
-    return [word.removesuffix("s") for word in words(wording.denies or wording.form) if word not in small]
+    small = ARTICLES | {"does", "always", "can"}
+    return _singular(word for word in words(wording.denies or wording.form) if word not in small)

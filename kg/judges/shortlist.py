@@ -16,7 +16,7 @@ Pair = tuple[int, int]
 
 # The least cosine at which two statements may be one. A denial can clash with something less like it.
 _ALIKE = 0.5
-_RELATED = 0.3
+_RELATED = 0.25
 # For each statement: how many of the nearest the rules look at, and how many of those are kept.
 _LOOKED_AT = 12
 _KEPT = 3

@@ -63,6 +63,8 @@ def _given(wording: Wording) -> Iterator[Trait]:
             yield Trait(str(said.attribute), _meanings(said.value, lexicon.SHADES))
         elif said.attribute in (Attribute.HEIGHT, Attribute.HANDEDNESS):
             yield Trait(str(said.attribute), _one(said.value.lower()))
+        elif said.attribute in (Attribute.BIRTHPLACE, Attribute.KILLER) and re.fullmatch(NAME, said.value):
+            yield Trait(str(said.attribute), _name_parts(said.value), fixed=True)
 
 
 def _one(value: Hashable) -> frozenset[Hashable]:
@@ -103,8 +105,9 @@ def _skin(match: re.Match[str]) -> Iterator[Trait]:
 
 
 @_reads(rf"{_HAS}(?:(?P<none>no)|{_ADJECTIVES}+) ?hair$")
-def _baldness(match: re.Match[str]) -> Iterator[Trait]:
-    yield Trait("amount of hair", _one(bool(match["none"])))
+def _hair(match: re.Match[str]) -> Iterator[Trait]:
+    yield Trait("head of hair", _one(bool(match["none"])))
+    yield Trait("hair texture", _meanings(match[0], lexicon.HAIR_TEXTURES))
 
 
 @_reads(rf"{_IS}(?:an? )?{_DEGREE}(?P<height>tall|short|tiny|petite|towering)(?:$|,| and | (?:wo)?man$)")
@@ -142,8 +145,23 @@ def _birth(match: re.Match[str]) -> Iterator[Trait]:
     yield Trait("year of birth", frozenset(re.findall(r"\b\d{3,4}\b", rest)), fixed=True)
     if months:
         yield Trait("birthday", frozenset(re.findall(r"\b(\d\d?)(?:st|nd|rd|th)?\b", rest)), fixed=True)
+    elif rest == "at sea":
+        yield Trait("birthplace", _one(rest), fixed=True)
     elif place := re.match(rf"(?:in|at) (?:the \w+ of )?({NAME}(?:, {NAME})*)(?: in \d+)?$", rest):
         yield Trait("birthplace", _name_parts(place[1]), fixed=True)
+
+
+_SKILLED = "swimmer|rider|shot|archer|cook|singer|dancer|liar|swordsman|fighter"
+
+
+@_reads(rf"is from (?P<place>{NAME})$")
+def _homeland(match: re.Match[str]) -> Iterator[Trait]:
+    yield Trait("place of origin", _name_parts(match["place"]))
+
+
+@_reads(rf"is an? {_DEGREE}(?P<level>{either(lexicon.SKILL_LEVELS)}) (?P<doer>{_SKILLED})$")
+def _skill(match: re.Match[str]) -> Iterator[Trait]:
+    yield Trait(f"skill as {match['doer']}", frozenset(lexicon.SKILL_LEVELS[match["level"]]))
 
 
 _DOERS = {
@@ -192,7 +210,8 @@ _PLACES_IN_FAMILY |= dict.fromkeys(("youngest", "middle"), _between(2))
 
 @_reads(
     rf"{_IS}(?:the |an? |{NAME}'s )(?P<place>{either(_PLACES_IN_FAMILY)})(?: of (?P<count>\d{{1,2}}))?"
-    rf"(?: (?P<among>child|son|daughter|sibling|brother|sister)(?:s|ren)?)?(?: of {NAME}| (?:in|of) \w+ family)?$"
+    rf"(?: (?P<among>child|son|daughter|sibling|brother|sister)(?:s|ren)?)?"
+    rf"(?: of {NAME}| (?:in|of) \w+ family)?$"
 )
 def _birth_order(match: re.Match[str]) -> Iterator[Trait]:
     among = {"son": "brother", "daughter": "sister", "child": "sibling"}.get(match["among"], match["among"])
@@ -202,6 +221,8 @@ def _birth_order(match: re.Match[str]) -> Iterator[Trait]:
     if among == "sibling":
         others = int(match["count"]) - 1 if match["count"] else 0 if match["place"] == "only" else None
         yield Trait("number of siblings", _between(1) if others is None else _one(others))
+    elif among and 1 not in _PLACES_IN_FAMILY[match["place"]]:
+        yield Trait("number of siblings", _between(1))
 
 
 _FAMILIES = {"siblings": ("brother", "sister"), "children": ("son", "daughter")}
@@ -243,14 +264,15 @@ def _family_implied(match: re.Match[str]) -> Iterator[Trait]:
     r"|has a (?:wife|husband)\b"
 )
 def _marriage(match: re.Match[str]) -> Iterator[Trait]:
-    yield Trait("marriage", _one(bool(match["never"])), fixed=True)
+    yield Trait("marital history", _one(bool(match["never"])), fixed=True)
 
 
 @_reads(
     r"(?P<orphan>is an orphan)$|(?:both )?(?:parents|mother|father) (?:is|are) (?:both )?(?:alive|living)$"
+    r"|lives with (?:his|her|their) (?:parents|mother|father)$"
 )
 def _parents(match: re.Match[str]) -> Iterator[Trait]:
-    yield Trait("whether a parent lives", _one(bool(match["orphan"])))
+    yield Trait("parents' fate", _one(bool(match["orphan"])))
 
 
 @_reads(rf"{_HAS}(?:only )?(?P<count>\d+) (?P<thing>{either(lexicon.FIXED_IN_NUMBER)})s?$")
@@ -262,7 +284,9 @@ def _count(match: re.Match[str]) -> Iterator[Trait]:
 @_reads(rf"(?=.*\b(?:{lexicon.LASTING_MARK})).*\b(?P<side>left|right) (?:{either(lexicon.BODY)})\b")
 def _side(match: re.Match[str]) -> Iterator[Trait]:
     small = {"a", "an", "the", "his", "her", "their", "on", "in", "across", "over", "down", match["side"]}
-    yield Trait("side", _one(match["side"]), tuple(w for w in words(match.string) if w not in small))
+    yield Trait(
+        "side of the body", _one(match["side"]), tuple(w for w in words(match.string) if w not in small)
+    )
 
 
 @_reads(r"(?:is|lies|stands) (?:to the )?(?P<way>north|south|east|west) of (?P<other>.+)")

@@ -7,9 +7,12 @@ from kg.judges.rules import DENIAL, denial_in, detail_in, obstacle_to_merging
 from kg.judges.wording import Wording, as_sentence
 from kg.model.verdicts import Certainty, Relation, Verdict
 
-_SURE = 0.95
-_LIKELY = 0.8
-_POSSIBLE = 0.3
+# The model is sure of most things, so even 0.9 is a doubt.
+_SURE = 0.99
+_NEARLY_SURE = 0.975
+_LIKELY = 0.95
+_PROBABLE = 0.85
+_POSSIBLE = 0.5
 
 # Yields a premise and a hypothesis, and is sent the model's answer. It asks no more than it needs.
 Inquiry = Generator[tuple[str, str], Chances, Verdict]
@@ -37,7 +40,7 @@ def _weigh_likeness(a: Wording, b: Wording) -> Inquiry:
     both = min(forth.entailment, back.entailment)
     if both < _POSSIBLE:
         return Verdict(Relation.COMPATIBLE, Certainty.MEDIUM, "one says more than the other")
-    if both < _LIKELY:
+    if both < (_LIKELY if a.roots & b.roots else _NEARLY_SURE):
         return Verdict(Relation.EQUIVALENT, Certainty.LOW, "they may say the same", settled=False)
     certainty = Certainty.HIGH if both >= _SURE else Certainty.MEDIUM
     return Verdict(Relation.EQUIVALENT, certainty, "they say the same")
@@ -45,7 +48,7 @@ def _weigh_likeness(a: Wording, b: Wording) -> Inquiry:
 
 def _weigh_detail(full: Wording, plain: Wording) -> Inquiry:
     chances = yield _question(full.form, plain.form)
-    if chances.entailment >= _SURE:
+    if chances.entailment >= _LIKELY:
         return Verdict(Relation.EQUIVALENT, Certainty.MEDIUM, "one only adds a detail")
     return _apart(chances)
 
@@ -55,14 +58,19 @@ def _weigh_denial(denial: Wording, assertion: Wording) -> Inquiry:
     against = yield _question(assertion.form, denial.form)
     if against.entailment >= _POSSIBLE and not obstacle_to_merging(denial, assertion):
         return (yield from _weigh_likeness(denial, assertion))
-    if against.contradiction >= _LIKELY and denial.denies:
-        implied = yield _question(assertion.form, denial.denies)
-        if implied.entailment >= _LIKELY:
-            return Verdict(Relation.CONTRADICTORY, Certainty.MEDIUM, DENIAL)
-    return _apart(against)
+    if against.contradiction < _SURE or not denial.denies:
+        return _apart(against)
+    implied = yield _question(assertion.form, denial.denies)
+    if denial.roots & assertion.roots:
+        clashes = implied.entailment >= _PROBABLE
+    else:
+        # With no word in common it may be a mere association, as of flying with riding.
+        clashes = implied.entailment >= _NEARLY_SURE
+        clashes = clashes and (yield _question(denial.form, assertion.form)).contradiction >= _NEARLY_SURE
+    return Verdict(Relation.CONTRADICTORY, Certainty.MEDIUM, DENIAL) if clashes else _apart(against)
 
 
 def _apart(chances: Chances) -> Verdict:
-    if chances.neutral >= _LIKELY:
+    if chances.neutral >= _PROBABLE:
         return Verdict(Relation.COMPATIBLE, Certainty.HIGH, "they say different things")
     return Verdict(Relation.COMPATIBLE, Certainty.LOW, "both may be true", settled=False)

@@ -17,18 +17,27 @@ _SUBJECT = "Alex"
 # Only so much is read by the rules, and a longer statement joins nothing but its own copy.
 LONGEST = 240
 
+_ROOT_LETTERS = 3
+_GRAMMAR = frozenset(
+    """is was are has had have been can cannot does did not no never s of to in at on for with by from and
+    very man woman""".split()
+)
 _CHANGING = (Category.POSSESSION, Category.AGE, Category.WHEREABOUTS)
+_PARTS = lexicon.either(lexicon.BODY - {"head", "face", "eye", "back"})  # Those are verbs too.
 _OWN_SUBJECT = re.compile(
     rf"(?:(?:left|right|real|true|first|last|only|best|favou?rite|both|elder|older|younger) )?"
-    rf"(?:(?:{lexicon.KIN}|{lexicon.either(lexicon.BODY - {'head', 'face', 'eye', 'back'})}|parents) "
+    rf"(?:(?:{lexicon.KIN}|{_PARTS}|parents) "
     r"|(?!(?:is|was|has|never)\b)\w+ (?=(?:is|are|was|were) ))"
 )
 _ADVERB = re.compile(r"^(?:never|always|often|still|\w+ly) ")
 _FORMER = re.compile(r"(?:used to|no longer|once|formerly|\w+ (?:once|formerly|no longer))\b")
+_PARTICIPLES = lexicon.either(
+    lexicon.PAST_FORMS
+    | set("been seen done gone known slain sworn taken given written stolen spoken eaten ridden".split())
+)
+# "has sailed far", though not "has pointed ears".
 _TIMELESS = re.compile(
-    r"was born|has (?:never|not|always)\b"
-    rf"|has (?:been|seen|done|gone|known|slain|sworn|\w{{3,}}(?:ed|en)|{lexicon.either(lexicon.PAST_FORMS)})\b"
-    rf"(?! (?:{lexicon.either(lexicon.BODY)})s?$)"
+    rf"was born|has (?:never|not|always)\b|has (?:\w{{3,}}ed|{_PARTICIPLES})\b(?! (?:{_PARTS}|eye)s?$)"
 )
 _NEGATION = re.compile(r"\b(?:not|no(?! longer)|never|cannot|nothing|nobody|neither|none)\b")
 # How to take the denial out of a statement whose main verb is denied.
@@ -36,12 +45,10 @@ _UNDENY = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"^cannot\b", "can"),
-        (r"^never (?=\w+s\b)", "sometimes "),
-        (r"^never (?:learn(?:ed|t)) (?:how )?to\b", "can"),
-        (r"^has never learn(?:ed|t) (?:how )?to\b", "can"),
+        (r"^(?:has )?never learn(?:ed|t) (?:how )?to\b", "can"),
         (r"^never ", ""),
         (r"^(is|was|has|had|does|did|could|can) (?:not|never)\b", r"\1"),
-        (r"^(\w+) no (?:1|one)$", r"\1 someone"),
+        (r"^(\w+) (?:no 1|nobody)$", r"\1 someone"),
         (r"^(\w+) no\b(?! longer)", r"\1"),
         (r"^(\w+) nothing\b", r"\1 something"),
     )
@@ -72,12 +79,18 @@ class Wording:
         return tuple(word for word in self.words if word not in ARTICLES)
 
     @property
+    def roots(self) -> frozenset[str]:
+        """How its telling words begin: enough to see "swim" in "swimmer"."""
+        return frozenset(word[:_ROOT_LETTERS] for word in self.bare if word not in _GRAMMAR)
+
+    @property
     def negations(self) -> int:
         return len(_NEGATION.findall(self.form))
 
     @property
     def numbers(self) -> list[str]:
-        return sorted(word for word in self.words if word[0].isdigit() or word in lexicon.ORDINALS)
+        """Without "one", which is often only "a"."""
+        return [w for w in self.words if (w[0].isdigit() and w != "1") or w in lexicon.ORDINALS]
 
     @property
     def hedged(self) -> bool:
@@ -95,7 +108,7 @@ class Wording:
         return (
             self.statement.category in _CHANGING
             or not lexicon.PASSING_STATES.isdisjoint(self.bare[-1:])
-            or re.match(r"(?:is|was) (?:not )?\w+ing\b|did not ", self.form) is not None
+            or re.match(r"(?:is|was) (?:not )?\w+ing\b|(?:did|has) not ", self.form) is not None
         )
 
 
