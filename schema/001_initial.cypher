@@ -20,6 +20,7 @@ CREATE INDEX loregraph_conflict IF NOT EXISTS FOR (n:Conflict) ON (n.story);
 CREATE INDEX loregraph_candidate IF NOT EXISTS FOR (n:MergeCandidate) ON (n.story);
 CREATE INDEX loregraph_decision IF NOT EXISTS FOR (n:Decision) ON (n.story, n.active);
 CREATE INDEX loregraph_change IF NOT EXISTS FOR (n:Change) ON (n.story, n.revision);
+CREATE INDEX loregraph_job IF NOT EXISTS FOR (n:Job) ON (n.story);
 
 // `terms` are stemmed already. Naming the story in the search keeps other stories out of the shortlist.
 CREATE FULLTEXT INDEX loregraph_terms IF NOT EXISTS FOR (n:Passage|Evidence) ON EACH [n.story, n.terms]

@@ -28,5 +28,4 @@ CALL (owner, type) {
   CREATE (owner)-[:$(type) {meant: ids}]->(survivor)
 }
 // A fact's subject draws the edge to the fact's other entity.
-RETURN type, count(*) AS count,
-       collect(DISTINCT CASE WHEN owner:Fact THEN $story + '/Entity/' + owner.subject END) AS touched
+RETURN collect(DISTINCT CASE WHEN owner:Fact THEN $story + '/Entity/' + owner.subject END) AS touched

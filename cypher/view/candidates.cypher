@@ -1,4 +1,5 @@
-// Pairs of entities that may be one, the likeliest first.
+// Pairs that are or may be one, the likeliest first. $status and $kind narrow them, where not null.
 MATCH (candidate:MergeCandidate {story: $story})
-RETURN candidate {.id, .entities, .score, .signals, .status} AS candidate
-ORDER BY candidate.score DESC, candidate.id
+WHERE candidate.status = coalesce($status, candidate.status) AND candidate.kind = coalesce($kind, candidate.kind)
+WITH candidate ORDER BY coalesce(candidate.score, 0) DESC, candidate.name, candidate.id
+RETURN properties(candidate) AS candidate

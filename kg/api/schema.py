@@ -7,7 +7,18 @@ from strawberry import argument, field
 from strawberry.schema.config import StrawberryConfig
 
 from kg.api.execution import LIMITS, Schema
-from kg.api.features import entities, entries, history, knowledge, retcons, stories, text, time_travel
+from kg.api.features import (
+    entities,
+    entries,
+    history,
+    jobs,
+    knowledge,
+    merging,
+    retcons,
+    stories,
+    text,
+    time_travel,
+)
 from kg.api.operation import Info
 from kg.api.values import WHERE, At, Position, StoryName, Where, WorldTime
 from kg.canon.lens import Vantage
@@ -28,7 +39,9 @@ class Story(
 
 
 @strawberry.type
-class Query(history.Queries, retcons.Queries, knowledge.Queries, stories.Queries):
+class Query(
+    jobs.Queries, history.Queries, merging.Queries, retcons.Queries, knowledge.Queries, stories.Queries
+):
     @field
     async def story(
         self,
@@ -53,11 +66,20 @@ class Query(history.Queries, retcons.Queries, knowledge.Queries, stories.Queries
 
 
 @strawberry.type(description="Each is one revision, whole or absent. One that fails is null, with an error.")
-class Mutation(history.Mutations, retcons.Mutations, entries.Mutations, stories.Mutations):
+class Mutation(
+    jobs.Mutations,
+    history.Mutations,
+    merging.Mutations,
+    retcons.Mutations,
+    entries.Mutations,
+    stories.Mutations,
+):
     pass
 
 
-schema = Schema(Query, Mutation, extensions=LIMITS, config=StrawberryConfig(scalar_map={Where: WHERE}))
+schema = Schema(
+    Query, Mutation, jobs.Subscription, extensions=LIMITS, config=StrawberryConfig(scalar_map={Where: WHERE})
+)
 
 if __name__ == "__main__":
     print(schema)

@@ -10,8 +10,8 @@ from kg.model.entries import Anchor, DependencyEntry, EntityRef, Model, Statemen
 from kg.model.errors import BadInputError
 from kg.model.text import locate, shorten
 
-WHO_FIELDS = ("entity", "other", "holder", "about", "source", "character")
-_WHERE_FIELDS = ("since", "told", "until", "revealed", "scene", "before", "after")
+WHO_FIELDS = ("entity", "other", "holder", "about", "source", "character", "into")
+_WHERE_FIELDS = ("since", "told", "until", "revealed", "scene", "before", "after", "reveal")
 
 
 class Binder:
@@ -89,6 +89,9 @@ def entities_of(body: Model) -> list[str]:
     for field, value in body:
         if field in WHO_FIELDS and value is not None:
             found.append(value.id if isinstance(value, EntityRef) else value)
-        elif isinstance(value, tuple):
-            found += [key for part in value if isinstance(part, Model) for key in entities_of(part)]
+        elif isinstance(value, EntityRef):
+            found.append(value.id)
+        elif isinstance(value, Model | tuple):
+            parts = value if isinstance(value, tuple) else (value,)
+            found += [key for part in parts if isinstance(part, Model) for key in entities_of(part)]
     return list(dict.fromkeys(found))

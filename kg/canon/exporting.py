@@ -6,6 +6,7 @@ from typing import Any
 
 from kg.canon import facts as fact_views
 from kg.canon.beliefs import beliefs_of
+from kg.canon.candidates import candidates
 from kg.canon.dependencies import dependencies_of
 from kg.canon.derive.rulings import Rulings
 from kg.canon.ground import load_decisions
@@ -16,6 +17,8 @@ from kg.formats.story_file import FORMAT_VERSION
 from kg.model.bible import Belief, Citation, Dependency, Entity, Fact, Named, Position, Scene
 from kg.model.decisions import Decision
 from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
+from kg.model.findings import Finding
+from kg.model.merging import CandidateKind, Status
 from kg.model.vocabulary import Origin
 
 Json = dict[str, Any]
@@ -82,7 +85,9 @@ def export_story(lens: Lens, character: str | None = None) -> Json:
     if whole:
         story["beliefs"] += author.unlisted(BeliefEntry, story["beliefs"])
         story["decisions"] = [
-            _dump(d.body) | {"kind": d.body.kind} for d in decisions if not isinstance(d.body, Entry)
+            _dump(d.body) | {"kind": d.body.kind}
+            for d in decisions
+            if not isinstance(d.body, Entry | Finding)
         ]
     return story
 
@@ -265,11 +270,10 @@ def _dependency(dependency: Dependency) -> Json:
 
 
 def _candidates(lens: Lens) -> list[Json]:
-    found = (row["candidate"] for row in lens.read("view/candidates"))
     return [
-        {"a": pair[0].id, "b": pair[1].id, "score": candidate["score"]}
-        for candidate in found
-        if candidate["status"] == "pending" and len(pair := lens.roster.all_named(candidate["entities"])) == 2
+        {"a": found.a.id, "b": found.b.id, "score": found.score}
+        for found in candidates(lens, Status.PENDING, CandidateKind.ENTITY)
+        if found.a.id in lens.roster.entities and found.b.id in lens.roster.entities
     ]
 
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kg.canon.drafts import Draft, next_draft
 from kg.canon.file_decisions import FileDecisions
 from kg.canon.ground import Ground, load_ground
+from kg.canon.jobs.desk import Jobs
 from kg.canon.revisions import Edit, Revision, revise
 from kg.formats.decoding import read_file
 from kg.formats.manuscripts import entries_of, read_manuscript, read_manuscript_bytes
@@ -22,8 +23,12 @@ from kg.model.entries import Entry
 from kg.model.errors import AmbiguousError, BadInputError
 from kg.model.ids import IdSeries
 from kg.model.manuscript import ChapterText, Manuscript, SceneText
+from kg.model.merging import Status
 from kg.model.progress import SILENT, Progress
 from kg.model.text import counted, listed
+
+if TYPE_CHECKING:
+    from kg.judges.ollama.profiles import Profiles
 
 _LONGEST_NAME = 200
 
@@ -106,13 +111,22 @@ def load_data(name: str, data: str | bytes | Mapping[str, Any]) -> Incoming:
 
 
 def import_story(
-    store: Store, story: str, incoming: Incoming, *, source: str | None = None, progress: Progress = SILENT
+    store: Store,
+    story: str,
+    incoming: Incoming,
+    *,
+    source: str | None = None,
+    profiles: "Profiles | None" = None,
+    progress: Progress = SILENT,
 ) -> ImportReport:
     story, source = _checked("story", story), source if source is None else _checked("source", source)
     revision = revise(
         store, story, lambda _, ground: _plan(incoming, source, ground), create=True, progress=progress
     )
-    return _report(revision, incoming)
+    if profiles is None:
+        return _report(revision, incoming)
+    revision, job = Jobs(store, story, progress).follow(revision, profiles)
+    return replace(_report(revision, incoming), job=job)
 
 
 def is_imported(store: Store, story: str, incoming: Incoming) -> bool:
@@ -240,7 +254,7 @@ def _report(revision: Revision, incoming: Incoming) -> ImportReport:
         facts=counts[nodes.Fact],
         conflicts=counts[nodes.Conflict],
         candidates=sum(
-            row.node is nodes.MergeCandidate and row.values["status"] == "pending" for row in rows
+            row.node is nodes.MergeCandidate and row.values["status"] == Status.PENDING for row in rows
         ),
         notices=(*incoming.notices, *revision.bible.notices),
     )

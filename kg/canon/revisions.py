@@ -19,6 +19,7 @@ from kg.graph.writer import Difference, StaleRevisionError, commit, difference
 from kg.model.bible import Change
 from kg.model.decisions import Decision, dump_body
 from kg.model.errors import ConflictError
+from kg.model.findings import Finding
 from kg.model.ids import random_id
 from kg.model.progress import SILENT, Progress
 
@@ -47,8 +48,6 @@ class Revision:
     bible: Bible
     # None if everything was already as the edit would have it.
     change: Change | None
-    # The edges that merging moved, by type.
-    rewired: Mapping[str, int] = field(default_factory=dict)
 
 
 def revise(
@@ -76,10 +75,10 @@ def revise(
         change = _change(story, ground, edit, by)
         records = list(_records(edit, change, changed))
         try:
-            rewired = commit(store, story, changed, records=records, withdrawn=[d.id for d in edit.withdrawn])
+            commit(store, story, changed, records=records, withdrawn=[d.id for d in edit.withdrawn])
         except StaleRevisionError:
             continue
-        return Revision(replace(story, revision=change.revision), bible, change, rewired)
+        return Revision(replace(story, revision=change.revision), bible, change)
     raise ConflictError(
         f'"{name}" kept changing while this was being worked out. Nothing was saved; try again.'
     )
@@ -98,7 +97,7 @@ def _applied(ground: Ground, edit: Edit) -> Ground:
 def _change(story: StoryKey, ground: Ground, edit: Edit, by: str | None) -> Change:
     before = _state(edit.withdrawn, {name: ground.drafts.get(name) for name in edit.drafts})
     after = _state(edit.made, edit.drafts)
-    who = by or _user()
+    who = by or current_user()
     return Change(
         story.revision + 1, edit.kind, edit.summary, who, datetime.now(UTC), before, after, tuple(edit.items)
     )
@@ -116,7 +115,7 @@ def _state(decisions: Sequence[Decision], drafts: Mapping[str, Draft | None]) ->
     )
 
 
-def _user() -> str:
+def current_user() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):
@@ -126,7 +125,7 @@ def _user() -> str:
 def _records(edit: Edit, change: Change, changed: Difference) -> Iterator[Row]:
     for order, decision in enumerate(edit.made):
         yield Row(
-            nodes.Decision,
+            nodes.Finding if isinstance(decision.body, Finding) else nodes.Decision,
             id=decision.id,
             name=decision.body.kind.replace("_", " "),
             kind=decision.body.kind,

@@ -30,9 +30,7 @@ def stops_at(lens: Lens, position: str | int) -> list[Stop]:
 
 
 def scenes_at(lens: Lens, position: str | int) -> list[Scene]:
-    if found := scenes(lens, [stop.id for stop in lens.outline.find(position)]):
-        return found
-    raise NotFoundError(f'"{position}" comes after this view\'s position.')
+    return scenes(lens, [stop.id for stop in stops_at(lens, position)])
 
 
 def scenes(lens: Lens, ids: Iterable[str]) -> list[Scene]:

@@ -1,22 +1,32 @@
 """One story: take a view of it, or change it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from kg.canon.candidates import candidates
 from kg.canon.dependencies import to_do
+from kg.canon.jobs import profiles_for
 from kg.canon.lens import Lens, Vantage, consistently, open_lens
 from kg.canon.retcon import preview
 from kg.canon.view import View
 from kg.graph.store import Store
+from kg.graph.stories import StoryKey
 from kg.model.bible import Change, Dependency
 from kg.model.decisions import Attendance, Speaker, Viewpoint, WorldTime
 from kg.model.entries import Anchor, AnyEntry
+from kg.model.jobs import JobStage
+from kg.model.merging import Candidate, CandidateKind, MergeReport, ScanReport, Status
 from kg.model.progress import Progress
 from kg.model.retcon import Retcon, RetconReport
 from kg.model.validation import build
+from kg.model.verdicts import Certainty
 
 if TYPE_CHECKING:
     from kg.canon.editing import Editor
+    from kg.canon.ground import Ground
+    from kg.canon.jobs.desk import Jobs
+    from kg.canon.merging import Merger
     from kg.canon.revisions import Edit, Revision
 
 At = str | int
@@ -86,6 +96,88 @@ class Story:
         """What applied retcons have broken. An item goes when its passage is rewritten."""
         return consistently(self._store, self.name, Vantage(), to_do)
 
+    def scan(
+        self,
+        *,
+        threshold: float | None = None,
+        limit: int | None = None,
+        merge_from: Certainty | None = None,
+        auto_merge: bool = False,
+        llm: str | None = None,
+    ) -> ScanReport:
+        """Look for entities and facts that are one. The first three options last, for every later import."""
+        profiles, job = None if llm is None else profiles_for(llm), None
+        options = {"threshold": threshold, "limit": limit, "merge_from": merge_from}
+        revision = self._revise(lambda editor: _merger(editor).set_options(**options))
+        if profiles:
+            revision, job = self.jobs.follow(revision, profiles, (JobStage.ENTITIES, JobStage.FACTS))
+        advised = [found for found in self.candidates() if found.advised] if auto_merge else []
+        if advised:
+            revision = self._revise(lambda editor: _merger(editor).merge_advised())
+        merged = {found.id for found in self.candidates(Status.MERGED)}
+        return ScanReport(
+            tuple(self.candidates()),
+            tuple(found for found in advised if found.id in merged),
+            revision.bible.facts,
+            len(self.view().conflicts()),
+            job,
+        )
+
+    def candidates(
+        self, status: Status | None = Status.PENDING, kind: CandidateKind | None = None
+    ) -> list[Candidate]:
+        return consistently(self._store, self.name, Vantage(), lambda lens: candidates(lens, status, kind))
+
+    def approve(self, candidate: str, *, reason: str | None = None) -> Change:
+        return self._change(lambda editor: _merger(editor, reason).approve(candidate))
+
+    def reject(self, candidate: str, *, reason: str | None = None) -> Change:
+        """The pair is never proposed again. If it was merged, it is parted."""
+        return self._change(lambda editor: _merger(editor, reason).reject(candidate))
+
+    def merge(
+        self,
+        item: str,
+        *,
+        into: str,
+        reveal: At | None = None,
+        reason: str | None = None,
+        dry_run: bool = False,
+    ) -> MergeReport:
+        """Merge two entities, or two facts by id. Before `reveal`, a spoiler-safe view shows two entities."""
+        reports = []
+
+        def plan(editor: "Editor") -> "Edit":
+            edit, report = _merger(editor, reason).merge(item, into, reveal)
+            reports.append(report)
+            return edit
+
+        if dry_run:
+            consistently(self._store, self.name, Vantage(), lambda lens: plan(self._editor(lens.story)))
+            return reports[-1]
+        change = self._change(plan)
+        return replace(reports[-1], change=change)
+
+    def unmerge(self, item: str) -> Change:
+        """Part an entity from the one it was merged into, or a fact into its wordings."""
+        return self._change(lambda editor: _merger(editor).unmerge(item))
+
+    def split(
+        self, item: str, *, aliases: Sequence[str] = (), scenes: Sequence[At] = (), name: str | None = None
+    ) -> Change:
+        """Move some of an entity's names or scenes to a new entity, whose id is the first of `items`.
+
+        For a fact, `aliases` are the wordings to move.
+        """
+        return self._change(lambda editor: _merger(editor).split(item, name, aliases, scenes))
+
+    @property
+    def jobs(self) -> "Jobs":
+        """Long work with a language model: start, list, cancel and resume it."""
+        from kg.canon.jobs.desk import Jobs
+
+        return Jobs(self._store, self.name, self._progress)
+
     def history(self, name: str | None = None, *, limit: int | None = None) -> list[Change]:
         from kg.canon.history import history
 
@@ -104,14 +196,26 @@ class Story:
         assert change, "a decision always makes a revision"
         return change
 
+    # The modules that write are imported late: a command that only reads should not wait for the reader.
+
     def _revise(self, plan: Callable[["Editor"], "Edit"]) -> "Revision":
-        # Imported late: a command that only reads should not wait for the reader and the node classes.
-        from kg.canon.editing import Editor
         from kg.canon.revisions import revise
 
         return revise(
             self._store,
             self.name,
-            lambda story, ground: plan(Editor(open_lens(self._store, story), ground)),
+            lambda story, ground: plan(self._editor(story, ground)),
             progress=self._progress,
         )
+
+    def _editor(self, story: StoryKey, ground: "Ground | None" = None) -> "Editor":
+        from kg.canon.editing import Editor
+        from kg.canon.ground import load_ground
+
+        return Editor(open_lens(self._store, story), ground or load_ground(self._store, story))
+
+
+def _merger(editor: "Editor", reason: str | None = None) -> "Merger":
+    from kg.canon.merging import Merger
+
+    return Merger(editor, reason)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from kg.canon.derive.questions import UNKNOWN
 from kg.canon.facts import facts_about, facts_involving
 from kg.canon.lens import Lens
+from kg.canon.scenes import stops_at
 from kg.model.bible import Entity, Fact, Named, Position
 from kg.model.errors import BadInputError
 from kg.model.text import sentence
@@ -130,7 +131,7 @@ def _order(lens: Lens, position: Position | None, *, world_time: bool) -> float:
 
 def difference(lens: Lens, earlier: str | int) -> Difference:
     """What has changed since the end of `earlier`."""
-    before = lens.moved_to(earlier)
+    before = lens.moved_to(stops_at(lens, earlier)[-1].id if lens.spoiler_safe else earlier)
     if (before.bounds.told, before.bounds.when) > (lens.bounds.told, lens.bounds.when):
         raise BadInputError(f'"{earlier}" is the later of the two positions. Give the earlier one first.')
     held = {fact.id for fact in facts_about(before, before.roster.entities)}

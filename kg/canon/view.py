@@ -4,7 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from kg.canon import beliefs, context, dependencies, exposure, facts, scenes, search, time_travel
+from kg.canon import (
+    beliefs,
+    context,
+    dependencies,
+    exposure,
+    exposure_secrets,
+    facts,
+    scenes,
+    search,
+    time_travel,
+)
+from kg.canon.jobs import profiles_for
 from kg.canon.lens import Lens, Vantage, consistently
 from kg.graph.store import Store
 from kg.model.answers import Answer, Context, Knowledge
@@ -42,7 +53,9 @@ class View:
         return self._read(lambda lens: scenes.scenes_at(lens, position))
 
     def speech(self, position: str | int) -> list[Speech]:
-        return self._read(lambda lens: scenes.speech(lens, (stop.id for stop in lens.outline.find(position))))
+        return self._read(
+            lambda lens: scenes.speech(lens, (stop.id for stop in scenes.stops_at(lens, position)))
+        )
 
     def entities(self, type: EntityType | None = None) -> list[Entity]:
         """Most-mentioned first."""
@@ -107,14 +120,23 @@ class View:
 
     def unknown_to(self, name: str, *, limit: int = 10) -> list[Fact]:
         """What the reader knows and a character does not, the weightiest first."""
-        return self._read(lambda lens: exposure.unknown_to(lens, name, limit=limit))
+        return self._read(lambda lens: exposure_secrets.unknown_to(lens, name, limit=limit))
 
-    def ask(self, question: str) -> Answer:
-        """Answer a question in plain words. Unless `spoiler_safe` was asked for, it is the author's view."""
+    def ask(self, question: str, *, llm: str | None = None) -> Answer:
+        """Answer a question in plain words. Unless `spoiler_safe` was asked for, it is the author's view.
+
+        With `llm`, that Ollama model sums the answer up in a first line.
+        """
         from kg.canon.asking.answering import ask
 
+        profiles = None if llm is None else profiles_for(llm)
         vantage = replace(self._vantage, spoiler_safe=bool(self._vantage.spoiler_safe))
-        return consistently(self._store, self._story, vantage, lambda lens: ask(lens, question))
+        answer = consistently(self._store, self._story, vantage, lambda lens: ask(lens, question))
+        if profiles is None:
+            return answer
+        from kg.canon.asking.wording import worded
+
+        return worded(answer, profiles)
 
     def context(
         self, text: str, *, character: str | None = None, budget: int = context.DEFAULT_BUDGET
@@ -130,7 +152,7 @@ class View:
 
     def dependencies(self, position: str | int) -> list[Dependency]:
         return self._read(
-            lambda lens: dependencies.dependencies_of(lens, (s.id for s in lens.outline.find(position)))
+            lambda lens: dependencies.dependencies_of(lens, (s.id for s in scenes.stops_at(lens, position)))
         )
 
     def export(self, *, character: str | None = None) -> dict[str, Any]:

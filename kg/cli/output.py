@@ -75,7 +75,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
     drawn = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for column in columns:
-        drawn.add_column(column, overflow="fold")
+        drawn.add_column(Text(_CONTROL.sub("", column)), overflow="fold")
     for row in rows:
         drawn.add_row(*(Text(_CONTROL.sub("", "" if cell is None else str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 2 * _WIDEST).print(drawn)

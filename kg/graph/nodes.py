@@ -134,6 +134,8 @@ class Entity(Loregraph):
     same_as = StringProperty()
     same_as_link = RelationshipTo("Entity", "SAME_AS")
     same_as_told = IntegerProperty()
+    # The decision that merged it, unless the text or the rules did.
+    same_as_decision = StringProperty()
     # The ids of those merged into it.
     members = ArrayProperty(StringProperty())
 
@@ -271,17 +273,32 @@ class Dependency(Told):
 class Conflict(Loregraph):
     facts = ArrayProperty(StringProperty(), required=True)
     facts_link = RelationshipTo("Fact", "BETWEEN")
+    certainty = StringProperty(required=True)
     # Where the reader learns that the two are about one entity.
     told = IntegerProperty(required=True)
     status = StringProperty(required=True)
 
 
 class MergeCandidate(Loregraph):
-    entities = ArrayProperty(StringProperty(), required=True)
+    """Two entities, or two wordings of facts, that are or may be one."""
+
+    kind = StringProperty(required=True)
+    entities = ArrayProperty(StringProperty())
     entities_link = RelationshipTo("Entity", "BETWEEN")
-    score = FloatProperty(required=True)
+    facts = ArrayProperty(StringProperty())
+    facts_link = RelationshipTo("Fact", "BETWEEN")
+    # The two names or wordings.
+    sides = ArrayProperty(StringProperty(), required=True)
+    subject = StringProperty()
+    score = FloatProperty()
     signals = JSONProperty()
+    certainty = StringProperty()
+    # The scene in which a character says that they are one.
+    reveal = StringProperty()
     status = StringProperty(required=True)
+    by = StringProperty()
+    at = DateTimeNeo4jFormatProperty()
+    reason = StringProperty()
 
 
 class Decision(Loregraph):
@@ -291,6 +308,10 @@ class Decision(Loregraph):
     revision = IntegerProperty(required=True)
     order = IntegerProperty(required=True)
     active = BooleanProperty(required=True)
+
+
+class Finding(Decision):
+    """What a language model found. It is kept as a decision is, but the author's beat it."""
 
 
 class Change(Loregraph):
@@ -307,3 +328,31 @@ class Change(Loregraph):
     # The entities that came out differently.
     affects = ArrayProperty(StringProperty())
     undoes = IntegerProperty()
+
+
+class Job(Loregraph):
+    """Long work with a language model. Its progress is no revision."""
+
+    story_link = RelationshipTo("Story", "WORKS_ON")
+    model = StringProperty(required=True)
+    status = StringProperty(required=True)
+    stages = ArrayProperty(StringProperty(), required=True)
+    stage = StringProperty(required=True)
+    started = DateTimeNeo4jFormatProperty(required=True)
+    # The run that last claimed it, that run's process, and its latest sign of life.
+    run = StringProperty()
+    process = JSONProperty()
+    beat = DateTimeNeo4jFormatProperty()
+    done = IntegerProperty()
+    total = IntegerProperty()
+    calls = IntegerProperty()
+    failures = IntegerProperty()
+    refused = IntegerProperty()
+    findings = IntegerProperty()
+    warning = StringProperty()
+
+
+class Reply(Loregraph):
+    """A model's reply that passed its checks. Its id is a hash of the model, the options and the prompt."""
+
+    text = StringProperty(required=True)

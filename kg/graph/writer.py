@@ -40,8 +40,8 @@ def difference(store: Store, story: StoryKey, rows: Iterable[Row]) -> Difference
 
 def commit(
     store: Store, story: StoryKey, change: Difference, *, records: Sequence[Row], withdrawn: Sequence[str]
-) -> dict[str, int]:
-    """Write the revision after `story.revision`, and count the edges that merging moved, by type.
+) -> None:
+    """Write the revision after `story.revision`.
 
     `records` are the nodes that no later draft replaces: decisions, drafts and the audit trail.
     """
@@ -59,7 +59,7 @@ def commit(
         if row.node in (nodes.Fact, nodes.Mention)
     }
 
-    def work(tx: Transaction) -> dict[str, int]:
+    def work(tx: Transaction) -> None:
         [claimed] = tx.run("write/next_revision", uid=story.uid, story=story.id, name=story.name)
         if (claimed["story"], claimed["revision"]) != (story.id, story.revision + 1):
             raise StaleRevisionError
@@ -73,9 +73,8 @@ def commit(
         _in_batches(tx, "write/delete", change.deleted)
         touched = {entity for row in unlinked + moved for entity in row["touched"]}
         tx.run("write/draw_edges", entities=sorted(touched.union(redrawn, entities)))
-        return {row["type"]: row["count"] for row in moved}
 
-    return store.write(work)
+    store.write(work)
 
 
 def _in_batches(tx: Transaction, query: str, rows: Sequence[object]) -> list[Record]:

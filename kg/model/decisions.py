@@ -1,12 +1,16 @@
 """The author's rulings on what was read. With entries, they are the decisions that outlive every draft."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from kg.model.entries import Anchor, AnyEntry, Model, Name, Text, Where, Who
+from kg.model.entries import Anchor, AnyEntry, EntityRef, Model, Name, Text, Where, Who
+from kg.model.findings import EntityFinding, FactFinding, SceneFinding
+from kg.model.likeness import DEFAULT_THRESHOLD
+from kg.model.verdicts import Certainty
 from kg.model.vocabulary import EntityType
 
 
@@ -97,6 +101,58 @@ class Attendance(Model):
     present: bool = True
 
 
+class Signed(Model):
+    """A ruling that is shown with who made it, when and why."""
+
+    by: str | None = None
+    at: datetime | None = None
+    reason: str | None = None
+
+
+class Merge(Signed):
+    kind: Literal["merge"] = "merge"
+    entity: Who
+    into: Who
+    reveal: Where | None = Field(default=None, description="Until here, the reader sees two entities.")
+
+
+class Rejection(Signed):
+    """Two entities are not one, and are never proposed or joined again."""
+
+    kind: Literal["rejection"] = "rejection"
+    entity: Who
+    other: Who
+
+
+class Split(Model):
+    """Some names of an entity, or its mentions in some scenes, or both at once, are somebody else."""
+
+    kind: Literal["split"] = "split"
+    entity: Who
+    # Those merged into it.
+    members: tuple[EntityRef, ...] = ()
+    new_id: Name
+    name: Name | None = None
+    aliases: tuple[Name, ...] = ()
+    scenes: tuple[Anchor, ...] = ()
+
+
+class FactRuling(Signed):
+    """Two wordings are one fact, or are not."""
+
+    kind: Literal["fact_ruling"] = "fact_ruling"
+    a: Wording
+    b: Wording
+    same: bool
+
+
+class ScanOptions(Model):
+    kind: Literal["scan_options"] = "scan_options"
+    threshold: Annotated[float, Field(gt=0, le=1)] = DEFAULT_THRESHOLD
+    limit: Annotated[int, Field(ge=0)] = 50
+    merge_from: Certainty = Certainty.MEDIUM
+
+
 Ruling = (
     EntityEdit
     | EntityRemoval
@@ -108,8 +164,13 @@ Ruling = (
     | Viewpoint
     | Speaker
     | Attendance
+    | Merge
+    | Rejection
+    | Split
+    | FactRuling
+    | ScanOptions
 )
-Body = Annotated[AnyEntry | Ruling, Field(discriminator="kind")]
+Body = Annotated[AnyEntry | Ruling | SceneFinding | EntityFinding | FactFinding, Field(discriminator="kind")]
 
 
 @dataclass(frozen=True, slots=True)

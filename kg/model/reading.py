@@ -6,7 +6,7 @@ Entities are named by a `key` that means something only within one `Reading`.
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from kg.model.vocabulary import Category, EntityType, Learned
+from kg.model.vocabulary import Category, EntityType, Learned, Origin
 
 
 class MentionKind(StrEnum):
@@ -105,6 +105,7 @@ class Claim:
     witnessed: bool = False
     # How sure the reader is of its reading; for a belief, how sure its holder is.
     confidence: float = 0.9
+    origin: Origin = Origin.READ
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,6 +47,8 @@ def test_every_example_runs(request, example):
             answer = api.http.post("/graphql", json=body).json()
             assert "errors" not in answer
             assert all(answer["data"].values())
+            if scan := answer["data"].get("scan"):
+                variables["candidate"] = scan["candidates"][0]["id"]
 
 
 def test_a_query_that_a_write_overtakes_is_run_again(library, own, monkeypatch):

@@ -76,7 +76,7 @@ def test_a_timeline_and_a_difference(story):
     assert sorted(texts(difference.ended)) == ["is Ilka's friend", "is dead", "is held by Ilka"]
     assert [entity.name for entity in difference.new_entities] == ["The Flood"]
     with pytest.raises(BadInputError, match="earlier one first"):
-        story.view(2).changes_since(4)
+        story.view(2, spoiler_safe=False).changes_since(4)
 
 
 def test_a_flashback_does_not_change_the_present(story):

@@ -46,6 +46,10 @@ class Assertion:
     def meaning(self) -> tuple[Question, bool]:
         return self.question, self.statement.negated
 
+    @property
+    def wording(self) -> str:
+        return plain_wording(self.statement.text)
+
     def fields(self) -> dict[str, Any]:
         """As the properties of a node."""
         said = self.statement
@@ -104,7 +108,7 @@ class Asserter:
                         asked,
                         spot.told,
                         when,
-                        Origin.READ,
+                        claim.origin,
                         spot,
                         claim.confidence,
                         claim,

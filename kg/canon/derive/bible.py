@@ -1,29 +1,37 @@
 """Derive every node of a story. The same ground always gives the same rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from kg.canon.derive.assertions import Asserter, Assertion
 from kg.canon.derive.beliefs import Minds, belief_rows, claim_rows, end_superseded, entered_beliefs
 from kg.canon.derive.cast import Cast
-from kg.canon.derive.conflicts import conflict_rows
 from kg.canon.derive.dependencies import Needs, dependency_rows, entered_needs
+from kg.canon.derive.equivalence import Equivalence
 from kg.canon.derive.facts import fact_rows, group_exactly, name_facts
+from kg.canon.derive.findings import add_findings
 from kg.canon.derive.identity import Identities, find_identities
+from kg.canon.derive.matching import Matching
 from kg.canon.derive.passages import passage_rows
 from kg.canon.derive.readings import read_story
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.scenes import set_stages, stage_rows
+from kg.canon.derive.scenes import Stage, set_stages, stage_rows
+from kg.canon.derive.splits import apply_split
 from kg.canon.derive.timeline import Timeline
 from kg.canon.ground import Ground
 from kg.graph import nodes
 from kg.graph.rows import Row
-from kg.model.decisions import WorldTime
+from kg.judges.facts import FactJudge
+from kg.model.decisions import Split, WorldTime
+from kg.model.findings import SceneFinding
 from kg.model.ids import content_id
+from kg.model.likeness import Dossier
+from kg.model.merging import FactTally
+from kg.model.moments import end_of
 from kg.model.progress import Progress
-from kg.model.reading import Reading, Voice
+from kg.model.reading import Reading, Statement, Voice
 from kg.model.text import listed
 from kg.model.vocabulary import EntityType
 
@@ -35,7 +43,6 @@ _ENTITY_LABELS = {
     EntityType.EVENT: nodes.Event,
     EntityType.LORE: nodes.Lore,
 }
-_CANDIDATE_SCORE = 0.75
 _LOST_SHOWN = 5
 
 
@@ -43,6 +50,21 @@ _LOST_SHOWN = 5
 class Bible:
     rows: list[Row]
     notices: list[str]
+    facts: FactTally
+    # What a language model could help with: unclear pairs of entities, and of each entity's facts.
+    open_matches: list[tuple[Dossier, Dossier]]
+    open_pairs: dict[str, list[tuple[Statement, Statement]]]
+    # The names of the entities that each scene mentions.
+    names: dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Tellings:
+    asserter: Asserter
+    narrated: list[Assertion]
+    entered: list[Assertion]
+    believed: list[Assertion]
+    said: list[Assertion]
 
 
 def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
@@ -50,23 +72,30 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
     timeline = Timeline(ground)
     reading = read_story(timeline, rulings, cache_folder, progress)
     progress.step("Building the bible")
+    add_findings(reading, timeline, rulings.of(SceneFinding))
+    for split in rulings.of(Split):
+        apply_split(reading, timeline, split)
     flashbacks = [index for index, scene in enumerate(reading.scenes) if scene.flashback]
     timeline.set_world_time(flashbacks, rulings.of(WorldTime))
     cast = Cast(reading, timeline, rulings, ground.name_uses)
-    identities = find_identities(reading, timeline, cast)
     stages = set_stages(reading, timeline, cast, rulings)
 
-    asserter = Asserter(timeline, cast, identities, rulings)
-    read = list(asserter.read(reading))
-    narrated = [a for a in _voiced(read, Voice.NARRATED) if not asserter.is_removed("fact", a)]
-    said = [a for a in _voiced(read, Voice.SAID) if not asserter.is_removed("claim", a)]
-    facts = group_exactly([*narrated, *asserter.entered_facts()], identities)
+    identities = find_identities(reading, timeline, cast, rulings)
+    told = _tellings(reading, Asserter(timeline, cast, identities, rulings))
+    matching = Matching(cast, identities, rulings)
+    if matching.run(reading, stages, told.narrated + told.entered, cache_folder, progress):
+        # Which question a statement answers depends on who is who.
+        told = _tellings(reading, Asserter(timeline, cast, identities, rulings))
+
+    exact = group_exactly(told.narrated + told.entered, identities)
+    equivalence = Equivalence(exact, cast, identities, rulings, FactJudge(cache_folder, progress))
+    facts = equivalence.facts
     name_facts(facts)
     facts_by_id = {key: fact for fact in facts for key in (fact.id, *(m.entry for m in fact.members)) if key}
 
-    minds = Minds(stages, cast, identities, asserter)
-    minds.follow([*narrated, *_voiced(read, Voice.BELIEVED), *said])
-    beliefs = minds.beliefs + entered_beliefs(rulings, timeline, cast, asserter, facts_by_id)
+    minds = Minds(stages, cast, identities, told.asserter)
+    minds.follow(told.narrated + told.believed + told.said)
+    beliefs = minds.beliefs + entered_beliefs(rulings, timeline, cast, told.asserter, facts_by_id)
     end_superseded(beliefs, rulings, timeline)
     needs = [
         *Needs(cast, facts, beliefs).of_story(stages, minds.recalls),
@@ -78,17 +107,37 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         *_entity_rows(cast, identities),
         *(row for stage in stages for row in (*stage_rows(stage, cast), *passage_rows(stage))),
         *fact_rows(facts, cast),
-        *claim_rows(said, stages, cast),
+        *claim_rows(told.said, stages, cast),
         *belief_rows(beliefs, cast),
         *dependency_rows(needs, rulings),
-        *conflict_rows(facts, identities),
-        *_candidate_rows(reading, cast, identities),
+        *equivalence.rows(),
+        *matching.rows(),
     ]
-    return Bible(rows, reading.notices + _lost_notices(timeline))
+    notices = reading.notices + _lost_notices(timeline)
+    names = {stage.scene.id: _names_in(stage, cast) for stage in stages}
+    return Bible(rows, notices, equivalence.tally(), matching.open_matches(), equivalence.open_pairs(), names)
 
 
-def _voiced(assertions: Sequence[Assertion], voice: Voice) -> list[Assertion]:
-    return [assertion for assertion in assertions if assertion.claim and assertion.claim.voice is voice]
+def _tellings(reading: Reading, asserter: Asserter) -> _Tellings:
+    by_voice = defaultdict(list)
+    for assertion in asserter.read(reading):
+        by_voice[assertion.claim.voice if assertion.claim else None].append(assertion)
+    return _Tellings(
+        asserter,
+        [one for one in by_voice[Voice.NARRATED] if not asserter.is_removed("fact", one)],
+        list(asserter.entered_facts()),
+        by_voice[Voice.BELIEVED],
+        [one for one in by_voice[Voice.SAID] if not asserter.is_removed("claim", one)],
+    )
+
+
+def _names_in(stage: Stage, cast: Cast) -> tuple[str, ...]:
+    """Only names that are told by then, or a model could word a fact with a later one."""
+    end = end_of(stage.scene.order)
+    members = (cast.members[key] for key in stage.mentioned_in(0, len(stage.scene.text)))
+    return tuple(
+        name for member in members for name, use in member.names.items() if use.uses and use.told <= end
+    )
 
 
 def _lost_notices(timeline: Timeline) -> list[str]:
@@ -126,12 +175,10 @@ def _source_rows(ground: Ground, timeline: Timeline) -> Iterator[Row]:
 
 
 def _entity_rows(cast: Cast, identities: Identities) -> Iterator[Row]:
-    absorbed = defaultdict(list)
-    for key in sorted(identities.links):
-        absorbed[identities.survivor(key)].append(key)
     for key, member in cast.members.items():
         link = identities.links.get(key)
-        names = dict.fromkeys(name for one in (key, *absorbed[key]) for name in cast.members[one].names)
+        absorbed = [] if link else identities.members(key)[1:]
+        names = dict.fromkeys(name for one in (key, *absorbed) for name in cast.members[one].names)
         yield Row(
             _ENTITY_LABELS[member.type],
             id=key,
@@ -145,25 +192,9 @@ def _entity_rows(cast: Cast, identities: Identities) -> Iterator[Row]:
             when=None if member.told is None else member.when,
             same_as=link and link.into,
             same_as_told=link and link.told,
-            members=absorbed[key] or None,
+            same_as_decision=link and link.decision,
+            members=absorbed or None,
         )
         for rank, (name, use) in enumerate(member.names.items()):
             alias = content_id("a", key, name)
             yield Row(nodes.Alias, id=alias, name=name, entity=key, told=use.told, rank=rank, uses=use.uses)
-
-
-def _candidate_rows(reading: Reading, cast: Cast, identities: Identities) -> Iterator[Row]:
-    seen = set()
-    for likeness in reading.likenesses:
-        pair = sorted({identities.survivor(key) for key in cast.ids_of((likeness.a, likeness.b))})
-        if len(pair) == 2 and likeness.score >= _CANDIDATE_SCORE and tuple(pair) not in seen:
-            seen.add(tuple(pair))
-            yield Row(
-                nodes.MergeCandidate,
-                id=content_id("k", *pair),
-                name=" / ".join(cast.members[key].name for key in pair),
-                entities=pair,
-                score=likeness.score,
-                signals={"name": likeness.reason},
-                status="pending",
-            )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Spot, Timeline
-from kg.model.decisions import EntityEdit, EntityRemoval
+from kg.model.decisions import EntityEdit, EntityRemoval, Split
 from kg.model.entries import EntityEntry, EntityRef, Who
 from kg.model.ids import IdSeries
 from kg.model.moments import ALWAYS, AUTHOR_ONLY
@@ -52,15 +52,19 @@ class Cast:
         self, reading: Reading, timeline: Timeline, rulings: Rulings, name_uses: Mapping[str, Counter[str]]
     ) -> None:
         self.members: dict[str, Member] = {}
+        self.unplaced = timeline.unplaced
         self._timeline = timeline
         self._by_name: dict[str, list[Member]] = defaultdict(list)
         self._series = IdSeries("e")
         entries = rulings.by_id(EntityEntry)
-        self._ids = self._add_read(reading, list(entries), name_uses)
+        splits = rulings.of(Split)
+        self._ids = self._add_read(reading, list(entries), [split.new_id for split in splits], name_uses)
         for key, entry in entries.items():
             self._enter(key, entry)
         for member in self.members.values():
             self._index(member, member.names)
+        for split in splits:
+            self._finish_split(split)
         for removal in rulings.of(EntityRemoval):
             if (found := self.find(removal.entity)) and found.id not in entries:
                 del self.members[found.id]
@@ -83,10 +87,10 @@ class Cast:
         votes: Counter[Member] = Counter()
         for rank, name in enumerate(names):
             for member in self._by_name.get(name_key(name), ()):
-                if member.id in self.members:
+                if member.id in self.members and name_key(name) in map(name_key, member.names):
                     votes[member] += 1 + (rank == 0)
-        # A renamed character keeps the author's decisions as long as it keeps its id.
-        return max(votes, key=lambda member: (votes[member], member is same_id), default=same_id)
+        # The id tells namesakes apart, and follows a character whose every name has changed.
+        return same_id if same_id in votes else max(votes, key=votes.__getitem__, default=same_id)
 
     def require(self, who: Who, told: int = AUTHOR_ONLY) -> Member:
         """What the author wrote of an entity keeps it in the bible, even when the text drops it."""
@@ -96,8 +100,9 @@ class Cast:
             kind = ref.type if ref else EntityType.CHARACTER
             names = ref.names if ref else (str(who),)
             key = ref.id if ref else self._series.next(kind.value, name_key(names[0]), avoid=self.members)
-            unplaced = self._timeline.unplaced
-            member = self.members[key] = Member(key, kind, {n: Name(unplaced) for n in names}, Origin.AUTHOR)
+            member = self.members[key] = Member(
+                key, kind, {n: Name(self.unplaced) for n in names}, Origin.AUTHOR
+            )
             self._index(member, names)
         first = member.names[member.name]
         if told != AUTHOR_ONLY and not any(use.uses for use in member.names.values()):
@@ -105,7 +110,11 @@ class Cast:
         return member
 
     def _add_read(
-        self, reading: Reading, entries: Sequence[str], name_uses: Mapping[str, Counter[str]]
+        self,
+        reading: Reading,
+        entries: Sequence[str],
+        split_off: Sequence[str],
+        name_uses: Mapping[str, Counter[str]],
     ) -> dict[str, str]:
         names = self._names_told(reading)
         ids = {
@@ -113,7 +122,8 @@ class Cast:
             for key, entity in reading.entities.items()
             if entity.known is not None and entity.known < len(entries)
         }
-        used = set(entries)
+        ids |= {key: key for key in split_off}
+        used = {*entries, *split_off}
         for _, key, old in sorted(_overlaps(names, name_uses)):
             if key not in ids and old not in used:
                 ids[key] = old
@@ -147,13 +157,30 @@ class Cast:
         given[entry.name].told = _earlier(given[entry.name].told, member.told)
         member.names = given | member.names
 
+    def _finish_split(self, split: Split) -> None:
+        """The reading's mentions have moved already. Names that only the author gave move here."""
+        source = self.find(split.entity)
+        if source and not split.scenes:
+            moved = {name_key(alias) for alias in split.aliases}
+            source.names = {
+                n: use for n, use in source.names.items() if name_key(n) not in moved
+            } or source.names
+        given = [*filter(None, [split.name]), *split.aliases]
+        if split.new_id not in self.members and given:
+            kind = source.type if source else EntityType.CHARACTER
+            self.members[split.new_id] = Member(split.new_id, kind, {}, Origin.AUTHOR)
+        if new := self.members.get(split.new_id):
+            missing = {name: Name(self.unplaced) for name in given}
+            first = {split.name: missing[split.name]} if split.name else {}
+            new.names = first | new.names | {n: use for n, use in missing.items() if n not in new.names}
+            self._index(new, new.names)
+
     def _edit(self, member: Member, edit: EntityEdit) -> None:
-        unplaced = self._timeline.unplaced
         member.type = edit.type or member.type
         for alias in edit.add_aliases:
-            member.names.setdefault(alias, Name(unplaced))
+            member.names.setdefault(alias, Name(self.unplaced))
         if edit.name:
-            member.names = {edit.name: Name(unplaced)} | member.names
+            member.names = {edit.name: Name(self.unplaced)} | member.names
         removed = {name_key(alias) for alias in edit.remove_aliases}
         member.names = {
             n: use for n, use in member.names.items() if name_key(n) not in removed
@@ -163,7 +190,7 @@ class Cast:
             member.synopsis = member.synopsis if edit.synopsis is None else edit.synopsis
             changed = {**member.properties, **edit.properties}
             member.properties = {name: value for name, value in changed.items() if value is not None}
-            member.told = unplaced
+            member.told = self.unplaced
 
     def _index(self, member: Member, names: Iterable[str]) -> None:
         for key in map(name_key, names):

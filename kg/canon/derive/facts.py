@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.identity import Identities
-from kg.canon.derive.questions import RELATIONSHIPS, UNKNOWN
+from kg.canon.derive.questions import ONE_VALUE, RELATIONSHIPS, UNKNOWN
 from kg.canon.terms import term_line
 from kg.graph import nodes
 from kg.graph.rows import Row
@@ -44,7 +44,8 @@ class FactGroup:
     @property
     def lasting(self) -> bool:
         ruled = next((member.lasting for member in self.members if member.lasting is not None), None)
-        changeable = self.first.statement.category in _CHANGEABLE or self.first.until is not None
+        passing = self.first.statement.category in _CHANGEABLE and self.first.question.slot not in ONE_VALUE
+        changeable = passing or self.first.until is not None
         return not changeable if ruled is None else ruled
 
 
@@ -53,7 +54,7 @@ def told_order(assertion: Assertion) -> tuple[bool, int]:
 
 
 def group_exactly(assertions: Iterable[Assertion], identities: Identities) -> list[FactGroup]:
-    """Join what answers the same question the same way. Each stay in a state is a fact of its own."""
+    """Join what is worded the same. Each stay in a state is a fact of its own."""
     alike: dict[Hashable, list[Assertion]] = defaultdict(list)
     states: dict[Hashable, list[Assertion]] = defaultdict(list)
     for assertion in assertions:
@@ -62,7 +63,9 @@ def group_exactly(assertions: Iterable[Assertion], identities: Identities) -> li
             states[subject, assertion.state].append(assertion)
         else:
             # What the author gave an end is that one stretch of time, and joins nothing else.
-            alike[subject, assertion.meaning, assertion.until and assertion.entry].append(assertion)
+            alike[subject, assertion.meaning, assertion.wording, assertion.until and assertion.entry].append(
+                assertion
+            )
     groups = [
         FactGroup(members, until=members[0].until.when if members[0].until else None)
         for members in alike.values()

@@ -1,27 +1,58 @@
 """Which entities are one, and from where the reader knows it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 
 from kg.canon.derive.cast import Cast
+from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Spot, Timeline
-from kg.model.moments import BACKGROUND
+from kg.model.decisions import Merge, Rejection, Split
+from kg.model.likeness import Match
+from kg.model.moments import BACKGROUND, END
 from kg.model.reading import Reading, Voice
+from kg.model.text import shorten
+
+THE_TEXT = "the text"
+THE_RULES = "the rules"
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
     into: str
-    told: int
+    told: int = BACKGROUND
+    by: str | None = None
+    reason: str | None = None
+    at: datetime | None = None
+    decision: str | None = None
+    match: Match | None = None
 
 
 class Identities:
     def __init__(self) -> None:
         self.links: dict[str, Link] = {}
+        self._absorbed: dict[str, list[str]] = defaultdict(list)
+        self._apart: dict[str, set[str]] = defaultdict(set)
 
-    def join(self, absorbed: str, into: str, told: int = BACKGROUND) -> None:
-        absorbed = self.survivor(absorbed)
-        if absorbed != self.survivor(into):
-            self.links[absorbed] = Link(into, told)
+    def keep_apart(self, one: str, other: str) -> None:
+        self._apart[one].add(other)
+        self._apart[other].add(one)
+
+    def may_join(self, one: str, other: str) -> bool:
+        """They are two, and the author has parted none of the one's members from any of the other's."""
+        others = set(self.members(other))
+        return one not in others and not any(self._apart[member] & others for member in self.members(one))
+
+    def join(self, entity: str, link: Link) -> None:
+        absorbed, survivor = self.survivor(entity), self.survivor(link.into)
+        if absorbed != survivor:
+            self.links[absorbed] = link
+            self._absorbed[survivor] += [absorbed, *self._absorbed.pop(absorbed, ())]
+
+    def members(self, entity: str) -> list[str]:
+        """All that are one with it, the survivor first."""
+        survivor = self.survivor(entity)
+        return [survivor, *sorted(self._absorbed.get(survivor, ()))]
 
     def survivor(self, entity: str) -> str:
         while entity in self.links:
@@ -36,22 +67,43 @@ class Identities:
 
     def revealed(self, one: str, other: str) -> int:
         """Where the reader learns that two merged entities are one."""
-        apart = self._path(one).keys() ^ self._path(other).keys()
-        return max((self.links[entity].told for entity in apart), default=BACKGROUND)
+        between = self._path(one) ^ self._path(other)
+        return max((self.links[entity].told for entity in between), default=BACKGROUND)
 
-    def _path(self, entity: str) -> dict[str, Link]:
-        path = {}
+    def _path(self, entity: str) -> set[str]:
+        path = set()
         while entity in self.links:
-            path[entity] = self.links[entity]
-            entity = path[entity].into
+            path.add(entity)
+            entity = self.links[entity].into
         return path
 
 
-def find_identities(reading: Reading, timeline: Timeline, cast: Cast) -> Identities:
+def find_identities(reading: Reading, timeline: Timeline, cast: Cast, rulings: Rulings) -> Identities:
+    """The author's merges, and then those that the narration states and the author has not rejected."""
     identities = Identities()
+    for rejection in rulings.of(Rejection):
+        one, other = cast.find(rejection.entity), cast.find(rejection.other)
+        if one and other:
+            identities.keep_apart(one.id, other.id)
+    for split in rulings.of(Split):
+        if source := cast.find(split.entity):
+            identities.keep_apart(source.id, split.new_id)
+    for key, merge in rulings.by_id(Merge).items():
+        absorbed, into = cast.find(merge.entity), cast.find(merge.into)
+        if absorbed and into:
+            spot = timeline.find(merge.reveal)
+            # With its scene cut, the reveal has not been told at any position.
+            told = spot.told if spot else END if merge.reveal else BACKGROUND
+            identities.join(absorbed.id, Link(into.id, told, merge.by, merge.reason, merge.at, key))
     for scene, found in zip(timeline.scenes, reading.scenes, strict=True):
         for reveal in found.reveals:
             guise, true_self = cast.id_of(reveal.guise), cast.id_of(reveal.true_self)
-            if reveal.voice is Voice.NARRATED and guise and true_self:
-                identities.join(guise, true_self, Spot(scene, reveal.start).told)
+            if (
+                reveal.voice is Voice.NARRATED
+                and guise
+                and true_self
+                and identities.may_join(guise, true_self)
+            ):
+                spot = Spot(scene, reveal.start, reveal.end)
+                identities.join(guise, Link(true_self, spot.told, THE_TEXT, shorten(spot.quote or "", 200)))
     return identities

@@ -13,14 +13,23 @@ M = TypeVar("M", bound=Model)
 class Rulings:
     def __init__(self, decisions: Iterable[Decision]) -> None:
         self._by_kind: dict[type[Model], dict[str, Any]] = defaultdict(dict)
-        for decision in decisions:
+        self._turns: dict[int, int] = {}
+        for turn, decision in enumerate(decisions):
             body = decision.body
+            self._turns[id(body)] = turn
             # A later entry with the same id replaces the earlier one.
             key = body.id if isinstance(body, Entry) and body.id else decision.id
             self._by_kind[type(body)][key] = body
             if isinstance(body, EntryRemoval):
                 for standing in self._by_kind.values():
                     standing.pop(body.entry, None)
+
+    def came_after(self, body: Model, other: Model) -> bool:
+        return self._turns[id(body)] > self._turns[id(other)]
+
+    def latest(self, kind: type[M]) -> M:
+        """Of a kind whose fields all have defaults."""
+        return next(reversed(self.of(kind)), None) or kind()
 
     def of(self, kind: type[M]) -> list[M]:
         return list(self.by_id(kind).values())

@@ -1,0 +1,255 @@
+"""Merge facts that mean the same, and find those that cannot both be true."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from kg.canon.derive.cast import Cast
+from kg.canon.derive.facts import FactGroup, told_order
+from kg.canon.derive.identity import THE_RULES, Identities
+from kg.canon.derive.questions import YES, plain_wording
+from kg.canon.derive.rulings import Rulings
+from kg.graph import nodes
+from kg.graph.rows import Row
+from kg.judges.facts import FactJudge
+from kg.model.decisions import FactRuling, ScanOptions, Wording
+from kg.model.findings import FactFinding
+from kg.model.ids import content_id
+from kg.model.merging import CandidateKind, FactTally, Status
+from kg.model.reading import Statement
+from kg.model.verdicts import Certainty, Relation, Verdict
+
+# Two exact groups, as indexes, the lower first.
+Pair = tuple[int, int]
+
+_SAME_ANSWER = Verdict(Relation.EQUIVALENT, Certainty.HIGH, "they say the same")
+_OTHER_ENTITIES = Verdict(Relation.COMPATIBLE, Certainty.HIGH, "they are about different entities")
+_PAST = ("was", "were", "had")
+
+
+@dataclass(frozen=True, slots=True)
+class _Judged:
+    verdict: Verdict
+    by: str = THE_RULES
+
+
+class Equivalence:
+    """Works on groups that are worded the same, and leaves `facts`: those groups, merged by meaning."""
+
+    def __init__(
+        self,
+        exact: Sequence[FactGroup],
+        cast: Cast,
+        identities: Identities,
+        rulings: Rulings,
+        judge: FactJudge,
+    ) -> None:
+        self._exact = exact
+        self._cast = cast
+        self._identities = identities
+        self._judge = judge
+        self._findings = {frozenset((found.a, found.b)): found for found in rulings.of(FactFinding)}
+        self._judged: dict[Pair, _Judged] = {}
+        self._by_subject: dict[str, list[int]] = defaultdict(list)
+        for index, group in enumerate(exact):
+            if not group.first.state and not group.first.until:
+                self._by_subject[identities.survivor(group.subject)].append(index)
+        self._ruled = {
+            pair: ruling for ruling in rulings.of(FactRuling) for pair in self._pairs_meant(ruling)
+        }
+        self._clusters = {index: [index] for index in range(len(exact))}
+        self._joined: list[Pair] = []
+        self._ask([*self._shortlist(), *self._same_question()])
+        self._merge(rulings.latest(ScanOptions).merge_from)
+        self._facts = {
+            cluster[0]: FactGroup(
+                sorted((m for index in cluster for m in exact[index].members), key=told_order),
+                until=exact[cluster[0]].until,
+            )
+            for index, cluster in self._clusters.items()
+            if index == cluster[0]
+        }
+        self.facts = list(self._facts.values())
+
+    def tally(self) -> FactTally:
+        decisive = (j.verdict for j in self._judged.values() if j.verdict.relation is not Relation.COMPATIBLE)
+        counts = Counter(verdict.certainty for verdict in decisive)
+        return FactTally(
+            len(self._exact), len(self.facts), {c: counts[c] for c in Certainty}, self._judge.nli_calls
+        )
+
+    def open_pairs(self) -> dict[str, list[tuple[Statement, Statement]]]:
+        found = defaultdict(list)
+        for (a, b), judged in self._judged.items():
+            if (
+                not judged.verdict.settled
+                and (a, b) not in self._ruled
+                and self._fact(a) is not self._fact(b)
+            ):
+                found[self._identities.survivor(self._exact[a].subject)].append(
+                    (self._said(a), self._said(b))
+                )
+        return dict(found)
+
+    def rows(self) -> Iterator[Row]:
+        """Call it once the facts have their ids."""
+        rows = [*self._conflict_rows(), *self._candidate_rows()]
+        return iter({row.values["id"]: row for row in reversed(rows)}.values())
+
+    def _shortlist(self) -> Iterator[Pair]:
+        lists = list(self._by_subject.values())
+        if any(len(indexes) > 1 for indexes in lists):
+            found = self._judge.shortlist([[self._said(index) for index in indexes] for indexes in lists])
+            yield from (
+                (indexes[a], indexes[b])
+                for indexes, pairs in zip(lists, found, strict=True)
+                for a, b in pairs
+            )
+
+    def _same_question(self) -> Iterator[Pair]:
+        rivals: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for index in sorted(index for indexes in self._by_subject.values() for index in indexes):
+            asked = self._exact[index].first.question
+            rivals[self._identities.survivor(asked.topic or ""), asked.slot].append(index)
+        return (pair for indexes in rivals.values() for pair in combinations(indexes, 2))
+
+    def _ask(self, pairs: Iterable[Pair]) -> None:
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._judged]
+        self._judged |= {pair: _Judged(verdict) for pair in new if (verdict := self._by_entities(*pair))}
+        unruled = [pair for pair in new if pair not in self._judged]
+        verdicts = self._judge.judge([(self._said(a), self._said(b)) for a, b in unruled]) if unruled else []
+        for (a, b), verdict in zip(unruled, verdicts, strict=True):
+            found = self._findings.get(frozenset((self._said(a).text, self._said(b).text)))
+            # A model settles only what is open, and never joins what may contradict.
+            if found and not verdict.settled:
+                overruled = (
+                    verdict.relation is Relation.CONTRADICTORY and found.relation is Relation.EQUIVALENT
+                )
+                relation = Relation.COMPATIBLE if overruled else found.relation
+                self._judged[a, b] = _Judged(Verdict(relation, found.certainty, found.reason), found.model)
+            else:
+                self._judged[a, b] = _Judged(verdict)
+
+    def _by_entities(self, a: int, b: int) -> Verdict | None:
+        """What follows from knowing which entities the words stand for, which the judge does not."""
+        one, other = self._exact[a].first, self._exact[b].first
+        who = self._identities.survivor
+        same_subject = who(one.subject or "") == who(other.subject or "")
+        asked, also_asked = one.question, other.question
+        if (who(asked.topic or ""), asked.slot) != (who(also_asked.topic or ""), also_asked.slot):
+            return None
+        denied = one.statement.negated, other.statement.negated
+        if who(asked.answer) != who(also_asked.answer):
+            between_entities = asked.answer in self._cast.members and also_asked.answer in self._cast.members
+            if any(denied) or asked.answer == YES or not between_entities:
+                return None if same_subject else _OTHER_ENTITIES
+            return Verdict(Relation.CONTRADICTORY, Certainty.HIGH, f"{asked.slot} differs")
+        if one.wording.startswith(_PAST) != other.wording.startswith(_PAST):
+            return None if same_subject else _OTHER_ENTITIES
+        if denied[0] != denied[1]:
+            return Verdict(Relation.CONTRADICTORY, Certainty.HIGH, "one denies the other")
+        if not same_subject:
+            return _OTHER_ENTITIES
+        return _SAME_ANSWER if one.other or other.other or one.wording == other.wording else None
+
+    def _merge(self, least: Certainty) -> None:
+        for pair, ruling in self._ruled.items():
+            if ruling.same and self._may_share(*pair):
+                self._join(*pair)
+        likely = [pair for pair in self._judged if self._is_equivalent(pair, least)]
+        for a, b in sorted(
+            likely, key=lambda pair: (list(Certainty).index(self._judged[pair].verdict.certainty), pair)
+        ):
+            if self._clusters[a] is not self._clusters[b]:
+                # Every wording must agree with every other, so that a chain of likeness joins no strangers.
+                across = [(min(pair), max(pair)) for pair in product(self._clusters[a], self._clusters[b])]
+                self._ask(across)
+                if all(self._is_equivalent(pair, Certainty.LOW) for pair in across):
+                    self._join(a, b)
+
+    def _is_equivalent(self, pair: Pair, least: Certainty) -> bool:
+        verdict = self._judged[pair].verdict
+        said = verdict.relation is Relation.EQUIVALENT and verdict.certainty.reaches(least)
+        others = {self._identities.survivor(key) for index in pair if (key := self._exact[index].first.other)}
+        return said and pair not in self._ruled and len(others) < 2 and self._may_share(*pair)
+
+    def _may_share(self, a: int, b: int) -> bool:
+        """One fact for a disguise and its wearer would give the disguise away."""
+        return self._identities.openly(self._exact[a].subject) == self._identities.openly(
+            self._exact[b].subject
+        )
+
+    def _join(self, a: int, b: int) -> None:
+        if self._clusters[a] is not self._clusters[b]:
+            both = sorted(self._clusters[a] + self._clusters[b])
+            self._clusters |= dict.fromkeys(both, both)
+            self._joined.append((a, b))
+
+    def _pairs_meant(self, ruling: FactRuling) -> Iterator[Pair]:
+        return (
+            (min(pair), max(pair))
+            for pair in product(self._worded(ruling.a), self._worded(ruling.b))
+            if pair[0] != pair[1]
+        )
+
+    def _worded(self, wording: Wording) -> list[int]:
+        member = self._cast.find(wording.entity)
+        indexes = self._by_subject.get(self._identities.survivor(member.id), []) if member else []
+        return [index for index in indexes if self._exact[index].first.wording == plain_wording(wording.text)]
+
+    def _conflict_rows(self) -> Iterator[Row]:
+        for (a, b), judged in sorted(self._judged.items()):
+            verdict, facts = judged.verdict, (self._fact(a), self._fact(b))
+            varies = any(member.lasting is False for fact in facts for member in fact.members)
+            clash = verdict.relation is Relation.CONTRADICTORY and verdict.certainty.reaches(Certainty.MEDIUM)
+            if clash and not varies and facts[0] is not facts[1]:
+                one, other = sorted(facts, key=lambda fact: (told_order(fact.first), fact.id))
+                sides = (one.subject, other.subject)
+                if self._identities.survivor(one.subject) != self._identities.survivor(other.subject):
+                    sides = (one.first.question.topic or "", other.first.question.topic or "")
+                yield Row(
+                    nodes.Conflict,
+                    id=content_id("x", one.id, other.id),
+                    name=verdict.reason,
+                    facts=[one.id, other.id],
+                    certainty=verdict.certainty.value,
+                    told=self._identities.revealed(*sides),
+                    status="open",
+                )
+
+    def _candidate_rows(self) -> Iterator[Row]:
+        for pair, ruling in self._ruled.items():
+            status = Status.MERGED if ruling.same else Status.REJECTED
+            yield self._candidate(pair, status, by=ruling.by, at=ruling.at, reason=ruling.reason)
+        joined = set(self._joined)
+        for pair, judged in sorted(self._judged.items()):
+            apart = self._fact(pair[0]) is not self._fact(pair[1])
+            if pair not in self._ruled and (
+                pair in joined or (apart and self._is_equivalent(pair, Certainty.LOW))
+            ):
+                status, by = (Status.PENDING, None) if apart else (Status.MERGED, judged.by)
+                yield self._candidate(pair, status, by=by, reason=judged.verdict.reason)
+
+    def _candidate(self, pair: Pair, status: Status, **more: object) -> Row:
+        sides = [self._said(index).text for index in pair]
+        subject = self._identities.survivor(self._exact[pair[0]].subject)
+        judged = self._judged.get(pair)
+        return Row(
+            nodes.MergeCandidate,
+            id=content_id("k", subject, *sorted(sides)),
+            name=" / ".join(sides),
+            kind=CandidateKind.FACT.value,
+            facts=list(dict.fromkeys(self._fact(index).id for index in pair)),
+            sides=sides,
+            subject=subject,
+            certainty=judged.verdict.certainty.value if judged else None,
+            status=status.value,
+            **more,
+        )
+
+    def _fact(self, index: int) -> FactGroup:
+        return self._facts[self._clusters[index][0]]
+
+    def _said(self, index: int) -> Statement:
+        return self._exact[index].first.statement

@@ -1,0 +1,225 @@
+"""Look for entities that are one: merge the clear cases, and list the rest for review."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from kg.canon.derive.assertions import Assertion
+from kg.canon.derive.cast import Cast
+from kg.canon.derive.identity import THE_RULES, Identities, Link
+from kg.canon.derive.questions import RELATIONSHIPS
+from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.scenes import Stage
+from kg.canon.derive.timeline import Spot
+from kg.graph import nodes
+from kg.graph.rows import Row
+from kg.judges.entities import scan
+from kg.model.decisions import EntityEdit, Rejection, ScanOptions
+from kg.model.entries import EntityEntry
+from kg.model.findings import EntityFinding
+from kg.model.ids import content_id
+from kg.model.likeness import Dossier, Lead, Match
+from kg.model.merging import CandidateKind, Status
+from kg.model.moments import BACKGROUND
+from kg.model.progress import Progress
+from kg.model.reading import Reading, Voice
+from kg.model.text import shorten
+from kg.model.vocabulary import Origin
+
+_STATED_SCORE = 0.85
+
+
+class Matching:
+    def __init__(self, cast: Cast, identities: Identities, rulings: Rulings) -> None:
+        self._cast = cast
+        self._identities = identities
+        self._rulings = rulings
+        self._dossiers: dict[str, Dossier] = {}
+        self._pending: dict[frozenset[str], Match] = {}
+        self._reveals: dict[frozenset[str], Spot] = {}
+        self._findings: dict[frozenset[str], EntityFinding] = {}
+
+    def run(
+        self,
+        reading: Reading,
+        stages: Sequence[Stage],
+        facts: Iterable[Assertion],
+        folder: Path,
+        progress: Progress,
+    ) -> bool:
+        """Whether any entities were merged."""
+        links = len(self._identities.links)
+        options = self._rulings.latest(ScanOptions)
+        self._dossiers = {d.id: d for d in _dossiers(self._cast, self._identities, stages, facts)}
+        leads = [lead for lead in self._leads(reading, stages) if lead.a != lead.b]
+        matches = scan(
+            list(self._dossiers.values()),
+            leads,
+            threshold=options.threshold,
+            cache_folder=folder,
+            progress=progress,
+        )
+        for match in matches:
+            if match.clear:
+                strongest = max(match.signals, key=lambda signal: signal.strength)
+                self._join(match.a, match.b, THE_RULES, strongest.reason, match)
+        self._follow_findings()
+        for match in matches:
+            pair = self._pair(match.a, match.b)
+            wanted = match.score >= options.threshold and len(self._pending) < options.limit
+            if wanted and self._identities.may_join(match.a, match.b):
+                self._pending.setdefault(pair, match)
+        return len(self._identities.links) > links
+
+    def open_matches(self) -> list[tuple[Dossier, Dossier]]:
+        """The pending pairs that no model has been asked about."""
+        unasked = (match for pair, match in self._pending.items() if pair not in self._findings)
+        return [(self._dossiers[match.a], self._dossiers[match.b]) for match in unasked]
+
+    def rows(self) -> Iterator[Row]:
+        rows = {}
+        for rejection in self._rulings.of(Rejection):
+            one, other = self._cast.find(rejection.entity), self._cast.find(rejection.other)
+            if one and other and one is not other:
+                signed = {"by": rejection.by, "at": rejection.at, "reason": rejection.reason}
+                rows[frozenset((one.id, other.id))] = self._row(
+                    one.id, other.id, Status.REJECTED, None, **signed
+                )
+        for absorbed, link in self._identities.links.items():
+            signed = {"by": link.by, "at": link.at, "reason": link.reason}
+            rows[frozenset((link.into, absorbed))] = self._row(
+                link.into, absorbed, Status.MERGED, link.match, **signed
+            )
+        for pair, match in self._pending.items():
+            # A model's "no" is shown, but only the author takes a pair off the list.
+            finding, reveal = self._findings.get(pair), self._reveals.get(pair)
+            doubt = f"{finding.model} thinks not: {finding.reason}" if finding else None
+            rows[pair] = self._row(
+                *self._by_weight(*pair),
+                Status.PENDING,
+                match,
+                reason=doubt,
+                reveal=reveal.scene.id if reveal else None,
+            )
+        return iter(rows.values())
+
+    def _leads(self, reading: Reading, stages: Sequence[Stage]) -> Iterator[Lead]:
+        def ids(*keys: str) -> list[str]:
+            return [self._identities.survivor(key) for key in self._cast.ids_of(keys)]
+
+        for likeness in reading.likenesses:
+            if len(pair := ids(likeness.a, likeness.b)) == 2:
+                yield Lead(pair[0], pair[1], likeness.score, likeness.reason)
+        for stage, found in zip(stages, reading.scenes, strict=True):
+            for reveal in found.reveals:
+                if (
+                    reveal.voice is not Voice.NARRATED
+                    and len(pair := ids(reveal.guise, reveal.true_self)) == 2
+                ):
+                    spot = self._reveals.setdefault(
+                        frozenset(pair), Spot(stage.scene, reveal.start, reveal.end)
+                    )
+                    yield Lead(pair[0], pair[1], _STATED_SCORE, shorten(spot.quote or "", 200), stated=True)
+
+    def _follow_findings(self) -> None:
+        for finding in self._rulings.of(EntityFinding):
+            one, other = self._cast.find(finding.a), self._cast.find(finding.b)
+            if not one or not other or one.type is not other.type:
+                continue
+            if not finding.same:
+                self._findings[self._pair(one.id, other.id)] = finding
+            elif self._join(one.id, other.id, finding.model, finding.reason, None) and finding.synopsis:
+                self._refine_synopsis(one.id, finding)
+
+    def _refine_synopsis(self, entity: str, finding: EntityFinding) -> None:
+        members = [self._cast.members[key] for key in self._identities.members(entity)]
+        written: list[EntityEntry | EntityEdit] = [
+            e for e in self._rulings.of(EntityEntry) if self._cast.find(e.id or "") in members
+        ]
+        written += [edit for edit in self._rulings.of(EntityEdit) if self._cast.find(edit.entity) in members]
+        if not any(body.synopsis and self._rulings.came_after(body, finding) for body in written):
+            for member in members:
+                member.synopsis = None
+            # It draws on the whole book.
+            members[0].synopsis, members[0].told = finding.synopsis, self._cast.unplaced
+
+    def _join(self, one: str, other: str, by: str, reason: str, match: Match | None) -> bool:
+        if not self._identities.may_join(one, other):
+            return False
+        into, absorbed = self._by_weight(one, other)
+        reveal = self._reveals.get(self._pair(one, other))
+        self._identities.join(
+            absorbed, Link(into, reveal.told if reveal else BACKGROUND, by, reason, match=match)
+        )
+        return True
+
+    def _by_weight(self, one: str, other: str) -> list[str]:
+        """The more mentioned survives, or else the one with the fuller name."""
+
+        def weight(key: str) -> tuple[int, int, str]:
+            dossier = self._dossiers.get(key)
+            return -(dossier.mentions if dossier else 0), -len(self._cast.members[key].name), key
+
+        return sorted(self._pair(one, other), key=weight)
+
+    def _pair(self, one: str, other: str) -> frozenset[str]:
+        return frozenset(map(self._identities.survivor, (one, other)))
+
+    def _row(self, a: str, b: str, status: Status, match: Match | None, **more: object) -> Row:
+        names = [self._cast.members[key].name for key in (a, b)]
+        return Row(
+            nodes.MergeCandidate,
+            id=content_id("k", *sorted((a, b))),
+            name=" / ".join(names),
+            kind=CandidateKind.ENTITY.value,
+            entities=[a, b],
+            sides=names,
+            score=round(match.score, 3) if match else None,
+            signals=[asdict(signal) for signal in match.signals] if match else None,
+            status=status.value,
+            **more,
+        )
+
+
+def _dossiers(
+    cast: Cast, identities: Identities, stages: Sequence[Stage], facts: Iterable[Assertion]
+) -> Iterator[Dossier]:
+    who = identities.survivor
+    mentions: dict[str, Counter[str]] = defaultdict(Counter)
+    present: dict[str, set[str]] = defaultdict(set)
+    talks: dict[str, Counter[str]] = defaultdict(Counter)
+    for stage in stages:
+        for _, _, entity in stage.mentions:
+            mentions[who(entity)][stage.scene.id] += 1
+        for entity in stage.presence:
+            present[who(entity)].add(stage.scene.id)
+        for line in stage.lines:
+            if line.speaker and line.addressee:
+                talks[who(line.speaker)][who(line.addressee)] += 1
+                talks[who(line.addressee)][who(line.speaker)] += 1
+    stated: dict[str, list[Assertion]] = defaultdict(list)
+    bonds: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for fact in facts:
+        subject, said = who(fact.subject or ""), fact.statement
+        stated[subject].append(fact)
+        if fact.other and said.attribute in RELATIONSHIPS and not said.negated:
+            role = said.value or str(said.attribute)
+            bonds[subject].add((role, who(fact.other)))
+            bonds[who(fact.other)].add((f"has {role}", subject))
+    for key in [key for key in cast.members if key not in identities.links]:
+        members = [cast.members[member] for member in identities.members(key)]
+        yield Dossier(
+            key,
+            members[0].type,
+            tuple(dict.fromkeys(name for member in members for name in member.names)),
+            any(member.origin is Origin.AUTHOR for member in members),
+            next(filter(None, (member.gender for member in members)), None),
+            " ".join(filter(None, (member.synopsis for member in members))) or None,
+            tuple(dict.fromkeys(fact.statement for fact in stated[key])),
+            mentions[key].total(),
+            frozenset(mentions[key]),
+            frozenset(present[key]),
+            tuple(sorted(talks[key].items())),
+            frozenset(bonds[key]),
+        )
