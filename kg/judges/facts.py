@@ -17,7 +17,7 @@ from kg.model.reading import Statement
 from kg.model.verdicts import Certainty, Relation, Verdict
 
 # Raise it with any change that can alter a verdict, or cached ones will stand.
-RULES_VERSION = 2
+RULES_VERSION = 3
 _PAIRS_BETWEEN_SAVES = 128
 
 _Pair = tuple[Wording, Wording]
