@@ -9,10 +9,14 @@ BIN := .venv/bin
 endif
 INSTALLED := .venv/installed
 
-.PHONY: test lint demo constraints
+.PHONY: test test-ollama lint demo constraints
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest $(ARGS)
+
+# Downloads Ollama and a small model the first time.
+test-ollama: $(INSTALLED)
+	$(BIN)/python -m pytest -m ollama tests/ollama $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from kg.canon.caches import clear_caches
+from kg.canon.jobs import profiles_for
 from kg.canon.story import Story
 from kg.graph.migrations import migrate
 from kg.graph.store import Store
@@ -20,6 +21,7 @@ from kg.runtime.connection import find_database
 
 if TYPE_CHECKING:
     from kg.canon.importing import Incoming
+    from kg.judges.ollama.profiles import Profiles
 
 AnyPath = str | PathLike[str]
 
@@ -68,13 +70,22 @@ class Library:
         )
 
     def import_files(
-        self, paths: AnyPath | Iterable[AnyPath], *, story: str | None = None, source: str | None = None
+        self,
+        paths: AnyPath | Iterable[AnyPath],
+        *,
+        story: str | None = None,
+        source: str | None = None,
+        llm: str | None = None,
     ) -> ImportReport:
-        """Import a manuscript or story file. Importing again makes a new draft of `source`."""
+        """Import a manuscript or story file. Importing again makes a new draft of `source`.
+
+        With `llm`, that Ollama model then reads the story too. If it fails, the import stands.
+        """
         from kg.canon.importing import load_paths
 
+        profiles = None if llm is None else profiles_for(llm)
         many = [paths] if isinstance(paths, str | PathLike) else paths
-        return self._import(load_paths([Path(path) for path in many]), story, source)
+        return self._import(load_paths([Path(path) for path in many]), story, source, profiles)
 
     def import_data(
         self,
@@ -83,25 +94,25 @@ class Library:
         story: str,
         source: str | None = None,
         name: str = "manuscript.md",
+        llm: str | None = None,
     ) -> ImportReport:
         """Import a file's content, whose format `name` gives, or a story file as a dictionary."""
         from kg.canon.importing import load_data
 
-        return self._import(load_data(name, data), story, source)
+        profiles = None if llm is None else profiles_for(llm)
+        return self._import(load_data(name, data), story, source, profiles)
 
-    def import_each(self, folder: AnyPath) -> Iterator[EachResult]:
+    def import_each(self, folder: AnyPath, *, llm: str | None = None) -> Iterator[EachResult]:
         """One story for each file or subfolder, named after it. A bad one does not stop the rest."""
-        from kg.canon.importing import import_story, is_imported, load_paths, stories_in
+        from kg.canon.importing import is_imported, load_paths, stories_in
 
+        profiles = None if llm is None else profiles_for(llm)
         for path, name in stories_in(Path(folder)):
             try:
                 incoming = load_paths([path])
-                done = is_imported(self._store, name, incoming)
-                yield EachResult(
-                    path,
-                    name,
-                    None if done else import_story(self._store, name, incoming, progress=self._progress),
-                )
+                # A model may have yet to read a story that is imported already.
+                done = profiles is None and is_imported(self._store, name, incoming)
+                yield EachResult(path, name, None if done else self._import(incoming, name, None, profiles))
             except BadInputError as error:
                 yield EachResult(path, name, error=error)
 
@@ -122,12 +133,16 @@ class Library:
     ) -> None:
         self.close()
 
-    def _import(self, incoming: "Incoming", story: str | None, source: str | None) -> ImportReport:
+    def _import(
+        self, incoming: "Incoming", story: str | None, source: str | None, profiles: "Profiles | None"
+    ) -> ImportReport:
         from kg.canon.importing import import_story
 
         if story is None:
             story = self._import_target(incoming)
-        return import_story(self._store, story, incoming, source=source, progress=self._progress)
+        return import_story(
+            self._store, story, incoming, source=source, profiles=profiles, progress=self._progress
+        )
 
     def _import_target(self, incoming: "Incoming") -> str:
         """An unnamed import never replaces the text of a story that came from another file."""

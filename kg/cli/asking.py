@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.options import AsJson, At, EntityName, SpoilerSafe, StoryName, WorldTime, open_view
-from kg.cli.output import emit, say
+from kg.cli.options import AsJson, At, EntityName, Llm, SpoilerSafe, StoryName, WorldTime, open_view
+from kg.cli.output import emit, notify, say
 from kg.cli.questions import Everything, Ids
 
 commands = typer.Typer()
@@ -22,13 +22,15 @@ def ask(
     spoiler_safe: SpoilerSafe = None,
     world_time: WorldTime = False,
     ids: Ids = False,
+    llm: Llm = None,
     as_json: AsJson = False,
 ) -> None:
     """Answer a question in plain words, with quotes. It is the author's view unless --spoiler-safe."""
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe, world_time) as view:
-        answer = view.ask(" ".join(question))
+        answer = view.ask(" ".join(question), llm=llm)
+    notify(filter(None, [answer.warning]))
     emit(answer, as_json, lambda found: lines(found.lines, ids=ids))
 
 

@@ -32,6 +32,7 @@ WorldTime = Annotated[
     bool, typer.Option("--world-time", help="Go by when things happen, not by when they are told.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Llm = Annotated[str | None, typer.Option("--llm", metavar="MODEL", help="Also use this Ollama model.")]
 EntityName = Annotated[str, typer.Argument(metavar="NAME", help="A name, alias or id.")]
 
 

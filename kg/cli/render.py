@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from kg.canon import prose
+from kg.cli import jobs
 from kg.cli.output import cite, heading, say, table
 from kg.model.answers import Line
 from kg.model.bible import Change, Dependency, Entity, ImportReport, Profile, Scene, StorySummary
@@ -37,6 +38,8 @@ def imported(report: ImportReport) -> None:
     counts += [counted(report.conflicts, "conflict")] * bool(report.conflicts)
     counts += [counted(report.candidates, "merge candidate")] * bool(report.candidates)
     say(f"{report.story}: {', '.join(counts)}" + ("." if report.changed else ". Nothing changed."))
+    if report.job:
+        jobs.report(report.job)
 
 
 def stories(found: Sequence[StorySummary]) -> None:

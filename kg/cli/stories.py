@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.options import AsJson, At, SpoilerSafe, StoryName, open_library, open_view
+from kg.cli.options import AsJson, At, Llm, SpoilerSafe, StoryName, open_library, open_view
 from kg.cli.output import emit, notify, say, to_json
 from kg.model.errors import BadInputError
 
@@ -33,6 +33,7 @@ def import_(
     each: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Make one story of each file in the folder.")
     ] = None,
+    llm: Llm = None,
     as_json: AsJson = False,
 ) -> None:
     """Read a manuscript. Importing again makes a new draft."""
@@ -41,20 +42,20 @@ def import_(
     if each:
         if paths or story or source:
             raise BadInputError("--each names the stories after their files. Give it only the folder.")
-        _import_each(each, as_json)
+        _import_each(each, llm, as_json)
         return
     with open_library() as library:
-        report = library.import_files(paths or [], story=story, source=source)
+        report = library.import_files(paths or [], story=story, source=source, llm=llm)
     notify(report.notices)
     emit(report, as_json, render.imported)
 
 
-def _import_each(folder: Path, as_json: bool) -> None:
+def _import_each(folder: Path, llm: str | None, as_json: bool) -> None:
     from kg.cli import render
 
     results = []
     with open_library() as library:
-        for result in library.import_each(folder):
+        for result in library.import_each(folder, llm=llm):
             results.append(result)
             notify(
                 [f"kg: {result.error}"] if result.error else result.report.notices if result.report else []

@@ -99,6 +99,9 @@ class Answer:
     # The lines with their quotes, as plain text.
     text: str
     lines: tuple[Line, ...]
+    # The language model that wrote the first line, or why the one that was named did not.
+    worded_by: str | None = None
+    warning: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from kg.model.jobs import Job
 from kg.model.text import shorten
 from kg.model.vocabulary import Category, EntityType, Learned, Origin
 
@@ -175,6 +176,8 @@ class ImportReport:
     conflicts: int
     candidates: int
     notices: tuple[str, ...]
+    # What a language model did, if one was named.
+    job: Job | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,8 @@ from kg.graph.store import Store
 from kg.model.errors import NotFoundError
 
 FOLDER = Path(__file__).parents[2] / "graphql"
-EXAMPLES = sorted(path for path in FOLDER.glob("*.graphql") if path.stem != "schema")
+# Those on jobs need a model server, and run in tests/ollama.
+EXAMPLES = sorted(path for path in FOLDER.glob("*.graphql") if path.stem not in ("schema", "jobs"))
 FACTS = '{ story(name: $story) { revision entity(name: "Ilsa") { facts { nodes { text } } } } }'
 
 

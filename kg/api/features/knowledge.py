@@ -11,6 +11,8 @@ from kg.api.paging import First, check_size
 from kg.api.values import At, EntityName, Evidence, Position, StoryName, WorldTime, described, maybe_id
 from kg.canon import context, exposure
 from kg.canon.asking.answering import ask
+from kg.canon.asking.wording import worded
+from kg.canon.jobs import profiles_for
 from kg.canon.lens import Vantage
 from kg.model import answers
 from kg.model.vocabulary import Learned
@@ -82,6 +84,8 @@ class Answer:
     position: Position | None = field(description="Null for the whole story.")
     text: str = field(description="The lines with their quotes.")
     lines: list[AnswerLine]
+    worded_by: str | None = field(description="The language model that wrote the first line, if any did.")
+    warning: str | None = field(description="Why the model that was named did not.")
 
 
 @strawberry.type(description="A fact, or a belief of the character's.")
@@ -139,14 +143,20 @@ class Queries:
         at: At = None,
         spoiler_safe: bool = False,
         world_time: WorldTime = False,
+        model: Annotated[str | None, argument(description="An Ollama model, to word the answer.")] = None,
     ) -> Answer | None:
+        profiles = None if model is None else await info.context.read(lambda _: profiles_for(model))
         scope = await info.context.scope(story, Vantage(at, spoiler_safe, world_time))
         answer = await scope.read(ask, question)
+        if profiles:
+            answer = await info.context.read(lambda _: worded(answer, profiles))
         return Answer(
             kind=answer.kind.value,
             position=Position.maybe(answer.position),
             text=answer.text,
             lines=[AnswerLine.of(line) for line in answer.lines],
+            worded_by=answer.worded_by,
+            warning=answer.warning,
         )
 
     @described("The ranked, cited facts that bear on a passage, for a writing assistant.")

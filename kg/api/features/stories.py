@@ -40,6 +40,8 @@ class ImportReport:
     conflicts: int
     candidates: int = field(description="Pairs of entities that may be one.")
     notices: list[str]
+    # An import here never waits for a model: `startJob` follows it.
+    job: strawberry.Private[object]
 
 
 @strawberry.type

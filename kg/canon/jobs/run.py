@@ -1,0 +1,111 @@
+"""One run of a job that has been claimed. Each stage is one revision."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from kg.canon.caches import cache_folder
+from kg.canon.derive.bible import Bible, derive
+from kg.canon.ground import Ground, load_decisions, load_ground
+from kg.canon.jobs.stages import STAGES, AnyFinding
+from kg.canon.revisions import Edit, Revision, revise
+from kg.graph.jobs import JobRecords, StoredReplies
+from kg.graph.store import Store
+from kg.graph.stories import StoryKey, require_story
+from kg.judges.ollama.client import StoppedError
+from kg.judges.ollama.consultation import Consultation
+from kg.judges.ollama.profiles import Profiles
+from kg.model.errors import LoregraphError
+from kg.model.jobs import Job, JobStage, JobStatus
+from kg.model.progress import Progress
+
+_BEAT_SECONDS = 1
+
+
+class Run:
+    """It goes through every stage. What is settled is not asked, and a kept reply is not asked for again."""
+
+    def __init__(
+        self, store: Store, story: StoryKey, job: Job, claim: str, profiles: Profiles, progress: Progress
+    ) -> None:
+        self.job = job
+        # The last that it committed.
+        self.revision: Revision | None = None
+        self._store = store
+        self._story = story
+        self._claim = claim
+        self._profiles = profiles
+        self._progress = progress
+        self._records = JobRecords(store, story)
+        self._stop = threading.Event()
+        self._consultation = Consultation(StoredReplies(store, story), self._stop)
+        self._findings = 0
+
+    def finish(self, bible: Bible | None = None) -> None:
+        """`bible` is the story's, if the caller has just derived it."""
+        try:
+            with suppress(StoppedError), self._beating():
+                bible = bible or self._derive()
+                for stage in self.job.stages:
+                    bible = self._work(stage, bible)
+                status = JobStatus.INCOMPLETE if self._consultation.warning else JobStatus.DONE
+                self._report(status=status.value)
+        except BaseException as error:
+            cause = str(error) if isinstance(error, LoregraphError) else None
+            with suppress(LoregraphError):
+                self._records.report(
+                    self.job.id, self._claim, status=JobStatus.INTERRUPTED.value, warning=cause
+                )
+            raise
+
+    def _derive(self) -> Bible:
+        story = require_story(self._store, self._story.name)
+        return derive(load_ground(self._store, story), cache_folder(story), self._progress)
+
+    def _work(self, name: JobStage, bible: Bible) -> Bible:
+        stage, profile = STAGES[name], self._profiles.by_task[name]
+        questions = stage.questions(profile, bible, load_decisions(self._store, self._story))
+        findings: list[AnyFinding] = []
+        self._report(stage=name.value, done=0, total=len(questions))
+        for done, question in enumerate(questions):
+            self._progress.step(f"{stage.activity} with {profile.model}", done, len(questions))
+            findings += question(self._consultation)
+            self._report(done=done + 1)
+        if not findings:
+            return bible
+
+        def plan(_: StoryKey, ground: Ground) -> Edit:
+            self._report()
+            return stage.edit(profile.model, findings, ground)
+
+        revision = revise(self._store, self._story.name, plan, by=profile.model, progress=self._progress)
+        if revision.change:
+            self.revision = revision
+            self._findings += len(findings)
+        return revision.bible
+
+    def _report(self, **values: object) -> None:
+        """Raises StoppedError if the job is no longer this run's."""
+        asked = self._consultation
+        counts = {"calls": asked.calls, "failures": asked.failures, "refused": asked.refused}
+        if not self._records.report(
+            self.job.id, self._claim, findings=self._findings, warning=asked.warning, **counts, **values
+        ):
+            raise StoppedError
+
+    @contextmanager
+    def _beating(self) -> Iterator[None]:
+        heart = threading.Thread(target=self._beat, name="kg-job-beat", daemon=True)
+        heart.start()
+        try:
+            yield
+        finally:
+            self._stop.set()
+            heart.join()
+
+    def _beat(self) -> None:
+        """Keeps the claim through long calls, and notices a cancellation in the middle of one."""
+        while not self._stop.wait(_BEAT_SECONDS):
+            with suppress(LoregraphError):  # The work itself finds out if the database stays away.
+                if not self._records.report(self.job.id, self._claim):
+                    self._stop.set()

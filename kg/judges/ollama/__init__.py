@@ -1,0 +1,1 @@
+"""A language model, through Ollama. One file a task, each with its prompt, its reply and its checks."""

@@ -1,0 +1,135 @@
+"""Ask whether an entity is one of a few others, or new."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from kg.judges.ollama.client import BadReplyError
+from kg.judges.ollama.consultation import Consultation, Reply
+from kg.judges.ollama.fitting import fitting
+from kg.judges.ollama.grounding import invents
+from kg.judges.ollama.profile import Profile
+from kg.model.entries import EntityRef
+from kg.model.findings import EntityFinding
+from kg.model.likeness import Dossier
+from kg.model.text import counted, shorten
+from kg.model.verdicts import Certainty
+
+TEMPLATE = """\
+You keep the story bible of a novel. Decide whether the entry is the very same person, place or thing as one
+of the candidates. Relatives, namesakes and two who talk to each other are not the same. Use nothing but what
+is written here, even if you know the book. Answer in JSON:
+
+- "reason": one short sentence.
+- "match": the candidate's id, or "new" if it is none of them. If in doubt, "new".
+- "certainty": "high", "medium" or "low".
+- "synopsis": for a match, one or two sentences that describe the two as one. Otherwise null.
+
+Entry:
+$entry
+
+Candidates:
+$candidates
+"""
+
+_MOST_CANDIDATES = 4
+_NO_MATCH = ("new", "none", "null", "")
+_LONGEST_LINE = 400
+_LONGEST_REASON = 200
+_HEADING_BYTES = 12
+
+
+class EntityReply(Reply):
+    reason: str
+    match: str | None
+    certainty: Certainty
+    synopsis: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Lineup:
+    entity: Dossier
+    candidates: Sequence[Dossier]
+
+
+def lineups(pairs: Sequence[tuple[Dossier, Dossier]]) -> list[Lineup]:
+    """Each pair once, under its lesser-known side."""
+    rivals = defaultdict(list)
+    for pair in pairs:
+        lesser, greater = sorted(pair, key=lambda one: (one.mentions, len(one.facts), one.id))
+        rivals[lesser].append(greater)
+    return [
+        Lineup(entity, others[start : start + _MOST_CANDIDATES])
+        for entity, others in rivals.items()
+        for start in range(0, len(others), _MOST_CANDIDATES)
+    ]
+
+
+def compare_entities(
+    consultation: Consultation, profile: Profile, lineup: Lineup, names: Mapping[str, str]
+) -> list[EntityFinding]:
+    """`names` are by entity id. An answer of low certainty settles nothing: the pair stays for review."""
+    offered = {f"c{number}": candidate for number, candidate in enumerate(lineup.candidates, 1)}
+    share = profile.room() // (len(offered) + 1) - _HEADING_BYTES
+    entry = "\n".join(fitting(_lines(lineup.entity, names), share))
+    described = {
+        key: "\n".join(fitting(_lines(other, names, lineup.entity), share)) for key, other in offered.items()
+    }
+
+    def finding(other: Dossier, reason: str, *, same: bool, synopsis: str | None = None) -> EntityFinding:
+        return EntityFinding(
+            model=profile.model,
+            prompt=profile.fingerprint,
+            a=_reference(lineup.entity),
+            b=_reference(other),
+            same=same,
+            reason=shorten(reason, _LONGEST_REASON),
+            synopsis=synopsis,
+        )
+
+    def check(reply: EntityReply) -> list[EntityFinding]:
+        key = (reply.match or "").casefold()
+        if key not in offered and key not in _NO_MATCH:
+            consultation.refused += 1
+            raise BadReplyError("it chose an id that was not offered")
+        if not reply.certainty.reaches(Certainty.MEDIUM):
+            return []
+        if key in _NO_MATCH:
+            return [finding(other, reply.reason, same=False) for other in lineup.candidates]
+        invented = invents(reply.synopsis or "", f"{entry}\n{described[key]}")
+        consultation.refused += invented
+        return [
+            finding(
+                offered[key], reply.reason, same=True, synopsis=None if invented else reply.synopsis or None
+            )
+        ]
+
+    candidates = "\n\n".join(f"Id: {key}\n{text}" for key, text in described.items())
+    prompt = profile.prompt(entry=entry, candidates=candidates)
+    return consultation.ask(profile, lineup.entity.names[0], prompt, EntityReply, check) or []
+
+
+def _reference(dossier: Dossier) -> EntityRef:
+    return EntityRef(id=dossier.id, type=dossier.type, names=dossier.names)
+
+
+def _lines(dossier: Dossier, names: Mapping[str, str], beside: Dossier | None = None) -> list[str]:
+    return [shorten(line, _LONGEST_LINE) for line in _particulars(dossier, names, beside)]
+
+
+def _particulars(dossier: Dossier, names: Mapping[str, str], beside: Dossier | None) -> Iterator[str]:
+    """The most telling first, since the last may not fit."""
+    yield f"Name: {dossier.names[0]}"
+    yield f"Type: {dossier.type}" + (f", {dossier.gender}" if dossier.gender else "")
+    if aliases := dossier.names[1:]:
+        yield f"Also called: {'; '.join(aliases)}"
+    if beside and (lines := dict(dossier.talks_to).get(beside.id)):
+        yield f"Talks with the entry: {counted(lines, 'line')}"
+    if beside and (shared := dossier.present_in & beside.present_in):
+        yield f"Present together with the entry: {counted(len(shared), 'scene')}"
+    if dossier.synopsis:
+        yield f"Synopsis: {dossier.synopsis}"
+    for role, other in sorted(dossier.bonds):
+        if other in names:
+            yield f"- {role} {names[other]}" if role.startswith("has ") else f"- {role} of {names[other]}"
+    yield from (f"- {fact.text}" for fact in dossier.facts)

@@ -1,0 +1,101 @@
+"""Judge, in one call, the pairs of an entity's facts that the rules left open."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from kg.judges.ollama.client import BadReplyError
+from kg.judges.ollama.consultation import Consultation, Reply
+from kg.judges.ollama.fitting import batches, size
+from kg.judges.ollama.profile import Profile
+from kg.model.findings import FactFinding
+from kg.model.reading import Statement
+from kg.model.text import shorten
+from kg.model.verdicts import Certainty, Relation
+
+TEMPLATE = """\
+You keep the story bible of a novel. Each numbered pair below is two facts about $subject. Judge every pair:
+
+- "equivalent": they say the same thing, or one only adds a small detail to the other.
+- "contradictory": they cannot both be true of one subject at one time.
+- "compatible": anything else. "Was" and "is" are not equivalent. If in doubt, "compatible".
+
+Answer in JSON, as {"verdicts": [{"pair", "reason", "relation", "certainty"}]}. "pair" is its number,
+"reason" is a few words, and "certainty" is "high", "medium" or "low".
+
+$pairs
+"""
+
+_TOKENS_A_VERDICT = 50
+_LONGEST_SUBJECT = 60
+_LONGEST_REASON = 200
+_NUMBER_BYTES = 8
+
+Pair = tuple[str, str]
+
+
+class PairVerdict(Reply):
+    pair: int
+    reason: str
+    relation: Relation
+    certainty: Certainty
+
+
+class FactsReply(Reply):
+    verdicts: list[PairVerdict]
+
+
+@dataclass(frozen=True, slots=True)
+class FactBatch:
+    subject: str
+    pairs: Sequence[Pair]
+
+
+def fact_batches(
+    profile: Profile, pairs: Mapping[str, Iterable[tuple[Statement, Statement]]], names: Mapping[str, str]
+) -> list[FactBatch]:
+    """One for each entity, unless its pairs overflow the prompt or the reply. Both maps are by entity id."""
+    most = max(1, profile.reply_tokens // _TOKENS_A_VERDICT)
+    seen: set[frozenset[str]] = set()
+    found = []
+    for entity, open_pairs in sorted(pairs.items()):
+        # A finding is about two wordings, whoever their subject is.
+        fresh = {frozenset((a.text, b.text)): (a.text, b.text) for a, b in open_pairs}
+        sized = [(pair, size(_line(pair)) + _NUMBER_BYTES) for key, pair in fresh.items() if key not in seen]
+        seen.update(fresh)
+        subject = shorten(names[entity], _LONGEST_SUBJECT)
+        found += [FactBatch(subject, some) for some in batches(sized, profile.room() - size(subject), most)]
+    return found
+
+
+def compare_facts(consultation: Consultation, profile: Profile, batch: FactBatch) -> list[FactFinding]:
+    """A pair that the model skips, or judges in two ways, stays open."""
+    offered = dict(enumerate(batch.pairs, 1))
+
+    def check(reply: FactsReply) -> list[FactFinding]:
+        latest = {verdict.pair: verdict for verdict in reply.verdicts if verdict.pair in offered}
+        wavered = {v.pair for v in reply.verdicts if v.relation is not latest.get(v.pair, v).relation}
+        sound = [verdict for number, verdict in latest.items() if number not in wavered]
+        consultation.refused += len(reply.verdicts) - len(sound)
+        if not sound:
+            raise BadReplyError("it judged none of the pairs that were offered")
+        return [_finding(profile, offered[verdict.pair], verdict) for verdict in sound]
+
+    lines = "\n".join(f"{number}. {_line(pair)}" for number, pair in offered.items())
+    prompt = profile.prompt(subject=batch.subject, pairs=lines)
+    return consultation.ask(profile, f"the facts of {batch.subject}", prompt, FactsReply, check) or []
+
+
+def _line(pair: Pair) -> str:
+    return " / ".join(f'"{" ".join(text.split())}"' for text in pair)
+
+
+def _finding(profile: Profile, pair: Pair, verdict: PairVerdict) -> FactFinding:
+    return FactFinding(
+        model=profile.model,
+        prompt=profile.fingerprint,
+        a=pair[0],
+        b=pair[1],
+        relation=verdict.relation,
+        certainty=verdict.certainty,
+        reason=shorten(verdict.reason, _LONGEST_REASON),
+    )

@@ -1,0 +1,63 @@
+"""How one task talks to its model, and how much it can say."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from string import Template
+from typing import Any
+
+from kg.judges.ollama.fitting import size
+from kg.model.ids import content_id
+
+# English prose has about four bytes a token. Invented names and other scripts have fewer.
+_BYTES_A_TOKEN = 3
+# For the markers that the model's chat template puts around a message.
+_FRAME_TOKENS = 96
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    task: str
+    # None leaves it to OLLAMA_HOST, and then to Ollama's own default.
+    host: str | None
+    model: str
+    options: Mapping[str, Any]
+    template: Template
+    prefill: str
+    think: bool | None
+    call_seconds: float
+    stage_seconds: float
+
+    @property
+    def context_tokens(self) -> int:
+        return int(self.options["num_ctx"])
+
+    @property
+    def reply_tokens(self) -> int:
+        return int(self.options["num_predict"])
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with whatever could change a reply. Where the model runs does not."""
+        options = sorted(self.options.items())
+        return content_id("p", self.model, options, self.template.template, self.prefill, self.think)
+
+    def prompt(self, **fields: str) -> str:
+        """Fields that are not given stay empty."""
+        return self.template.substitute(dict.fromkeys(self.template.get_identifiers(), "") | fields)
+
+    def room(self) -> int:
+        """The bytes that a prompt has for its fields."""
+        repeats = max(Counter(m["named"] or m["braced"] for m in self._fields()).values())
+        return (self._prompt_bytes() - size(self.prompt())) // repeats
+
+    def fits(self, prompt: str) -> bool:
+        """Ollama would cut a longer prompt, and say nothing."""
+        return size(prompt) <= self._prompt_bytes()
+
+    def _fields(self) -> list[re.Match[str]]:
+        return [m for m in self.template.pattern.finditer(self.template.template) if not m["escaped"]]
+
+    def _prompt_bytes(self) -> int:
+        return (self.context_tokens - self.reply_tokens - _FRAME_TOKENS) * _BYTES_A_TOKEN - size(self.prefill)
