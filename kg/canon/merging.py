@@ -165,7 +165,9 @@ class Merger:
             if found.advised and not moved & {found.a.id, found.b.id}:
                 moved |= {found.a.id, found.b.id}
                 reveal = rows[found.id].get("reveal")
-                signed = self._signed | {"reason": f"auto-merged, at a score of {found.score}"}
+                signed: dict[str, Any] = self._signed | {
+                    "reason": f"auto-merged, at a score of {found.score}"
+                }
                 refs = self._roster.ref(found.b.id), self._roster.ref(found.a.id)
                 made.append(
                     Merge(entity=refs[0], into=refs[1], reveal=reveal and Anchor(scene=reveal), **signed)

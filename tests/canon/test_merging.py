@@ -13,7 +13,8 @@ from kg.model.merging import Status
 from tests.stories import blank_chapters, markdown, texts
 
 PROSE = [
-    'Ilka had green eyes. Ilka picked up the sword. Tobin sat down with Oren.\n\n"Jessa was born in Karn," Ilka said to Tobin and Oren.',
+    "Ilka had green eyes. Ilka picked up the sword. Tobin sat down with Oren.\n\n"
+    '"Jessa was born in Karn," Ilka said to Tobin and Oren.',
     'Tobin was Oren\'s brother. Oren had green eyes.\n\n"Ilka is dead," Oren said to Jessa.',
     "Jessa had brown eyes. Jessa gave the sword to Tobin. Tobin thanked her.",
 ]
@@ -47,7 +48,8 @@ def faults(cypher):
     """Edges that a merge should have moved, folded or dropped."""
     return lambda story: cypher(
         "MATCH (s:Story {name: $name}) MATCH (e:Entity {story: s.id})-[r]-(other) WHERE type(r) <> 'SAME_AS' "
-        "WITH e, other, type(r) AS type, startNode(r) AS start, r.role AS role, r.until AS until, count(*) AS n "
+        "WITH e, other, type(r) AS type, startNode(r) AS start, "
+        "r.role AS role, r.until AS until, count(*) AS n "
         "WHERE e.same_as IS NOT NULL OR other = e OR n > 1 RETURN e.name, type, other.name",
         name=story.name,
     )

@@ -158,7 +158,8 @@ def test_every_view_equals_a_naive_replay(load, happenings, hearsay, flashback):
             view = story.view(at, spoiler_safe=safe, world_time=world_time)
             found = {}
             for state in view.world().states:
-                found |= {(state.entity.name, "where"): link.text for link in state.whereabouts[:1]}
+                for link in state.whereabouts[:1]:
+                    found[state.entity.name, "where"] = link.text
                 found |= {(state.entity.name, "life"): state.life_fact.text} if state.life_fact else {}
             assert found == replay(happened, told_by)
 

@@ -95,8 +95,10 @@ class Matching:
             # A model's "no" is shown, but only the author takes a pair off the list.
             finding, reveal = self._findings.get(pair), self._reveals.get(pair)
             doubt = f"{finding.model} thinks not: {finding.reason}" if finding else None
+            a, b = self._by_weight(*pair)
             rows[pair] = self._row(
-                *self._by_weight(*pair),
+                a,
+                b,
                 Status.PENDING,
                 match,
                 reason=doubt,
@@ -155,11 +157,12 @@ class Matching:
         return True
 
     def _by_weight(self, one: str, other: str) -> list[str]:
-        """The more mentioned survives, or else the one with the fuller name."""
+        """The more mentioned survives, or else the one with more names, or the fuller one."""
 
-        def weight(key: str) -> tuple[int, int, str]:
+        def weight(key: str) -> tuple[int, int, int, str]:
             dossier = self._dossiers.get(key)
-            return -(dossier.mentions if dossier else 0), -len(self._cast.members[key].name), key
+            member = self._cast.members[key]
+            return -(dossier.mentions if dossier else 0), -len(member.names), -len(member.name), key
 
         return sorted(self._pair(one, other), key=weight)
 
