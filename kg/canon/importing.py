@@ -1,19 +1,16 @@
 """Import a manuscript or a story file as a source's new draft."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from kg.canon.drafts import Draft, next_draft
 from kg.canon.file_decisions import FileDecisions
 from kg.canon.ground import Ground, load_ground
+from kg.canon.incoming import Incoming
 from kg.canon.jobs.desk import Jobs
 from kg.canon.revisions import Edit, Revision, revise
-from kg.formats.decoding import read_file
-from kg.formats.manuscripts import entries_of, read_manuscript, read_manuscript_bytes
-from kg.formats.story_file import StoryFile, is_story_file, parse_story_file, read_story_file, unknown_fields
 from kg.graph import nodes
 from kg.graph.store import Store
 from kg.graph.stories import find_story
@@ -22,7 +19,7 @@ from kg.model.decisions import Body, Decision
 from kg.model.entries import Entry
 from kg.model.errors import AmbiguousError, BadInputError
 from kg.model.ids import IdSeries
-from kg.model.manuscript import ChapterText, Manuscript, SceneText
+from kg.model.manuscript import ChapterText
 from kg.model.merging import Status
 from kg.model.progress import SILENT, Progress
 from kg.model.text import counted, listed
@@ -31,83 +28,6 @@ if TYPE_CHECKING:
     from kg.judges.ollama.profiles import Profiles
 
 _LONGEST_NAME = 200
-
-
-@dataclass(slots=True)
-class Incoming:
-    """What was handed in, parsed."""
-
-    # What a new source is called if nothing else names it.
-    name: str
-    # Each with the source that a story file puts it in, if any.
-    chapters: list[tuple[str | None, ChapterText]] = field(default_factory=list)
-    files: list[tuple[str, StoryFile]] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-
-    def add_manuscript(self, manuscript: Manuscript) -> "Incoming":
-        self.chapters += [(None, chapter) for chapter in manuscript.chapters]
-        self.notices += manuscript.notices
-        return self
-
-    def add_story_file(self, name: str, file: StoryFile) -> "Incoming":
-        ids = Counter(scene.id for chapter in file.chapters for scene in chapter.scenes if scene.id)
-        ids.update(scene.id for _, chapter in self.chapters for scene in chapter.scenes if scene.id)
-        if repeated := next((key for key, count in ids.items() if count > 1), None):
-            raise BadInputError(
-                f'{name}: the scene id "{repeated}" is used twice. Give each its own, or none.'
-            )
-        for chapter in file.chapters:
-            scenes = tuple(SceneText(s.text, s.file or name, s.lines, s.id, s.title) for s in chapter.scenes)
-            # An outline's empty chapter is still a position.
-            text = ChapterText(
-                chapter.title or "",
-                scenes or (SceneText("", name),),
-                chapter.number is not None,
-                chapter.printed_number,
-                chapter.parts,
-            )
-            self.chapters.append((chapter.source, text))
-        self.files.append((name, file))
-        if unknown := list(dict.fromkeys(unknown_fields(file))):
-            self.notices.append(
-                f"{name}: left out fields that a story file does not have: {listed(unknown)}."
-            )
-        return self
-
-
-def load_paths(paths: Sequence[Path]) -> Incoming:
-    if not paths:
-        raise BadInputError("Nothing was given to import. Name a file or a folder.")
-    incoming = Incoming(paths[0].absolute().stem or "manuscript")
-    prose = []
-    for path in paths:
-        if not path.is_dir() and is_story_file(path.name, data := read_file(path)):
-            incoming.add_story_file(path.name, read_story_file(str(path), data))
-        else:
-            prose.append(path)
-    return incoming.add_manuscript(read_manuscript(prose)) if prose else incoming
-
-
-def stories_in(folder: Path) -> list[tuple[Path, str]]:
-    """Each file or subfolder, with a name for its story."""
-    if not folder.is_dir():
-        raise BadInputError(f"{folder}: this is not a folder. --each takes a folder with one story a file.")
-    paths = entries_of(folder)
-    if not paths:
-        raise BadInputError(f"{folder}: the folder is empty. Choose the one that holds the stories.")
-    stems = Counter(path.stem.casefold() for path in paths)
-    return [(path, path.stem if stems[path.stem.casefold()] == 1 else path.name) for path in paths]
-
-
-def load_data(name: str, data: str | bytes | Mapping[str, Any]) -> Incoming:
-    incoming = Incoming(PurePath(name).stem or "manuscript")
-    if isinstance(data, Mapping):
-        return incoming.add_story_file("story file", parse_story_file("story file", dict(data)))
-    if isinstance(data, str):
-        data = data.encode(errors="replace")
-    if is_story_file(name, data):
-        return incoming.add_story_file(name, read_story_file(name, data))
-    return incoming.add_manuscript(read_manuscript_bytes(name, data))
 
 
 def import_story(

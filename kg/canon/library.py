@@ -20,7 +20,7 @@ from kg.model.text import listed
 from kg.runtime.connection import find_database
 
 if TYPE_CHECKING:
-    from kg.canon.importing import Incoming
+    from kg.canon.incoming import Incoming
     from kg.judges.ollama.profiles import Profiles
 
 AnyPath = str | PathLike[str]
@@ -75,17 +75,19 @@ class Library:
         *,
         story: str | None = None,
         source: str | None = None,
+        format: str | None = None,
         llm: str | None = None,
     ) -> ImportReport:
         """Import a manuscript or story file. Importing again makes a new draft of `source`.
 
+        The format is told from the content, unless `format` names it.
         With `llm`, that Ollama model then reads the story too. If it fails, the import stands.
         """
-        from kg.canon.importing import load_paths
+        from kg.canon.incoming import load_paths
 
         profiles = None if llm is None else profiles_for(llm)
         many = [paths] if isinstance(paths, str | PathLike) else paths
-        return self._import(load_paths([Path(path) for path in many]), story, source, profiles)
+        return self._import(load_paths([Path(path) for path in many], format), story, source, profiles)
 
     def import_data(
         self,
@@ -94,22 +96,26 @@ class Library:
         story: str,
         source: str | None = None,
         name: str = "manuscript.md",
+        format: str | None = None,
         llm: str | None = None,
     ) -> ImportReport:
-        """Import a file's content, whose format `name` gives, or a story file as a dictionary."""
-        from kg.canon.importing import load_data
+        """Import a file's content, which is cited as `name`, or a story file as a dictionary."""
+        from kg.canon.incoming import load_data
 
         profiles = None if llm is None else profiles_for(llm)
-        return self._import(load_data(name, data), story, source, profiles)
+        return self._import(load_data(name, data, format), story, source, profiles)
 
-    def import_each(self, folder: AnyPath, *, llm: str | None = None) -> Iterator[EachResult]:
+    def import_each(
+        self, folder: AnyPath, *, format: str | None = None, llm: str | None = None
+    ) -> Iterator[EachResult]:
         """One story for each file or subfolder, named after it. A bad one does not stop the rest."""
-        from kg.canon.importing import is_imported, load_paths, stories_in
+        from kg.canon.importing import is_imported
+        from kg.canon.incoming import load_paths, stories_in
 
         profiles = None if llm is None else profiles_for(llm)
         for path, name in stories_in(Path(folder)):
             try:
-                incoming = load_paths([path])
+                incoming = load_paths([path], format)
                 # A model may have yet to read a story that is imported already.
                 done = profiles is None and is_imported(self._store, name, incoming)
                 yield EachResult(path, name, None if done else self._import(incoming, name, None, profiles))

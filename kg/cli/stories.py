@@ -22,7 +22,7 @@ class ExportFormat(StrEnum):
 def import_(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH...", help="Text, Markdown or story files, or folders."),
+        typer.Argument(metavar="PATH...", help="Manuscripts, projects, lore or story files, or folders."),
     ] = None,
     story: Annotated[
         str | None, typer.Option("--story", "-s", metavar="NAME", help="By default, the file's name.")
@@ -33,6 +33,9 @@ def import_(
     each: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Make one story of each file in the folder.")
     ] = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as docx or fountain. By default, it is detected.")
+    ] = None,
     llm: Llm = None,
     as_json: AsJson = False,
 ) -> None:
@@ -42,20 +45,20 @@ def import_(
     if each:
         if paths or story or source:
             raise BadInputError("--each names the stories after their files. Give it only the folder.")
-        _import_each(each, llm, as_json)
+        _import_each(each, format, llm, as_json)
         return
     with open_library() as library:
-        report = library.import_files(paths or [], story=story, source=source, llm=llm)
+        report = library.import_files(paths or [], story=story, source=source, format=format, llm=llm)
     notify(report.notices)
     emit(report, as_json, render.imported)
 
 
-def _import_each(folder: Path, llm: str | None, as_json: bool) -> None:
+def _import_each(folder: Path, format: str | None, llm: str | None, as_json: bool) -> None:
     from kg.cli import render
 
     results = []
     with open_library() as library:
-        for result in library.import_each(folder, llm=llm):
+        for result in library.import_each(folder, format=format, llm=llm):
             results.append(result)
             notify(
                 [f"kg: {result.error}"] if result.error else result.report.notices if result.report else []

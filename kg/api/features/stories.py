@@ -1,5 +1,6 @@
 """List, import, export and delete whole stories."""
 
+from base64 import b64decode
 from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated
@@ -14,6 +15,10 @@ from kg.canon.exporting import export_story
 from kg.canon.library import Library
 from kg.model.errors import BadInputError
 
+FileName = Annotated[str, strawberry.argument(description="Is cited. No file is opened.")]
+FileFormat = Annotated[
+    str | None, strawberry.argument(description="Such as docx or fountain. By default, it is detected.")
+]
 Source = Annotated[str | None, strawberry.argument(description="Which book of a series this is a draft of.")]
 
 
@@ -60,19 +65,41 @@ class Queries:
 
 @strawberry.type
 class Mutations:
-    @described("Import plain text or Markdown. Importing again makes a new draft.")
+    @described("Import text, such as Markdown or Fountain. Importing again makes a new draft.")
     async def import_manuscript(
         self,
         info: Info,
         story: str,
         text: str,
-        file_name: Annotated[
-            str, strawberry.argument(description="Gives the format, and is cited. No file is opened.")
-        ] = "manuscript.md",
+        file_name: FileName = "manuscript.md",
         source: Source = None,
+        format: FileFormat = None,
     ) -> ImportReport | None:
         report = await info.context.write(
-            lambda library: library.import_data(text, story=story, source=source, name=file_name)
+            lambda library: library.import_data(
+                text, story=story, source=source, name=file_name, format=format
+            )
+        )
+        return ImportReport(**asdict(report))
+
+    @described("Import a file of any format, such as DOCX or EPUB. Zip a project that is a folder.")
+    async def import_file(
+        self,
+        info: Info,
+        story: str,
+        base64: Annotated[str, strawberry.argument(description="The file's bytes, in base64.")],
+        file_name: FileName,
+        source: Source = None,
+        format: FileFormat = None,
+    ) -> ImportReport | None:
+        try:
+            data = b64decode("".join(base64.split()), validate=True)
+        except ValueError:
+            raise BadInputError("`base64` is not valid base64. Send only the file's encoded bytes.") from None
+        report = await info.context.write(
+            lambda library: library.import_data(
+                data, story=story, source=source, name=file_name, format=format
+            )
         )
         return ImportReport(**asdict(report))
 

@@ -1,0 +1,93 @@
+"""What is handed in to be imported: files, folders and uploads, parsed."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from typing import Any
+
+from kg.formats.detect import parse
+from kg.formats.folders import entries_of
+from kg.formats.inputs import Input, open_inputs
+from kg.formats.manuscripts import join_prose
+from kg.formats.story_file import StoryFile, parse_story_file, unknown_fields
+from kg.model.errors import BadInputError
+from kg.model.manuscript import ChapterText, Manuscript, SceneText
+from kg.model.text import listed
+
+
+@dataclass(slots=True)
+class Incoming:
+    """What was handed in, parsed."""
+
+    # What a new source is called if nothing else names it.
+    name: str
+    # Each with the source that a story file puts it in, if any.
+    chapters: list[tuple[str | None, ChapterText]] = field(default_factory=list)
+    files: list[tuple[str, StoryFile]] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def add_manuscript(self, manuscript: Manuscript) -> "Incoming":
+        self.chapters += [(None, chapter) for chapter in manuscript.chapters]
+        self.notices += manuscript.notices
+        return self
+
+    def add_story_file(self, name: str, file: StoryFile) -> "Incoming":
+        ids = Counter(scene.id for chapter in file.chapters for scene in chapter.scenes if scene.id)
+        ids.update(scene.id for _, chapter in self.chapters for scene in chapter.scenes if scene.id)
+        if repeated := next((key for key, count in ids.items() if count > 1), None):
+            raise BadInputError(
+                f'{name}: the scene id "{repeated}" is used twice. Give each its own, or none.'
+            )
+        for chapter in file.chapters:
+            scenes = tuple(SceneText(s.text, s.file or name, s.lines, s.id, s.title) for s in chapter.scenes)
+            # An outline's empty chapter is still a position.
+            text = ChapterText(
+                chapter.title or "",
+                scenes or (SceneText("", name),),
+                chapter.number is not None,
+                chapter.printed_number,
+                chapter.parts,
+            )
+            self.chapters.append((chapter.source, text))
+        self.files.append((name, file))
+        if unknown := list(dict.fromkeys(unknown_fields(file))):
+            self.notices.append(
+                f"{name}: left out fields that a story file does not have: {listed(unknown)}."
+            )
+        return self
+
+
+def load_paths(paths: Sequence[Path], format: str | None = None) -> Incoming:
+    if not paths:
+        raise BadInputError("Nothing was given to import. Name a file or a folder.")
+    return _load(paths[0].absolute().stem, open_inputs(paths), format)
+
+
+def load_data(name: str, data: str | bytes | Mapping[str, Any], format: str | None = None) -> Incoming:
+    if isinstance(data, Mapping):
+        incoming = Incoming(PurePath(name).stem or "manuscript")
+        return incoming.add_story_file("story file", parse_story_file("story file", dict(data)))
+    if isinstance(data, str):
+        data = data.encode(errors="replace")
+    return _load(PurePath(name).stem, [Input(name, data)], format)
+
+
+def _load(name: str, inputs: Sequence[Input], format: str | None) -> Incoming:
+    incoming = Incoming(name or "manuscript")
+    parsed = [parse(given, format) for given in inputs]
+    for given, each in zip(inputs, parsed, strict=True):
+        if each.story_file is not None:
+            incoming.add_story_file(given.name, each.story_file)
+    return incoming.add_manuscript(join_prose(", ".join(given.name for given in inputs), parsed))
+
+
+def stories_in(folder: Path) -> list[tuple[Path, str]]:
+    """Each file or subfolder, with a name for its story."""
+    if not folder.is_dir():
+        raise BadInputError(f"{folder}: this is not a folder. --each takes a folder with one story a file.")
+    paths = entries_of(folder)
+    if not paths:
+        raise BadInputError(f"{folder}: the folder is empty. Choose the one that holds the stories.")
+    stems = Counter(path.stem.casefold() for path in paths)
+    return [(path, path.stem if stems[path.stem.casefold()] == 1 else path.name) for path in paths]

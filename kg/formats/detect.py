@@ -1,0 +1,51 @@
+"""Which format a file is in, told from its content. A new format is one row of `FORMATS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kg.formats import folders, prose
+from kg.formats.inputs import Input, Parsed
+from kg.formats.story_file import is_story_file, read_story_file
+from kg.model.errors import BadInputError
+from kg.model.text import listed
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    # As `--format` takes it.
+    name: str
+    # Never raises. A parser's library is imported by `read`, so that other formats do not pay for it.
+    matches: Callable[[Input], bool]
+    read: Callable[[Input], Parsed]
+    takes_folders: bool = False
+
+
+def _is_story_file(given: Input) -> bool:
+    return is_story_file(given.name, given.data)
+
+
+def _read_story_file(given: Input) -> Parsed:
+    return Parsed(story_file=read_story_file(given.name, given.data))
+
+
+# The first that matches is taken, so the particular stand before the general.
+FORMATS = (
+    Format("folder", lambda given: given.is_folder, folders.read_folder, takes_folders=True),
+    Format("json", _is_story_file, _read_story_file),
+    Format("markdown", prose.is_markdown, prose.read_as_markdown),
+    Format("text", lambda _: True, prose.read_as_text),
+)
+
+
+def parse(given: Input, format: str | None = None) -> Parsed:
+    """Read it in the format named, or else in the one that it is found to be in."""
+    usable = [row for row in FORMATS if row.takes_folders or not given.is_folder]
+    if format is None:
+        return next(row for row in usable if row.matches(given)).read(given)
+    chosen = next((row for row in FORMATS if row.name == format.strip().lower()), None)
+    if chosen is None:
+        names = listed(sorted(row.name for row in FORMATS), "or")
+        raise BadInputError(f'There is no format called "{format}". Use {names}.')
+    if chosen not in usable:
+        raise BadInputError(f"{given.name}: this is a folder. Name its files, or leave out the format.")
+    return chosen.read(given)

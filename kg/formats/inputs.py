@@ -1,0 +1,78 @@
+"""What a format's reader is given, and what it gives back."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePath
+
+from kg.formats.blocks import Document
+from kg.formats.decoding import decode, read_file
+from kg.formats.story_file import StoryFile
+from kg.model.errors import BadInputError
+from kg.model.manuscript import Manuscript
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file, a folder or an upload."""
+
+    # What citations and messages call it. It is never opened.
+    name: str
+    data: bytes = b""
+    # None for an upload.
+    path: Path | None = None
+    # False when it is one of several, whose files must then be told apart by their folders.
+    alone: bool = True
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path is not None and self.path.is_dir()
+
+    @cached_property
+    def text(self) -> str:
+        """For readers: what is not text is refused."""
+        return decode(self.name, self.data)
+
+    @cached_property
+    def sniffed(self) -> str:
+        """For detection: the text, or nothing."""
+        try:
+            return self.text
+        except BadInputError:
+            return ""
+
+    @cached_property
+    def json(self) -> object:
+        """For detection: the JSON value, or None."""
+        try:
+            return json.loads(self.sniffed)
+        except (ValueError, RecursionError):
+            return None
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    # Prose whose chapters are still to be found. It joins that of the files next to it.
+    documents: tuple[Document, ...] = ()
+    # Prose whose format gives its chapters and scenes.
+    manuscript: Manuscript | None = None
+    # Entries: characters, places, facts.
+    story_file: StoryFile | None = None
+    notices: tuple[str, ...] = ()
+
+
+def open_inputs(paths: Sequence[Path]) -> list[Input]:
+    unique = list(dict.fromkeys(paths))
+    names = Counter(path.name for path in unique)
+    return [
+        Input(str(path), path=path, alone=len(unique) == 1)
+        if path.is_dir()
+        else Input(str(path) if names[path.name] > 1 else path.name, read_file(path), path, len(unique) == 1)
+        for path in unique
+    ]

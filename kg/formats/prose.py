@@ -1,0 +1,20 @@
+"""Tell Markdown from plain text."""
+
+from kg.formats.inputs import Input, Parsed
+from kg.formats.markdown import looks_like_markdown, read_markdown
+from kg.formats.plain_text import read_plain_text
+
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown")
+TEXT_SUFFIXES = (".txt", ".text")
+
+
+def is_markdown(given: Input) -> bool:
+    return given.suffix in MARKDOWN_SUFFIXES or looks_like_markdown(given.sniffed)
+
+
+def read_as_markdown(given: Input) -> Parsed:
+    return Parsed((read_markdown(given.name, given.text),))
+
+
+def read_as_text(given: Input) -> Parsed:
+    return Parsed((read_plain_text(given.name, given.text),))
