@@ -30,6 +30,8 @@ class _Stay:
     start: int
     seen_until: int
     lingers: int = _PASSES_BY
+    # For someone who was not seen to arrive: the earliest that they can have been there.
+    not_before: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,14 +135,19 @@ class _Stage:
                 stay = None
         if stay:
             stay.seen_until, stay.lingers = max(stay.seen_until, sighting.end), _LINGERS
+            # "Tam nodded" may show them first, but their reply shows that they had heard.
+            if sighting.replies and stay.not_before is not None:
+                stay.start = min(stay.start, max(stay.not_before, sighting.since))
             return
+        not_before = None
         if who == self._narrator:
             start = self._opened
         elif arrives or sighting.place or who in self._elsewhere:
             start = sighting.start
         else:
-            start = max(self._just_left.start if self._just_left else self._opened, sighting.since)
-        self._stays[who] = _Stay(min(start, sighting.start), sighting.end)
+            not_before = self._just_left.start if self._just_left else self._opened
+            start = max(not_before, sighting.since)
+        self._stays[who] = _Stay(min(start, sighting.start), sighting.end, not_before=not_before)
         self._elsewhere.pop(who, None)
 
     def _close(self, who: str, at: int) -> None:

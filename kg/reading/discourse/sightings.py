@@ -47,6 +47,7 @@ _DONE_TO_THOSE_PRESENT = _set(
 _AIMED_AT_THOSE_PRESENT = _set(
     "look glance stare smile grin nod glare turn say speak whisper shout wave frown bow hand give gaze talk"
 )
+_DONE_IN_COMPANY = _set("sit stand kneel walk ride dine eat drink dance chat talk wait")
 # In characters of text: how long an exit may take.
 _PARTING = 200
 _WHEN = _set("when as while until till before after once")
@@ -126,7 +127,9 @@ def sighting_of(people: People, phrase: Phrase) -> Sighting | None:
             return replace(seen, move=Move.DIES)
         return seen if verb.lemma in _DONE_TO_THOSE_PRESENT else None
     aimed = token.dep == "pobj" and token.head.lower in ("at", "to", "toward", "towards")
-    return seen if aimed and verb.lemma in _AIMED_AT_THOSE_PRESENT else None
+    joined = token.dep == "pobj" and token.head.lower in ("with", "beside", "opposite")
+    shown = (aimed and verb.lemma in _AIMED_AT_THOSE_PRESENT) or (joined and verb.lemma in _DONE_IN_COMPANY)
+    return seen if shown else None
 
 
 def _has_gone(verb: Token) -> bool:
