@@ -1,6 +1,6 @@
 """Import the bAbI and ToMi stories as prose, ask their questions, and score the answers.
 
-An answer is right if its first line names the right place, and no other place that the set gives as an answer.
+An answer is right if its first line names the right place and none of the set's other answers.
 """
 
 import argparse

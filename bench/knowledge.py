@@ -36,9 +36,7 @@ def main() -> None:
             chapter, too_soon = cited_chapter(answer), cited_chapter(early)
             right += chapter == one["chapter"]
             silent += too_soon is None
-            print(
-                f"{one['question']} Wanted {one['chapter']}, cited {chapter}; at {one['unknown_at']}, {too_soon}."
-            )
+            print(one["question"], f"Wanted {one['chapter']}, cited {chapter}; earlier, {too_soon}.")
             if arguments.verbose:
                 print(answer.text, end="\n\n")
     print(

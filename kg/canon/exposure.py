@@ -2,51 +2,45 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from kg.canon.beliefs import beliefs_of
 from kg.canon.exposure_subject import Subject, subject_of
-from kg.canon.exposure_tellings import CLEAR_SHARE, Telling, clear_hits, likeness, tellings_of
-from kg.canon.facts import facts_about, importance
-from kg.canon.lens import Lens, Vantage, open_lens
+from kg.canon.exposure_tellings import CLEAR_SHARE, Telling, clear_hits, tellings_of
+from kg.canon.exposure_tracing import traced
+from kg.canon.lens import Lens
 from kg.canon.search import named_in
-from kg.canon.selection import known_to
 from kg.canon.terms import terms
 from kg.model.answers import Contact, Exposure, Knowledge
-from kg.model.bible import Accuracy, Belief, Entity, Fact, Named, Position
-from kg.model.text import sentence
-from kg.model.vocabulary import Attribute, Category, EntityType, Learned, Origin
+from kg.model.bible import Accuracy, Belief, Entity, Named, Position
+from kg.model.vocabulary import EntityType, Learned, Origin
 
 _MOST_EXPOSURES = 3
 _LEARNED = {Contact.HEARD: Learned.TOLD, Contact.READ: Learned.READ, Contact.SAW: Learned.SAW}
-# Looking back for where someone was told: over how many sentences, and how like their own words one must be.
-_LOOK_BACK = 80
-_SOURCE_LIKENESS = 0.35
 # A sentence shorter than this is quoted with the one before it.
 _SHORT_QUOTE = 50
-# What anyone who meets a character can see is no secret.
-_PLAIN_TO_SEE = (Category.LOOKS, Category.AGE, Category.TRAIT)
-_MISTAKEN_WEIGHT = 4.0
-_RECENCY_WEIGHT = 2.0
 
 
 def knows(lens: Lens, name: str, about: str) -> Knowledge:
     character, subject = lens.roster.find(name), subject_of(lens, about)
     tellings = tellings_of(lens, subject, character)
-    hits = clear_hits(lens, subject, tellings, by_meaning=True)
-    return _knowledge(lens, character, subject, beliefs_of(lens, [character.id], ended=True), tellings, hits)
+    hits = set(clear_hits(lens, subject, tellings, by_meaning=True))
+    hits.update(traced(lens, character, subject, tellings, hits))
+    return _knowledge(lens, character, subject, beliefs_of(lens, [character.id], ended=True), hits)
 
 
 def who_knows(lens: Lens, about: str) -> list[Knowledge]:
     subject = subject_of(lens, about)
     tellings = tellings_of(lens, subject, None)
-    hits = clear_hits(lens, subject, tellings, by_meaning=True)
+    hits = set(clear_hits(lens, subject, tellings, by_meaning=True))
     cast = [entity for entity in lens.roster.entities.values() if entity.type is EntityType.CHARACTER]
+    # Whoever told one of them, or heard it with them or from them, knows too.
+    hits.update([telling for one in cast for telling in traced(lens, one, subject, tellings, hits)])
     beliefs = defaultdict(list)
     for belief in beliefs_of(lens, (character.id for character in cast), ended=True):
         beliefs[belief.holder.id].append(belief)
-    found = (_knowledge(lens, one, subject, beliefs[one.id], tellings, hits) for one in cast)
+    found = (_knowledge(lens, one, subject, beliefs[one.id], hits) for one in cast)
     return sorted((one for one in found if one.knows), key=lambda one: _moment(lens, one.exposures[0]))
 
 
@@ -55,8 +49,7 @@ def _knowledge(
     character: Entity,
     subject: Subject,
     beliefs: Sequence[Belief],
-    tellings: Sequence[Telling],
-    hits: Sequence[Telling],
+    hits: Collection[Telling],
 ) -> Knowledge:
     who = Named(character.id, character.name)
     apt = [belief for belief in beliefs if _states(lens, belief, subject)]
@@ -72,14 +65,12 @@ def _knowledge(
         *map(_believed, sound),
         *(e for e in exposed if all(_order(lens, e.position) > f for f in forgotten)),
     ]
-    found = list(islice(_distinct(sorted(found, key=lambda e: _moment(lens, e))), _MOST_EXPOSURES))
+    found.sort(key=lambda exposure: _moment(lens, exposure))
+    found = list(islice(_distinct(found), _MOST_EXPOSURES))
     if not found:
         return Knowledge(who, subject.text, False, None, None, None, ())
-    if not forgotten and (source := _source(lens, character, subject, found[0], tellings)):
-        found = [source, *found[:-1]] if len(found) == _MOST_EXPOSURES else [source, *found]
-    return Knowledge(
-        who, subject.text, True, found[0].position, found[0].learned, found[0].source, tuple(found)
-    )
+    first = found[0]
+    return Knowledge(who, subject.text, True, first.position, first.learned, first.source, tuple(found))
 
 
 def _states(lens: Lens, belief: Belief, subject: Subject) -> bool:
@@ -114,24 +105,6 @@ def _exposure(lens: Lens, character: Entity, telling: Telling) -> Exposure | Non
     return Exposure(contact, _LEARNED.get(contact, Learned.UNKNOWN), source, cited.position, cited)
 
 
-def _source(
-    lens: Lens, character: Entity, subject: Subject, first: Exposure, tellings: Sequence[Telling]
-) -> Exposure | None:
-    """One who speaks or thinks of a thing came by it earlier, perhaps in quite other words."""
-    if first.learned is not Learned.UNKNOWN or not first.evidence or not subject.terms:
-        return None
-    earlier = [
-        (telling, exposure)
-        for telling in tellings
-        if (exposure := _exposure(lens, character, telling))
-        and exposure.contact in (Contact.HEARD, Contact.READ)
-        and _moment(lens, exposure) < _moment(lens, first)
-    ][-_LOOK_BACK:]
-    scores = likeness(lens, f"{subject.text}. {first.evidence.quote}", [t.stated for t, _ in earlier])
-    best = max(range(len(scores)), key=scores.__getitem__, default=None)
-    return earlier[best][1] if best is not None and scores[best] >= _SOURCE_LIKENESS else None
-
-
 def _distinct(exposures: Sequence[Exposure]) -> Iterator[Exposure]:
     """A belief and the passage that it was read from are one exposure."""
     believed = [e.evidence for e in exposures if e.belief and e.evidence]
@@ -149,44 +122,3 @@ def _order(lens: Lens, position: Position | None) -> float:
 
 def _moment(lens: Lens, exposure: Exposure) -> tuple[float, int]:
     return _order(lens, exposure.position), exposure.evidence.start if exposure.evidence else 0
-
-
-def unknown_to(lens: Lens, name: str, *, limit: int) -> list[Fact]:
-    """The reader has only what has been told, so the author's notes never count."""
-    member = lens.roster.ref(name).id
-    reader = open_lens(lens.store, lens.story, Vantage(lens.stop and lens.stop.id, True, lens.world_time))
-    character = reader.roster.find(member or name)
-    known = {fact.id for fact in known_to(reader, character.id).facts}
-    beliefs = beliefs_of(reader, [character.id])
-    mistaken = {belief.fact for belief in beliefs if belief.accuracy is Accuracy.FALSE}
-    scenes = {stop.id: n for n, stop in enumerate(reader.stops(), 1)}
-
-    def weight(fact: Fact) -> float:
-        recency = scenes.get(fact.since.scene, 0) / len(scenes) if fact.since else 0
-        fame = math.log10(1 + reader.roster.entities[fact.entity.id].mentions)
-        return importance(fact) + fame + _RECENCY_WEIGHT * recency + _MISTAKEN_WEIGHT * (fact.id in mistaken)
-
-    secrets = [
-        fact
-        for fact in facts_about(reader, reader.roster.entities)
-        if fact.id not in known and _could_be_news(reader, fact, character, mistaken=fact.id in mistaken)
-    ]
-    secrets.sort(key=weight, reverse=True)
-    unheard = (fact for fact in secrets if fact.id in mistaken or not _has_heard(reader, character, fact))
-    return list(islice(unheard, max(limit, 0)))
-
-
-def _could_be_news(lens: Lens, fact: Fact, character: Entity, *, mistaken: bool) -> bool:
-    if fact.attribute == Attribute.LOCATION:
-        return lens.roster.entities[fact.entity.id].type is not EntityType.CHARACTER
-    own = character.id in (fact.entity.id, fact.other and fact.other.id)
-    return mistaken or fact.origin is Origin.AUTHOR or not (own or fact.category in _PLAIN_TO_SEE)
-
-
-def _has_heard(lens: Lens, character: Entity, fact: Fact) -> bool:
-    """Whether they came across it somewhere other than where the reader did."""
-    entities = tuple(lens.roster.entities[named.id] for named in (fact.entity, fact.other) if named)
-    names = terms(" ".join(name for entity in entities for name in (entity.name, *entity.aliases)))
-    wanted = tuple(term for term in terms(fact.text) if term not in names)
-    subject = Subject(sentence(fact.entity.name, fact.text), entities, wanted, frozenset())
-    return bool(clear_hits(lens, subject, tellings_of(lens, subject, character), by_meaning=False))

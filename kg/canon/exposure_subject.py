@@ -1,7 +1,7 @@
 """What a question of knowledge is about, and which part of a sentence states anything."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from kg.canon.lens import Lens
@@ -14,7 +14,7 @@ from kg.model.vocabulary import EntityType
 # They say that there is something to know, not what.
 _EMPTY = frozenset(
     terms("truth fact news really real actually true already ever yet get got up out off not no never may "
-          "might will happened exists existence")
+          "might will happened exists existence wants")
 )  # fmt: skip
 # A question's general word, and the particular ones that a story uses for it.
 _WIDER = {
@@ -27,8 +27,10 @@ _WIDER = {
 }  # fmt: skip
 _WORD = re.compile(r"[^\W_]+")
 _POSSIBILITY = re.compile(r"\b(?:may|might|will|would|could|(?:want|wish|hope|plan|intend|mean)s?)\b")
-_NOT = r"(?:\b(?:not|never|no|nor|cannot)\b|n['’]t\b)"
-_NEGATED = re.compile(rf"{_NOT}(?:\s+\w+){{0,2}}", re.IGNORECASE)
+_NOT = r"(?:\b(?:not|never|no|nor|cannot)\b|\b\w+n['’]t\b)"
+_NEGATED = re.compile(
+    rf"{_NOT}(?:\s+(?!(?:that|but|and|believe|doubt|when|until)\b)\w+){{0,6}}", re.IGNORECASE
+)
 _CLAUSE = r"(?:(?!--|, (?:and|but|for|so)\b)[^;:—])*"
 _UNREAL = re.compile(
     r"\b(?:if|unless|whether|suppos(?:e|ing)|wish(?:es|ed|ing)?|hop(?:e|es|ed|ing)|wonder(?:s|ed|ing)?|perhaps"
@@ -47,8 +49,9 @@ _QUESTION = re.compile(r"[^\"“”;]*\?")
 class Subject:
     text: str
     entities: tuple[Entity, ...]
-    # The stems of the other words, and of those among them that look like names, which a hit must have.
-    terms: tuple[str, ...]
+    # The stems of the other words, each with its share of what they say.
+    terms: Mapping[str, float]
+    # Those that look like names, which a hit must have.
     required: frozenset[str]
 
     @property
@@ -57,8 +60,8 @@ class Subject:
 
     def share_in(self, found: Collection[str]) -> float:
         """How much of the subject, apart from its entities, is among these terms."""
-        had = sum(term in found or not _WIDER.get(term, frozenset()).isdisjoint(found) for term in self.terms)
-        return had / len(self.terms) if self.terms else 1.0
+        had = (term for term in self.terms if any(one in found for one in (term, *_WIDER.get(term, ()))))
+        return sum(self.terms[term] for term in had) if self.terms else 1.0
 
     def stated_in(self, sentence: str) -> str:
         """A sentence without its questions, wishes, suppositions and denials, unless the subject is one."""
@@ -79,7 +82,15 @@ def subject_of(lens: Lens, about: str) -> Subject:
         raise BadInputError('Say what there is to know, such as "the will" or "Tam\'s death".')
     shouted = about.isupper() or about.istitle()
     names = terms(" ".join(word for word in said if word.istitle() and not shouted))
-    return Subject(about, tuple(entities.values()), wanted, frozenset(names).intersection(wanted))
+    return Subject(
+        about, tuple(entities.values()), weighed(lens, wanted), frozenset(names).intersection(wanted)
+    )
+
+
+def weighed(lens: Lens, wanted: Sequence[str]) -> dict[str, float]:
+    """In "goes blind", "blind" says the most."""
+    worth = lens.read("knowledge/rarity", terms=wanted)[0]["worth"] if len(wanted) > 1 else [1] * len(wanted)
+    return {term: one / sum(worth) for term, one in zip(wanted, worth, strict=True)}
 
 
 def _names(lens: Lens, said: list[str]) -> Iterator[tuple[int, int, Entity]]:

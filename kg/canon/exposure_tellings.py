@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from kg.canon.caches import cache_folder
 from kg.canon.exposure_subject import Subject
@@ -16,16 +17,21 @@ from kg.model.reading import SpeechKind
 from kg.model.text import Span, sentence_spans
 from kg.model.vocabulary import EntityType
 
-# Enough of the subject's words to be a hit by themselves.
+# With all the subject's words a sentence is a hit. With this share of them, it must be near in meaning too.
+_WHOLE_SHARE = 0.99
 CLEAR_SHARE = 0.66
-# In other words: the likeness that is needed with none of the subject's words, less this for all of them.
-_CLEAR_LIKENESS = 0.6
-_SHARE_WORTH = 0.4
-_SHORTLIST = 150
+# In other words: so many sentences are embedded, the nearest few are judged, and one must entail the subject.
+_SHORTLIST = 200
+_MOST_JUDGED = 10
+_NEAR = 0.4
+_ENTAILED = 0.8
+# A sentence that has the words but is further off than this must entail it too.
+_FAR = 0.3
 _PUBLIC_SHARE = 0.5
 _PRONOUN = re.compile(
     r"\b(?:s?he|him|his|hers?|they|them|their|it|I|me|my|we|us|our|you|your)\b", re.IGNORECASE
 )
+_QUOTE_MARK = re.compile('["“”]')
 _AUXILIARIES = r"(?:\s+(?:had|has|was|is|been|now|then|soon|\w+ly))*"
 _IS_TOLD = r"(?:told|informed|heard|hears|overheard|overhears)"
 _KNOWS = (
@@ -36,7 +42,7 @@ _TELLS = r"(?:told|tells|inform(?:s|ed)?|warn(?:s|ed)|(?:confess|confid|explain|
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Telling:
-    """A sentence of a passage in which the subject's entities are involved."""
+    """A sentence of a passage that has the subject's entities, or its words."""
 
     passage: Record
     # In the passage's quote.
@@ -47,17 +53,11 @@ class Telling:
     public: bool
 
     @property
-    def sentence(self) -> str:
-        return str(self.passage["quote"][slice(*self.span)])
-
-    @property
-    def parties(self) -> set[str]:
-        return {
-            who for part in ("speakers", "audience", "insiders", "involves") for who in self.passage[part]
-        }
+    def involved(self) -> bool:
+        return bool(self.passage["involved"])
 
     def contact(self, lens: Lens, character: Entity) -> Contact | None:
-        ids = set(lens.roster.ids([character.id]))
+        ids = set(lens.roster.members.get(character.id, (character.id,)))
         speaks, attends, thinks, named = (
             not ids.isdisjoint(self.passage[part])
             for part in ("speakers", "audience", "insiders", "involves")
@@ -85,8 +85,13 @@ class Telling:
         return Contact.THOUGHT if re.search(rf"{who}{_AUXILIARIES}\s+{_KNOWS}\b", self.stated) else None
 
 
-def tellings_of(lens: Lens, subject: Subject, character: Entity | None) -> list[Telling]:
-    """In the order that they happen. With a character, only those that they were exposed to."""
+def tellings_of(
+    lens: Lens, subject: Subject, character: Entity | None, *, worded: bool = False
+) -> list[Telling]:
+    """In the order that they happen. With a character, only those that they were exposed to.
+
+    With `worded`, only those of passages that have one of the subject's words.
+    """
     # One is involved in whatever one is exposed to.
     others = [entity for entity in subject.entities if entity != character]
     rows = lens.read(
@@ -94,6 +99,7 @@ def tellings_of(lens: Lens, subject: Subject, character: Entity | None) -> list[
         holders=character and lens.roster.ids([character.id]),
         entities=[lens.roster.ids([entity.id]) for entity in others or subject.entities],
         terms=subject.wider_terms,
+        worded=worded and bool(subject.terms),
     )
     found = (telling for row in rows for telling in _sentences(row["passage"], subject))
     return [telling for telling in found if character is None or telling.contact(lens, character)]
@@ -107,9 +113,11 @@ def _sentences(passage: Record, subject: Subject) -> Iterator[Telling]:
         stated = subject.stated_in(quote[start:end])
         if said := set(terms(stated)):
             share, overt = subject.share_in(said), said & public
-            is_public = subject.share_in(overt) == share and (
-                bool(share and subject.terms) or len(overt) >= _PUBLIC_SHARE * len(said)
+            # A line of speech with a long tag is still speech.
+            mostly = len(overt) >= _PUBLIC_SHARE * len(said) or (
+                bool(overt) and bool(_QUOTE_MARK.search(stated))
             )
+            is_public = subject.share_in(overt) == share if share and subject.terms else mostly
             yield Telling(passage, (start, end), " ".join(stated.split()), share, is_public)
 
 
@@ -117,17 +125,46 @@ def clear_hits(
     lens: Lens, subject: Subject, tellings: Sequence[Telling], *, by_meaning: bool
 ) -> list[Telling]:
     """Those that state the subject, in its own words or in others."""
-    apt = [telling for telling in tellings if _is_about(lens, subject, telling)]
-    clear = {telling for telling in apt if telling.share >= CLEAR_SHARE}
-    if by_meaning:
-        doubtful = sorted((t for t in apt if t not in clear), key=lambda t: -t.share)[:_SHORTLIST]
-        alike = likeness(lens, subject.text, [telling.stated for telling in doubtful])
-        clear.update(
-            telling
-            for telling, score in zip(doubtful, alike, strict=True)
-            if score + _SHARE_WORTH * telling.share >= _CLEAR_LIKENESS
+    involved = [telling for telling in tellings if telling.involved]
+    enough = _WHOLE_SHARE if by_meaning else CLEAR_SHARE
+    clear = {t for t in involved if t.share >= enough and _is_about(lens, subject, t)}
+    if by_meaning and subject.terms:
+        # With none of the words, the latest are the likeliest to be what a writer is asking about.
+        doubtful = sorted((t for t in reversed(involved) if t.share < enough), key=lambda t: -t.share)
+        shortlist = islice((t for t in doubtful if _is_about(lens, subject, t)), _SHORTLIST)
+        clear.difference_update(
+            _in_another_sense(lens, subject, [t for t in involved if t in clear][:_SHORTLIST])
         )
-    return [telling for telling in apt if telling in clear]
+        clear.update(_in_other_words(lens, subject, list(shortlist)))
+    return [telling for telling in involved if telling in clear]
+
+
+def _in_other_words(lens: Lens, subject: Subject, shortlist: Sequence[Telling]) -> list[Telling]:
+    scores = _nearness(lens, subject, shortlist)
+    near = sorted((t for t in shortlist if scores[t] >= _NEAR), key=lambda t: -scores[t])[:_MOST_JUDGED]
+    worded = [telling for telling in near if telling.share >= CLEAR_SHARE]
+    return worded + _entailing(subject, [telling for telling in near if telling not in worded])
+
+
+def _in_another_sense(lens: Lens, subject: Subject, hits: Sequence[Telling]) -> set[Telling]:
+    far = [telling for telling, score in _nearness(lens, subject, hits).items() if score < _FAR][
+        :_MOST_JUDGED
+    ]
+    return set(far).difference(_entailing(subject, far))
+
+
+def _nearness(lens: Lens, subject: Subject, tellings: Sequence[Telling]) -> dict[Telling, float]:
+    said = [nameless(subject.entities, telling.stated) for telling in tellings]
+    return dict(zip(tellings, likeness(lens, nameless(subject.entities, subject.text), said), strict=True))
+
+
+def _entailing(subject: Subject, tellings: Sequence[Telling]) -> list[Telling]:
+    # Imported late, as the embeddings are: most commands need no model.
+    from kg.judges.nli import infer
+
+    wanted = nameless(subject.entities, subject.text)
+    verdicts = infer([(nameless(subject.entities, telling.stated), wanted) for telling in tellings])
+    return [one for one, verdict in zip(tellings, verdicts, strict=True) if verdict.entailment >= _ENTAILED]
 
 
 def _is_about(lens: Lens, subject: Subject, telling: Telling) -> bool:
@@ -142,19 +179,18 @@ def _is_about(lens: Lens, subject: Subject, telling: Telling) -> bool:
 
 
 def likeness(lens: Lens, text: str, others: Sequence[str]) -> list[float]:
-    """How near each of the `others` is to `text` in meaning, whoever they name."""
+    """How near each of the `others` is to `text` in meaning."""
     if not others:
         return []
-    # Imported late: most questions need no model.
     from kg.judges.embeddings import embed
 
-    vectors = embed([_nameless(lens, one) for one in (text, *others)], cache_folder(lens.story))
+    vectors = embed([text, *others], cache_folder(lens.story))
     return [float(score) for score in vectors[1:] @ vectors[0]]
 
 
-def _nameless(lens: Lens, text: str) -> str:
-    """Two sentences that name the same person would otherwise seem alike, whatever they say."""
-    people = [entity for entity in named_in(lens, text) if entity.type is EntityType.CHARACTER]
+def nameless(entities: Sequence[Entity], text: str) -> str:
+    """To a model, one name makes any two sentences alike, and a name is never the same as "she"."""
+    people = [entity for entity in entities if entity.type is EntityType.CHARACTER]
     names = sorted((name for e in people for name in (e.name, *e.aliases)), key=len, reverse=True)
-    pattern = rf"\b(?:{'|'.join(map(re.escape, names))})\b(?:['’]s)?"
-    return re.sub(pattern, "", text, flags=re.IGNORECASE) if names else text
+    pattern = rf"\b(?:{'|'.join(map(re.escape, names))})\b"
+    return re.sub(pattern, "someone", text, flags=re.IGNORECASE) if names else text

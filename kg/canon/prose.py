@@ -136,7 +136,7 @@ def how_learned(learned: Learned, source: str | None) -> str:
         return f"told by {source}" if source else "was told"
     if learned is Learned.READ:
         return f"read it from {source}" if source else "read it"
-    return _HOW.get(learned, "it is not said how they learned it")
+    return _HOW.get(learned, "how is not told")
 
 
 def belief_line(belief: Belief, depth: int = 1) -> Line:

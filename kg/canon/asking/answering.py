@@ -16,6 +16,7 @@ from kg.model.vocabulary import EntityType
 
 _LONGEST_QUESTION = 500
 _SEARCH_RESULTS = 6
+_LONGEST_MISSPELT = 3
 _HELD_BACK = "This spoiler-safe view has not reached that position, so the answer is for its own."
 _NO_RETCONS = (
     "A retcon's effects lie in later chapters, so a spoiler-safe view cannot show them. Ask as the author."
@@ -55,7 +56,7 @@ def _answer(lens: Lens, question: Marked) -> tuple[QuestionKind, Lens, list[Line
             return rule.kind, at.lens, [*_notice(at), *lines]
     at = placed(lens, question)
     suggestions = [] if understood else list(_suggestions(at.lens, unknown))
-    heading = "The bible has nothing on that." if understood else "That was not understood as a question."
+    heading = "The bible has nothing on that." if understood else "There is no direct answer to that."
     lines = [*_notice(at), *_search_results(at, suggestions[0] if suggestions else heading)]
     return QuestionKind.UNCLEAR if suggestions else QuestionKind.SEARCH, at.lens, lines
 
@@ -113,8 +114,12 @@ def _entity(lens: Lens, name: str) -> Entity:
 
 def _suggestions(lens: Lens, names: Iterable[str]) -> Iterator[str]:
     for name in names:
-        # A phrase that holds a real name is no misspelling of it.
-        if not any(lens.roster.names_in(name)) and (suggestion := lens.roster.suggestion(name)):
+        # A longer phrase that holds a real name is no misspelling of it.
+        if (
+            len(words(name)) <= _LONGEST_MISSPELT
+            and "'s" not in name
+            and (suggestion := lens.roster.suggestion(name))
+        ):
             yield f'Nothing is called "{name}".{suggestion}'
 
 

@@ -1,11 +1,14 @@
 """Answers about what characters know and believe."""
 
+import re
 from collections.abc import Iterable
 
-from kg.canon import exposure, prose
+from kg.canon import exposure, exposure_secrets, prose
 from kg.canon.asking.asked import Asked
 from kg.canon.beliefs import beliefs_of, ranked_beliefs
+from kg.canon.exposure_subject import subject_of
 from kg.canon.search import named_in
+from kg.canon.terms import terms
 from kg.canon.time_travel import state
 from kg.model.answers import Line
 from kg.model.bible import Accuracy, Belief
@@ -54,15 +57,24 @@ def where_believed(asked: Asked) -> Iterable[Line]:
 
 
 def knows(asked: Asked) -> Iterable[Line]:
-    return prose.knowledge_lines(exposure.knows(asked.lens, asked.entities[0].id, asked.words["about"]))
+    found = exposure.knows(asked.lens, asked.entities[0].id, asked.words["about"])
+    return [*prose.knowledge_lines(found), *(() if found.exposures else _misspelt(asked))]
 
 
 def who_knows(asked: Asked) -> Iterable[Line]:
-    return prose.knower_lines(exposure.who_knows(asked.lens, asked.words["about"]))
+    found = exposure.who_knows(asked.lens, asked.words["about"])
+    return [*prose.knower_lines(found), *(() if found else _misspelt(asked))]
+
+
+def _misspelt(asked: Asked) -> Iterable[Line]:
+    strange = subject_of(asked.lens, asked.words["about"]).required
+    for word in re.findall(r"\w+", asked.words["about"]):
+        if strange.intersection(terms(word)) and (suggestion := asked.lens.roster.suggestion(word)):
+            yield Line(f'Nothing is called "{word}".{suggestion}', 0)
 
 
 def unknown_to(asked: Asked) -> Iterable[Line]:
     character = asked.entities[0]
     return prose.unknown_lines(
-        character.name, exposure.unknown_to(asked.lens, character.id, limit=_MOST_SECRETS)
+        character.name, exposure_secrets.unknown_to(asked.lens, character.id, limit=_MOST_SECRETS)
     )

@@ -80,12 +80,9 @@ def attribute(asked: Asked) -> Iterable[Line]:
     filed = {_FILED_UNDER[term] for term in wanted if term in _FILED_UNDER}
 
     def fits(text: str, *labels: str | None) -> bool:
-        return (
-            not filed.isdisjoint(labels)
-            or bool(wanted)
-            and wanted - {"colour"} <= set(terms(text))
-            and not (filed & set(Category))
-        )
+        # "Look" and "old" stand for a category; in a fact's text they mean something else.
+        by_words = bool(wanted) and filed.isdisjoint(Category) and wanted - {"colour"} <= set(terms(text))
+        return by_words or not filed.isdisjoint(labels)
 
     own = [f for f in found.facts if f.attribute != Attribute.KIN]
     lines = [

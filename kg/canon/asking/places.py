@@ -32,8 +32,21 @@ def _now(asked: Asked) -> str:
 def where(asked: Asked) -> Iterable[Line]:
     state = time_travel.state(asked.lens, asked.entities[0].id)
     yield from _chain_lines(state.whereabouts, _now(asked))
-    if state.whereabouts and state.life_fact:
-        yield prose.fact_line(state.life_fact)
+    if state.whereabouts:
+        yield from map(prose.fact_line, filter(None, [state.life_fact]))
+        yield from _staleness(asked.lens, state.whereabouts[-1])
+
+
+def _staleness(lens: Lens, last_told: Fact) -> Iterable[Line]:
+    """Stories leave most journeys untold."""
+    rows = lens.read("view/appearances", entities=lens.roster.ids([last_told.entity.id]))
+    stops = [lens.outline.by_id[row["mention"]["scene"]] for row in rows if row["mention"]["present"]]
+    latest = max(stops, key=lambda stop: stop.world_order, default=None)
+    told = [lens.outline.by_id[cited.position.scene].world_order for cited in last_told.evidence]
+    if latest and told and latest.world_order > max(told):
+        yield Line(
+            f"{last_told.entity.name} appears as late as {latest.position.label}, and may have moved.", 0
+        )
 
 
 def where_first(asked: Asked) -> Iterable[Line]:
