@@ -8,6 +8,8 @@ from strawberry.schema.config import StrawberryConfig
 
 from kg.api.execution import LIMITS, Schema
 from kg.api.features import (
+    checking,
+    drafts,
     entities,
     entries,
     history,
@@ -40,7 +42,14 @@ class Story(
 
 @strawberry.type
 class Query(
-    jobs.Queries, history.Queries, merging.Queries, retcons.Queries, knowledge.Queries, stories.Queries
+    jobs.Queries,
+    drafts.Queries,
+    history.Queries,
+    merging.Queries,
+    checking.Queries,
+    retcons.Queries,
+    knowledge.Queries,
+    stories.Queries,
 ):
     @field
     async def story(
@@ -68,8 +77,10 @@ class Query(
 @strawberry.type(description="Each is one revision, whole or absent. One that fails is null, with an error.")
 class Mutation(
     jobs.Mutations,
+    drafts.Mutations,
     history.Mutations,
     merging.Mutations,
+    checking.Mutations,
     retcons.Mutations,
     entries.Mutations,
     stories.Mutations,

@@ -1,33 +1,38 @@
 """One story: take a view of it, or change it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from kg.canon.candidates import candidates
+from kg.canon.checking import check
 from kg.canon.dependencies import to_do
 from kg.canon.jobs import profiles_for
 from kg.canon.lens import Lens, Vantage, consistently, open_lens
 from kg.canon.retcon import preview
 from kg.canon.view import View
 from kg.graph.store import Store
-from kg.graph.stories import StoryKey
+from kg.graph.stories import StoryKey, require_story
 from kg.model.bible import Change, Dependency
 from kg.model.decisions import Attendance, Speaker, Viewpoint, WorldTime
+from kg.model.draft_changes import DraftChanges, ImportReport, Lapse
 from kg.model.entries import Anchor, AnyEntry
 from kg.model.jobs import JobStage
 from kg.model.merging import Candidate, CandidateKind, MergeReport, ScanReport, Status
 from kg.model.progress import Progress
 from kg.model.retcon import Retcon, RetconReport
+from kg.model.slips import DEFAULT_CONFIDENCE, CheckReport
 from kg.model.validation import build
 from kg.model.verdicts import Certainty
 
 if TYPE_CHECKING:
+    from kg.canon.drafts import Draft
     from kg.canon.editing import Editor
     from kg.canon.ground import Ground
     from kg.canon.jobs.desk import Jobs
     from kg.canon.merging import Merger
     from kg.canon.revisions import Edit, Revision
+    from kg.canon.slip_rulings import Arbiter
 
 At = str | int
 
@@ -83,6 +88,64 @@ class Story:
 
     def set_presence(self, scene: At, character: str, *, present: bool = True) -> Change:
         return self._correct(build(Attendance, scene=scene, character=character, present=present))
+
+    def save_scene(
+        self,
+        id: str,
+        text: str,
+        *,
+        title: str | None = None,
+        before: At | None = None,
+        after: At | None = None,
+        new_chapter: str | None = None,
+        revision: int | None = None,
+    ) -> ImportReport:
+        """Save a scene under your own id. A new one goes at the end, unless it is given a place.
+
+        `new_chapter` is the title of a chapter to start with it. With `revision`, the change is refused
+        if the story is at any other.
+        """
+        from kg.canon.scene_edits import save_scene
+
+        place = {"before": before, "after": after}
+        return self._change_scenes(
+            lambda drafts: save_scene(drafts, id, text, title=title, new_chapter=new_chapter, **place),
+            revision,
+        )
+
+    def move_scene(
+        self,
+        id: str,
+        *,
+        before: At | None = None,
+        after: At | None = None,
+        new_chapter: str | None = None,
+        revision: int | None = None,
+    ) -> ImportReport:
+        from kg.canon.scene_edits import move_scene
+
+        return self._change_scenes(
+            lambda drafts: move_scene(drafts, id, before=before, after=after, new_chapter=new_chapter),
+            revision,
+        )
+
+    def delete_scene(self, id: str, *, revision: int | None = None) -> ImportReport:
+        from kg.canon.scene_edits import delete_scene
+
+        return self._change_scenes(lambda drafts: delete_scene(drafts, id), revision)
+
+    def diff(self, before: int | None = None, after: int | None = None) -> DraftChanges:
+        """Between the drafts at two revisions: by default the current one and the one before it."""
+        from kg.canon.comparing import compare_revisions
+
+        return compare_revisions(
+            self._store, require_story(self._store, self.name), before, after, self._progress
+        )
+
+    def lapsed(self) -> list[Lapse]:
+        """The decisions that the current draft gives nothing to apply to."""
+        rows = consistently(self._store, self.name, Vantage(), lambda lens: lens.read("history/lapses"))
+        return [Lapse(**row) for row in rows]
 
     def preview_retcon(self, retcon: Retcon) -> RetconReport:
         """What it would break. Nothing is changed."""
@@ -171,6 +234,21 @@ class Story:
         """
         return self._change(lambda editor: _merger(editor).split(item, name, aliases, scenes))
 
+    def check(self, min_confidence: float = DEFAULT_CONFIDENCE) -> CheckReport:
+        """The continuity slips in the whole story, grouped by cause."""
+        return consistently(self._store, self.name, Vantage(), lambda lens: check(lens, min_confidence))
+
+    def mark_intentional(self, slip: str, *, reason: str | None = None) -> Change:
+        return self._change(lambda editor: _arbiter(editor, reason).mark_intentional(slip))
+
+    def pick_side(self, slip: str, side: int, *, reason: str | None = None) -> Change:
+        """Say which side, counted from 1, is true. The facts that clash with it leave the bible."""
+        return self._change(lambda editor: _arbiter(editor, reason).pick_side(slip, side))
+
+    def let_vary(self, item: str, attribute: str | None = None, *, reason: str | None = None) -> Change:
+        """Rule that an attribute changes. Give a finding's id, or an entity and the attribute."""
+        return self._change(lambda editor: _arbiter(editor, reason).let_vary(item, attribute))
+
     @property
     def jobs(self) -> "Jobs":
         """Long work with a language model: start, list, cancel and resume it."""
@@ -208,11 +286,24 @@ class Story:
             progress=self._progress,
         )
 
+    def _change_scenes(
+        self, change: Callable[[Mapping[str, "Draft"]], "Edit"], revision: int | None
+    ) -> ImportReport:
+        from kg.canon.importing import change_scenes
+
+        return change_scenes(self._store, self.name, change, revision, self._progress)
+
     def _editor(self, story: StoryKey, ground: "Ground | None" = None) -> "Editor":
         from kg.canon.editing import Editor
         from kg.canon.ground import load_ground
 
         return Editor(open_lens(self._store, story), ground or load_ground(self._store, story))
+
+
+def _arbiter(editor: "Editor", reason: str | None) -> "Arbiter":
+    from kg.canon.slip_rulings import Arbiter
+
+    return Arbiter(editor, reason)
 
 
 def _merger(editor: "Editor", reason: str | None = None) -> "Merger":

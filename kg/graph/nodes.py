@@ -271,12 +271,24 @@ class Dependency(Told):
 
 
 class Conflict(Loregraph):
-    facts = ArrayProperty(StringProperty(), required=True)
+    """A continuity finding. Its cause is its kind, entity and topic."""
+
+    kind = StringProperty(required=True)
+    entity = StringProperty()
+    entity_link = RelationshipTo("Entity", "ABOUT")
+    topic = StringProperty(required=True)
+    attribute = StringProperty()
+    confidence = FloatProperty(required=True)
+    # Each side's words and quotes.
+    sides = JSONProperty(required=True)
+    facts = ArrayProperty(StringProperty())
     facts_link = RelationshipTo("Fact", "BETWEEN")
-    certainty = StringProperty(required=True)
-    # Where the reader learns that the two are about one entity.
+    # The ids of facts that cannot both be true, two by two.
+    pairs = ArrayProperty(StringProperty())
+    # Where the reader learns that the sides are about one entity.
     told = IntegerProperty(required=True)
     status = StringProperty(required=True)
+    reason = StringProperty()
 
 
 class MergeCandidate(Loregraph):
@@ -299,6 +311,12 @@ class MergeCandidate(Loregraph):
     by = StringProperty()
     at = DateTimeNeo4jFormatProperty()
     reason = StringProperty()
+
+
+class Lapse(Loregraph):
+    """A decision, by its id, that the current draft gives nothing to apply to."""
+
+    why = StringProperty(required=True)
 
 
 class Decision(Loregraph):

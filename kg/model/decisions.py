@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter
 from kg.model.entries import Anchor, AnyEntry, EntityRef, Model, Name, Text, Where, Who
 from kg.model.findings import EntityFinding, FactFinding, SceneFinding
 from kg.model.likeness import DEFAULT_THRESHOLD
+from kg.model.slips import SlipKind
 from kg.model.verdicts import Certainty
 from kg.model.vocabulary import EntityType
 
@@ -146,6 +147,26 @@ class FactRuling(Signed):
     same: bool
 
 
+class SlipRuling(Signed):
+    """A continuity finding, as the author saw it, is intentional or has one true side."""
+
+    kind: Literal["slip_ruling"] = "slip_ruling"
+    slip: SlipKind
+    entity: Who | None = None
+    topic: Text
+    sides: tuple[Text, ...] = ()
+    quotes: tuple[Text, ...] = ()
+    true: Text | None = Field(default=None, description="The true side. Null if the clash is intentional.")
+
+
+class Variation(Signed):
+    """An attribute of this entity changes, so that two values of it are no slip."""
+
+    kind: Literal["variation"] = "variation"
+    entity: Who
+    attribute: Name
+
+
 class ScanOptions(Model):
     kind: Literal["scan_options"] = "scan_options"
     threshold: Annotated[float, Field(gt=0, le=1)] = DEFAULT_THRESHOLD
@@ -168,6 +189,8 @@ Ruling = (
     | Rejection
     | Split
     | FactRuling
+    | SlipRuling
+    | Variation
     | ScanOptions
 )
 Body = Annotated[AnyEntry | Ruling | SceneFinding | EntityFinding | FactFinding, Field(discriminator="kind")]

@@ -34,6 +34,14 @@ class _Judged:
     by: str = THE_RULES
 
 
+@dataclass(frozen=True, slots=True)
+class Clash:
+    """Two facts that cannot hold at one time."""
+
+    facts: tuple[FactGroup, FactGroup]
+    verdict: Verdict
+
+
 class Equivalence:
     """Works on groups that are worded the same, and leaves `facts`: those groups, merged by meaning."""
 
@@ -92,9 +100,17 @@ class Equivalence:
                 )
         return dict(found)
 
+    def clashes(self) -> Iterator[Clash]:
+        """Call it once the facts have their ids."""
+        for (a, b), judged in sorted(self._judged.items()):
+            verdict = judged.verdict
+            clash = verdict.relation is Relation.CONTRADICTORY and verdict.certainty.reaches(Certainty.MEDIUM)
+            if clash and self._fact(a) is not self._fact(b):
+                yield Clash((self._fact(a), self._fact(b)), verdict)
+
     def rows(self) -> Iterator[Row]:
         """Call it once the facts have their ids."""
-        rows = [*self._conflict_rows(), *self._candidate_rows()]
+        rows = list(self._candidate_rows())
         return iter({row.values["id"]: row for row in reversed(rows)}.values())
 
     def _shortlist(self) -> Iterator[Pair]:
@@ -197,26 +213,6 @@ class Equivalence:
         member = self._cast.find(wording.entity)
         indexes = self._by_subject.get(self._identities.survivor(member.id), []) if member else []
         return [index for index in indexes if self._exact[index].first.wording == plain_wording(wording.text)]
-
-    def _conflict_rows(self) -> Iterator[Row]:
-        for (a, b), judged in sorted(self._judged.items()):
-            verdict, facts = judged.verdict, (self._fact(a), self._fact(b))
-            varies = any(member.lasting is False for fact in facts for member in fact.members)
-            clash = verdict.relation is Relation.CONTRADICTORY and verdict.certainty.reaches(Certainty.MEDIUM)
-            if clash and not varies and facts[0] is not facts[1]:
-                one, other = sorted(facts, key=lambda fact: (told_order(fact.first), fact.id))
-                sides = (one.subject, other.subject)
-                if self._identities.survivor(one.subject) != self._identities.survivor(other.subject):
-                    sides = (one.first.question.topic or "", other.first.question.topic or "")
-                yield Row(
-                    nodes.Conflict,
-                    id=content_id("x", one.id, other.id),
-                    name=verdict.reason,
-                    facts=[one.id, other.id],
-                    certainty=verdict.certainty.value,
-                    told=self._identities.revealed(*sides),
-                    status="open",
-                )
 
     def _candidate_rows(self) -> Iterator[Row]:
         for pair, ruling in self._ruled.items():

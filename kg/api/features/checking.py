@@ -1,0 +1,119 @@
+"""Continuity slips, and the author's rulings on them."""
+
+from typing import Annotated
+
+import strawberry
+from strawberry import ID, argument, field
+
+from kg.api.features.history import Change, revise
+from kg.api.features.merging import Reason, Side
+from kg.api.operation import Info, Scope
+from kg.api.paging import PAGE, Connection, First, Pager
+from kg.api.values import Evidence, StoryName, described, maybe_id
+from kg.canon.checking import check, place_of
+from kg.model import slips
+
+
+@strawberry.type
+class SlipSide:
+    text: str
+    evidence: list[Evidence] = field(description="Empty for the author's own word.")
+    fact: ID | None
+
+
+@strawberry.type(description="One cause of a break in continuity, with the passages that it touches.")
+class Slip:
+    id: ID
+    kind: slips.SlipKind
+    summary: str
+    entity: Side | None
+    attribute: str | None = field(description="What differs, where `letVary` applies.")
+    confidence: float
+    sides: list[SlipSide]
+    status: slips.SlipStatus
+    reason: str | None = field(description="Why the author ruled as they did.")
+
+    @staticmethod
+    def of(found: slips.Slip) -> "Slip":
+        return Slip(
+            id=ID(found.id),
+            kind=found.kind,
+            summary=found.summary,
+            entity=Side.of(found.entity) if found.entity else None,
+            attribute=found.attribute,
+            confidence=found.confidence,
+            sides=[
+                SlipSide(
+                    text=side.text,
+                    evidence=[Evidence.of(one) for one in side.evidence],
+                    fact=maybe_id(side.fact),
+                )
+                for side in found.sides
+            ],
+            status=found.status,
+            reason=found.reason,
+        )
+
+
+_SLIPS = Pager[slips.Slip, Slip]("slips", place_of, lambda _, found: Slip.of(found))
+
+
+@strawberry.type(description="Each list is in reading order.")
+class CheckReport:
+    scope: strawberry.Private[Scope]
+    report: strawberry.Private[slips.CheckReport]
+    unsure: int = field(description="How many open findings are left out for their low confidence.")
+
+    @field(name="slips")
+    def open_slips(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:
+        return _SLIPS.page(self.scope, self.report.slips, first, after)
+
+    @described("Lie or slip? Clashes in which a side is only what a character says.")
+    def lies(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:
+        return _SLIPS.page(self.scope, self.report.lies, first, after)
+
+    @described("What the author has ruled on, and the text still has.")
+    def dismissed(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:
+        return _SLIPS.page(self.scope, self.report.dismissed, first, after)
+
+
+@strawberry.type
+class Queries:
+    @described("Continuity slips, grouped by cause. They give away the whole story.")
+    async def check(
+        self, info: Info, story: StoryName = None, min_confidence: float = slips.DEFAULT_CONFIDENCE
+    ) -> CheckReport | None:
+        scope = await info.context.scope(story)
+        report = await scope.read(check, min_confidence)
+        return CheckReport(scope=scope, report=report, unsure=report.unsure)
+
+
+@strawberry.type
+class Mutations:
+    @described("Keep the text as it is, and stop listing the finding.")
+    async def mark_intentional(
+        self, info: Info, slip: ID, reason: Reason = None, story: StoryName = None
+    ) -> Change | None:
+        return await revise(info, story, lambda found: found.mark_intentional(slip, reason=reason))
+
+    @described("Say which side of a finding is true. The facts that clash with it leave the bible.")
+    async def pick_side(
+        self,
+        info: Info,
+        slip: ID,
+        side: Annotated[int, argument(description="Counted from 1.")],
+        reason: Reason = None,
+        story: StoryName = None,
+    ) -> Change | None:
+        return await revise(info, story, lambda found: found.pick_side(slip, side, reason=reason))
+
+    @described("Let an attribute of one entity change, so that no value of it is a slip.")
+    async def let_vary(
+        self,
+        info: Info,
+        item: Annotated[str, argument(description="A finding's id, or an entity with `attribute`.")],
+        attribute: str | None = None,
+        reason: Reason = None,
+        story: StoryName = None,
+    ) -> Change | None:
+        return await revise(info, story, lambda found: found.let_vary(item, attribute, reason=reason))

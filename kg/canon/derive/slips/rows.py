@@ -1,0 +1,70 @@
+"""Store findings as Conflict nodes, with what the author has ruled on them."""
+
+from collections.abc import Iterable, Iterator
+
+from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.slips.finding import Found, Side, Telling
+from kg.graph import nodes
+from kg.graph.rows import Row
+from kg.graph.store import Record
+from kg.model.decisions import SlipRuling, Variation
+from kg.model.entries import Who
+from kg.model.ids import IdSeries
+from kg.model.slips import SlipKind, SlipStatus
+from kg.model.text import name_key
+
+_QUOTES_KEPT = 20
+# In these kinds a side that the author has not seen is a new slip: a third eye colour.
+_RULED_BY_SIDE = (SlipKind.FACTS, SlipKind.NOTES, SlipKind.LIE, SlipKind.SPELLING)
+_CITED = ("scene", "start", "end", "quote", "paragraph")
+
+
+def slip_rows(findings: Iterable[Found], telling: Telling, rulings: Rulings) -> Iterator[Row]:
+    series = IdSeries("x")
+    for found in findings:
+        status, reason = _ruling_on(found, telling, rulings)
+        yield Row(
+            nodes.Conflict,
+            id=series.next(found.kind.value, found.entity, found.topic),
+            name=found.summary,
+            kind=found.kind.value,
+            entity=found.entity,
+            topic=found.topic,
+            attribute=found.attribute,
+            confidence=round(found.confidence, 2),
+            sides=[_stored(side) for side in found.sides],
+            facts=list(dict.fromkeys(side.fact for side in found.sides if side.fact)),
+            pairs=[key for pair in found.pairs for key in pair],
+            told=found.told,
+            status=status.value,
+            reason=reason,
+        )
+
+
+def _stored(side: Side) -> Record:
+    fields = (spot.fields() for spot in side.spots[:_QUOTES_KEPT] if spot.quote)
+    evidence = [{name: one[name] for name in _CITED} for one in fields]
+    return {"text": side.text, "fact": side.fact, "entity": side.entity, "evidence": evidence}
+
+
+def _ruling_on(found: Found, telling: Telling, rulings: Rulings) -> tuple[SlipStatus, str | None]:
+    def is_about(who: Who | None) -> bool:
+        member = who and telling.cast.find(who)
+        return telling.who(member.id if member else None) == telling.who(found.entity)
+
+    for variation in rulings.of(Variation):
+        if name_key(variation.attribute) == name_key(found.attribute or "") and is_about(variation.entity):
+            return SlipStatus.VARIES, variation.reason
+    for ruling in reversed(rulings.of(SlipRuling)):
+        if ruling.slip is found.kind and is_about(ruling.entity) and _covers(ruling, found):
+            return SlipStatus.SETTLED if ruling.true else SlipStatus.INTENTIONAL, ruling.reason
+    return SlipStatus.OPEN, None
+
+
+def _covers(ruling: SlipRuling, found: Found) -> bool:
+    """A side is known by its wording or by a quote, so that rewriting either leaves the ruling standing."""
+    seen = all(
+        side.text in ruling.sides or any(spot.quote in ruling.quotes for spot in side.spots)
+        for side in found.sides
+    )
+    return seen or (ruling.topic == found.topic and found.kind not in _RULED_BY_SIDE)

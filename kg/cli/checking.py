@@ -1,0 +1,115 @@
+"""Commands that list continuity slips, and rule on them."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from kg.cli.editing import change
+from kg.cli.merging import Reason
+from kg.cli.options import AsJson, StoryName, open_story
+from kg.cli.output import cite, emit, notify, say
+from kg.model.errors import LoregraphError
+from kg.model.slips import DEFAULT_CONFIDENCE, CheckReport, Slip, SlipStatus
+from kg.model.text import counted
+
+commands = typer.Typer()
+_rule = typer.Typer(help="Rule on what `kg check` found. It lasts through drafts.", no_args_is_help=True)
+commands.add_typer(_rule, name="rule")
+
+SlipId = Annotated[str, typer.Argument(metavar="ID", help="`kg check` lists them.")]
+
+_SLIPS_FOUND = 1
+_COULD_NOT_CHECK = 2
+_QUOTES_SHOWN = 3
+
+
+@commands.command()
+def check(
+    min_confidence: Annotated[
+        float, typer.Option(help="Leave out findings that are less sure than this.")
+    ] = DEFAULT_CONFIDENCE,
+    dismissed: Annotated[bool, typer.Option("--dismissed", help="Also list what you have ruled on.")] = False,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """List continuity slips. Exits with 1 if there are any, and with 2 on an error."""
+    try:
+        with open_story(story) as opened:
+            report = opened.check(min_confidence)
+    except (LoregraphError, OSError) as error:
+        notify([f"kg: {' '.join(str(error).splitlines())}"])
+        raise typer.Exit(_COULD_NOT_CHECK) from None
+    emit(report, as_json, lambda _: _show(report, dismissed=dismissed))
+    if report.slips:
+        raise typer.Exit(_SLIPS_FOUND)
+
+
+@_rule.command()
+def intentional(
+    slip: SlipId, reason: Reason = None, story: StoryName = None, as_json: AsJson = False
+) -> None:
+    """Keep the text as it is, and stop listing the finding."""
+    change(story, as_json, lambda opened: opened.mark_intentional(slip, reason=reason))
+
+
+@_rule.command()
+def true(
+    slip: SlipId,
+    side: Annotated[int, typer.Argument(help="Its number in the finding.")],
+    reason: Reason = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Pick the true side. The facts that clash with it leave the bible."""
+    change(story, as_json, lambda opened: opened.pick_side(slip, side, reason=reason))
+
+
+@_rule.command()
+def varies(
+    item: Annotated[str, typer.Argument(metavar="ID_OR_NAME", help="A finding, or an entity.")],
+    attribute: Annotated[str | None, typer.Argument(help='After an entity: "eye colour".')] = None,
+    reason: Reason = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let an attribute of one entity change, so that no value of it is a slip."""
+    change(story, as_json, lambda opened: opened.let_vary(item, attribute, reason=reason))
+
+
+def _show(report: CheckReport, *, dismissed: bool) -> None:
+    _section(None, report.slips)
+    _section("Lie or slip?", report.lies)
+    _section("Ruled on", report.dismissed if dismissed else ())
+    counts = [counted(len(report.slips), "slip") if report.slips else "No slips"]
+    if report.lies:
+        counts.append(counted(len(report.lies), "clash in dialogue", "clashes in dialogue"))
+    if report.dismissed:
+        counts.append(f"{len(report.dismissed)} ruled on (--dismissed)")
+    if report.unsure:
+        counts.append(f"{report.unsure} less sure (--min-confidence 0)")
+    say(f"{', '.join(counts)}.{' `kg rule` settles one.' if report.slips or report.lies else ''}")
+
+
+def _section(title: str | None, slips: Sequence[Slip]) -> None:
+    if title and slips:
+        say(title, style="bold")
+        say()
+    for slip in slips:
+        status = "" if slip.status is SlipStatus.OPEN else f", {slip.status}"
+        say(f"{_where(slip)}: {slip.summary} [{slip.kind}, {slip.confidence:.2f}{status}, {slip.id}]")
+        for number, side in enumerate(slip.sides, 1):
+            say(f"{number}. {side.text}", indent=2)
+            for citation in side.evidence[:_QUOTES_SHOWN]:
+                cite(citation, indent=5)
+            if more := side.evidence[_QUOTES_SHOWN:]:
+                say(f"and {len(more)} more", indent=5, style="dim")
+        if slip.reason:
+            say(f"Reason: {slip.reason}", indent=2)
+        say()
+
+
+def _where(slip: Slip) -> str:
+    if (place := slip.place) is None:
+        return "notes"
+    return f"{place.file}:{place.line}" if place.file and place.line else place.position.label

@@ -1,0 +1,72 @@
+"""What a continuity check finds."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kg.model.bible import Citation, Named
+
+# Findings under this are listed only on request.
+DEFAULT_CONFIDENCE = 0.6
+
+
+class SlipKind(StrEnum):
+    FACTS = "facts"
+    DEAD = "dead"
+    ITEM = "item"
+    KNOWLEDGE = "knowledge"
+    SPELLING = "spelling"
+    NOTES = "notes"
+    DEPENDENCY = "dependency"
+    # Something said in dialogue clashes, which may be the speaker's doing and not the author's.
+    LIE = "lie"
+
+
+class SlipStatus(StrEnum):
+    OPEN = "open"
+    INTENTIONAL = "intentional"
+    SETTLED = "settled"
+    VARIES = "varies"
+
+
+@dataclass(frozen=True, slots=True)
+class SlipSide:
+    # What this side has it that: "Mara has green eyes".
+    text: str
+    # Empty for the author's own word.
+    evidence: tuple[Citation, ...]
+    fact: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Slip:
+    """One cause, with all the passages that it touches."""
+
+    id: str
+    kind: SlipKind
+    summary: str
+    entity: Named | None
+    # What differs, where the author may rule that it varies: "eye colour".
+    attribute: str | None
+    confidence: float
+    sides: tuple[SlipSide, ...]
+    status: SlipStatus
+    # Why the author ruled as they did.
+    reason: str | None
+
+    @property
+    def place(self) -> Citation | None:
+        """Where to look first: the last side that has a quote."""
+        return next((side.evidence[0] for side in reversed(self.sides) if side.evidence), None)
+
+
+@dataclass(frozen=True, slots=True)
+class CheckReport:
+    """Each list is in reading order."""
+
+    slips: tuple[Slip, ...]
+    # "Lie or slip?"
+    lies: tuple[Slip, ...]
+    # What the author has ruled on, and the text still has.
+    dismissed: tuple[Slip, ...]
+    # How many open findings are left out for their low confidence.
+    unsure: int
