@@ -16,7 +16,7 @@ from kg.reading.tokens import Token
 
 # In tokens: how long a mention keeps someone in mind, and how long a subject outweighs later mentions.
 _REACH = 250
-_SUBJECT_REACH = 40
+_SUBJECT_REACH = 60
 # A description is someone's usual one if it is theirs this often, and for this share of its uses.
 _USUAL_COUNT = 3
 _USUAL_SHARE = 0.4
@@ -51,7 +51,16 @@ def _points_to(recent: Sequence[_Sighting], who: str, gender: str, token: Token)
     subject = next((rival for rival in rivals if rival.is_subject), None)
     if subject is None or token.index - subject.token.index > _SUBJECT_REACH:
         return rivals[0].who == who
-    return subject.who == who and (rivals[0].who == who or subject.token.sentence is token.sentence)
+    if subject.who != who:
+        return False
+    return rivals[0].who == who or subject.token.sentence is token.sentence or _goes_on(subject.token, token)
+
+
+def _goes_on(subject: Token, pronoun: Token) -> bool:
+    """In "Oren was taller than Tam. He was a smith", the portrait of Oren goes on."""
+    is_topic = pronoun.dep.startswith("nsubj") or pronoun.head.dep.startswith("nsubj")
+    is_same_paragraph = subject.sentence.paragraph == pronoun.sentence.paragraph
+    return is_topic and is_same_paragraph and subject.head.lemma in ("be", "have")
 
 
 def _cannot_be(token: Token) -> Token | None:

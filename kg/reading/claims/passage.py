@@ -1,5 +1,6 @@
 """A scene as the rules ask about it: who a word stands for, and what they may be called so far."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -7,20 +8,42 @@ from kg.model.reading import Mention, MentionKind, Speech, Statement
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
 from kg.reading.claims.clarity import Clarity, crowded_speech, tagged_speech
+from kg.reading.claims.family import Tie, borne_out
 from kg.reading.discourse.words import FIRST_PERSON, THIRD_PERSON
 from kg.reading.tokens import Token
 
 _RIVAL_REACH = 30  # tokens
+_SITING = ("in", "at", "on")
+_AIMING = ("look", "stare", "glance", "gaze", "point", "knock", "arrive")
 _ARTICLES = ("the ", "a ", "an ")
 
 
 @dataclass(slots=True)
 class Memory:
-    """What earlier passages have told."""
+    """What is known beyond one passage."""
 
     # The (scene, offset) at which the first use of each (entity, name) ends.
     names: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)
+    # How often the whole book says "at" or "in" of each entity.
+    prepositions: Counter[tuple[str, str]] = field(default_factory=Counter)
+    ties: set[Tie] = field(default_factory=set)
     implied: set[tuple[str, Statement]] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, book: Book) -> "Memory":
+        heads = (
+            (mention.entity, scene.parsed.tokens[index].head)
+            for scene in book.scenes
+            for index, mention in scene.mention_at.items()
+            if mention.kind is MentionKind.NAME
+        )
+        # "Looked at the kitchen" and "knocked on the cellar" say nothing of how one is there.
+        sited = (
+            (key, head.lower)
+            for key, head in heads
+            if head.lower in _SITING and head.head.lemma not in _AIMING
+        )
+        return cls(prepositions=Counter(sited), ties=borne_out(book))
 
     def is_new(self, who: str, statement: Statement) -> bool:
         """A title or a possessive implies the same thing at every use, so only the first is kept."""
@@ -126,6 +149,10 @@ class Passage:
             if told and told <= now:
                 return _with_article(name, self._follows_article(entity, at))
         return "the narrator" if entity == self.scene.found.viewpoint and self._narrates(at) else None
+
+    def preposition(self, place: str) -> str:
+        """Whether the book more often has people "at" a place, "in" it or "on" it."""
+        return max(_SITING, key=lambda word: self.memory.prepositions[place, word])
 
     def introduction(self, token: Token) -> int:
         """Where a word's speaker is first named, if that is in its own sentence, as in a speech tag; or 0."""

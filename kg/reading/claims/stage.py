@@ -12,17 +12,23 @@ from kg.reading.claims.clauses import Clause, Time, clauses_of
 from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.passage import Memory, Passage
 from kg.reading.claims.plain import plain_clause
-from kg.reading.claims.rules.asides import called, in_passing, titled
+from kg.reading.claims.rules.ages import counted_years
+from kg.reading.claims.rules.asides import called, glossed, in_passing, titled
+from kg.reading.claims.rules.body import bodily, feature_described, handedness, marked
+from kg.reading.claims.rules.bonds import relative
 from kg.reading.claims.rules.descriptions import described
-from kg.reading.claims.rules.events import backstory, events
+from kg.reading.claims.rules.events import backstory, events, wedding
 from kg.reading.claims.rules.habits import lasting
 from kg.reading.claims.rules.life import contracted, fatal, life, news_of_death, remains
+from kg.reading.claims.rules.origins import ORIGIN_WORDS, birth, dwelling
 from kg.reading.claims.rules.pairs import paired
-from kg.reading.claims.rules.possessives import feature_described, marked, owned
+from kg.reading.claims.rules.possessives import owned
 from kg.reading.claims.rules.reveals import revealed
+from kg.reading.claims.rules.ruin import ruin
 from kg.reading.claims.rules.whereabouts import UNKNOWN, whereabouts
 from kg.reading.claims.rules.world import world
 from kg.reading.claims.stance import held_through, own_voice, stances
+from kg.reading.claims.vagueness import drop_vague
 from kg.reading.claims.wording import with_article
 from kg.reading.tokens import Sentence, Token
 
@@ -31,8 +37,21 @@ MAX_QUOTE_TOKENS = 60
 # The parse of a longer one is too deep to follow and too poor to trust.
 MAX_SENTENCE_TOKENS = 250
 
-_CLAUSE_RULES = (whereabouts, life, described, paired, lasting, events, world)
-_PHRASE_RULES = (in_passing, owned, titled, called, marked, remains, contracted)
+_CLAUSE_RULES = (whereabouts, life, ruin, described, handedness, paired, lasting, events, world)
+_PHRASE_RULES = (
+    in_passing,
+    owned,
+    bodily,
+    titled,
+    called,
+    marked,
+    remains,
+    contracted,
+    counted_years,
+    glossed,
+    relative,
+    wedding,
+)
 _FLEETING = ("look", "seem", "feel", "mean", "want", "need", "say", "see", "think", "do")
 _STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
 
@@ -41,7 +60,7 @@ def find_claims(book: Book) -> None:
     """Fill in each scene's claims and reveals."""
     if not book.english:
         return
-    memory, clarity = Memory(), Clarity(book)
+    memory, clarity = Memory.of(book), Clarity(book)
     for scene in book.scenes:
         passage = Passage(book, scene, memory, clarity)
         kept: dict[tuple[object, ...], Claim] = {}
@@ -55,6 +74,7 @@ def find_claims(book: Book) -> None:
                 _follow(passage, claim)
             scene.found.reveals += _sentence_reveals(passage, sentence)
         scene.found.claims += kept.values()
+    drop_vague(book)
 
 
 def _is_readable(passage: Passage, sentence: Sentence) -> bool:
@@ -71,9 +91,10 @@ def _sentence_claims(passage: Passage, sentence: Sentence) -> Iterator[Claim]:
     for token in sentence.tokens:
         if token.pos in ("VERB", "AUX") and token.dep not in ("aux", "auxpass"):
             yield from _verb_claims(passage, token)
-        elif token.pos in ("NOUN", "PROPN") or passage.is_name(token):
-            for finding in (finding for rule in _PHRASE_RULES for finding in rule(passage, token)):
-                yield from (_claim(passage, finding, stance, token) for stance in own_voice(passage, token))
+        is_noun = token.pos in ("NOUN", "PROPN") or passage.is_name(token)
+        rules = _PHRASE_RULES * is_noun + (birth, dwelling) * (token.lemma in ORIGIN_WORDS)
+        for finding in (finding for rule in rules for finding in rule(passage, token)):
+            yield from (_claim(passage, finding, stance, token) for stance in own_voice(passage, token))
 
 
 def _verb_claims(passage: Passage, verb: Token) -> Iterator[Claim]:

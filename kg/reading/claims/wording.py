@@ -10,7 +10,7 @@ from kg.reading.claims.verbs import IRREGULAR_PAST, past, third_person
 from kg.reading.claims.words import words
 from kg.reading.tokens import Token
 
-MAX_WORDS = 14
+MAX_WORDS = 18
 # With these, a phrase leans on something outside itself.
 _LEANING = words("""
     it its itself they them their theirs themselves we us our ours ourselves this these those such here

@@ -30,7 +30,8 @@ ENEMIES = synonyms("enemy/foe/nemesis/adversary rival opponent")
 TITLES = synonyms("""
     professor/prof doctor/dr captain/capt colonel/col general major lieutenant sergeant corporal admiral
     commander inspector detective constable sheriff judge king queen prince princess emperor empress duke
-    duchess count countess baron baroness bishop senator mayor chancellor
+    duchess count countess baron baroness bishop senator mayor chancellor headmaster
+    headmistress superintendent marshal abbot abbess sultan
 """)
 ROLES = frozenset(TITLES.values()) | words("""
     abbot accountant actor actress agent alchemist ambassador anarchist apothecary apprentice archer
@@ -49,7 +50,16 @@ ROLES = frozenset(TITLES.values()) | words("""
     spy squire steward student surgeon swordsman tailor tanner teacher thief trader traitor troll tutor
     vampire veteran vicar waiter waitress warden warrior weaver werewolf witch wizard writer pastor
     pharmacist specialist coroner nymph fairy golem mermaid halfling orc gnome mortal murderer sociopath
-    coward liar drunkard gambler genius invalid cripple foreigner
+    coward liar drunkard gambler genius invalid cripple foreigner housewife cashier barista bartender
+    programmer designer photographer paramedic therapist psychiatrist psychologist technician accomplice
+    archaeologist astronomer botanist historian mathematician physicist inventor explorer cartographer
+    surveyor navigator mate boatswain ferryman harbourmaster shipwright mason cobbler potter brewer grocer
+    draper jeweller locksmith watchmaker gamekeeper groom porter bailiff sexton chaplain deacon rabbi imam
+    missionary hermit oracle seer shaman warlock paladin cleric enchantress envoy regent consort chieftain
+    warlord overseer foreman sentry watchman jailer executioner hangman convict fugitive rebel deserter
+    burglar pickpocket swindler forger poacher highwayman courtesan prostitute minstrel composer sculptor
+    playwright publisher printer lecturer researcher superintendent commissioner notary magnate millionaire
+    landowner baronet viscount marquis heretic atheist vegetarian widower giant angel android robot cyborg
 """)
 PEOPLE = words("""
     man woman boy girl child lady gentleman person fellow youth lad lass creature bachelor spinster beauty
@@ -57,7 +67,7 @@ PEOPLE = words("""
 """)
 
 BELONGINGS = words("""
-    estate shop inn farm cottage castle ship boat yacht car carriage horse pony mare dog cat wolf sword
+    estate shop inn farm cottage castle ship boat yacht horse pony mare dog cat wolf sword
     dagger knife axe spear scythe shield crossbow gun pistol revolver rifle wand amulet locket pipe cane
     army violin piano diary telescope sword-stick
 """)
@@ -65,20 +75,25 @@ MOODS = words("""
     happy unhappy miserable angry furious glad sorry sad changed different new lucky dead free ready right
     wrong able sure welcome mere marked
 """)
+USUALLY = words("always naturally usually habitually notoriously invariably generally")
 DEGREES = words("too as so more less enough how almost half that")
 ON_THE_PERSON = words("pocket hand belt sleeve boot coat cloak apron pack satchel pouch purse bag")
 EYEWEAR = words("spectacles glasses monocle eyepatch goggles pince-nez")
 NATURES = words("temper temperament manners disposition nature understanding intellect education")
 
 COLOURS = synonyms("""
-    grey/gray/silver/silvery/grizzled green/emerald/jade blue/azure/sapphire brown/chestnut/brunette hazel
-    amber black/raven/jet/ebony red/ginger/copper/crimson/scarlet auburn white/snowy violet/purple pink
+    grey/gray/silver/silvery/grizzled green/emerald/jade blue/azure/sapphire/cerulean/cobalt brown/chestnut/brunette/chocolate/mahogany hazel
+    amber black/raven/jet/ebony red/ginger/copper/coppery/crimson/scarlet/carroty auburn white/snowy violet/purple pink
     orange blond/blonde/flaxen/fair/sandy gold/golden yellow
 """)
 LOOKS = words("""
     tall short small little tiny petite thin slim slender lean lanky skinny gaunt wiry stout plump fat
     portly stocky burly muscular handsome beautiful pretty plain ugly lovely bald freckled bearded scarred
     blond blonde swarthy lame blind deaf mute good-looking clean-shaven broad-shouldered huge big
+    attractive beardless brawny broad buxom chubby comely corpulent dumpy enormous gangly gigantic grizzled
+    hairy homely hunchbacked lithe massive obese one-eyed one-armed one-legged overweight pockmarked scrawny
+    sinewy squat statuesque sturdy thickset toothless voluptuous well-built willowy wizened wrinkled balding
+    bespectacled bony angular diminutive tattooed
 """)
 TRAITS = words("""
     ambitious amiable arrogant bookish brave brilliant charming clever conceited courageous cowardly cruel
@@ -90,7 +105,31 @@ TRAITS = words("""
     eloquent sickly faithful jovial frivolous gentle headstrong humble imaginative insolent manipulative
     methodical modest practical prudent sarcastic secretive sentimental silly sly sociable stupid taciturn
     thrifty unscrupulous gentlemanlike ill-tempered sweet-tempered warm-hearted strong-willed human mortal
-    undead
+    undead absent-minded adventurous aloof amorous argumentative astute athletic austere avaricious awkward
+    bashful benevolent bigoted boastful bossy brainy brusque callous candid capable capricious careless
+    charismatic charitable chivalrous clumsy cold-hearted compassionate competent conscientious conservative
+    corrupt courteous crafty credulous cultured daring deceitful devious diffident diligent discreet dissolute
+    docile domineering dreamy easy-going easygoing educated efficient egotistical energetic extravagant
+    fearless feeble fickle flighty foolhardy forgetful formidable frail frugal fussy genial gifted
+    good-humored good-tempered bad-tempered quick-tempered short-tempered even-tempered gossipy graceful
+    gregarious gullible hard-working hardworking high-spirited honorable hospitable hypocritical idealistic
+    impetuous imprudent incompetent independent industrious inquisitive intellectual irascible irresponsible
+    kindly level-headed lively magnanimous malicious mercenary meticulous mischievous miserly moody naive
+    obedient observant obsequious old-fashioned opinionated orderly outspoken overbearing pedantic penniless
+    perceptive pessimistic optimistic pompous pragmatic precocious prim profligate prosperous punctual
+    quarrelsome quick-witted slow-witted rebellious reclusive reliable religious resourceful respectable
+    reticent scholarly scrupulous self-centred self-centered self-important sensitive simple-minded skilful
+    skillful smart snobbish soft-spoken soft-hearted tender-hearted hard-hearted spiteful spoiled spoilt stingy
+    stoic strict studious supercilious tactful tactless treacherous trustworthy truthful tyrannical unaffected
+    unassuming uneducated unprincipled unreliable unreserved unselfish unsociable untidy untrustworthy
+    vindictive virtuous vivacious vulgar well-read well-educated wilful willful wily worldly gentleman-like
+    childless homeless illegitimate insane short-sighted near-sighted nearsighted affectionate likeable
+""")
+# Beside a trait these are traits too, though alone they tell of the moment: "kind and clever".
+MANNERS = words("""
+    kind quiet cheerful polite patient stern severe serious grave cold warm calm bold rude strong weak sweet
+    good pleasant friendly cautious careful frank simple sincere mild meek ignorant dull quick slow active
+    elegant fierce tough sharp romantic obliging civil delicate healthy hard fair dark
 """)
 HOMES = words("""
     house cottage farm village town city country castle tower flat apartment room street cave forest wood

@@ -4,6 +4,7 @@ import re
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category
+from kg.reading.claims.finding import Finding
 from kg.reading.claims.passage import Passage
 from kg.reading.tokens import Token
 
@@ -16,11 +17,11 @@ _NUMBER = rf"(?:{'|'.join(_NUMBERS)}|hundred|\d{{1,3}})\b"
 _JOINT = r"(?:[- ]and[- ]|(?<=ty)[- ]|(?<=hundred) | (?=hundred))"
 _YEARS = rf"(?P<years>(?:a (?=hundred))?(?<![\w-]){_NUMBER}(?:{_JOINT}{_NUMBER})*)"
 _ROUGH = r"(?P<rough>(?:about|nearly|almost|barely|over|under|around|(?:hardly |little |no )?more than) )?"
-_OLD = r"[- ]years?[- ](?:old|of age)\b"
+_OLD = r"[- ](?:years?|winters|summers)[- ](?:old|of age)\b"
 
 _AGE = re.compile(
-    rf" (?:(?:only|just|now|already|then) )?{_ROUGH}{_YEARS}"
-    rf"(?:{_OLD}|(?=\s*(?:[.,;!\"”]|$|(?:when|and|now|that|last|this|in the)\b)))"
+    rf" (?:(?:only|just|now|already|then|all of|but|still) )?{_ROUGH}{_YEARS}"
+    rf"(?:{_OLD}|(?=\s*(?:[.,;!\"”]|$|(?:when|and|now|that|last|this|in the|then|today|but|summers|winters)\b)))"
 )
 _HEIGHT = re.compile(
     rf" {_ROUGH}(?P<height>(?:four|five|six|seven|[4-7]) f(?:ee|oo)t(?:,? {_NUMBER}(?: inches)?)?)"
@@ -30,6 +31,16 @@ _HEIGHT = re.compile(
 _AGE_AFTER_NAME = re.compile(rf", (?:aged |now )?{_ROUGH}{_YEARS}(?:{_OLD})?[,.]")
 # "Nineteen-year-old Mara"; "At nineteen, Mara", though "at nine" is more often the hour.
 _AGE_BEFORE_NAME = re.compile(rf"(?P<at>\bat (?:the age of )?)?{_ROUGH}{_YEARS}(?(at),|{_OLD}) $")
+_ORDINALS = {
+    **{f"{word.removesuffix('y')}{'ie' * word.endswith('y')}th": n for word, n in _NUMBERS.items()},
+    **dict(first=1, second=2, third=3, fifth=5, eighth=8, ninth=9, twelfth=12),
+}
+_BIRTHDAY = re.compile(
+    rf" ?(?:(?P<tens>\w+ty)-)?(?P<last>{'|'.join(_ORDINALS)}|\d\d?(?=st|nd|rd|th))\w* birthday"
+)
+_YEARS_LIVED = re.compile(rf" ?{_ROUGH}{_YEARS} (?:years|winters|summers)(?: of life|[.,;])")
+_AGE_BEFORE_NOUN = re.compile(rf"{_ROUGH}{_YEARS}{_OLD} (?:\w+ )?$")
+_AGE_AFTER_NOUN = re.compile(rf",? {_ROUGH}{_YEARS}{_OLD}")
 _LAST_HOUR = 12
 _SPAN = 60  # characters
 
@@ -53,6 +64,29 @@ def age_beside(passage: Passage, name: Token) -> Statement | None:
     if before and before["at"] and (name.head.lemma != "be" or _count(before["years"]) <= _LAST_HOUR):
         return None
     return _age(before)
+
+
+def age_around(passage: Passage, noun: Token) -> Statement | None:
+    """The age in "a nine-year-old boy" and "a woman forty years of age"."""
+    before = _text(passage, max(0, noun.start - _SPAN), noun.start)
+    found = _AGE_BEFORE_NOUN.search(before) if "old " in before else None
+    return _age(found or _AGE_AFTER_NOUN.match(_text(passage, noun.end, noun.end + _SPAN)))
+
+
+def counted_years(passage: Passage, noun: Token) -> list[Finding]:
+    """The age in "it was her nineteenth birthday" and "in all his forty years"."""
+    owner = noun.child("poss") if noun.lower in ("birthday", "years", "winters", "summers") else None
+    who = passage.character(owner)
+    if owner is None or who is None:
+        return []
+    start = (owner.child("case") or owner).end
+    following = _text(passage, start, start + _SPAN)
+    age = _age(_YEARS_LIVED.match(following)) if noun.head.lower in ("in", "for", "despite") else None
+    is_today = noun.dep == "attr" or noun.head.lemma == "celebrate"
+    if is_today and not noun.head.child("aux", "neg") and (day := _BIRTHDAY.match(following)):
+        years = _NUMBERS.get(day["tens"], 0) + (_ORDINALS.get(day["last"]) or int(day["last"]))
+        age = Statement(f"is {years} years old", Category.AGE, Attribute.AGE, str(years))
+    return [Finding(who, owner, age)] if age else []
 
 
 def _text(passage: Passage, start: int, end: int) -> str:

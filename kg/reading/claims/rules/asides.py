@@ -3,26 +3,31 @@
 from collections.abc import Iterator
 
 from kg.model.reading import MentionKind, Statement
-from kg.model.vocabulary import Category
+from kg.model.vocabulary import Category, EntityType
 from kg.reading.claims.finding import Finding
 from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.rules.ages import age_beside
-from kg.reading.claims.rules.bonds import Said, bond_word, bonds
+from kg.reading.claims.rules.bonds import Said
 from kg.reading.claims.rules.looks import quality, whole_word
-from kg.reading.claims.rules.nouns import PERSON_NOUNS, by_noun, details
+from kg.reading.claims.rules.nouns import by_noun, details, is_for_a_person
 from kg.reading.claims.wording import with_article
 from kg.reading.claims.words import (
     KIN,
     PEOPLE,
     ROLES,
-    SOLE_KIN,
     TITLES,
     words,
 )
 from kg.reading.tokens import Token
 
 _NEARBY = 80  # tokens
-_ENDEARMENTS = {f"is {word}" for word in words("poor little old young small big silly stupid lovely gentle")}
+_SETTLEMENTS = words("village town city hamlet port island isle kingdom county province planet valley")
+_ENDEARMENTS = {
+    f"is {word}"
+    for word in words(
+        "poor little old young small big silly stupid lovely gentle awkward sensitive careless lively"
+    )
+}
 
 
 def in_passing(passage: Passage, token: Token) -> list[Finding]:
@@ -39,14 +44,28 @@ def in_passing(passage: Passage, token: Token) -> list[Finding]:
     if mention.kind is MentionKind.NAME:
         if age := age_beside(passage, token):
             said.append((age, None))
-        for noun in _nouns_beside(passage, token):
-            said += by_noun(passage, noun, who)
+        is_second = token.head.lower == "of" and token.head.head.dep == "nsubj"
+        for noun in () if is_second else _nouns_beside(passage, token):
+            is_addressed = (
+                noun.lower in PEOPLE and passage.speech(noun) is not None and noun.index > token.index
+            )
+            if noun.tag in ("NN", "NNP") and is_for_a_person(passage, noun) and not is_addressed:
+                said += by_noun(passage, noun, who)
     return [Finding(who, token, statement, other) for statement, other in said]
 
 
 def _epithets(passage: Passage, noun: Token, who: str) -> list[Statement]:
     adjectives = (word for child in noun.children if child.dep == "amod" for word in conjuncts(child))
-    beside = (word for word in adjectives if word.index < noun.index or passage.word(noun, 1) == ",")
+    first = passage.first_token(noun)
+    beside = (
+        word
+        for word in adjectives
+        if (word.index > noun.index and passage.word(noun, 1) == ",")
+        or (
+            word.index < noun.index
+            and all(w.pos != "NOUN" for w in passage.tokens[word.index + 1 : first.index])
+        )
+    )
     qualities = (quality(whole_word(passage, word)) for word in beside)
     lasting = [found for found in qualities if found and found.text not in _ENDEARMENTS]
     return [*details(passage, noun, who), *lasting]
@@ -60,11 +79,54 @@ def _nouns_beside(passage: Passage, name: Token) -> Iterator[Token]:
     before = passage.tokens[passage.first_token(name).index - 1]
     if before.index < name.index and before.lower in KIN and before.child("poss"):
         yield before
-    for noun in beside:
-        word = bond_word(passage, noun)
-        is_person = noun.tag == "NN" and (word in PERSON_NOUNS or word.endswith("maid"))
-        if is_person and passage.same_voice(noun, name) and _are_one(passage, name, noun):
+    elif before.lower in ("named", "called") and before.dep == "acl" and passage.character(name):
+        yield before.head
+    after = _noun_after(passage, name)
+    for noun in dict.fromkeys([*beside, *filter(None, [after])]):
+        if passage.same_voice(noun, name) and (noun is after or _are_one(passage, name, noun)):
             yield noun
+
+
+def _noun_after(passage: Passage, name: Token) -> Token | None:
+    """The noun of "Oren, a smith from Karn, ..." by word order, where the parser has hung it elsewhere."""
+    if (
+        passage.word(name, 1) != ","
+        or passage.word(name, 2) not in ("a", "an", "the")
+        or name.dep in ("conj", "npadvmod")
+    ):
+        return None
+    noun = passage.tokens[name.index + 2].head
+    if (
+        noun.index < name.index
+        or noun.dep not in ("appos", "npadvmod", "dep", "conj", "attr")
+        or noun.child("cc")
+    ):
+        return None
+    is_listed = noun.dep == "conj" and (noun.child("conj") is not None or name.child("cc") is not None)
+    is_other = passage.entity(noun) not in (None, passage.entity(name)) and passage.is_name(noun)
+    is_closed = noun.subtree()[-1].pos == "PUNCT" or not passage.word(noun.subtree()[-1], 1).isalpha()
+    return noun if is_closed and not (is_listed or is_other or passage.speech(name)) else None
+
+
+def glossed(passage: Passage, name: Token) -> list[Finding]:
+    """What a place, an item or a faction is: "Karn, a fishing town", "the village of Karn"."""
+    mention = passage.mention(name)
+    if mention is None or mention.name is None or name.end < mention.end or passage.character(name):
+        return []
+    thing = mention.entity
+    kind = name.head.head
+    if name.head.lower == "of" and kind.lower in _SETTLEMENTS and passage.entity(name, EntityType.LOCATION):
+        text = " ".join(word.lower for word in (*kind.children, kind) if word is kind or word.dep == "amod")
+        is_named_so = kind.child("det") is not None and not passage.mention(kind) and "whole" not in text
+        said: list[Said] = [(Statement(f"is {with_article(text)}"), None)] * is_named_so
+    else:
+        nouns = (
+            noun
+            for noun in _nouns_beside(passage, name)
+            if noun.pos == "NOUN" and noun.child("det", "poss", "relcl")
+        )
+        said = [one for noun in nouns if name.text.istitle() for one in by_noun(passage, noun, thing)]
+    return [Finding(thing, name, *one) for one in said]
 
 
 def _are_one(passage: Passage, name: Token, noun: Token) -> bool:
@@ -98,7 +160,7 @@ def titled(passage: Passage, token: Token) -> list[Finding]:
 
 
 def called(passage: Passage, noun: Token) -> list[Finding]:
-    """What the narration keeps calling a character: "the elf", "her mother"."""
+    """What the narration keeps calling a character: "the elf"."""
     mention = passage.mention(noun)
     if mention is None or mention.kind is not MentionKind.DESCRIPTION or passage.speech(noun):
         return []
@@ -111,15 +173,13 @@ def called(passage: Passage, noun: Token) -> list[Finding]:
         word is not noun and word.dep == "nsubj" and passage.entity(word) == who for word in passage.run(noun)
     ):
         return []
-    said: list[Said] = []
-    if KIN.get(noun.lower) in SOLE_KIN and _is_named_nearby(passage, who, noun):
-        said = bonds(passage, noun, who)
-    elif noun.lower in ROLES and not noun.child("poss", "relcl") and _is_named_last(passage, who, noun):
-        said = [(Statement(f"is {with_article(whole_word(passage, noun))}", Category.ROLE), None)]
+    if noun.lower not in ROLES or noun.child("poss", "relcl") or not _is_named_last(passage, who, noun):
+        return []
+    statement = Statement(f"is {with_article(whole_word(passage, noun))}", Category.ROLE)
     is_own_name = passage.name(who, noun) == f"the {noun.lower}"
-    return [
-        Finding(who, noun, *one) for one in said if not is_own_name and passage.memory.is_new(who, one[0])
-    ]
+    return (
+        [Finding(who, noun, statement)] if not is_own_name and passage.memory.is_new(who, statement) else []
+    )
 
 
 def _is_named_last(passage: Passage, who: str, token: Token) -> bool:
@@ -128,8 +188,3 @@ def _is_named_last(passage: Passage, who: str, token: Token) -> bool:
         passage.character(word) for word in earlier if passage.is_name(word) and not passage.speech(word)
     )
     return next(filter(None, named), None) == who
-
-
-def _is_named_nearby(passage: Passage, who: str, token: Token) -> bool:
-    near = passage.tokens[max(0, token.index - _NEARBY) : token.index + _NEARBY]
-    return any(passage.is_name(word) and passage.entity(word) == who for word in near)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.finding import Finding
 from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.words import ALLIES, ENEMIES, KIN, ROLES, words
 from kg.reading.tokens import Token
@@ -11,6 +12,7 @@ from kg.reading.tokens import Token
 # A statement, and the other entity that it involves.
 Said = tuple[Statement, str | None]
 
+_NEARBY = 80  # tokens
 _BONDS = (
     (KIN, Category.KINSHIP, Attribute.KIN),
     (ALLIES, Category.RELATIONSHIP, Attribute.ALLY),
@@ -69,6 +71,28 @@ def bonds(passage: Passage, noun: Token, who: str) -> list[Said]:
         if statement:
             found.append((statement, other))
     return found
+
+
+def relative(passage: Passage, noun: Token) -> list[Finding]:
+    """That Oren is Mara's father, where "her father" stands for him."""
+    mention, owner = passage.scene.mention_at.get(noun.index), passage.character(noun.child("poss"))
+    if (
+        mention is None
+        or owner is None
+        or (owner, KIN.get(noun.lower), mention.entity) not in passage.memory.ties
+    ):
+        return []
+    # "Could not be his wife" takes nothing for granted.
+    if noun.dep in ("attr", "oprd", "appos") or noun.child("amod") or passage.speech(noun):
+        return []
+    who = mention.entity
+    near = passage.tokens[max(0, noun.index - _NEARBY) : noun.index + _NEARBY]
+    if passage.name(who, noun) is None or not any(
+        passage.is_name(w) and passage.entity(w) == who for w in near
+    ):
+        return []
+    said = bonds(passage, noun, who)
+    return [Finding(who, noun, *one) for one in said if passage.memory.is_new(who, one[0])]
 
 
 def tie(word: str, name: str, modifiers: Sequence[str] = (), *, former: bool = False) -> Statement | None:

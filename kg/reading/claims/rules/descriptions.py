@@ -7,23 +7,26 @@ from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.clauses import Clause
 from kg.reading.claims.finding import Finding, holding
-from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.passage import Passage
 from kg.reading.claims.rules.ages import measure_after
 from kg.reading.claims.rules.bonds import Said
 from kg.reading.claims.rules.looks import quality, whole_word
 from kg.reading.claims.rules.nouns import by_noun, details
 from kg.reading.claims.wording import is_former, phrase
-from kg.reading.claims.words import DEGREES, MOODS, words
+from kg.reading.claims.words import DEGREES, MANNERS, MOODS, NATURES, TRAITS, USUALLY, words
 from kg.reading.tokens import Token
 
-_USUALLY = words("always naturally usually habitually notoriously")
+_LINEAGE = words("family birth blood descent stock")
+_FOR_NOW = words("still now suddenly again soon")
 # Adjectives that last when this preposition follows.
 _LASTING = {
     tuple(pair.split("_")): category
     for category, pairs in (
         (Category.TRAIT, "afraid_of terrified_of fond_of allergic_to famous_for known_for renowned_for"),
+        (Category.TRAIT, "addicted_to prone_to notorious_for celebrated_for noted_for obsessed_with"),
         (Category.LOOKS, "blind_in deaf_in lame_in"),
         (Category.ABILITY, "good_at skilled_in skilled_at skilled_with fluent_in immune_to"),
+        (Category.ABILITY, "adept_at expert_in expert_at versed_in proficient_in bad_at hopeless_at"),
         (
             Category.RELATIONSHIP,
             "loyal_to attached_to devoted_to jealous_of engaged_to betrothed_to apprenticed_to",
@@ -61,14 +64,27 @@ def described(passage: Passage, clause: Clause) -> list[Finding]:
 
 
 def _predicates(passage: Passage, clause: Clause) -> Iterator[Said]:
-    for first in clause.verb.children:
-        if first.dep not in ("attr", "acomp") or first.index < clause.verb.index:
+    # "He was a clerk, being too frail for the army"
+    verbs = [clause.verb, *(c for c in clause.verb.children if c.lower == "being" and not c.child("nsubj"))]
+    for first in (child for verb in verbs for child in verb.children if child.index > verb.index):
+        if first.dep not in ("attr", "acomp"):
             continue
-        for word in [first] if clause.negated else conjuncts(first):
+        listed = [first] if clause.negated else list(_listed(first))
+        is_portrait = any(whole_word(passage, word) in TRAITS for word in listed)
+        for word in listed:
             if word.pos in ("NOUN", "PROPN") or word.lower == "one":
                 yield from by_noun(passage, word, clause.who)
             else:
-                yield from _by_adjective(passage, word, clause)
+                yield from _by_adjective(passage, word, clause, is_portrait=is_portrait)
+
+
+def _listed(first: Token) -> Iterator[Token]:
+    """The parser takes the later items of "a banker, a merchant, a bully" for appositions."""
+    yield first
+    for child in first.children:
+        is_next = child.dep == "conj" or (child.dep in ("appos", "amod") and child.index > first.index + 1)
+        if is_next and not child.child("nsubj", "nsubjpass") and child.pos != "PROPN":
+            yield from _listed(child)
 
 
 def _inflect(statement: Statement, clause: Clause) -> Statement:
@@ -84,7 +100,7 @@ def _inflect(statement: Statement, clause: Clause) -> Statement:
     return replace(statement, text=text, negated=negated, former=former)
 
 
-def _by_adjective(passage: Passage, word: Token, clause: Clause) -> list[Said]:
+def _by_adjective(passage: Passage, word: Token, clause: Clause, *, is_portrait: bool = False) -> list[Said]:
     if any(
         child.lower in DEGREES | {"perhaps"} or (child.dep == "neg" and word is not clause.verb)
         for child in word.children
@@ -100,13 +116,26 @@ def _by_adjective(passage: Passage, word: Token, clause: Clause) -> list[Said]:
     if not passage.character(clause.subject) or is_former(clause):
         return []
     # "Was proud of her" and "was wise to leave" describe nobody.
-    if word.child("prep", "xcomp", "ccomp") or after in ("of", "to", "with", "that", "about", "enough"):
+    if word.child("prep", "xcomp", "ccomp") or after in (
+        "of",
+        "to",
+        "with",
+        "that",
+        "about",
+        "enough",
+        "lived",
+    ):
         return []
     adjective = f"{word.lower}-{passage.word(word, 2)}" if after == "-" else whole_word(passage, word)
-    is_usual = bool(_USUALLY & (clause.adverbs | {child.lower for child in word.children}))
+    # Older books write "good looking" and "well bred".
+    unjoined = (f"{word.lower}-{after}", f"{passage.word(word, -1)}-{word.lower}")
+    adjective = next((joined for joined in unjoined if quality(joined)), adjective)
+    is_usual = bool(USUALLY & (clause.adverbs | {child.lower for child in word.children}))
     if known := quality(adjective):
-        return [(known, None)]
-    is_trait = is_usual and word.tag == "JJ" and word.lower not in MOODS
+        return [] if known.category is Category.TRAIT and clause.adverbs & _FOR_NOW else [(known, None)]
+    is_trait = (is_usual and word.tag == "JJ" and word.lower not in MOODS) or (
+        is_portrait and adjective in MANNERS
+    )
     return [(Statement(f"is {adjective}", Category.TRAIT), None)] if is_trait else []
 
 
@@ -118,5 +147,12 @@ def _by_preposition(passage: Passage, clause: Clause) -> list[Finding]:
     noun = clause.noun_after("in")
     if noun and noun.lower == "love" and passage.word(noun, 1) == "with":
         return [found for found in holding(passage, clause, Category.RELATIONSHIP) if found.other]
+    is_of = (
+        noun is not None and noun.lower in ("habit", "charge", "command", "service") and noun.child("prep")
+    )
+    if noun and not clause.negated and (is_of or noun.lower in ("debt", "trade", "army", "navy")):
+        return holding(passage, clause, Category.TRAIT if noun.lower == "habit" else Category.ROLE)
     noun = clause.noun_after("of")
+    if noun and noun.lower in NATURES | _LINEAGE and noun.child("amod") and not clause.negated:
+        return holding(passage, clause, Category.TRAIT if noun.lower in NATURES else Category.ORIGIN)
     return holding(passage, clause, Category.LOOKS) if noun and noun.lower in ("height", "build") else []

@@ -1,27 +1,36 @@
 """Events that a bible would record."""
 
+import re
+from dataclasses import replace
+
 from kg.model.reading import Statement
-from kg.model.vocabulary import Category, EntityType
+from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.passage import Passage
 from kg.reading.claims.rules.bonds import spouse
 from kg.reading.claims.rules.life import FIGURES
 from kg.reading.claims.words import KIN, PEOPLE, ROLES, words
+from kg.reading.tokens import Token
 
 # These matter when done to a person; done to anything else they are mostly figures of speech.
 _TO_A_PERSON = words("""
     kill murder slay assassinate execute behead betray wound injure stab shoot poison strangle attack rescue
     save arrest imprison capture kidnap abduct banish exile expel adopt abandon jilt divorce seduce deceive
     blackmail defeat overthrow torture cure heal resurrect hire marry wed kiss forgive accuse rob bury
-    disown disinherit enslave
+    disown disinherit enslave fight duel ambush assault bribe curse denounce evict free frame
+    hypnotise knight pardon ransom sack sacrifice shelter summon swindle unmask bewitch maim blind
+    overpower disarm recruit
 """)
 _TO_ANYTHING = words("""
     steal inherit bequeath forge invent found destroy invade besiege purchase buy sell build rebuild
     assassinate murder slay
 """)
-_SUFFERED = _TO_A_PERSON - words("save forgive kiss abandon bury") | words("""
-    crown elect appoint promote knight convict acquit sentence ordain orphan widow curse
+_SUFFERED = _TO_A_PERSON - words(
+    "save forgive kiss abandon bury frame summon blind shelter disarm overpower free"
+) | words("""
+    crown elect appoint promote knight convict acquit sentence ordain orphan widow curse demote
+    shipwreck maroon christen baptise adopt apprentice conscript discharge
 """)
 _ALONE = words("elope resign abdicate enlist graduate emigrate surrender")
 _RECALLED = words("""
@@ -36,8 +45,16 @@ _FEELINGS = words("""
 _NO_NEWS = words("""
     be have do say tell ask speak talk mention think know feel seem look see hear mean want wish like
     suppose believe expect hope fancy understand remember forget notice consider smile laugh nod turn get
-    use call keep make stand sit knock begin try
+    use call keep make stand sit knock begin try come go ring open shut close lay put pick walk answer reply
+    order assure read eat drink wait enter reach pass hold wake sleep show express observe describe declare
+    add agree allow happen finish stop start spend pull push lift carry run
 """)
+# Words that set a deed far back in a life.
+_LONG_AGO = re.compile(
+    r"\b(years (ago|before|earlier|old)|as an? (\w+ )?(child|boy|girl|baby|youth|young)|at the age of"
+    r"|in (his|her|my) (\w+ )?(youth|childhood|boyhood|girlhood|infancy|day|twenties|teens)|early in life"
+    r"|(during|before|after|in) the war|(for|spent) (\w+ ){1,2}years|when (he|she|i) was (a |young|little|small))\b"
+)
 _VAGUE = words("place thing matter way time moment minute point question subject rest room door care")
 _SET_PHRASES = {
     "steal": words("glance look kiss glimpse peek breath heart moment"),
@@ -55,6 +72,13 @@ _DEEDS = {
     "save": words("life"),
     "refuse": words("proposal"),
     "accept": words("proposal"),
+    "start": words("war fire rebellion revolution"),
+    "take": words("throne crown oath vow orders"),
+    "fake": words("death"),
+    "pay": words("debt ransom"),
+    "pass": words("exam examination"),
+    "fail": words("exam examination"),
+    "end": words("engagement marriage war"),
     "sign": words("treaty will confession"),
 }
 
@@ -77,23 +101,39 @@ def events(passage: Passage, clause: Clause) -> list[Finding]:
 
 def backstory(passage: Passage, clause: Clause) -> list[Finding]:
     """What is recalled of one entity's dealings with another matters, or it would not be recalled."""
-    if clause.time is Time.NOW or not clause.happens or clause.ongoing:
+    if not clause.happens or clause.ongoing or clause.is_plan:
         return []
     if not passage.entity(clause.subject, EntityType.CHARACTER, EntityType.FACTION):
         return []
     if clause.verb.child("ccomp", "xcomp") or clause.verb.dep == "advcl":
         return []
-    found = happening(passage, clause)
-    if _is_news(passage, clause):
+    if clause.time is Time.NOW and (clause.lemma in _NO_NEWS or not _is_long_ago(clause)):
+        return []
+    found = [replace(finding, visible=False) for finding in happening(passage, clause)]
+    if _is_news(passage, clause) or (_is_long_ago(clause) and _stands_alone(clause)):
         return found
     return [finding for finding in found if finding.other and clause.lemma in _RECALLED]
+
+
+def _is_long_ago(clause: Clause) -> bool:
+    own = (
+        child
+        for child in clause.verb.children
+        if child.dep in ("prep", "advmod", "npadvmod", "advcl", "dobj")
+    )
+    return any(_LONG_AGO.search(" ".join(word.lower for word in child.subtree())) for child in own)
+
+
+def _stands_alone(clause: Clause) -> bool:
+    is_light = clause.lemma in _NO_NEWS - {"come", "go", "spend", "run", "keep", "make"}
+    return not is_light and not clause.adverbs & {"here", "there", "so"}
 
 
 def _is_news(passage: Passage, clause: Clause) -> bool:
     """Whether a speaker tells what someone else has done."""
     if passage.speech(clause.verb) is None or not passage.is_name(clause.subject) or clause.lemma in _NO_NEWS:
         return False
-    if clause.adverbs & {"here", "there"}:
+    if clause.adverbs & {"here", "there"} or clause.passive and not clause.noun_after("by", "in", "at", "to"):
         return False
     nouns = [clause.object, *(noun for _, noun in clause.phrases)]
     return any(
@@ -115,6 +155,8 @@ def _matters(passage: Passage, clause: Clause) -> bool:
         return _matters_without_object(passage, clause)
     if noun.lemma in _DEEDS.get(lemma, ()):
         return True
+    if lemma == "kiss" and (clause.phrases or clause.verb.dep == "conj"):
+        return False
     if lemma == "accuse" and not clause.noun_after("of"):
         return False
     if lemma in _TO_A_PERSON:
@@ -132,6 +174,8 @@ def _matters_without_object(passage: Passage, clause: Clause) -> bool:
         return any(word.head.lower == "with" and passage.character(word) for word in clause.verb.subtree())
     if clause.lemma == "propose" and not clause.verb.child("ccomp", "xcomp"):
         return passage.character(clause.noun_after("to")) is not None
+    if clause.lemma in ("fight", "quarrel", "duel"):
+        return passage.character(clause.noun_after("with", "against")) is not None
     if clause.lemma in ("escape", "flee"):
         return passage.entity(clause.noun_after("from")) is not None
     if clause.lemma in ("die", "drown", "perish"):
@@ -159,3 +203,20 @@ def _match(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.lemma not in ("marry", "wed") or clause.negated:
         return holding(passage, clause, Category.RELATIONSHIP)
     return [Finding(clause.who, clause.subject, spouse(passage, clause.who, name), other)]
+
+
+def wedding(passage: Passage, noun: Token) -> list[Finding]:
+    """What "since her marriage to Oren" and "his engagement to Mara" take for granted."""
+    owner = noun.child("poss") if noun.lower in ("marriage", "wedding", "engagement", "betrothal") else None
+    partner = next((child.child("pobj") for child in noun.children if child.lower in ("to", "with")), None)
+    who, other = passage.character(owner), passage.character(partner)
+    if not (owner and who and partner and other and who != other and (name := passage.name(other, partner))):
+        return []
+    if noun.lower in ("engagement", "betrothal"):
+        is_so = partner.head.lower == "to"
+        statement = Statement(f"is engaged to {name}", Category.RELATIONSHIP, Attribute.ALLY, "betrothed")
+    else:
+        is_so = noun.head.lower in ("since", "after", "by", "during", "on")
+        statement = spouse(passage, who, name)
+    is_planned = any(word.tag == "MD" or word.lower == "if" for word in passage.run(noun))
+    return [Finding(who, owner, statement, other)] if is_so and not is_planned else []

@@ -1,7 +1,6 @@
 """What lasts, told by a verb: homes, origins, work, customs, loves and hates."""
 
 import re
-from dataclasses import replace
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
@@ -10,18 +9,29 @@ from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.passage import Passage
 from kg.reading.claims.rules.abilities import SKILLS, ability
 from kg.reading.claims.rules.having import having
+from kg.reading.claims.rules.origins import home, origin
 from kg.reading.claims.wording import is_former, phrase
-from kg.reading.claims.words import HOMES, KIN, words
+from kg.reading.claims.words import KIN, USUALLY, words
 
 _DWELLING = words("live dwell reside lodge")
-_FEELINGS = words("love hate adore despise detest loathe dislike distrust trust admire resent envy fear like")
+_FEELINGS = words("""
+    love hate adore despise detest loathe dislike distrust trust admire resent envy fear like dread abhor
+    idolise idolize worship mistrust respect prefer
+""")
 _TRADES = words(
     "inn tavern shop bakery mill forge farm school store business lighthouse bees sheep goats chickens"
 )
 _SET_PHRASES = (
     (re.compile(r"walk with a (\w+ )?(limp|cane|stick|crutch) "), Category.LOOKS),
     (re.compile(r"speak with an? (\w+ )?(accent|lisp|stammer|stutter) "), Category.TRAIT),
-    (re.compile(r"know how to "), Category.ABILITY),
+    (re.compile(r"know how to |excel (at|in) "), Category.ABILITY),
+    (
+        re.compile(r"(pride|pique) (him|her|my)self (on|upon) |delight in \w+ing |suffer from "),
+        Category.TRAIT,
+    ),
+    (re.compile(r"(love|hate) to (?!see|think|say|hear|admit|do|be|have|tell|ask)"), Category.TRAIT),
+    (re.compile(r"dote (on|upon) |take after "), Category.RELATIONSHIP),
+    (re.compile(r"(earn|make) (a|his|her|my) living "), Category.ROLE),
 )
 _LIGHT_VERBS = words("be think feel know say find see do get make")
 _WORKING = words("qualify train practise practice work serve teach study rule command govern lead")
@@ -34,14 +44,14 @@ def lasting(passage: Passage, clause: Clause) -> list[Finding]:
         return ability(passage, clause)
     if clause.ongoing and (clause.time is Time.BEFORE or clause.lemma not in _DWELLING | {"study", "wear"}):
         return []
-    if clause.passive or (clause.lemma == "grow" and "up" in clause.adverbs):
-        return _origin(passage, clause)
+    if (found := origin(passage, clause)) or clause.passive:
+        return found
     if category := _set_phrase(passage, clause):
         return holding(passage, clause, category)
     if clause.negated and passage.word(clause.verb, -1) == "never" and clause.time is not Time.NOW:
         return _never(passage, clause)
     if clause.lemma in _DWELLING:
-        return _home(passage, clause)
+        return home(passage, clause)
     if clause.lemma in ("have", "own", "possess", "wear"):
         return having(passage, clause)
     if clause.lemma in _FEELINGS:
@@ -61,22 +71,13 @@ def _set_phrase(passage: Passage, clause: Clause) -> Category | None:
             return category
     noun = clause.object
     if noun is None:
-        return Category.ORIGIN if _hails_from(passage, clause) else None
+        return None
     if clause.lemma in ("keep", "run", "manage") and noun.lower in _TRADES:
         return None if clause.verb.child("oprd") else Category.ROLE
     is_language = noun.lower in ("languages", "tongues") or (
         noun.text.istitle() and not passage.character(noun)
     )
     return Category.ABILITY if clause.lemma == "speak" and is_language else None
-
-
-def _hails_from(passage: Passage, clause: Clause) -> bool:
-    """With nothing more said, "came from Karn" is an origin rather than a journey."""
-    place = clause.noun_after("from")
-    if clause.lemma not in ("come", "hail") or place is None or clause.time is not Time.NOW:
-        return False
-    is_bare = passage.word(clause.verb, 1) == "from" and passage.word(place, 1) in (".", ",")
-    return is_bare and place.text.istitle() and passage.entity(place, EntityType.LOCATION) is not None
 
 
 def _never(passage: Passage, clause: Clause) -> list[Finding]:
@@ -106,39 +107,9 @@ def _is_custom(clause: Clause) -> bool:
     ):
         return False
     noun = clause.object
-    return "always" in clause.adverbs and clause.time is Time.NOW and noun is not None and noun.pos == "NOUN"
-
-
-def _origin(passage: Passage, clause: Clause) -> list[Finding]:
-    is_reared = clause.lemma in ("raise", "educate", "rear") or (
-        clause.lemma in ("bring", "grow") and "up" in clause.adverbs
-    )
-    if clause.verb.lower != "born" and not is_reared:
-        return []
-    told = happening(passage, clause, Category.ORIGIN)
-    found = [
-        replace(finding, visible=False) for finding in told if not finding.statement.text.endswith(" up")
-    ]
-    noun = clause.noun_after("in", "at", "on")
-    place = passage.entity(noun, EntityType.LOCATION)
-    if is_reared or noun is None or not (place or noun.pos == "PROPN"):
-        return found
-    value = ((place and passage.name(place, noun)) or noun.text).lower()
-    return [
-        replace(f, statement=replace(f.statement, attribute=Attribute.BIRTHPLACE, value=value), other=place)
-        for f in found
-    ]
-
-
-def _home(passage: Passage, clause: Clause) -> list[Finding]:
-    noun = clause.noun_after("in", "at", "on", "near", "by")
-    place = passage.entity(noun, EntityType.LOCATION)
-    if noun and (place or noun.pos == "PROPN" or noun.lemma in HOMES):
-        found = holding(passage, clause, Category.WHEREABOUTS, Attribute.HOME)
-        return [replace(finding, other=place) for finding in found]
-    noun = clause.noun_after("with")
-    is_housemate = noun is not None and (passage.character(noun) or noun.lemma in KIN)
-    return holding(passage, clause, Category.RELATIONSHIP) if is_housemate else []
+    is_usual = bool(clause.adverbs & (USUALLY - {"naturally"})) and clause.time is Time.NOW
+    is_usual = is_usual and not clause.adverbs & {"here", "there"}
+    return is_usual and noun is not None and noun.pos == "NOUN"
 
 
 def _feeling(passage: Passage, clause: Clause) -> list[Finding]:

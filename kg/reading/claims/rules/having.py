@@ -5,19 +5,22 @@ from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.clauses import Clause
 from kg.reading.claims.finding import Finding, holding
 from kg.reading.claims.passage import Passage, conjuncts
-from kg.reading.claims.rules.looks import feature, is_feature, whole_word
+from kg.reading.claims.rules.looks import feature, is_feature, part_in, whole_word
 from kg.reading.claims.rules.whereabouts import held
 from kg.reading.claims.wording import holding_verb, is_former, phrase
-from kg.reading.claims.words import BELONGINGS, EYEWEAR, HOMES, KIN, NATURES, words
+from kg.reading.claims.words import BELONGINGS, EYEWEAR, HOMES, KIN, NATURES, USUALLY, words
 from kg.reading.tokens import Token
 
-_BELONGINGS = HOMES - {"room"} | BELONGINGS | words("fortune income")
-_GIFTS = words("talent gift knack aptitude genius")
+_BELONGINGS = HOMES - {"room"} | BELONGINGS | words("fortune income property pounds")
+_GIFTS = words("talent gift knack aptitude genius skill")
 _WAYS = NATURES | words("""
     habit reputation passion weakness accent lisp stammer voice mind heart imagination memory tongue horror
+    spirits sense charm manner wit conscience
 """)
+_LEANINGS = words("propensity fondness dislike hatred contempt respect love regard")
+_SENSES = words("humour humor duty honour honor justice direction good common")
 _BENTS = words("turn taste ear head eye flair")
-_APPEARANCES = words("countenance face figure complexion features smile")
+_APPEARANCES = words("countenance face figure complexion features eyes hair nose chin brow teeth jaw skin")
 
 
 def having(passage: Passage, clause: Clause) -> list[Finding]:
@@ -25,7 +28,9 @@ def having(passage: Passage, clause: Clause) -> list[Finding]:
         return []
     if clause.lemma == "wear":
         return _wearing(passage, clause, clause.object)
-    nouns = (noun for noun in conjuncts(clause.object) if not noun.child("poss") or _is_inherited(noun))
+    nouns = (
+        part_in(noun) for noun in conjuncts(clause.object) if not noun.child("poss") or _is_inherited(noun)
+    )
     return [finding for noun in nouns for finding in _had(passage, clause, noun)]
 
 
@@ -36,7 +41,7 @@ def _is_inherited(noun: Token) -> bool:
 
 
 def _wearing(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
-    is_usual = "always" in clause.adverbs or whole_word(passage, noun) in EYEWEAR
+    is_usual = bool(USUALLY & clause.adverbs) or whole_word(passage, noun) in EYEWEAR
     return holding(passage, clause, Category.LOOKS) if is_usual and not noun.child("poss") else []
 
 
@@ -54,7 +59,12 @@ def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
         return held(passage, item, noun, clause.subject)
     category = Category.POSSESSION if clause.lemma == "own" else _kind_had(noun)
     text = phrase(passage, noun, clause.who, without=("conj", "cc"))
-    if category is None or text in (None, noun.lemma) or noun.child("acl", "relcl"):
+    if category is None or text is None or text == noun.lemma or noun.child("acl"):
+        return []
+    # "Had bigger eyes than Tam" and "a dislike of those who did" lean on their context.
+    if any(
+        word.tag == "JJR" or (word.dep == "relcl" and word.text in text.split()) for word in noun.subtree()
+    ):
         return []
     attribute = Attribute.OWNS if category is Category.POSSESSION and not lacks else None
     statement = Statement(f"{holding_verb(clause)} {text}", category, attribute, former=former)
@@ -69,6 +79,14 @@ def _kind_had(noun: Token) -> Category | None:
     is_for = any(child.lower == "for" for child in noun.children)
     if (noun.lemma in _GIFTS and noun.child("prep", "amod")) or (noun.lemma in _BENTS and is_for):
         return Category.ABILITY
-    if noun.lower in _WAYS and noun.child("prep", "amod") and not any(c.lower == "to" for c in noun.children):
+    if noun.lower == "sense" and not any(word.lower in _SENSES for word in noun.subtree()):
+        return None
+    if noun.lower in _LEANINGS and not noun.child("prep"):
+        return None
+    if (
+        noun.lower in _WAYS | _LEANINGS
+        and noun.child("prep", "amod")
+        and not any(c.lower == "to" for c in noun.children)
+    ):
         return Category.TRAIT
     return Category.LOOKS if noun.lower in _APPEARANCES and noun.child("amod") else None

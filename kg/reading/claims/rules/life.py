@@ -1,4 +1,4 @@
-"""Deaths, killings, returns and destruction."""
+"""Deaths, killings and returns."""
 
 import re
 
@@ -13,19 +13,22 @@ from kg.reading.tokens import Token
 
 _DYING = words("die perish")
 _WATERS = words("sea river lake pond water well flood storm")
-_KILLING = words("kill murder slay assassinate execute behead")
-_WOUNDING = words("stab shoot beat strike burn stone club")
+_KILLING = words("kill murder slay assassinate execute behead slaughter")
+_WOUNDING = words("stab shoot beat strike burn stone club crush trample strangle choke hack")
 _KILLING_IF_PASSIVE = words("hang guillotine")
 _LAST_ACTS = re.compile(
-    r"breathe (his|her) last|(take|end) (his|her) own life|commit suicide|lose (his|her) life"
+    r"(breathe|draw|take) (his|her) (last$|last [.,;]|last (breath|in|at|on|that|before)|final breath)"
+    r"|(take|end) (his|her) own life|commit suicide|lose (his|her) life|meet (his|her) (death|end)"
+    r"|(bleed|freeze|starve|burn|choke) to death|fall to (his|her) death|succumb to (his|her|the) (wound|injur|fever)"
+    r"|(hang|drown) (him|her)self|give up the ghost|give (his|her) life (for|to save)|lay to rest|put to death"
 )
-_DEATHS = words("death murder funeral")
+_DEATHS = words("death murder funeral burial execution assassination suicide passing")
 _INFORMING = words("hear learn tell know read inform")
+_FOR_A_BODY = words("find bury discover recover identify burn cremate wash embalm lie")
 _GRAVES = words("grave churchyard cemetery graveyard crypt tomb")
 _CAUSES = words("fever plague poison fall fire blast blow arrow bullet wound cold illness disease explosion")
 _RETURNING = words("come return rise bring raise")
 _BACK_TO_LIFE = ("back to life", "from the dead", "from the grave")
-_DESTROYING = words("destroy shatter smash raze demolish")
 FIGURES = words("""
     shame embarrassment laughter laughing boredom curiosity envy inside little kindness look glance thousand
     happy mortification
@@ -46,8 +49,6 @@ def life(passage: Passage, clause: Clause) -> list[Finding]:
         or (clause.is_plan and clause.lemma not in ("be", "lie"))
     ):
         return []
-    if clause.lemma in _DESTROYING or (clause.lemma == "burn" and _is_to_the_ground(passage, clause)):
-        return _destruction(passage, clause)
     if any(noun.lower in FIGURES for _, noun in clause.phrases) or clause.adverbs & FIGURES:
         return []
     if _kills(passage, clause):
@@ -57,11 +58,14 @@ def life(passage: Passage, clause: Clause) -> list[Finding]:
     value = _state(passage, clause)
     if value is None or (value == "dead" and not clause.negated and _is_talking(passage, clause.subject)):
         return []
-    return [_life(clause.who, clause.subject, value, negated=clause.negated and clause.lemma != "survive")]
-
-
-def _is_to_the_ground(passage: Passage, clause: Clause) -> bool:
-    return "down" in clause.adverbs or "to the ground" in passage.words_after(clause.verb, 5)
+    return [
+        _life(
+            clause.who,
+            clause.subject,
+            value,
+            negated=clause.negated and clause.lemma not in ("survive", "wake", "breathe"),
+        )
+    ]
 
 
 def _kills(passage: Passage, clause: Clause) -> bool:
@@ -81,14 +85,22 @@ def _state(passage: Passage, clause: Clause) -> str | None:
         return _described_state(passage, clause)
     following = passage.words_after(clause.verb, 4)
     if clause.negated:
-        return "dead" if clause.lemma == "survive" else None
+        is_last = (
+            clause.lemma in ("wake", "breathe") and "never" in clause.adverbs and "again" in clause.adverbs
+        )
+        return "dead" if is_last or clause.lemma == "survive" else None
     if _LAST_ACTS.match(f"{clause.lemma} {following}"):
         return "dead"
     if clause.object:
         return None
     if clause.lemma == "bury" and clause.passive:
         place = clause.noun_after("in", "at", "beside")
-        return "dead" if place and (place.pos == "PROPN" or place.lower in _GRAVES) else None
+        is_grave = place is not None and (place.pos == "PROPN" or place.lower in _GRAVES)
+        return (
+            "dead"
+            if is_grave or not (clause.noun_after("in", "under", "beneath") or "alive" in following)
+            else None
+        )
     if clause.lemma in _DYING:
         return None if following.startswith(("to ", "a little", "a thousand")) else "dead"
     if clause.lemma == "drown":
@@ -113,8 +125,13 @@ def _described_state(passage: Passage, clause: Clause) -> str | None:
             "after",
             "then",
             "yet",
+            "before",
+            "when",
+            "long",
         ):
             continue
+        if after.lower == "on" and passage.word(after, 1) == "the":
+            return word.lower
         if after.lower in ("to", "with", "of", "on", "set", "inside", "if", "unless", "or", "against"):
             continue
         if passage.word(word, -1) in ("as", "half", "nearly", "almost", "more", "so", "-"):
@@ -150,18 +167,13 @@ def _killing(passage: Passage, clause: Clause) -> list[Finding]:
     return found
 
 
-def _destruction(passage: Passage, clause: Clause) -> list[Finding]:
-    noun = clause.object or clause.subject
-    thing = passage.entity(noun, EntityType.ITEM, EntityType.LOCATION)
-    if thing is None or clause.negated:
-        return []
-    statement = Statement("is destroyed", Category.LIFE, Attribute.LIFE, "destroyed")
-    actor = passage.character(clause.subject) if clause.object else None
-    return [Finding(thing, noun, statement, visible=True, actor=actor)]
-
-
 def fatal(passage: Passage, verb: Token) -> list[Finding]:
     """A death at the hands of someone or something that has no entry: "the fever killed Oren"."""
+    if verb.lemma == "bury" and _is_recounted(verb) and not is_negated(verb):
+        body = verb.child("dobj")
+        who = passage.character(body) if body and passage.is_name(body) else None
+        is_figure = any(word.lower in ("alive", "under", "beneath") for word in verb.children)
+        return [_life(who, body, "dead")] if who and body and not is_figure else []
     if verb.lemma not in _KILLING:
         return []
     killer, victim = subject_of(verb), verb.child("dobj")
@@ -183,12 +195,30 @@ def fatal(passage: Passage, verb: Token) -> list[Finding]:
 def remains(passage: Passage, noun: Token) -> list[Finding]:
     """Phrases like "Oren's corpse", "the ghost of Oren" and "since Oren's death" take a death for granted."""
     if noun.lower in _DEATHS:
-        is_dead = noun.head.lower == "since" or (noun.head.lower == "after" and _is_recounted(noun.head.head))
+        is_past = noun.head.lower in ("after", "at", "following") and _is_recounted(noun.head.head)
+        is_felt = (
+            noun.dep in ("nsubj", "nsubjpass") and _is_recounted(noun.head) and not is_negated(noun.head)
+        )
+        is_dead = noun.head.lower == "since" or is_past or is_felt or noun.head.lemma in ("mourn", "attend")
     elif noun.lower == "body":
-        is_dead = noun.head.lemma in ("find", "bury", "lie") or passage.word(noun, -1) in ("dead", "lifeless")
+        is_dead = noun.head.lemma in _FOR_A_BODY or passage.word(noun, -1) in ("dead", "lifeless")
     else:
-        is_dead = noun.lower in ("corpse", "ghost", "grave")
-    if not is_dead or any(token.tag == "MD" or token.lower == "if" for token in passage.run(noun)):
+        is_dead = noun.lower in (
+            "corpse",
+            "ghost",
+            "grave",
+            "coffin",
+            "tombstone",
+            "headstone",
+            "gravestone",
+            "widow",
+        )
+    # "Takes the secret to her grave"
+    if not is_dead or (
+        noun.lower == "grave" and noun.head.lower in ("to", "in") and passage.word(noun, -1) != "'s"
+    ):
+        return []
+    if any(token.tag == "MD" or token.lower == "if" for token in passage.run(noun)):
         return []
     return _death_of(passage, noun)
 
@@ -217,7 +247,13 @@ def news_of_death(passage: Passage, verb: Token) -> list[Finding]:
 
 def _death_of(passage: Passage, noun: Token) -> list[Finding]:
     owner = owner_of(noun)
-    if owner is None or not passage.is_name(owner) or not (who := passage.character(owner)):
+    if owner is None or not (who := passage.character(owner)) or _is_talking(passage, owner):
+        return []
+    if (
+        owner.lower == "my"
+        or not passage.is_unrivalled(owner)
+        or (noun.head.lemma == "lie" and not passage.is_name(owner))
+    ):
         return []
     return [Finding(who, owner, _life(who, owner, "ghost" if noun.lower == "ghost" else "dead").statement)]
 

@@ -2,59 +2,85 @@
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category
-from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.passage import Passage
 from kg.reading.claims.wording import phrase, with_article
 from kg.reading.claims.words import COLOURS, LOOKS, TRAITS, words
 from kg.reading.tokens import Token
 
 _SHADES = words("dark light pale bright deep")
-_HAIR = frozenset(COLOURS) | words("dark long short curly straight thick thin wavy cropped bushy frizzy")
+_HAIR = frozenset(COLOURS) | words("""
+    dark long short curly straight thick thin wavy cropped bushy frizzy shaggy wiry thinning greying graying
+    sleek glossy lank pointed braided receding scanty tawny sparse drooping waxed
+""")
 _FACE = words("""
     round thin long square freckled narrow broad handsome wrinkled scarred oval plain bearded sharp honest
-    angular gaunt lined weathered heart-shaped
+    angular gaunt lined weathered heart-shaped pretty beautiful ugly bony plump swarthy sunburnt ruddy
+    pockmarked emaciated intelligent youthful boyish rugged craggy
 """)
+_NOSE = words("long hooked snub crooked aquiline broad large big small sharp straight pointed roman flat")
 # For each feature, the words that describe it for good. Faces and cheeks change colour with the mood.
 _FEATURES = {
     **dict.fromkeys(
-        words("hair curls locks braids fringe mane beard moustache mustache whiskers eyebrows"), _HAIR
+        words("""
+            hair curls locks braids braid plaits plait ponytail tresses ringlets fringe mane beard moustache
+            mustache whiskers eyebrows
+        """),
+        _HAIR,
     ),
-    "eyes": frozenset(COLOURS) - {"red", "pink", "white", "fair"}
-    | words("dark large small big deep-set tawny"),
     **dict.fromkeys(
-        words("skin complexion"), words("dark fair olive brown tanned freckled sallow pale black")
+        words("eyes irises"),
+        frozenset(COLOURS) - {"red", "pink", "white", "fair"}
+        | words("dark large small big deep-set tawny fine beautiful beady sunken slanted almond-shaped keen"),
     ),
-    "face": _FACE,
-    "nose": words("long hooked snub crooked aquiline broad large big small sharp straight pointed"),
-    **dict.fromkeys(words("chin jaw"), words("square pointed double cleft long weak")),
+    "gaze": words("green blue grey gray brown hazel amber emerald violet"),
+    **dict.fromkeys(
+        words("skin complexion"),
+        words("dark fair olive brown tanned freckled sallow pale black ruddy swarthy florid weathered"),
+    ),
+    **dict.fromkeys(words("face features"), _FACE),
+    "nose": _NOSE,
+    **dict.fromkeys(words("chin jaw"), words("square pointed double cleft long weak heavy receding")),
+    **dict.fromkeys(words("forehead cheekbones"), words("high broad low square prominent")),
     "mouth": words("wide thin large small expressive"),
+    "teeth": words("crooked yellow rotten prominent pointed uneven"),
+    "head": words("bald shaven shaved"),
+    "voice": words("deep gravelly raspy reedy nasal musical melodious booming squeaky"),
     "hands": words("tiny small large big huge slender calloused callused gnarled"),
+    "leg": words("wooden lame crippled withered"),
     "ears": words("pointed pointy large big long"),
     "shoulders": words("broad narrow"),
-    **dict.fromkeys(words("figure frame build"), LOOKS),
+    **dict.fromkeys(words("figure frame build"), LOOKS | words("slight spare graceful")),
     **dict.fromkeys(words("wings scales fur"), frozenset(COLOURS)),
 }
+# "A shock of red hair"
+_QUANTITIES = words("mop shock mane head mass tangle crop thatch cloud halo pair lock strand wisp braid curl")
 _MARKS = words("scar tattoo birthmark limp freckle beard moustache mustache")
-_COUNTABLE = words(
-    "fringe mane mouth beard moustache mustache complexion face nose chin jaw figure frame build"
-)
+_PLURAL_OR_MASS = words("hair skin fur teeth")
 _COLOUR_OF = {
-    "eyes": Attribute.EYE_COLOUR,
-    **dict.fromkeys(("hair", "curls", "locks", "braids"), Attribute.HAIR_COLOUR),
+    **dict.fromkeys(words("eyes irises gaze"), Attribute.EYE_COLOUR),
+    **dict.fromkeys(
+        words("hair curls locks braids braid plaits plait ponytail tresses ringlets"), Attribute.HAIR_COLOUR
+    ),
 }
-_HAVING = {"haired": "hair", "eyed": "eyes", "bearded": "beard", "skinned": "skin"}
+_COLOURED_PART = {Attribute.EYE_COLOUR: "eyes", Attribute.HAIR_COLOUR: "hair"}
+_DISGUISED = words("false fake no dyed once formerly")
+_BY_COLOURING = {"redhead": "red", "blonde": "blonde", "blond": "blond", "brunette": "brown"}
+_HAVING = {
+    "haired": "hair",
+    "eyed": "eyes",
+    "bearded": "beard",
+    "skinned": "skin",
+    "headed": "hair",
+    "faced": "face",
+}
 
 
 def feature(
     passage: Passage, noun: Token, who: str, describing: list[Token] | None = None
 ) -> list[Statement]:
     """What the adjectives on a part of the body say: "her long red hair"."""
-    adjectives = describing or [
-        word
-        for child in noun.children
-        if child.dep in ("amod", "compound", "nmod")
-        for word in conjuncts(child)
-    ]
-    if any(word.lower in ("false", "fake", "no") for word in noun.children):
+    adjectives = describing or _modifiers(passage, noun)
+    if any(word.lower in _DISGUISED for word in (*noun.children, *adjectives)):
         return []
     allowed = _FEATURES.get(noun.lower, frozenset())
     kept = [word for word in sorted(adjectives, key=lambda word: word.index) if word.lower in allowed]
@@ -71,6 +97,21 @@ def feature(
     return [Statement(f"has {text}", Category.LOOKS)]
 
 
+def _modifiers(passage: Passage, noun: Token) -> list[Token]:
+    """Taken by word order, since the parser hangs the "blue" of "ice-blue eyes" almost anywhere."""
+    opener = noun.child("poss", "det")
+    below = [word for word in noun.subtree() if word.index < noun.index]
+    if opener and opener.index < noun.index:
+        below = passage.tokens[opener.index + 1 : noun.index]
+    return [word for word in below if not passage.mention(word) and passage.word(word, 2) not in _HAVING]
+
+
+def part_in(noun: Token) -> Token:
+    """The hair in "a shock of red hair"; any other noun as it is."""
+    inner = next((child.child("pobj") for child in noun.children if child.lower == "of"), None)
+    return inner if inner and noun.lemma in _QUANTITIES and is_feature(inner) else noun
+
+
 def is_feature(noun: Token) -> bool:
     return noun.lower in _FEATURES or (noun.lemma in _MARKS and noun.pos == "NOUN")
 
@@ -78,13 +119,13 @@ def is_feature(noun: Token) -> bool:
 def _feature(part: str, adjective: str, before: str = "") -> Statement:
     shade = f"{before} " if before in _SHADES and adjective in COLOURS else ""
     attribute = _COLOUR_OF.get(part) if adjective in COLOURS else None
-    text = f"{shade}{adjective} {'hair' if attribute is Attribute.HAIR_COLOUR else part}"
+    part = _COLOURED_PART[attribute] if attribute else part
+    text = f"{shade}{adjective} {part}"
     value = COLOURS[adjective] if attribute else None
     if attribute is Attribute.HAIR_COLOUR and value in ("gold", "yellow"):
         value = "blond"
-    return Statement(
-        f"has {with_article(text) if part in _COUNTABLE else text}", Category.LOOKS, attribute, value
-    )
+    is_one = not part.endswith("s") and part not in _PLURAL_OR_MASS
+    return Statement(f"has {with_article(text) if is_one else text}", Category.LOOKS, attribute, value)
 
 
 def whole_word(passage: Passage, token: Token) -> str:
@@ -93,15 +134,21 @@ def whole_word(passage: Passage, token: Token) -> str:
     return f"{passage.word(token, -2)}-{token.lower}" if joined else token.lower
 
 
+def handed(side: str) -> Statement:
+    return Statement(f"is {side}-handed", Category.TRAIT, Attribute.HANDEDNESS, side)
+
+
 def quality(word: str) -> Statement | None:
     """What one adjective says of a person, if it lasts."""
     first, _, last = word.partition("-")
-    if last in _HAVING and first in _FEATURES[_HAVING[last]]:
+    if word in _BY_COLOURING:
+        return _feature("hair", _BY_COLOURING[word])
+    if last in _HAVING and first in _FEATURES[_HAVING[last]] and (last != "headed" or first in COLOURS):
         return _feature(_HAVING[last], first)
     if word in ("tall", "short"):
         return Statement(f"is {word}", Category.LOOKS, Attribute.HEIGHT, word)
-    if word in ("left-handed", "right-handed"):
-        return Statement(f"is {word}", Category.TRAIT, Attribute.HANDEDNESS, first)
+    if first in ("left", "right") and last in ("handed", "hander"):
+        return handed(first)
     if word in ("young", "old", "elderly", "middle-aged"):
         return Statement(f"is {word}", Category.AGE)
     if word in LOOKS or word in TRAITS:

@@ -1,16 +1,19 @@
 """What it says of someone or something to be called by a noun: "a tall girl of nineteen"."""
 
+import re
 from collections.abc import Iterator
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Category, EntityType
 from kg.reading.cast.lexicon import PLACE_NOUNS
 from kg.reading.claims.passage import Passage, conjuncts
-from kg.reading.claims.rules.ages import measure_after
+from kg.reading.claims.rules.ages import age_around, measure_after
 from kg.reading.claims.rules.bonds import Said, bond_word, bonds, owner_of
-from kg.reading.claims.rules.looks import feature, quality, whole_word
+from kg.reading.claims.rules.looks import feature, part_in, quality, whole_word
 from kg.reading.claims.wording import phrase, with_article
 from kg.reading.claims.words import ALLIES, DEGREES, ENEMIES, KIN, MOODS, PEOPLE, ROLES, words
+from kg.reading.discourse.words import PERSON_NOUNS as ANYONE
+from kg.reading.discourse.words import PLAIN_NOUNS
 from kg.reading.tokens import Token
 
 _BOND_NOUNS = frozenset([*KIN, *ALLIES, *ENEMIES])
@@ -18,9 +21,12 @@ PERSON_NOUNS = ROLES | PEOPLE | _BOND_NOUNS
 _PASSING_NOUNS = words("""
     bit little lot mess sight moment one thing matter way kind sort case time fool idiot cause subject
     object picture image rest deal trifle match reason point problem part question answer step distance mile
-    target failure danger terror horror disaster blur wonder error number
+    target failure danger terror horror disaster blur wonder error number victim guest visitor speaker witness
+    newcomer stranger
 """)
-_PLACE_KINDS = PLACE_NOUNS | words("home seat capital apartment residence place building")
+_SOULS = words("soul spirit figure sort type bastard devil mixture")
+_WHAT_IS_WORN = re.compile(r",? in (a|an|the) .*\b(dress|gown|coat|suit|frock|hat|cloak)\b.*")
+_PLACE_KINDS = PLACE_NOUNS | words("home seat capital apartment residence place building spot settlement")
 
 
 def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
@@ -34,10 +40,14 @@ def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
     word = bond_word(passage, noun)
     if word in ("kind", "sort", "one") and (real := owner_of(noun)):
         word = bond_word(passage, real)
+    if is_person and (look := quality(whole_word(passage, noun))) and look.attribute:
+        return [(look, None)]
     if not _fits(kind, noun, word) or not _says_what_it_is(passage, noun, word):
         return []
     said: list[Said] = [(statement, None) for statement in details(passage, noun, who)] if is_person else []
     text = phrase(passage, noun, who, without=("conj", "cc", "appos"))
+    if text and word in PEOPLE:
+        text = _WHAT_IS_WORN.sub("", text)
     if text == word:
         text = None if word in ("head", "master", "mistress") else with_article(word)
     is_bare = word in PERSON_NOUNS and word not in ROLES and len((text or "").split()) < 3
@@ -87,23 +97,40 @@ def _says_what_it_is(passage: Passage, noun: Token, word: str) -> bool:
     if word in KIN and KIN[word] != word and owner_of(noun) is None:
         return False
     if word in PEOPLE and article and article.lower == "the":
-        return any(token.tag in ("JJS", "RBS") for token in noun.subtree())
+        is_post = noun.dep != "attr" and any(
+            child.tag in ("VBN", "NN") for child in noun.children if child.index < noun.index
+        )
+        return is_post or any(token.tag in ("JJS", "RBS") for token in noun.subtree())
     return bool(article or noun.child("poss") or word in ROLES or noun.tag == "NNS" or noun.lower == "one")
 
 
+def is_for_a_person(passage: Passage, noun: Token) -> bool:
+    word = bond_word(passage, noun)
+    is_kin = any(part in KIN for part in word.split("-"))
+    return is_kin or word in PERSON_NOUNS or (noun.tag == "NN" and _is_person_noun(noun, word))
+
+
 def _is_person_noun(noun: Token, word: str) -> bool:
-    if word in PERSON_NOUNS or noun.text.istitle() or word.endswith("maid"):
+    if (
+        word in PERSON_NOUNS
+        or (word in ANYONE and word not in PLAIN_NOUNS)
+        or noun.text.istitle()
+        or word.endswith("maid")
+    ):
         return True
     # "A chemist", "a determined talker"; but "the speaker" is so only for the moment.
     article = noun.child("det")
     is_agent = word.endswith(("ist", "ian", "man")) or (
         word.endswith(("er", "or")) and bool(noun.child("amod"))
     )
+    is_agent = is_agent or (word in _SOULS and noun.child("amod") is not None)
     return is_agent and article is not None and article.lower != "the"
 
 
 def details(passage: Passage, noun: Token, who: str) -> Iterator[Statement]:
     """The looks and age in "a tall girl of nineteen with red hair"."""
+    if noun.lower in PEOPLE and (age := age_around(passage, noun)):
+        yield age
     for child in noun.children:
         if child.dep == "amod":
             for word in conjuncts(child):
@@ -113,4 +140,4 @@ def details(passage: Passage, noun: Token, who: str) -> Iterator[Statement]:
             yield age
         elif child.lower == "with" and (first := child.child("pobj")):
             for part in conjuncts(first):
-                yield from feature(passage, part, who)
+                yield from feature(passage, part_in(part), who)

@@ -8,6 +8,7 @@ from kg.reading.tokens import Token
 _TRUE = ("true", "real", "birth")
 _UNMASKING = ("none other than", "no other than", "in truth", "in reality", "in fact", "really", "actually")
 _SAMENESS = ("one and the same", "the same person", "the same man", "the same woman")
+_NO_SUCH = ("no", "never a", "never any", "no such person as", "no such man as")
 _AFTERWORDS = ("all along", "in disguise")
 # How many tokens back a pronoun's name may stand.
 _PRONOUN_REACH = 40
@@ -29,6 +30,8 @@ def revealed(passage: Passage, verb: Token) -> tuple[str, str] | None:
 
 
 def _equated(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
+    if pair := _only(passage, verb):
+        return pair
     subject = subject_of(verb)
     if subject is None:
         return None
@@ -47,8 +50,31 @@ def _equated(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
     if gap:
         return (subject, name) if gap in _UNMASKING else None
     is_marked = passage.words_after(name, 3).removeprefix(", ").startswith(_AFTERWORDS)
+    is_marked = is_marked or _is_plain_equation(passage, subject, name)
     introduces = subject.lower == "i" and verb.tag != "VBD" and passage.word(verb, 1) != ","
     return (subject, name) if is_marked or (introduces and passage.speech(verb)) else None
+
+
+def _is_plain_equation(passage: Passage, subject: Token, name: Token) -> bool:
+    """The narration's "Greycloak was Oren, the smith", with a name on either side."""
+    if not passage.is_name(subject) or passage.speech(name) or subject.child("conj") or name.child("conj"):
+        return False
+    opens_clause = not passage.word(passage.first_token(subject), -1).isalpha() or subject.head.child("mark")
+    is_personal = all(token.text.istitle() and not token.child("det") for token in (subject, name))
+    return bool(opens_clause) and is_personal and passage.word(name, 1) in (",", ".", ";", ":", "—", "--")
+
+
+def _only(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
+    """The names in "There was no Greycloak; there was only Oren"."""
+    gap, true_self = _next_name(passage, verb)
+    if gap != "only" or true_self is None or "there" not in (passage.word(verb, -1), passage.word(verb, -2)):
+        return None
+    for earlier in passage.tokens[max(0, verb.index - _PRONOUN_REACH) : verb.index]:
+        if earlier.lemma == "be" and "there" in [passage.word(earlier, -back) for back in (1, 2, 3)]:
+            gap, guise = _next_name(passage, earlier)
+            if guise and gap in _NO_SUCH and passage.word(guise, 1) in (",", ";", ".", "and", "at"):
+                return guise, true_self
+    return None
 
 
 def _also_called(passage: Passage, verb: Token) -> tuple[Token, Token] | None:

@@ -5,6 +5,7 @@ from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening
 from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.verbs import past
 from kg.reading.claims.words import ON_THE_PERSON, words
 from kg.reading.tokens import Token
 
@@ -15,19 +16,27 @@ _GOING = words("""
     stride creep slip sneak crawl flee retire withdraw march dash burst storm stumble limp race get proceed
     retreat
 """)
-_STAYING = words("be sit stand lie stay remain wait sleep arrive land appear kneel stop wake hide dine")
-_ENTERING = words("enter reach")
+_STAYING = words(
+    "be sit stand lie stay remain wait sleep arrive land appear kneel stop wake hide dine pause halt linger alight settle"
+)
+_ENTERING = words("enter reach visit board")
 _LEAVING = words("leave exit quit flee depart")
 _TAKING = words(
     "take get grab seize snatch steal carry hold draw lift fetch receive pocket clutch retrieve pick"
+    " accept wrest wrench pry pluck grasp recover reclaim confiscate buy inherit pull unhook scoop keep"
 )
-_GIVING = words("give hand pass lend return toss")
+_GIVING = words(
+    "give hand pass lend return toss surrender entrust sell deliver bequeath present yield throw slip"
+)
 _PUTTING = words(
-    "put place move hide set lay drop leave slip tuck stow lock throw return bury thrust push shove"
+    "put place move hide set lay drop leave slip tuck stow lock throw return bury thrust push shove press"
+    " hang fling hurl cast stuff"
 )
 _DROPPING = words("drop discard leave lose abandon")
 STATE_VERBS = _GOING | _STAYING | _ENTERING | _LEAVING | _TAKING | _GIVING | _PUTTING | _DROPPING
 
+_GRIP = words("arm palm lap fist finger neck keeping possession")
+_DEPTHS = words("sea ocean river lake well harbour harbor water wave chasm abyss canal pond")
 _HABITUALLY = words("sometimes often usually always generally frequently seldom occasionally")
 _RESTING = words("be lie sit stand remain hang rest")
 _ESCORTING = words("take lead follow bring accompany escort drag")
@@ -69,12 +78,13 @@ def _destination(passage: Passage, clause: Clause) -> tuple[str, Token] | None:
     if clause.passive:
         return _place_after(passage, clause, _INTO + _INSIDE) if lemma in _CONFINING else None
     if noun and lemma in _ENTERING:
-        return ("in", noun) if passage.entity(noun, EntityType.LOCATION) else None
+        place = passage.entity(noun, EntityType.LOCATION)
+        return ("in" if lemma == "enter" else passage.preposition(place), noun) if place else None
     is_going = (
         lemma in _GOING if noun is None else noun.lower == "way" or (lemma, noun.pos) == ("carry", "NOUN")
     )
-    if is_going and not clause.ongoing and (place := _place_after(passage, clause, _INTO)):
-        return place
+    if is_going and not clause.ongoing and (goal := _place_after(passage, clause, _INTO)):
+        return goal
     if lemma == "be" and clause.verb.child("attr", "acomp"):
         return None
     is_busy = (
@@ -83,7 +93,16 @@ def _destination(passage: Passage, clause: Clause) -> tuple[str, Token] | None:
         and lemma not in _REMOTE
         and passage.speech(clause.verb) is None
     )
-    return _place_after(passage, clause, _INSIDE) if is_busy or (noun is None and lemma in _STAYING) else None
+    # "In the kitchen, Mara poured the tea"
+    sets_scene = passage.speech(clause.verb) is None and any(
+        word in _INSIDE and site.index < clause.subject.index and site.head is site.sentence.tokens[0]
+        for word, site in clause.phrases
+    )
+    return (
+        _place_after(passage, clause, _INSIDE)
+        if is_busy or sets_scene or (noun is None and lemma in _STAYING)
+        else None
+    )
 
 
 def _where_met(passage: Passage, clause: Clause) -> tuple[str, Token] | None:
@@ -95,8 +114,8 @@ def _where_met(passage: Passage, clause: Clause) -> tuple[str, Token] | None:
 
 def _place_after(passage: Passage, clause: Clause, prepositions: tuple[str, ...]) -> tuple[str, Token] | None:
     for word, noun in _phrases(clause):
-        if word in prepositions and passage.entity(noun, EntityType.LOCATION):
-            return "at" if word == "at" else "in", noun
+        if word in prepositions and (place := passage.entity(noun, EntityType.LOCATION)):
+            return {"to": passage.preposition(place), "at": "at", "aboard": "aboard"}.get(word, "in"), noun
     return None
 
 
@@ -142,6 +161,10 @@ def _item_as_subject(passage: Passage, clause: Clause) -> list[Finding]:
         "vanished",
     ):
         return [Finding(clause.who, clause.subject, _location("is missing", UNKNOWN), visible=True)]
+    if lost := _lost(passage, clause, clause.who, clause.subject):
+        return lost
+    if clause.lemma == "pass" and not clause.object:
+        return held(passage, clause.who, clause.subject, clause.noun_after("to"))
     is_put = clause.passive and clause.lemma in _PUTTING
     if is_put or (clause.lemma in _RESTING and not clause.verb.child("attr")):
         return _stored(passage, clause, clause.who, clause.subject)
@@ -155,8 +178,13 @@ def _handling(passage: Passage, clause: Clause, item: str, noun: Token) -> list[
     lemma = clause.lemma
     if clause.passive:
         return held(passage, item, noun, clause.subject) if lemma in _GIVING else []
-    if lemma in _GIVING:
-        receiver = clause.noun_after("to") or clause.verb.child("dative")
+    if lost := _lost(passage, clause, item, noun):
+        return lost
+    if lemma in _GIVING or (lemma == "leave" and clause.noun_after("with")):
+        receivers = (
+            noun for word, noun in _phrases(clause) if word == ("with" if lemma == "leave" else "to")
+        )
+        receiver = next(receivers, None) or clause.verb.child("dative")
         if passage.character(receiver):
             return held(passage, item, noun, receiver, clause.who)
     if (lemma in _PUTTING or lemma == "find") and (
@@ -172,13 +200,33 @@ def _handling(passage: Passage, clause: Clause, item: str, noun: Token) -> list[
     return []
 
 
+def _lost(passage: Passage, clause: Clause, item: str, token: Token) -> list[Finding]:
+    """Thrown into the sea, or given away to nobody in particular."""
+    actor = passage.character(clause.subject)
+    depth = next((noun for word, noun in _phrases(clause) if word in ("into", "in", "down", "to")), None)
+    is_cast = clause.lemma in _PUTTING | _DROPPING | {"toss", "fall", "sink"}
+    if is_cast and depth and depth.lemma in _DEPTHS:
+        text = f"is lost in the {depth.lower}"
+    elif is_cast and "overboard" in clause.adverbs:
+        text = "is lost overboard"
+    elif clause.lemma in ("give", "throw") and "away" in clause.adverbs and not clause.noun_after("to"):
+        text = f"has been {'given' if clause.lemma == 'give' else 'thrown'} away"
+    elif clause.lemma in ("sell", "pawn") and not clause.noun_after("to") and not clause.verb.child("dative"):
+        text = f"has been {past(clause.lemma)}"
+    elif clause.passive and clause.lemma in ("lose", "steal") and not clause.noun_after("by"):
+        text = f"is {clause.verb.lower}"
+    else:
+        return []
+    return [Finding(item, token, _location(text, UNKNOWN), visible=True, actor=actor)]
+
+
 def _stored(
     passage: Passage, clause: Clause, item: str, token: Token, actor: str | None = None
 ) -> list[Finding]:
     for preposition, noun in _phrases(clause):
         if preposition not in _CONTAINED:
             continue
-        if noun.lemma in ON_THE_PERSON and passage.character(owner := noun.child("poss")):
+        if noun.lemma in ON_THE_PERSON | _GRIP and passage.character(owner := noun.child("poss")):
             return held(passage, item, token, owner, actor)
         if passage.entity(noun, EntityType.LOCATION, EntityType.ITEM):
             shown = {"into": "in", "to": "in", "onto": "on", "upon": "on"}.get(preposition, preposition)

@@ -46,7 +46,11 @@ def _is_standing(passage: Passage, clause: Clause, kind: EntityType) -> bool:
         return kind is EntityType.FACTION or clause.passive or clause.lemma == "be"
     if kind is not EntityType.LOCATION or clause.lemma not in _SITES or clause.verb.child("acomp"):
         return False
-    has_bearing = any(word in _COMPASS for word in passage.words_after(clause.verb, 4).split())
+    has_bearing = any(
+        word in _COMPASS
+        or (word in ("miles", "leagues", "mile") and "from" in passage.words_after(clause.verb, 6))
+        for word in passage.words_after(clause.verb, 4).split()
+    )
     return has_bearing or passage.entity(clause.noun_after(*_BEARINGS), EntityType.LOCATION) is not None
 
 
