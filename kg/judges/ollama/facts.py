@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from kg.judges import nli
 from kg.judges.ollama.client import BadReplyError
 from kg.judges.ollama.consultation import Consultation, Reply
 from kg.judges.ollama.fitting import batches, size
 from kg.judges.ollama.profile import Profile
+from kg.judges.wording import LONGEST, as_sentence, wording_of
 from kg.model.findings import FactFinding
 from kg.model.reading import Statement
 from kg.model.text import shorten
@@ -29,6 +31,7 @@ _TOKENS_A_VERDICT = 50
 _LONGEST_SUBJECT = 60
 _LONGEST_REASON = 200
 _NUMBER_BYTES = 8
+_SUSPECT_FROM = 0.5
 
 Pair = tuple[str, str]
 
@@ -71,6 +74,17 @@ def compare_facts(consultation: Consultation, profile: Profile, batch: FactBatch
     """A pair that the model skips, or judges in two ways, stays open."""
     offered = dict(enumerate(batch.pairs, 1))
 
+    def vetted(verdict: PairVerdict) -> PairVerdict:
+        if verdict.relation is not Relation.EQUIVALENT or not _may_contradict(offered[verdict.pair]):
+            return verdict
+        consultation.refused += 1
+        return PairVerdict(
+            pair=verdict.pair,
+            reason="they may contradict",
+            relation=Relation.COMPATIBLE,
+            certainty=Certainty.LOW,
+        )
+
     def check(reply: FactsReply) -> list[FactFinding]:
         latest = {verdict.pair: verdict for verdict in reply.verdicts if verdict.pair in offered}
         wavered = {v.pair for v in reply.verdicts if v.relation is not latest.get(v.pair, v).relation}
@@ -78,11 +92,19 @@ def compare_facts(consultation: Consultation, profile: Profile, batch: FactBatch
         consultation.refused += len(reply.verdicts) - len(sound)
         if not sound:
             raise BadReplyError("it judged none of the pairs that were offered")
-        return [_finding(profile, offered[verdict.pair], verdict) for verdict in sound]
+        return [_finding(profile, offered[v.pair], vetted(v)) for v in sound]
 
     lines = "\n".join(f"{number}. {_line(pair)}" for number, pair in offered.items())
     prompt = profile.prompt(subject=batch.subject, pairs=lines)
     return consultation.ask(profile, f"the facts of {batch.subject}", prompt, FactsReply, check) or []
+
+
+def _may_contradict(pair: Pair) -> bool:
+    """The NLI model suspects too much to raise a conflict alone, but its suspicion forbids a merge."""
+    if max(map(len, pair)) > LONGEST:
+        return True
+    a, b = (as_sentence(wording_of(Statement(text)).form) for text in pair)
+    return any(chances.contradiction >= _SUSPECT_FROM for chances in nli.infer([(a, b), (b, a)]))
 
 
 def _line(pair: Pair) -> str:

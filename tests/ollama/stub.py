@@ -1,0 +1,121 @@
+"""A server on loopback that speaks Ollama's chat protocol, to inject faults and test our guards."""
+
+import json
+import re
+import socket
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+PATIENCE_SECONDS = 60
+HANG = object()
+TRICKLE = object()
+
+
+@dataclass
+class Raw:
+    """A whole HTTP response. Any other reply is the message's content."""
+
+    status: int
+    body: str = '{"error": "too many requests"}'
+    headers: dict = field(default_factory=dict)
+
+
+def chat(content, **more):
+    text = content if isinstance(content, str) else json.dumps(content)
+    return Raw(200, json.dumps({"message": {"role": "assistant", "content": text}, "done": True, **more}))
+
+
+def closed_port():
+    with socket.create_server(("127.0.0.1", 0)) as bound:
+        return f"127.0.0.1:{bound.getsockname()[1]}"
+
+
+def statement(entity, text, quote, **more):
+    return {"entity": entity, "text": text, "quote": quote, "category": "event", **more}
+
+
+def mendings(prompt):
+    found = re.finditer(r"(\w+) (mended the \w+)", prompt)
+    return {"statements": [statement(match[1], match[2], match[0]) for match in found]}
+
+
+def verdicts(relation, certainty="high"):
+    def reply(prompt):
+        numbers = re.findall(r"(?m)^(\d+)\. ", prompt)
+        said = {"reason": "so it seems", "relation": relation, "certainty": certainty}
+        return {"verdicts": [{"pair": int(number), **said} for number in numbers]}
+
+    return reply
+
+
+def match(key, **more):
+    return {"reason": "so it seems", "match": key, "certainty": "high", "synopsis": None, **more}
+
+
+class Stub(ThreadingHTTPServer):
+    """Set `scenes`, `entities`, `facts` or `answers` to a reply, or to a function of the prompt."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.host = f"127.0.0.1:{self.server_port}"
+        self.requests = []
+        self.hanging = threading.Event()
+        self.closing = threading.Event()
+        self.scenes = mendings
+        self.entities = match("new")
+        self.facts = verdicts("compatible")
+        self.answers = None
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def prompts(self, task=None):
+        return [r["messages"][0]["content"] for r in self.requests if task in (None, task_of(r))]
+
+    def reply_to(self, request):
+        self.requests.append(request)
+        reply = getattr(self, task_of(request))
+        return reply(request["messages"][0]["content"]) if callable(reply) else reply
+
+
+def task_of(request):
+    tasks = {
+        "SceneReply": "scenes",
+        "EntityReply": "entities",
+        "FactsReply": "facts",
+        "AnswerReply": "answers",
+    }
+    return tasks[request["format"]["title"]]
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        reply = self.server.reply_to(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        with suppress(ConnectionError):
+            if reply is HANG:
+                self.server.hanging.set()
+                self.server.closing.wait(PATIENCE_SECONDS)
+            elif reply is TRICKLE:
+                self.send(Raw(200, ""))
+                while not self.server.closing.wait(0.02):
+                    self.wfile.write(b" ")
+            else:
+                self.send(reply if isinstance(reply, Raw) else chat(reply))
+
+    def send(self, raw):
+        self.send_response(raw.status)
+        for name, value in raw.headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(raw.body.encode())
+
+    def log_message(self, *_):
+        pass
