@@ -76,6 +76,31 @@ def test_talking_to_each_other_counts_against(one, other):
     assert {signal.kind: signal.strength for signal in match.signals}[SignalKind.SCENES] < 0
 
 
+@pytest.mark.parametrize(("lines", "others", "expected"), [(2, 0, 1), (5, 200, 1), (5, 0, 0), (30, 200, 0)])
+def test_a_few_misread_lines_do_not_outweigh_a_lead(lines, others, expected):
+    orla = read("Orla", talks_to=(("Wren", lines), ("Hugh", others)))
+    wren = read("Wren", talks_to=(("Orla", lines), ("Hugh", others)))
+    assert len(found(orla, wren, leads=[Lead("Orla", "Wren", 0.8, "one answers for the other")])) == expected
+
+
+def test_what_the_reader_kept_apart_needs_more_than_part_of_a_name():
+    assert found(read("Orla", mentions=40), read("Orla Venn", mentions=9)) == []
+    assert len(found(read("Tesmer", mentions=40), read("Tesmar", mentions=1))) == 1
+
+
+@pytest.mark.parametrize(
+    ("short", "full", "expected"),
+    [
+        ("Guild", "Ash Guild", 1),
+        ("Order", "Order of the Thorn", 1),
+        ("Karn", "North Karn", 0),
+        ("Karn", "Karn Road", 0),
+    ],
+)
+def test_short_names_of_things(short, full, expected):
+    assert len(found(read(short, kind=EntityType.FACTION), entry(full, kind=EntityType.FACTION))) == expected
+
+
 def test_a_father_is_not_his_son():
     assert found(entry("Mr. Thole"), entry("Hugh Thole", bonds=frozenset({("son", "Mr. Thole")}))) == []
 
@@ -165,6 +190,9 @@ def test_one_clear_match_merges_whatever_the_threshold(arriving, known):
         [entry("Mary", "the captain"), entry("Lilah", "the captain")],
         [entry("Hugh Thole", "Mr. Thole"), read("Mr. Thole", "Simon Thole")],
         [entry("Ael"), entry("Aelwyn")],
+        [entry("Orla", facts=["lives in Karn"]), entry("Orla Venn", facts=["lives in Orm"])],
+        [entry("Tes Mer"), entry("Tesmer")],
+        [entry("Aunt Margaret", "Margaret Thole"), read("Peggy Venn")],
         [entry("Karn", kind=EntityType.LOCATION), entry("North Karn", kind=EntityType.LOCATION)],
     ],
 )

@@ -47,6 +47,19 @@ def entity_named(book, name):
         ("They met on Agnes Street.", "Agnes Street", "location"),
         ("He swore to serve the Order of the Thorn.", "Order of the Thorn", "faction"),
         ("Her father fell at the Battle of Ostrel.", "Battle of Ostrel", "event"),
+        ("Ostrel declared war. Ostrel's fleet sailed, and Ostrel wanted more.", "Ostrel", "location"),
+        (
+            "Vhalmor slept. They had lived in Vhalmor. Vhalmor knew it. It rained in Vhalmor.",
+            "Vhalmor",
+            "location",
+        ),
+        ('"No," said the Council. "Go," said the Council. "Now," said the Council.', "Council", "faction"),
+        ("They supped at the Silver Key, and slept at the Silver Key.", "Silver Key", "location"),
+        ("He was the landlord of the Two Otters.", "Two Otters", "location"),
+        ('The cook was called Monday. "Eat," said Monday.', "Monday", "character"),
+        ("Nobody on Tarn locked a door. Tarn did not forgive. She was born on Tarn.", "Tarn", "location"),
+        ("The Iron Watch patrolled the docks.", "Iron Watch", "faction"),
+        ("She walked to the Golden Lantern for a drink.", "Golden Lantern", "location"),
         ("She drew the Ember Blade.", "Ember Blade", "item"),
         ("For years she had studied Umbramancy.", "Umbramancy", "lore"),
     ],
@@ -238,3 +251,58 @@ def test_a_noise_that_only_opens_speeches_is_no_name_in_a_novel():
         filler, '"Hrmf is what I say," said Odric. "Hrmf! Hrmf! Hrmf! It was when Ysolde was with us."'
     )
     assert characters(book) == {frozenset(["Odric"]), frozenset(["Ysolde"])}
+
+
+@pytest.mark.parametrize(
+    "known", [[], [entry("faction", "Weavers Guild"), entry("location", "Ostrel Point")]]
+)
+def test_the_noun_of_a_name_stands_for_it(known):
+    book = cast(
+        "The Weavers Guild met at Ostrel Point. The Guild wanted its due. The Point looked bleak.",
+        known=known,
+    )
+    assert entity_named(book, "Guild").names == ["Weavers Guild", "Guild"]
+    assert entity_named(book, "Point").names == ["Ostrel Point", "Point"]
+
+
+def test_a_short_name_goes_to_the_much_named_one():
+    book = cast("He joined the Ash Guild. " * 4 + "She joined the Birch Guild. The Guild paid well.")
+    assert "Guild" in entity_named(book, "Ash Guild").names
+
+
+@pytest.mark.parametrize(
+    ("text", "one", "other"),
+    [
+        (
+            'Susan Pell came in. Susan sat. "Come here, Thuthan," he said. "I told Thuthan to wait."',
+            "Susan",
+            "Thuthan",
+        ),
+        ("Odric, alias Zhevik, smiled. Odric left. Zhevik laughed.", "Odric", "Zhevik"),
+        ("Odric, better known as Zhevik, smiled. Odric left. Zhevik laughed.", "Odric", "Zhevik"),
+    ],
+)
+def test_another_name_for_someone_is_proposed(text, one, other):
+    book = cast(text)
+    [likeness] = book.likenesses
+    assert {likeness.a, likeness.b} == {entity_named(book, name).key for name in (one, other)}
+    assert likeness.score >= 0.75
+
+
+def test_a_trade_after_a_name_is_a_name_of_its_bearer():
+    book = cast('They went to Odric the baker. "Come in," said the baker. Odric smiled.')
+    assert characters(book) == {frozenset(["Odric", "the baker"])}
+
+
+def test_a_role_that_many_fill_is_no_character():
+    scenes = [f'A soldier came to gate {n}. "Halt," said the soldier.' for n in range(10)]
+    assert characters(cast(*scenes)) == set()
+    assert characters(cast(scenes[0])) == {frozenset(["the soldier"])}
+
+
+def test_a_bare_title_is_not_the_name_of_one_who_seldom_bears_it():
+    book = cast(
+        "Emperor Odric slept. " * 6,
+        "Emperor Zhevik rode out. Emperor Zhevik smiled. " + '"On," said the Emperor. ' * 3,
+    )
+    assert all("Emperor" not in names for names in characters(book))

@@ -93,12 +93,13 @@ class Arrivals:
 def _passes_lookup(link: Link, cosine: float | None) -> bool:
     if link.likeness is Likeness.SAME:
         return True
-    are_entries = link.vague.dossier.entered and link.exact.dossier.entered
-    is_unlike = are_entries and cosine is not None and cosine < _UNLIKE
-    is_pet_with_surname = link.likeness is Likeness.PET_NAME and len(link.short.words) > 1
+    if not (link.vague.dossier.entered and link.exact.dossier.entered):
+        is_pet_with_surname = link.likeness is Likeness.PET_NAME and len(link.short.words) > 1
+        return link.likeness in _ENOUGH_ALONE or is_pet_with_surname
+    # The author wrote two entries, so part of a name joins them only if nothing speaks against it.
     is_titled_part = link.likeness is Likeness.GIVEN_NAME and link.short.title and not link.full.title
-    is_enough = link.likeness in _ENOUGH_ALONE or (is_pet_with_surname and not are_entries)
-    return is_enough and not is_unlike and not (is_titled_part and are_entries)
+    is_unlike = (cosine is not None and cosine < _UNLIKE) or _differ(link.vague, link.exact)
+    return link.likeness in _ENOUGH_ALONE and not (is_titled_part or is_unlike)
 
 
 def _differ(one: Profile, other: Profile) -> bool:

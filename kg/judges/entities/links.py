@@ -18,13 +18,14 @@ _WEIGHTS = {
     Likeness.PET_NAME: 4.3,
     Likeness.SURNAME: 4.2,
     Likeness.CLIPPED: 3.5,
-    Likeness.SHORTENED: 3.3,
+    Likeness.SHORTENED: 4.2,
     Likeness.NEAR: 2.5,
 }
 _LISTED_ALIAS = 4.9
 # Many answer to "the captain" or "Mr. Ash", so a likeness between lesser names says less.
 _LESSER_NAME = 1.5
 _OTHER_FULL_NAME = 2.0
+_KEPT_APART_IN_READING = 1.2
 # A rival may fit this much worse and still be a rival.
 _RIVAL_MARGIN = 0.35
 
@@ -49,14 +50,26 @@ class Link:
         return self.short is self.vague.name
 
     @property
+    def was_weighed_in_reading(self) -> bool:
+        """The reader saw this likeness, and how the text uses both names, and still kept them apart."""
+        sides = (self.vague.dossier, self.exact.dossier)
+        is_partial = self.likeness not in (Likeness.SAME, *SLIPS) and not self._is_respaced
+        return is_partial and all(side.mentions and not side.entered for side in sides)
+
+    @property
+    def _is_respaced(self) -> bool:
+        return self.short.key.replace(" ", "") == self.full.key.replace(" ", "")
+
+    @property
     def weight(self) -> float:
         weight = _LISTED_ALIAS if self.is_alias else _WEIGHTS[self.likeness]
+        weight -= _KEPT_APART_IN_READING * self.was_weighed_in_reading
         return weight - _LESSER_NAME * (not self.is_by_main_name) - _OTHER_FULL_NAME * self.full_names_differ
 
     @property
     def full_names_differ(self) -> bool:
         """Both are "Mr. Ash", but one is Tom Ash and the other Ned Ash."""
-        if len(self.short.words) > 1 or not self.short.is_personal:
+        if min(len(self.short.words), len(self.full.words)) > 1 or not self.short.is_personal:
             return False
         ours, theirs = ([n for n in side.names if len(n.words) > 1] for side in (self.vague, self.exact))
         return bool(ours and theirs) and not any(

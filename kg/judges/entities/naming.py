@@ -16,7 +16,8 @@ _MARKS |= dict.fromkeys(("jr", "junior", "younger"), "junior")
 _MARKS |= dict.fromkeys(("sr", "senior", "elder"), "senior")
 _NUMBERED = re.compile(r"\d|^[a-z]$|^[xvi]+$")
 # A woman may hold both in turn, but a story that uses both mostly means a mother and a daughter.
-_EXCLUSIVE_TITLES = ({"mrs", "miss"}, {"king", "prince"}, {"queen", "princess"})
+_EXCLUSIVE_TITLES = ({"mrs", "miss"}, {"lady", "miss"}, {"king", "prince"}, {"queen", "princess"})
+_SISTER_PLACES = frozenset("north south east west upper lower inner outer new old great little".split())
 
 
 class Likeness(Enum):
@@ -99,7 +100,7 @@ def likeness(short: Name, full: Name) -> Likeness | None:
     if short.words == full.words:
         return _styling(short, full)
     if "".join(short.words) == "".join(full.words):
-        return Likeness.STYLED
+        return Likeness.MISSPELT if short.is_personal else Likeness.STYLED
     shortening = _personal_shortening if short.is_personal else _shortening
     return shortening(short.words, full.words) or _slip(short.words, full.words)
 
@@ -107,7 +108,7 @@ def likeness(short: Name, full: Name) -> Likeness | None:
 def _styling(short: Name, full: Name) -> Likeness | None:
     if (short.title and not full.title) or (short.epithet and not full.epithet):
         return None  # `full` is the barer of the two.
-    is_surname = len(short.words) == 1 and short.words[0] not in names.GIVEN_NAMES
+    is_surname = len(short.words) == 1 and (full.title or short.words[0] not in names.GIVEN_NAMES)
     return Likeness.SURNAME if is_surname and short.title and short.title != full.title else Likeness.STYLED
 
 
@@ -126,8 +127,12 @@ def _personal_shortening(short: tuple[str, ...], full: tuple[str, ...]) -> Liken
 
 
 def _shortening(short: tuple[str, ...], full: tuple[str, ...]) -> Likeness | None:
-    is_part = len(short) < len(full) and short in (full[: len(short)], full[-len(short) :])
-    return Likeness.SHORTENED if is_part else None
+    if len(short) >= len(full) or full[0] in _SISTER_PLACES:
+        return None
+    if short == full[-len(short) :] and "of" not in full:
+        return Likeness.SHORTENED
+    # "The Order" is "the Order of the Ash", but "Karn" is not "Karn Road".
+    return Likeness.SHORTENED if (*short, "of") == full[: len(short) + 1] else None
 
 
 def _slip(one: tuple[str, ...], other: tuple[str, ...]) -> Likeness | None:

@@ -19,6 +19,7 @@ _MOST_FACTS_EMBEDDED = 12
 _LONGEST_SYNOPSIS = 1_000
 # Two entries may describe one person at different times, but hardly further apart than this.
 _YEARS_OF_SLACK = 5
+_MISREAD_SHARE = 0.03
 _CLAUSE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[MD]r)(?<!\bMrs)[.;!?]\s|[,\n()]| and | who ")
 _VERB = re.compile(r"(?:is|was|has|had|died|lives)\b", re.IGNORECASE)
 _PEOPLE = re.compile(rf"(?:is|was) (?:an? |the )?(?:\w+ )??({lexicon.either(lexicon.PEOPLES)})\b(?!['’-])")
@@ -139,10 +140,15 @@ def lines_between(one: Profile, other: Profile) -> int:
     return max(one.lines_with.get(other.id, 0), other.lines_with.get(one.id, 0))
 
 
+def stray_lines(one: Profile, other: Profile) -> int:
+    """How many lines may seem to pass between them only because a speaker was misread."""
+    return int(_MISREAD_SHARE * min(sum(side.lines_with.values()) for side in (one, other)))
+
+
 def are_two(one: Profile, other: Profile) -> bool:
     return bool(
         name_obstacle(one, other)
-        or lines_between(one, other)
+        or lines_between(one, other) > stray_lines(one, other)
         or tie_between(one, other)
         or contradiction(one, other)
     )

@@ -80,7 +80,7 @@ class _Scan:
         case = {
             SignalKind.NAME: signals.from_names(one, other, links, rivals),
             SignalKind.ALIAS: signals.from_aliases(links, rivals),
-            SignalKind.SCENES: signals.from_scenes(one, other),
+            SignalKind.SCENES: signals.from_scenes(one, other, has_lead=pair in self._leads),
             SignalKind.RELATIONSHIPS: signals.from_bonds(one, other, self._profiles),
         }
         for stated, lead in self._leads.get(pair, {}).items():

@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from kg.judges.entities.links import Link
 from kg.judges.entities.naming import Likeness
-from kg.judges.entities.profile import Profile, contradiction, lines_between, name_obstacle, tie_between
+from kg.judges.entities.profile import (
+    Profile,
+    contradiction,
+    lines_between,
+    name_obstacle,
+    stray_lines,
+    tie_between,
+)
 from kg.model.likeness import Lead
 from kg.model.text import counted, listed
 
@@ -21,6 +28,8 @@ _LEAST_FROM_MEANING = -0.2
 _RULED_OUT = -5.0
 _CONTRADICTED = -3.0
 _FIRST_LINE = -1.5
+# Someone who is addressed by one name and answers under the other seems to talk to themselves.
+_LINES_A_LEAD_EXPLAINS = 2
 _EACH_BOND = 0.6
 _SUREST_LEAD = 0.99
 _WORDINGS = {
@@ -62,6 +71,8 @@ def from_aliases(links: Sequence[Link], rivals: Sequence[Profile]) -> Evidence:
 def _shared_out(link: Link, reason: str, rivals: Sequence[Profile]) -> Evidence:
     if link.full_names_differ:
         reason += ", but their full names differ"
+    elif link.was_weighed_in_reading:
+        reason += ", but the text does not use them as one"
     if rivals:
         reason += f"; it could also mean {listed(sorted({rival.name.text for rival in rivals})[:3], 'or')}"
     return Evidence(max(link.weight - math.log1p(len(rivals)), 0.0), reason)
@@ -78,18 +89,24 @@ def from_meaning(one: Profile, other: Profile, cosine: float | None) -> Evidence
     if cosine is None:
         return Evidence(0.0, f"nothing is written yet of {(other if one.description else one).name.text}")
     share = (cosine - UNRELATED) / (ALIKE - UNRELATED)
-    weight = max(MOST_FROM_MEANING * min(share, 1.0), _LEAST_FROM_MEANING)
+    # Two names of one character gather different facts in a manuscript. Two entries should agree.
+    least = _LEAST_FROM_MEANING if one.dossier.entered and other.dossier.entered else 0.0
+    weight = max(MOST_FROM_MEANING * min(share, 1.0), least)
     degree = "much alike" if cosine >= ALIKE else "somewhat alike" if cosine > UNRELATED else "differently"
     return Evidence(weight, f"they are described {degree}")
 
 
-def from_scenes(one: Profile, other: Profile) -> Evidence:
+def from_scenes(one: Profile, other: Profile, *, has_lead: bool) -> Evidence:
     if lines := lines_between(one, other):
-        weight = max(_FIRST_LINE * (1 + math.log(lines)), _RULED_OUT)
+        telling = lines - stray_lines(one, other) - _LINES_A_LEAD_EXPLAINS * has_lead
+        if telling <= 0:
+            return Evidence(0.0, f"they seem to exchange {counted(lines, 'line')}, too few to go by")
+        weight = max(_FIRST_LINE * (1 + math.log(telling)), _RULED_OUT)
         return Evidence(weight, f"they talk to each other ({counted(lines, 'line')})")
     ours, theirs = (side.dossier.mentioned_in | side.dossier.present_in for side in (one, other))
     if shared := len(ours & theirs):
-        weight = MOST_FROM_SCENES * shared / min(len(ours), len(theirs))
+        # A lead's score has their company in it already.
+        weight = 0.0 if has_lead else MOST_FROM_SCENES * shared / min(len(ours), len(theirs))
         return Evidence(weight, f"both are named in {counted(shared, 'scene')}, and never talk to each other")
     return Evidence(0.0, "they share no scene")
 

@@ -1,10 +1,11 @@
 """How names keep company in the text, which tells one person under two names from two people."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from kg.reading.cast.cues import is_vocative, speaks
+from kg.reading.cast.cues import is_byname, is_vocative, speaks
 from kg.reading.cast.sighting import Name, Sighting
 
 _PASSAGE_TOKENS = 800
@@ -14,6 +15,10 @@ _REACH = 6
 _PLAINLY = 4
 _NAMING = frozenset("call name know style dub christen nickname alias".split())
 _MARRIAGE = frozenset("marry marriage wed wedding wife bride husband".split())
+_ALSO_CALLED = re.compile(
+    r"(?:[,(] )?(?:alias|aka|n[ée]e|(?:(?:who (?:is|was) )?(?:also |otherwise |better |commonly )?"
+    r"(?:known as|nicknamed))|(?:also|otherwise|commonly) called)(?: \")?(?: the)?"
+)
 
 Pairs = dict[Name, Counter[Name]]
 
@@ -28,6 +33,8 @@ class Company:
         self.seats: Pairs = defaultdict(Counter)
         # One is set beside the other to explain it: "Mr. Ash, the vicar".
         self.glosses: Pairs = defaultdict(Counter)
+        # One is given as another name for the other: "Ash, alias Birch".
+        self.other_names: Pairs = defaultdict(Counter)
         # They share a sentence that speaks of marriage.
         self.weddings: Pairs = defaultdict(Counter)
         self._passages = {name: Counter(map(_passage, sightings)) for name, sightings in forms.items()}
@@ -52,7 +59,9 @@ class Company:
             for other in sightings[at + 1 : at + _REACH]:
                 if other is sightings[at + 1] and not lemmas.isdisjoint(_MARRIAGE):
                     _count(self.weddings, one, other)
-                if _is_gloss(one, other):
+                if _is_other_name(one, other, sightings):
+                    _count(self.other_names, one, other)
+                elif _is_gloss(one, other):
                     _count(self.glosses, one, other)
                 elif one.spoken == other.spoken and lemmas.isdisjoint(_NAMING):
                     _count(self.contrasts, one, other, _PLAINLY if _are_opposed(one, other) else 1)
@@ -105,10 +114,24 @@ def _is_introduced(sighting: Sighting) -> bool:
     )
 
 
+def _gap(one: Sighting, other: Sighting) -> list[str]:
+    return [token.lower for token in one.scene.parsed.tokens[one.last.index + 1 : other.first.index]]
+
+
+def _is_other_name(one: Sighting, other: Sighting, sentence: Sequence[Sighting]) -> bool:
+    gap = " ".join(_gap(one, other))
+    if gap == ", or":
+        # Set off by commas and not the end of a list: "Ash, or Birch, had gone".
+        return other.after() == "," and one is sentence[0] and one.head.dep == "nsubj" and not one.spoken
+    return _ALSO_CALLED.fullmatch(gap) is not None and other.after() != "'s"
+
+
 def _is_gloss(one: Sighting, other: Sighting) -> bool:
-    gap = [token.lower for token in one.scene.parsed.tokens[one.last.index + 1 : other.first.index]]
+    gap = _gap(one, other)
     if other.text.startswith("the "):
         gap.append("the")
+    if gap == ["the"]:
+        return is_byname(other)
     if gap == [",", "the"]:
         return other.head.dep == "appos" and other.after() != "'s"
     return gap == [","] and other.head.dep == "appos" and "the" in (one.before(), one.first.lower)

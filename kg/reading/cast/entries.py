@@ -45,7 +45,7 @@ def _names(group: Group) -> list[str]:
 
 def _fitness(name: Name, count: int, commonest: Name) -> tuple[bool, bool, bool, bool]:
     """Prefer a given name with a surname, built on the name that the book uses most."""
-    is_full = sum(len(word) > 1 for word in name.words) > 1
+    is_full = sum(len(word) > 1 for word in name.words) > 1 and not name.words[0].startswith("l'")
     if is_full and count == 1 and _is_play_on_words(name, commonest):
         return False, False, False, False
     builds_on = set(commonest.words) <= set(name.words)

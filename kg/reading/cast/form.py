@@ -12,6 +12,7 @@ _DETERMINERS = frozenset("the a an this that every some no these those".split())
 _MODIFIERS = ("amod", "compound", "nmod")
 # The parser takes a stray word for a speaker now and then, but less often than this.
 _MIN_SPEAKING_SHARE = 0.05
+_MIN_NEWCOMERS, _NEWCOMER_SHARE = 8, 0.15
 
 
 class Form:
@@ -49,8 +50,7 @@ class Form:
 
     @property
     def noun(self) -> str:
-        """The word that may say what it is: "Park" in "Ashby Park", "Order" in "Order of the Ash"."""
-        return self.words[self.words.index("of", 1) - 1] if "of" in self.words[1:] else self.words[-1]
+        return noun_of(self.words)
 
     @cached_property
     def acts(self) -> bool:
@@ -60,6 +60,18 @@ class Form:
     def modifying_share(self) -> float:
         """How often it only qualifies another noun, as in "Venetian blinds"."""
         return sum(map(_modifies, self.sightings)) / self.count
+
+
+def noun_of(words: tuple[str, ...]) -> str:
+    """The word that may say what it is: "Park" in "Ashby Park", "Order" in "Order of the Ash"."""
+    return words[words.index("of", 1) - 1] if "of" in words[1:] else words[-1]
+
+
+def is_many_people(sightings: Sequence[Sighting]) -> bool:
+    """ "An officer" keeps turning up, so "the officer" is whichever was last met."""
+    newcomers = [s for s in sightings if (article := s.last.child("det")) and article.lower in ("a", "an")]
+    scenes = {sighting.scene.index for sighting in newcomers if sighting.head.dep not in ("attr", "appos")}
+    return len(scenes) >= _MIN_NEWCOMERS and len(newcomers) >= _NEWCOMER_SHARE * len(sightings)
 
 
 def singulars(word: str) -> list[str]:

@@ -1,17 +1,20 @@
 """Capitalised words that name nothing for a story bible, and how much proof the others need."""
 
 import math
+import re
 
+from kg.model.names import TITLES
 from kg.model.vocabulary import EntityType
 from kg.reading.cast import lexicon
 from kg.reading.cast.casing import Casing, opens
 from kg.reading.cast.cues import CHARACTER, noun_type
-from kg.reading.cast.form import Form, singulars
+from kg.reading.cast.form import Form, is_many_people, singulars
 
 _ADJECTIVE_ENDINGS = ("ian", "an", "ish", "ic", "ese")
 _GERMAN_DETERMINERS = frozenset(
     "der die das den dem des ein eine einen einem einer im am zum zur vom ins sein seine ihre ihr".split()
 )
+_BEFORE_A_DATE = frozenset("on in last next this that every by until till since one a".split())
 # In a text of more tokens than this, a word that is seen once or twice must show what it names.
 _LONG_TEXT = 8000
 _MIN_EVERYDAY_SIGHTINGS = 3
@@ -27,7 +30,7 @@ def is_no_name(form: Form) -> bool:
     if all(word in lexicon.INVOKED or word in ("of", "good") for word in words):
         return not (form.is_given_name and form.acts)
     if not lexicon.CALENDAR.isdisjoint((words[0], *singulars(words[0]))):
-        return not (form.is_given_name and (len(words) > 1 or form.acts))
+        return not (form.is_given_name and (len(words) > 1 or form.acts)) and not _answers_to_it(form)
     return all(map(_is_nationality, words)) or form.is_family or _is_adjective(form)
 
 
@@ -47,11 +50,32 @@ def is_foreign_noun(form: Form) -> bool:
 def is_passing_role(form: Form, casing: Casing) -> bool:
     """A novel's one "Professor of Law" is no character."""
     is_role = form.words[0] == "of" or (not form.title and form.noun in lexicon.PERSON_NOUNS)
-    return is_role and form.count == 1 and casing.length > _LONG_TEXT and not form.is_given_name
+    return is_role and is_stray(form, casing) and not form.is_given_name
+
+
+def is_stray(form: Form, casing: Casing) -> bool:
+    return form.count == 1 and casing.length > _LONG_TEXT
+
+
+def is_crowd(form: Form) -> bool:
+    """ "The Emperors", or "the Frenchman" in a book that is full of them."""
+    word = form.words[-1]
+    if len(form.words) > 1 or not form.has_article:
+        return False
+    if noun_type(word) is None and any(one in TITLES and TITLES[one].gender for one in singulars(word)):
+        return True
+    return _is_nationality(word) and is_many_people(form.sightings)
+
+
+def _answers_to_it(form: Form) -> bool:
+    """Someone called Friday speaks, or is said to be called so, and is seldom a date."""
+    dates = sum(sighting.before() in _BEFORE_A_DATE for sighting in form.sightings)
+    is_named = any(s.before() in ("called", "named") and s.after() in (",", ".") for s in form.sightings)
+    return (form.is_speaker or is_named) and 2 * dates < form.count
 
 
 def _is_nationality(word: str) -> bool:
-    stems = (word, *singulars(word), word.removesuffix("man"), word.removesuffix("men"))
+    stems = (word, *singulars(word), re.sub("(?:wo)?m[ae]n$", "", word))
     return not lexicon.PEOPLES.isdisjoint(stems)
 
 

@@ -6,8 +6,18 @@ from kg.model.names import GIVEN_NAMES, PARTICLES, TITLES
 from kg.model.vocabulary import EntityType
 from kg.reading.cast import junk, lexicon
 from kg.reading.cast.casing import Casing
-from kg.reading.cast.cues import CHARACTER, FACTION, ITEM, LOCATION, LORE, Cue, noun_type, type_cues
-from kg.reading.cast.form import Form, singulars, takes_article
+from kg.reading.cast.cues import (
+    CHARACTER,
+    FACTION,
+    ITEM,
+    LOCATION,
+    LORE,
+    Cue,
+    is_visited,
+    noun_type,
+    type_cues,
+)
+from kg.reading.cast.form import Form, noun_of, singulars, takes_article
 from kg.reading.cast.sighting import Name, Sighting
 
 _PLACE_ENDINGS = tuple(
@@ -25,18 +35,28 @@ _MERE_ADDRESS = frozenset("lord mr mrs miss sir lady mother father".split())
 # Sightings as a speaker that make a character of a word like "Friday" or "Winter".
 _MIN_SPEECHES = 3
 _MIN_FACTION_SIGHTINGS = 3
+_FIRM_CUE = 1.5
+# A name that is used as a place this often has its deeds counted at a fraction.
+_PLACED_SHARE, _FIGURATIVE = 0.2, 0.3
+_VISITED_SHARE = 0.25
 
 
-def decide_types(forms: Mapping[Name, Sequence[Sighting]], casing: Casing) -> dict[Name, EntityType]:
+def decide_types(
+    forms: Mapping[Name, Sequence[Sighting]], casing: Casing, entries: Mapping[Name, EntityType]
+) -> dict[Name, EntityType]:
     """The type of each name. Those that name nothing are left out."""
     types: dict[Name, EntityType] = {}
     personal_words: set[str] = set()
-    by_noun: dict[tuple[str, ...], EntityType] = {}
+    by_noun: dict[tuple[str, ...], EntityType] = {
+        (noun_of(name.words),): kind
+        for name, kind in entries.items()
+        if kind is not CHARACTER and len(name.words) > 1 and noun_type(noun_of(name.words))
+    }
     # Long names come first: "Mr. Ash" and "Mary Ash" make it likely that "Ash" is a person.
     for name in sorted(forms, key=lambda name: (not name.title, -len(name.words))):
         form = Form(name, forms[name], personal_words)
         # Beside the Ash Guild, "the Guild" is that faction, whatever it says and does.
-        is_shorthand = form.has_article and form.count > 1 and form.speeches < _MIN_SPEECHES
+        is_shorthand = form.has_article and form.speeches < _MIN_SPEECHES and not junk.is_stray(form, casing)
         kind = (by_noun.get(name.words) if is_shorthand else None) or _decide(form, casing)
         if kind:
             types[name] = kind
@@ -73,7 +93,9 @@ def _decide(form: Form, casing: Casing) -> EntityType | None:
         if " ".join(form.words) in lexicon.PLACES:
             return LOCATION
         return None if junk.is_foreign_noun(form) else CHARACTER
-    if form.is_speaker and form.speeches >= _MIN_SPEECHES and not form.is_family:
+    if junk.is_crowd(form):
+        return None
+    if form.is_speaker and form.speeches >= _MIN_SPEECHES and not (form.is_family or _is_body(form)):
         return CHARACTER
     if junk.is_no_name(form) or junk.is_outcry(form, casing):
         return None
@@ -105,14 +127,32 @@ def _type_of_titled(form: Form) -> EntityType | None:
 def _best_type(form: Form) -> tuple[EntityType, float]:
     scores = dict.fromkeys(EntityType, 0.0)
     scores[CHARACTER] = 0 if form.has_article else 0.4
+    placings = 0
     for sighting in form.sightings:
-        for kind, weight in (*type_cues(sighting), *_list_cues(sighting, form.personal_words)):
+        cues = [*type_cues(sighting), *_list_cues(sighting, form.personal_words)]
+        placings += any(kind is LOCATION and weight >= _FIRM_CUE for kind, weight in cues)
+        for kind, weight in cues:
             scores[kind] += weight
+    if _is_body(form):
+        scores[CHARACTER], scores[LOCATION] = 0, scores[LOCATION] / 2
+    elif placings >= max(2, _PLACED_SHARE * form.count) and not _seems_human(form):
+        # A land wants, fears and owns things too, but nobody lives in a person.
+        scores[CHARACTER] *= _FIGURATIVE
     # The words of the name count for more in a book, but for less than its many sightings.
     scale = max(1.0, form.count / 5) ** 0.7
     for kind, weight in (*_name_cues(form), *_noun_cues(form)):
         scores[kind] += weight * scale
     return max(scores.items(), key=lambda item: item[1])
+
+
+def _is_body(form: Form) -> bool:
+    """ "The Council" may say and do what a person does."""
+    is_collective = form.noun in lexicon.FACTION_NOUNS and noun_type(form.noun) is FACTION
+    return form.has_article and is_collective
+
+
+def _seems_human(form: Form) -> bool:
+    return form.is_speaker or form.is_given_name or form.is_personal
 
 
 def _list_cues(sighting: Sighting, personal_words: set[str]) -> Iterator[Cue]:
@@ -141,7 +181,10 @@ def _noun_cues(form: Form) -> Iterator[Cue]:
     kind = next(filter(None, map(noun_type, (noun, *singulars(noun)))), None)
     if kind is CHARACTER and noun not in lexicon.PERSON_NOUNS:
         kind = FACTION
-    if kind and (is_phrase or form.has_article):
+    is_sign = form.has_article and sum(map(is_visited, form.sightings)) >= _VISITED_SHARE * form.count
+    if is_sign and kind in (None, ITEM, CHARACTER) and noun not in lexicon.VESSELS:
+        yield LOCATION, 4.5
+    elif kind and (is_phrase or form.has_article):
         yield kind, 4.5 if is_phrase else 3.5
     elif is_phrase and form.words[0] in _PLACE_OPENERS:
         yield LOCATION, 4

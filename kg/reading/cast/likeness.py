@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from kg.model.names import FULL_NAMES, is_clipped, is_listed_pet_name, is_misspelt
+from kg.model.names import FULL_NAMES, GIVEN_NAMES, is_clipped, is_listed_pet_name, is_misspelt
 from kg.reading.cast import lexicon
 from kg.reading.cast.company import Company, between
 from kg.reading.cast.marriage import brides, wives
 from kg.reading.cast.person import Doubt, Evidence, Person, owners_of, partners_of
+from kg.reading.cast.spelling import sound_of
 
 # From here up the two are joined. Below it the author is asked.
 _SURE = 0.9
@@ -20,7 +21,16 @@ _MOSTLY = 0.7
 def settle_likenesses(people: list[Person], company: Company) -> list[Doubt]:
     """Join the pairs that are surely one, and return the pairs that may be."""
     doubts = []
-    for search in (_pet_names, _glosses, wives, brides, _misspellings, _stand_ins):
+    for search in (
+        _pet_names,
+        _glosses,
+        _other_names,
+        wives,
+        brides,
+        _misspellings,
+        _mispronunciations,
+        _stand_ins,
+    ):
         remaining = [person for person in people if person.forms]
         for doubt in sorted(search(remaining, company), key=lambda doubt: -doubt.score):
             if not (doubt.one.forms and doubt.other.forms and doubt.one.admits(doubt.other)):
@@ -81,6 +91,15 @@ def _glosses(people: list[Person], company: Company) -> Iterator[Doubt]:
                 yield Doubt(person, other, score, "one is used to describe the other")
 
 
+def _other_names(people: list[Person], company: Company) -> Iterator[Doubt]:
+    """Never sure: the second name may be a secret until this sentence."""
+    owners = owners_of(people)
+    for person in people:
+        for other in partners_of(person, company.other_names, owners):
+            if Evidence.of(person, other, company).contrast < 1:
+                yield Doubt(person, other, 0.85, "one is given as another name for the other")
+
+
 def _misspellings(people: list[Person], company: Company) -> Iterator[Doubt]:
     by_opening: dict[tuple[str, str], list[tuple[str, Person]]] = defaultdict(list)
     for person in people:
@@ -93,6 +112,26 @@ def _misspellings(people: list[Person], company: Company) -> Iterator[Doubt]:
                     score = 0.8 if evidence.overlap else _UNSURE
                     yield Doubt(person, other, score, "the names differ by one letter")
             alike.append((spelling, person))
+
+
+def _mispronunciations(people: list[Person], company: Company) -> Iterator[Doubt]:
+    """A name that is only ever spoken may be another as a lisp or an accent has it: "Thuthan", "Wobert"."""
+    by_sound: dict[str, dict[Person, str]] = defaultdict(dict)
+    for person in people:
+        for word in sorted(person.given | person.surnames) if person.spoken_share < 1 else ():
+            by_sound[sound_of(word)][person] = word
+    for person in people:
+        words = {word for name in person.forms for word in name.words}
+        if person.spoken_share < 1 or len(words) != 1 or (word := words.pop()) in GIVEN_NAMES:
+            continue
+        options = [
+            (other, meant)
+            for other, meant in by_sound[sound_of(word)].items()
+            if meant != word and person.admits(other) and Evidence.of(person, other, company).contrast < 1
+        ]
+        if options:
+            other, meant = max(options, key=lambda option: len(option[0].sightings))
+            yield Doubt(person, other, 0.8, f"{word.title()} may be how someone says {meant.title()}")
 
 
 def _stand_ins(people: list[Person], company: Company) -> Iterator[Doubt]:

@@ -201,11 +201,13 @@ class Roster:
         found = Counter(filter(None, owners))
         usual, count = found.most_common(1)[0] if found else (holders[0], 0)
         if 2 * found.total() < len(owners) and person.described and not _is_of_somewhere(usual):
-            self.doubts.append(Doubt(person, usual, 0.75 if count else 0.5, "they have one title"))
+            score = 0.75 if count and len(holders) == 1 else 0.5
+            self.doubts.append(Doubt(person, usual, score, "they have one title"))
             self._settle(person, None)
             return
         # The title is a name of one who mostly has it, and a passing description of the others.
-        is_usual = 3 * count >= 2 * found.total()
+        is_chief_holder = 2 * _titled_uses(usual, title) >= sum(_titled_uses(o, title) for o in holders)
+        is_usual = 3 * count >= 2 * found.total() and (is_chief_holder or not person.described)
         sightings, person.sightings = person.sightings, []
         for sighting, owner in zip(sightings, owners, strict=True):
             if is_usual and owner in (usual, None):
@@ -275,8 +277,12 @@ def _uses_of(words: set[str], person: Person) -> int:
     return sum(not words.isdisjoint(sighting.name.words) for sighting in person.sightings)
 
 
+def _titled_uses(person: Person, title: str) -> int:
+    return sum(sighting.name.title == title for sighting in person.sightings)
+
+
 def _goes_by(person: Person, title: str) -> bool:
-    uses = sum(sighting.name.title == title for sighting in person.sightings)
+    uses = _titled_uses(person, title)
     return uses > 1 or _OFTEN * uses >= len(person.sightings)
 
 

@@ -43,12 +43,14 @@ class Person(Group):
         )
 
     def absorb(self, other: Person) -> None:
+        self.described = max(self, other, key=lambda person: len(person.sightings)).described and (
+            self.described == other.described or not (self.titles or other.titles)
+        )
         self.sightings += other.sightings
         self.forms += other.forms
         self.given |= other.given
         self.surnames |= other.surnames
         self.gender = self.gender or other.gender
-        self.described = self.described and other.described
         if self.known is None:
             self.known = other.known
         other.sightings, other.forms, other.given, other.surnames = [], [], set(), set()

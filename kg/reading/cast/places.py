@@ -10,6 +10,7 @@ from kg.reading.cast.sighting import Group, Name
 _SEATS = frozenset(
     "house park hall manor lodge castle grange abbey court city town village inn hotel farm".split()
 )
+_DOMINANT_SHARE = 0.75
 
 
 def join_short_names(groups: Sequence[Group]) -> list[Group]:
@@ -25,6 +26,7 @@ def join_short_names(groups: Sequence[Group]) -> list[Group]:
             for other in by_short_name[name.words]
             if other.type is group.type and other is not group and other.sightings
         }
+        options = _dominant(options) or options
         # "Ashby Park" and "Ashby House" are both "Ashby", but "the Park" may be any park.
         is_seat = all(_is_seat_of(other, group) for other in options)
         for other in options if is_seat or len(options) == 1 else ():
@@ -33,6 +35,14 @@ def join_short_names(groups: Sequence[Group]) -> list[Group]:
                 group.known = other.known if group.known is None else group.known
                 other.sightings = []
     return [group for group in groups if group.sightings]
+
+
+def _dominant(options: dict[Group, None]) -> dict[Group, None]:
+    """One passing "Weavers' Guild" does not take "the Guild" from the one that the book is about."""
+    total = sum(len(group.sightings) for group in options)
+    if all(name.words[-1] in _SEATS for group in options for name in group.names):
+        return {}
+    return {group: None for group in options if len(group.sightings) >= _DOMINANT_SHARE * total}
 
 
 def _is_seat_of(long: Group, short: Group) -> bool:

@@ -1,5 +1,7 @@
 """Mend the spans that only the rest of the book shows to be wrong."""
 
+from collections import Counter
+
 from kg.model.names import GIVEN_NAMES
 from kg.reading.cast import lexicon
 from kg.reading.cast.sighting import Name, Sighting
@@ -54,13 +56,16 @@ def _are_two(left: Name, right: Name, given: set[str]) -> bool:
 
 def _read_titles_as_surnames(forms: Forms) -> None:
     """Where there is a "Mr. King", a "King" with no article is he."""
-    surnames = {
-        name.words[-1] for name in forms if name.words and (name.title or name.words[0] in GIVEN_NAMES)
-    }
+    surnames: Counter[str] = Counter()
+    for name, sightings in forms.items():
+        if name.words and (name.title or name.words[0] in GIVEN_NAMES):
+            surnames[name.words[-1]] += len(sightings)
     for name in [name for name in forms if not name.words]:
         sightings = forms[name]
         word = lexicon.fold(sightings[0].text)
-        if word in surnames and 2 * sum(s.before() in ("the", "a") for s in sightings) < len(sightings):
+        # One "Mr. Prince" does not make a surname of every "Prince".
+        is_borne = surnames[word] > _RARE or 0 < len(sightings) <= _RARE**2 * surnames[word]
+        if is_borne and 2 * sum(s.before() in ("the", "a") for s in sightings) < len(sightings):
             del forms[name]
             for sighting in sightings:
                 sighting.name = Name("", (word,))

@@ -6,6 +6,15 @@ from kg.model.names import FILLERS, is_clipped, is_listed_pet_name, is_misspelt
 from kg.reading.cast.sighting import Name
 
 _SAINT = re.compile(r"\b(?:st|saint) ")
+# What a lisp, a weak "r" and a dropped "h" run together.
+_SOUNDS = ((re.compile(r"th|z|c(?=[eiy])"), "s"), (re.compile("w"), "r"), (re.compile(r"^h|'"), ""))
+_DOUBLED = re.compile(r"(.)\1")
+
+
+def sound_of(word: str) -> str:
+    for letters, sound in _SOUNDS:
+        word = letters.sub(sound, word)
+    return _DOUBLED.sub(r"\1", word)
 
 
 def core(name: Name) -> list[str]:

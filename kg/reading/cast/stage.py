@@ -54,7 +54,8 @@ def _named(book: Book, casing: Casing) -> list[Group]:
             if all(span.surrounds(hit_at[index]) for index in span.indexes if index in hit_at):
                 forms[span.name].append(span)
     repair(forms)
-    groups = [Group(kind, forms[name]) for name, kind in decide_types(forms, casing).items()]
+    entered = {hit.name: book.hints.entities[hit.known].type for hit in listed if hit.known is not None}
+    groups = [Group(kind, forms[name]) for name, kind in decide_types(forms, casing, entered).items()]
     taken = _taken(groups)
     entries: dict[tuple[int, Name], Group] = {}
     for hit in listed:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
 from kg.reading.cast import lexicon
-from kg.reading.cast.cues import CHARACTER, ITEM, LOCATION, speaks
+from kg.reading.cast.cues import CHARACTER, ITEM, LOCATION, is_byname, speaks
+from kg.reading.cast.form import is_many_people
 from kg.reading.cast.sighting import Group, Name, Sighting, is_glued
 from kg.reading.tokens import Token
 
@@ -119,13 +120,14 @@ def _is_someone(sightings: Sequence[Sighting], uses: Counter[str], bar: float) -
     if last.tag == "NNS" or last.lower in ("latter", "former", "voice", "letter", "note"):
         return False
     speeches = sum(speaks(s.last) and not s.spoken and _with_article(s) is not None for s in sightings)
-    if last.lower in lexicon.ANYONE:
+    if last.lower in lexicon.ANYONE or (is_many_people(sightings) and last.lower not in lexicon.UNNAMED):
         return False
     if bar <= 1:
         return speeches > 0 or sum(s.last.dep == "nsubj" and s.before() == "the" for s in sightings) > 1
     # "Mr. Ash, the vicar" makes the word his, so that less speech will do.
     is_gloss = any(
-        s.last.dep == "appos" and s.last.head.text.istitle() and s.before(2) == "," for s in sightings
+        (s.last.dep == "appos" and s.last.head.text.istitle() and s.before(2) == ",") or is_byname(s)
+        for s in sightings
     )
     return speeches >= (1 if is_gloss else max(2.0, bar * 0.8))
 
