@@ -18,6 +18,7 @@ CREATE INDEX loregraph_dependency IF NOT EXISTS FOR (n:Dependency) ON (n.story, 
 CREATE INDEX loregraph_broken IF NOT EXISTS FOR (n:Dependency) ON (n.story, n.broken_by);
 CREATE INDEX loregraph_conflict IF NOT EXISTS FOR (n:Conflict) ON (n.story);
 CREATE INDEX loregraph_candidate IF NOT EXISTS FOR (n:MergeCandidate) ON (n.story);
+CREATE INDEX loregraph_lapse IF NOT EXISTS FOR (n:Lapse) ON (n.story);
 CREATE INDEX loregraph_decision IF NOT EXISTS FOR (n:Decision) ON (n.story, n.active);
 CREATE INDEX loregraph_change IF NOT EXISTS FOR (n:Change) ON (n.story, n.revision);
 CREATE INDEX loregraph_job IF NOT EXISTS FOR (n:Job) ON (n.story);

@@ -67,7 +67,7 @@ def load(library, story_name):
     """Import Markdown or a story file as the test's story, and return the story."""
 
     def load(data=None, *, source=None, **story_file):
-        library.import_data(story_file if data is None else data, story=story_name, source=source)
+        library.import_data(story_file if data is None else data, story=story_name, source=source, force=True)
         return library.story(story_name)
 
     return load

@@ -1,5 +1,7 @@
 """Small stories for tests."""
 
+from hypothesis import HealthCheck, Phase, settings
+
 
 def chapters(*texts):
     """One chapter of one scene for each text. The scenes are s1, s2, …"""
@@ -17,3 +19,14 @@ def markdown(*texts):
 
 def texts(items):
     return [item.text for item in items]
+
+
+def on_the_database(examples):
+    """Settings for a property test in which each example costs imports: repeatable, and not shrunk."""
+    return settings(
+        max_examples=examples,
+        deadline=None,
+        derandomize=True,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )

@@ -38,4 +38,4 @@ RETURN belief {.id, .holder, .subject, .other, .text, .sentence, .category, .att
        CASE WHEN $since <= belief.verdict_told <= $hindsight THEN belief.verdict
             WHEN truth IS NOT NULL THEN truth.holds XOR belief.negated
             WHEN seen_alive THEN (belief.answer = 'alive') XOR belief.negated END AS right
-ORDER BY belief.told, belief.id
+ORDER BY belief.told, belief.text, belief.holder, belief.id

@@ -2,4 +2,4 @@
 MATCH (scene:Scene {story: $story}) WHERE scene.id IN $scenes
 MATCH (scene)<-[:FOUND_IN]-(dependency:Dependency)
 RETURN properties(dependency) AS dependency
-ORDER BY dependency.told, dependency.id
+ORDER BY dependency.told, dependency.name, dependency.id

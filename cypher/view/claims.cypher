@@ -2,4 +2,4 @@
 MATCH (claim:Claim {story: $story}) WHERE claim.subject IN $entities
   AND claim.told <= $told AND claim.when <= $when
 RETURN claim {.id, .told, .subject, .text, .category, .speaker, .scene, .start, .end, .quote, .paragraph} AS claim
-ORDER BY claim.told, claim.id
+ORDER BY claim.told, claim.text, claim.id

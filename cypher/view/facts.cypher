@@ -19,4 +19,4 @@ WITH subject, stay.fact AS fact, stay.tellings AS tellings, stay.tellings[0] AS 
 RETURN fact.id AS id, subject, fact.lasting AS lasting, since, until, first.told AS told,
        first {.category, .attribute, .value, .other, .origin, .negated} AS first,
        [t IN tellings | t {.text, .confidence, .scene, .start, .end, .quote, .paragraph}] AS tellings
-ORDER BY told, id
+ORDER BY told, since, tellings[0].text, id

@@ -11,6 +11,7 @@ from kg.model.errors import BadInputError
 from kg.model.text import locate, shorten
 
 WHO_FIELDS = ("entity", "other", "holder", "about", "source", "character", "into")
+_OPENING_CHARACTERS = 80
 _WHERE_FIELDS = ("since", "told", "until", "revealed", "scene", "before", "after", "reveal")
 
 
@@ -42,6 +43,11 @@ class Binder:
         in_turn = reversed(scenes) if "after" in changes else scenes
         return [body.model_copy(update=changes | {"scene": scene}) for scene in in_turn]
 
+    def anchor(self, scene: str) -> Anchor:
+        """The start of a scene."""
+        opening = self._texts[scene].strip().partition("\n")[0][:_OPENING_CHARACTERS]
+        return Anchor(scene=scene, opening=opening.strip() or None)
+
     def _quotes(self, body: Body) -> dict[str, Any]:
         if isinstance(body, StatementEntry):
             return {"evidence": tuple(self._quoted(one.scene, one.quote) for one in body.evidence)}
@@ -49,7 +55,7 @@ class Binder:
             return {"line": self._quoted(body.line.scene, body.line.quote)}
         if isinstance(body, DependencyEntry) and body.quote and isinstance(body.scene, str):
             found = self._quoted(body.scene, body.quote)
-            return {"scene": Anchor(scene=found.scene), "quote": found.quote}
+            return {"scene": self.anchor(found.scene or ""), "quote": found.quote}
         return {}
 
     def _quoted(self, position: str | None, quote: str | None) -> Anchor:
@@ -66,8 +72,8 @@ class Binder:
 
     def _anchors(self, where: Where) -> list[Anchor]:
         if isinstance(where, str):
-            return [Anchor(scene=key) for key in self._scene_ids(where, ids_first=False)]
-        return [Anchor(scene=self._renamed.get(where.scene or "", where.scene), quote=where.quote)]
+            return [self.anchor(key) for key in self._scene_ids(where, ids_first=False)]
+        return [where.model_copy(update={"scene": self._renamed.get(where.scene or "", where.scene)})]
 
     def _scene_ids(self, position: str, *, ids_first: bool = True) -> list[str]:
         key = self._renamed.get(position, position)

@@ -54,10 +54,7 @@ def next_draft(source: str, chapters: Sequence[ChapterText], last: Draft, taken:
     """Give each scene the id that it had in the `last` draft, or a new one. Other sources have `taken`."""
     scenes = [scene for chapter in chapters for scene in chapter.scenes]
     for scene in scenes:
-        if len(scene.text) >= STRIDE:
-            raise BadInputError(
-                f"{scene.file}: a scene is over {STRIDE:,} characters long. Add scene breaks."
-            )
+        check_length(scene)
     elsewhere = set(taken)
     # Two books may each call their first scene "s1".
     ids = {
@@ -75,6 +72,20 @@ def next_draft(source: str, chapters: Sequence[ChapterText], last: Draft, taken:
             ids[index] = series.next(source, scene.text, avoid=used)
     named = (replace(scene, id=ids[index]) for index, scene in enumerate(scenes))
     return Draft(tuple(replace(c, scenes=tuple(next(named) for _ in c.scenes)) for c in chapters))
+
+
+def check_length(scene: SceneText) -> None:
+    if len(scene.text) >= STRIDE:
+        place = scene.file or scene.id
+        raise BadInputError(f"{place}: a scene is over {STRIDE:,} characters long. Add scene breaks.")
+
+
+def words_dropped(old: Draft, new: Draft) -> int:
+    """About how many of the old draft's words are nowhere in the new one."""
+    before, after = ({scene.text for scene in draft.scenes()} for draft in (old, new))
+    kept = set().union(*map(_phrases, after - before))
+    changed = ((len(text.split()), _phrases(text)) for text in before - after)
+    return round(sum(count * len(phrases - kept) / len(phrases) for count, phrases in changed))
 
 
 def _match(new: dict[int, str], old: dict[str, str]) -> dict[int, str]:

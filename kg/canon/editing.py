@@ -48,7 +48,7 @@ class Editor:
         """`lens` is the author's view of the whole story, at the revision of `ground`."""
         self.lens = lens
         self.ground = ground
-        self._binder = Binder(ground.drafts, lens.roster.ref)
+        self.binder = Binder(ground.drafts, lens.roster.ref)
         rulings = Rulings(ground.decisions)
         self._entries: dict[str, AnyEntry] = {}
         for kind in _ENTRY_KINDS:
@@ -119,7 +119,7 @@ class Editor:
     def correct(self, ruling: WorldTime | Viewpoint | Speaker | Attendance) -> Edit:
         if isinstance(ruling, WorldTime) and ruling.before and ruling.after:
             raise BadInputError("A scene happens before one position or after one. Give only one of the two.")
-        made = self._binder.bind(ruling)
+        made = self.binder.bind(ruling)
         who = [] if isinstance(ruling, WorldTime) else entities_of(made[0])
         scenes = [getattr(body, "scene", None) or getattr(body, "line", None) for body in made]
         items = [f"{ruling.kind}:{scene}:{who if isinstance(ruling, Attendance) else ''}" for scene in scenes]
@@ -203,7 +203,7 @@ class Editor:
         for name, label in (("fact", "Fact"), ("belief", "Belief"), ("supersedes", "Belief")):
             if (key := getattr(entry, name, None)) and key not in self._entries:
                 require_item(self.lens, key, label)
-        [bound] = self._binder.bind(entry, check_quotes=check_quotes)
+        [bound] = self.binder.bind(entry, check_quotes=check_quotes)
         assert isinstance(bound, _ENTRY_KINDS)
         return bound
 
@@ -254,7 +254,7 @@ class Editor:
             return build(BeliefEntry, **fields | said, about=node["subject"], evidence=_anchors([node]))
         if item.label == "Dependency":
             fields = {name: node.get(name) for name in ("id", "quote", "entity", "fact", "belief")}
-            scene = Anchor(scene=node["scene"])
+            scene = self.binder.anchor(node["scene"])
             return build(
                 DependencyEntry, **fields, scene=scene, assumption=node["name"], alive=node["kind"] == "alive"
             )

@@ -35,6 +35,10 @@ def load_ground(store: Store, story: StoryKey) -> Ground:
     )
 
 
+def load_draft(store: Store, story: StoryKey, key: str) -> Draft:
+    return Draft.unpack(store.read("history/draft", story=story.id, id=key)[0]["packed"])
+
+
 def load_decisions(store: Store, story: StoryKey) -> tuple[Decision, ...]:
     rows = store.read("story/decisions", story=story.id)
     return tuple(Decision(row["id"], load_body(row["body"]), row["source"]) for row in rows)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from kg.canon.drafts import Draft
+from kg.canon.ground import load_draft
 from kg.canon.lens import Lens
 from kg.canon.revisions import Edit
 from kg.graph.store import Record
@@ -81,7 +81,10 @@ def plan_undo(lens: Lens, revision: int | None) -> Edit:
         raise ConflictError(
             f"Change {change['revision']} cannot be undone while {names} stands. Undo that first."
         )
-    drafts = {source: _draft(lens, key) for source, key in before["drafts"].items()}
+    drafts = {
+        source: load_draft(lens.store, lens.story, key) if key else None
+        for source, key in before["drafts"].items()
+    }
     summary = f"Undid {change['revision']}: {change['name']}"
     return Edit(
         "undo",
@@ -116,7 +119,3 @@ def _entry_ids(state: Record) -> set[str]:
 
 def _decisions(state: Record) -> list[Decision]:
     return [Decision(d["id"], load_body(json.dumps(d["body"])), d["source"]) for d in state["decisions"]]
-
-
-def _draft(lens: Lens, key: str | None) -> Draft | None:
-    return Draft.unpack(lens.read("history/draft", id=key)[0]["packed"]) if key else None

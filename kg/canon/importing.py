@@ -1,11 +1,12 @@
 """Import a manuscript or a story file as a source's new draft."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from kg.canon.drafts import Draft, next_draft
+from kg.canon.comparing import Snapshot, compare, is_reported
+from kg.canon.drafts import Draft, next_draft, words_dropped
 from kg.canon.file_decisions import FileDecisions
 from kg.canon.ground import Ground, load_ground
 from kg.canon.incoming import Incoming
@@ -13,11 +14,11 @@ from kg.canon.jobs.desk import Jobs
 from kg.canon.revisions import Edit, Revision, revise
 from kg.graph import nodes
 from kg.graph.store import Store
-from kg.graph.stories import find_story
-from kg.model.bible import ImportReport
+from kg.graph.stories import StoryKey, find_story
 from kg.model.decisions import Body, Decision
+from kg.model.draft_changes import ImportReport
 from kg.model.entries import Entry
-from kg.model.errors import AmbiguousError, BadInputError
+from kg.model.errors import AmbiguousError, BadInputError, ConflictError, NeedsConfirmationError
 from kg.model.ids import IdSeries
 from kg.model.manuscript import ChapterText
 from kg.model.merging import Status
@@ -28,6 +29,11 @@ if TYPE_CHECKING:
     from kg.judges.ollama.profiles import Profiles
 
 _LONGEST_NAME = 200
+# A sketch smaller than these may be rewritten without being asked about.
+_FEW_WORDS = 300
+_FEW_SCENES = 3
+_FEW_ENTRIES = 10
+_NEARLY_ALL = 0.9
 
 
 def import_story(
@@ -36,17 +42,67 @@ def import_story(
     incoming: Incoming,
     *,
     source: str | None = None,
+    force: bool = False,
+    dry_run: bool = False,
     profiles: "Profiles | None" = None,
     progress: Progress = SILENT,
 ) -> ImportReport:
     story, source = _checked("story", story), source if source is None else _checked("source", source)
-    revision = revise(
-        store, story, lambda _, ground: _plan(incoming, source, ground), create=True, progress=progress
-    )
-    if profiles is None:
-        return _report(revision, incoming)
-    revision, job = Jobs(store, story, progress).follow(revision, profiles)
-    return replace(_report(revision, incoming), job=job)
+    before: list[Snapshot] = []
+
+    def plan(key: StoryKey, ground: Ground) -> Edit:
+        edit = _plan(incoming, source, ground)
+        if not (force or dry_run):
+            _refuse_wipe(story, edit, ground)
+        before[:] = [Snapshot.stored(store, key, ground.drafts)] if key.revision else []
+        return edit
+
+    revision = revise(store, story, plan, create=True, dry_run=dry_run, progress=progress)
+    changed, job = revision.change is not None, None
+    if profiles and not dry_run:
+        revision, job = Jobs(store, story, progress).follow(revision, profiles)
+    report = _report(revision, next(iter(before), None), incoming.notices)
+    return replace(report, changed=changed or report.changed, dry_run=dry_run, job=job)
+
+
+def change_scenes(
+    store: Store,
+    story: str,
+    change: Callable[[Mapping[str, Draft]], Edit],
+    expected: int | None,
+    progress: Progress,
+) -> ImportReport:
+    before: list[Snapshot] = []
+
+    def plan(key: StoryKey, ground: Ground) -> Edit:
+        if expected not in (None, key.revision):
+            raise ConflictError(
+                f'"{story}" is at revision {key.revision}, not {expected}. Read it again first.'
+            )
+        before[:] = [Snapshot.stored(store, key, ground.drafts)]
+        return change(ground.drafts)
+
+    return _report(revise(store, story, plan, progress=progress), before[0])
+
+
+def _refuse_wipe(story: str, edit: Edit, ground: Ground) -> None:
+    """The wrong file, or half of the right one, should not replace a book unasked."""
+    losses = []
+    for name, draft in edit.drafts.items():
+        if draft and (old := ground.drafts.get(name)) and old.chapters:
+            dropped, words = words_dropped(old, draft), old.words()
+            nothing_left = len(old.scenes()) >= _FEW_SCENES and dropped >= _NEARLY_ALL * words
+            if dropped > words / 2 and (dropped >= _FEW_WORDS or nothing_left):
+                losses.append(f"about {dropped:,} of the {words:,} words of {name}")
+        had = {_entry_id(decision.body) for decision in ground.decisions if decision.source == name} - {""}
+        gone = had & {_entry_id(d.body) for d in edit.withdrawn} - {_entry_id(d.body) for d in edit.made}
+        if len(gone) > len(had) / 2 and len(gone) >= _FEW_ENTRIES:
+            losses.append(f"{len(gone):,} of the {len(had):,} entries of {name}")
+    if losses:
+        raise NeedsConfirmationError(
+            f'This would remove {listed(losses)} from "{story}". '
+            "If it is another book, name it with --source. If you mean it, add --yes."
+        )
 
 
 def is_imported(store: Store, story: str, incoming: Incoming) -> bool:
@@ -159,7 +215,7 @@ def _summary(drafts: dict[str, Draft], ground: Ground, decisions: int) -> str:
     )
 
 
-def _report(revision: Revision, incoming: Incoming) -> ImportReport:
+def _report(revision: Revision, before: Snapshot | None, notices: Sequence[str] = ()) -> ImportReport:
     rows = revision.bible.rows
     counts = Counter(row.node for row in rows)
     sources = [row.values for row in rows if row.node is nodes.Source]
@@ -172,9 +228,10 @@ def _report(revision: Revision, incoming: Incoming) -> ImportReport:
         scenes=counts[nodes.Scene],
         entities=sum(issubclass(row.node, nodes.Entity) and "same_as" not in row.values for row in rows),
         facts=counts[nodes.Fact],
-        conflicts=counts[nodes.Conflict],
+        conflicts=sum(row.node is nodes.Conflict and is_reported(row.values) for row in rows),
         candidates=sum(
             row.node is nodes.MergeCandidate and row.values["status"] == Status.PENDING for row in rows
         ),
-        notices=(*incoming.notices, *revision.bible.notices),
+        notices=(*notices, *revision.bible.notices),
+        changes=compare(before, Snapshot.derived(revision.ground.drafts, rows)) if before else None,
     )

@@ -73,11 +73,7 @@ class Lens:
         ]
 
     def cite(self, row: Record) -> Citation | None:
-        stop = self.outline.by_id.get(row.get("scene") or "")
-        if not stop or not row.get("quote"):
-            return None
-        line = stop.lines[min(row["paragraph"], len(stop.lines) - 1)] if stop.lines else None
-        return Citation(stop.position, row["quote"], row["start"], row["end"], stop.file, line)
+        return self.outline.cite(row)
 
     def happening_at(self, when: int | None) -> Position | None:
         stop = self.outline.happening_at(when)

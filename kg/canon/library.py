@@ -13,8 +13,15 @@ from kg.canon.story import Story
 from kg.graph.migrations import migrate
 from kg.graph.store import Store
 from kg.graph.stories import delete_story, require_story
-from kg.model.bible import ImportReport, StorySummary
-from kg.model.errors import AmbiguousError, BadInputError, NotFoundError
+from kg.model.bible import StorySummary
+from kg.model.draft_changes import ImportReport
+from kg.model.errors import (
+    AmbiguousError,
+    BadInputError,
+    LoregraphError,
+    NeedsConfirmationError,
+    NotFoundError,
+)
 from kg.model.progress import SILENT, Progress
 from kg.model.text import listed
 from kg.runtime.connection import find_database
@@ -33,7 +40,7 @@ class EachResult:
     path: Path
     story: str
     report: ImportReport | None = None
-    error: BadInputError | None = None
+    error: LoregraphError | None = None
 
 
 class Library:
@@ -77,17 +84,27 @@ class Library:
         source: str | None = None,
         format: str | None = None,
         llm: str | None = None,
+        force: bool = False,
+        dry_run: bool = False,
     ) -> ImportReport:
         """Import a manuscript or story file. Importing again makes a new draft of `source`.
 
         The format is told from the content, unless `format` names it.
         With `llm`, that Ollama model then reads the story too. If it fails, the import stands.
+        A draft that would remove most of the last one is refused without `force`.
         """
         from kg.canon.incoming import load_paths
 
         profiles = None if llm is None else profiles_for(llm)
         many = [paths] if isinstance(paths, str | PathLike) else paths
-        return self._import(load_paths([Path(path) for path in many], format), story, source, profiles)
+        return self._import(
+            load_paths([Path(path) for path in many], format),
+            story,
+            source,
+            profiles,
+            force=force,
+            dry_run=dry_run,
+        )
 
     def import_data(
         self,
@@ -98,12 +115,16 @@ class Library:
         name: str = "manuscript.md",
         format: str | None = None,
         llm: str | None = None,
+        force: bool = False,
+        dry_run: bool = False,
     ) -> ImportReport:
         """Import a file's content, which is cited as `name`, or a story file as a dictionary."""
         from kg.canon.incoming import load_data
 
         profiles = None if llm is None else profiles_for(llm)
-        return self._import(load_data(name, data, format), story, source, profiles)
+        return self._import(
+            load_data(name, data, format), story, source, profiles, force=force, dry_run=dry_run
+        )
 
     def import_each(
         self, folder: AnyPath, *, format: str | None = None, llm: str | None = None
@@ -119,7 +140,7 @@ class Library:
                 # A model may have yet to read a story that is imported already.
                 done = profiles is None and is_imported(self._store, name, incoming)
                 yield EachResult(path, name, None if done else self._import(incoming, name, None, profiles))
-            except BadInputError as error:
+            except (BadInputError, NeedsConfirmationError) as error:
                 yield EachResult(path, name, error=error)
 
     def delete(self, name: str) -> None:
@@ -140,14 +161,28 @@ class Library:
         self.close()
 
     def _import(
-        self, incoming: "Incoming", story: str | None, source: str | None, profiles: "Profiles | None"
+        self,
+        incoming: "Incoming",
+        story: str | None,
+        source: str | None,
+        profiles: "Profiles | None",
+        *,
+        force: bool = False,
+        dry_run: bool = False,
     ) -> ImportReport:
         from kg.canon.importing import import_story
 
         if story is None:
             story = self._import_target(incoming)
         return import_story(
-            self._store, story, incoming, source=source, profiles=profiles, progress=self._progress
+            self._store,
+            story,
+            incoming,
+            source=source,
+            force=force,
+            dry_run=dry_run,
+            profiles=profiles,
+            progress=self._progress,
         )
 
     def _import_target(self, incoming: "Incoming") -> str:

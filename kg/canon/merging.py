@@ -16,7 +16,6 @@ from kg.canon.revisions import Edit, current_user
 from kg.graph.store import Record
 from kg.model.bible import Entity, Fact, Named
 from kg.model.decisions import Body, Decision, FactRuling, Merge, Rejection, ScanOptions, Split, Wording
-from kg.model.entries import Anchor
 from kg.model.errors import AmbiguousError, BadInputError, ConflictError, NotFoundError
 from kg.model.ids import random_id
 from kg.model.merging import CandidateKind, MergeReport, Status
@@ -44,6 +43,7 @@ class Merger:
         self._editor = editor
         self._lens = editor.lens
         self._roster = editor.lens.roster
+        self._anchor = editor.binder.anchor
         self._signed: dict[str, Any] = {"by": current_user(), "at": datetime.now(UTC), "reason": reason}
 
     def merge(self, item: str, into: str, reveal: str | int | None = None) -> tuple[Edit, MergeReport]:
@@ -57,7 +57,7 @@ class Merger:
                 f"{absorbed.name} ({absorbed.type}) and {survivor.name} ({survivor.type}) "
                 "are of different types. If one is wrong, edit it first."
             )
-        scene = None if reveal is None else Anchor(scene=self._lens.outline.find(reveal)[0].id)
+        scene = None if reveal is None else self._anchor(self._lens.outline.find(reveal)[0].id)
         merge = Merge(
             entity=self._roster.ref(absorbed.id),
             into=self._roster.ref(survivor.id),
@@ -114,7 +114,7 @@ class Merger:
             new_id=random_id("e"),
             name=name,
             aliases=[known[name_key(alias)] for alias in aliases],
-            scenes=[Anchor(scene=stop.id) for stop in stops],
+            scenes=[self._anchor(stop.id) for stop in stops],
         )
         moved = listed(
             [*split.aliases, *[counted(len(stops), "scene")] * bool(stops)],
@@ -170,7 +170,7 @@ class Merger:
                 }
                 refs = self._roster.ref(found.b.id), self._roster.ref(found.a.id)
                 made.append(
-                    Merge(entity=refs[0], into=refs[1], reveal=reveal and Anchor(scene=reveal), **signed)
+                    Merge(entity=refs[0], into=refs[1], reveal=reveal and self._anchor(reveal), **signed)
                 )
         return self._editor.plan(
             "merge", f"Auto-merged {counted(len(made), 'pair')}", made, items=sorted(moved)

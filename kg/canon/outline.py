@@ -4,10 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from kg.canon.drafts import Draft
 from kg.formats.structure.numerals import NUMERAL, number_of
-from kg.model.bible import Chapter, Position
+from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import AmbiguousError, NotFoundError
 from kg.model.ids import content_id
 from kg.model.moments import key_of
@@ -72,13 +73,24 @@ class Outline:
 
     @classmethod
     def of_drafts(cls, drafts: Mapping[str, Draft]) -> "Outline":
-        """For finding positions only: its keys are not the stored ones."""
+        """Its keys count the scenes from 1, and are not the stored ones."""
         scenes = [(key, chapter) for chapter in chapters_of(drafts) for key in chapter.scene_ids]
-        return cls(Stop(key, chapter, n, n) for n, (key, chapter) in enumerate(scenes, 1))
+        texts = {scene.id: scene for draft in drafts.values() for scene in draft.scenes()}
+        return cls(
+            Stop(key, chapter, n, n, texts[key].file, texts[key].lines)
+            for n, (key, chapter) in enumerate(scenes, 1)
+        )
 
     def told_at(self, told: int | None) -> Position | None:
         index = bisect_right(self._orders, key_of(told)) if told and told > 0 else 0
         return self.stops[index - 1].position if index else None
+
+    def cite(self, row: Mapping[str, Any]) -> Citation | None:
+        stop = self.by_id.get(row.get("scene") or "")
+        if not stop or not row.get("quote"):
+            return None
+        line = stop.lines[min(row["paragraph"], len(stop.lines) - 1)] if stop.lines else None
+        return Citation(stop.position, row["quote"], row["start"], row["end"], stop.file, line)
 
     def happening_at(self, when: int | None) -> Stop | None:
         return None if when is None else self._by_world.get(key_of(when))

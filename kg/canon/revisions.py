@@ -45,8 +45,9 @@ class Edit:
 @dataclass(frozen=True, slots=True)
 class Revision:
     story: StoryKey
+    ground: Ground
     bible: Bible
-    # None if everything was already as the edit would have it.
+    # None if everything was already as the edit would have it. After a dry run, what it would be.
     change: Change | None
 
 
@@ -56,6 +57,7 @@ def revise(
     plan: Callable[[StoryKey, Ground], Edit],
     *,
     create: bool = False,
+    dry_run: bool = False,
     by: str | None = None,
     progress: Progress = SILENT,
 ) -> Revision:
@@ -65,20 +67,23 @@ def revise(
         story = (find_story(store, name) or fresh) if create else require_story(store, name)
         ground = load_ground(store, story)
         edit = plan(story, ground)
-        bible = derive(_applied(ground, edit), cache_folder(story), progress)
+        following = _applied(ground, edit)
+        bible = derive(following, cache_folder(story), progress)
         progress.step("Saving")
         changed = difference(store, story, bible.rows)
         if not (changed or edit.made or edit.withdrawn or edit.undoes):
             if find_story(store, name) == story:
-                return Revision(story, bible, None)
+                return Revision(story, following, bible, None)
             continue
         change = _change(story, ground, edit, by)
+        if dry_run:
+            return Revision(story, following, bible, change)
         records = list(_records(edit, change, changed))
         try:
             commit(store, story, changed, records=records, withdrawn=[d.id for d in edit.withdrawn])
         except StaleRevisionError:
             continue
-        return Revision(replace(story, revision=change.revision), bible, change)
+        return Revision(replace(story, revision=change.revision), following, bible, change)
     raise ConflictError(
         f'"{name}" kept changing while this was being worked out. Nothing was saved; try again.'
     )

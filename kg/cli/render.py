@@ -6,8 +6,10 @@ from itertools import groupby
 from kg.canon import prose
 from kg.cli import jobs
 from kg.cli.output import cite, heading, say, table
+from kg.cli.render_drafts import change_lines
 from kg.model.answers import Line
-from kg.model.bible import Change, Dependency, Entity, ImportReport, Profile, Scene, StorySummary
+from kg.model.bible import Change, Dependency, Entity, Profile, Scene, StorySummary
+from kg.model.draft_changes import ImportReport
 from kg.model.text import counted, listed, shorten
 from kg.model.vocabulary import Category
 
@@ -38,6 +40,16 @@ def imported(report: ImportReport) -> None:
     counts += [counted(report.conflicts, "conflict")] * bool(report.conflicts)
     counts += [counted(report.candidates, "merge candidate")] * bool(report.candidates)
     say(f"{report.story}: {', '.join(counts)}" + ("." if report.changed else ". Nothing changed."))
+    if (
+        report.changed
+        and report.changes
+        and (changes := list(change_lines(report.changes, prose.SHORT_LIST)))
+    ):
+        say()
+        lines(changes)
+    if report.dry_run:
+        say()
+        say("This was a dry run: nothing was saved.")
     if report.job:
         jobs.report(report.job)
 

@@ -3,13 +3,16 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kg.cli.options import AsJson, At, Llm, SpoilerSafe, StoryName, open_library, open_view
 from kg.cli.output import emit, notify, say, to_json
-from kg.model.errors import BadInputError
+from kg.model.errors import BadInputError, NeedsConfirmationError
+
+if TYPE_CHECKING:
+    from kg.model.draft_changes import ImportReport
 
 commands = typer.Typer()
 
@@ -37,18 +40,36 @@ def import_(
         str | None, typer.Option(metavar="NAME", help="Such as docx or fountain. By default, it is detected.")
     ] = None,
     llm: Llm = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would change, and save nothing.")
+    ] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Go on though most of the story would go.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Read a manuscript. Importing again makes a new draft."""
     from kg.cli import render
 
     if each:
-        if paths or story or source:
+        if paths or story or source or dry_run or yes:
             raise BadInputError("--each names the stories after their files. Give it only the folder.")
         _import_each(each, format, llm, as_json)
         return
-    with open_library() as library:
-        report = library.import_files(paths or [], story=story, source=source, format=format, llm=llm)
+
+    def run(force: bool) -> "ImportReport":
+        with open_library() as library:
+            return library.import_files(
+                paths or [], story=story, source=source, format=format, llm=llm, force=force, dry_run=dry_run
+            )
+
+    try:
+        report = run(yes)
+    except NeedsConfirmationError as error:
+        if not sys.stdin.isatty():
+            raise
+        typer.confirm(f"{str(error).partition('. If ')[0]}. Go on?", abort=True, err=True)
+        report = run(force=True)
     notify(report.notices)
     emit(report, as_json, render.imported)
 

@@ -48,8 +48,12 @@ class Row:
         self._shape = _shape(cast(Hashable, node))
         self.values = {name: value for name, value in values.items() if value is not None}
 
+    @property
+    def family(self) -> str:
+        return self._shape.family
+
     def uid(self, story: str) -> str:
-        return uid(story, self._shape.family, self.values["id"])
+        return uid(story, self.family, self.values["id"])
 
     def digest(self) -> str:
         return hashlib.blake2b(repr((self.node.__name__, self.values)).encode(), digest_size=8).hexdigest()

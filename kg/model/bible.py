@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from kg.model.jobs import Job
 from kg.model.text import shorten
 from kg.model.vocabulary import Category, EntityType, Learned, Origin
 
@@ -161,23 +160,6 @@ class Conflict:
     id: str
     facts: tuple[Fact, Fact]
     reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class ImportReport:
-    story: str
-    revision: int
-    changed: bool
-    sources: tuple[str, ...]
-    chapters: int
-    scenes: int
-    entities: int
-    facts: int
-    conflicts: int
-    candidates: int
-    notices: tuple[str, ...]
-    # What a language model did, if one was named.
-    job: Job | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,8 @@ class Anchor(Model):
 
     scene: Name | None = None
     quote: Text | None = None
+    # The scene's first words, which find the place again after scenes are split or joined.
+    opening: Text | None = None
 
 
 # An id or a name.

@@ -31,6 +31,12 @@ class ConflictError(LoregraphError):
     code = "CONFLICT"
 
 
+class NeedsConfirmationError(ConflictError):
+    """An import would remove most of a story."""
+
+    code = "NEEDS_CONFIRMATION"
+
+
 class UnavailableError(LoregraphError):
     """The database, a download or a model cannot be reached or started."""
 

@@ -33,7 +33,7 @@ def key_of(at: int) -> int:
 def sparse_keys(wanted: Sequence[int | None], *, floor: int = 0) -> list[int]:
     """Rising keys above `floor` that keep as many of the `wanted` ones as their order allows."""
     keys: list[int] = []
-    for index in [*_longest_rise(wanted), len(wanted)]:
+    for index in [*longest_rise(wanted), len(wanted)]:
         low = keys[-1] if keys else floor
         missing = index - len(keys)
         high = wanted[index] if index < len(wanted) else None
@@ -46,7 +46,7 @@ def sparse_keys(wanted: Sequence[int | None], *, floor: int = 0) -> list[int]:
     return keys
 
 
-def _longest_rise(values: Sequence[int | None]) -> list[int]:
+def longest_rise(values: Sequence[int | None]) -> list[int]:
     """The indexes of a longest strictly rising run, not necessarily adjacent."""
     tails: list[int] = []
     tail_indexes: list[int] = []

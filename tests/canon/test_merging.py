@@ -4,13 +4,13 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import kg
 from kg.model.errors import BadInputError, NotFoundError
 from kg.model.merging import Status
-from tests.stories import blank_chapters, markdown, texts
+from tests.stories import blank_chapters, markdown, on_the_database, texts
 
 PROSE = [
     "Ilka had green eyes. Ilka picked up the sword. Tobin sat down with Oren.\n\n"
@@ -86,7 +86,7 @@ def test_a_merge_unites_everything_and_old_names_still_resolve(story, faults):
     assert (merged.reason, bool(merged.by), bool(merged.at)) == ("one man", True, True)
 
 
-@settings(max_examples=8, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@on_the_database(8)
 @given(
     order=st.permutations(PEOPLE),
     into=st.lists(st.integers(0, 2), min_size=1, max_size=3),

@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.model.errors import BadInputError
-from tests.stories import blank_chapters, markdown, texts
+from tests.stories import blank_chapters, markdown, on_the_database, texts
 
 PEOPLE = ["Ilka", "Tobin", "Oren"]
 PLACES = ["Karn", "Tessaly", "Weirmouth"]
@@ -114,7 +114,7 @@ hearsay = st.dictionaries(
 )
 
 
-@settings(max_examples=12, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@on_the_database(12)
 @given(happenings=happenings, hearsay=hearsay, flashback=st.none() | st.tuples(chapter, chapter))
 def test_every_view_equals_a_naive_replay(load, happenings, hearsay, flashback):
     world = list(range(1, CHAPTERS + 1))

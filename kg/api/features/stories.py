@@ -9,6 +9,7 @@ import strawberry
 from strawberry import field
 from strawberry.scalars import JSON
 
+from kg.api.features.drafts import ImportReport
 from kg.api.operation import Info, InView
 from kg.api.values import described
 from kg.canon.exporting import export_story
@@ -19,6 +20,7 @@ FileName = Annotated[str, strawberry.argument(description="Is cited. No file is 
 FileFormat = Annotated[
     str | None, strawberry.argument(description="Such as docx or fountain. By default, it is detected.")
 ]
+Force = Annotated[bool, strawberry.argument(description="Go on though most of the story would go.")]
 Source = Annotated[str | None, strawberry.argument(description="Which book of a series this is a draft of.")]
 
 
@@ -30,23 +32,6 @@ class StorySummary:
     chapters: int
     words: int
     changed: datetime
-
-
-@strawberry.type(description="The story as an import left it.")
-class ImportReport:
-    story: str
-    revision: int
-    changed: bool = field(description="False if the story already had exactly this.")
-    sources: list[str]
-    chapters: int
-    scenes: int
-    entities: int
-    facts: int
-    conflicts: int
-    candidates: int = field(description="Pairs of entities that may be one.")
-    notices: list[str]
-    # An import here never waits for a model: `startJob` follows it.
-    job: strawberry.Private[object]
 
 
 @strawberry.type
@@ -74,13 +59,15 @@ class Mutations:
         file_name: FileName = "manuscript.md",
         source: Source = None,
         format: FileFormat = None,
+        force: Force = False,
+        dry_run: bool = False,
     ) -> ImportReport | None:
         report = await info.context.write(
             lambda library: library.import_data(
-                text, story=story, source=source, name=file_name, format=format
+                text, story=story, source=source, name=file_name, format=format, force=force, dry_run=dry_run
             )
         )
-        return ImportReport(**asdict(report))
+        return ImportReport.of(report)
 
     @described("Import a file of any format, such as DOCX or EPUB. Zip a project that is a folder.")
     async def import_file(
@@ -91,6 +78,8 @@ class Mutations:
         file_name: FileName,
         source: Source = None,
         format: FileFormat = None,
+        force: Force = False,
+        dry_run: bool = False,
     ) -> ImportReport | None:
         try:
             data = b64decode("".join(base64.split()), validate=True)
@@ -98,21 +87,29 @@ class Mutations:
             raise BadInputError("`base64` is not valid base64. Send only the file's encoded bytes.") from None
         report = await info.context.write(
             lambda library: library.import_data(
-                data, story=story, source=source, name=file_name, format=format
+                data, story=story, source=source, name=file_name, format=format, force=force, dry_run=dry_run
             )
         )
-        return ImportReport(**asdict(report))
+        return ImportReport.of(report)
 
     @described("Import a story file, which is what `export` gives.")
     async def import_story_file(
-        self, info: Info, story: str, file: JSON, source: Source = None
+        self,
+        info: Info,
+        story: str,
+        file: JSON,
+        source: Source = None,
+        force: Force = False,
+        dry_run: bool = False,
     ) -> ImportReport | None:
         if not isinstance(file, dict):
             raise BadInputError("`file` should be the story file's JSON object, not a string or a list.")
         report = await info.context.write(
-            lambda library: library.import_data(file, story=story, source=source)
+            lambda library: library.import_data(
+                file, story=story, source=source, force=force, dry_run=dry_run
+            )
         )
-        return ImportReport(**asdict(report))
+        return ImportReport.of(report)
 
     @described("Delete a story with its decisions and history. This cannot be undone.")
     async def delete_story(self, info: Info, story: str) -> bool | None:

@@ -18,6 +18,8 @@ from kg.model.text import shorten
 from kg.model.vocabulary import Attribute, Category, EntityType, Origin
 
 _CAPTION = 80
+# (fact, claim or belief; its holder; its subject; its words)
+_Wording = tuple[str, str | None, str, str]
 
 
 @dataclass(slots=True, eq=False)
@@ -84,13 +86,11 @@ class Asserter:
         self._cast = cast
         self._identities = identities
         self._rulings = rulings
-        self._removed: dict[tuple[str, str | None, str, str], set[str | None]] = defaultdict(set)
+        self._removed: dict[_Wording, set[str | None]] = defaultdict(set)
+        self._struck: set[_Wording] = set()
         for removal in rulings.of(Removal):
-            holder = removal.holder and cast.find(removal.holder)
-            for wording in removal.wordings:
-                if subject := cast.find(wording.entity):
-                    key = self._key(removal.what, holder.id if holder else None, subject.id, wording.text)
-                    self._removed[key].add(wording.quote)
+            for key, quote in self._meant(removal):
+                self._removed[key].add(quote)
 
     def read(self, reading: Reading) -> Iterator[Assertion]:
         for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
@@ -142,11 +142,24 @@ class Asserter:
     def is_removed(self, what: str, assertion: Assertion, holder: str | None = None) -> bool:
         key = self._key(what, holder, assertion.subject or "", assertion.statement.text)
         quotes = self._removed.get(key, ())
-        return None in quotes or (assertion.spot is not None and assertion.spot.quote in quotes)
+        removed = None in quotes or (assertion.spot is not None and assertion.spot.quote in quotes)
+        if removed:
+            self._struck.add(key)
+        return removed
 
-    def _key(
-        self, what: str, holder: str | None, subject: str, text: str
-    ) -> tuple[str, str | None, str, str]:
+    def struck_anything(self, removal: Removal) -> bool:
+        return any(key in self._struck for key, _ in self._meant(removal))
+
+    def _meant(self, removal: Removal) -> Iterator[tuple[_Wording, str | None]]:
+        holder = self._cast.find(removal.holder) if removal.holder else None
+        for wording in removal.wordings:
+            if subject := self._cast.find(wording.entity):
+                yield (
+                    self._key(removal.what, holder.id if holder else None, subject.id, wording.text),
+                    wording.quote,
+                )
+
+    def _key(self, what: str, holder: str | None, subject: str, text: str) -> _Wording:
         survivor = self._identities.survivor
         return what, holder and survivor(holder), survivor(subject), plain_wording(text)
 

@@ -13,11 +13,15 @@ from kg.canon.derive.equivalence import Equivalence
 from kg.canon.derive.facts import fact_rows, group_exactly, name_facts
 from kg.canon.derive.findings import add_findings
 from kg.canon.derive.identity import Identities, find_identities
+from kg.canon.derive.lapses import lapse_rows
 from kg.canon.derive.matching import Matching
 from kg.canon.derive.passages import passage_rows
 from kg.canon.derive.readings import read_story
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import Stage, set_stages, stage_rows
+from kg.canon.derive.slips.contradictions import contradictions
+from kg.canon.derive.slips.finding import Telling
+from kg.canon.derive.slips.rows import slip_rows
 from kg.canon.derive.splits import apply_split
 from kg.canon.derive.timeline import Timeline
 from kg.canon.ground import Ground
@@ -32,7 +36,6 @@ from kg.model.merging import FactTally
 from kg.model.moments import end_of
 from kg.model.progress import Progress
 from kg.model.reading import Reading, Statement, Voice
-from kg.model.text import listed
 from kg.model.vocabulary import EntityType
 
 _ENTITY_LABELS = {
@@ -43,7 +46,6 @@ _ENTITY_LABELS = {
     EntityType.EVENT: nodes.Event,
     EntityType.LORE: nodes.Lore,
 }
-_LOST_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +104,7 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         *entered_needs(rulings, timeline, cast, facts_by_id, {belief.id: belief for belief in beliefs}),
     ]
 
+    telling = Telling(stages, cast, identities, facts)
     rows = [
         *_source_rows(ground, timeline),
         *_entity_rows(cast, identities),
@@ -111,11 +114,14 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         *belief_rows(beliefs, cast),
         *dependency_rows(needs, rulings),
         *equivalence.rows(),
+        *slip_rows(contradictions(telling, equivalence.clashes()), telling, rulings),
         *matching.rows(),
+        *lapse_rows(ground.decisions, timeline, cast, told.asserter),
     ]
-    notices = reading.notices + _lost_notices(timeline)
     names = {stage.scene.id: _names_in(stage, cast) for stage in stages}
-    return Bible(rows, notices, equivalence.tally(), matching.open_matches(), equivalence.open_pairs(), names)
+    return Bible(
+        rows, reading.notices, equivalence.tally(), matching.open_matches(), equivalence.open_pairs(), names
+    )
 
 
 def _tellings(reading: Reading, asserter: Asserter) -> _Tellings:
@@ -138,15 +144,6 @@ def _names_in(stage: Stage, cast: Cast) -> tuple[str, ...]:
     return tuple(
         name for member in members for name, use in member.names.items() if use.uses and use.told <= end
     )
-
-
-def _lost_notices(timeline: Timeline) -> list[str]:
-    lost = list(dict.fromkeys(timeline.lost))
-    if not lost:
-        return []
-    more = [f"{len(lost) - _LOST_SHOWN} more"] if len(lost) > _LOST_SHOWN else []
-    places = listed(lost[:_LOST_SHOWN] + more)
-    return [f"The text no longer has {places}. Your decisions about them are kept, without that position."]
 
 
 def _source_rows(ground: Ground, timeline: Timeline) -> Iterator[Row]:

@@ -55,6 +55,7 @@ class Cast:
         self.unplaced = timeline.unplaced
         self._timeline = timeline
         self._by_name: dict[str, list[Member]] = defaultdict(list)
+        self._removed: set[str] = set()
         self._series = IdSeries("e")
         entries = rulings.by_id(EntityEntry)
         splits = rulings.of(Split)
@@ -68,6 +69,7 @@ class Cast:
         for removal in rulings.of(EntityRemoval):
             if (found := self.find(removal.entity)) and found.id not in entries:
                 del self.members[found.id]
+                self._removed.update(map(name_key, found.names))
         for edit in rulings.of(EntityEdit):
             self._edit(self.require(edit.entity), edit)
 
@@ -91,6 +93,9 @@ class Cast:
                     votes[member] += 1 + (rank == 0)
         # The id tells namesakes apart, and follows a character whose every name has changed.
         return same_id if same_id in votes else max(votes, key=votes.__getitem__, default=same_id)
+
+    def was_removed(self, who: EntityRef) -> bool:
+        return any(name_key(name) in self._removed for name in who.names)
 
     def require(self, who: Who, told: int = AUTHOR_ONLY) -> Member:
         """What the author wrote of an entity keeps it in the bible, even when the text drops it."""

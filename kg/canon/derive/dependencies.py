@@ -25,6 +25,7 @@ from kg.model.vocabulary import Attribute, Category, EntityType, Origin
 
 _DEATH_TERMS = frozenset(terms("dead grave funeral buried mourn corpse killed murdered murder"))
 _LIGHT_TERMS = frozenset(terms("has was got made went came took gave left found not never once"))
+_ORPHANED = "what it needs is no longer in the story"
 _BY_TYPE = {
     EntityType.ITEM: (Need.ITEM, "{} exists and can be used"),
     EntityType.EVENT: (Need.EVENT, "{} has happened"),
@@ -41,6 +42,8 @@ class Needed:
     belief: str | None = None
     slot: str | None = None
     entry: str | None = None
+    # The fact or belief that the author's entry names is no longer in the story.
+    orphaned: bool = False
 
     @property
     def id(self) -> str:
@@ -190,6 +193,7 @@ def entered_needs(
             fact.id if fact else None,
             belief.id if belief else None,
             entry=key,
+            orphaned=bool((entry.fact and not fact) or (entry.belief and not belief)),
         )
 
 
@@ -214,7 +218,7 @@ def dependency_rows(needs: Iterable[Needed], rulings: Rulings) -> Iterator[Row]:
                 fact=need.fact,
                 belief=need.belief,
                 slot=need.slot,
-                broken_by=broken.get(signature),
+                broken_by=broken.get(signature, _ORPHANED if need.orphaned else None),
                 **need.spot.fields(),
             )
 

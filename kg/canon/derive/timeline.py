@@ -12,10 +12,11 @@ from kg.model.decisions import WorldTime
 from kg.model.entries import Anchor, PlacedEntry, Where
 from kg.model.manuscript import SceneText
 from kg.model.moments import ALWAYS, AUTHOR_ONLY, BACKGROUND, GAP, moment, sparse_keys
-from kg.model.text import Span, locate, paragraph_spans, shorten
+from kg.model.text import Span, locate, paragraph_spans
 
 # Room for flashbacks before the first scene.
 _EARLIEST_KEY = -GAP * 65_536
+_TELLING_OPENING = 25
 
 
 @dataclass(slots=True, eq=False)
@@ -73,8 +74,6 @@ class Timeline:
             for index, ((key, chapter), text, order) in enumerate(zip(placed, texts, orders, strict=True))
         ]
         self._by_id = {scene.id: scene for scene in self.scenes}
-        # Descriptions of the places that decisions mean and this draft no longer has.
-        self.lost: list[str] = []
 
     def set_world_time(self, flashbacks: Collection[int], rulings: Sequence[WorldTime]) -> None:
         """A flashback comes before the story unless the author says when it happens."""
@@ -102,13 +101,17 @@ class Timeline:
         anchor = where if isinstance(where, Anchor) else Anchor(scene=where)
         scene = self._by_id.get(anchor.scene or "")
         if anchor.quote:
-            for candidate in [scene, *self.scenes] if scene else self.scenes:
-                if span := locate(candidate.text, anchor.quote):
-                    return Spot(candidate, *span)
-        elif scene:
-            return Spot(scene)
-        self.lost.append(f'"{shorten(anchor.quote)}"' if anchor.quote else f"scene {anchor.scene}")
-        return None
+            found = self._seek(anchor.quote, scene)
+            return Spot(found[0], *found[1]) if found else None
+        # A short opening could be any scene's, and does not overrule the id.
+        telling = anchor.opening and (scene is None or len(anchor.opening) >= _TELLING_OPENING)
+        if telling and (found := self._seek(anchor.opening or "", scene)):
+            return Spot(found[0], found[1][0], found[1][0])
+        return Spot(scene) if scene else None
+
+    def _seek(self, words: str, first: TimedScene | None) -> tuple[TimedScene, Span] | None:
+        found = ((scene, locate(scene.text, words)) for scene in ([first] if first else []) + self.scenes)
+        return next(((scene, span) for scene, span in found if span), None)
 
     def place(self, entry: PlacedEntry, evidence: Spot | None = None) -> tuple[int, int]:
         """Where an entry is told, and from when it holds."""

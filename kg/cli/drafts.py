@@ -1,0 +1,87 @@
+"""Commands that follow a manuscript as it changes."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg.cli.options import AsJson, StoryName, open_library, open_story
+from kg.cli.output import emit, notify, say, table
+from kg.cli.questions import Everything
+from kg.model.errors import BadInputError, NeedsConfirmationError, UnavailableError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def diff(
+    before: Annotated[
+        int | None,
+        typer.Argument(
+            metavar="[FROM]", help="A change's number in `kg history`; by default the draft before."
+        ),
+    ] = None,
+    after: Annotated[int | None, typer.Argument(metavar="[TO]", help="By default the current draft.")] = None,
+    everything: Everything = False,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """What changed for the story between two drafts."""
+    from kg.canon.prose import SHORT_LIST
+    from kg.cli.render import lines
+    from kg.cli.render_drafts import change_lines
+
+    with open_story(story) as opened:
+        changes = opened.diff(before, after)
+    said = change_lines(changes, None if everything else SHORT_LIST)
+    emit(changes, as_json, lambda _: lines(said, empty="Nothing changed."))
+
+
+@commands.command()
+def lapsed(story: StoryName = None, as_json: AsJson = False) -> None:
+    """Your decisions that the current draft gives nothing to apply to."""
+    with open_story(story) as opened:
+        found = opened.lapsed()
+    rows = [(lapse.what, lapse.why) for lapse in found]
+    emit(
+        found,
+        as_json,
+        lambda _: table(("Decision", "Why"), rows) if rows else say("All your decisions apply."),
+    )
+
+
+@commands.command()
+def watch(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="As for `kg import`.")],
+    story: Annotated[
+        str | None, typer.Option("--story", "-s", metavar="NAME", help="By default, the file's name.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which book of a series this is.")
+    ] = None,
+) -> None:
+    """Import again at every save, and print only what is new. Ctrl-C ends it."""
+    from kg.canon.watching import saves
+    from kg.cli import render
+
+    if missing := next((path for path in paths if not path.exists()), None):
+        raise BadInputError(f"{missing}: there is no such file. Check the name and the folder.")
+    notify(["Watching. Ctrl-C ends it."])
+    told: set[str] = set()
+    for _ in saves(paths):
+        try:
+            with open_library() as library:
+                report = library.import_files(paths, story=story, source=source)
+        except (BadInputError, NeedsConfirmationError, UnavailableError) as error:
+            # Perhaps half written. The story stays as it was, and the next save is tried.
+            notices = [f"Not imported: {error}"]
+        else:
+            notices = list(report.notices)
+            if report.changed:
+                say(f"{datetime.now():%H:%M:%S}", style="dim")
+                render.imported(report)
+        notify(notice for notice in notices if notice not in told)
+        told = set(notices)
+        sys.stdout.flush()
