@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import takewhile
 
 from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.words import KIN, words
@@ -58,6 +59,13 @@ class Clause:
     @property
     def happens(self) -> bool:
         return not (self.negated or self.modal or self.habit)
+
+    @property
+    def all_phrases(self) -> list[tuple[str, Token]]:
+        """The verb's phrases, and those that the parser may have hung on its object instead."""
+        children = self.object.children if self.object else []
+        hung = [(c.lower, noun) for c in children if c.dep == "prep" and (noun := c.child("pobj"))]
+        return self.phrases + hung
 
     def noun_after(self, *prepositions: str) -> Token | None:
         return next((noun for preposition, noun in self.phrases if preposition in prepositions), None)
@@ -190,7 +198,10 @@ def _clause(passage: Passage, verb: Token, finite: Token, clause: Clause) -> Cla
     # "Believed him to be dead" is no plan or wish.
     clause.modal = None if verb.dep == "ccomp" and modal_of(verb) == "to" else modal_of(finite)
     clause.object = _named(passage, noun) if (noun := verb.child("dobj")) else None
-    clause.phrases = list(_phrases(verb))
+    # "Had eyes the colour of slate"
+    if clause.lemma == "have" and (first := verb.child("dative")):
+        clause.object = first
+    clause.phrases = list(_phrases(verb)) + _misread_phrase(passage, clause.object)
     clause.adverbs = frozenset(child.lower for child in verb.children if child.dep in ("prt", "advmod"))
     clause.time = Time.BEFORE if clause.habit else _time(passage, clause, helpers)
     clause.is_plan = clause.time is Time.NOW and not clause.passive and passage.speech(verb) is not None
@@ -204,6 +215,14 @@ def _phrases(head: Token) -> Iterator[tuple[str, Token]]:
                 yield (f"out {child.lower}" if head.lower == "out" else child.lower), noun
             elif child.pos in ("ADP", "ADV"):
                 yield from _phrases(child)
+
+
+def _misread_phrase(passage: Passage, noun: Token | None) -> list[tuple[str, Token]]:
+    """The parser may take the unknown name in "handed it to Tam" for a verb."""
+    if noun is None or passage.word(noun, 1) != "to" or not passage.word(noun, 2):
+        return []
+    name = passage.tokens[noun.index + 2]
+    return [("to", name)] if name.pos == "VERB" and passage.is_name(name) else []
 
 
 def _time(passage: Passage, clause: Clause, helpers: list[Token]) -> Time:
@@ -231,7 +250,8 @@ def _time(passage: Passage, clause: Clause, helpers: list[Token]) -> Time:
 
 def _goes_on(passage: Passage, clause: Clause) -> bool:
     """A state like "had lived there all her life" reaches the present."""
-    following = [token.lower for token in passage.run(clause.verb) if token.index > clause.verb.index]
+    rest = (token.lower for token in passage.run(clause.verb) if token.index > clause.verb.index)
+    following = list(takewhile(lambda word: word not in (",", ";"), rest))
     is_lasting = any(set(cue) <= set(following) for cue in (["since"], ["all", "life"], ["for", "years"]))
     has_ended = any(word in following for word in ("before", "until", "when", "ago"))
     return is_lasting and not has_ended and clause.lemma in ("be", "live", "work", "serve", "love", "hate")

@@ -1,55 +1,17 @@
 """A scene as the rules ask about it: who a word stands for, and what they may be called so far."""
 
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from kg.model.reading import Mention, MentionKind, Speech, Statement
+from kg.model.reading import Mention, MentionKind, Speech
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
 from kg.reading.claims.clarity import Clarity, crowded_speech, tagged_speech
-from kg.reading.claims.family import Tie, borne_out
+from kg.reading.claims.memory import SITING, Memory
 from kg.reading.discourse.words import FIRST_PERSON, THIRD_PERSON
 from kg.reading.tokens import Token
 
 _RIVAL_REACH = 30  # tokens
-_SITING = ("in", "at", "on")
-_AIMING = ("look", "stare", "glance", "gaze", "point", "knock", "arrive")
 _ARTICLES = ("the ", "a ", "an ")
-
-
-@dataclass(slots=True)
-class Memory:
-    """What is known beyond one passage."""
-
-    # The (scene, offset) at which the first use of each (entity, name) ends.
-    names: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)
-    # How often the whole book says "at" or "in" of each entity.
-    prepositions: Counter[tuple[str, str]] = field(default_factory=Counter)
-    ties: set[Tie] = field(default_factory=set)
-    implied: set[tuple[str, Statement]] = field(default_factory=set)
-
-    @classmethod
-    def of(cls, book: Book) -> "Memory":
-        heads = (
-            (mention.entity, scene.parsed.tokens[index].head)
-            for scene in book.scenes
-            for index, mention in scene.mention_at.items()
-            if mention.kind is MentionKind.NAME
-        )
-        # "Looked at the kitchen" and "knocked on the cellar" say nothing of how one is there.
-        sited = (
-            (key, head.lower)
-            for key, head in heads
-            if head.lower in _SITING and head.head.lemma not in _AIMING
-        )
-        return cls(prepositions=Counter(sited), ties=borne_out(book))
-
-    def is_new(self, who: str, statement: Statement) -> bool:
-        """A title or a possessive implies the same thing at every use, so only the first is kept."""
-        is_new = (who, statement) not in self.implied
-        self.implied.add((who, statement))
-        return is_new
 
 
 class Passage:
@@ -147,12 +109,12 @@ class Passage:
         for name in self.entities[entity].names:
             told = self.memory.names.get((entity, name))
             if told and told <= now:
-                return _with_article(name, self._follows_article(entity, at))
+                return _with_article(name, (entity, name) in self.memory.definite)
         return "the narrator" if entity == self.scene.found.viewpoint and self._narrates(at) else None
 
     def preposition(self, place: str) -> str:
         """Whether the book more often has people "at" a place, "in" it or "on" it."""
-        return max(_SITING, key=lambda word: self.memory.prepositions[place, word])
+        return max(SITING, key=lambda word: self.memory.prepositions[place, word])
 
     def introduction(self, token: Token) -> int:
         """Where a word's speaker is first named, if that is in its own sentence, as in a speech tag; or 0."""
@@ -161,12 +123,6 @@ class Passage:
         told = (self.memory.names.get((speaker or "", name)) for name in names)
         scene, end = min(filter(None, told), default=(-1, 0))
         return end if scene == self.scene.index and token.end < end <= token.sentence.end else 0
-
-    def _follows_article(self, entity: str, at: Token) -> bool:
-        article = at.child("det")
-        return (
-            article is not None and article.lower == "the" and self.is_name(at) and self.entity(at) == entity
-        )
 
     def _narrates(self, token: Token) -> bool:
         return token.lower in ("i", "me", "my") and self.speech(token) is None

@@ -10,22 +10,24 @@ from kg.reading.claims.attitudes import FAIRLY_SURE, Stance
 from kg.reading.claims.clarity import Clarity
 from kg.reading.claims.clauses import Clause, Time, clauses_of
 from kg.reading.claims.finding import Finding, happening, holding
-from kg.reading.claims.passage import Memory, Passage
+from kg.reading.claims.memory import Memory
+from kg.reading.claims.passage import Passage
 from kg.reading.claims.plain import plain_clause
-from kg.reading.claims.rules.ages import counted_years
+from kg.reading.claims.rules.ages import aged, counted_years
 from kg.reading.claims.rules.asides import called, glossed, in_passing, titled
 from kg.reading.claims.rules.body import bodily, feature_described, handedness, marked
 from kg.reading.claims.rules.bonds import relative
 from kg.reading.claims.rules.descriptions import described
 from kg.reading.claims.rules.events import backstory, events, wedding
 from kg.reading.claims.rules.habits import lasting
-from kg.reading.claims.rules.life import contracted, fatal, life, news_of_death, remains
+from kg.reading.claims.rules.items import UNKNOWN
+from kg.reading.claims.rules.life import contracted, fatal, late, life, news_of_death, remains
 from kg.reading.claims.rules.origins import ORIGIN_WORDS, birth, dwelling
 from kg.reading.claims.rules.pairs import paired
-from kg.reading.claims.rules.possessives import owned
+from kg.reading.claims.rules.possessives import known_for, owned
 from kg.reading.claims.rules.reveals import revealed
-from kg.reading.claims.rules.ruin import ruin
-from kg.reading.claims.rules.whereabouts import UNKNOWN, whereabouts
+from kg.reading.claims.rules.ruin import ruin, wrecked
+from kg.reading.claims.rules.whereabouts import whereabouts
 from kg.reading.claims.rules.world import world
 from kg.reading.claims.stance import held_through, own_voice, stances
 from kg.reading.claims.vagueness import drop_vague
@@ -46,8 +48,11 @@ _PHRASE_RULES = (
     called,
     marked,
     remains,
+    late,
     contracted,
+    aged,
     counted_years,
+    known_for,
     glossed,
     relative,
     wedding,
@@ -84,22 +89,31 @@ def _is_readable(passage: Passage, sentence: Sentence) -> bool:
 
 def _sentence_claims(passage: Passage, sentence: Sentence) -> Iterator[Claim]:
     plain = plain_clause(passage, sentence)
-    if plain and (found := whereabouts(passage, plain)):
+    if plain and (found := ruin(passage, plain) or whereabouts(passage, plain)):
         for finding in found + events(passage, plain):
             yield _claim(passage, finding, Stance(), plain.verb, now=plain.time is Time.NOW)
         return
     for token in sentence.tokens:
         if token.pos in ("VERB", "AUX") and token.dep not in ("aux", "auxpass"):
             yield from _verb_claims(passage, token)
-        is_noun = token.pos in ("NOUN", "PROPN") or passage.is_name(token)
-        rules = _PHRASE_RULES * is_noun + (birth, dwelling) * (token.lemma in ORIGIN_WORDS)
-        for finding in (finding for rule in rules for finding in rule(passage, token)):
+        for finding in _phrase_findings(passage, token):
             yield from (_claim(passage, finding, stance, token) for stance in own_voice(passage, token))
 
 
+def _phrase_findings(passage: Passage, token: Token) -> Iterator[Finding]:
+    if token.lemma in ORIGIN_WORDS:
+        yield from birth(passage, token) + dwelling(passage, token)
+    if token.pos in ("NOUN", "PROPN") or passage.is_name(token):
+        yield from (finding for rule in _PHRASE_RULES for finding in rule(passage, token))
+    elif token.tag == "PRP" and token.dep == "nsubj" and passage.speech(token) is None:
+        yield from aged(passage, token)
+
+
 def _verb_claims(passage: Passage, verb: Token) -> Iterator[Claim]:
-    for finding in feature_described(passage, verb) + fatal(passage, verb):
-        yield from (_claim(passage, finding, stance, verb) for stance in stances(passage, verb))
+    for finding in feature_described(passage, verb) + fatal(passage, verb) + wrecked(passage, verb):
+        is_aside = verb.dep == "relcl" and finding.statement.category is Category.LOOKS
+        for stance in (own_voice if is_aside else stances)(passage, verb):
+            yield _claim(passage, finding, stance, verb)
     for finding in news_of_death(passage, verb):
         yield from (_claim(passage, finding, stance, verb) for stance in held_through(passage, verb))
     for clause in clauses_of(passage, verb):

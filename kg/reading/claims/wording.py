@@ -118,11 +118,7 @@ def _word(passage: Passage, token: Token, subject: str) -> str | None:
     if mention.entity == subject:
         return _own_pronoun(passage, token, subject)
     name = passage.name(mention.entity, token)
-    if (
-        name is None
-        or token.lower.endswith("self")
-        or (token.dep.startswith("nsubj") and token.lower in ("i", "you"))
-    ):
+    if name is None or token.lower.endswith("self") or token.dep.startswith("nsubj"):
         return None
     return f"{name}'s" if token.tag == "PRP$" else name
 

@@ -82,7 +82,7 @@ EYEWEAR = words("spectacles glasses monocle eyepatch goggles pince-nez")
 NATURES = words("temper temperament manners disposition nature understanding intellect education")
 
 COLOURS = synonyms("""
-    grey/gray/silver/silvery/grizzled green/emerald/jade blue/azure/sapphire/cerulean/cobalt brown/chestnut/brunette/chocolate/mahogany hazel
+    grey/gray/silver/silvery/grizzled green/emerald/emeralds/jade blue/azure/sapphire/sapphires/cerulean/cobalt brown/chestnut/brunette/chocolate/mahogany hazel
     amber black/raven/jet/ebony red/ginger/copper/coppery/crimson/scarlet/carroty auburn white/snowy violet/purple pink
     orange blond/blonde/flaxen/fair/sandy gold/golden yellow
 """)

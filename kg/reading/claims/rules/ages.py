@@ -30,7 +30,7 @@ _HEIGHT = re.compile(
 # "Mara, nineteen, ..."
 _AGE_AFTER_NAME = re.compile(rf", (?:aged |now )?{_ROUGH}{_YEARS}(?:{_OLD})?[,.]")
 # "Nineteen-year-old Mara"; "At nineteen, Mara", though "at nine" is more often the hour.
-_AGE_BEFORE_NAME = re.compile(rf"(?P<at>\bat (?:the age of )?)?{_ROUGH}{_YEARS}(?(at),|{_OLD}) $")
+_AGE_BEFORE_NAME = re.compile(rf"(?P<at>\bat (?:the age of )?)?{_ROUGH}{_YEARS}(?(at),?|{_OLD}) $")
 _ORDINALS = {
     **{f"{word.removesuffix('y')}{'ie' * word.endswith('y')}th": n for word, n in _NUMBERS.items()},
     **dict(first=1, second=2, third=3, fifth=5, eighth=8, ninth=9, twelfth=12),
@@ -41,6 +41,7 @@ _BIRTHDAY = re.compile(
 _YEARS_LIVED = re.compile(rf" ?{_ROUGH}{_YEARS} (?:years|winters|summers)(?: of life|[.,;])")
 _AGE_BEFORE_NOUN = re.compile(rf"{_ROUGH}{_YEARS}{_OLD} (?:\w+ )?$")
 _AGE_AFTER_NOUN = re.compile(rf",? {_ROUGH}{_YEARS}{_OLD}")
+_MAY_END_AGE = re.compile(rf"(?:{_NUMBER},?|old) $")
 _LAST_HOUR = 12
 _SPAN = 60  # characters
 
@@ -53,17 +54,32 @@ def measure_after(passage: Passage, token: Token) -> Statement | None:
     return _age(_AGE.match(following))
 
 
-def age_beside(passage: Passage, name: Token) -> Statement | None:
+def aged(passage: Passage, token: Token) -> list[Finding]:
+    """The age in "Mara, nineteen," and "at nineteen she knew"."""
+    mention, who = passage.mention(token), passage.character(token)
+    age = _age_beside(passage, token) if mention and who and token.end >= mention.end else None
+    return [Finding(who, token, age)] if who and age else []
+
+
+def _age_beside(passage: Passage, name: Token) -> Statement | None:
     mention = passage.mention(name)
     if mention is None:
         return None
-    if after := _AGE_AFTER_NAME.match(_text(passage, mention.end, mention.end + _SPAN)):
+    if mention.name and (after := _AGE_AFTER_NAME.match(_text(passage, mention.end, mention.end + _SPAN))):
         return _age(after)
     preceding = _text(passage, max(0, mention.start - _SPAN), mention.start)
-    before = _AGE_BEFORE_NAME.search(preceding) if preceding.endswith((", ", "old ")) else None
-    if before and before["at"] and (name.head.lemma != "be" or _count(before["years"]) <= _LAST_HOUR):
+    before = _AGE_BEFORE_NAME.search(preceding) if _MAY_END_AGE.search(preceding[-12:]) else None
+    if before and before["at"] and _count(before["years"]) <= _LAST_HOUR and "age of" not in before["at"]:
         return None
-    return _age(before)
+    # "At nineteen she had left home" tells how old she was then.
+    return None if before and before["at"] and _is_done_once(name.head) else _age(before)
+
+
+def _is_done_once(verb: Token) -> bool:
+    is_state = verb.lemma in ("be", "know", "have", "look", "stand") or verb.tag == "VBZ"
+    return not any(child.lower in ("could", "can", "still", "already") for child in verb.children) and (
+        not is_state or verb.child("aux", "auxpass") is not None
+    )
 
 
 def age_around(passage: Passage, noun: Token) -> Statement | None:

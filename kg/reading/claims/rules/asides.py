@@ -6,8 +6,7 @@ from kg.model.reading import MentionKind, Statement
 from kg.model.vocabulary import Category, EntityType
 from kg.reading.claims.finding import Finding
 from kg.reading.claims.passage import Passage, conjuncts
-from kg.reading.claims.rules.ages import age_beside
-from kg.reading.claims.rules.bonds import Said
+from kg.reading.claims.rules.bonds import Said, bonds, tie
 from kg.reading.claims.rules.looks import quality, whole_word
 from kg.reading.claims.rules.nouns import by_noun, details, is_for_a_person
 from kg.reading.claims.wording import with_article
@@ -42,8 +41,7 @@ def in_passing(passage: Passage, token: Token) -> list[Finding]:
     statements = _epithets(passage, token, who) if is_told else []
     said: list[Said] = [(statement, None) for statement in statements]
     if mention.kind is MentionKind.NAME:
-        if age := age_beside(passage, token):
-            said.append((age, None))
+        # In "the brother of Oren, a short man" the man may be either.
         is_second = token.head.lower == "of" and token.head.head.dep == "nsubj"
         for noun in () if is_second else _nouns_beside(passage, token):
             is_addressed = (
@@ -51,11 +49,39 @@ def in_passing(passage: Passage, token: Token) -> list[Finding]:
             )
             if noun.tag in ("NN", "NNP") and is_for_a_person(passage, noun) and not is_addressed:
                 said += by_noun(passage, noun, who)
+        said += _named_relative(passage, token, who)
     return [Finding(who, token, statement, other) for statement, other in said]
 
 
+def _named_relative(passage: Passage, name: Token, who: str) -> list[Said]:
+    """The tie in "Mara had a brother, Tam", "her father was Oren" and "her son's name was Tam"."""
+    first = passage.first_token(name)
+    before = passage.tokens[first.index - 1]
+    if before.lower in ("named", "called") and passage.word(before, -1) in ("was", "is", ","):
+        before = passage.tokens[before.index - 1]
+    if first.index < 2 or name.dep in ("poss", "compound") or passage.word(name, 1) == "'s":
+        return []
+    if before.lemma == "be" and (
+        noun := before.child("nsubj", "nsubjpass") or before.head.child("nsubjpass")
+    ):
+        noun = (noun.child("poss") if noun.lower == "name" else noun) or noun
+        is_plain = before.dep in ("ROOT", "auxpass") and not before.child("aux", "neg") and noun.lower in KIN
+        return bonds(passage, noun, who) if is_plain and not passage.word(name, 1).isalpha() else []
+    noun = passage.tokens[before.index - 1]
+    if before.lower not in (",", "named", "called") or noun.lower not in KIN or noun.tag != "NN":
+        return []
+    verb = noun.head
+    owner = verb.child("nsubj") if verb.lemma == "have" and not verb.child("neg", "aux") else None
+    other = passage.character(owner)
+    if passage.speech(name) and before.lower == ",":
+        return []
+    told = owner and other and other != who and passage.name(other, owner)
+    statement = tie(noun.lower, told, [child.lower for child in noun.children]) if told else None
+    return [(statement, other)] if statement else []
+
+
 def _epithets(passage: Passage, noun: Token, who: str) -> list[Statement]:
-    adjectives = (word for child in noun.children if child.dep == "amod" for word in conjuncts(child))
+    adjectives = [word for child in noun.children if child.dep == "amod" for word in conjuncts(child)]
     first = passage.first_token(noun)
     beside = (
         word
@@ -66,9 +92,16 @@ def _epithets(passage: Passage, noun: Token, who: str) -> list[Statement]:
             and all(w.pos != "NOUN" for w in passage.tokens[word.index + 1 : first.index])
         )
     )
-    qualities = (quality(whole_word(passage, word)) for word in beside)
+    qualities = (quality(whole_word(passage, word)) for word in (*beside, *_being(passage, noun)))
     lasting = [found for found in qualities if found and found.text not in _ENDEARMENTS]
     return [*details(passage, noun, who), *lasting]
+
+
+def _being(passage: Passage, subject: Token) -> list[Token]:
+    """The adjective of "Being left-handed, Mara..."."""
+    opening = subject.sentence.tokens[: passage.first_token(subject).index - subject.sentence.tokens[0].index]
+    is_so = 2 < len(opening) < 6 and opening[0].lower == "being" and opening[-1].text == ","
+    return opening[-2:-1] if is_so and opening[1].lower not in ("not", "no") else []
 
 
 def _nouns_beside(passage: Passage, name: Token) -> Iterator[Token]:

@@ -8,7 +8,7 @@ from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.rules.bonds import owner_of
 from kg.reading.claims.rules.looks import feature, handed, is_feature, part_in, whole_word
 from kg.reading.claims.wording import with_article
-from kg.reading.claims.words import COLOURS, NATURES, TRAITS, words
+from kg.reading.claims.words import COLOURS, NATURES, PEOPLE, ROLES, TRAITS, words
 from kg.reading.tokens import Token
 
 _MARK_REACH = 10
@@ -36,32 +36,26 @@ def bodily(passage: Passage, noun: Token) -> list[Finding]:
         return []
     parts = (part for part in conjuncts(noun) if part is noun or not part.child("poss", "det"))
     looks = [look for part in parts for look in feature(passage, part, who)]
-    if colour := _colour_beside(passage, noun):
-        looks += feature(passage, noun, who, [colour])
+    # "The green of her eyes"
+    if noun.head.lower == "of" and noun.head.head.lower in COLOURS and noun.head.head.child("det"):
+        looks += feature(passage, noun, who, [noun.head.head])
     return [Finding(who, owner, look) for look in looks]
 
 
 def _bearer(passage: Passage, noun: Token) -> Token | None:
     whole = noun.head.head if noun.dep == "pobj" and part_in(noun.head.head) is noun else noun
-    owner = noun.child("poss") or owner_of(whole)
+    owner = noun.child("poss") or (owner_of(noun) if whole is noun else whole.child("poss"))
     if owner is not None:
-        return owner.head.head.head if owner.lower == "whose" else owner
-    is_looking = noun.lower == "eyes" and noun.head.lower in ("with", "through")
-    return subject_of(noun.head.head) if is_looking and noun.head.head.lemma in _LOOKING else None
-
-
-def _colour_beside(passage: Passage, noun: Token) -> Token | None:
-    """The colour in "the green of her eyes" and in "her eyes, a deep green, ..."."""
-    if noun.head.lower == "of" and noun.head.head.lower in COLOURS and noun.head.head.child("det"):
-        return noun.head.head
-    if passage.word(noun, 1) not in (",", "--", "—", "-"):
-        return None
-    for word in passage.tokens[noun.index + 2 : noun.index + 6]:
-        if word.lower in COLOURS:
-            return word if passage.word(word, 1) in (",", "as", "and", "like", "--", "—", ".") else None
-        if word.lower not in ("a", "as", "so", "and") and word.tag != "JJ":
-            break
-    return None
+        named = passage.tokens[owner.index - 1 - (passage.word(owner, -1) == ",")]
+        return named if owner.lower == "whose" else owner
+    if noun is not whole and whole.dep == "dobj":
+        # "Pushed a strand of red hair from her face"
+        faces = (w for w in whole.head.subtree() if w.lower in ("face", "eyes", "ear", "forehead", "brow"))
+        return next((face.child("poss") for face in faces), None)
+    verb = noun.head.head if noun.head.head.pos == "VERB" else noun.head.head.head
+    is_looking = noun.lower == "eyes" and noun.head.lower in ("with", "through") and verb.lemma in _LOOKING
+    is_anothers = noun.head.head is not verb and noun.head.head.lower in PEOPLE | ROLES
+    return subject_of(verb) if is_looking and not is_anothers and not passage.entity(noun.head.head) else None
 
 
 def feature_described(passage: Passage, verb: Token) -> list[Finding]:

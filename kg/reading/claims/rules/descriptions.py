@@ -43,6 +43,7 @@ def described(passage: Passage, clause: Clause) -> list[Finding]:
     is_person = passage.entities[clause.who].type is EntityType.CHARACTER
     if is_person and clause.lemma in ("be", "turn") and (measure := measure_after(passage, clause.verb)):
         is_dated = clause.verb.dep == "advcl" or clause.verb.child("advcl") or is_former(clause)
+        is_dated = is_dated and not (clause.lemma == "turn" and "just" in clause.adverbs)
         return [] if is_dated or clause.negated else [Finding(clause.who, clause.subject, measure)]
     if clause.passive:
         # The parser takes "was left-handed" and "was terrified of" for passives.

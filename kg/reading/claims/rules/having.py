@@ -5,8 +5,8 @@ from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.clauses import Clause
 from kg.reading.claims.finding import Finding, holding
 from kg.reading.claims.passage import Passage, conjuncts
+from kg.reading.claims.rules.items import held
 from kg.reading.claims.rules.looks import feature, is_feature, part_in, whole_word
-from kg.reading.claims.rules.whereabouts import held
 from kg.reading.claims.wording import holding_verb, is_former, phrase
 from kg.reading.claims.words import BELONGINGS, EYEWEAR, HOMES, KIN, NATURES, USUALLY, words
 from kg.reading.tokens import Token
@@ -60,6 +60,10 @@ def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
     category = Category.POSSESSION if clause.lemma == "own" else _kind_had(noun)
     text = phrase(passage, noun, clause.who, without=("conj", "cc"))
     if category is None or text is None or text == noun.lemma or noun.child("acl"):
+        return []
+    if any(word.tag == "TO" and word.head.pos == "VERB" for word in noun.subtree()) and noun.lemma in KIN:
+        return []
+    if noun.lower == "memory" and any(child.lower == "of" for child in noun.children):
         return []
     # "Had bigger eyes than Tam" and "a dislike of those who did" lean on their context.
     if any(

@@ -1,6 +1,7 @@
 """Deaths, killings and returns."""
 
 import re
+from dataclasses import replace
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
@@ -12,6 +13,7 @@ from kg.reading.claims.words import PEOPLE, ROLES, words
 from kg.reading.tokens import Token
 
 _DYING = words("die perish")
+_FALLING = words("fall plunge leap jump")
 _WATERS = words("sea river lake pond water well flood storm")
 _KILLING = words("kill murder slay assassinate execute behead slaughter")
 _WOUNDING = words("stab shoot beat strike burn stone club crush trample strangle choke hack")
@@ -19,7 +21,7 @@ _KILLING_IF_PASSIVE = words("hang guillotine")
 _LAST_ACTS = re.compile(
     r"(breathe|draw|take) (his|her) (last$|last [.,;]|last (breath|in|at|on|that|before)|final breath)"
     r"|(take|end) (his|her) own life|commit suicide|lose (his|her) life|meet (his|her) (death|end)"
-    r"|(bleed|freeze|starve|burn|choke) to death|fall to (his|her) death|succumb to (his|her|the) (wound|injur|fever)"
+    r"|(bleed|freeze|starve|burn|choke) to death|succumb to (his|her|the) (wound|injur|fever)"
     r"|(hang|drown) (him|her)self|give up the ghost|give (his|her) life (for|to save)|lay to rest|put to death"
 )
 _DEATHS = words("death murder funeral burial execution assassination suicide passing")
@@ -81,13 +83,13 @@ def _is_talking(passage: Passage, token: Token) -> bool:
 
 
 def _state(passage: Passage, clause: Clause) -> str | None:
+    if passage.words_after(clause.verb, 3) in ("to his death", "to her death") and clause.lemma in _FALLING:
+        return None if clause.negated else "dead"
     if clause.lemma in ("be", "lie", "fall", "drop") or (clause.passive and clause.lemma == "find"):
         return _described_state(passage, clause)
     following = passage.words_after(clause.verb, 4)
     if clause.negated:
-        is_last = (
-            clause.lemma in ("wake", "breathe") and "never" in clause.adverbs and "again" in clause.adverbs
-        )
+        is_last = clause.lemma in ("wake", "breathe") and "again" in clause.adverbs
         return "dead" if is_last or clause.lemma == "survive" else None
     if _LAST_ACTS.match(f"{clause.lemma} {following}"):
         return "dead"
@@ -221,6 +223,16 @@ def remains(passage: Passage, noun: Token) -> list[Finding]:
     if any(token.tag == "MD" or token.lower == "if" for token in passage.run(noun)):
         return []
     return _death_of(passage, noun)
+
+
+def late(passage: Passage, name: Token) -> list[Finding]:
+    """Whoever is called "the late Mr. Ash" is dead, unless he has been taken for his son, who speaks."""
+    first = passage.first_token(name)
+    who = passage.character(name) if passage.is_name(name) else None
+    is_late = passage.word(first, -1) == "late" and passage.word(first, -2) == "the"
+    if who is None or not is_late or who in passage.memory.speakers or name.dep == "compound":
+        return []
+    return [replace(_life(who, name, "dead"), visible=False)]
 
 
 def contracted(passage: Passage, name: Token) -> list[Finding]:

@@ -64,6 +64,8 @@ _COLOUR_OF = {
 }
 _COLOURED_PART = {Attribute.EYE_COLOUR: "eyes", Attribute.HAIR_COLOUR: "hair"}
 _DISGUISED = words("false fake no dyed once formerly")
+_COLOUR_REACH = 7  # tokens
+_BEFORE_A_COLOUR = _SHADES | words(", -- — a an as so the of colour color shade very clear vivid startling")
 _BY_COLOURING = {"redhead": "red", "blonde": "blonde", "blond": "blond", "brunette": "brown"}
 _HAVING = {
     "haired": "hair",
@@ -79,7 +81,7 @@ def feature(
     passage: Passage, noun: Token, who: str, describing: list[Token] | None = None
 ) -> list[Statement]:
     """What the adjectives on a part of the body say: "her long red hair"."""
-    adjectives = describing or _modifiers(passage, noun)
+    adjectives = describing or _modifiers(passage, noun) + _colour_after(passage, noun)
     if any(word.lower in _DISGUISED for word in (*noun.children, *adjectives)):
         return []
     allowed = _FEATURES.get(noun.lower, frozenset())
@@ -106,6 +108,19 @@ def _modifiers(passage: Passage, noun: Token) -> list[Token]:
     return [word for word in below if not passage.mention(word) and passage.word(word, 2) not in _HAVING]
 
 
+def _colour_after(passage: Passage, noun: Token) -> list[Token]:
+    """The colour in "eyes as green as glass", "eyes, a deep green," and "hair the colour of copper"."""
+    for word in passage.tokens[noun.index + 1 : noun.index + _COLOUR_REACH]:
+        if word.lower in COLOURS:
+            is_whole = passage.word(word, 1) in (",", ".", ";", "as", "like", "--", "—") or (
+                passage.word(word, 1) == "and" and passage.word(word, 2) not in COLOURS
+            )
+            return [word] * is_whole
+        if word.lower not in _BEFORE_A_COLOUR:
+            break
+    return []
+
+
 def part_in(noun: Token) -> Token:
     """The hair in "a shock of red hair"; any other noun as it is."""
     inner = next((child.child("pobj") for child in noun.children if child.lower == "of"), None)
@@ -119,6 +134,7 @@ def is_feature(noun: Token) -> bool:
 def _feature(part: str, adjective: str, before: str = "") -> Statement:
     shade = f"{before} " if before in _SHADES and adjective in COLOURS else ""
     attribute = _COLOUR_OF.get(part) if adjective in COLOURS else None
+    adjective = adjective.removesuffix("s") if attribute else adjective
     part = _COLOURED_PART[attribute] if attribute else part
     text = f"{shade}{adjective} {part}"
     value = COLOURS[adjective] if attribute else None

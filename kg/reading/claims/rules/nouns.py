@@ -24,7 +24,7 @@ _PASSING_NOUNS = words("""
     target failure danger terror horror disaster blur wonder error number victim guest visitor speaker witness
     newcomer stranger
 """)
-_SOULS = words("soul spirit figure sort type bastard devil mixture")
+_SOULS = words("soul spirit sort type bastard devil mixture")
 _WHAT_IS_WORN = re.compile(r",? in (a|an|the) .*\b(dress|gown|coat|suit|frock|hat|cloak)\b.*")
 _PLACE_KINDS = PLACE_NOUNS | words("home seat capital apartment residence place building spot settlement")
 
@@ -48,7 +48,7 @@ def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
     text = phrase(passage, noun, who, without=("conj", "cc", "appos"))
     if text and word in PEOPLE:
         text = _WHAT_IS_WORN.sub("", text)
-    if text == word:
+    if text and text.lower() == word:
         text = None if word in ("head", "master", "mistress") else with_article(word)
     is_bare = word in PERSON_NOUNS and word not in ROLES and len((text or "").split()) < 3
     if text is None or is_bare or DEGREES.intersection(text.split()[:3]):

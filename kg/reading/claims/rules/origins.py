@@ -59,8 +59,10 @@ def _is_date(noun: Token) -> bool:
 
 def _place_of_birth(passage: Passage, verb: Token) -> Token | None:
     """The name in "born and bred in Karn", "born in a hut in Karn" and "Karn, where she was born"."""
-    if verb.dep == "relcl" and any(child.lower == "where" for child in verb.children):
-        town = verb.head if _is_place(passage, verb.head) else _same_place(verb.head)
+    opening = verb.subtree()[0]
+    if opening.lower == "where" and opening.index > 1:
+        site = passage.tokens[opening.index - 1 - (passage.word(opening, -1) == ",")]
+        town = site if _is_place(passage, site) else _same_place(site)
         return town if town and _is_place(passage, town) else None
     for word in passage.tokens[verb.index + 1 : verb.index + _PLACE_REACH]:
         if word.sentence is not verb.sentence or word.lower in ("but", ";", "when", "before", "after", "who"):
@@ -101,6 +103,14 @@ def _born(
 
 def birth(passage: Passage, word: Token) -> list[Finding]:
     """A birthplace told without a clause: "Born in Karn, Mara...", "her native Karn", "a native of Karn"."""
+    if word.lower == "born" and word.subtree()[0].lower == "where":
+        return _born(passage, word.child("nsubj", "nsubjpass"), _place_of_birth(passage, word))
+    if word.lower == "born" and word.index > 1 and passage.word(word, 1) in ("and", ",", "."):
+        # "Mara was Karn born and bred"
+        town = passage.tokens[word.index - 1 - (passage.word(word, -1) == "-")]
+        verb = passage.tokens[passage.first_token(town).index - 1]
+        if verb.lemma == "be" and verb.index > 0:
+            return _born(passage, passage.tokens[verb.index - 1], town)
     if word.lower == "born" and not word.child("nsubj", "nsubjpass", "auxpass"):
         person = word.head if word.dep in ("acl", "amod") else subject_of(word.head)
         return _born(passage, person, _place_of_birth(passage, word)) if word.dep != "conj" else []

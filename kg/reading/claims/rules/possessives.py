@@ -5,7 +5,7 @@ from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.finding import Finding
 from kg.reading.claims.passage import Passage
 from kg.reading.claims.rules.bonds import bond_word
-from kg.reading.claims.rules.looks import whole_word
+from kg.reading.claims.rules.looks import quality, whole_word
 from kg.reading.claims.wording import with_article
 from kg.reading.claims.words import (
     BELONGINGS,
@@ -30,7 +30,21 @@ _CUTS = frozenset(COLOURS) | words(
     "ragged tattered shabby patched leather fur silk velvet straw woollen iron"
 )
 # "His future wife", "my high horse"
-_UNREAL = words("future intended imaginary high")
+_UNREAL = words("future intended imaginary high supposed apparent former momentary sudden")
+_DOUBTING = words("doubt question lose forget regain overcome test suspect want lack accuse")
+_TRAIT_NOUNS = dict(
+    pair.split(":")
+    for pair in """
+    stubbornness:stubborn obstinacy:obstinate arrogance:arrogant shyness:shy timidity:timid vanity:vain
+    generosity:generous cruelty:cruel honesty:honest bravery:brave beauty:beautiful wealth:wealthy
+    sagacity:shrewd shrewdness:shrewd cleverness:clever indolence:indolent
+    laziness:lazy selfishness:selfish imprudence:imprudent extravagance:extravagant profligacy:profligate
+    liveliness:lively vivacity:vivacious modesty:modest piety:pious cunning:cunning greed:greedy
+    avarice:avaricious deafness:deaf lameness:lame baldness:bald ugliness:ugly eloquence:eloquent
+    haughtiness:haughty conceit:conceited diffidence:diffident eccentricity:eccentric frugality:frugal
+    ruthlessness:ruthless recklessness:reckless cowardice:cowardly
+    """.split()
+)
 
 
 def owned(passage: Passage, noun: Token) -> list[Finding]:
@@ -88,3 +102,18 @@ def _garment(noun: Token) -> Statement | None:
     thing = " ".join([*cut, noun.lower])
     text = f"{usually}wears {thing if noun.lower.endswith(('s', 'our', 'or')) else with_article(thing)}"
     return Statement(text, Category.LOOKS) if cut or usually else None
+
+
+def known_for(passage: Passage, noun: Token) -> list[Finding]:
+    """The trait that "Oren's stubbornness" takes for granted."""
+    trait = _TRAIT_NOUNS.get(noun.lower)
+    owner = noun.child("poss") if trait else None
+    who = passage.character(owner)
+    if owner is None or who is None or passage.speech(noun) or not passage.is_unrivalled(owner):
+        return []
+    # "Doubted his honesty", "his cruelty to Tam"
+    governor = noun.head.head if noun.dep == "pobj" else noun.head
+    if noun.child("prep") or governor.lemma in _DOUBTING or any(c.lower in _UNREAL for c in noun.children):
+        return []
+    statement = quality(trait or "")
+    return [Finding(who, owner, statement)] if statement and passage.memory.is_new(who, statement) else []
