@@ -9,7 +9,7 @@ from kg.api.bible import Entity, Fact
 from kg.api.operation import Info, InView, Scope
 from kg.api.paging import First, check_size
 from kg.api.values import At, EntityName, Evidence, Position, StoryName, WorldTime, described, maybe_id
-from kg.canon import context, exposure
+from kg.canon import context, exposure, exposure_secrets
 from kg.canon.asking.answering import ask
 from kg.canon.asking.wording import worded
 from kg.canon.jobs import profiles_for
@@ -129,7 +129,7 @@ class StoryFields(InView):
     @described("What the reader knows and a character does not, the weightiest first.")
     async def unknown_to(self, name: EntityName, first: First = _SECRETS) -> list[Fact] | None:
         check_size(first)
-        return Fact.each(self.scope, await self.scope.read(exposure.unknown_to, name, limit=first))
+        return Fact.each(self.scope, await self.scope.read(exposure_secrets.unknown_to, name, limit=first))
 
 
 @strawberry.type
