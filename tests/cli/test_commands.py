@@ -1,0 +1,148 @@
+"""The kg command, as a user runs it."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+from typer.testing import CliRunner
+
+from kg.cli.app import app
+from tests.stories import markdown
+
+ROOT = Path(__file__).parents[2]
+PROSE = markdown(
+    'Zoë had green eyes. "Wait," said Zoë. Zoë picked up the sword.',
+    "Tobin came in. Zoë gave the sword to Tobin.",
+)
+
+
+def process(*arguments, **environment):
+    command = [sys.executable, "-m", "kg", *map(str, arguments)]
+    return subprocess.run(
+        command,
+        capture_output=True,
+        encoding="utf-8",
+        stdin=subprocess.DEVNULL,
+        env=os.environ | environment,
+        cwd=ROOT,
+    )
+
+
+@pytest.fixture
+def kg(database, story_name):
+    """Run a command on the test's story, in this process."""
+
+    def kg(line, keys=None):
+        result = CliRunner().invoke(
+            app, [*shlex.split(line), "--story", story_name], input=keys, catch_exceptions=False
+        )
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    return kg
+
+
+def test_the_fixed_interface(database, story_name, tmp_path):
+    book = tmp_path / "book.md"
+    book.write_text(PROSE, encoding="utf-8")
+    story = ("--story", story_name)
+    assert process("import", book, *story).stdout.startswith(
+        f"{story_name}: 2 chapters, 2 scenes, 3 entities"
+    )
+    exported = process(
+        "export", *story, "--format", "json", "--at", 1, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0"
+    )
+    assert [entity["name"] for entity in json.loads(exported.stdout)["entities"]] == ["Zoë", "sword"]
+    assert "Zoë gave the sword to Tobin." in process("ask", *story, "Who has the sword?").stdout
+    assert "Add --yes" in process("delete", *story).stderr
+    assert process("delete", *story, "--yes").returncode == 0
+    assert f'no story called "{story_name}"' in process("show", *story).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("missing.txt", None, "there is no such file"),
+        ("empty.txt", b"", "the file is empty"),
+        ("binary.txt", bytes(range(256)) * 4, "binary data"),
+        ("bad.json", b'{"chapters": [', "line 1, column 15: not valid JSON"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_gets_one_line_and_no_story(library, story_name, tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    done = process("import", tmp_path / name, "--story", story_name)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, done.stdout, name in line, message in line) == (1, "", True, True)
+    assert story_name not in [story.name for story in library.stories()]
+
+
+def test_the_worked_story_in_the_docs(kg):
+    kg(f"import {(ROOT / 'examples' / 'the-key.json').as_posix()!r}")
+    page = (ROOT / "docs" / "time.md").read_text(encoding="utf-8")
+    for command, shown in re.findall(r"^\$ kg (.*)\n((?:[^$`\n].*\n)*)", page, re.MULTILINE):
+        assert kg(command).startswith(shown)
+    for command in re.findall(r"`kg ((?:retcon|state|timeline|changes|scene|todo) [^`]*)`", page):
+        assert kg(command.replace("ID", "ilka-has-key")).strip()
+    assert kg("state Ilka --at 3").startswith("Ilka: only spoken of so far; in Tessaly")
+    assert "in Weirmouth" in kg("state Ilka --at 3 --world-time")
+
+
+def test_editing_from_the_command_line(kg, load):
+    load(PROSE)
+    fact = json.loads(kg('add fact Zoe "keeps bees" --since 2 --json'))["items"][0]
+    kg(f"edit {fact} 'text=keeps [bold]goats[/bold]'")
+    kg("edit Tobin name=Toby --alias Tob --property rank=squire")
+    kg('add belief Tob "Zoë is honest" --since 2 --false')
+    assert f"keeps [bold]goats[/bold] (the author's entry, from Chapter 2)  [{fact}]" in kg("show zoe --ids")
+    assert "rank: squire" in kg("show Toby")
+    assert "False\n  Zoë is honest" in kg("beliefs Toby")
+    kg(f"remove {fact}")
+    assert "goats" not in kg("search goats")
+    kg("undo")
+    assert "goats" in kg("search goats")
+    assert "(undone by 7)" in kg("history Zoe")
+
+
+def test_review_walks_through_the_candidates(kg, load):
+    story = load(entities=[{"name": name} for name in ("Gandalf", "Gandolf", "Theodric", "Theodrik")])
+    assert "Nothing is left" in kg("review", keys="what\nm\nr\n")
+    assert sorted(found.status for found in story.candidates(None)) == ["merged", "rejected"]
+
+
+def test_the_python_page_runs(library, story_name, monkeypatch, capsys):
+    [code] = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    monkeypatch.chdir(ROOT)
+    exec(code.replace('story="salt-lantern"', f"story={story_name!r}"))
+    assert "has green eyes ['She had green eyes" in capsys.readouterr().out
+
+
+def commands(group, prefix="kg"):
+    for name, command in group.commands.items():
+        yield from (
+            commands(command, f"{prefix} {name}") if hasattr(command, "commands") else [f"{prefix} {name}"]
+        )
+
+
+def test_every_command_is_in_the_docs():
+    pages = "".join(
+        path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    )
+    assert [command for command in commands(typer.main.get_command(app)) if command not in pages] == []
+
+
+def test_help_loads_no_database_driver_or_model():
+    check = "import sys, kg.cli.app; print([m for m in ('neo4j', 'spacy', 'numpy', 'pydantic') if m in sys.modules])"
+    assert (
+        subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, cwd=ROOT).stdout
+        == "[]\n"
+    )
