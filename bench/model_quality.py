@@ -67,7 +67,7 @@ def read_manuscript(model: str, path: Path) -> None:
         finally:
             library.delete(name)
     print(f"{path.name}: {before.facts} facts without a model, {len(facts)} more with {model}")
-    print(f"{job.calls} calls, {job.failures} failed, {job.refused} statements refused.", job.warning or "")
+    print(f"{job.calls} calls, {job.failures} failed, {job.refused} refused.", job.warning or "")
     for fact in random.Random(0).sample(facts, min(SAMPLED, len(facts))):
         print(f"fact\t{fact.entity.name} {fact.text}\t{' '.join(fact.evidence[0].quote.split())}")
     for merge in random.Random(0).sample(merges, min(SAMPLED, len(merges))):
