@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import re
+import subprocess
 import sys
+import tempfile
 import uuid
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,6 +29,8 @@ _VERSION = 2
 # The parser's memory grows with the characters in a batch, so both are bounded.
 _LONGEST_PIECE = 3000
 _BATCH = 64
+# With fewer characters than this to parse, a second process would take longer to start than it saves.
+_WORTH_SHARING = 200_000
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _PIECE_ENDS = (re.compile(r"(?s).*[^\W\d][a-z]{3}[.!?][\"']?\s"), re.compile(r"(?s).*\s"))
@@ -45,16 +51,58 @@ def parse_scenes(
 ) -> list[ParsedScene]:
     """No token is white space or a mark of emphasis, so a paragraph may have no sentence."""
     scenes = []
-    for done, text in enumerate(texts):
-        progress.step("Parsing scenes", done, len(texts))
-        scenes.append(_build(text, _cached_parse(text, cache_folder, progress)))
+    with _second_parser(texts, cache_folder, progress):
+        for done, text in enumerate(texts):
+            progress.step("Parsing scenes", done, len(texts))
+            scenes.append(_build(text, _cached_parse(text, cache_folder, progress)))
     return scenes
+
+
+@contextmanager
+def _second_parser(texts: Sequence[str], folder: Path | None, progress: Progress) -> Iterator[None]:
+    """Have another process fill the cache from the last scene backwards. If it fails, only time is lost."""
+    waiting = [text for text in dict.fromkeys(texts) if folder and not _cache_file(text, folder).exists()]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if cores == 1 or sum(map(len, waiting)) < _WORTH_SHARING:
+        yield
+        return
+    spacy_model(progress)  # so that the two do not both download it
+    process = _start_parser(waiting[::-1], str(folder))
+    try:
+        yield
+    finally:
+        if process:
+            process.kill()
+            process.wait()
+
+
+def _start_parser(texts: list[str], folder: str) -> subprocess.Popen[bytes] | None:
+    # Not multiprocessing, which would run the caller's script again. -P keeps their folder off the path.
+    command = [sys.executable, "-P", "-m", __name__, folder]
+    try:
+        with tempfile.TemporaryFile() as work:
+            work.write(json.dumps(texts).encode())
+            work.seek(0)
+            return subprocess.Popen(command, stdin=work, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    except OSError:
+        return None
+
+
+def _parse_until_met(texts: list[str], folder: Path) -> None:
+    for text in texts:
+        if _cache_file(text, folder).exists():
+            return
+        _cached_parse(text, folder, SILENT)
+
+
+def _cache_file(text: str, folder: Path) -> Path:
+    return folder / f"{hashlib.sha256(text.encode()).hexdigest()[:32]}.{_VERSION}.json"
 
 
 def _cached_parse(text: str, folder: Path | None, progress: Progress) -> _Parse:
     if folder is None:
         return _parse(text, progress)
-    path = folder / f"{hashlib.sha256(text.encode()).hexdigest()[:32]}.{_VERSION}.json"
+    path = _cache_file(text, folder)
     try:
         parse: _Parse = json.loads(path.read_bytes())
     except (OSError, ValueError):
@@ -157,3 +205,7 @@ def _build(text: str, parse: _Parse) -> ParsedScene:
                 token.head.children.append(token)
         scene.sentences.append(sentence)
     return scene
+
+
+if __name__ == "__main__":
+    _parse_until_met(json.load(sys.stdin), Path(sys.argv[1]))

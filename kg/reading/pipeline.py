@@ -38,7 +38,7 @@ def read(
     parses = parse_scenes([scene.text for scene in scenes], cache_folder=cache_folder, progress=progress)
     book = Book(
         [
-            Scene(index, scene.chapter, scene.chapter_title, parsed)
+            Scene(index, scene.chapter, scene.chapter_title, parsed, scene.voices)
             for index, (scene, parsed) in enumerate(zip(scenes, parses, strict=True))
         ],
         hints or Hints(),

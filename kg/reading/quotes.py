@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from kg.model.reading import Speech, SpeechKind
 from kg.reading.book import Book, Scene
@@ -42,6 +43,8 @@ SALUTATION = re.compile(
 )
 WRITING = re.compile(r"\b(?:letters?|notes?|telegram|postcard|message|missive|epistle|e-?mail)\b")
 _READS_THUS = re.compile(r"\b(?:read|reads|ran|said|says|follows|wrote|written)[^.]{0,20}:[\W_]*$")
+_OPENS_OR_READS = re.compile(r"\b(?:open|unfold|read)(?:s|ed)?\b")
+_ITALIC = re.compile(r"([*_])[^*_]+\1")
 _SIGNATURE = re.compile(r"(?:^|[,.\n—–-]\s*)[_*]?(?:[A-Z][\w.'’]*\s?){1,3}[\W_]*$")
 _SIGNATURE_WORDS = 7
 
@@ -49,6 +52,9 @@ _SIGNATURE_WORDS = 7
 def find_quotes(book: Book) -> None:
     usual = _commonest_style(scene.parsed.text for scene in book.scenes)
     for scene in book.scenes:
+        if scene.voices.speech is not None:
+            _record(scene, [Speech(start, end) for start, end, _ in scene.voices.speech])
+            continue
         text = scene.parsed.text
         # A series may mix editions, so a scene with none of the usual marks is judged alone.
         style = usual if _STYLE_SIGNS[usual].search(text) else _commonest_style(iter([text]))
@@ -157,10 +163,11 @@ def _dashes(paragraph: str) -> list[_Span]:
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
+# Each begins with its mark and then looks behind, which is many times faster to search for.
 _STYLE_SIGNS: dict[_Style, re.Pattern[str]] = {
-    _double_marks: re.compile(r'(?:^|\s)(?:["“„»][^\W\d_a-z]|«)'),
-    _single_marks: re.compile(r"(?:^|\s)['‘][^\W\d_a-z]"),
-    _dashes: re.compile(r"(?:^|\n\n)" + _DIALOGUE_DASH.pattern),
+    _double_marks: re.compile(r'["“„»«](?<!\S.)(?:(?<=«)|[^\W\d_a-z])'),
+    _single_marks: re.compile(r"['‘](?<!\S.)[^\W\d_a-z]"),
+    _dashes: re.compile(r"[—–―-](?:(?<=^.)|(?<=\n\n.))(?:(?<!-)|-)\s*(?=[^\W\d_]|[¿¡])"),
 }
 
 
@@ -185,6 +192,10 @@ def _set_off_letters(scene: Scene) -> Iterator[_Span]:
 def _letter_length(lead_in: str, paragraphs: list[str]) -> int:
     greets = SALUTATION.match(paragraphs[0].partition("\n")[0])
     announced = lead_in.endswith(":") and _READS_THUS.search(lead_in) and WRITING.search(lead_in)
+    if WRITING.search(lead_in[-_LOOK_BACK:]) and _OPENS_OR_READS.search(lead_in[-_LOOK_BACK:]):
+        italic = len(list(takewhile(_ITALIC.fullmatch, paragraphs)))
+        if italic:
+            return italic
     if not (greets or announced) or paragraphs[0][0] in "\"“„«'‘—–":
         return 0
     for count, paragraph in enumerate(paragraphs[1:], start=2):

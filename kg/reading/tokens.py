@@ -25,7 +25,11 @@ class Token:
         return self.start + len(self.text)
 
     def child(self, *deps: str) -> Token | None:
-        return next((child for child in self.children if child.dep in deps), None)
+        # A plain loop, since this is the reader's most called function.
+        for child in self.children:
+            if child.dep in deps:
+                return child
+        return None
 
     def subtree(self) -> list[Token]:
         """This token and all below it, in reading order."""

@@ -1,5 +1,9 @@
 """Tokens, their offsets and the cache of parses."""
 
+import json
+import subprocess
+import sys
+
 import pytest
 
 from kg.reading.parse import parse_scenes
@@ -39,3 +43,20 @@ def test_the_cache_gives_the_same_parse_even_when_damaged(tmp_path, damage):
         saved.write_bytes(damage)
     [again] = parse_scenes(["The ferry sank."], cache_folder=tmp_path)
     assert repr(again.tokens) == repr(fresh.tokens)
+
+
+def test_a_second_parser_fills_the_cache_until_it_meets_the_first(tmp_path):
+    parse_scenes(["It rained."], cache_folder=tmp_path)
+    work = json.dumps(["The café sank.", "It rained.", "Dawn came."]).encode()
+    subprocess.run([sys.executable, "-m", "kg.reading.parse", tmp_path], input=work, check=True)
+    saved = set(tmp_path.iterdir())
+    [cached] = parse_scenes(["The café sank."], cache_folder=tmp_path)
+    assert len(saved) == 2
+    assert set(tmp_path.iterdir()) == saved
+    assert repr(cached.tokens) == repr(parse_scenes(["The café sank."])[0].tokens)
+
+
+def test_parsing_goes_on_when_the_second_parser_cannot_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
+    [scene] = parse_scenes(["x" * 300_000], cache_folder=tmp_path)
+    assert sum(len(token.text) for token in scene.tokens) == 300_000

@@ -42,6 +42,48 @@ def bound_by(people: People, pronoun: Phrase) -> Phrase | None:
     return found if reflexive or found.form is Form.INDEFINITE else None
 
 
+def ruled_out(people: People, pronoun: Phrase) -> set[str]:
+    """Those whom the grammar of its own clause forbids the pronoun to mean."""
+    token = pronoun.head
+    if token.lower.endswith("self"):
+        return set()
+    if token.dep == "poss":
+        others = _equated_with(token.head) if token.head.index in people.at else []
+    elif token.dep in ("nsubj", "nsubjpass"):
+        others = [other for other in _objects_of(token.head) if other.index in people.scene.mention_at]
+    elif token.dep == "pobj":
+        others = _subjects_of(token.head.head) if token.head.lower == "at" else []
+    else:
+        others = _subjects_of(token.head) if token.dep in ("dobj", "dative") else []
+    found = (people.at.get(other.index) for other in others)
+    return {phrase.who for phrase in found if phrase and phrase.quote == pronoun.quote and phrase.who}
+
+
+def _equated_with(noun: Token) -> list[Token]:
+    """No one is their own father: Tom, in "Tom was his father", "his father was Tom", "his father, Tom"."""
+    if noun.dep == "attr":
+        return _subjects_of(noun.head)
+    if noun.dep == "appos":
+        return [noun.head]
+    beside = [child for child in noun.children if child.dep == "appos"]
+    return beside + [child for child in noun.head.children if noun.dep == "nsubj" and child.dep == "attr"]
+
+
+def _subjects_of(verb: Token) -> list[Token]:
+    while verb.dep == "conj" and not verb.child("nsubj", "nsubjpass"):
+        verb = verb.head
+    return [child for child in verb.children if child.dep == "nsubj"]
+
+
+def _objects_of(verb: Token) -> list[Token]:
+    """With their owners, since "he" is not Tom in "he took Tom's hat"."""
+    holders = (verb, *(child for child in verb.children if child.dep == "prep"))
+    objects = [c for holder in holders for c in holder.children if c.dep in ("dobj", "pobj", "attr")]
+    owners = [child for noun in objects for child in noun.children if child.dep == "poss"]
+    named_as = verb.lemma in ("be", "call", "name", "know", "become")
+    return [other for other in (owners if named_as else objects + owners) if other.index > verb.index]
+
+
 def named_ahead(people: People, place: int) -> Phrase | None:
     """The subject that follows in the same sentence: "When she woke, Ann…"."""
     pronoun = people.phrases[place]

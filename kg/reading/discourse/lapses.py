@@ -24,6 +24,8 @@ _LATER = re.compile(
 _DATE = re.compile(
     rf"(?:on )?(?:the )?(?:next|following) {_DAY_PART}|that (?:evening|night)|on \w+day(?: \w+)?"
 )
+_FAR_OFF = re.compile(r"year|decade|centur|summers|winters|meanwhile|elsewhere|^one ")
+_PRESENT = re.compile(r"\b(?:now|today|present|(?:year|decade)s? (?:later|after|on))\b")
 _EARLIER = re.compile(
     rf"""(?:[\w-]+\ ){{0,4}}(?:
         {_LONG_UNIT}\ (?:earlier|ago|previously|before(?=\ [,.:]|$))
@@ -51,6 +53,17 @@ def _is_dated(sentence: Sentence) -> bool:
         return False
     phrases = (child.subtree() for child in root.children if child.dep == "npadvmod" or child.lower == "on")
     return any(_DATE.fullmatch(" ".join(token.lower for token in phrase)) for phrase in phrases)
+
+
+def goes_straight_on(sentence: Sentence) -> bool:
+    """ "The next morning…", but not "Ten years later…" or "Meanwhile…"."""
+    lapse = _LATER.match(_opening(sentence))
+    return lapse is not None and not _FAR_OFF.search(lapse.group())
+
+
+def comes_back(sentence: Sentence) -> bool:
+    """ "Now, …", "Ten years later…"."""
+    return bool(_PRESENT.search(_opening(sentence)))
 
 
 def goes_back(sentence: Sentence) -> bool:

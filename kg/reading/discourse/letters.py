@@ -14,6 +14,7 @@ from kg.reading.tokens import Token
 # How many tokens before a letter may say whose it is.
 _LEAD_IN = 300
 _PAUSE = 20
+_JUST_BEFORE = 8
 _LONG_LETTER = 60
 # A place and a date may come before the salutation.
 _HEADING_LINES = 3
@@ -105,7 +106,20 @@ def _is_letter(people: People, passage: list[Line]) -> bool:
         line.after for line in passage
     )
     reads = any(token.lemma in _READING_VERBS or token.lemma == "follow" for token in closing)
-    return announced and (introduced or (long and reads))
+    return announced and (introduced or (long and reads) or _is_read_at_once(passage, closing))
+
+
+def _is_read_at_once(passage: list[Line], closing: list[Token]) -> bool:
+    """Bare words straight after "She opened it.", unless they ask or call as a bystander would."""
+    first = passage[0]
+    bare = not first.shares_paragraph and not any(line.after or line.tag for line in passage)
+    conversational = first.addressed or first.tokens[-1].text in ("?", "!")
+    opens = any(
+        verb.lemma in _READING_VERBS and (thing.lower == "it" or _of_writing([thing]))
+        for verb in closing[-_JUST_BEFORE:]
+        if (thing := verb.child("dobj"))
+    )
+    return bare and opens and not conversational
 
 
 def _deliver(book: Book, people: People, letter: list[Line], last_writer: str | None) -> None:

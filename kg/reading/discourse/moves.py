@@ -13,6 +13,7 @@ class Move(Enum):
     DIES = auto()
 
 
+NOT_QUITE = frozenset(("nearly", "almost"))
 KILLS = frozenset("kill slay murder behead execute".split())
 # Places that may be any room, and so are never told apart from another.
 _ANY_ROOM = frozenset("room house chamber building apartment place door doorway table".split())
@@ -26,6 +27,7 @@ _GOES = frozenset(
 )
 _ENTERS = frozenset("enter arrive appear reappear reenter join".split())
 _LEAVES = frozenset("exit depart withdraw retire vanish disappear flee faint".split())
+_STAYS_PUT = frozenset("come look stare gaze peer peep lean call shout stay keep".split())
 _OUTWARD = frozenset("out away off home upstairs downstairs outside".split())
 
 
@@ -34,6 +36,8 @@ def last_move(scene: Scene, verb: Token, *, passive: bool) -> tuple[Move, str]:
     found = Move.STAYS, ""
     verbs = [verb]
     for current in verbs:
+        if current.index in scene.speech_at:
+            continue
         verbs += [c for c in current.children if c.dep == "conj" and not c.child("nsubj", "nsubjpass", "neg")]
         move, place = _move_by(current, passive=passive), _goal(scene, current)
         if place or move is not Move.STAYS:
@@ -62,12 +66,15 @@ def _move_by(verb: Token, *, passive: bool) -> Move:
     lemma, thing = verb.lemma, verb.child("dobj")
     ways = {child.lower for child in verb.children if child.dep in ("prt", "advmod", "acomp", "oprd")}
     paths = {child.lower: child.child("pobj") for child in verb.children if child.dep == "prep"}
-    if lemma in ("die", "perish") or "dead" in ways or (passive and lemma in KILLS):
+    dies = lemma in ("die", "perish") and verb.tag != "VBG" and not ways & NOT_QUITE
+    if dies or ("dead" in ways and lemma in ("be", "lie", "fall", "drop")) or (passive and lemma in KILLS):
         return Move.DIES
     if lemma in ("leave", "quit") and not passive:
         # "She left her hat on the chair" is no exit.
         puts = thing and thing.lower not in ROOMS and (paths or ways or verb.child("dative", "advcl"))
         return Move.STAYS if puts else Move.LEAVES
+    if _takes_leave(verb):
+        return Move.LEAVES
     if lemma in _LEAVES or (lemma == "fall" and "asleep" in ways) or (lemma == "go" and verb.tag == "VBN"):
         return Move.LEAVES
     if lemma in _ENTERS and not (lemma == "appear" and verb.child("xcomp", "oprd")):
@@ -76,6 +83,16 @@ def _move_by(verb: Token, *, passive: bool) -> Move:
         arrives = {"in", "back", "home"} & ways or {"in", "into"} & paths.keys() or not (ways or paths)
         return Move.ENTERS if arrives and not thing and not verb.child("ccomp") else Move.STAYS
     return _going(ways, paths) if lemma in _GOES and not thing else Move.STAYS
+
+
+def _takes_leave(verb: Token) -> bool:
+    """ "took her leave", and "out of the room" by any verb that moves no one else."""
+    thing = verb.child("dobj")
+    if thing and not thing.lower.endswith("self"):
+        return verb.lemma == "take" and thing.lower in ("leave", "departure")
+    outs = (link for child in verb.children if child.lower == "out" for link in child.children)
+    rooms = (link.child("pobj") for link in outs if link.lower == "of")
+    return verb.lemma not in _STAYS_PUT and any(room and room.lower in ROOMS for room in rooms)
 
 
 def _going(ways: set[str], paths: dict[str, Token | None]) -> Move:

@@ -1,4 +1,4 @@
-"""Find who says "I" in the narration, and through whose eyes each scene is seen."""
+"""Find who says "I" in the narration."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -22,10 +22,8 @@ _SLIPS = 1
 _RARE = 10
 _INTRODUCES_SELF = 5
 _ENOUGH_TO_NAME = 2
-_INNER_VERBS = frozenset(
-    "think feel know wonder realize realise remember notice hope wish want see hear decide fear".split()
-)
-_INNER_WEIGHT = 4
+# In tokens of narration.
+_LONG_WITHOUT_I = 300
 
 
 @dataclass(slots=True, eq=False)
@@ -60,6 +58,13 @@ def character_named(book: Book, name: str) -> str | None:
 
 
 def find_narrators(book: Book, scenes: list[People]) -> None:
+    for people in scenes:
+        if (author := people.scene.voices.author) and (who := character_named(book, author)):
+            _narrate(people, who)
+    _infer_narrators(book, [people for people in scenes if not people.scene.voices.author])
+
+
+def _infer_narrators(book: Book, scenes: list[People]) -> None:
     chapters = [_Chapter(list(group)) for _, group in groupby(scenes, lambda people: people.scene.chapter)]
     told = [chapter for chapter in chapters if _is_first_person(chapter.scenes)]
     # In a book that is mostly first-person, so is a chapter in which the narrator only watches.
@@ -69,6 +74,7 @@ def find_narrators(book: Book, scenes: list[People]) -> None:
         told = [chapter for chapter in told if any(map(_speaking, chapter.scenes))]
     for chapter in told:
         _weigh(book, chapter)
+    told = [part for chapter in told for part in _by_narrator(book, chapter)]
     narrators = _named_narrators(told)
     chosen = dict(book.hints.viewpoints)
     for chapter in told:
@@ -78,7 +84,31 @@ def find_narrators(book: Book, scenes: list[People]) -> None:
             corrected = (
                 character_named(book, chosen[people.scene.index]) if people.scene.index in chosen else None
             )
-            _appoint(book, people, corrected or usual)
+            if not _is_third_person(people):
+                _appoint(book, people, corrected or usual)
+
+
+def _by_narrator(book: Book, chapter: _Chapter) -> list[_Chapter]:
+    """Its scenes one by one, if two of them have narrators who each show the other from outside."""
+    if len(chapter.scenes) == 1 or chapter.titled:
+        return [chapter]
+    parts = [_Chapter([people]) for people in chapter.scenes]
+    for part in parts:
+        _weigh(book, part)
+    tellers = [
+        (who, part)
+        for part in parts
+        for who, count in part.signs.items()
+        if count >= _ENOUGH_TO_NAME and not part.seen[who]
+    ]
+    alternate = any(hers.seen[he] and his.seen[she] for she, hers in tellers for he, his in tellers)
+    return parts if alternate else [chapter]
+
+
+def _is_third_person(people: People) -> bool:
+    """A long scene with no "I" in it, among first-person ones."""
+    narration = len(people.scene.parsed.tokens) - len(people.scene.speech_at)
+    return narration > _LONG_WITHOUT_I and not _narrating(people)
 
 
 def _narrating(people: People) -> list[Phrase]:
@@ -151,6 +181,10 @@ def _appoint(book: Book, people: People, who: str | None) -> None:
     names = book.entities[key].names
     if NARRATOR not in names:
         names.append(NARRATOR)
+    _narrate(people, key)
+
+
+def _narrate(people: People, key: str) -> None:
     people.narrator = key
     for phrase in _narrating(people):
         phrase.who = key
@@ -160,18 +194,3 @@ def _unnamed_narrator(book: Book) -> str:
     entered = any(NARRATOR in entry.names for entry in book.hints.entities)
     key = (character_named(book, NARRATOR) if entered else None) or "(narrator)"
     return book.entities.setdefault(key, ReadEntity(key, EntityType.CHARACTER, [NARRATOR])).key
-
-
-def find_viewpoint(book: Book, people: People) -> str | None:
-    """The author's choice, else the narrator, else whoever acts and above all thinks the most."""
-    for index, name in book.hints.viewpoints:
-        if index == people.scene.index and (chosen := character_named(book, name)):
-            return chosen
-    if people.narrator:
-        return people.narrator
-    present = {stretch.entity for stretch in people.scene.found.presence}
-    scores: Counter[str] = Counter()
-    for phrase in people.phrases:
-        if phrase.quote is None and phrase.role is Role.SUBJECT and phrase.who in present:
-            scores[phrase.who] += _INNER_WEIGHT if phrase.head.head.lemma in _INNER_VERBS else 1
-    return max(scores, key=scores.__getitem__, default=None)

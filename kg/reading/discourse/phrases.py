@@ -43,6 +43,7 @@ _ROLES = {
     "pobj": Role.OBLIQUE,
 }
 _ANYONE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
+_STAND_ALONE = _ANYONE.union(words.THIRD_PERSON, words.FIRST_PERSON, words.SECOND_PERSON)
 # "A voice" may be someone, but "his voice" is not.
 _NO_ONE_IF_OWNED = frozenset("voice figure person other youth spirit".split())
 _PAUSES = frozenset(", . ! ? ; : -- — – ... … \" ' ( )".split())
@@ -100,6 +101,8 @@ def find_people(book: Book, scene: Scene) -> People:
     for token in tokens:
         mention = mention_at.get(token.index)
         if mention is None:
+            if not token.children and token.lower not in _STAND_ALONE:
+                continue
             phrase = _pronoun(token) or _description(token)
         elif mention_at.get(token.index - 1) is not mention:
             phrase = _name(book, scene, token)
@@ -197,6 +200,10 @@ def is_address(scene: Scene, first: int, last: int) -> bool:
         return False
     # A name alone is as often an answer or an echo.
     if before == first - 1 and word(before) != "," and word(last + 1) not in (",", "!"):
+        return False
+    # "Poor Ann!" laments her, and "Ann, of course" answers a question.
+    laments = word(first - 1) == "poor" and word(last + 1) == "!"
+    if word(before) != "," and (laments or (word(before) == "?" and word(last + 2) == "of")):
         return False
     if word(before) == "," and word(before - 1) in ("i", "me"):
         return False

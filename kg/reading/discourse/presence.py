@@ -13,8 +13,8 @@ from kg.model.reading import Presence, SpeechKind
 from kg.reading.discourse import words
 from kg.reading.discourse.lapses import moves_on
 from kg.reading.discourse.moves import Move
-from kg.reading.discourse.phrases import People
-from kg.reading.discourse.sightings import Sighting, find_sightings
+from kg.reading.discourse.phrases import Form, People
+from kg.reading.discourse.sightings import Sighting, find_sightings, sighting_of
 from kg.reading.discourse.tags import Line
 
 # In characters of text. Someone unseen for longer than this was away in between.
@@ -61,15 +61,14 @@ class _Stage:
 
     def see(self, sighting: Sighting) -> None:
         who = sighting.who
-        if who in self._dead and not (sighting.active and sighting.named):
-            return
         if sighting.move is Move.DIES:
             self._dead.add(who)
             self._close(who, sighting.end)
             return
+        if who in self._dead and not self._rises(sighting):
+            return
         if who in self._elsewhere and not sighting.active:
             return
-        self._dead.discard(who)
         was_here = who in self._stays
         if was_here and sighting.active:
             self._just_left = None
@@ -81,6 +80,14 @@ class _Stage:
             self._leave(sighting)
         elif sighting.place:
             self._here = _Whereabouts(sighting.place, sighting.start)
+
+    def _rises(self, sighting: Sighting) -> bool:
+        """The dead are there only where they act by name. One deed may be a report, so it revives no one."""
+        if not (sighting.active and sighting.named):
+            return False
+        if sighting.speaks or sighting.who in self._stays:
+            self._dead.discard(sighting.who)
+        return True
 
     def clear(self, at: int) -> None:
         for who in list(self._stays):
@@ -163,7 +170,7 @@ class _Stage:
             self._last_there[who] = at
 
 
-def find_presence(people: People, lines: list[Line], dead: set[str]) -> None:
+def find_presence(people: People, lines: list[Line], dead: set[str], throughout: list[str]) -> None:
     """`dead` holds those who have died so far, and is kept up to date."""
     scene = people.scene
     lapses = list(_lapses(people))[::-1]
@@ -174,8 +181,15 @@ def find_presence(people: People, lines: list[Line], dead: set[str]) -> None:
             stage.clear(lapses.pop())
         stage.see(sighting)
     stage.clear(lapses[-1] if lapses else len(scene.parsed.text))
-    scene.found.presence = sorted(stage.stretches, key=lambda stretch: (stretch.start, stretch.entity))
+    stretches = [stretch for stretch in stage.stretches if stretch.entity not in throughout]
+    stretches += (Presence(who, 0, len(scene.parsed.text)) for who in set(throughout) - dead)
+    scene.found.presence = sorted(stretches, key=lambda stretch: (stretch.start, stretch.entity))
     _find_hearers(scene.found.presence, lines)
+
+
+def acting_by_name(people: People, among: set[str]) -> set[str]:
+    names = (p for p in people.phrases if p.who in among and p.form is Form.NAME and p.quote is None)
+    return {seen.who for name in names if (seen := sighting_of(people, name)) and seen.active}
 
 
 def _lapses(people: People) -> Iterator[int]:
@@ -201,7 +215,7 @@ def _find_hearers(presence: list[Presence], lines: list[Line]) -> None:
         if speech.kind is SpeechKind.LETTER:
             speech.hearers = tuple(dict.fromkeys((*speech.hearers, *(hearers if line.aloud else ()))))
             continue
-        if speech.kind is SpeechKind.THOUGHT or (tag and tag.to_self):
+        if speech.kind is SpeechKind.THOUGHT or (tag and tag.to_self) or line.echo:
             hearers = []
         elif tag and tag.verb and tag.verb.lemma in words.WHISPERING_VERBS:
             hearers = [who for who in hearers if who == speech.addressee]

@@ -6,16 +6,17 @@ The people mentioned lately are ranked by a log-linear model. bench/litbank_pron
 import json
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 
 from kg.reading.book import Book
 from kg.reading.discourse import grammar, words
 from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_entity
 from kg.reading.discourse.relations import Relations, named_beside, relation_of
+from kg.reading.discourse.viewpoints import guess_viewpoint, is_thinking
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -34,6 +35,8 @@ _STANDINGS = (1, 2, 4, 8, 16, 32)
 _STANDING_HALF_LIFE = 1000
 # A description is joined to someone only on strong grounds, since every later pronoun follows it.
 _SURE_OF_DESCRIPTION = 0.6
+_BEARER_CHANCE = 0.85
+_VIEWPOINT_CHANCE = 0.75
 
 
 @dataclass(slots=True, eq=False)
@@ -68,7 +71,7 @@ def ranker_with(weights: Mapping[str, float]) -> Ranker:
     weight = weights.get
 
     def rank(_: Phrase, options: list[Option]) -> list[float]:
-        scores = [math.exp(sum([weight(name, 0.0) for name in option.features])) for option in options]
+        scores = [math.exp(sum(map(weight, option.features, repeat(0.0)))) for option in options]
         total = sum(scores)
         return [score / total for score in scores]
 
@@ -89,9 +92,12 @@ class Resolver:
         self._recent: dict[str, Referent] = {}
         self._last_pronoun: dict[tuple[str | None, bool], Phrase] = {}
         self._offset = 0
+        self._chapter: int | None = None
+        self._viewpoint: str | None = None
 
     def resolve(self, people: People, *, in_speech: bool) -> None:
-        self._carry_over()
+        self._carry_over(people)
+        self._viewpoint = guess_viewpoint(self._book, people)
         self._last_pronoun.clear()
         reread_until = 0
         for place, phrase in enumerate(people.phrases):
@@ -102,7 +108,7 @@ class Resolver:
                 if subject := grammar.bound_by(people, phrase):
                     phrase.who, phrase.odds = subject.who, subject.odds
                 elif not phrase.pinned and (earlier is None or phrase.first < reread_until):
-                    self._choose(phrase, self._pronoun_options(people, place), 0.0)
+                    self._resolve_pronoun(people, place)
                 self._last_pronoun[phrase.gender, phrase.quote is None] = phrase
             elif phrase.form is not Form.NAME and not phrase.pinned:
                 self._describe(people, phrase)
@@ -111,11 +117,51 @@ class Resolver:
             self._remember(phrase)
         self._offset += len(people.scene.parsed.tokens) + _SCENE_GAP
 
-    def _carry_over(self) -> None:
+    def _carry_over(self, people: People) -> None:
         """A scene that opens with "he" means the last scene's main figure, not whoever it mentioned last."""
         cast = [referent for referent in self._recent.values() if is_entity(referent.who)]
+        named = {phrase.who for phrase in people.phrases if phrase.form is Form.NAME}
+        if people.scene.chapter != self._chapter:
+            # A new chapter may be about anyone, so it has to name them at some point.
+            cast = [referent for referent in cast if referent.who in named]
+        self._chapter = people.scene.chapter
         cast.sort(key=lambda referent: _standing(referent, self._offset))
         self._recent = {referent.who: referent for referent in cast}
+
+    def _resolve_pronoun(self, people: People, place: int) -> None:
+        phrase, viewpoint = people.phrases[place], self._viewpoint
+        barred = grammar.ruled_out(people, phrase)
+        options = self._pronoun_options(people, place, barred)
+        fits = viewpoint and grammar.agree(self._book.entities[viewpoint].gender, phrase.gender)
+        if viewpoint and fits and viewpoint not in barred and self._turns_inward(phrase, options):
+            phrase.who, phrase.odds = viewpoint, {viewpoint: _VIEWPOINT_CHANCE}
+        else:
+            self._choose(phrase, options, 0.0)
+
+    def _turns_inward(self, pronoun: Phrase, options: list[Option]) -> bool:
+        """It opens the scene, or opens a paragraph with a thought, and so means the viewpoint character."""
+        lasts = [o.referent.last for o in options if o.referent and o.referent.position >= self._offset]
+        if pronoun.quote is not None or not lasts:
+            return pronoun.quote is None
+        paragraph = pronoun.head.sentence.paragraph
+        return is_thinking(pronoun) and all(last.head.sentence.paragraph != paragraph for last in lasts)
+
+    def _only_bearer(self, people: People, phrase: Phrase, owner: str | None) -> str | None:
+        """The one person lately mentioned who is known to be "the doctor" or "her brother"."""
+        if phrase.form is Form.INDEFINITE or phrase.head.child("relcl", "prep", "acl", "amod", "compound"):
+            return None
+        noun = phrase.head.lower
+        oldest = max(self._offset, self._offset + phrase.head.index - _STAND_IN_REACH)
+        about = [referent.who for referent in self._recent.values() if referent.position >= oldest]
+        if phrase.form is Form.POSSESSED:
+            bearers = [
+                who for who in self._relations.may_be(owner or "", relation_of(phrase)) if who in about
+            ]
+        elif phrase.quote is None and noun not in words.PLAIN_NOUNS and STAND_IN + noun not in about:
+            bearers = [who for who in about if self._relations.is_called(who, noun)]
+        else:
+            return None
+        return bearers[0] if len(bearers) == 1 and bearers[0] != people.narrator else None
 
     def _describe(self, people: People, phrase: Phrase) -> None:
         """Resolve a description, unless it only says more about the phrase beside it."""
@@ -130,6 +176,8 @@ class Resolver:
         phrase.who = self._relations.sole(whose, relation_of(phrase)) if whose else None
         if phrase.who:
             phrase.odds = {phrase.who: 1.0}
+        elif bearer := self._only_bearer(people, phrase, whose):
+            phrase.who, phrase.odds = bearer, {bearer: _BEARER_CHANCE}
         elif phrase.form is Form.INDEFINITE:
             phrase.who = STAND_IN + phrase.head.lower
         else:
@@ -169,26 +217,27 @@ class Resolver:
         entity = self._book.entities.get(who)
         return Referent(who, entity.gender if entity else None, phrase, phrase)
 
-    def _candidates(self, people: People, phrase: Phrase) -> Iterator[Referent]:
-        barred = people.narrator if phrase.quote is None else None
+    def _candidates(self, people: People, phrase: Phrase, barred: Container[str] = ()) -> Iterator[Referent]:
+        narrator = people.narrator if phrase.quote is None else None
         oldest = self._offset + phrase.head.index - _STAND_IN_REACH
         fitting = (
             referent
             for referent in reversed(self._recent.values())
             if grammar.agree(referent.gender, phrase.gender)
-            and referent.who != barred
+            and referent.who != narrator
+            and referent.who not in barred
             and (referent.position > oldest or referent.noun == phrase.head.lower or is_entity(referent.who))
         )
         return islice(fitting, _CANDIDATES)
 
-    def _pronoun_options(self, people: People, place: int) -> list[Option]:
+    def _pronoun_options(self, people: People, place: int, barred: Container[str]) -> list[Option]:
         phrase = people.phrases[place]
         case = "self" if phrase.head.lower.endswith("self") else phrase.role.value
         layer = "told" if phrase.quote is None else "said"
         before = self._last_pronoun.get((phrase.gender, phrase.quote is None))
         ahead = grammar.named_ahead(people, place)
         options = [Option(None, [f"new {layer}"])]
-        for rank, referent in enumerate(self._candidates(people, phrase)):
+        for rank, referent in enumerate(self._candidates(people, phrase, barred)):
             features = self._history(people, phrase, referent)
             last = referent.last
             gap = grammar.sentence_gap(last.head, phrase.head) if referent.position >= self._offset else "far"
@@ -216,7 +265,7 @@ class Resolver:
             if ahead and ahead.who == referent.who:
                 features.append(f"named after {grammar.syntax(ahead.head, phrase.head)} {case}")
             options.append(Option(referent, features))
-        if ahead and ahead.who and ahead.who not in self._recent:
+        if ahead and ahead.who and ahead.who not in self._recent and ahead.who not in barred:
             features = ["ahead", f"named after {grammar.syntax(ahead.head, phrase.head)} {case}"]
             options.append(Option(self._introduce(ahead.who, ahead), features))
         return options

@@ -20,11 +20,16 @@ _CONVERSE = {
     "mother": {words.FEMALE: "daughter", words.MALE: "son"},
     "father": {words.FEMALE: "daughter", words.MALE: "son"},
 }
+_SHORT_TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "col": "colonel", "sgt": "sergeant"}
 _WIFE_TITLES = {"mr": "mrs", "sir": "lady", "lord": "lady", "monsieur": "madame", "herr": "frau", "dr": "mrs"}
 
 
 def relation_of(phrase: Phrase) -> str:
     return words.SAME_RELATION.get(phrase.head.lower, phrase.head.lower)
+
+
+def _nouns_in(name: str) -> list[str]:
+    return [_SHORT_TITLES.get(word.rstrip("."), word) for word in name.lower().split()]
 
 
 def named_beside(people: People, phrase: Phrase) -> Phrase | None:
@@ -83,7 +88,7 @@ class Relations:
         titled: dict[tuple[str, str], str] = {}
         families: defaultdict[str, dict[str, None]] = defaultdict(dict)
         for entity in characters:
-            self._nouns.update((entity.key, word) for name in entity.names for word in name.lower().split())
+            self._nouns.update((entity.key, word) for name in entity.names for word in _nouns_in(name))
             for parts in (name.lower().replace(".", "").split() for name in entity.names):
                 if len(parts) > 1:
                     titled.setdefault((parts[0], " ".join(parts[1:])), entity.key)

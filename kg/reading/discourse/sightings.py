@@ -1,11 +1,14 @@
 """The places in a scene that show a character to be there, arriving, leaving or dying."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kg.model.manuscript import PARAGRAPH_BREAK
 from kg.model.reading import SpeechKind
-from kg.reading.discourse.moves import KILLS, ROOMS, Move, last_move
+from kg.reading.discourse.absence import is_pictured, is_recalled, is_shown_dead
+from kg.reading.discourse.moves import KILLS, NOT_QUITE, ROOMS, Move, last_move
 from kg.reading.discourse.phrases import Form, People, Phrase, Role
 from kg.reading.discourse.tags import Line
 from kg.reading.tokens import Token
@@ -23,6 +26,9 @@ class Sighting:
     active: bool = True
     # By name, which a mistaken pronoun cannot be.
     named: bool = False
+    # Enough by itself to put them in the scene, as a guess or a memory is not.
+    firm: bool = False
+    speaks: bool = False
     replies: bool = False
     # The room that they go into.
     place: str = ""
@@ -44,37 +50,102 @@ _DONE_TO_THOSE_PRESENT = _set(
     """tell ask give hand show offer pass face watch kiss hug embrace touch grab push pull hit
     strike join greet interrupt follow lead help meet see find eye study answer"""
 )
+_BEFALLS_THOSE_PRESENT = _DONE_TO_THOSE_PRESENT - {"see"} | _set(
+    "seat tie chain bind throw drag carry bring usher admit wake awaken startle surprise"
+)
 _AIMED_AT_THOSE_PRESENT = _set(
     "look glance stare smile grin nod glare turn say speak whisper shout wave frown bow hand give gaze talk"
 )
 _DONE_IN_COMPANY = _set("sit stand kneel walk ride dine eat drink dance chat talk wait")
+_BESIDE = _set("with by beside opposite behind near")
 # In characters of text: how long an exit may take.
 _PARTING = 200
+# Likewise: how near to a surer sighting a guess has to be.
+_JUST_BEFORE = 600
+_LATELY = 2500
+_FIRM_PRONOUN = 0.8
 _WHEN = _set("when as while until till before after once")
 
 
 def find_sightings(people: People, lines: list[Line]) -> list[Sighting]:
-    narrated = (phrase for phrase in people.phrases if phrase.quote is None and phrase.is_sure)
-    found = [sighting for phrase in narrated if (sighting := sighting_of(people, phrase))]
+    found = list(_in_narration(people))
     for previous, line in zip([None, *lines], lines, strict=False):
         found += _in_line(people, line, previous)
-    return _exits_last(people.scene.parsed.text, sorted(found, key=lambda sighting: sighting.start))
+    found.sort(key=lambda sighting: sighting.start)
+    return _exits_last(people.scene.parsed.text, list(_borne_out(found)))
+
+
+def _borne_out(sightings: list[Sighting]) -> Iterator[Sighting]:
+    """A guess may keep someone on stage, or bring them on just before a firm sighting, and no more."""
+    firm: defaultdict[str, list[int]] = defaultdict(list)
+    for sighting in sightings:
+        if sighting.firm:
+            firm[sighting.who].append(sighting.start)
+    last_seen: dict[str, int] = {}
+    for sighting in sightings:
+        who, starts = sighting.who, firm[sighting.who]
+        coming = bisect_left(starts, sighting.start)
+        soon = coming < len(starts) and starts[coming] - sighting.end < _JUST_BEFORE
+        lately = who in last_seen and sighting.start - last_seen[who] < _LATELY
+        if soon or lately or (sighting.speaks and starts) or sighting.move is Move.DIES:
+            last_seen[who] = sighting.end
+            yield sighting
+
+
+def _in_narration(people: People) -> Iterator[Sighting]:
+    named: set[str | None] = set()
+    # The paragraph in which each was last brought up as a memory.
+    recalled: dict[str, int] = {}
+    for phrase in people.phrases:
+        if phrase.quote is not None or phrase.who is None or not phrase.is_sure:
+            continue
+        who, sentence = phrase.who, phrase.head.sentence
+        chance = phrase.odds.get(who, 1.0)
+        if phrase.form in _UNMISTAKABLE or (phrase.form is not Form.THIRD and chance >= _FIRM_PRONOUN):
+            named.add(who)
+        sure = who in named and chance >= _FIRM_PRONOUN
+        if is_shown_dead(phrase):
+            if sure and who != people.narrator:
+                yield Sighting(who, phrase.head.start, sentence.end, sentence.start, Move.DIES, active=False)
+        elif is_recalled(phrase):
+            recalled[who] = sentence.paragraph
+        elif (sighting := sighting_of(people, phrase)) and (sure or sighting.move is not Move.DIES):
+            if recalled.get(who) == sentence.paragraph and who != people.narrator:
+                yield replace(sighting, named=False)
+            else:
+                yield replace(sighting, firm=sure and _is_in_view(phrase))
+
+
+def _is_in_view(phrase: Phrase) -> bool:
+    """ "He was fighting in the north" and "Tom was praised" may be news of someone far off."""
+    verb = phrase.head.head
+    if phrase.head.dep == "nsubjpass":
+        return verb.lemma in _BEFALLS_THOSE_PRESENT
+    return phrase.form in _UNMISTAKABLE or verb.tag != "VBG"
 
 
 def _in_line(people: People, line: Line, previous: Line | None) -> Iterator[Sighting]:
     speech, paragraphs = line.speech, people.scene.parsed.paragraphs
     start, end, since = speech.start, speech.end, paragraphs[line.paragraph][0]
     if speech.kind is SpeechKind.LETTER:
-        yield from (Sighting(who, start, end, since) for who in speech.hearers)
+        yield from (Sighting(who, start, end, since, firm=True) for who in speech.hearers)
+        return
+    if line.echo:
         return
     # Whoever speaks straight after someone else has heard them.
     replies = previous is not None and line.follows == line.paragraph - 1
     if speech.speaker:
         named = line.tag is not None and line.tag.subject.form is Form.NAME
         heard_from = paragraphs[line.follows][0] if replies else since
-        yield Sighting(speech.speaker, start, end, heard_from, named=named, replies=replies)
+        firm = line.tag is not None or any(
+            actor and actor.who == speech.speaker for actor in (line.actor_before, line.actor_after)
+        )
+        yield Sighting(
+            speech.speaker, start, end, heard_from, named=named, firm=firm, speaks=True, replies=replies
+        )
     if speech.kind is SpeechKind.SPOKEN and speech.addressee:
-        yield Sighting(speech.addressee, start, end, since, active=False)
+        called = speech.addressee in line.addressed or bool(line.tag and line.tag.listener)
+        yield Sighting(speech.addressee, start, end, since, active=False, firm=called)
 
 
 def _exits_last(text: str, sightings: list[Sighting]) -> list[Sighting]:
@@ -123,11 +194,11 @@ def sighting_of(people: People, phrase: Phrase) -> Sighting | None:
     if phrase.role is Role.AGENT:
         return None if verb.lemma in _STATES or token.head.lemma in ("word", "thought") else seen
     if phrase.role is Role.OBJECT:
-        if verb.lemma in KILLS:
+        if verb.lemma in KILLS and not any(child.lower in NOT_QUITE for child in verb.children):
             return replace(seen, move=Move.DIES)
         return seen if verb.lemma in _DONE_TO_THOSE_PRESENT else None
     aimed = token.dep == "pobj" and token.head.lower in ("at", "to", "toward", "towards")
-    joined = token.dep == "pobj" and token.head.lower in ("with", "beside", "opposite")
+    joined = token.dep == "pobj" and token.head.lower in _BESIDE
     shown = (aimed and verb.lemma in _AIMED_AT_THOSE_PRESENT) or (joined and verb.lemma in _DONE_IN_COMPANY)
     return seen if shown else None
 
@@ -141,6 +212,8 @@ def _has_gone(verb: Token) -> bool:
 def _happens_now(people: People, verb: Token) -> bool:
     """It is no memory, wish, denial or report."""
     while verb.index not in people.scene.speech_at:
+        if is_pictured(verb):
+            return False
         for child in verb.children:
             recalled = child.dep == "aux" and (
                 child.lemma == "have" or child.lower == "'d" or child.tag == "MD"

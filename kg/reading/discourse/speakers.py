@@ -55,12 +55,18 @@ class Speakers:
         self._voices = Voices(dialogue)
         self._company = Company()
 
-    def attribute(self, people: People, lines: list[Line], corrections: dict[Line, str]) -> None:
+    def attribute(
+        self, people: People, lines: list[Line], corrections: dict[Line, str], dead: set[str]
+    ) -> None:
+        """`dead` are never guessed to speak, though a tag may name them."""
         spoken = [line for line in lines if line.speech.kind is not SpeechKind.LETTER]
         evidence = [
             self._evidence(people, line, around, corrections.get(line))
             for line, around in zip(spoken, self._company.around(people, spoken), strict=True)
         ]
+        for line, clues in zip(spoken, evidence, strict=True):
+            for who in () if line.echo else dead.intersection(clues.around):
+                clues.speaker[who] += _RULED_OUT
         for line, chances in zip(spoken, decode(evidence), strict=True):
             self._settle(line, chances)
         for line, who in corrections.items():

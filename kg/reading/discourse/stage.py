@@ -5,16 +5,17 @@ from bisect import bisect_right
 from kg.model.reading import Mention, MentionKind
 from kg.reading.book import Book
 from kg.reading.discourse.addressing import find_addressed
-from kg.reading.discourse.lapses import goes_back
+from kg.reading.discourse.lapses import comes_back, goes_back, goes_straight_on
 from kg.reading.discourse.letters import sort_lines
-from kg.reading.discourse.narrators import character_named, find_narrators, find_viewpoint
+from kg.reading.discourse.narrators import character_named, find_narrators
 from kg.reading.discourse.phrases import Form, People, find_people
-from kg.reading.discourse.presence import find_presence
+from kg.reading.discourse.presence import acting_by_name, find_presence
 from kg.reading.discourse.referents import Ranker, Resolver, shipped_ranker
 from kg.reading.discourse.relations import Relations
 from kg.reading.discourse.speakers import Speakers
 from kg.reading.discourse.tags import Line, find_lines
 from kg.reading.discourse.things import resolve_things
+from kg.reading.discourse.viewpoints import find_viewpoint
 
 _PRONOUNS = (Form.FIRST, Form.SECOND, Form.THIRD)
 
@@ -36,25 +37,47 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
     speakers = Speakers(book, dialogue)
     dead: set[str] = set()
     for people, lines in zip(scenes, dialogue, strict=True):
-        people.scene.found.flashback = any(map(goes_back, people.scene.parsed.sentences[:1]))
+        risen = acting_by_name(people, dead)
+        people.scene.found.flashback = _is_flashback(book, people, risen)
         find_addressed(people, lines, relations)
         sort_lines(book, people, lines)
-        speakers.attribute(people, lines, _corrections(book, people, lines))
-        find_presence(people, lines, dead)
+        silent = set() if people.scene.found.flashback else dead - risen
+        speakers.attribute(people, lines, _corrections(book, people, lines), silent)
+        find_presence(people, lines, dead, _always_there(book, people))
         _resolve_i_and_you(lines)
         second_pass.resolve(people, in_speech=True)
         _record(book, people)
 
 
+def _is_flashback(book: Book, people: People, risen: set[str]) -> bool:
+    """It says so, or goes on from one: straight on in time, or with someone who has since died."""
+    scene = people.scene
+    if not scene.parsed.sentences:
+        return False
+    opening = scene.parsed.sentences[0]
+    if goes_back(opening):
+        return True
+    before = book.scenes[scene.index - 1] if scene.index else None
+    if before is None or before.chapter != scene.chapter or not before.found.flashback or comes_back(opening):
+        return False
+    return goes_straight_on(opening) or any(stay.entity in risen for stay in before.found.presence)
+
+
 def _corrections(book: Book, people: People, lines: list[Line]) -> dict[Line, str]:
     speech = people.scene.found.speech
     corrections = {}
-    for scene, offset, name in book.hints.speakers:
-        if scene == people.scene.index and (who := character_named(book, name)):
+    cued = [((start + end) // 2, name) for start, end, name in people.scene.voices.speech or () if name]
+    ruled = [(offset, name) for scene, offset, name in book.hints.speakers if scene == people.scene.index]
+    for offset, name in (*cued, *ruled):
+        if who := character_named(book, name):
             index = bisect_right(speech, offset, key=lambda span: span.start) - 1
             if index >= 0 and offset <= speech[index].end:
                 corrections[lines[index]] = who
     return corrections
+
+
+def _always_there(book: Book, people: People) -> list[str]:
+    return [who for name in people.scene.voices.present if (who := character_named(book, name))]
 
 
 def _resolve_i_and_you(lines: list[Line]) -> None:

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from kg.model.reading import Speech
 from kg.reading.discourse import words
+from kg.reading.discourse.absence import is_echo
 from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_address
 from kg.reading.tokens import Token
 
@@ -48,6 +49,8 @@ class Line:
     actor_after: Phrase | None = None
     # Who the next paragraph says it was: "As she spoke, …".
     actor_next: Phrase | None = None
+    # Said at another time, and only remembered here.
+    echo: bool = False
     # A letter that is read out.
     aloud: bool = False
     # Those whom it calls by name.
@@ -90,6 +93,10 @@ def find_lines(people: People) -> list[Line]:
             if token.lower in words.TERMS_OF_ADDRESS and is_address(scene, token.index, token.index)
         ]
         line.tag = _tag_after(people, line) or _tag_before(people, line, previous)
+        if line.tag:
+            line.echo = line.tag.verb is not None and is_echo(line.tag.verb)
+        elif previous and line.joined:
+            line.echo = previous.echo
         # The end of the last speaker's paragraph belongs to them, and says nothing of this line.
         if line.before and (line.joined or line.before[-1].sentence.paragraph != line.follows):
             line.actor_before = _last_actor(people, line.before)

@@ -1,0 +1,41 @@
+"""Through whose eyes each scene is seen."""
+
+from collections import Counter
+
+from kg.reading.book import Book
+from kg.reading.discourse.narrators import character_named
+from kg.reading.discourse.phrases import Form, People, Phrase, Role
+
+# Only the viewpoint character is shown doing these.
+_PRIVATE_VERBS = frozenset("think feel wonder realize realise remember hope wish".split())
+_INNER_VERBS = _PRIVATE_VERBS | frozenset("know notice want see hear decide fear".split())
+_INNER_WEIGHT = 4
+
+
+def is_thinking(phrase: Phrase) -> bool:
+    return phrase.quote is None and phrase.role is Role.SUBJECT and phrase.head.head.lemma in _PRIVATE_VERBS
+
+
+def guess_viewpoint(book: Book, people: People) -> str | None:
+    """What can be told from names alone: the author's choice, or the only one whose thoughts are shown."""
+    if people.narrator:
+        return None
+    thinkers = {phrase.who for phrase in people.phrases if phrase.form is Form.NAME and is_thinking(phrase)}
+    return _chosen(book, people) or (thinkers.pop() if len(thinkers) == 1 else None)
+
+
+def find_viewpoint(book: Book, people: People) -> str | None:
+    """The author's choice, else the narrator, else whoever acts and above all thinks the most."""
+    if given := _chosen(book, people) or people.narrator:
+        return given
+    present = {stretch.entity for stretch in people.scene.found.presence}
+    scores: Counter[str] = Counter()
+    for phrase in people.phrases:
+        if phrase.quote is None and phrase.role is Role.SUBJECT and phrase.who in present:
+            scores[phrase.who] += _INNER_WEIGHT if phrase.head.head.lemma in _INNER_VERBS else 1
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _chosen(book: Book, people: People) -> str | None:
+    names = (name for index, name in book.hints.viewpoints if index == people.scene.index)
+    return next(filter(None, (character_named(book, name) for name in names)), None)
