@@ -12,12 +12,13 @@ from kg.canon.derive.rulings import Rulings
 from kg.canon.ground import load_decisions
 from kg.canon.lens import Lens
 from kg.canon.scenes import chapters, scenes, speech
-from kg.canon.selection import Selection, everything, known_to
+from kg.canon.selection import Selection, select
 from kg.formats.story_file import FORMAT_VERSION
 from kg.model.bible import Belief, Citation, Dependency, Entity, Fact, Named, Position, Scene
 from kg.model.decisions import Decision
 from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
 from kg.model.findings import Finding
+from kg.model.lore import LoreRecord
 from kg.model.merging import CandidateKind, Status
 from kg.model.vocabulary import Origin
 
@@ -27,7 +28,7 @@ _PLACING = ("since", "told", "until", "revealed", "background")
 
 def export_story(lens: Lens, character: str | None = None) -> Json:
     """The author's view of the whole story carries every decision, so that importing it loses nothing."""
-    selection = everything(lens) if character is None else known_to(lens, lens.roster.find(character).id)
+    selection = select(lens, character)
     whole = character is None and lens.stop is None and not lens.spoiler_safe
     decisions = load_decisions(lens.store, lens.story) if whole else ()
     author = _Author(lens, decisions)
@@ -87,7 +88,7 @@ def export_story(lens: Lens, character: str | None = None) -> Json:
         story["decisions"] = [
             _dump(d.body) | {"kind": d.body.kind}
             for d in decisions
-            if not isinstance(d.body, Entry | Finding)
+            if not isinstance(d.body, Entry | Finding) and not author.has_removed(d.body)
         ]
     return story
 
@@ -135,6 +136,10 @@ class _Author:
     def dependency(self, dependency: Dependency) -> Json:
         entry = self._rulings.by_id(DependencyEntry).get(dependency.id)
         return {"alive": entry.alive, "fact": entry.fact, "belief": entry.belief} if entry else {}
+
+    def has_removed(self, body: Model) -> bool:
+        """A lorebook's entry comes back with its file, though its entity stays out."""
+        return isinstance(body, LoreRecord) and body.entity not in (None, *self._rulings.by_id(EntityEntry))
 
     def unlisted(self, kind: type[BeliefEntry], listed: Iterable[Json]) -> list[Json]:
         """Entries that the view does not show, such as a belief that someone's whereabouts are unknown."""

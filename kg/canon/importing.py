@@ -11,7 +11,10 @@ from kg.canon.file_decisions import FileDecisions
 from kg.canon.ground import Ground, load_ground
 from kg.canon.incoming import Incoming
 from kg.canon.jobs.desk import Jobs
+from kg.canon.lens import open_lens
+from kg.canon.lore import as_background, with_known_types
 from kg.canon.revisions import Edit, Revision, revise
+from kg.canon.roster import Roster
 from kg.graph import nodes
 from kg.graph.store import Store
 from kg.graph.stories import StoryKey, find_story
@@ -51,7 +54,7 @@ def import_story(
     before: list[Snapshot] = []
 
     def plan(key: StoryKey, ground: Ground) -> Edit:
-        edit = _plan(incoming, source, ground)
+        edit = _plan(incoming, source, ground, lambda: open_lens(store, key).roster)
         if not (force or dry_run):
             _refuse_wipe(story, edit, ground)
         before[:] = [Snapshot.stored(store, key, ground.drafts)] if key.revision else []
@@ -111,7 +114,7 @@ def is_imported(store: Store, story: str, incoming: Incoming) -> bool:
     if key is None:
         return False
     ground = load_ground(store, key)
-    edit = _plan(incoming, None, ground)
+    edit = _plan(incoming, None, ground, lambda: open_lens(store, key).roster)
     return not (edit.made or edit.withdrawn) and all(
         ground.drafts.get(n) == d for n, d in edit.drafts.items()
     )
@@ -124,7 +127,7 @@ def _checked(what: str, name: str) -> str:
     return name
 
 
-def _plan(incoming: Incoming, source: str | None, ground: Ground) -> Edit:
+def _plan(incoming: Incoming, source: str | None, ground: Ground, roster: Callable[[], Roster]) -> Edit:
     named = [name for name, _ in incoming.chapters if name]
     main = _existing(source or (named[0] if named else _default_source(incoming, ground)), ground)
     by_source: dict[str, list[ChapterText]] = {main: []}
@@ -144,11 +147,12 @@ def _plan(incoming: Incoming, source: str | None, ground: Ground) -> Edit:
     known = {key for uses in ground.name_uses.values() for key in uses}
     files = [FileDecisions(name, file, main, taken_ids - {""}, known) for name, file in incoming.files]
     bodies = [body for file in files for body in file.bound(drafts, scene_ids)]
+    bodies = with_known_types(as_background(bodies) if incoming.background else bodies, ground, roster)
     made, withdrawn = _exchange(bodies, main, ground) if files else ([], [])
     changed = {name: drafts[name] for name in by_source}
     return Edit(
         "import",
-        _summary(changed, ground, len(made)),
+        _summary(changed, ground, sum(isinstance(d.body, Entry) for d in made)),
         made,
         withdrawn,
         changed,

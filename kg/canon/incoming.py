@@ -7,10 +7,10 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from kg.formats.detect import parse
-from kg.formats.folders import entries_of
 from kg.formats.inputs import Input, open_inputs
 from kg.formats.manuscripts import join_prose
 from kg.formats.story_file import StoryFile, parse_story_file, unknown_fields
+from kg.formats.trees import entries_of
 from kg.model.errors import BadInputError
 from kg.model.manuscript import ChapterText, Manuscript, SceneText
 from kg.model.text import listed
@@ -26,6 +26,8 @@ class Incoming:
     chapters: list[tuple[str | None, ChapterText]] = field(default_factory=list)
     files: list[tuple[str, StoryFile]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    # Whether readers know its entries from the start.
+    background: bool = False
 
     def add_manuscript(self, manuscript: Manuscript) -> "Incoming":
         self.chapters += [(None, chapter) for chapter in manuscript.chapters]

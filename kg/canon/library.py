@@ -1,7 +1,7 @@
 """The Python API: a library of stories, a story to change, and views of it to read."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from types import TracebackType
@@ -83,6 +83,7 @@ class Library:
         story: str | None = None,
         source: str | None = None,
         format: str | None = None,
+        background: bool = False,
         llm: str | None = None,
         force: bool = False,
         dry_run: bool = False,
@@ -90,6 +91,7 @@ class Library:
         """Import a manuscript or story file. Importing again makes a new draft of `source`.
 
         The format is told from the content, unless `format` names it.
+        With `background`, readers know its entries from the start.
         With `llm`, that Ollama model then reads the story too. If it fails, the import stands.
         A draft that would remove most of the last one is refused without `force`.
         """
@@ -98,7 +100,7 @@ class Library:
         profiles = None if llm is None else profiles_for(llm)
         many = [paths] if isinstance(paths, str | PathLike) else paths
         return self._import(
-            load_paths([Path(path) for path in many], format),
+            replace(load_paths([Path(path) for path in many], format), background=background),
             story,
             source,
             profiles,
@@ -114,6 +116,7 @@ class Library:
         source: str | None = None,
         name: str = "manuscript.md",
         format: str | None = None,
+        background: bool = False,
         llm: str | None = None,
         force: bool = False,
         dry_run: bool = False,
@@ -122,9 +125,8 @@ class Library:
         from kg.canon.incoming import load_data
 
         profiles = None if llm is None else profiles_for(llm)
-        return self._import(
-            load_data(name, data, format), story, source, profiles, force=force, dry_run=dry_run
-        )
+        incoming = replace(load_data(name, data, format), background=background)
+        return self._import(incoming, story, source, profiles, force=force, dry_run=dry_run)
 
     def import_each(
         self, folder: AnyPath, *, format: str | None = None, llm: str | None = None

@@ -8,6 +8,7 @@ from kg.canon.facts import facts_about
 from kg.canon.lens import Lens
 from kg.model.bible import Accuracy, Citation, Entity, Fact, Scene
 from kg.model.manuscript import PARAGRAPH_BREAK
+from kg.model.moments import BACKGROUND
 from kg.model.text import Span, words
 
 
@@ -15,6 +16,8 @@ from kg.model.text import Span, words
 class Selection:
     entities: list[Entity] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
+    # The ids of the entities whose own entries may be shown. Merged ones count one by one.
+    entries: set[str] = field(default_factory=set)
     character: str | None = None
     # By scene: the stretches that the character was exposed to.
     exposed: dict[str, list[Span]] = field(default_factory=dict)
@@ -27,13 +30,25 @@ class Selection:
         return PARAGRAPH_BREAK.join(scene.text[start:end] for start, end in self.exposed.get(scene.id, ()))
 
 
-def everything(lens: Lens) -> Selection:
-    return Selection(list(lens.roster.entities.values()), facts_about(lens, lens.roster.entities, ended=True))
+def select(lens: Lens, character: str | None) -> Selection:
+    if character is not None:
+        return known_to(lens, lens.roster.find(character).id)
+    entities = lens.roster.entities
+    return Selection(list(entities.values()), facts_about(lens, entities, ended=True), set(_entries(lens)))
+
+
+def _entries(lens: Lens) -> dict[str, int]:
+    return {row["id"]: row["told"] for row in lens.read("view/entries")}
 
 
 def known_to(lens: Lens, character: str) -> Selection:
-    selection = Selection(character=character, exposed=defaultdict(list))
-    met, heard = {character}, []
+    """The background is known to all. Any other note on someone else is for the reader."""
+    told = _entries(lens)
+    shown = lens.roster.shown
+    entries = {key for key, at in told.items() if at == BACKGROUND or shown(key) == character}
+    private = {shown(key) for key in told.keys() - entries}
+    selection = Selection(entries=entries, character=character, exposed=defaultdict(list))
+    met, heard = {character, *map(shown, entries)}, []
     for row in lens.read("knowledge/exposure", holders=lens.roster.ids([character])):
         passage = row["passage"]
         _extend(selection.exposed[passage["scene"]], passage)
@@ -47,10 +62,16 @@ def known_to(lens: Lens, character: str) -> Selection:
         background = fact.since is None and not fact.evidence and lens.spoiler_safe
         if evidence or background or fact.id in believed:
             # They need not know that it has stopped being so.
-            selection.facts.append(replace(fact, evidence=evidence, until=None, wordings=(fact.text,)))
+            known = replace(fact, evidence=evidence, until=None, holds=True, wordings=(fact.text,))
+            selection.facts.append(known)
             met.update(named.id for named in (fact.entity, fact.other) if named)
     said = f" {' '.join(heard)} "
-    selection.entities = [_as_known(e, said, character) for e in lens.roster.entities.values() if e.id in met]
+    in_background = {shown(key) for key in entries} - private
+    for entity in lens.roster.entities.values():
+        if entity.id == character or (entity.id in in_background and not entity.mentions):
+            selection.entities.append(entity)
+        elif entity.id in met:
+            selection.entities.append(_as_known(entity, said, with_notes=entity.id not in private))
     return selection
 
 
@@ -62,10 +83,9 @@ def _extend(spans: list[Span], passage: dict[str, int]) -> None:
         spans.append((passage["start"], passage["end"]))
 
 
-def _as_known(entity: Entity, heard: str, character: str) -> Entity:
+def _as_known(entity: Entity, heard: str, *, with_notes: bool) -> Entity:
     """Under the names that the character has come across, or else the plainest one."""
-    if entity.id == character:
-        return entity
     names = [name for name in (entity.name, *entity.aliases) if f" {' '.join(words(name))} " in heard]
     name, *aliases = names or [entity.name]
-    return replace(entity, name=name, aliases=tuple(aliases))
+    known = replace(entity, name=name, aliases=tuple(aliases), scenes=0, first_told=None)
+    return known if with_notes else replace(known, note=None, properties={})

@@ -15,6 +15,7 @@ from kg.canon import (
     search,
     time_travel,
 )
+from kg.canon.export_files import Export
 from kg.canon.jobs import profiles_for
 from kg.canon.lens import Lens, Vantage, consistently
 from kg.graph.store import Store
@@ -160,6 +161,17 @@ class View:
         from kg.canon.exporting import export_story
 
         return self._read(lambda lens: export_story(lens, character))
+
+    def export_as(self, format: str, *, character: str | None = None) -> Export:
+        """As json, lorebook, markdown, obsidian or csv. With a character it is spoiler-safe by default."""
+        from kg.canon.exports import export_as
+
+        vantage = self._vantage
+        if character and vantage.spoiler_safe is None:
+            vantage = replace(vantage, spoiler_safe=True)
+        return consistently(
+            self._store, self._story, vantage, lambda lens: export_as(lens, format, character)
+        )
 
     def _read(self, read: Callable[[Lens], T]) -> T:
         return consistently(self._store, self._story, self._vantage, read)

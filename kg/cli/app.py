@@ -4,7 +4,19 @@ from typing import Annotated
 
 import typer
 
-from kg.cli import asking, checking, database, drafts, editing, jobs, merging, questions, retcons, stories
+from kg.cli import (
+    asking,
+    checking,
+    database,
+    drafts,
+    editing,
+    exporting,
+    jobs,
+    merging,
+    questions,
+    retcons,
+    stories,
+)
 
 app = typer.Typer(
     help="Loregraph: a story bible that reads the manuscript.",
@@ -14,7 +26,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (stories, drafts, asking, questions, checking, editing, merging, retcons, jobs, database):
+for module in (
+    stories,
+    exporting,
+    drafts,
+    asking,
+    questions,
+    checking,
+    editing,
+    merging,
+    retcons,
+    jobs,
+    database,
+):
     app.add_typer(module.commands)
 
 

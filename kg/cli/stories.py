@@ -1,24 +1,19 @@
 """Commands on whole stories."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.options import AsJson, At, Llm, SpoilerSafe, StoryName, open_library, open_view
-from kg.cli.output import emit, notify, say, to_json
+from kg.cli.options import AsJson, Llm, StoryName, open_library
+from kg.cli.output import emit, notify, say
 from kg.model.errors import BadInputError, NeedsConfirmationError
 
 if TYPE_CHECKING:
     from kg.model.draft_changes import ImportReport
 
 commands = typer.Typer()
-
-
-class ExportFormat(StrEnum):
-    JSON = "json"
 
 
 @commands.command("import")
@@ -39,6 +34,9 @@ def import_(
     format: Annotated[
         str | None, typer.Option(metavar="NAME", help="Such as docx or fountain. By default, it is detected.")
     ] = None,
+    background: Annotated[
+        bool, typer.Option("--background", help="Readers know the file's entries from the start.")
+    ] = False,
     llm: Llm = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would change, and save nothing.")
@@ -52,7 +50,7 @@ def import_(
     from kg.cli import render
 
     if each:
-        if paths or story or source or dry_run or yes:
+        if paths or story or source or background or dry_run or yes:
             raise BadInputError("--each names the stories after their files. Give it only the folder.")
         _import_each(each, format, llm, as_json)
         return
@@ -60,7 +58,14 @@ def import_(
     def run(force: bool) -> "ImportReport":
         with open_library() as library:
             return library.import_files(
-                paths or [], story=story, source=source, format=format, llm=llm, force=force, dry_run=dry_run
+                paths or [],
+                story=story,
+                source=source,
+                format=format,
+                background=background,
+                llm=llm,
+                force=force,
+                dry_run=dry_run,
             )
 
     try:
@@ -95,23 +100,6 @@ def _import_each(folder: Path, format: str | None, llm: str | None, as_json: boo
     )
     if failed:
         raise typer.Exit(1)
-
-
-@commands.command()
-def export(
-    story: StoryName = None,
-    format: Annotated[ExportFormat, typer.Option()] = ExportFormat.JSON,
-    at: At = None,
-    character: Annotated[
-        str | None,
-        typer.Option("--for", metavar="CHARACTER", help="Only what this character has been exposed to."),
-    ] = None,
-    spoiler_safe: SpoilerSafe = None,
-) -> None:
-    """Write the story file to standard output. With --at or --for it is spoiler-safe."""
-    with open_view(story, at, True if character and spoiler_safe is None else spoiler_safe) as view:
-        exported = view.export(character=character)
-    print(to_json(exported))
 
 
 @commands.command()

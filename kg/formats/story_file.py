@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from kg.formats.decoding import decode
+from kg.formats.json_text import load_json
 from kg.model.decisions import Ruling
 from kg.model.entries import (
     Anchor,
@@ -135,19 +136,7 @@ def is_story_file(name: str, data: bytes) -> bool:
 
 
 def read_story_file(name: str, data: bytes) -> StoryFile:
-    text = decode(name, data)
-    try:
-        content = json.loads(text)
-        # A lone surrogate escape is valid JSON, but is not text and cannot be stored.
-        json.dumps(content, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise BadInputError(f"{name}, {place}: not valid JSON ({error.msg}). Fix it there.") from None
-    except UnicodeEncodeError:
-        raise BadInputError(f"{name}: a \\u escape stands for half a character. Retype it.") from None
-    except (RecursionError, ValueError):
-        raise BadInputError(f"{name}: a value is too deeply nested or too long. Simplify it.") from None
-    return parse_story_file(name, content)
+    return parse_story_file(name, load_json(name, decode(name, data)))
 
 
 def parse_story_file(name: str, content: object) -> StoryFile:

@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter
 from kg.model.entries import Anchor, AnyEntry, EntityRef, Model, Name, Text, Where, Who
 from kg.model.findings import EntityFinding, FactFinding, SceneFinding
 from kg.model.likeness import DEFAULT_THRESHOLD
+from kg.model.lore import LoreRecord, LoreSettings
 from kg.model.slips import SlipKind
 from kg.model.verdicts import Certainty
 from kg.model.vocabulary import EntityType
@@ -192,6 +193,8 @@ Ruling = (
     | SlipRuling
     | Variation
     | ScanOptions
+    | LoreRecord
+    | LoreSettings
 )
 Body = Annotated[AnyEntry | Ruling | SceneFinding | EntityFinding | FactFinding, Field(discriminator="kind")]
 

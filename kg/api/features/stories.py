@@ -13,9 +13,11 @@ from kg.api.features.drafts import ImportReport
 from kg.api.operation import Info, InView
 from kg.api.values import described
 from kg.canon.exporting import export_story
+from kg.canon.exports import export_as
 from kg.canon.library import Library
 from kg.model.errors import BadInputError
 
+Background = Annotated[bool, strawberry.argument(description="Readers know its entries from the start.")]
 FileName = Annotated[str, strawberry.argument(description="Is cited. No file is opened.")]
 FileFormat = Annotated[
     str | None, strawberry.argument(description="Such as docx or fountain. By default, it is detected.")
@@ -35,10 +37,21 @@ class StorySummary:
 
 
 @strawberry.type
+class ExportedFile:
+    path: str
+    text: str
+
+
+@strawberry.type
 class StoryFields(InView):
     @described("The view as a story file. With a character, only what they have been exposed to.")
     async def export(self, character: str | None = None) -> JSON | None:
         return JSON(await self.scope.read(export_story, character))
+
+    @described("The view as json, lorebook, markdown, obsidian or csv. Only a vault has several files.")
+    async def export_as(self, format: str, character: str | None = None) -> list[ExportedFile] | None:
+        exported = await self.scope.read(export_as, format, character)
+        return [ExportedFile(path=path, text=text) for path, text in exported.files.items()]
 
 
 @strawberry.type
@@ -78,6 +91,7 @@ class Mutations:
         file_name: FileName,
         source: Source = None,
         format: FileFormat = None,
+        background: Background = False,
         force: Force = False,
         dry_run: bool = False,
     ) -> ImportReport | None:
@@ -87,7 +101,14 @@ class Mutations:
             raise BadInputError("`base64` is not valid base64. Send only the file's encoded bytes.") from None
         report = await info.context.write(
             lambda library: library.import_data(
-                data, story=story, source=source, name=file_name, format=format, force=force, dry_run=dry_run
+                data,
+                story=story,
+                source=source,
+                name=file_name,
+                format=format,
+                background=background,
+                force=force,
+                dry_run=dry_run,
             )
         )
         return ImportReport.of(report)

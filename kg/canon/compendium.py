@@ -1,0 +1,127 @@
+"""Gather a view into the articles that the exports are written from."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from kg.canon import facts as fact_views
+from kg.canon.beliefs import beliefs_of
+from kg.canon.lens import Lens
+from kg.canon.lore_shelf import LoreShelf
+from kg.canon.scenes import chapters, scenes
+from kg.canon.selection import Selection, select
+from kg.model.bible import Accuracy, Belief, Claim, Fact, Named
+from kg.model.compendium import Article, ChapterCast, Compendium
+from kg.model.vocabulary import Attribute, EntityType, Learned, Origin
+
+T = TypeVar("T")
+Told = TypeVar("Told", Fact, Claim, Belief)
+
+_TIES = (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, Attribute.MEMBER, Attribute.HOME, Attribute.HOLDER)
+_PASSING = (Attribute.LOCATION, Attribute.HOLDER)
+
+
+def compile_view(lens: Lens, character: str | None) -> Compendium:
+    selection = select(lens, character)
+    names = {entity.id: Named(entity.id, entity.name) for entity in selection.entities}
+    shelf = LoreShelf(lens, selection)
+    facts = fact_views.ranked(_renamed(fact, names) for fact in _standing(selection.facts))
+    claims = (
+        _renamed(claim, names)
+        for claim in fact_views.claims_about(lens, names)
+        if selection.has(claim.evidence)
+    )
+    facts_of = _grouped(facts, lambda fact: fact.entity)
+    ties_to = _grouped(facts, lambda fact: fact.other if fact.attribute in _TIES and fact.holds else None)
+    claims_of = _grouped(sorted(claims, key=lambda c: -fact_views.WEIGHTS[c.category]), lambda c: c.entity)
+    held_by = _grouped((_renamed(b, names) for b in _beliefs(lens, selection)), lambda belief: belief.holder)
+    articles = tuple(
+        Article(
+            entity,
+            fact_views.synopsis(entity, facts_of[entity.id]),
+            tuple(facts_of[entity.id]),
+            tuple(claims_of[entity.id]),
+            tuple(held_by[entity.id]),
+            tuple(ties_to[entity.id]),
+            shelf.entries_of(entity),
+            shelf.said_of(entity),
+        )
+        for entity in selection.entities
+    )
+    return Compendium(
+        lens.story.name,
+        _scope(lens, names.get(selection.character or "")),
+        articles,
+        () if character else _chapters(lens),
+        () if character else tuple(fact_views.conflicts(lens)),
+        shelf.housekeeping(),
+        shelf.settings(),
+    )
+
+
+def _standing(facts: Sequence[Fact]) -> list[Fact]:
+    """Of all the places where something has been, only the last belongs in a bible."""
+    last = {fact.entity.id: fact for fact in facts if fact.attribute in _PASSING and fact.holds}
+    return [
+        fact
+        for fact in facts
+        if fact.attribute != Attribute.LOCATION
+        or (fact is last.get(fact.entity.id) and fact.value != "unknown")
+    ]
+
+
+def _beliefs(lens: Lens, selection: Selection) -> list[Belief]:
+    """A character's own, or else those that the facts do not already tell: the mistaken and the author's."""
+    if selection.character:
+        return [
+            replace(
+                belief,
+                accuracy=Accuracy.UNVERIFIED,
+                evidence=belief.evidence if belief.evidence and selection.has(belief.evidence) else None,
+            )
+            for belief in beliefs_of(lens, [selection.character])
+            if belief.attribute != Attribute.LOCATION and belief.learned is not Learned.SAW
+        ]
+    return [
+        belief
+        for belief in beliefs_of(lens, lens.roster.entities)
+        if belief.origin is Origin.AUTHOR
+        or (belief.accuracy is Accuracy.FALSE and belief.attribute not in _PASSING)
+    ]
+
+
+def _renamed(item: Told, names: Mapping[str, Named]) -> Told:
+    """A character may know someone by another name than the reader does, or not at all."""
+    if isinstance(item, Fact):
+        return replace(item, entity=names[item.entity.id], other=item.other and names.get(item.other.id))
+    if isinstance(item, Claim):
+        return replace(item, entity=names[item.entity.id], by=item.by and names.get(item.by.id))
+    return replace(item, source=item.source and names.get(item.source.id))
+
+
+def _grouped(items: Iterable[T], owner: Callable[[T], Named | None]) -> dict[str, list[T]]:
+    groups = defaultdict(list)
+    for item in items:
+        if found := owner(item):
+            groups[found.id].append(item)
+    return groups
+
+
+def _chapters(lens: Lens) -> tuple[ChapterCast, ...]:
+    present = {scene.id: scene.present for scene in scenes(lens, (stop.id for stop in lens.stops()))}
+    people = [Named(e.id, e.name) for e in lens.roster.entities.values() if e.type is EntityType.CHARACTER]
+    casts = []
+    for chapter in chapters(lens):
+        there = {named.id for key in chapter.scene_ids for named in present[key]}
+        casts.append(ChapterCast(chapter.label, tuple(named for named in people if named.id in there)))
+    return tuple(casts)
+
+
+def _scope(lens: Lens, character: Named | None) -> str:
+    where = f"up to the end of {lens.position.label}" if lens.position else "in the whole story"
+    if character:
+        return f"What {character.name} has come across {where}."
+    if lens.spoiler_safe:
+        return f"What the reader has been told {where}."
+    return f"Everything {where}, with the author's notes."

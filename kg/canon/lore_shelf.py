@@ -1,0 +1,80 @@
+"""The lorebook entries, as they were written, that an export may hold."""
+
+from collections import defaultdict
+
+from pydantic import JsonValue
+
+from kg.canon.derive.rulings import Rulings
+from kg.canon.ground import load_decisions
+from kg.canon.lens import Lens
+from kg.canon.selection import Selection
+from kg.model.bible import Entity
+from kg.model.compendium import Fields
+from kg.model.entries import EntityEntry, FactEntry
+from kg.model.lore import TEXT, TITLE, LoreRecord, LoreSettings
+
+# SillyTavern's copy of the card's book that a lorebook was made from, with every entry that it ever had.
+_COPY_OF_ENTRIES = "originalData"
+
+
+class LoreShelf:
+    def __init__(self, lens: Lens, selection: Selection) -> None:
+        decisions = load_decisions(lens.store, lens.story)
+        self._is_private = not lens.spoiler_safe and selection.character is None
+        self._rulings = Rulings(decisions)
+        self._entries = self._rulings.by_id(EntityEntry)
+        self._as_imported = Rulings(decision for decision in decisions if decision.source).by_id(EntityEntry)
+        self._shown: dict[str, list[LoreRecord]] = defaultdict(list)
+        self._facts: dict[object, list[str]] = defaultdict(list)
+        for decision in decisions:
+            if decision.source and isinstance(decision.body, FactEntry):
+                self._facts[decision.body.entity].append(decision.body.text)
+        in_view = {entity.id for entity in selection.entities}
+        open_books, closed_books = set(), set()
+        for record in self._rulings.of(LoreRecord):
+            if record.entity not in self._entries:
+                continue
+            entity = lens.roster.shown(record.entity)
+            if record.entity in selection.entries and entity in in_view:
+                self._shown[entity].append(record)
+                open_books.add(record.book)
+            else:
+                closed_books.add(record.book)
+        self._open_books = open_books - closed_books
+        self._is_all_open = selection.character is None and (self._is_private or not lens.outline.stops)
+
+    def entries_of(self, entity: Entity) -> tuple[Fields, ...]:
+        return tuple(map(self._as_edited, self._shown[entity.id]))
+
+    def said_of(self, entity: Entity) -> frozenset[str]:
+        """The names, texts and facts that came with its entries."""
+        keys = [record.entity or "" for record in self._shown[entity.id]]
+        entries = [self._as_imported[key] for key in keys if key in self._as_imported]
+        names = (name for entry in entries for name in (entry.name, *entry.aliases))
+        return frozenset((*names, *(text for key in keys for text in self._facts[key])))
+
+    def housekeeping(self) -> tuple[Fields, ...]:
+        records = self._rulings.of(LoreRecord)
+        return tuple(record.fields for record in records if not record.entity and self._is_open(record.book))
+
+    def settings(self) -> Fields:
+        """Where books differ, the first one's."""
+        settings: dict[str, JsonValue] = {}
+        for book in self._rulings.of(LoreSettings):
+            if self._is_open(book.book):
+                settings = book.fields | settings
+        if not self._is_private:
+            settings.pop(_COPY_OF_ENTRIES, None)
+        return settings
+
+    def _is_open(self, book: str) -> bool:
+        """The rest of a book may speak of any of its entries, so it goes out only with all of them."""
+        return self._is_all_open or book in self._open_books
+
+    def _as_edited(self, record: LoreRecord) -> Fields:
+        fields, entry = dict(record.fields), self._entries[record.entity or ""]
+        if (entry.synopsis or "") != str(fields.get(TEXT, "")).strip():
+            fields[TEXT] = entry.synopsis or ""
+        if entry.name != self._as_imported.get(record.entity or "", entry).name:
+            fields[TITLE] = entry.name
+        return fields

@@ -1,0 +1,35 @@
+"""The bible as one Markdown file."""
+
+from collections.abc import Iterator
+
+from kg.formats.exports.escaping import inline
+from kg.formats.exports.pages import Pages, bullets, has_more_than_a_name, joined
+from kg.model.compendium import Article, Compendium
+
+
+def write(compendium: Compendium) -> dict[str, str]:
+    return {"bible.md": joined(_blocks(compendium))}
+
+
+def _blocks(compendium: Compendium) -> Iterator[str]:
+    pages = Pages(compendium, lambda named: inline(named.name))
+    sections = {title: joined(_section(pages, articles)).rstrip() for title, articles in pages.sections()}
+    sections |= {"Continuity": pages.conflicts(), "Who is in each chapter": pages.chapters()}
+    sections = {title: text for title, text in sections.items() if text}
+    yield f"# {inline(compendium.title)}: story bible"
+    yield inline(compendium.scope)
+    yield " · ".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title in sections)
+    for title, text in sections.items():
+        yield f"## {title}"
+        yield text
+
+
+def _section(pages: Pages, articles: list[Article]) -> Iterator[str]:
+    described = [article for article in articles if has_more_than_a_name(article)]
+    named = [article.entity for article in articles if not has_more_than_a_name(article)]
+    for article in described:
+        yield f"### {inline(article.entity.name)}"
+        yield from pages.article(article)
+    if described and named:
+        yield "### Others"
+    yield bullets(f"**{inline(entity.name)}** {pages.summary(entity)}".rstrip() for entity in named)

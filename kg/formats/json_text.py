@@ -1,0 +1,35 @@
+"""JSON files to values that can be stored."""
+
+import json
+from typing import Any
+
+from kg.model.errors import BadInputError
+
+# Far deeper than any real file, and well within what the stored decisions can be read back at.
+MAX_DEPTH = 64
+
+
+def load_json(name: str, text: str) -> Any:
+    too_deep = BadInputError(f"{name}: a value is too deeply nested or too long. Simplify it.")
+    try:
+        content = json.loads(text)
+        # A lone surrogate escape is valid JSON, but is not text and cannot be stored.
+        json.dumps(content, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise BadInputError(f"{name}, {place}: not valid JSON ({error.msg}). Fix it there.") from None
+    except UnicodeEncodeError:
+        raise BadInputError(f"{name}: a \\u escape stands for half a character. Retype it.") from None
+    except (RecursionError, ValueError):
+        raise too_deep from None
+    if _depth(content) > MAX_DEPTH:
+        raise too_deep
+    return content
+
+
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while nested := [one for one in level if isinstance(one, dict | list)]:
+        depth += 1
+        level = [child for one in nested for child in (one.values() if isinstance(one, dict) else one)]
+    return depth

@@ -1,0 +1,1 @@
+"""Lorebooks, character cards and character lists. Each reader gives a `Lorebook`."""

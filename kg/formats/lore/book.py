@@ -1,0 +1,110 @@
+"""A lorebook of any format. Its entries' fields are named as in SillyTavern's World Info."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from kg.formats.lore.learned import without_block
+from kg.model.errors import BadInputError
+from kg.model.lore import DISABLED, KEYS, OUR_FIELD, SECONDARY_KEYS, TEXT, TITLE, UID
+
+Fields = dict[str, Any]
+
+# A comma inside a regular expression does not part keys.
+_KEY = re.compile(r"\s*(/(?:\\.|[^/\\])+/[a-z]*(?=\s*(?:,|$))|[^,]+)")
+_REGEX_KEY = re.compile(r"/.+/[a-z]*", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class LoreEntry:
+    title: str
+    text: str = ""
+    keys: tuple[str, ...] = ()
+    # The file's own word for what kind of thing it is: "Locations", "NPC".
+    category: str = ""
+    aliases: tuple[str, ...] = ()
+    properties: Mapping[str, str] = field(default_factory=dict)
+    # As the lorebook has it. A table's row or a card's character has none, and its title is its name.
+    fields: Fields | None = None
+
+    @property
+    def disabled(self) -> bool:
+        return bool(self.fields and self.fields.get(DISABLED))
+
+
+@dataclass(frozen=True, slots=True)
+class Lorebook:
+    entries: tuple[LoreEntry, ...]
+    settings: Fields = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+
+
+def listed_entries(name: str, book: Mapping[str, Any]) -> Iterator[tuple[str, int | str, Fields]]:
+    """(its place, for messages; the id to use if it has none; the entry)"""
+    entries = book.get("entries") or []
+    if not isinstance(entries, dict | list):
+        raise BadInputError(f'{name}: "entries" should be a list or an object. Export the lorebook again.')
+    for key, entry in entries.items() if isinstance(entries, dict) else enumerate(entries):
+        place = f"{name}, entry {key}"
+        if not isinstance(entry, dict):
+            raise BadInputError(f"{place}: it should be an object. Fix it, or take it out.")
+        yield place, int(key) if re.fullmatch(r"[0-9]{1,9}", str(key)) else key, entry
+
+
+def entry_from(place: str, uid: int | str, fields: Fields, category: str = "") -> LoreEntry:
+    text = without_block(text_in(place, fields, TEXT))
+    fields = fields | {TEXT: text, KEYS: _keys_in(place, fields, KEYS)}
+    if fields.get(UID) is None:
+        fields[UID] = uid
+    if SECONDARY_KEYS in fields:
+        fields[SECONDARY_KEYS] = _keys_in(place, fields, SECONDARY_KEYS)
+    keys = tuple(filter(None, map(tidy, fields[KEYS])))
+    title = tidy(text_in(place, fields, TITLE)) or next((key for key in keys if can_be_name(key)), "")
+    if isinstance(ours := fields.get(OUR_FIELD), dict):
+        category = str(ours.get("type", category))
+    return LoreEntry(title, text, keys, category, fields=fields)
+
+
+def renamed(fields: Fields, names: Mapping[str, str]) -> Fields:
+    """Under other names, unless those are taken."""
+    return {key if names.get(key) in fields else names.get(key, key): value for key, value in fields.items()}
+
+
+def with_switch(fields: Fields) -> Fields:
+    """With `disable` in place of `enabled`."""
+    if "enabled" not in fields:
+        return fields
+    rest = {key: value for key, value in fields.items() if key != "enabled"}
+    return rest | {DISABLED: fields["enabled"] in (False, "false") or bool(fields.get(DISABLED))}
+
+
+def settings_of(book: Mapping[str, Any]) -> Fields:
+    return {key: value for key, value in book.items() if key != "entries"}
+
+
+def text_in(place: str, fields: Mapping[str, Any], key: str) -> str:
+    value = fields.get(key)
+    if isinstance(value, dict | list):
+        raise BadInputError(f'{place}: "{key}" should be text. Put it in quotation marks.')
+    return "" if value is None else str(value)
+
+
+def can_be_name(text: str) -> bool:
+    return any(map(str.isalnum, text)) and "{{" not in text and not _REGEX_KEY.fullmatch(text)
+
+
+def tidy(text: str) -> str:
+    """On one line, with plain spaces, composed accents and nothing invisible."""
+    line = " ".join(unicodedata.normalize("NFC", text).split())
+    return "".join(filter(str.isprintable, line)).strip()
+
+
+def _keys_in(place: str, fields: Fields, key: str) -> list[str]:
+    keys = fields.get(key) or []
+    if isinstance(keys, str):
+        return [found.strip() for found in _KEY.findall(keys) if found.strip()]
+    if not isinstance(keys, list) or any(isinstance(one, dict | list) for one in keys):
+        raise BadInputError(f"{place}: its keys should be a list of words. Fix them there.")
+    return [str(one) for one in keys if one is not None]

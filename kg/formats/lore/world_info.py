@@ -1,0 +1,69 @@
+"""SillyTavern's World Info, and the book inside a character card, which says the same in other words."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from kg.formats.inputs import Input
+from kg.formats.json_text import load_json
+from kg.formats.lore.book import (
+    Fields,
+    Lorebook,
+    entry_from,
+    listed_entries,
+    renamed,
+    settings_of,
+    with_switch,
+)
+from kg.model.errors import BadInputError
+from kg.model.lore import KEYS, SECONDARY_KEYS, UID
+
+_CARD_NAMES = {"id": UID, "keys": KEYS, "secondary_keys": SECONDARY_KEYS, "insertion_order": "order"}
+_POSITIONS = {"before_char": 0, "after_char": 1}
+# The settings that a card keeps under `extensions`, in snake case.
+_EXTENSIONS = frozenset(
+    """automationId caseSensitive cooldown delay delayUntilRecursion depth displayIndex excludeRecursion group
+    groupOverride groupWeight ignoreBudget matchCharacterDepthPrompt matchCharacterDescription
+    matchCharacterPersonality matchCreatorNotes matchPersonaDescription matchScenario matchWholeWords
+    outletName position preventRecursion probability role scanDepth selectiveLogic sticky triggers
+    useGroupScoring useProbability vectorized""".split()
+)
+_STANDALONE_BOOK = "lorebook_v3"
+
+
+def matches(given: Input) -> bool:
+    content = given.json
+    return (
+        isinstance(content, dict)
+        and "format_version" not in content
+        and ("entries" in content or content.get("spec") == _STANDALONE_BOOK)
+    )
+
+
+def read(given: Input) -> Lorebook:
+    content = load_json(given.name, given.text)
+    if isinstance(content, dict) and content.get("spec") == _STANDALONE_BOOK:
+        content = content.get("data")
+    if not isinstance(content, dict) or "entries" not in content:
+        raise BadInputError(f'{given.name}: not a lorebook. It should be an object with "entries".')
+    return read_book(given.name, content)
+
+
+def read_book(name: str, book: Mapping[str, Any]) -> Lorebook:
+    entries = (entry_from(place, uid, _as_world_info(one)) for place, uid, one in listed_entries(name, book))
+    return Lorebook(tuple(entries), settings_of(book))
+
+
+def _as_world_info(entry: Fields) -> Fields:
+    if KEYS in entry:
+        return with_switch(entry)
+    fields = with_switch(renamed(entry, _CARD_NAMES))
+    if isinstance(position := fields.get("position"), str):
+        fields["position"] = _POSITIONS.get(position, position)
+    if "case_sensitive" in fields:
+        fields.setdefault("caseSensitive", fields["case_sensitive"])
+    extensions = fields.get("extensions")
+    for key, value in extensions.items() if isinstance(extensions, dict) else ():
+        if (name := re.sub(r"_([a-z])", lambda found: found[1].upper(), key)) in _EXTENSIONS:
+            fields[name] = value
+    return fields

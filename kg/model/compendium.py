@@ -1,0 +1,45 @@
+"""A view gathered for writing out. It holds only what the view may show, so no format need check."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from kg.model.bible import Belief, Claim, Conflict, Entity, Fact, Named
+
+Fields = Mapping[str, JsonValue]
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    entity: Entity
+    synopsis: str
+    # The weightiest first.
+    facts: tuple[Fact, ...]
+    claims: tuple[Claim, ...]
+    beliefs: tuple[Belief, ...]
+    # Others' facts that tie them to this entity.
+    ties: tuple[Fact, ...]
+    # The lorebook entries that it was made from, and the names and facts that those already give.
+    lore: tuple[Fields, ...]
+    in_lore: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class ChapterCast:
+    label: str
+    present: tuple[Named, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Compendium:
+    title: str
+    # Whose view it is, and how far it goes, in a sentence.
+    scope: str
+    # The most mentioned first.
+    articles: tuple[Article, ...]
+    chapters: tuple[ChapterCast, ...]
+    conflicts: tuple[Conflict, ...]
+    # The entries of lorebooks that are about no entity, and the books' own settings.
+    housekeeping: tuple[Fields, ...]
+    lore_settings: Fields

@@ -1,0 +1,37 @@
+"""A lorebook as it was written, kept beside the entities that were made from it."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from kg.model.entries import Model, Name
+
+# The fields of an entry that say what it is, rather than when and where it is inserted.
+UID, TITLE, TEXT, KEYS, SECONDARY_KEYS, DISABLED = (
+    "uid",
+    "comment",
+    "content",
+    "key",
+    "keysecondary",
+    "disable",
+)
+# The one field that an export adds to an entry.
+OUR_FIELD = "loregraph"
+
+
+class LoreRecord(Model):
+    """One entry of a lorebook."""
+
+    kind: Literal["lore_record"] = "lore_record"
+    book: Name
+    entity: Name | None = Field(default=None, description="Its entity's id. Housekeeping has none.")
+    type_guessed: bool = Field(default=False, description="Nothing in it says what kind of thing it is.")
+    fields: dict[str, JsonValue] = Field(description="Its text and settings, named as in World Info.")
+
+
+class LoreSettings(Model):
+    """What a lorebook holds besides its entries."""
+
+    kind: Literal["lore_settings"] = "lore_settings"
+    book: Name
+    fields: dict[str, JsonValue]
