@@ -56,7 +56,9 @@ def ruled_out(people: People, pronoun: Phrase) -> set[str]:
     else:
         others = _subjects_of(token.head) if token.dep in ("dobj", "dative") else []
     found = (people.at.get(other.index) for other in others)
-    return {phrase.who for phrase in found if phrase and phrase.quote == pronoun.quote and phrase.who}
+    # One stand-in may cover several strangers, and one wrong guess should not force another.
+    sure = (phrase for phrase in found if phrase and phrase.quote == pronoun.quote and phrase.is_sure)
+    return {phrase.who for phrase in sure if phrase.who}
 
 
 def _equated_with(noun: Token) -> list[Token]:
