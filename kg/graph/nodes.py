@@ -44,6 +44,12 @@ class Story(Loregraph):
     discarded = BooleanProperty()
 
 
+class Commit(Loregraph):
+    """There only while a revision is landing."""
+
+    revision = IntegerProperty(required=True)
+
+
 class Source(Loregraph):
     story_link = RelationshipTo("Story", "PART_OF")
     order = IntegerProperty(required=True)

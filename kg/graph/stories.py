@@ -27,8 +27,12 @@ def _story_uid(name: str) -> str:
 
 
 def find_story(store: Store, name: str) -> StoryKey | None:
-    rows = store.read("story/find", uid=_story_uid(name))
-    return StoryKey(**rows[0]) if rows else None
+    """Never a revision that has only half landed."""
+    uid = _story_uid(name)
+    rows = store.read("story/find", uid=uid)
+    if rows and rows[0]["committing"]:
+        rows = store.write(lambda tx: tx.run("story/await_commit", uid=uid))
+    return StoryKey(**rows[0]["story"]) if rows else None
 
 
 def require_story(store: Store, name: str) -> StoryKey:

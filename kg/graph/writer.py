@@ -73,8 +73,12 @@ def commit(
         _in_batches(tx, "write/delete", change.deleted)
         touched = {entity for row in unlinked + moved for entity in row["touched"]}
         tx.run("write/draw_edges", entities=sorted(touched.union(redrawn, entities)))
+        # In a transaction of its own, so that readers see it before any of this one.
+        store.write(lambda other: other.run("write/announce", **landing))
 
+    landing = {"uid": story.uid, "story": story.id, "revision": story.revision + 1}
     store.write(work)
+    store.write(lambda tx: tx.run("write/landed", **landing))
 
 
 def _in_batches(tx: Transaction, query: str, rows: Sequence[object]) -> list[Record]:

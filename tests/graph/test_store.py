@@ -1,6 +1,7 @@
 """The stored shape, migrations, and living beside other people's nodes."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -103,3 +104,26 @@ def test_the_browser_queries_in_the_docs_find_something(load, cypher):
     assert queries
     for query in queries:
         assert cypher(query.replace("'salt-lantern'", "$name"), name=story.name), query
+
+
+def test_readers_never_see_half_a_revision(library, load):
+    def draft(colour):
+        facts = [{"entity": f"Guest {n}", "text": f"wears {colour}"} for n in range(150)]
+        return load(entities=[{"name": f"Guest {n}"} for n in range(150)], facts=facts)
+
+    story = draft("red")
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(lambda: [draft(colour) for colour in ("blue", "red", "green")])
+        seen = set()
+        while not writing.done():
+            facts = story.view().facts()
+            seen.add((len(facts), len({fact.text for fact in facts})))
+        writing.result()
+    assert seen == {(150, 1)}
+
+
+def test_the_warning_of_a_writer_that_died_holds_nobody_up(load, cypher):
+    story = load(PROSE)
+    cypher(query_text("write/announce"), uid=f"story/{story.name}", story="any", revision=2)
+    assert story.view().entity("Ilka").name == "Ilka"
+    assert cypher("MATCH (n:Commit {story: 'any'}) RETURN n") == []

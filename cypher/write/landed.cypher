@@ -1,0 +1,5 @@
+// Withdraw the warning, unless the next writer has already renewed it.
+MATCH (commit:Loregraph {uid: 'commit/' + $uid})
+SET commit.name = commit.name
+WITH commit WHERE commit.revision = $revision
+DELETE commit
