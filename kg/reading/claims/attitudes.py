@@ -72,6 +72,9 @@ def attitude_stances(passage: Passage, attitude: Token, outer: Stance) -> list[S
 
 def _narrated(passage: Passage, verb: Token, lemma: str) -> list[Stance]:
     holder = passage.character(subject_of(verb))
+    if holder is None and lemma in ("know", "learn", "discover", "realise", "realize"):
+        # Whoever it is that knows it, it is so.
+        return [Stance()]
     if holder is None:
         return [Stance(Voice.SAID, None, Learned.RUMOUR, None, UNSURE)] if _is_rumour(verb, lemma) else []
     if lemma in _SAYING:

@@ -30,6 +30,8 @@ class _Sighting:
     who: str | None
     gender: str | None
     token: Token
+    # Whom an earlier stage took it for, however doubtfully.
+    guess: str | None = None
 
     @property
     def is_subject(self) -> bool:
@@ -48,12 +50,26 @@ def _points_to(recent: Sequence[_Sighting], who: str, gender: str, token: Token)
         return False
     if not rivals or token.index - rivals[0].token.index > _REACH:
         return False
+    if _has_the_paragraph(rivals, who, token):
+        return True
     subject = next((rival for rival in rivals if rival.is_subject), None)
     if subject is None or token.index - subject.token.index > _SUBJECT_REACH:
         return rivals[0].who == who
     if subject.who != who:
         return False
     return rivals[0].who == who or subject.token.sentence is token.sentence or _goes_on(subject.token, token)
+
+
+def _has_the_paragraph(rivals: Sequence[_Sighting], who: str, token: Token) -> bool:
+    """Whether the paragraph has named `who`, and nobody else of this gender except in passing."""
+    here = [rival for rival in rivals if rival.token.sentence.paragraph == token.sentence.paragraph]
+    others = [rival for rival in here if rival.guess != who]
+    is_named = any(
+        rival.who == who and rival.token.pos == "PROPN" and rival.token.dep != "poss" for rival in here
+    )
+    return is_named and all(
+        other.guess is None and other.token.dep == "pobj" and other.token.pos == "NOUN" for other in others
+    )
 
 
 def _goes_on(subject: Token, pronoun: Token) -> bool:
@@ -105,7 +121,9 @@ class Clarity:
             is_name = mention is not None and mention.kind is MentionKind.NAME
             who = entity.key if entity else None
             recent = talk if in_speech else narration
-            if entity and not is_name and not self._is_clear(token, entity, recent):
+            # Nobody calls themselves "he".
+            is_speaker = in_speech and scene.found.speech[scene.speech_at[token.index]].speaker == who
+            if entity and not is_name and (is_speaker or not self._is_clear(token, entity, recent)):
                 doubtful.add(token.index)
                 who = None
             elif entity and not is_name and _may_be_the_subjects(scene, token):
@@ -113,7 +131,8 @@ class Clarity:
             if is_name or not _only_describes(token):
                 gender = THIRD_PERSON.get(token.lower) or PERSON_NOUNS.get(token.lower)
                 for channel in (talk,) if in_speech else (talk, narration):
-                    channel.append(_Sighting(who, entity.gender if entity and is_name else gender, token))
+                    gender = entity.gender if entity and is_name else gender
+                    channel.append(_Sighting(who, gender, token, entity.key if entity else None))
         return doubtful
 
     def _is_clear(self, token: Token, entity: ReadEntity, recent: Sequence[_Sighting]) -> bool:

@@ -21,7 +21,7 @@ class Memory:
     # The (entity, name) pairs that mostly follow "the".
     definite: set[tuple[str, str]] = field(default_factory=set)
     ties: set[Tie] = field(default_factory=set)
-    implied: set[tuple[str, Statement]] = field(default_factory=set)
+    implied: Counter[tuple[str, Statement]] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, book: Book) -> "Memory":
@@ -45,11 +45,10 @@ class Memory:
             ties=borne_out(book),
         )
 
-    def is_new(self, who: str, statement: Statement) -> bool:
-        """A title or a possessive implies the same thing at every use, so only the first is kept."""
-        is_new = (who, statement) not in self.implied
-        self.implied.add((who, statement))
-        return is_new
+    def is_new(self, who: str, statement: Statement, *, needs: int = 1) -> bool:
+        """A title or a possessive implies the same at every use, so only the one that settles it is kept."""
+        self.implied[who, statement] += 1
+        return self.implied[who, statement] == needs
 
 
 def _definite_names(book: Book) -> set[tuple[str, str]]:

@@ -32,6 +32,7 @@ from kg.reading.claims.rules.world import world
 from kg.reading.claims.stance import held_through, own_voice, stances
 from kg.reading.claims.vagueness import drop_vague
 from kg.reading.claims.wording import with_article
+from kg.reading.claims.words import words
 from kg.reading.tokens import Sentence, Token
 
 # A longer sentence is quoted by the clause.
@@ -40,24 +41,12 @@ MAX_QUOTE_TOKENS = 60
 MAX_SENTENCE_TOKENS = 250
 
 _CLAUSE_RULES = (whereabouts, life, ruin, described, handedness, paired, lasting, events, world)
-_PHRASE_RULES = (
-    in_passing,
-    owned,
-    bodily,
-    titled,
-    called,
-    marked,
-    remains,
-    late,
-    contracted,
-    aged,
-    counted_years,
-    known_for,
-    glossed,
-    relative,
-    wedding,
-)
-_FLEETING = ("look", "seem", "feel", "mean", "want", "need", "say", "see", "think", "do")
+# These start from a mention, from a noun that has an owner, and from any noun.
+_MENTION_RULES = (in_passing, titled, called, late, contracted, aged, glossed, relative)
+_OWNED_RULES = (owned, counted_years, known_for, wedding)
+_NOUN_RULES = (bodily, marked, remains)
+_NEVER_STARTS = words(", . : `` '' DT IN CC TO RB PRP$ MD")
+_FLEETING = words("look seem feel mean want need say see think do speak talk tell ask know hear wish hope")
 _STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
 
 
@@ -96,6 +85,8 @@ def _sentence_claims(passage: Passage, sentence: Sentence) -> Iterator[Claim]:
     for token in sentence.tokens:
         if token.pos in ("VERB", "AUX") and token.dep not in ("aux", "auxpass"):
             yield from _verb_claims(passage, token)
+        elif token.tag in _NEVER_STARTS:
+            continue
         for finding in _phrase_findings(passage, token):
             yield from (_claim(passage, finding, stance, token) for stance in own_voice(passage, token))
 
@@ -104,7 +95,9 @@ def _phrase_findings(passage: Passage, token: Token) -> Iterator[Finding]:
     if token.lemma in ORIGIN_WORDS:
         yield from birth(passage, token) + dwelling(passage, token)
     if token.pos in ("NOUN", "PROPN") or passage.is_name(token):
-        yield from (finding for rule in _PHRASE_RULES for finding in rule(passage, token))
+        is_mention = token.index in passage.scene.mention_at or token.text.istitle()
+        rules = _MENTION_RULES * is_mention + _OWNED_RULES * bool(token.child("poss")) + _NOUN_RULES
+        yield from (finding for rule in rules for finding in rule(passage, token))
     elif token.tag == "PRP" and token.dep == "nsubj" and passage.speech(token) is None:
         yield from aged(passage, token)
 
@@ -218,7 +211,7 @@ def _follow(passage: Passage, claim: Claim) -> None:
 
 def _sentence_reveals(passage: Passage, sentence: Sentence) -> Iterator[Reveal]:
     for verb in sentence.tokens:
-        if pair := revealed(passage, verb):
+        if verb.pos in ("VERB", "AUX") and (pair := revealed(passage, verb)):
             is_aside = verb.dep in ("acl", "relcl")
             voices = {stance.voice for stance in (own_voice if is_aside else stances)(passage, verb)}
             if voice := next((voice for voice in Voice if voice in voices), None):

@@ -15,6 +15,7 @@ _HEDGES = words("""
     perhaps maybe probably possibly apparently seemingly supposedly presumably surely almost nearly hardly
     scarcely barely practically virtually half hopefully likely how why either basically essentially
 """)
+_GRANTING = words("fact evident obvious plain clear")
 _FANCIES = words("dream dreamt nightmare imagine pretend daydream fantasy")
 _CLAUSE_BREAKS = words(", ; : - -- — – … ...")
 
@@ -44,6 +45,8 @@ def stances(passage: Passage, verb: Token) -> list[Stance]:
     head = verb.head
     if head is verb or not passage.same_voice(head, verb):
         return own_voice(passage, verb)
+    if _is_taken_for_granted(passage, verb):
+        return own_voice(passage, verb)
     if verb.dep == "relcl":
         return _relative_stances(passage, verb)
     is_content = verb.dep == "ccomp" or (verb.dep == "acl" and head.lower == "idea")
@@ -57,6 +60,9 @@ def stances(passage: Passage, verb: Token) -> list[Stance]:
 def _is_supposed(passage: Passage, verb: Token) -> bool:
     subject = verb.child("nsubj", "nsubjpass")
     for child in verb.children:
+        # "Was nearly forty" is an age.
+        if child.lower in ("nearly", "almost", "barely") and passage.word(child, 1).endswith(("teen", "ty")):
+            continue
         if child.dep in ("mark", "advmod", "intj") and (child.lower in _CONDITIONS or child.lower in _HEDGES):
             return True
         if child.dep == "mark" and passage.word(child, -1) in ("as", "so", "case", "order"):
@@ -78,6 +84,23 @@ def _is_supposed(passage: Passage, verb: Token) -> bool:
     return (first.tag == "VBG" and not is_perceived(verb)) or (
         first.index < subject.index and first.lemma in ("be", "have", "do")
     )
+
+
+def _is_taken_for_granted(passage: Passage, verb: Token) -> bool:
+    """As in "Karn, where he made his fortune", "though he was poor" and "it was plain that he loved her"."""
+    opening = verb.subtree()[0]
+    is_past = next(iter(auxiliaries(verb)), verb).tag == "VBD"
+    is_sure = not any(
+        word.tag == "MD" or word.lower in _CONDITIONS for word in passage.run(verb) if word.index < verb.index
+    )
+    if not is_sure or not verb.child("nsubj", "nsubjpass"):
+        return False
+    if verb.dep == "relcl":
+        return is_past and opening.lower in ("where", "when") and passage.word(opening, -1) == ","
+    if verb.dep == "advcl":
+        return opening.lower in ("though", "although") and passage.word(opening, -1) != "as"
+    is_denied = any(word.lower in ("not", "n't") for word in passage.run(verb) if word.index < opening.index)
+    return opening.lower == "that" and passage.word(opening, -1) in _GRANTING and not is_denied
 
 
 def _stands_apart(passage: Passage, verb: Token) -> bool:

@@ -23,7 +23,7 @@ _COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", "pr
 _ADJUNCTS = ("prep", "agent", "advmod", "npadvmod")
 _DIRECTIONS = words("away off back out up down home abroad ago well north south east west dead")
 _VOWEL_SOUND = re.compile(r"hon|heir|hour|(?!uni|use|eu|one\b)[aeiou]")
-_MAY_GO_ON = words("like love admire trust hate fear")
+_MAY_GO_ON = words("have like love admire trust hate fear")
 _OWN = {"female": ("her", "her", "herself"), "male": ("his", "him", "himself")}
 _OWN_UNKNOWN = ("their", "them", "themselves")
 

@@ -73,7 +73,7 @@ BELONGINGS = words("""
 """)
 MOODS = words("""
     happy unhappy miserable angry furious glad sorry sad changed different new lucky dead free ready right
-    wrong able sure welcome mere marked
+    wrong nice dying able sure welcome mere marked
 """)
 USUALLY = words("always naturally usually habitually notoriously invariably generally")
 DEGREES = words("too as so more less enough how almost half that")
@@ -87,7 +87,7 @@ COLOURS = synonyms("""
     orange blond/blonde/flaxen/fair/sandy gold/golden yellow
 """)
 LOOKS = words("""
-    tall short small little tiny petite thin slim slender lean lanky skinny gaunt wiry stout plump fat
+    tall short small tiny petite thin slim slender lean lanky skinny gaunt wiry stout plump fat
     portly stocky burly muscular handsome beautiful pretty plain ugly lovely bald freckled bearded scarred
     blond blonde swarthy lame blind deaf mute good-looking clean-shaven broad-shouldered huge big
     attractive beardless brawny broad buxom chubby comely corpulent dumpy enormous gangly gigantic grizzled
@@ -98,7 +98,7 @@ LOOKS = words("""
 TRAITS = words("""
     ambitious amiable arrogant bookish brave brilliant charming clever conceited courageous cowardly cruel
     cunning devout dishonest eccentric famous fastidious generous good-humoured good-natured greedy haughty
-    honest honourable hot-tempered idle illiterate immortal impulsive indolent intelligent kind-hearted lazy
+    honest honourable hot-tempered illiterate immortal impulsive indolent intelligent kind-hearted lazy
     loyal notorious obstinate pious poor popular powerful proud reckless reserved rich ruthless selfish
     sensible shrewd shy stubborn superstitious talented talkative timid vain wealthy well-bred wicked wise
     witty pregnant unmarried accomplished affable agreeable artful cynical dutiful enigmatic mysterious
@@ -109,7 +109,7 @@ TRAITS = words("""
     bashful benevolent bigoted boastful bossy brainy brusque callous candid capable capricious careless
     charismatic charitable chivalrous clumsy cold-hearted compassionate competent conscientious conservative
     corrupt courteous crafty credulous cultured daring deceitful devious diffident diligent discreet dissolute
-    docile domineering dreamy easy-going easygoing educated efficient egotistical energetic extravagant
+    docile domineering dreamy easy-going easygoing educated efficient egotistical extravagant
     fearless feeble fickle flighty foolhardy forgetful formidable frail frugal fussy genial gifted
     good-humored good-tempered bad-tempered quick-tempered short-tempered even-tempered gossipy graceful
     gregarious gullible hard-working hardworking high-spirited honorable hospitable hypocritical idealistic
@@ -120,7 +120,7 @@ TRAITS = words("""
     quarrelsome quick-witted slow-witted rebellious reclusive reliable religious resourceful respectable
     reticent scholarly scrupulous self-centred self-centered self-important sensitive simple-minded skilful
     skillful smart snobbish soft-spoken soft-hearted tender-hearted hard-hearted spiteful spoiled spoilt stingy
-    stoic strict studious supercilious tactful tactless treacherous trustworthy truthful tyrannical unaffected
+    stoic strict supercilious tactful tactless treacherous trustworthy truthful tyrannical unaffected
     unassuming uneducated unprincipled unreliable unreserved unselfish unsociable untidy untrustworthy
     vindictive virtuous vivacious vulgar well-read well-educated wilful willful wily worldly gentleman-like
     childless homeless illegitimate insane short-sighted near-sighted nearsighted affectionate likeable

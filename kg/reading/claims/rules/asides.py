@@ -20,11 +20,11 @@ from kg.reading.claims.words import (
 from kg.reading.tokens import Token
 
 _NEARBY = 80  # tokens
-_SETTLEMENTS = words("village town city hamlet port island isle kingdom county province planet valley")
+_SETTLEMENTS = words("village town city hamlet island isle kingdom county province planet valley")
 _ENDEARMENTS = {
     f"is {word}"
     for word in words(
-        "poor little old young small big silly stupid lovely gentle awkward sensitive careless lively"
+        "poor little old young small big silly stupid lovely gentle awkward sensitive careless lively amiable"
     )
 }
 
@@ -112,8 +112,6 @@ def _nouns_beside(passage: Passage, name: Token) -> Iterator[Token]:
     before = passage.tokens[passage.first_token(name).index - 1]
     if before.index < name.index and before.lower in KIN and before.child("poss"):
         yield before
-    elif before.lower in ("named", "called") and before.dep == "acl" and passage.character(name):
-        yield before.head
     after = _noun_after(passage, name)
     for noun in dict.fromkeys([*beside, *filter(None, [after])]):
         if passage.same_voice(noun, name) and (noun is after or _are_one(passage, name, noun)):
@@ -171,6 +169,16 @@ def _are_one(passage: Passage, name: Token, noun: Token) -> bool:
         return False
     if not gap:
         return second is name
+    # "Oren, the smith, Tam and I"; "as for Mara, my friend Tam..."
+    others = (word for word in (noun.head, *noun.children) if word is not name and word.dep != "poss")
+    if any(
+        passage.is_name(word) and word.dep != "pobj" and passage.entity(word) != passage.entity(name)
+        for word in others
+    ):
+        return False
+    speech = passage.speech(name)
+    if speech and second is name and speech.addressee == passage.entity(name):
+        return False
     is_closed = rest[-1].pos == "PUNCT" or not passage.word(rest[-1], 1).isalpha()
     return is_closed and (
         passage.speech(name) is None
@@ -197,7 +205,7 @@ def called(passage: Passage, noun: Token) -> list[Finding]:
     mention = passage.mention(noun)
     if mention is None or mention.kind is not MentionKind.DESCRIPTION or passage.speech(noun):
         return []
-    # "Could not be his wife" takes nothing for granted.
+    # "Could not be the king" takes nothing for granted.
     if noun.dep in ("attr", "oprd", "appos") or passage.name(mention.entity, noun) is None:
         return []
     who = mention.entity
@@ -206,12 +214,17 @@ def called(passage: Passage, noun: Token) -> list[Finding]:
         word is not noun and word.dep == "nsubj" and passage.entity(word) == who for word in passage.run(noun)
     ):
         return []
-    if noun.lower not in ROLES or noun.child("poss", "relcl") or not _is_named_last(passage, who, noun):
+    if (
+        noun.lower not in ROLES
+        or noun.child("poss", "relcl", "prep")
+        or not _is_named_last(passage, who, noun)
+    ):
         return []
     statement = Statement(f"is {with_article(whole_word(passage, noun))}", Category.ROLE)
-    is_own_name = passage.name(who, noun) == f"the {noun.lower}"
+    # "The guard" is not known to be anything else, and once may be a misreading.
+    is_named = any(name.istitle() for name in passage.entities[who].names)
     return (
-        [Finding(who, noun, statement)] if not is_own_name and passage.memory.is_new(who, statement) else []
+        [Finding(who, noun, statement)] if is_named and passage.memory.is_new(who, statement, needs=2) else []
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.clauses import Clause
+from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, holding
 from kg.reading.claims.passage import Passage
 from kg.reading.claims.rules.ages import measure_after
@@ -133,7 +133,8 @@ def _by_adjective(passage: Passage, word: Token, clause: Clause, *, is_portrait:
     adjective = next((joined for joined in unjoined if quality(joined)), adjective)
     is_usual = bool(USUALLY & (clause.adverbs | {child.lower for child in word.children}))
     if known := quality(adjective):
-        return [] if known.category is Category.TRAIT and clause.adverbs & _FOR_NOW else [(known, None)]
+        is_passing = bool(clause.adverbs & _FOR_NOW) or (clause.time is Time.RESULT and not is_usual)
+        return [] if known.category is Category.TRAIT and is_passing else [(known, None)]
     is_trait = (is_usual and word.tag == "JJ" and word.lower not in MOODS) or (
         is_portrait and adjective in MANNERS
     )

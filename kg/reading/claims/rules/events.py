@@ -33,10 +33,20 @@ _SUFFERED = _TO_A_PERSON - words(
     shipwreck maroon christen baptise adopt apprentice conscript discharge
 """)
 _ALONE = words("elope resign abdicate enlist graduate emigrate surrender")
+# These matter when they are recalled, and done to someone who is known.
 _RECALLED = words("""
-    teach train fight defend protect help guard serve raise nurse meet visit befriend court flirt quarrel
-    refuse reject accept desert cheat trick threaten warn curse create give lend sell hide lead summon free
-    release evict dismiss appoint choose join win lose beat inherit discover attend
+    teach train fight defend protect guard serve raise nurse befriend court flirt quarrel refuse reject
+    desert cheat trick threaten warn curse create lend summon free evict dismiss appoint choose join beat
+    employ support sponsor insult offend hunt promise
+""")
+# These matter when one character tells them of another.
+_NEWS = words("""
+    owe bribe win inherit burn forge swear vow confess deny escape flee rule command conquer ruin gamble earn
+    study publish paint design plot conspire banish create
+""")
+# These do when they are done to a named thing or to wealth.
+_NEWS_IF_VALUABLE = words("""
+    leave move settle travel sail lead write break give go pay lose discover hide waste seal bind open
 """)
 _FEELINGS = words("""
     pain fear guilt doubt grief remorse jealousy thought memory feeling desire sight word look remark pang
@@ -55,10 +65,11 @@ _LONG_AGO = re.compile(
     r"|in (his|her|my) (\w+ )?(youth|childhood|boyhood|girlhood|infancy|day|twenties|teens)|early in life"
     r"|(during|before|after|in) the war|(for|spent) (\w+ ){1,2}years|when (he|she|i) was (a |young|little|small))\b"
 )
+_WEALTH = words("estate fortune money property land house farm ship business dollar novel soul")
+_MAX_TIME_TOKENS = 9
 _VAGUE = words("place thing matter way time moment minute point question subject rest room door care")
 _SET_PHRASES = {
     "steal": words("glance look kiss glimpse peek breath heart moment"),
-    "buy": words("time"),
 }
 _DEEDS = {
     "swear": words("oath vow allegiance fealty loyalty revenge"),
@@ -112,7 +123,15 @@ def backstory(passage: Passage, clause: Clause) -> list[Finding]:
     found = [replace(finding, visible=False) for finding in happening(passage, clause)]
     if _is_news(passage, clause) or (_is_long_ago(clause) and _stands_alone(clause)):
         return found
-    return [finding for finding in found if finding.other and clause.lemma in _RECALLED]
+    is_gift = (
+        clause.lemma in ("give", "leave", "pay")
+        and (noun := clause.object) is not None
+        and (_is_valuable(passage, noun) or noun.child("nummod") is not None)
+    )
+    is_paid = clause.lemma == "pay" and passage.character(clause.object) is not None
+    return [
+        finding for finding in found if finding.other and (is_gift or is_paid or clause.lemma in _RECALLED)
+    ]
 
 
 def _is_long_ago(clause: Clause) -> bool:
@@ -121,7 +140,8 @@ def _is_long_ago(clause: Clause) -> bool:
         for child in clause.verb.children
         if child.dep in ("prep", "advmod", "npadvmod", "advcl", "dobj")
     )
-    return any(_LONG_AGO.search(" ".join(word.lower for word in child.subtree())) for child in own)
+    phrases = (tokens for child in own if len(tokens := child.subtree()) <= _MAX_TIME_TOKENS)
+    return any(_LONG_AGO.search(" ".join(word.lower for word in phrase)) for phrase in phrases)
 
 
 def _stands_alone(clause: Clause) -> bool:
@@ -130,15 +150,23 @@ def _stands_alone(clause: Clause) -> bool:
 
 
 def _is_news(passage: Passage, clause: Clause) -> bool:
-    """Whether a speaker tells what someone else has done."""
-    if passage.speech(clause.verb) is None or not passage.is_name(clause.subject) or clause.lemma in _NO_NEWS:
+    """Whether a speaker tells of something weighty that someone has done."""
+    if passage.speech(clause.verb) is None or clause.adverbs & {"here", "there"}:
         return False
-    if clause.adverbs & {"here", "there"} or clause.passive and not clause.noun_after("by", "in", "at", "to"):
-        return False
-    nouns = [clause.object, *(noun for _, noun in clause.phrases)]
-    return any(
-        noun and noun.lemma not in _VAGUE and (noun.pos == "NOUN" or passage.entity(noun)) for noun in nouns
-    )
+    nouns = [noun for noun in (clause.object, *(noun for _, noun in clause.phrases)) if noun]
+    if clause.lemma in _RECALLED:
+        return any(noun.lemma in KIN or noun.lemma in ROLES for noun in nouns)
+    if clause.lemma in _NEWS:
+        return any(
+            noun.lemma not in _VAGUE and (noun.pos == "NOUN" or passage.entity(noun)) for noun in nouns
+        )
+    things = (noun for noun in nouns if not passage.character(noun))
+    return clause.lemma in _NEWS_IF_VALUABLE and any(_is_valuable(passage, noun) for noun in things)
+
+
+def _is_valuable(passage: Passage, noun: Token) -> bool:
+    is_named = passage.is_name(noun) and (noun.text.istitle() or passage.entity(noun, EntityType.ITEM))
+    return bool(is_named) or noun.lemma in _WEALTH
 
 
 def _matters(passage: Passage, clause: Clause) -> bool:
@@ -157,6 +185,8 @@ def _matters(passage: Passage, clause: Clause) -> bool:
         return True
     if lemma == "kiss" and (clause.phrases or clause.verb.dep == "conj"):
         return False
+    if lemma == "abandon" and clause.phrases:
+        return False
     if lemma == "accuse" and not clause.noun_after("of"):
         return False
     if lemma in _TO_A_PERSON:
@@ -165,6 +195,8 @@ def _matters(passage: Passage, clause: Clause) -> bool:
             return lemma in ("kill", "shoot", "stab", "poison")
         if (other or noun.lemma in KIN or noun.lemma in ROLES | PEOPLE) and not clause.verb.child("dative"):
             return True
+    if lemma in ("buy", "sell", "purchase") and not _is_valuable(passage, noun):
+        return False
     return lemma in _TO_ANYTHING and noun.pos != "PRON" and noun.lemma not in _SET_PHRASES.get(lemma, ())
 
 

@@ -78,6 +78,8 @@ def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
 def _kind_had(noun: Token) -> Category | None:
     if noun.lemma in _BELONGINGS:
         return Category.POSSESSION
+    if noun.lower == "family" and noun.child("amod"):
+        return Category.KINSHIP
     if noun.lemma in KIN and (noun.lemma not in ("mother", "father") or noun.child("amod")):
         return Category.KINSHIP
     is_for = any(child.lower == "for" for child in noun.children)

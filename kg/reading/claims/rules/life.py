@@ -14,6 +14,7 @@ from kg.reading.tokens import Token
 
 _DYING = words("die perish")
 _FALLING = words("fall plunge leap jump")
+_DYING_SO_TO_SPEAK = re.compile(r"to |a thousand|a little (?!after|before|later|past|while)")
 _WATERS = words("sea river lake pond water well flood storm")
 _KILLING = words("kill murder slay assassinate execute behead slaughter")
 _WOUNDING = words("stab shoot beat strike burn stone club crush trample strangle choke hack")
@@ -32,7 +33,7 @@ _CAUSES = words("fever plague poison fall fire blast blow arrow bullet wound col
 _RETURNING = words("come return rise bring raise")
 _BACK_TO_LIFE = ("back to life", "from the dead", "from the grave")
 FIGURES = words("""
-    shame embarrassment laughter laughing boredom curiosity envy inside little kindness look glance thousand
+    shame embarrassment laughter laughing boredom curiosity envy inside kindness look glance thousand
     happy mortification
 """)
 _WORDING = {
@@ -58,6 +59,9 @@ def life(passage: Passage, clause: Clause) -> list[Finding]:
     if passage.entities[clause.who].type is not EntityType.CHARACTER:
         return []
     value = _state(passage, clause)
+    # A death is too grave to rest on a pronoun that another could claim.
+    if value and not clause.relative and not passage.is_unrivalled(clause.subject):
+        return []
     if value is None or (value == "dead" and not clause.negated and _is_talking(passage, clause.subject)):
         return []
     return [
@@ -104,7 +108,7 @@ def _state(passage: Passage, clause: Clause) -> str | None:
             else None
         )
     if clause.lemma in _DYING:
-        return None if following.startswith(("to ", "a little", "a thousand")) else "dead"
+        return None if _DYING_SO_TO_SPEAK.match(following) else "dead"
     if clause.lemma == "drown":
         noun = clause.noun_after("in")
         return "dead" if noun is None or noun.lemma in _WATERS else None

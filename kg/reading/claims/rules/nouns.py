@@ -26,6 +26,7 @@ _PASSING_NOUNS = words("""
 """)
 _SOULS = words("soul spirit sort type bastard devil mixture")
 _WHAT_IS_WORN = re.compile(r",? in (a|an|the) .*\b(dress|gown|coat|suit|frock|hat|cloak)\b.*")
+_PORTRAYED = words("face features countenance complexion figure eyes hair nose chin mouth voice beard")
 _PLACE_KINDS = PLACE_NOUNS | words("home seat capital apartment residence place building spot settlement")
 
 
@@ -46,15 +47,27 @@ def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
         return []
     said: list[Said] = [(statement, None) for statement in details(passage, noun, who)] if is_person else []
     text = phrase(passage, noun, who, without=("conj", "cc", "appos"))
+    # "A man named Oren" says nothing of Oren, and "a man of more..." breaks off.
+    if text and (text.split()[-1] in DEGREES or _names(passage, noun, who)):
+        text = None
     if text and word in PEOPLE:
         text = _WHAT_IS_WORN.sub("", text)
     if text and text.lower() == word:
         text = None if word in ("head", "master", "mistress") else with_article(word)
     is_bare = word in PERSON_NOUNS and word not in ROLES and len((text or "").split()) < 3
-    if text is None or is_bare or DEGREES.intersection(text.split()[:3]):
+    if (
+        text is None
+        or is_bare
+        or (DEGREES - {"half"} if word in ROLES else DEGREES).intersection(text.split()[:3])
+    ):
         return said
     other = passage.entity(owner_of(noun))
     return [(Statement(f"is {text}", _category(kind, word)), other if other != who else None), *said]
+
+
+def _names(passage: Passage, noun: Token, who: str) -> bool:
+    clauses = (child for child in noun.children if child.lower in ("named", "called"))
+    return any(passage.entity(word) == who for clause in clauses for word in clause.subtree())
 
 
 def _fits(kind: EntityType, noun: Token, word: str) -> bool:
@@ -140,4 +153,19 @@ def details(passage: Passage, noun: Token, who: str) -> Iterator[Statement]:
             yield age
         elif child.lower == "with" and (first := child.child("pobj")):
             for part in conjuncts(first):
-                yield from feature(passage, part_in(part), who)
+                yield from feature(passage, part_in(part), who) or _as_written(passage, noun, part, who)
+
+
+def _as_written(passage: Passage, person: Token, part: Token, who: str) -> list[Statement]:
+    """In "a tall woman, with strongly marked features" any adjective is part of the portrait."""
+    is_portrait = (
+        (person.lower in PEOPLE or person.child("attr"))
+        and part.lower in _PORTRAYED
+        and part.child("amod")
+        and not part.child("poss")
+    )
+    text = phrase(passage, part, who, without=("conj", "cc", "relcl", "acl", "prep")) if is_portrait else None
+    if text is None or text.startswith(("the ", "no ")):
+        return []
+    is_bare = part.tag == "NN" and part.lower != "hair" and not part.child("det")
+    return [Statement(f"has {with_article(text) if is_bare else text}", Category.LOOKS)]

@@ -34,6 +34,8 @@ def origin(passage: Passage, clause: Clause) -> list[Finding]:
     )
     if not is_born and not is_reared:
         return holding(passage, clause, Category.ORIGIN) if _hails_from(passage, clause) else []
+    if clause.noun_after("upon", "before"):
+        return []
     told = happening(passage, clause, Category.ORIGIN)
     return [replace(found, visible=False) for found in told if not found.statement.text.endswith(" up")]
 

@@ -35,11 +35,11 @@ _DOUBTING = words("doubt question lose forget regain overcome test suspect want 
 _TRAIT_NOUNS = dict(
     pair.split(":")
     for pair in """
-    stubbornness:stubborn obstinacy:obstinate arrogance:arrogant shyness:shy timidity:timid vanity:vain
-    generosity:generous cruelty:cruel honesty:honest bravery:brave beauty:beautiful wealth:wealthy
+    stubbornness:stubborn obstinacy:obstinate arrogance:arrogant shyness:shy timidity:timid
+    generosity:generous cruelty:cruel honesty:honest bravery:brave beauty:beautiful
     sagacity:shrewd shrewdness:shrewd cleverness:clever indolence:indolent
-    laziness:lazy selfishness:selfish imprudence:imprudent extravagance:extravagant profligacy:profligate
-    liveliness:lively vivacity:vivacious modesty:modest piety:pious cunning:cunning greed:greedy
+    laziness:lazy selfishness:selfish extravagance:extravagant profligacy:profligate
+    liveliness:lively vivacity:vivacious modesty:modest piety:pious greed:greedy
     avarice:avaricious deafness:deaf lameness:lame baldness:bald ugliness:ugly eloquence:eloquent
     haughtiness:haughty conceit:conceited diffidence:diffident eccentricity:eccentric frugality:frugal
     ruthlessness:ruthless recklessness:reckless cowardice:cowardly
@@ -58,7 +58,11 @@ def owned(passage: Passage, noun: Token) -> list[Finding]:
     # A misread "her daughter" gives a girl a child, so only siblings rest on a pronoun.
     if statement.category is Category.KINSHIP and not (passage.is_name(owner) or noun.lemma in _SIBLINGS):
         return []
-    if not passage.memory.is_new(who, statement):
+    # Anyone may ride a horse or hold a knife once.
+    is_slight = (
+        statement.attribute == Attribute.OWNS and not passage.is_name(owner) and not noun.text.istitle()
+    )
+    if not passage.memory.is_new(who, statement, needs=1 + is_slight):
         return []
     return [Finding(who, owner, statement, passage.entity(noun, EntityType.ITEM))]
 
@@ -75,6 +79,7 @@ def _belonging(passage: Passage, noun: Token) -> Statement | None:
     ):
         return None
     kind = [child.lower for child in noun.children if child.dep == "compound" and child.text.islower()]
+    kind = [] if any(passage.word(noun, -back) == "-" for back in (1, 2)) else kind
     thing = " ".join([*kind, whole_word(passage, noun)])
     if noun.tag != "NNS":
         thing = with_article(thing)
