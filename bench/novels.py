@@ -2,15 +2,19 @@
 
 import argparse
 import json
+import tempfile
 import time
 from pathlib import Path
 
+from kg.canon.derive.bible import derive
+from kg.canon.drafts import Draft, next_draft
+from kg.canon.ground import Ground
 from kg.formats.manuscripts import read_manuscript
+from kg.model.likeness import Dossier
 from kg.model.manuscript import Manuscript
+from kg.model.progress import SILENT
 from kg.model.reading import Reading, SceneInput
 from kg.reading.pipeline import read
-
-CANDIDATE_SCORE = 0.75
 
 
 def scenes_of(manuscript: Manuscript) -> list[SceneInput]:
@@ -45,12 +49,23 @@ def story_file(manuscript: Manuscript, reading: Reading) -> dict[str, object]:
             for scene, found in zip(scenes_of(manuscript), reading.scenes, strict=True)
             for speech in found.speech
         ],
-        "candidates": [
-            {"a": likeness.a, "b": likeness.b, "score": likeness.score}
-            for likeness in reading.likenesses
-            if likeness.score >= CANDIDATE_SCORE
-        ],
     }
+
+
+def candidates(manuscript: Manuscript, reading: Reading, parses: Path | None) -> list[dict[str, object]]:
+    """The pairs that an import leaves for review, under the reader's keys."""
+    ground = Ground({"book": next_draft("book", manuscript.chapters, Draft(), [])})
+    with tempfile.TemporaryDirectory() as folder:
+        if parses:
+            Path(folder, "parses").symlink_to(parses.resolve())
+        pairs = derive(ground, Path(folder), SILENT).open_matches
+    keys = {(entity.type, frozenset(entity.names)): key for key, entity in reading.entities.items()}
+    by_name = {(kind, name): key for (kind, names), key in reversed(keys.items()) for name in names}
+
+    def key_of(side: Dossier) -> str:
+        return keys.get((side.type, frozenset(side.names))) or by_name[side.type, side.names[0]]
+
+    return [{"a": key_of(one), "b": key_of(other)} for one, other in pairs]
 
 
 def main() -> None:
@@ -59,6 +74,7 @@ def main() -> None:
     parser.add_argument("exports", type=Path, help="where to write NAME.json")
     parser.add_argument("--cache", type=Path, help="a folder to keep parses in")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="read only these")
+    parser.add_argument("--scan", action="store_true", help="also derive the bible, for its merge candidates")
     args = parser.parse_args()
     args.exports.mkdir(parents=True, exist_ok=True)
     for path in sorted(args.novels.glob("*/text.*")):
@@ -69,7 +85,10 @@ def main() -> None:
         began = time.process_time()
         reading = read(scenes_of(manuscript), cache_folder=args.cache)
         print(f"{name:32} {time.process_time() - began:5.1f} s of CPU", flush=True)
-        (args.exports / f"{name}.json").write_text(json.dumps(story_file(manuscript, reading)))
+        story = story_file(manuscript, reading)
+        if args.scan:
+            story["candidates"] = candidates(manuscript, reading, args.cache)
+        (args.exports / f"{name}.json").write_text(json.dumps(story))
 
 
 if __name__ == "__main__":

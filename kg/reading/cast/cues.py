@@ -33,7 +33,7 @@ _OF_A_LAND = frozenset(
 _DONE_TO_A_LAND = frozenset("invade conquer annex besiege colonise colonize govern rule blockade".split())
 _DONE_BY_A_LAND = frozenset("annex secede export import border".split())
 _ON_AN_ISLAND = frozenset(
-    "live bear grow stay settle nobody anybody everybody anyone everyone one man woman child life year".split()
+    "live bear grow stay settle nobody anybody everybody anyone everyone man woman child life year".split()
 )
 _OF_AN_INN = frozenset(
     "landlord landlady innkeeper taproom bar parlour parlor yard cellar kitchen door window porch".split()
