@@ -57,7 +57,14 @@ def test_the_dead_and_the_remembered_are_not_present(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Peter stopped dead.", "Peter was dying.", "Peter was buried in a book.", "Peter nearly died."]
+    "text",
+    [
+        "Peter stopped dead.",
+        "Peter was dying.",
+        "Peter was buried in a book.",
+        "Peter nearly died.",
+        '"It is so cold," mourned Peter.\n\n',
+    ],
 )
 def test_the_living_still_hear(text):
     assert Story(f'{ALL_THERE}{text} "The key is lost," said Clara.').hearers("key") == ["Peter", "Simon"]

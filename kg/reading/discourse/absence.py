@@ -37,7 +37,9 @@ def is_shown_dead(phrase: Phrase) -> bool:
     )
     done = buried or governor.lemma in _DONE_TO_THE_DEAD or governor.lemma in KILLS
     found_dead = governor.lemma == "find" and any(child.lower == "dead" for child in governor.children)
-    return token.dep in ("dobj", "nsubjpass") and governor.tag != "VBG" and (done or found_dead)
+    # Its role, since the parser takes the speaker in "…, mourned Ann" for an object.
+    undergoes = phrase.role is Role.OBJECT or token.dep == "nsubjpass"
+    return undergoes and governor.tag != "VBG" and (done or found_dead)
 
 
 def _is_lifeless(noun: Token) -> bool:
