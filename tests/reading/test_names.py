@@ -306,3 +306,15 @@ def test_a_bare_title_is_not_the_name_of_one_who_seldom_bears_it():
         "Emperor Zhevik rode out. Emperor Zhevik smiled. " + '"On," said the Emperor. ' * 3,
     )
     assert all("Emperor" not in names for names in characters(book))
+
+
+@pytest.mark.parametrize(
+    ("last", "names"),
+    [
+        ('"Good night," said Mr. Pell.', [{"Mr. Pell"}, {"the late Mr. Pell"}]),
+        ("The house stood empty.", [{"Mr. Pell"}]),
+    ],
+)
+def test_the_late_is_someone_else_only_if_his_namesake_lives_on(last, names):
+    book = cast('"Come in," said Mr. Pell.', "The mill was built by the late Mr. Pell.", last)
+    assert characters(book) == set(map(frozenset, names))

@@ -5,10 +5,10 @@ import uuid
 from functools import cache
 from pathlib import Path
 
+import kg.model
 import kg.reading
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Timeline
-from kg.model import reading as reading_values
 from kg.model.decisions import EntityEdit, Speaker, Viewpoint
 from kg.model.entries import EntityEntry, EntityRef, Who
 from kg.model.ids import content_id
@@ -22,7 +22,9 @@ def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Pro
     if not timeline.scenes:
         return Reading({}, [])
     numbers = {chapter.id: number for number, chapter in enumerate(timeline.chapters)}
-    scenes = [SceneInput(s.text, numbers[s.chapter.id], s.chapter.title) for s in timeline.scenes]
+    scenes = [
+        SceneInput(s.text, numbers[s.chapter.id], s.chapter.title, s.written.voices) for s in timeline.scenes
+    ]
     hints = _hints(timeline, rulings)
     path = folder / f"{content_id('reading', scenes, hints, _reader_version())}.pickle"
     try:
@@ -46,7 +48,7 @@ def _save(reading: Reading, path: Path) -> None:
 @cache
 def _reader_version() -> list[tuple[str, int]]:
     """Changes whenever the reader is upgraded or edited."""
-    files = [*Path(kg.reading.__file__).parent.rglob("*.*"), Path(reading_values.__file__)]
+    files = [file for package in (kg.reading, kg.model) for file in Path(package.__path__[0]).rglob("*.*")]
     return sorted((file.name, file.stat().st_mtime_ns) for file in files if file.suffix != ".pyc")
 
 
@@ -68,9 +70,19 @@ def _hints(timeline: Timeline, rulings: Rulings) -> Hints:
                 kind, tuple(n for n in names if n not in edit.remove_aliases) or (main,)
             )
     viewpoints = [(timeline.find(r.scene), name(r.character)) for r in rulings.of(Viewpoint)]
+    chosen = {s.index: s.written.voices.viewpoint for s in timeline.scenes if s.written.voices.viewpoint}
+    chosen |= {spot.scene.index: who for spot, who in viewpoints if spot}
     speakers = [(timeline.find(r.line), name(r.character)) for r in rulings.of(Speaker)]
     return Hints(
-        (*known, *added.values()),
-        tuple((spot.scene.index, who) for spot, who in viewpoints if spot),
+        (*known, *added.values(), *_named_by_files(timeline, [*known, *added.values()])),
+        tuple(chosen.items()),
         tuple((spot.scene.index, (spot.start + spot.end) // 2, who) for spot, who in speakers if spot),
     )
+
+
+def _named_by_files(timeline: Timeline, known: list[KnownEntity]) -> list[KnownEntity]:
+    """Speakers and viewpoints are characters, though the prose may never name them."""
+    characters = (entry for entry in known if entry.type is EntityType.CHARACTER)
+    entered = {name.casefold() for entry in characters for name in entry.names}
+    names = {name.casefold(): name for scene in timeline.scenes for name in scene.written.voices.names}
+    return [KnownEntity(EntityType.CHARACTER, (name,)) for key, name in names.items() if key not in entered]
