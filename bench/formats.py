@@ -2,7 +2,7 @@
 
 usage: python bench/formats.py FORMATS [--books FOLDER ...]
 
-FORMATS holds expected.json and the gutenberg/ and markdown/ samples that it describes. Each
+FORMATS holds expected.json and the manuscript samples that it describes. Each
 --books folder holds one folder a book, with text.txt or text.md, and chapter_count in meta.json.
 """
 
@@ -14,11 +14,22 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from kg.canon.incoming import load_paths
 from kg.formats.decoding import decode, read_file
 from kg.formats.manuscripts import read_manuscript
 from kg.formats.plain_text import read_plain_text
+from kg.formats.structure.chapters import OPENING_TITLE
 
 SAMPLE_FOLDERS = ("gutenberg/", "markdown/")
+PROJECT_FOLDERS = (
+    "docx/",
+    "epub/",
+    "fountain/",
+    "novelwriter/",
+    "obsidian/",
+    "scrivener/",
+    "sillytavern-chat/",
+)
 MIN_WORDS_KEPT = 0.9
 
 
@@ -44,6 +55,45 @@ def check_sample(path: Path, expected: dict[str, Any]) -> tuple[bool, str]:
     return not wrong, "; ".join(wrong) or f"{len(chapters)} chapters"
 
 
+def read_project(path: Path, expected: dict[str, Any]) -> dict[str, Any]:
+    """The sample as expected.json describes it, where text above the first heading is no chapter."""
+    incoming = load_paths([path])
+    chapters = [chapter for _, chapter in incoming.chapters if chapter.title != OPENING_TITLE]
+    scenes = [scene for chapter in chapters for scene in chapter.scenes]
+    parts = [len(list(group)) for part, group in groupby(chapter.parts for chapter in chapters) if part]
+    # An EPUB's contents may list a chapter's number apart from its name.
+    titles = [c.title.split(": ", 1)[-1] if path.suffix == ".epub" else c.title for c in chapters]
+    found: dict[str, Any] = {
+        "chapters": len(chapters),
+        "scenes": sum(scene.title is not None for scene in scenes),
+        "parts": len(parts),
+        "chapters_per_part": parts,
+        "titles": titles,
+        "messages": len(chapters),
+        "speakers": list(dict.fromkeys(scene.voices.author for scene in scenes)),
+        "paragraphs_accepted": [text for scene in scenes for text in scene.text.split("\n\n")],
+    }
+    if "notes" in expected:
+        entities = {entity.name: entity for _, file in incoming.files for entity in file.entities}
+        titles = sorted(entities)
+        found["notes"] = len(entities)
+        found["aliases"] = {
+            file: [a for a in aliases if a in (Path(file).stem, *entities[Path(file).stem].aliases)]
+            for file, aliases in expected["aliases"].items()
+        }
+    return found | {"first_title": titles[:1], "last_title": titles[-1:]}
+
+
+def check_project(path: Path, expected: dict[str, Any]) -> tuple[bool, str]:
+    def plain(value: object) -> str:
+        """The reference for tracked changes adds a space where it joins paragraphs, and Word does not."""
+        return json.dumps(value).strip("[]").replace(" ", "")
+
+    found = {key: value for key, value in read_project(path, expected).items() if key in expected}
+    wrong = [f"{key} {value}" for key, value in found.items() if plain(expected[key]) != plain(value)]
+    return not wrong, "; ".join(wrong) or ", ".join(found)
+
+
 def check_book(folder: Path) -> tuple[bool, str]:
     meta = json.loads((folder / "meta.json").read_text(encoding="utf-8"))
     path = next(folder.glob("text.*"))
@@ -67,13 +117,15 @@ def main() -> int:
     args = parser.parse_args()
     samples = json.loads((args.formats / "expected.json").read_text(encoding="utf-8"))
     results = {
-        name: check_sample(args.formats / name, expected)
+        name: (check_sample if name.startswith(SAMPLE_FOLDERS) else check_project)(
+            args.formats / name, expected
+        )
         for name, expected in samples.items()
-        if name.startswith(SAMPLE_FOLDERS)
+        if name.startswith(SAMPLE_FOLDERS + PROJECT_FOLDERS)
     }
     results |= {book.name: check_book(book) for shelf in args.books for book in sorted(shelf.iterdir())}
     for name, (right, report) in results.items():
-        print(f"{'ok' if right else 'WRONG':6}{name:38}{report}")
+        print(f"{'ok' if right else 'WRONG':6}{name:42}{report}")
     return 0 if all(right for right, _ in results.values()) else 1
 
 

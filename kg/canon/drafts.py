@@ -10,7 +10,7 @@ from functools import cached_property
 
 from kg.model.errors import BadInputError
 from kg.model.ids import IdSeries, content_id
-from kg.model.manuscript import ChapterText, SceneText
+from kg.model.manuscript import ChapterText, SceneText, Voices
 from kg.model.moments import STRIDE
 from kg.model.text import words
 
@@ -45,6 +45,8 @@ class Draft:
     def unpack(cls, packed: str) -> "Draft":
         chapters = json.loads(zlib.decompress(base64.b64decode(packed)))
         for chapter in chapters:
+            for scene in chapter["scenes"]:
+                scene["voices"] = Voices.from_json(scene.get("voices", {}))
             scenes = [{**scene, "lines": tuple(scene["lines"])} for scene in chapter["scenes"]]
             chapter.update(parts=tuple(chapter["parts"]), scenes=tuple(SceneText(**s) for s in scenes))
         return cls(tuple(ChapterText(**chapter) for chapter in chapters))

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from kg.formats.folders import entries_of
+from kg.formats.trees import entries_of
 from kg.model.errors import BadInputError
 
 POLL_SECONDS = 0.5

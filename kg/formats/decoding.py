@@ -17,21 +17,19 @@ MAX_CONTROL_SHARE = 0.02
 MAX_WESTERN_HIGH_BYTE_SHARE = 0.3
 SNIFFED_BYTES = 4096
 
-SAVE_AS_TEXT = "Save or export it as plain text (.txt, UTF-8) or Markdown (.md), and import that."
+ZIP_SIGNATURE = b"PK\x03\x04"
+OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+SAVE_AS_TEXT = "Save or export it as Word (.docx), plain text (.txt) or Markdown (.md), and import that."
 OTHER_FORMATS = {
     ".pdf": "a PDF",
-    ".doc": "a Word document",
-    ".docx": "a Word document",
+    ".doc": "a Word document in the old format",
     ".odt": "an OpenDocument file",
     ".rtf": "a rich text (RTF) file",
     ".pages": "a Pages document",
-    ".epub": "an EPUB book",
     ".mobi": "a Kindle book",
     ".azw": "a Kindle book",
     ".azw3": "a Kindle book",
     ".kfx": "a Kindle book",
-    ".scriv": "a Scrivener project",
-    ".scrivx": "a Scrivener project",
     ".gdoc": "a link to a Google document",
     ".html": "a web page",
     ".htm": "a web page",
@@ -39,8 +37,8 @@ OTHER_FORMATS = {
 _SIGNATURES = {
     b"%PDF-": "a PDF",
     b"{\\rtf": "a rich text (RTF) file",
-    b"\xd0\xcf\x11\xe0": "a Word or other Office document",
-    b"PK\x03\x04": "a zipped file, such as a Word document or an EPUB book",
+    OFFICE_SIGNATURE: "a Word or other Office document in the old format",
+    ZIP_SIGNATURE: "a zipped file",
 }
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _BYTE_ORDER_MARKS = (
@@ -73,7 +71,8 @@ def read_file(path: Path) -> bytes:
 def decode(name: str, data: bytes) -> str:
     """The text of a file: NFC, with "\\n" line ends and no byte order mark or control characters."""
     _check_size(name, data)
-    refuse_other_format(name, data)
+    if data.startswith(tuple(_SIGNATURES)):
+        refuse_other_format(name, data)
     text = _LINE_END.sub("\n", _in_its_encoding(name, data)).rstrip("\x00\x1a")
     text = _TERMINAL_COLOUR.sub("", text)
     _refuse_binary(name, text)
@@ -81,6 +80,11 @@ def decode(name: str, data: bytes) -> str:
     if not text.strip():
         raise BadInputError(f"{name}: the file is empty. Check that it was saved, or choose another.")
     return unicodedata.normalize("NFC", text)
+
+
+def is_blank(data: bytes) -> bool:
+    """Whether it is only white space and byte order marks, in UTF-8 or UTF-16."""
+    return not data.strip(b" \t\r\n\x00\xef\xbb\xbf\xfe\xff")
 
 
 def refuse_other_format(name: str, data: bytes = b"") -> None:

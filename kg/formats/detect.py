@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kg.formats import folders, prose
+from kg.formats import chat, docx, epub, folders, fountain, novelwriter, obsidian, prose, scrivener
 from kg.formats.inputs import Input, Parsed
+from kg.formats.lore import cards, delimited, novelai, workbook, world_info
+from kg.formats.lore.entities import as_entries
 from kg.formats.story_file import is_story_file, read_story_file
 from kg.model.errors import BadInputError
 from kg.model.text import listed
@@ -30,7 +32,19 @@ def _read_story_file(given: Input) -> Parsed:
 
 # The first that matches is taken, so the particular stand before the general.
 FORMATS = (
-    Format("folder", lambda given: given.is_folder, folders.read_folder, takes_folders=True),
+    Format("docx", docx.is_docx, docx.read_docx),
+    Format("epub", epub.is_epub, epub.read_epub, takes_folders=True),
+    Format("scrivener", scrivener.is_scrivener, scrivener.read_scrivener, takes_folders=True),
+    Format("novelwriter", novelwriter.is_novelwriter, novelwriter.read_novelwriter, takes_folders=True),
+    Format("obsidian", obsidian.is_vault, obsidian.read_vault, takes_folders=True),
+    Format("chat", chat.is_chat, chat.read_chat),
+    Format("fountain", fountain.is_fountain, fountain.read_fountain),
+    Format("novelai", novelai.matches, as_entries(novelai.read)),
+    Format("card", cards.matches, as_entries(cards.read)),
+    Format("lorebook", world_info.matches, as_entries(world_info.read)),
+    Format("xlsx", workbook.matches, as_entries(workbook.read)),
+    Format("folder", folders.is_folder, folders.read_folder, takes_folders=True),
+    Format("csv", delimited.matches, as_entries(delimited.read)),
     Format("json", _is_story_file, _read_story_file),
     Format("markdown", prose.is_markdown, prose.read_as_markdown),
     Format("text", lambda _: True, prose.read_as_text),

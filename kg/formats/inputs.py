@@ -8,8 +8,9 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from kg.formats.blocks import Document
-from kg.formats.decoding import decode, read_file
+from kg.formats.decoding import ZIP_SIGNATURE, decode, read_file
 from kg.formats.story_file import StoryFile
+from kg.formats.trees import Tree, open_folder, open_zip
 from kg.model.errors import BadInputError
 from kg.model.manuscript import Manuscript
 
@@ -33,6 +34,38 @@ class Input:
     @property
     def is_folder(self) -> bool:
         return self.path is not None and self.path.is_dir()
+
+    @property
+    def is_zip(self) -> bool:
+        return self.data.startswith(ZIP_SIGNATURE)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """For readers: the files of a folder or an archive."""
+        return open_folder(self.path) if self.path and self.is_folder else open_zip(self.name, self.data)
+
+    @cached_property
+    def files(self) -> Sequence[str]:
+        """For detection: the names in `tree`, or none."""
+        try:
+            return self.tree.files if self.is_folder or self.is_zip else ()
+        except BadInputError:
+            return ()
+
+    def project_file(self, suffix: str) -> str | None:
+        return self.tree.project_file(suffix) if self.files else None
+
+    def project(self, suffix: str) -> tuple[Tree, str]:
+        """A project's files and its main one, whether the folder, a zip of it or the main file was given."""
+        if self.is_folder or self.is_zip:
+            if file := self.tree.project_file(suffix):
+                return self.tree, file
+            raise BadInputError(f"{self.name}: it has no {suffix} file. Give the project's whole folder.")
+        if self.path is None:
+            raise BadInputError(
+                f"{self.name}: this file alone has no text. Send the project's folder, zipped."
+            )
+        return open_folder(self.path.parent), self.path.name
 
     @cached_property
     def text(self) -> str:

@@ -22,7 +22,7 @@ def read_manuscript_bytes(name: str, data: bytes) -> Manuscript:
 
 
 def join_prose(name: str, parsed: Sequence[Parsed]) -> Manuscript:
-    """The chapters and notices of them all. Only what brings entries may have no chapters."""
+    """The chapters and notices of them all. Entries, or a project not yet begun, may bring none."""
     books: list[Manuscript] = []
     for is_loose, run in groupby(parsed, key=lambda each: bool(each.documents)):
         if is_loose:
@@ -30,7 +30,7 @@ def join_prose(name: str, parsed: Sequence[Parsed]) -> Manuscript:
         else:
             books += (each.manuscript for each in run if each.manuscript)
     chapters = tuple(chapter for book in books for chapter in book.chapters)
-    if not chapters and any(each.story_file is None for each in parsed):
+    if not chapters and any(each.documents for each in parsed):
         raise BadInputError(f"{name}: there is no prose here, only headings or markup. Add the story's text.")
     notices = [notice for each in parsed for notice in each.notices]
     notices += (notice for book in books for notice in book.notices)

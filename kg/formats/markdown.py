@@ -16,7 +16,7 @@ from kg.formats.paragraphs import Line, drop_emphasis, is_scene_break, split_lin
 from kg.formats.structure.headings import MAX_TITLE_WORDS, ends_sentence, is_title_case, parse_heading
 
 _FRONT_MATTER = re.compile(
-    r"\A\s*(?:---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])((?:(?>[\w -]{1,40}[:=].*|[ \t#-].*)?\n){1,200}?)"
+    r"\A\s*(?:---|\+\+\+)[ \t]*\n(?=[\w-][\w -]{0,39}[:=])((?:(?>[\w -]{1,40}[:=].*|[ \t#-].*)?\n){1,2000}?)"
     r"(?:---|\.\.\.|\+\+\+)[ \t]*$",
     re.M,
 )
@@ -54,11 +54,12 @@ _ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 def read_markdown(name: str, text: str) -> Document:
-    text, title = _without_front_matter(text)
+    front_matter, text = split_front_matter(text)
+    title = field[1].strip(" \t\"'") if (field := _TITLE_FIELD.search(front_matter)) else None
     for opening, closing in _COMMENT_MARKS:
-        text = _without_comments(text, opening, closing)
+        text = without_comments(text, opening, closing)
     lines, header_title = without_boilerplate(split_lines(without_illustrations(text)))
-    return Document(to_blocks(list(_mark_headings(lines)), name, _clean), title or header_title)
+    return Document(to_blocks(list(_mark_headings(lines)), name, without_markup), title or header_title)
 
 
 def looks_like_markdown(text: str) -> bool:
@@ -68,15 +69,13 @@ def looks_like_markdown(text: str) -> bool:
     )
 
 
-def _without_front_matter(text: str) -> tuple[str, str | None]:
+def split_front_matter(text: str) -> tuple[str, str]:
+    """The front matter, and the rest with its line numbers kept."""
     match = _FRONT_MATTER.match(text)
-    if not match:
-        return text, None
-    title = _TITLE_FIELD.search(match[1])
-    return "\n" * match[0].count("\n") + text[match.end() :], title[1].strip(" \t\"'") if title else None
+    return (match[1], "\n" * match[0].count("\n") + text[match.end() :]) if match else ("", text)
 
 
-def _without_comments(text: str, opening: str, closing: str) -> str:
+def without_comments(text: str, opening: str, closing: str) -> str:
     """Keeps the line numbers. A comment that is never closed stays, so that it hides no prose."""
     kept, position = [], 0
     while (start := text.find(opening, position)) >= 0:
@@ -129,7 +128,7 @@ def _is_underlined_heading(text: str, below: str, has_hashes: bool) -> bool:
     return bool(parse_heading(text)) or (is_short and (below[0] == "=" or not ends_sentence(text)))
 
 
-def _clean(text: str) -> str:
+def without_markup(text: str) -> str:
     for pattern, replacement in _INLINE:
         text = pattern.sub(replacement, text)
     text = _ESCAPE.sub(r"\1", drop_emphasis(text))

@@ -1,5 +1,6 @@
 """Tell Markdown from plain text."""
 
+from kg.formats.decoding import refuse_other_format
 from kg.formats.inputs import Input, Parsed
 from kg.formats.markdown import looks_like_markdown, read_markdown
 from kg.formats.plain_text import read_plain_text
@@ -13,8 +14,13 @@ def is_markdown(given: Input) -> bool:
 
 
 def read_as_markdown(given: Input) -> Parsed:
-    return Parsed((read_markdown(given.name, given.text),))
+    return Parsed((read_markdown(given.name, _text(given)),))
 
 
 def read_as_text(given: Input) -> Parsed:
-    return Parsed((read_plain_text(given.name, given.text),))
+    return Parsed((read_plain_text(given.name, _text(given)),))
+
+
+def _text(given: Input) -> str:
+    refuse_other_format(given.name)
+    return given.text

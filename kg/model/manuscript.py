@@ -1,8 +1,39 @@
 """A manuscript as a file gives it: chapters of scenes, before anything is read into it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 PARAGRAPH_BREAK = "\n\n"
+
+# (start, end, the speaker's name if the file gives it)
+Spoken = tuple[int, int, str | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Voices:
+    """What a file itself says of who speaks in a scene, which the reader then need not guess."""
+
+    viewpoint: str | None = None
+    # Who wrote a chat message, and so who "I" is.
+    author: str | None = None
+    # Who is there from start to end.
+    present: tuple[str, ...] = ()
+    # All of the scene's speech. None if only quotation marks can tell.
+    speech: tuple[Spoken, ...] | None = None
+
+    @property
+    def names(self) -> list[str]:
+        speakers = (speaker for _, _, speaker in self.speech or ())
+        return [name for name in (self.viewpoint, self.author, *self.present, *speakers) if name]
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Voices":
+        voices = cls(**fields)
+        speech = tuple((start, end, speaker) for start, end, speaker in voices.speech or ())
+        return replace(
+            voices, present=tuple(voices.present), speech=None if voices.speech is None else speech
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +47,7 @@ class SceneText:
     # Only where the source itself names its scenes.
     id: str | None = None
     title: str | None = None
+    voices: Voices = field(default_factory=Voices)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ Entities are named by a `key` that means something only within one `Reading`.
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from kg.model.manuscript import Voices
 from kg.model.vocabulary import Category, EntityType, Learned, Origin
 
 
@@ -129,6 +130,8 @@ class SceneReading:
     speech: list[Speech] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     reveals: list[Reveal] = field(default_factory=list)
+    # The entity that each of the names in the scene's `Voices` stands for.
+    credited: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +159,7 @@ class SceneInput:
     # Scenes of one chapter share this number.
     chapter: int = 0
     chapter_title: str = ""
+    voices: Voices = field(default_factory=Voices)
 
 
 @dataclass(frozen=True, slots=True)

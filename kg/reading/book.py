@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from kg.model.manuscript import Voices
 from kg.model.reading import Hints, Likeness, Mention, ReadEntity, SceneReading
 from kg.reading.tokens import ParsedScene
 
@@ -12,6 +13,7 @@ class Scene:
     chapter: int
     chapter_title: str
     parsed: ParsedScene
+    voices: Voices = field(default_factory=Voices)
     found: SceneReading = field(default_factory=SceneReading)
     # The mention that each token is part of, by token index.
     mention_at: dict[int, Mention] = field(default_factory=dict)

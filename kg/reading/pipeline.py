@@ -10,6 +10,7 @@ from kg.model.reading import Hints, Reading, SceneInput
 from kg.reading.book import Book, Scene
 from kg.reading.cast import find_cast
 from kg.reading.claims import find_claims
+from kg.reading.credits import credit_voices
 from kg.reading.discourse import follow_people
 from kg.reading.parse import parse_scenes
 from kg.reading.quotes import find_quotes
@@ -48,6 +49,7 @@ def read(
     find_cast(book)
     if book.english:
         follow_people(book)
+    credit_voices(book)
     for scene in book.scenes:
         scene.found.mentions.sort(key=lambda mention: mention.start)
     find_claims(book)

@@ -44,9 +44,12 @@ NAMES = st.sampled_from(["book.txt", "book.md"])
         ("a.txt", "Zoë\nZoë\n".encode() + b"\xff", "a.txt, line 3: a character is not valid UTF-8. Retype"),
         ("a.txt", b"%PDF-1.7", "a.txt: this is a PDF, which Loregraph does not read. Save or export it as"),
         ("a.txt", b"{\\rtf1 Hello}", "a.txt: this is a rich text (RTF) file"),
-        ("a.DOCX", b"PK\x03\x04", "a.DOCX: this is a Word document"),
+        ("a.DOCX", b"PK\x03\x04", "a.DOCX: the file is damaged or incomplete. Save"),
         ("a.pages", b"PK\x03\x04", "a.pages: this is a Pages document"),
-        ("a.epub", b"PK\x03\x04", "a.epub: this is an EPUB book"),
+        ("a.epub", b"PK\x03\x04", "a.epub: the file is damaged or incomplete. Save"),
+        ("a.doc", b"\xd0\xcf\x11\xe0", "a.doc: this is a Word document in the old format, which"),
+        ("a.docx", b"\xd0\xcf\x11\xe0", "a.docx: this Word document has a password"),
+        ("a.scrivx", b"<ScrivenerProject/>", "a.scrivx: this file alone has no text. Send"),
     ],
 )
 def test_refusals(name, data, message):

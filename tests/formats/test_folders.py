@@ -48,7 +48,7 @@ def test_skipped_files_get_a_notice_unless_hidden_or_temporary(tmp_path):
     manuscript = read_manuscript([fill(tmp_path, files)])
     assert shape(manuscript) == [("one", True, 1)]
     assert manuscript.notices == (
-        f"{tmp_path}: skipped what is not a .txt or .md chapter: cover.png, README.md.",
+        f"{tmp_path}: skipped what is not a .txt, .md or .docx chapter: cover.png, README.md.",
         f"{tmp_path}: skipped what is empty: two.md.",
     )
 
@@ -63,5 +63,5 @@ def test_paths_keep_their_order_and_like_names_stay_apart(tmp_path):
 
 
 def test_a_folder_of_other_formats_says_what_to_save_them_as(tmp_path):
-    with pytest.raises(BadInputError, match=r"\(only one\.docx\)\. Save or export it as plain text"):
-        read_manuscript([fill(tmp_path, {"one.docx": "x"})])
+    with pytest.raises(BadInputError, match=r"\(only one\.pdf\)\. Save or export it as Word"):
+        read_manuscript([fill(tmp_path, {"one.pdf": "x"})])

@@ -145,6 +145,8 @@ class Cast:
     def _names_told(self, reading: Reading) -> dict[str, dict[str, Name]]:
         used: dict[str, dict[str, Name]] = defaultdict(dict)
         for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
+            for name, key in found.credited.items():
+                used[key].setdefault(name, Name(Spot(scene).told))
             for mention in found.mentions:
                 name = mention.name or _NARRATOR
                 names = used[mention.entity]

@@ -42,6 +42,7 @@ MIN_CHAPTERS_FOR_DOUBTFUL_TITLES = 3
 # Files longer than this, on average, are books and not chapters.
 MAX_CHAPTER_WORDS = 20_000
 
+_SECTION_LABELS = ("introduction", "appendix", "glossary", "letter")
 _ROLE_OF_KIND = {
     Kind.PART: Role.PART,
     Kind.CHAPTER: Role.CHAPTER,
@@ -90,6 +91,13 @@ def _doubt_labels(entries: Sequence[Entry]) -> None:
     for _, entry, below in with_neighbours(entries):
         # "The end of the first act."
         if entry.role is Role.END and is_prose(entry.block.text) and below and below.is_text:
+            entry.role, entry.heading = Role.PROSE, None
+    # An "Introduction" or "Appendix" that is marked as a lesser heading is a section of its chapter.
+    level = None
+    for entry in entries:
+        if entry.role is Role.CHAPTER:
+            level = entry.block.level
+        elif entry.label in _SECTION_LABELS and level and (entry.block.level or 0) > level:
             entry.role, entry.heading = Role.PROSE, None
     # Some authors call a chapter's sections "Part 1" and "Part 2".
     parts = with_role(entries, Role.PART)

@@ -1,0 +1,182 @@
+"""SillyTavern chats. Each message is a chapter, so that it is a position.
+
+How a message is read depends only on those before it, so a longer export leaves them as they were.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kg.formats.inputs import Input, Parsed
+from kg.formats.laid_out import LONGEST_NAME, Passage, attributed_scene, tidy
+from kg.formats.paragraphs import drop_emphasis
+from kg.model.errors import BadInputError
+from kg.model.manuscript import ChapterText, Manuscript
+from kg.model.text import counted
+
+_HEADER_KEYS = frozenset(("chat_metadata", "user_name", "character_name"))
+_SYSTEM_NAMES = ("system", "sillytavern system")
+_NOT_STORY = re.compile(
+    r"<(think|thinking|style|details)\b[^<>]{0,200}>.{0,20000}?</\1>|<!--.{0,5000}?-->|```.{0,5000}?```"
+    r"|!\[[^\]]{0,200}\]\([^()]{0,2000}\)|</?(?:p|div|span|font|b|i|u|em|strong|br|img|q)\b[^<>]{0,500}>"
+    r"|\(\([^()]{0,2000}\)\)|[(\[]OOC\b[^()\[\]]{0,2000}[)\]]",
+    re.I | re.S,
+)
+_MACRO = re.compile(r"\{\{(user|char)\}\}", re.I)
+_BOLD = re.compile(r"\*\*(?=\S)([^*]{1,2000})\*\*")
+# Models often leave the last one open.
+_ACTION = re.compile(r"\*([^*]*[^*\s][^*]*)(?:\*|$)")
+_QUOTED = re.compile(r'["“«]([^"“”«»]+)(?:["”»]|$)')
+_ENDS_SPEECH = re.compile(r"[.,!?…—–~-]\W{0,2}$")
+_SAYS = r"(?:says|said|asks|asked|replies|replied|shouts|shouted|whispers|whispered|calls|called|adds|added)"
+_SOMEONE = r"(?:[Tt]he \w+|(?!(?:I|He|She|They)\b)[A-Z]\w+)"
+_TAG = re.compile(rf"\b(?P<before>{_SOMEONE}) {_SAYS}\b|\b{_SAYS} (?P<after>{_SOMEONE})")
+
+
+@dataclass(frozen=True, slots=True)
+class _Message:
+    # None for the narration that /sys adds.
+    author: str | None
+    text: str
+    line: int
+    is_user: bool
+
+
+def is_chat(given: Input) -> bool:
+    try:
+        first = json.loads(given.sniffed.lstrip().partition("\n")[0])
+    except (ValueError, RecursionError):
+        return given.suffix == ".jsonl"
+    is_line_of_chat = isinstance(first, dict) and ("mes" in first or bool(_HEADER_KEYS & first.keys()))
+    return is_line_of_chat or given.suffix == ".jsonl"
+
+
+def read_chat(given: Input) -> Parsed:
+    records = list(_records(given))
+    messages = [_message(record, line) for line, record in records if not _is_aside(record)]
+    if not messages:
+        raise BadInputError(f"{given.name}: the chat has no messages. Export it from SillyTavern as JSONL.")
+    # The greeting is already spoken to the user.
+    first_two = list(dict.fromkeys(message.author for message in messages if message.author))[:2]
+    present = dict.fromkeys(first_two)
+    quoting: dict[str | None, bool] = {None: True}
+    chapters = []
+    for number, message in enumerate(_with_names(messages), start=1):
+        present.update({message.author: None} if message.author else {})
+        passages = list(_passages(message, quoting))
+        scene = attributed_scene(passages, given.name, message.author)
+        scene = replace(scene, voices=replace(scene.voices, author=message.author, present=tuple(present)))
+        chapters.append(ChapterText(f"Message {number}", (scene,), printed_number=number))
+    asides = len(records) - len(messages)
+    notices = (f"{given.name}: left out {counted(asides, 'system message')}.",) if asides else ()
+    return Parsed(manuscript=Manuscript(tuple(chapters)), notices=notices)
+
+
+def _records(given: Input) -> Iterator[tuple[int, dict[str, Any]]]:
+    for line, row in enumerate(given.text.split("\n"), start=1):
+        if not row.strip():
+            continue
+        try:
+            record = json.loads(row, strict=False)
+        except (ValueError, RecursionError):
+            raise BadInputError(
+                f"{given.name}, line {line}: not valid JSON. Delete that line, or export the chat again."
+            ) from None
+        if isinstance(record, dict) and "mes" not in record and _HEADER_KEYS & record.keys():
+            continue
+        if not (isinstance(record, dict) and isinstance(record.get("mes", 0), str | None)):
+            raise BadInputError(
+                f'{given.name}, line {line}: not a chat message, which has its text in "mes". '
+                "Export the chat from SillyTavern as JSONL."
+            )
+        yield line, record
+
+
+def _kind(record: dict[str, Any]) -> object:
+    extra = record.get("extra")
+    return extra.get("type") if isinstance(extra, dict) else None
+
+
+def _is_aside(record: dict[str, Any]) -> bool:
+    """A message that was only hidden from the model has `is_system` too, and is still part of the story."""
+    is_programs = _kind(record) or str(record.get("name")).lower() in _SYSTEM_NAMES
+    return bool(record.get("is_system") and is_programs and _kind(record) != "narrator")
+
+
+def _message(record: dict[str, Any], line: int) -> _Message:
+    is_user = bool(record.get("is_user"))
+    name = tidy(str(record.get("name") or ""))[:LONGEST_NAME] or ("User" if is_user else "Character")
+    return _Message(None if _kind(record) == "narrator" else name, record["mes"] or "", line, is_user)
+
+
+def _with_names(messages: list[_Message]) -> Iterator[_Message]:
+    """Fill in {{user}} and {{char}}, which a greeting may still hold."""
+    names = {m.is_user: m.author for m in reversed(messages) if m.author}
+    for message in messages:
+        names |= {message.is_user: message.author} if message.author else {}
+        pieces = _MACRO.split(message.text)
+        pieces[1::2] = (names.get(macro.lower() == "user", "someone") for macro in pieces[1::2])
+        yield replace(message, text="".join(pieces))
+
+
+def _passages(message: _Message, quoting: dict[str | None, bool]) -> Iterator[Passage]:
+    """`quoting` says of each author whether their speech was last in quotation marks, and is kept up."""
+    rows = _BOLD.sub(r"\1", _NOT_STORY.sub(" ", message.text)).split("\n")
+    paragraphs = [text for text in map(tidy, rows) if any(map(str.isalnum, text))]
+    # An action that runs over several paragraphs is closed only in the last.
+    paragraphs = [f"*{text}" if text.find("*") == len(text) - 1 else text for text in paragraphs]
+    bare = " ".join(_ACTION.sub(" ", text) for text in paragraphs)
+    if any(map(_dialogue, paragraphs)) or _narrates(bare, message.author):
+        quoting[message.author] = True
+    elif message.author and any(map(_has_action, paragraphs)):
+        quoting[message.author] = False
+    for text in paragraphs:
+        if quoting.get(message.author):
+            yield _as_prose(text, message)
+        else:
+            yield from _as_action_and_speech(text, message)
+
+
+def _dialogue(text: str) -> list[re.Match[str]]:
+    """Quotations, without the words that are only held up for show."""
+    return [
+        quote
+        for quote in _QUOTED.finditer(text)
+        if _ENDS_SPEECH.search(quote[1])
+        or not re.search(r"\w $", text[max(0, quote.start() - 2) : quote.start()])
+    ]
+
+
+def _narrates(bare: str, author: str | None) -> bool:
+    """Whether the text outside asterisks tells of its author: "Ilka waits by the door."."""
+    name = re.escape((author or "").removeprefix("The ").partition(" ")[0])
+    acts = re.search(rf"(?:^\W*|[.!?] +)(?:The )?{name}(?:['’]s \w| (?!is\b)[a-z]+(?:s|ed)\b)", bare)
+    return bool(author and acts)
+
+
+def _is_stress(action: re.Match[str]) -> bool:
+    """One word in the middle of a sentence, as in "I *never* said so"."""
+    before, after = action.string[: action.start()].rstrip(), action.string[action.end() :].lstrip()
+    return " " not in action[1] and before[-1:].isalnum() and not after[:1].isupper() and bool(after)
+
+
+def _has_action(text: str) -> bool:
+    return not all(map(_is_stress, _ACTION.finditer(text)))
+
+
+def _as_prose(text: str, message: _Message) -> Passage:
+    text = tidy(drop_emphasis(text).replace("*", ""))
+    tagged = (tag["before"] or tag["after"] for tag in _TAG.finditer(_QUOTED.sub(" ", text)))
+    # An author also voices bystanders, and the reader can work out which.
+    is_own = all(who.lower() in (message.author or "").lower() for who in tagged)
+    speaker = message.author if is_own else None
+    return Passage(text, message.line, tuple((*quote.span(1), speaker) for quote in _dialogue(text)))
+
+
+def _as_action_and_speech(text: str, message: _Message) -> Iterator[Passage]:
+    text = _ACTION.sub(lambda action: action[1] if _is_stress(action) else action[0], text)
+    for index, piece in enumerate(_ACTION.split(text)):
+        if any(map(str.isalnum, piece := tidy(drop_emphasis(piece).replace("*", "")))):
+            yield Passage(piece, message.line, () if index % 2 else ((0, len(piece), message.author),))

@@ -1,0 +1,104 @@
+"""For formats that mark their own paragraphs, chapters or scenes."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from kg.formats.blocks import Block
+from kg.formats.paragraphs import is_scene_break, split_lines
+from kg.formats.structure.headings import Kind, ends_sentence, parse_heading
+from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, SceneText, Spoken, Voices
+
+# Of an entity or a speaker.
+LONGEST_NAME = 200
+
+_CONTROLS = dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xFEFF, 0xFFFC])
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A paragraph, and the speech that its format marks in it."""
+
+    text: str
+    line: int
+    speech: tuple[Spoken, ...] = ()
+
+
+def tidy(text: str) -> str:
+    """On one line, with plain single spaces and composed accents."""
+    # Escapes can spell the two halves of a character, or just one.
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_CONTROLS)
+    return unicodedata.normalize("NFC", " ".join(line.text for line in split_lines(whole) if line.text))
+
+
+def to_block(text: str, file: str, line: int, level: int | None = None) -> Block:
+    return Block("", file, line) if is_scene_break(text) else Block(text, file, line, level)
+
+
+def split_at_breaks(paragraph: str) -> Iterator[str]:
+    """Line breaks part paragraphs for some writers, and only wrap verse or a sentence for others."""
+    run: list[str] = []
+    for line in map(tidy, paragraph.split("\n")):
+        if run and (not line or _stands_alone(line) or _stands_alone(run[-1]) or _opens(line, run[-1])):
+            yield " ".join(run)
+            run = []
+        run += [line] if line else []
+    if run:
+        yield " ".join(run)
+
+
+def _stands_alone(line: str) -> bool:
+    return is_scene_break(line) or parse_heading(line) is not None
+
+
+def _opens(line: str, above: str) -> bool:
+    return ends_sentence(above) and not line[0].islower()
+
+
+def join_heading(lines: Iterable[str]) -> str:
+    """A heading of several lines: "Chapter 1: The Ford"."""
+    first, *rest = [line for line in map(tidy, lines) if line] or [""]
+    heading = parse_heading(first, marked=True)
+    is_label = rest and heading and not heading.name and not ends_sentence(first)
+    return " ".join([f"{first}:" if is_label else first, *rest])
+
+
+def kind_of(title: str) -> Kind | None:
+    heading = parse_heading(title, marked=True)
+    return heading.kind if heading else None
+
+
+def to_scenes(blocks: Sequence[Block], title: str | None = None) -> list[SceneText]:
+    """Split at scene breaks. The first scene has the title."""
+    runs = [list(run) for is_break, run in groupby(blocks, lambda block: block.is_break) if not is_break]
+    return [
+        SceneText(
+            PARAGRAPH_BREAK.join(block.text for block in run),
+            run[0].file,
+            tuple(block.line for block in run),
+            title=None if index else title,
+        )
+        for index, run in enumerate(runs)
+    ]
+
+
+def attributed_scene(passages: Sequence[Passage], file: str, title: str | None) -> SceneText:
+    speech: list[Spoken] = []
+    offset = 0
+    for passage in passages:
+        speech += ((offset + start, offset + end, speaker) for start, end, speaker in passage.speech)
+        offset += len(passage.text) + len(PARAGRAPH_BREAK)
+    text = PARAGRAPH_BREAK.join(passage.text for passage in passages)
+    lines = tuple(passage.line for passage in passages)
+    return SceneText(text, file, lines, title=title, voices=Voices(speech=tuple(speech)))
+
+
+def to_chapter(
+    title: str, scenes: Sequence[SceneText], parts: Sequence[str] = (), *, numbered: bool = True
+) -> ChapterText:
+    """A chapter that is only planned has one empty scene, so that it is still a position."""
+    heading = parse_heading(title, marked=True)
+    numbered = numbered and not (heading and heading.kind is Kind.UNNUMBERED)
+    number = heading.number if heading and numbered and heading.kind is not Kind.PART else None
+    return ChapterText(title, tuple(scenes) or (SceneText(""),), numbered, number, tuple(parts))

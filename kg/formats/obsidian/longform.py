@@ -1,0 +1,56 @@
+"""The Longform plugin's projects, whose index notes give the order of scenes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kg.formats.laid_out import tidy, to_chapter, to_scenes
+from kg.formats.markdown import read_markdown
+from kg.formats.obsidian.notes import Note, flatten
+from kg.formats.trees import Tree, beside, printable
+from kg.model.manuscript import ChapterText, SceneText
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    index: Note
+    settings: dict[str, Any]
+
+    @property
+    def title(self) -> str:
+        return tidy(str(self.settings.get("title") or "")) or self.index.name
+
+    @property
+    def is_single(self) -> bool:
+        return self.settings.get("format") == "single"
+
+    @property
+    def scene_folder(self) -> str:
+        """It is relative to the index even when it starts with a slash."""
+        return beside(self.index.file, str(self.settings.get("sceneFolder") or "").strip("/") or ".")
+
+    @property
+    def scenes(self) -> list[tuple[str, int, str]]:
+        """(name, depth, file)"""
+        listed = flatten(self.settings.get("scenes"))
+        return [(tidy(name), depth, beside(f"{self.scene_folder}/", f"{name}.md")) for name, depth in listed]
+
+
+def find_projects(notes: Sequence[Note]) -> list[Project]:
+    indexes = ((note, note.properties.get("longform")) for note in notes)
+    return [Project(note, settings) for note, settings in indexes if isinstance(settings, dict)]
+
+
+def read_chapters(tree: Tree, project: Project, parts: tuple[str, ...]) -> list[ChapterText]:
+    """An outermost scene is a chapter, and those indented under it are its scenes."""
+    chapters: list[tuple[str, list[SceneText]]] = []
+    outermost = None
+    for name, depth, file in project.scenes:
+        if outermost is None or depth <= outermost:
+            outermost = depth
+            chapters.append((name, []))
+        blocks = read_markdown(printable(file), tree.text(file)).blocks
+        # The note's own heading only repeats its name.
+        scenes = to_scenes(blocks[1:] if blocks and blocks[0].level else blocks, name)
+        chapters[-1][1].extend(scenes)
+    return [to_chapter(name, scenes or [SceneText("", title=name)], parts) for name, scenes in chapters]

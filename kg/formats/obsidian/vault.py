@@ -1,0 +1,145 @@
+"""Sort a vault's notes into the manuscript and the entities."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kg.formats.inputs import Input, Parsed
+from kg.formats.laid_out import kind_of
+from kg.formats.lore.kinds import named_type
+from kg.formats.markdown import read_markdown
+from kg.formats.notices import notice_of
+from kg.formats.obsidian.entities import ALIAS_KEYS, TYPE_KEYS, declared_type, to_story_file
+from kg.formats.obsidian.longform import Project, find_projects, read_chapters
+from kg.formats.obsidian.notes import Note
+from kg.formats.structure.chapters import build_manuscript
+from kg.formats.structure.headings import Kind
+from kg.formats.trees import Tree, open_folder, printable
+from kg.model.errors import BadInputError
+from kg.model.manuscript import ChapterText, Manuscript
+from kg.model.text import counted
+
+# A folder with no sign of Obsidian's own is a vault if this share of its notes describe or link to things.
+MIN_NOTE_SHARE = 0.5
+# A note with no type and this many lines of dialogue is a chapter.
+MIN_DIALOGUE_LINES = 4
+
+_INDEX = re.compile(r"\A\s*---[ \t]*\n(?:(?!---).*\n){0,200}?longform:")
+_PROSE_FOLDER = re.compile(r"[\W\d_]*(?:manuscript|chapters|scenes|drafts?)", re.I)
+_TEMPLATE_FOLDER = re.compile(r"(?:\b|_)templates?\b", re.I)
+_CHAPTER_NAME = re.compile(r"\d{1,3}(?!\w)|(?:prologue|epilogue|interlude|scene ?\d)", re.I)
+_DIALOGUE = re.compile(r'^["“‘].*[,.!?…—]["”’]', re.M)
+# Daily notes and drawings.
+_NOT_STORY = re.compile(r"(?:^|/)\d{4}-\d\d-\d\d\.md$|\.excalidraw\.md$")
+
+
+def is_vault(given: Input) -> bool:
+    if not given.files:
+        return bool(_INDEX.match(given.sniffed)) and "sceneFolder" in given.sniffed
+    try:
+        notes = _notes(given.tree)
+    except BadInputError:
+        return False
+    if any(_INDEX.match(note.text) for note in notes):
+        return True
+    about = [note for note in notes if not _is_chapter(note)]
+    if given.path and (given.path / ".obsidian").is_dir():
+        return bool(about)
+    described = sum(_is_described(note) or any(note.links()) for note in about)
+    return bool(about) and described >= MIN_NOTE_SHARE * len(about)
+
+
+def read_vault(given: Input) -> Parsed:
+    tree, index = _open(given)
+    notes = _notes(tree)
+    projects = find_projects(notes)
+    chosen = _one_draft_each([p for p in projects if index in (None, p.index.file)])
+    if index and not chosen:
+        raise BadInputError(f"{given.name}: its Longform settings cannot be read. Fix its front matter.")
+    in_projects = {file.casefold() for p in projects for file in (p.index.file, *(s[2] for s in p.scenes))}
+    others = [note for note in notes if note.file.casefold() not in in_projects]
+    manuscript = _from_projects(tree, chosen) if chosen else _from_notes(list(filter(_is_chapter, others)))
+    prose = " ".join(scene.text for chapter in manuscript.chapters for scene in chapter.scenes)
+    entities = [n for n in others if not _is_chapter(n) and not _is_working_file(n, projects, prose)]
+    if not (entities or manuscript.chapters):
+        raise BadInputError(f"{given.name}: the vault has no notes or scenes to read. Choose another folder.")
+    used = {note.file for note in entities}
+    remarks = {
+        "left out other drafts (to read one, import its index)": [
+            p.index for p in projects if p not in chosen
+        ],
+        "left out notes that Longform does not list": [n for n in others if chosen and n.file not in used],
+        "ignored front matter that is not plain, valid YAML": [n for n in notes if n.is_malformed],
+    }
+    notices = [n for what, about in remarks.items() for n in notice_of(given.name, what, _names(about))]
+    missing = [name for project in chosen for name, _, file in project.scenes if file not in tree]
+    notices += (*notice_of(given.name, "Longform lists scenes that are missing", missing), *tree.notices)
+    if not manuscript.chapters:
+        count = counted(len(entities), "note")
+        notices.append(f"{given.name}: read {count} as entities. If they are chapters, use --format folder.")
+    return Parsed((), manuscript, to_story_file(entities), tuple(notices))
+
+
+def _open(given: Input) -> tuple[Tree, str | None]:
+    """The notes, and the one index to read if that is what was given."""
+    if given.is_folder or given.is_zip:
+        return given.tree, None
+    if given.path is None:
+        raise BadInputError(f"{given.name}: a note alone has no scenes. Send the vault's folder, zipped.")
+    return open_folder(given.path.parent), given.path.name
+
+
+def _notes(tree: Tree) -> list[Note]:
+    files = (file for file in tree.files if file.lower().endswith(".md") and not _NOT_STORY.search(file))
+    return [
+        Note(file, tree.text(file)) for file in files if not _TEMPLATE_FOLDER.search(posixpath.dirname(file))
+    ]
+
+
+def _names(notes: Sequence[Note]) -> list[str]:
+    return [printable(note.file) for note in notes]
+
+
+def _is_described(note: Note) -> bool:
+    return bool(note.values(*ALIAS_KEYS) or declared_type(note))
+
+
+def _is_chapter(note: Note) -> bool:
+    labels = {label.lstrip("#").lower() for label in (*note.values(*TYPE_KEYS), *note.tags)}
+    if labels & {"chapter", "scene"} or any(map(_PROSE_FOLDER.fullmatch, note.folders)):
+        return True
+    if _is_described(note) or any(map(named_type, note.folders)):
+        return False
+    name = re.sub("[_-]", " ", note.name)
+    has_dialogue = len(_DIALOGUE.findall(note.text)) >= MIN_DIALOGUE_LINES
+    return has_dialogue or bool(_CHAPTER_NAME.match(name)) or kind_of(name) is Kind.CHAPTER
+
+
+def _is_working_file(note: Note, projects: Sequence[Project], prose: str) -> bool:
+    """Beside a project lie compiled copies and scraps. They have no type, and the story never names them."""
+    folders = {
+        folder for p in projects for folder in (p.scene_folder, posixpath.dirname(p.index.file) or ".")
+    }
+    is_named = note.name[:1].isupper() and note.name in prose
+    return (posixpath.dirname(note.file) or ".") in folders and not (_is_described(note) or is_named)
+
+
+def _one_draft_each(projects: Sequence[Project]) -> list[Project]:
+    """Indexes that share a title are drafts of one work, and the last by name is taken as the latest."""
+    return list({project.title: project for project in projects}.values())
+
+
+def _from_projects(tree: Tree, projects: Sequence[Project]) -> Manuscript:
+    chapters: list[ChapterText] = []
+    for project in projects:
+        parts = (project.title,) if len(projects) > 1 else ()
+        if project.is_single:
+            chapters += (replace(c, parts=(*parts, *c.parts)) for c in _from_notes([project.index]).chapters)
+        else:
+            chapters += read_chapters(tree, project, parts)
+    return Manuscript(tuple(chapters), projects[0].title if len(projects) == 1 else None)
+
+
+def _from_notes(notes: Sequence[Note]) -> Manuscript:
+    return build_manuscript([read_markdown(printable(note.file), note.text) for note in notes])

@@ -1,0 +1,21 @@
+"""Enter those whom the file itself names as speakers, whatever the prose or its language."""
+
+from bisect import bisect_left
+from operator import attrgetter
+
+from kg.reading.book import Book
+from kg.reading.discourse.narrators import character_named
+
+
+def credit_voices(book: Book) -> None:
+    for scene in book.scenes:
+        credited, speech = scene.found.credited, scene.found.speech
+        for name in dict.fromkeys(scene.voices.names):
+            if who := character_named(book, name):
+                credited[name] = who
+                if name not in book.entities[who].names:
+                    book.entities[who].names.append(name)
+        for start, end, speaker in scene.voices.speech or ():
+            index = bisect_left(speech, start, key=attrgetter("start"))
+            if speaker and index < len(speech) and speech[index].end <= end:
+                speech[index].speaker = speech[index].speaker or credited.get(speaker)
