@@ -14,6 +14,7 @@ _NEGATIONS = words("not n't never no neither nor")
 _PERFECT = words("had 'd has have 've")
 PERCEIVING = words("see watch")
 _LONG_AGO = words("formerly ago previously originally earlier")
+_RELATIVES = KIN | {"parents": "parents"}
 _RELATIVE_PRONOUNS = words("who which that")
 
 
@@ -86,8 +87,8 @@ def clauses_of(passage: Passage, verb: Token) -> Iterator[Clause]:
         subject = _named(passage, noun)
         if who := passage.entity(subject):
             yield _clause(passage, verb, finite, Clause(verb, verb.lemma.lower(), subject, who))
-        elif subject.lower in KIN and (who := passage.character(subject.child("poss"))):
-            clause = Clause(verb, verb.lemma.lower(), subject, who, relative=KIN[subject.lower])
+        elif subject.lower in _RELATIVES and (who := passage.character(subject.child("poss"))):
+            clause = Clause(verb, verb.lemma.lower(), subject, who, relative=_RELATIVES[subject.lower])
             yield _clause(passage, verb, finite, clause)
 
 
@@ -254,4 +255,8 @@ def _goes_on(passage: Passage, clause: Clause) -> bool:
     following = list(takewhile(lambda word: word not in (",", ";"), rest))
     is_lasting = any(set(cue) <= set(following) for cue in (["since"], ["all", "life"], ["for", "years"]))
     has_ended = any(word in following for word in ("before", "until", "when", "ago"))
-    return is_lasting and not has_ended and clause.lemma in ("be", "live", "work", "serve", "love", "hate")
+    return (
+        is_lasting
+        and not has_ended
+        and clause.lemma in ("be", "live", "work", "serve", "love", "hate", "know")
+    )

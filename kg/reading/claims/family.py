@@ -1,6 +1,6 @@
 """Which readings of "her sister" and "his wife" the whole book bears out.
 
-Any one of them may be misread, so a tie is kept only when it is read again and again and something else agrees.
+Any one may be misread, so a tie is kept only when it is read again and again and something else agrees.
 """
 
 import math
@@ -18,7 +18,7 @@ _WITH_SURNAME = 3
 _WITHOUT_SURNAME = 5
 # A parent or a spouse must have this share of the readings, since there is only one.
 _MOSTLY = 0.7
-_OF_OTHER_NAMES = words("husband wife uncle aunt")
+_OF_OTHER_NAMES = words("husband wife uncle aunt nephew niece")
 _CONVERSE = [
     (words("father mother"), words("son daughter child")),
     (words("husband"), words("wife")),
@@ -44,12 +44,12 @@ def borne_out(book: Book) -> set[Tie]:
         if back and not _are_converse(kin, back):
             continue
         support = count + (counts[who, back, owner] if back else 0)
-        if support >= _needed(book, (owner, kin, who)):
+        if support >= _needed(book, (owner, kin, who), is_returned=back is not None):
             kept.add((owner, kin, who))
     return kept
 
 
-def _needed(book: Book, tie: Tie) -> float:
+def _needed(book: Book, tie: Tie, *, is_returned: bool) -> float:
     owner, kin, who = tie
     first, second = (
         {name.split()[-1] for name in book.entities[key].names if " " in name} for key in (owner, who)
@@ -57,7 +57,8 @@ def _needed(book: Book, tie: Tie) -> float:
     if first & second:
         return _WITH_SURNAME - (kin in SOLE_KIN)
     # Where sisters of two houses meet, "her sister" is misread again and again.
-    return math.inf if first and second and kin not in _OF_OTHER_NAMES else _WITHOUT_SURNAME
+    is_unlikely = not is_returned if kin in _OF_OTHER_NAMES else bool(first and second)
+    return math.inf if is_unlikely else _WITHOUT_SURNAME
 
 
 def _readings(book: Book) -> Counter[Tie]:

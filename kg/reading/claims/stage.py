@@ -15,6 +15,7 @@ from kg.reading.claims.passage import Passage
 from kg.reading.claims.plain import plain_clause
 from kg.reading.claims.rules.ages import aged, counted_years
 from kg.reading.claims.rules.asides import called, glossed, in_passing, titled
+from kg.reading.claims.rules.biography import biography
 from kg.reading.claims.rules.body import bodily, feature_described, handedness, marked
 from kg.reading.claims.rules.bonds import relative
 from kg.reading.claims.rules.descriptions import described
@@ -28,7 +29,7 @@ from kg.reading.claims.rules.possessives import known_for, owned
 from kg.reading.claims.rules.reveals import revealed
 from kg.reading.claims.rules.ruin import ruin, wrecked
 from kg.reading.claims.rules.whereabouts import whereabouts
-from kg.reading.claims.rules.world import world
+from kg.reading.claims.rules.world import law, world
 from kg.reading.claims.stance import held_through, own_voice, stances
 from kg.reading.claims.vagueness import drop_vague
 from kg.reading.claims.wording import with_article
@@ -41,11 +42,13 @@ MAX_QUOTE_TOKENS = 60
 MAX_SENTENCE_TOKENS = 250
 
 _CLAUSE_RULES = (whereabouts, life, ruin, described, handedness, paired, lasting, events, world)
+# These are for verbs whose subject is no entity.
+_VERB_RULES = (feature_described, fatal, wrecked, law)
 # These start from a mention, from a noun that has an owner, and from any noun.
 _MENTION_RULES = (in_passing, titled, called, late, contracted, aged, glossed, relative)
 _OWNED_RULES = (owned, counted_years, known_for, wedding)
 _NOUN_RULES = (bodily, marked, remains)
-_NEVER_STARTS = words(", . : `` '' DT IN CC TO RB PRP$ MD")
+_NEVER_STARTS = words(", . : `` '' DT IN CC TO PRP$ MD")
 _FLEETING = words("look seem feel mean want need say see think do speak talk tell ask know hear wish hope")
 _STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
 
@@ -103,7 +106,7 @@ def _phrase_findings(passage: Passage, token: Token) -> Iterator[Finding]:
 
 
 def _verb_claims(passage: Passage, verb: Token) -> Iterator[Claim]:
-    for finding in feature_described(passage, verb) + fatal(passage, verb) + wrecked(passage, verb):
+    for finding in (finding for rule in _VERB_RULES for finding in rule(passage, verb)):
         is_aside = verb.dep == "relcl" and finding.statement.category is Category.LOOKS
         for stance in (own_voice if is_aside else stances)(passage, verb):
             yield _claim(passage, finding, stance, verb)
@@ -117,7 +120,7 @@ def _verb_claims(passage: Passage, verb: Token) -> Iterator[Claim]:
 
 def _clause_claims(passage: Passage, clause: Clause) -> Iterator[Claim]:
     found = [finding for rule in _CLAUSE_RULES for finding in rule(passage, clause)]
-    found = found or backstory(passage, clause)
+    found = found or biography(passage, clause) or backstory(passage, clause)
     if not found and clause.verb.dep != "ccomp":
         return
     for stance in stances(passage, clause.verb):
@@ -157,6 +160,10 @@ def _of_relative(finding: Finding, clause: Clause) -> Finding | None:
     if statement.category not in (Category.LIFE, Category.ROLE, Category.ORIGIN, Category.EVENT):
         return None
     text = f"has {with_article(clause.relative)} who {statement.text}"
+    if clause.relative == "parents":
+        if statement.value != "dead" or statement.negated:
+            return None
+        text = "has lost both parents"
     owner = clause.subject.child("poss") or clause.subject
     return replace(finding, token=owner, statement=Statement(text, Category.KINSHIP), visible=False)
 

@@ -10,13 +10,21 @@ IRREGULAR_PAST = dict(
     drink:drank drive:drove dwell:dwelt eat:ate fall:fell feel:felt fight:fought find:found flee:fled fly:flew
     forget:forgot forgive:forgave forsake:forsook get:got give:gave go:went grow:grew have:had hear:heard
     hide:hid hit:hit hold:held hurt:hurt keep:kept know:knew lay:laid lead:led leave:left lend:lent let:let
-    lie:lay lose:lost make:made meet:met overthrow:overthrew pay:paid put:put quit:quit read:read
+    lie:lay light:lit lose:lost make:made meet:met overthrow:overthrew pay:paid put:put quit:quit read:read
     rebuild:rebuilt ride:rode rise:rose run:ran say:said see:saw seek:sought sell:sold send:sent set:set
     shoot:shot shut:shut sing:sang sink:sank sit:sat slay:slew sleep:slept speak:spoke spend:spent stand:stood
     steal:stole stride:strode strike:struck swear:swore swim:swam take:took teach:taught tear:tore tell:told
     think:thought throw:threw thrust:thrust understand:understood wake:woke wear:wore win:won write:wrote
     blow:blew shake:shook freeze:froze ring:rang withdraw:withdrew mistake:mistook undertake:undertook
     kidnap:kidnapped expel:expelled travel:travelled commit:committed admit:admitted
+    """.split()
+)
+_PARTICIPLES = dict(
+    pair.split(":")
+    for pair in """
+    bear:borne beat:beaten break:broken choose:chosen do:done draw:drawn drink:drunk drive:driven eat:eaten
+    fly:flown forget:forgotten give:given hide:hidden know:known ride:ridden ring:rung see:seen sing:sung
+    slay:slain speak:spoken steal:stolen take:taken throw:thrown wake:woken wear:worn write:written
     """.split()
 )
 _ENDS_IN_CONSONANT_Y = re.compile(r"[^aeiou]y$")
@@ -39,3 +47,7 @@ def past(lemma: str) -> str:
     if _DOUBLES_ITS_END.match(lemma):
         return f"{lemma}{lemma[-1]}ed"
     return f"{lemma.removesuffix('e')}ed"
+
+
+def participle(lemma: str) -> str:
+    return _PARTICIPLES.get(lemma) or past(lemma)

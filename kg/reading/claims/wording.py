@@ -24,6 +24,7 @@ _ADJUNCTS = ("prep", "agent", "advmod", "npadvmod")
 _DIRECTIONS = words("away off back out up down home abroad ago well north south east west dead")
 _VOWEL_SOUND = re.compile(r"hon|heir|hour|(?!uni|use|eu|one\b)[aeiou]")
 _MAY_GO_ON = words("have like love admire trust hate fear")
+_LASTING_TILL_NOW = words("live work serve love hate know")
 _OWN = {"female": ("her", "her", "herself"), "male": ("his", "him", "himself")}
 _OWN_UNKNOWN = ("their", "them", "themselves")
 
@@ -109,12 +110,13 @@ def _word(passage: Passage, token: Token, subject: str) -> str | None:
     mention = passage.mention(token)
     if mention is None or mention.kind is not MentionKind.PRONOUN:
         stands_in = (token.lower, token.tag) in (("that", "DT"), ("one", "NN")) and not token.child("prep")
-        if token.lower in _LEANING or stands_in:
+        is_a_while = token.lower == "some" and token.head.lower in ("time", "years", "months")
+        if (token.lower in _LEANING and not is_a_while) or stands_in:
             return None
         if token.lower in ("poor", "dear") and passage.is_name(token.head):
             return ""
-        opens_sentence = token is token.sentence.tokens[0] and mention is None and token.pos != "PROPN"
-        return token.lower if opens_sentence else token.text
+        opens_sentence = token is token.sentence.tokens[0] or passage.word(token, -1) == '"'
+        return token.lower if opens_sentence and mention is None and token.pos != "PROPN" else token.text
     if mention.entity == subject:
         return _own_pronoun(passage, token, subject)
     name = passage.name(mention.entity, token)
@@ -180,7 +182,12 @@ def holding_verb(clause: Clause) -> str:
             if clause.lemma in _MAY_GO_ON and not clause.habit
             else f"used to {clause.lemma}"
         )
-    if clause.time is Time.RESULT and not clause.negated and clause.lemma in ("live", "work", "serve"):
+    if (
+        clause.time is Time.RESULT
+        and not clause.negated
+        and clause.lemma in _LASTING_TILL_NOW
+        and (clause.phrases or clause.lemma not in _MAY_GO_ON)
+    ):
         return f"{'have' if clause.plural else 'has'} {clause.verb.lower}"
     if clause.negated:
         return f"{'do' if clause.plural else 'does'} not {clause.lemma}"

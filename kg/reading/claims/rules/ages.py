@@ -21,7 +21,8 @@ _OLD = r"[- ](?:years?|winters|summers)[- ](?:old|of age)\b"
 
 _AGE = re.compile(
     rf" (?:(?:only|just|now|already|then|all of|but|still) )?{_ROUGH}{_YEARS}"
-    rf"(?:{_OLD}|(?=\s*(?:[.,;!\"”]|$|(?:when|and|now|that|last|this|in the|then|today|but|summers|winters)\b)))"
+    rf"(?:{_OLD}|(?=\s*(?:[.,;!\"”]|$"
+    r"|(?:when|and|now|that|last|this|in the|then|today|but|summers|winters)\b)))"
 )
 _HEIGHT = re.compile(
     rf" {_ROUGH}(?P<height>(?:four|five|six|seven|[4-7]) f(?:ee|oo)t(?:,? {_NUMBER}(?: inches)?)?)"
@@ -33,7 +34,7 @@ _AGE_AFTER_NAME = re.compile(rf", (?:aged |now )?{_ROUGH}{_YEARS}(?:{_OLD})?[,.]
 _AGE_BEFORE_NAME = re.compile(rf"(?P<at>\bat (?:the age of )?)?{_ROUGH}{_YEARS}(?(at),?|{_OLD}) $")
 _ORDINALS = {
     **{f"{word.removesuffix('y')}{'ie' * word.endswith('y')}th": n for word, n in _NUMBERS.items()},
-    **dict(first=1, second=2, third=3, fifth=5, eighth=8, ninth=9, twelfth=12),
+    **{"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9, "twelfth": 12},
 }
 _BIRTHDAY = re.compile(
     rf" ?(?:(?P<tens>\w+ty)-)?(?P<last>{'|'.join(_ORDINALS)}|\d\d?(?=st|nd|rd|th))\w* birthday"

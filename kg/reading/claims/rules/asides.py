@@ -148,7 +148,7 @@ def glossed(passage: Passage, name: Token) -> list[Finding]:
     kind = name.head.head
     if name.head.lower == "of" and kind.lower in _SETTLEMENTS and passage.entity(name, EntityType.LOCATION):
         text = " ".join(word.lower for word in (*kind.children, kind) if word is kind or word.dep == "amod")
-        is_named_so = kind.child("det") is not None and not passage.mention(kind) and "whole" not in text
+        is_named_so = kind.child("det") is not None and passage.entity(kind) != thing and "whole" not in text
         said: list[Said] = [(Statement(f"is {with_article(text)}"), None)] * is_named_so
     else:
         nouns = (

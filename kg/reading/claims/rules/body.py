@@ -60,6 +60,8 @@ def _bearer(passage: Passage, noun: Token) -> Token | None:
 
 def feature_described(passage: Passage, verb: Token) -> list[Finding]:
     """What "her eyes were green" and "her temper was mild" say of her."""
+    if verb.lemma in ("go", "turn", "grow") and passage.word(verb, 1) in ("white", "grey", "gray"):
+        return _greyed(passage, verb)
     noun = subject_of(verb) if verb.lemma == "be" or verb.lemma in _SHINING else None
     first = verb.child("acomp", "attr", "oprd")
     if noun is None or first is None or is_negated(verb) or modal_of(verb):
@@ -81,6 +83,18 @@ def feature_described(passage: Passage, verb: Token) -> list[Finding]:
     adjectives = [word for word in conjuncts(first) if not word.child("nsubj", "neg")]
     looks = feature(passage, noun, who, adjectives) if adjectives else []
     return [Finding(who, owner, look) for look in looks]
+
+
+def _greyed(passage: Passage, verb: Token) -> list[Finding]:
+    """A change that the text owns to is no slip, so it is not given as the hair's one colour."""
+    noun = subject_of(verb)
+    owner = noun.child("poss") if noun and noun.lower == "hair" else None
+    who = passage.character(owner)
+    if owner is None or who is None or is_negated(verb) or modal_of(verb):
+        return []
+    return [
+        Finding(who, owner, Statement(f"has hair that has turned {passage.word(verb, 1)}", Category.LOOKS))
+    ]
 
 
 def marked(passage: Passage, noun: Token) -> list[Finding]:

@@ -41,7 +41,11 @@ def described(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.modal or clause.ongoing or (clause.verb.dep == "advcl" and is_former(clause)):
         return []
     is_person = passage.entities[clause.who].type is EntityType.CHARACTER
-    if is_person and clause.lemma in ("be", "turn") and (measure := measure_after(passage, clause.verb)):
+    if (
+        is_person
+        and clause.lemma in ("be", "turn", "stand")
+        and (measure := measure_after(passage, clause.verb))
+    ):
         is_dated = clause.verb.dep == "advcl" or clause.verb.child("advcl") or is_former(clause)
         is_dated = is_dated and not (clause.lemma == "turn" and "just" in clause.adverbs)
         return [] if is_dated or clause.negated else [Finding(clause.who, clause.subject, measure)]
@@ -108,6 +112,8 @@ def _by_adjective(passage: Passage, word: Token, clause: Clause, *, is_portrait:
     ):
         return []
     after = passage.word(word, 1)
+    if word.lower == "dressed" and after == "in" and clause.adverbs & USUALLY:
+        return [(found.statement, None) for found in holding(passage, clause, Category.LOOKS)]
     if category := _LASTING.get((word.lower, after)):
         noun = passage.tokens[word.index + 1].child("pobj")
         text = noun and phrase(passage, noun, clause.who)

@@ -41,12 +41,12 @@ _RECALLED = words("""
 """)
 # These matter when one character tells them of another.
 _NEWS = words("""
-    owe bribe win inherit burn forge swear vow confess deny escape flee rule command conquer ruin gamble earn
+    owe bribe win inherit burn forge swear vow confess rule command conquer ruin gamble earn
     study publish paint design plot conspire banish create
 """)
 # These do when they are done to a named thing or to wealth.
 _NEWS_IF_VALUABLE = words("""
-    leave move settle travel sail lead write break give go pay lose discover hide waste seal bind open
+    leave move settle travel sail lead write break give pay lose discover hide waste seal bind open
 """)
 _FEELINGS = words("""
     pain fear guilt doubt grief remorse jealousy thought memory feeling desire sight word look remark pang
@@ -63,10 +63,12 @@ _NO_NEWS = words("""
 _LONG_AGO = re.compile(
     r"\b(years (ago|before|earlier|old)|as an? (\w+ )?(child|boy|girl|baby|youth|young)|at the age of"
     r"|in (his|her|my) (\w+ )?(youth|childhood|boyhood|girlhood|infancy|day|twenties|teens)|early in life"
-    r"|(during|before|after|in) the war|(for|spent) (\w+ ){1,2}years|when (he|she|i) was (a |young|little|small))\b"
+    r"|(during|before|after|in) the war|(for|spent) (\w+ ){1,2}years"
+    r"|when (he|she|i) was (a |young|little|small))\b"
 )
 _WEALTH = words("estate fortune money property land house farm ship business dollar novel soul")
 _MAX_TIME_TOKENS = 9
+_DENIED = words("be meet touch take visit enter")
 _VAGUE = words("place thing matter way time moment minute point question subject rest room door care")
 _SET_PHRASES = {
     "steal": words("glance look kiss glimpse peek breath heart moment"),
@@ -112,6 +114,8 @@ def events(passage: Passage, clause: Clause) -> list[Finding]:
 
 def backstory(passage: Passage, clause: Clause) -> list[Finding]:
     """What is recalled of one entity's dealings with another matters, or it would not be recalled."""
+    if clause.negated and not clause.modal and passage.speech(clause.verb) and clause.time is not Time.NOW:
+        return _denial(passage, clause)
     if not clause.happens or clause.ongoing or clause.is_plan:
         return []
     if not passage.entity(clause.subject, EntityType.CHARACTER, EntityType.FACTION):
@@ -134,6 +138,21 @@ def backstory(passage: Passage, clause: Clause) -> list[Finding]:
     ]
 
 
+def _denial(passage: Passage, clause: Clause) -> list[Finding]:
+    """What a speaker denies may be a lie: "I never met Tam", "I was never in Karn"."""
+    noun = clause.object or clause.noun_after("in", "at")
+    if noun is None or not passage.is_name(noun) or clause.ongoing or clause.lemma not in _DENIED:
+        return []
+    if clause.lemma == "be":
+        is_where = clause.time is Time.BEFORE and passage.entity(noun, EntityType.LOCATION)
+        return (
+            holding(passage, clause, Category.EVENT)
+            if is_where and not clause.verb.child("attr", "acomp")
+            else []
+        )
+    return happening(passage, clause) if "never" in (child.lower for child in clause.verb.children) else []
+
+
 def _is_long_ago(clause: Clause) -> bool:
     own = (
         child
@@ -146,6 +165,8 @@ def _is_long_ago(clause: Clause) -> bool:
 
 def _stands_alone(clause: Clause) -> bool:
     is_light = clause.lemma in _NO_NEWS - {"come", "go", "spend", "run", "keep", "make"}
+    if clause.object and clause.object.lemma in _VAGUE:
+        return False
     return not is_light and not clause.adverbs & {"here", "there", "so"}
 
 

@@ -20,9 +20,10 @@ _KILLING = words("kill murder slay assassinate execute behead slaughter")
 _WOUNDING = words("stab shoot beat strike burn stone club crush trample strangle choke hack")
 _KILLING_IF_PASSIVE = words("hang guillotine")
 _LAST_ACTS = re.compile(
-    r"(breathe|draw|take) (his|her) (last$|last [.,;]|last (breath|in|at|on|that|before)|final breath)"
+    r"(breathe|draw|take) (his|her) (last ?($|[.,;]|(breath|in|at|on|that|before)\b)|final breath)"
     r"|(take|end) (his|her) own life|commit suicide|lose (his|her) life|meet (his|her) (death|end)"
-    r"|(bleed|freeze|starve|burn|choke) to death|succumb to (his|her|the) (wound|injur|fever)"
+    r"|(bleed|freeze|starve|burn|choke) to death"
+    r"|succumb to (his|her|the) (wound|injur|fever)"
     r"|(hang|drown) (him|her)self|give up the ghost|give (his|her) life (for|to save)|lay to rest|put to death"
 )
 _DEATHS = words("death murder funeral burial execution assassination suicide passing")

@@ -17,7 +17,9 @@ _FACE = words("""
     angular gaunt lined weathered heart-shaped pretty beautiful ugly bony plump swarthy sunburnt ruddy
     pockmarked emaciated intelligent youthful boyish rugged craggy
 """)
-_NOSE = words("long hooked snub crooked aquiline broad large big small sharp straight pointed roman flat")
+_NOSE = words(
+    "long hooked snub crooked aquiline broad large big small sharp straight pointed roman flat broken"
+)
 # For each feature, the words that describe it for good. Faces and cheeks change colour with the mood.
 _FEATURES = {
     **dict.fromkeys(
@@ -44,7 +46,7 @@ _FEATURES = {
     "mouth": words("wide thin large small expressive"),
     "teeth": words("crooked yellow rotten prominent pointed uneven"),
     "head": words("bald shaven shaved"),
-    "voice": words("deep gravelly raspy reedy nasal musical melodious booming squeaky"),
+    "voice": words("deep gravelly raspy reedy nasal rough musical melodious booming squeaky"),
     "hands": words("tiny small large big huge slender calloused callused gnarled"),
     "leg": words("wooden lame crippled withered"),
     "ears": words("pointed pointy large big long"),

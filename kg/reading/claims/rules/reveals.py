@@ -3,6 +3,7 @@
 from kg.model.reading import MentionKind
 from kg.reading.claims.clauses import is_negated, modal_of, subject_of
 from kg.reading.claims.passage import Passage
+from kg.reading.claims.words import PEOPLE
 from kg.reading.tokens import Token
 
 _TRUE = ("true", "real", "birth")
@@ -35,6 +36,7 @@ def _equated(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
     subject = subject_of(verb)
     if subject is None:
         return None
+    subject = _known_as(passage, subject, verb) or subject
     if (second := subject.child("conj")) and passage.words_after(verb, 4).startswith(_SAMENESS):
         return subject, second
     gap, name = _next_name(passage, verb)
@@ -55,13 +57,21 @@ def _equated(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
     return (subject, name) if is_marked or (introduces and passage.speech(verb)) else None
 
 
+def _known_as(passage: Passage, subject: Token, verb: Token) -> Token | None:
+    """The name in "the man they called Greycloak was..."."""
+    name = passage.tokens[verb.index - 1]
+    is_so = passage.is_name(name) and passage.word(passage.first_token(name), -1) in ("called", "as")
+    return name if is_so and subject.lower in PEOPLE else None
+
+
 def _is_plain_equation(passage: Passage, subject: Token, name: Token) -> bool:
     """The narration's "Greycloak was Oren, the smith", with a name on either side."""
     if not passage.is_name(subject) or passage.speech(name) or subject.child("conj") or name.child("conj"):
         return False
-    opens_clause = not passage.word(passage.first_token(subject), -1).isalpha() or subject.head.child("mark")
+    before = passage.word(passage.first_token(subject), -1)
+    opens_clause = not before.isalpha() or before in ("that", "for", "but", "called", "as")
     is_personal = all(token.text.istitle() and not token.child("det") for token in (subject, name))
-    return bool(opens_clause) and is_personal and passage.word(name, 1) in (",", ".", ";", ":", "—", "--")
+    return opens_clause and is_personal and passage.word(name, 1) in (",", ".", ";", ":", "—", "--")
 
 
 def _only(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
@@ -72,7 +82,12 @@ def _only(passage: Passage, verb: Token) -> tuple[Token, Token] | None:
     for earlier in passage.tokens[max(0, verb.index - _PRONOUN_REACH) : verb.index]:
         if earlier.lemma == "be" and "there" in [passage.word(earlier, -back) for back in (1, 2, 3)]:
             gap, guise = _next_name(passage, earlier)
-            if guise and gap in _NO_SUCH and passage.word(guise, 1) in (",", ";", ".", "and", "at"):
+            is_never = passage.word(earlier, -1) == "never" and gap in ("a", "any")
+            if (
+                guise
+                and (is_never or gap in _NO_SUCH)
+                and passage.word(guise, 1) in (",", ";", ".", "and", "at")
+            ):
                 return guise, true_self
     return None
 

@@ -4,14 +4,19 @@ from dataclasses import replace
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.clauses import Clause, Time, auxiliaries
+from kg.reading.claims.clauses import Clause, Time, auxiliaries, is_negated, modal_of
 from kg.reading.claims.finding import Finding, holding
 from kg.reading.claims.passage import Passage
-from kg.reading.claims.wording import complement, other_entity
+from kg.reading.claims.verbs import participle
+from kg.reading.claims.wording import complement, holding_verb, other_entity, phrase
 from kg.reading.claims.words import words
+from kg.reading.tokens import Token
 
 _ALWAYS = words("always never only")
 _WORKINGS = words("require allow grant cost need forbid permit protect depend consist feed control")
+_BANNING = words("forbid ban outlaw prohibit")
+_LANDMARKS = words("river coast shore sea hill mountain valley border edge foot mouth lake cliff bay bank")
+_BANES = words("kill burn weaken destroy repel poison block")
 _GOVERNING = words("control rule govern own worship serve")
 _COMPASS = words("north south east west")
 _SITES = words("lie stand situate locate be")
@@ -29,6 +34,9 @@ def world(passage: Passage, clause: Clause) -> list[Finding]:
         return _owner(passage, clause) or holding(passage, clause, Category.POSSESSION)
     if clause.passive and clause.lemma == "make" and clause.noun_after("of", "from") and not clause.modal:
         return holding(passage, clause, Category.LOOKS)
+    if clause.passive and clause.lemma in _BANNING and not clause.modal:
+        text = f"{holding_verb(clause)} {complement(passage, clause) or ''}".strip()
+        return [Finding(clause.who, clause.subject, Statement(text, Category.RULE, negated=clause.negated))]
     if clause.happens and _is_standing(passage, clause, kind):
         return holding(passage, clause, Category.OTHER)
     return (
@@ -51,6 +59,8 @@ def _is_standing(passage: Passage, clause: Clause, kind: EntityType) -> bool:
         or (word in ("miles", "leagues", "mile") and "from" in passage.words_after(clause.verb, 6))
         for word in passage.words_after(clause.verb, 4).split()
     )
+    site = clause.noun_after("at", *_BEARINGS)
+    has_bearing = has_bearing or (site is not None and site.lemma in _LANDMARKS)
     return has_bearing or passage.entity(clause.noun_after(*_BEARINGS), EntityType.LOCATION) is not None
 
 
@@ -106,3 +116,30 @@ def _owner(passage: Passage, clause: Clause) -> list[Finding]:
     return [
         Finding(owner, noun, Statement(text, Category.POSSESSION, Attribute.OWNS, former=former), clause.who)
     ]
+
+
+def law(passage: Passage, verb: Token) -> list[Finding]:
+    """A rule whose entity is its object: "No one can use the Weaving twice", "Iron kills Wardens"."""
+    noun, subject = verb.child("dobj"), verb.child("nsubj")
+    thing = passage.entity(noun, EntityType.LORE, EntityType.ITEM, EntityType.FACTION, EntityType.LOCATION)
+    if (
+        not (noun and subject and thing and passage.is_name(noun))
+        or passage.entity(subject)
+        or is_negated(verb)
+    ):
+        return []
+    opening = [word.lower for word in subject.subtree()]
+    is_able = modal_of(verb) in ("can", "may") and verb.tag == "VB"
+    done = participle(verb.lemma)
+    if is_able and opening in (["no", "one"], ["nobody"], ["none"]):
+        rest = "".join(f" {c.lower}" for c in verb.children if c.dep == "advmod" and c.index > noun.index)
+        text = None if verb.child("prep", "advcl") or noun.child("prep") else f"cannot be {done}{rest}"
+    elif is_able and opening[0] == "only" and (who := phrase(passage, subject, thing)):
+        text = f"can be {done} only by {who.removeprefix('only ')}"
+    elif (
+        verb.tag == "VBZ" and verb.lemma in _BANES and len(opening) == 1 and subject.pos in ("NOUN", "PROPN")
+    ):
+        text = f"can be {done} by {subject.lower}"
+    else:
+        text = None
+    return [Finding(thing, noun, Statement(text, Category.RULE))] if text else []
