@@ -33,7 +33,7 @@ from kg.reading.claims.rules.world import law, world
 from kg.reading.claims.stance import held_through, own_voice, stances
 from kg.reading.claims.vagueness import drop_vague
 from kg.reading.claims.wording import with_article
-from kg.reading.claims.words import words
+from kg.reading.claims.words import MOODS, words
 from kg.reading.tokens import Sentence, Token
 
 # A longer sentence is quoted by the clause.
@@ -146,6 +146,8 @@ def _content(passage: Passage, clause: Clause, stance: Stance) -> list[Finding]:
         or clause.lemma in _FLEETING
         or clause.verb.head.lemma in ("remember", "find")
     ):
+        return []
+    if any(child.lower in MOODS for child in clause.verb.children):
         return []
     if clause.time is Time.NOW or clause.lemma == "be":
         return holding(passage, clause, Category.OTHER)

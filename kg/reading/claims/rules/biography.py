@@ -55,7 +55,7 @@ _PHRASES = (
     _Phrase("be", rf"(?P<all>in {_OWN} (?:early |mid - |late )?(?:teens|\w+ties))\b", Category.AGE),
     _Phrase(
         "be",
-        r"(?P<all>the (?:young|eld|old)est of \w+ (?:children|sons|daughters|sisters|brothers))",
+        r"(?P<all>the (?:young|eld|old)est of \w+ (?:children|sons|daughters))",
         Category.KINSHIP,
     ),
     _Phrase("miss", r"(?P<all>\w+ (?:fingers?|teeth|tooth|eye|arm|leg|ear|hand|toes?))\b", Category.LOOKS),

@@ -17,6 +17,7 @@ from kg.reading.claims.words import DEGREES, MANNERS, MOODS, NATURES, TRAITS, US
 from kg.reading.tokens import Token
 
 _LINEAGE = words("family birth blood descent stock")
+_OCCASIONS = words("at on during after when while that this all with")
 _FOR_NOW = words("still now suddenly again soon")
 # Adjectives that last when this preposition follows.
 _LASTING = {
@@ -140,11 +141,21 @@ def _by_adjective(passage: Passage, word: Token, clause: Clause, *, is_portrait:
     is_usual = bool(USUALLY & (clause.adverbs | {child.lower for child in word.children}))
     if known := quality(adjective):
         is_passing = bool(clause.adverbs & _FOR_NOW) or (clause.time is Time.RESULT and not is_usual)
+        is_passing = is_passing or (_is_one_occasion(clause) and not is_usual)
         return [] if known.category is Category.TRAIT and is_passing else [(known, None)]
+    is_portrait = is_portrait and not _is_one_occasion(clause)
     is_trait = (is_usual and word.tag == "JJ" and word.lower not in MOODS) or (
         is_portrait and adjective in MANNERS
     )
     return [(Statement(f"is {adjective}", Category.TRAIT), None)] if is_trait else []
+
+
+def _is_one_occasion(clause: Clause) -> bool:
+    """As in "at dinner he was taciturn" and "she was shy that evening"."""
+    openings = (
+        child.subtree()[0] for child in clause.verb.children if child.dep in ("prep", "advcl", "npadvmod")
+    )
+    return any(word.lower in _OCCASIONS or (word.tag == "VBG" and word.lower != "being") for word in openings)
 
 
 def _by_preposition(passage: Passage, clause: Clause) -> list[Finding]:

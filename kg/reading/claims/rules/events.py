@@ -17,18 +17,16 @@ from kg.reading.tokens import Token
 _TO_A_PERSON = words("""
     kill murder slay assassinate execute behead betray wound injure stab shoot poison strangle attack rescue
     save arrest imprison capture kidnap abduct banish exile expel adopt abandon jilt divorce seduce deceive
-    blackmail defeat overthrow torture cure heal resurrect hire marry wed kiss forgive accuse rob bury
-    disown disinherit enslave fight duel ambush assault bribe curse denounce evict free frame
-    hypnotise knight pardon ransom sack sacrifice shelter summon swindle unmask bewitch maim blind
+    blackmail defeat overthrow cure heal resurrect hire marry wed forgive accuse rob bury
+    disown disinherit enslave fight duel ambush assault bribe curse denounce evict
+    hypnotise knight pardon ransom sacrifice swindle unmask bewitch maim blind
     overpower disarm recruit
 """)
 _TO_ANYTHING = words("""
     steal inherit bequeath forge invent found destroy invade besiege purchase buy sell build rebuild
     assassinate murder slay
 """)
-_SUFFERED = _TO_A_PERSON - words(
-    "save forgive kiss abandon bury frame summon blind shelter disarm overpower free"
-) | words("""
+_SUFFERED = _TO_A_PERSON - words("save forgive abandon bury blind disarm overpower fight") | words("""
     crown elect appoint promote knight convict acquit sentence ordain orphan widow curse demote
     shipwreck maroon christen baptise adopt apprentice conscript discharge
 """)
@@ -36,7 +34,7 @@ _ALONE = words("elope resign abdicate enlist graduate emigrate surrender")
 # These matter when they are recalled, and done to someone who is known.
 _RECALLED = words("""
     teach train fight defend protect guard serve raise nurse befriend court flirt quarrel refuse reject
-    desert cheat trick threaten warn curse create lend summon free evict dismiss appoint choose join beat
+    desert cheat trick threaten warn curse create lend free evict dismiss appoint choose join beat
     employ support sponsor insult offend hunt promise
 """)
 # These matter when one character tells them of another.
@@ -50,7 +48,7 @@ _NEWS_IF_VALUABLE = words("""
 """)
 _FEELINGS = words("""
     pain fear guilt doubt grief remorse jealousy thought memory feeling desire sight word look remark pang
-    idea
+    idea voice sound exasperation question reproach
 """)
 _NO_NEWS = words("""
     be have do say tell ask speak talk mention think know feel seem look see hear mean want wish like
@@ -71,6 +69,7 @@ _MAX_TIME_TOKENS = 9
 _DENIED = words("be meet touch take visit enter")
 _VAGUE = words("place thing matter way time moment minute point question subject rest room door care")
 _SET_PHRASES = {
+    "invent": words("reason excuse pretext story"),
     "steal": words("glance look kiss glimpse peek breath heart moment"),
 }
 _DEEDS = {
@@ -104,7 +103,10 @@ def events(passage: Passage, clause: Clause) -> list[Finding]:
     if not _matters(passage, clause):
         return []
     found = happening(
-        passage, clause, may_be_bare=clause.lemma in _ALONE or (clause.passive and clause.lemma in _SUFFERED)
+        passage,
+        clause,
+        may_be_bare=clause.lemma in _ALONE
+        or (clause.passive and clause.lemma in _SUFFERED and not clause.verb.child("oprd")),
     )
     if clause.negated:
         # A denial is worth keeping; all that the narration says did not happen is not.
@@ -200,12 +202,14 @@ def _matters(passage: Passage, clause: Clause) -> bool:
         return lemma in (_SUFFERED if kind is EntityType.CHARACTER else _TO_ANYTHING)
     if kind not in (EntityType.CHARACTER, EntityType.FACTION):
         return False
+    if any(noun.lemma in _FEELINGS for _, noun in clause.phrases) or (
+        lemma == "found" and clause.verb.lower == "found"
+    ):
+        return False
     if noun is None:
         return _matters_without_object(passage, clause)
     if noun.lemma in _DEEDS.get(lemma, ()):
         return True
-    if lemma == "kiss" and (clause.phrases or clause.verb.dep == "conj"):
-        return False
     if lemma == "abandon" and clause.phrases:
         return False
     if lemma == "accuse" and not clause.noun_after("of"):

@@ -124,7 +124,7 @@ def _feeling(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.negated and clause.lemma not in ("love", "trust", "like"):
         return []
     other = passage.character(noun)
-    if other and other != clause.who:
+    if other and other != clause.who and passage.is_unrivalled(noun):
         return holding(passage, clause, Category.RELATIONSHIP)
     # "Hates spiders" lasts; "hated the idea" does not.
     is_general = noun.pos in ("NOUN", "PROPN") and not noun.child("det", "poss", "relcl", "acl")

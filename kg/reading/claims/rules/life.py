@@ -24,11 +24,12 @@ _LAST_ACTS = re.compile(
     r"|(take|end) (his|her) own life|commit suicide|lose (his|her) life|meet (his|her) (death|end)"
     r"|(bleed|freeze|starve|burn|choke) to death"
     r"|succumb to (his|her|the) (wound|injur|fever)"
-    r"|(hang|drown) (him|her)self|give up the ghost|give (his|her) life (for|to save)|lay to rest|put to death"
+    r"|(hang|drown) (him|her)self|give up the ghost"
+    r"|give (his|her) life (for|to save)|lay to rest|put to death"
 )
 _DEATHS = words("death murder funeral burial execution assassination suicide passing")
 _INFORMING = words("hear learn tell know read inform")
-_FOR_A_BODY = words("find bury discover recover identify burn cremate wash embalm lie")
+_FOR_A_BODY = words("find bury discover recover identify burn cremate embalm lie")
 _GRAVES = words("grave churchyard cemetery graveyard crypt tomb")
 _CAUSES = words("fever plague poison fall fire blast blow arrow bullet wound cold illness disease explosion")
 _RETURNING = words("come return rise bring raise")
@@ -60,8 +61,8 @@ def life(passage: Passage, clause: Clause) -> list[Finding]:
     if passage.entities[clause.who].type is not EntityType.CHARACTER:
         return []
     value = _state(passage, clause)
-    # A death is too grave to rest on a pronoun that another could claim.
-    if value and not clause.relative and not passage.is_unrivalled(clause.subject):
+    is_aside = clause.verb.dep == "advcl" and not passage.is_name(clause.subject)
+    if value and not clause.relative and (is_aside or not _is_beyond_doubt(passage, clause.subject)):
         return []
     if value is None or (value == "dead" and not clause.negated and _is_talking(passage, clause.subject)):
         return []
@@ -80,6 +81,11 @@ def _kills(passage: Passage, clause: Clause) -> bool:
         following = passage.words_after(clause.verb, 5)
         return "to death" in following or "dead" in following.split()[:3]
     return clause.lemma in _KILLING or (clause.passive and clause.lemma in _KILLING_IF_PASSIVE)
+
+
+def _is_beyond_doubt(passage: Passage, token: Token) -> bool:
+    """A death is too grave to rest on "the old count", or on a pronoun that another could claim."""
+    return passage.is_name(token) or (token.pos == "PRON" and passage.is_unrivalled(token))
 
 
 def _is_talking(passage: Passage, token: Token) -> bool:
@@ -220,6 +226,8 @@ def remains(passage: Passage, noun: Token) -> list[Finding]:
             "gravestone",
             "widow",
         )
+    # "His grave, gloomy look", "his body had not been found"
+    is_dead = is_dead and not (noun.lower == "grave" and noun.dep != "pobj") and not is_negated(noun.head)
     # "Takes the secret to her grave"
     if not is_dead or (
         noun.lower == "grave" and noun.head.lower in ("to", "in") and passage.word(noun, -1) != "'s"
@@ -268,7 +276,7 @@ def _death_of(passage: Passage, noun: Token) -> list[Finding]:
         return []
     if (
         owner.lower == "my"
-        or not passage.is_unrivalled(owner)
+        or not _is_beyond_doubt(passage, owner)
         or (noun.head.lemma == "lie" and not passage.is_name(owner))
     ):
         return []

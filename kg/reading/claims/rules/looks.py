@@ -15,7 +15,7 @@ _HAIR = frozenset(COLOURS) | words("""
 _FACE = words("""
     round thin long square freckled narrow broad handsome wrinkled scarred oval plain bearded sharp honest
     angular gaunt lined weathered heart-shaped pretty beautiful ugly bony plump swarthy sunburnt ruddy
-    pockmarked emaciated intelligent youthful boyish rugged craggy
+    pockmarked intelligent youthful boyish rugged craggy
 """)
 _NOSE = words(
     "long hooked snub crooked aquiline broad large big small sharp straight pointed roman flat broken"

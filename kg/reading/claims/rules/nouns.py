@@ -27,6 +27,7 @@ _PASSING_NOUNS = words("""
 _SOULS = words("soul spirit sort type bastard devil mixture")
 _WHAT_IS_WORN = re.compile(r",? in (a|an|the) .*\b(dress|gown|coat|suit|frock|hat|cloak)\b.*")
 _PORTRAYED = words("face features countenance complexion figure eyes hair nose chin mouth voice beard")
+_FLEETING_LOOK = re.compile(r"\b(red|pale|white|flushed|moist|stained|tired|happy|sad|angry|\w+ing)\b")
 _PLACE_KINDS = PLACE_NOUNS | words("home seat capital apartment residence place building spot settlement")
 
 
@@ -74,6 +75,8 @@ def _fits(kind: EntityType, noun: Token, word: str) -> bool:
     """A woman who "was a waterfall" and a lane that "was a sea of mud" are figures of speech."""
     if kind is EntityType.CHARACTER:
         return _is_person_noun(noun, word)
+    if kind is EntityType.FACTION and word in PEOPLE:
+        return noun.tag == "NNS"
     return kind is not EntityType.LOCATION or word in _PLACE_KINDS
 
 
@@ -165,7 +168,7 @@ def _as_written(passage: Passage, person: Token, part: Token, who: str) -> list[
         and not part.child("poss")
     )
     text = phrase(passage, part, who, without=("conj", "cc", "relcl", "acl", "prep")) if is_portrait else None
-    if text is None or text.startswith(("the ", "no ")):
+    if text is None or text.startswith(("the ", "no ")) or _FLEETING_LOOK.search(text):
         return []
     is_bare = part.tag == "NN" and part.lower != "hair" and not part.child("det")
     return [Statement(f"has {with_article(text) if is_bare else text}", Category.LOOKS)]

@@ -37,7 +37,7 @@ def origin(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.noun_after("upon", "before"):
         return []
     told = happening(passage, clause, Category.ORIGIN)
-    return [replace(found, visible=False) for found in told if not found.statement.text.endswith(" up")]
+    return [replace(found, visible=False) for found in told if clause.phrases]
 
 
 def _hails_from(passage: Passage, clause: Clause) -> bool:
@@ -123,8 +123,8 @@ def birth(passage: Passage, word: Token) -> list[Finding]:
     if word.lower != "native":
         return []
     if word.dep == "amod":
-        town = word.head if word.head.text.istitle() else _same_place(word.head)
-        return _born(passage, word.head.child("poss"), town)
+        land = word.head if word.head.text.istitle() else _same_place(word.head)
+        return _born(passage, word.head.child("poss"), land)
     return _born(passage, _same_place(word) if word.dep in ("attr", "appos") else None, owner_of(word))
 
 
@@ -133,7 +133,8 @@ def home(passage: Passage, clause: Clause) -> list[Finding]:
     place = passage.entity(noun, EntityType.LOCATION)
     if noun and (place or noun.pos == "PROPN" or noun.lemma in HOMES):
         found = holding(passage, clause, Category.WHEREABOUTS, Attribute.HOME)
-        return [replace(finding, other=place) for finding in found]
+        is_for_a_while = any(f.statement.text.endswith(("time", "then")) for f in found)
+        return [] if is_for_a_while else [replace(finding, other=place) for finding in found]
     noun = clause.noun_after("with")
     is_housemate = noun is not None and (passage.character(noun) or noun.lemma in KIN)
     return (
