@@ -11,7 +11,7 @@ from kg.api.operation import Info, Scope
 from kg.api.paging import PAGE, Connection, First, Pager
 from kg.api.values import Evidence, StoryName, described, maybe_id
 from kg.canon.checking import check, place_of
-from kg.model import slips
+from kg.model import slips as model
 
 
 @strawberry.type
@@ -24,17 +24,17 @@ class SlipSide:
 @strawberry.type(description="One cause of a break in continuity, with the passages that it touches.")
 class Slip:
     id: ID
-    kind: slips.SlipKind
+    kind: model.SlipKind
     summary: str
     entity: Side | None
     attribute: str | None = field(description="What differs, where `letVary` applies.")
     confidence: float
     sides: list[SlipSide]
-    status: slips.SlipStatus
+    status: model.SlipStatus
     reason: str | None = field(description="Why the author ruled as they did.")
 
     @staticmethod
-    def of(found: slips.Slip) -> "Slip":
+    def of(found: model.Slip) -> "Slip":
         return Slip(
             id=ID(found.id),
             kind=found.kind,
@@ -55,17 +55,17 @@ class Slip:
         )
 
 
-_SLIPS = Pager[slips.Slip, Slip]("slips", place_of, lambda _, found: Slip.of(found))
+_SLIPS = Pager[model.Slip, Slip]("slips", place_of, lambda _, found: Slip.of(found))
 
 
 @strawberry.type(description="Each list is in reading order.")
 class CheckReport:
     scope: strawberry.Private[Scope]
-    report: strawberry.Private[slips.CheckReport]
+    report: strawberry.Private[model.CheckReport]
     unsure: int = field(description="How many open findings are left out for their low confidence.")
 
-    @field(name="slips")
-    def open_slips(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:
+    @described("What is open, and sure enough.")
+    def slips(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:
         return _SLIPS.page(self.scope, self.report.slips, first, after)
 
     @described("Lie or slip? Clashes in which a side is only what a character says.")
@@ -81,7 +81,7 @@ class CheckReport:
 class Queries:
     @described("Continuity slips, grouped by cause. They give away the whole story.")
     async def check(
-        self, info: Info, story: StoryName = None, min_confidence: float = slips.DEFAULT_CONFIDENCE
+        self, info: Info, story: StoryName = None, min_confidence: float = model.DEFAULT_CONFIDENCE
     ) -> CheckReport | None:
         scope = await info.context.scope(story)
         report = await scope.read(check, min_confidence)

@@ -19,7 +19,7 @@ from kg.canon.derive.passages import passage_rows
 from kg.canon.derive.readings import read_story
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import Stage, set_stages, stage_rows
-from kg.canon.derive.slips.contradictions import contradictions
+from kg.canon.derive.slips.checks import find_slips
 from kg.canon.derive.slips.finding import Telling
 from kg.canon.derive.slips.rows import slip_rows
 from kg.canon.derive.splits import apply_split
@@ -89,7 +89,7 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         # Which question a statement answers depends on who is who.
         told = _tellings(reading, Asserter(timeline, cast, identities, rulings))
 
-    exact = group_exactly(told.narrated + told.entered, identities)
+    exact = group_exactly(told.narrated + told.entered, identities, timeline.routes)
     equivalence = Equivalence(exact, cast, identities, rulings, FactJudge(cache_folder, progress))
     facts = equivalence.facts
     name_facts(facts)
@@ -104,17 +104,18 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         *entered_needs(rulings, timeline, cast, facts_by_id, {belief.id: belief for belief in beliefs}),
     ]
 
-    telling = Telling(stages, cast, identities, facts)
+    dependencies = list(dependency_rows(needs, rulings))
+    telling = Telling(stages, cast, identities, facts, told.said, beliefs, needs)
     rows = [
         *_source_rows(ground, timeline),
         *_entity_rows(cast, identities),
-        *(row for stage in stages for row in (*stage_rows(stage, cast), *passage_rows(stage))),
+        *(row for stage in stages for row in (*stage_rows(stage, cast, timeline), *passage_rows(stage))),
         *fact_rows(facts, cast),
         *claim_rows(told.said, stages, cast),
         *belief_rows(beliefs, cast),
-        *dependency_rows(needs, rulings),
+        *dependencies,
         *equivalence.rows(),
-        *slip_rows(contradictions(telling, equivalence.clashes()), telling, rulings),
+        *slip_rows(find_slips(telling, equivalence.clashes(), dependencies), telling, rulings),
         *matching.rows(),
         *lapse_rows(ground.decisions, timeline, cast, told.asserter),
     ]
@@ -142,7 +143,10 @@ def _names_in(stage: Stage, cast: Cast) -> tuple[str, ...]:
     end = end_of(stage.scene.order)
     members = (cast.members[key] for key in stage.mentioned_in(0, len(stage.scene.text)))
     return tuple(
-        name for member in members for name, use in member.names.items() if use.uses and use.told <= end
+        name
+        for member in members
+        for name, use in member.names.items()
+        if use.uses and use.is_told_by(end, cast.routes)
     )
 
 
@@ -189,9 +193,10 @@ def _entity_rows(cast: Cast, identities: Identities) -> Iterator[Row]:
             when=None if member.told is None else member.when,
             same_as=link and link.into,
             same_as_told=link and link.told,
+            same_as_retold=list(link.retold) if link and link.retold else None,
             same_as_decision=link and link.decision,
             members=absorbed or None,
         )
         for rank, (name, use) in enumerate(member.names.items()):
             alias = content_id("a", key, name)
-            yield Row(nodes.Alias, id=alias, name=name, entity=key, told=use.told, rank=rank, uses=use.uses)
+            yield Row(nodes.Alias, id=alias, name=name, entity=key, told=use.told, retold=use.retold or None, rank=rank, uses=use.uses)

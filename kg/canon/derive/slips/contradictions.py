@@ -1,45 +1,130 @@
 """Lasting facts that cannot both be true, in the manuscript or between it and the author's notes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
 
+from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.equivalence import Clash
-from kg.canon.derive.facts import told_order
-from kg.canon.derive.slips.finding import Found, Telling
+from kg.canon.derive.facts import FactGroup, told_order
+from kg.canon.derive.slips.change import NO_SLIP, odds_of_slip
+from kg.canon.derive.slips.finding import Found, Telling, is_named_in
+from kg.canon.derive.slips.traits import FAMILY_TIE, SIDE, traits_in
+from kg.judges.traits import Trait
 from kg.model.slips import SlipKind
-from kg.model.verdicts import Certainty
-from kg.model.vocabulary import Origin
+from kg.model.verdicts import Certainty, Relation, Verdict
+from kg.model.vocabulary import Attribute, Origin
 
-_BY_CERTAINTY = {Certainty.HIGH: 0.95, Certainty.MEDIUM: 0.8}
+_BY_CERTAINTY = {Certainty.HIGH: 0.95, Certainty.MEDIUM: 0.85}
+# For each side whose subject is a pronoun.
+_BY_PRONOUN = 0.88
+# The first tellings of a fact are enough to weigh it.
+_TELLINGS_WEIGHED = 5
+_DIFFERS = " differs"
 
 
-def contradictions(telling: Telling, clashes: Iterable[Clash]) -> Iterator[Found]:
-    causes: dict[tuple[str, str], list[Clash]] = defaultdict(list)
-    for clash in clashes:
-        if not any(member.lasting is False for fact in clash.facts for member in fact.members):
-            causes[telling.who(_about(telling, clash)[0]), clash.verdict.reason].append(clash)
+@dataclass(frozen=True, slots=True)
+class _Weighed:
+    facts: tuple[FactGroup, FactGroup]
+    about: tuple[str, str]
+    confidence: float
+
+
+def contradictions(telling: Telling, judged: Iterable[Clash]) -> Iterator[Found]:
+    clashes = {
+        frozenset(clash.facts): clash for clash in (*_by_traits(telling), *judged) if not _is_ageing(clash)
+    }
+    causes: dict[tuple[str, str], list[_Weighed]] = defaultdict(list)
+    for clash in (*clashes.values(), *_ages(telling)):
+        can_meet = telling.meet(*(fact.members for fact in clash.facts))
+        if can_meet and (weighed := _weigh(telling, clash)).confidence > NO_SLIP:
+            causes[telling.who(weighed.about[0]), clash.verdict.reason].append(weighed)
     for (entity, reason), alike in causes.items():
         yield _finding(telling, entity, reason, alike)
 
 
-def _about(telling: Telling, clash: Clash) -> tuple[str, str]:
-    one, other = (fact.first for fact in clash.facts)
-    if telling.who(one.subject) == telling.who(other.subject):
-        return one.subject or "", other.subject or ""
-    return one.question.topic or "", other.question.topic or ""
+def _by_traits(telling: Telling) -> Iterator[Clash]:
+    """The judge misses one scar in two wordings, and "Ann is Bea's aunt" beside "Bea is Ann's sister"."""
+    rivals: dict[Hashable, list[tuple[FactGroup, Trait]]] = defaultdict(list)
+    for fact in telling.facts:
+        for about, trait in traits_in(telling, fact.first):
+            if trait.name in (FAMILY_TIE, SIDE):
+                rivals[about, trait.key].append((fact, trait))
+    for facts in rivals.values():
+        for (one, trait), (other, rival) in combinations(facts, 2):
+            if trait.allows.isdisjoint(rival.allows):
+                yield Clash((one, other), _differs(trait.name, Certainty.HIGH))
 
 
-def _finding(telling: Telling, entity: str, reason: str, clashes: Sequence[Clash]) -> Found:
-    facts = sorted({f for clash in clashes for f in clash.facts}, key=lambda f: (told_order(f.first), f.id))
-    noted = any(fact.first.origin is Origin.AUTHOR for fact in facts)
+def _ages(telling: Telling) -> Iterator[Clash]:
+    """An age may grow, but not shrink."""
+    ages: dict[str, list[FactGroup]] = defaultdict(list)
+    for fact in telling.facts:
+        if _age(fact) is not None:
+            ages[telling.who(fact.subject)].append(fact)
+    for facts in ages.values():
+        for pair in combinations(facts, 2):
+            younger, older = sorted(pair, key=lambda fact: _age(fact) or 0)
+            if _age(younger) != _age(older) and older.since < max(told.when for told in younger.members):
+                if telling.leads(older.members, younger.members):
+                    yield Clash((older, younger), _differs(Attribute.AGE, Certainty.MEDIUM))
+
+
+def _age(fact: FactGroup) -> int | None:
+    """Only one that has its place in the story."""
+    said = fact.first.statement
+    is_age = said.attribute == Attribute.AGE and not (said.negated or said.former)
+    return int(said.value) if is_age and fact.first.spot and said.value and said.value.isdecimal() else None
+
+
+def _is_ageing(clash: Clash) -> bool:
+    return all(_age(fact) is not None for fact in clash.facts)
+
+
+def _differs(what: str, certainty: Certainty) -> Verdict:
+    return Verdict(Relation.CONTRADICTORY, certainty, what + _DIFFERS)
+
+
+def _weigh(telling: Telling, clash: Clash) -> _Weighed:
+    one, other = sorted(clash.facts, key=_as_told)
+    topic = clash.verdict.reason.removesuffix(_DIFFERS)
+    varies = any(member.lasting is False for member in (*one.members, *other.members))
+    odds = max(
+        odds_of_slip(a, b, topic, telling.stages) * _reliance(a) * _reliance(b)
+        for a, b in product(one.members[:_TELLINGS_WEIGHED], other.members[:_TELLINGS_WEIGHED])
+    )
+    confidence = NO_SLIP if varies else _BY_CERTAINTY[clash.verdict.certainty] * odds
+    return _Weighed((one, other), _about(telling, one.first, other.first), confidence)
+
+
+def _reliance(assertion: Assertion) -> float:
+    return 1.0 if is_named_in(assertion) else _BY_PRONOUN
+
+
+def _about(telling: Telling, one: Assertion, other: Assertion) -> tuple[str, str]:
+    """The entity that both speak of, as each calls it. Two fathers are about the child."""
+    options = product(
+        (one.subject, one.question.topic, one.other), (other.subject, other.question.topic, other.other)
+    )
+    return next((a, b) for a, b in options if a and b and telling.who(a) == telling.who(b))
+
+
+def _as_told(fact: FactGroup) -> tuple[tuple[bool, int], str]:
+    return told_order(fact.first), fact.id
+
+
+def _finding(telling: Telling, entity: str, reason: str, clashes: Sequence[_Weighed]) -> Found:
+    facts = sorted({fact for clash in clashes for fact in clash.facts}, key=_as_told)
+    is_noted = any(fact.first.origin is Origin.AUTHOR and not fact.first.spot for fact in facts)
     return Found(
-        SlipKind.NOTES if noted else SlipKind.FACTS,
+        SlipKind.NOTES if is_noted else SlipKind.FACTS,
         entity,
         reason,
         f"{telling.name(entity)}: {reason}",
-        max(_BY_CERTAINTY[clash.verdict.certainty] for clash in clashes),
+        max(clash.confidence for clash in clashes),
         [telling.side(fact) for fact in facts],
-        reason.removesuffix(" differs") if reason.endswith(" differs") else None,
+        reason.removesuffix(_DIFFERS) if reason.endswith(_DIFFERS) else None,
         list(dict.fromkeys((clash.facts[0].id, clash.facts[1].id) for clash in clashes)),
-        max(telling.identities.revealed(*_about(telling, clash)) for clash in clashes),
+        max(telling.identities.revealed(*clash.about) for clash in clashes),
     )

@@ -4,14 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from kg.canon.derive.assertions import Assertion
+from kg.canon.derive.beliefs import Held
 from kg.canon.derive.cast import Cast
+from kg.canon.derive.dependencies import Needed
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.scenes import Stage
 from kg.canon.derive.timeline import Spot
 from kg.model.moments import BACKGROUND
 from kg.model.slips import SlipKind
-from kg.model.text import sentence
+from kg.model.text import sentence, words
+
+_PRONOUNS = frozenset("he him his himself she her hers herself they them their it its you your".split())
+_LONGEST_PRONOUN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +53,9 @@ class Telling:
     cast: Cast
     identities: Identities
     facts: Sequence[FactGroup]
+    said: Sequence[Assertion]
+    beliefs: Sequence[Held]
+    needs: Sequence[Needed]
 
     def who(self, entity: str | None) -> str:
         return self.identities.survivor(entity or "")
@@ -58,6 +66,13 @@ class Telling:
     def stage(self, spot: Spot) -> Stage:
         return self.stages[spot.scene.index]
 
+    def leads(self, earlier: Iterable[Assertion], later: Sequence[Assertion | Spot]) -> bool:
+        """Whether a route can go from one of these to one of those. In a linear story it always can."""
+        return any(self.cast.routes.leads(a.told, b.told) for a in earlier for b in later)
+
+    def meet(self, these: Sequence[Assertion], those: Sequence[Assertion]) -> bool:
+        return self.leads(these, those) or self.leads(those, these)
+
     def worded(self, assertion: Assertion) -> str:
         return sentence(self.name(assertion.subject), assertion.statement.text)
 
@@ -66,4 +81,18 @@ class Telling:
 
 
 def spots_of(assertions: Iterable[Assertion]) -> list[Spot]:
-    return list(dict.fromkeys(one.spot for one in assertions if one.spot and one.spot.quote))
+    spots = (one.spot for one in assertions if one.spot and one.spot.quote)
+    return list({spot.told: spot for spot in spots}.values())
+
+
+def is_by_name(mention: str) -> bool:
+    return mention.lower() not in _PRONOUNS
+
+
+def is_named_in(assertion: Assertion) -> bool:
+    """Its subject is no pronoun or description, which the reader may have taken for the wrong person."""
+    if not assertion.claim or not assertion.spot:
+        return True
+    start = assertion.claim.mention
+    mention = assertion.spot.scene.text[start : start + _LONGEST_PRONOUN].removeprefix("the ")
+    return not mention[:1].islower() and all(map(is_by_name, words(mention)[:1]))

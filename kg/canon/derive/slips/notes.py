@@ -1,0 +1,75 @@
+"""An entry's properties and synopsis, where the manuscript has it otherwise."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from kg.canon.derive.cast import Member
+from kg.canon.derive.facts import FactGroup
+from kg.canon.derive.slips.change import is_changing
+from kg.canon.derive.slips.finding import Found, Side, Telling
+from kg.canon.derive.slips.traits import traits_in
+from kg.judges.attributes import interpret
+from kg.judges.traits import traits_of
+from kg.judges.wording import wording_of
+from kg.model.slips import SlipKind
+from kg.model.text import name_key, sentence
+
+_OF_PROPERTY = 0.9
+# A synopsis may be describing someone else.
+_OF_SYNOPSIS = 0.7
+
+_PROPERTIES = {
+    key: wording
+    for keys, wording in {
+        "eyes, eye colour, eye color": "has {} eyes",
+        "hair, hair colour, hair color": "has {} hair",
+        "birthplace, place of birth, born, born in": "was born in {}",
+        "height, handedness, species, race": "is {}",
+    }.items()
+    for key in keys.split(", ")
+}
+_IN_SYNOPSIS = [
+    (re.compile(pattern), wording)
+    for pattern, wording in (
+        (r"\b(\w+)(?: eyes|-eyed)\b", "has {} eyes"),
+        (r"\b(\w+)(?: hair|-haired)\b", "has {} hair"),
+        (r"\b[Ee]yes(?: are|:) (\w+)", "has {} eyes"),
+        (r"\b[Hh]air(?: is|:) (\w+)", "has {} hair"),
+        (r"\b[Bb]orn (?:in|at) ([A-Z]\w+(?: [A-Z]\w+)*)", "was born in {}"),
+        (r"\b((?:[Ll]eft|[Rr]ight)-handed|an only child)\b", "is {}"),
+    )
+]
+
+
+def contradicted_notes(telling: Telling) -> Iterator[Found]:
+    read: dict[str, list[FactGroup]] = defaultdict(list)
+    for fact in telling.facts:
+        if fact.first.spot and not is_changing(fact.first):
+            read[telling.who(fact.subject)].append(fact)
+    for key, member in telling.cast.members.items():
+        who, seen = telling.who(key), set()
+        for text, confidence in _noted(member):
+            for noted in traits_of(wording_of(interpret(text)[0])).values():
+                rivals = [
+                    telling.side(fact)
+                    for fact in read[who]
+                    for _, trait in traits_in(telling, fact.first)
+                    if trait.key == noted.key and trait.allows.isdisjoint(noted.allows)
+                ]
+                if rivals and noted.key not in seen:
+                    summary = f"{telling.name(who)}: {noted.name} differs from the entry"
+                    sides = [Side(sentence(telling.name(who), text)), *rivals]
+                    yield Found(
+                        SlipKind.NOTES, who, f"noted {noted.name}", summary, confidence, sides, noted.name
+                    )
+                seen.add(noted.key)
+
+
+def _noted(member: Member) -> Iterator[tuple[str, float]]:
+    for name, value in member.properties.items():
+        if wording := _PROPERTIES.get(name_key(name)):
+            yield wording.format(value if "born" in wording else value.lower()), _OF_PROPERTY
+    for pattern, wording in _IN_SYNOPSIS if member.synopsis else ():
+        if match := pattern.search(member.synopsis or ""):
+            yield wording.format(match[1] if "born" in wording else match[1].lower()), _OF_SYNOPSIS
