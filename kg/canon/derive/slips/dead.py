@@ -146,17 +146,17 @@ def _finding(telling: Telling, who: str, death: FactGroup, acts: Sequence[Spot])
         who,
         "death",
         f"{name} is dead, but acts or speaks in {counted(len(scenes), 'later scene')}",
-        _DOUBTFUL if _is_raised(telling, who, death) else confidence,
+        _DOUBTFUL if _is_raised(telling, who, death.since, acts[-1].when) else confidence,
         [telling.side(death), Side(f"{name} is alive", list(dict.fromkeys(acts)))],
     )
 
 
-def _is_raised(telling: Telling, who: str, death: FactGroup) -> bool:
-    """A later sentence has them and a return from death, in words that made no fact."""
-    for stage, cue in matches(in_world_order(telling.stages, death.since), _RAISED):
+def _is_raised(telling: Telling, who: str, since: int, until: int) -> bool:
+    """A sentence of that time has them and a return from death, in words that made no fact."""
+    for stage, cue in matches(in_world_order(telling.stages, since), _RAISED):
         spot = stage.sentence_at(cue.start())
         is_about = who in map(telling.who, stage.mentioned_in(spot.start, spot.end))
-        if is_about and spot.when >= death.since and not is_unreal(spot.quote or ""):
+        if is_about and since <= spot.when <= until and not is_unreal(spot.quote or ""):
             return True
     return False
 
