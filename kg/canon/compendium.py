@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from kg.canon import facts as fact_views
 from kg.canon.beliefs import beliefs_of
+from kg.canon.derive.questions import UNKNOWN
 from kg.canon.lens import Lens
 from kg.canon.lore_shelf import LoreShelf
 from kg.canon.scenes import chapters, scenes
@@ -43,9 +44,9 @@ def compile_view(lens: Lens, character: str | None) -> Compendium:
             tuple(facts_of[entity.id]),
             tuple(claims_of[entity.id]),
             tuple(held_by[entity.id]),
-            tuple(ties_to[entity.id]),
+            _unanswered(ties_to[entity.id], facts_of[entity.id]),
             shelf.entries_of(entity),
-            shelf.said_of(entity),
+            shelf.names_of(entity),
         )
         for entity in selection.entities
     )
@@ -63,12 +64,20 @@ def compile_view(lens: Lens, character: str | None) -> Compendium:
 def _standing(facts: Sequence[Fact]) -> list[Fact]:
     """Of all the places where something has been, only the last belongs in a bible."""
     last = {fact.entity.id: fact for fact in facts if fact.attribute in _PASSING and fact.holds}
-    return [
-        fact
-        for fact in facts
-        if fact.attribute != Attribute.LOCATION
-        or (fact is last.get(fact.entity.id) and fact.value != "unknown")
-    ]
+
+    def belongs(fact: Fact) -> bool:
+        if fact is last.get(fact.entity.id):
+            return fact.value != UNKNOWN
+        # Who had a thing before is its history. A character is not told when that ended.
+        return fact.attribute not in _PASSING or (fact.attribute == Attribute.HOLDER and not fact.holds)
+
+    return list(filter(belongs, facts))
+
+
+def _unanswered(ties: Sequence[Fact], own: Sequence[Fact]) -> tuple[Fact, ...]:
+    """Under "is Ana's son", "Ana is his mother" would add nothing."""
+    told = {(fact.attribute, fact.other) for fact in own if fact.holds}
+    return tuple(tie for tie in ties if (tie.attribute, tie.entity) not in told)
 
 
 def _beliefs(lens: Lens, selection: Selection) -> list[Belief]:

@@ -10,7 +10,7 @@ from kg.canon.lens import Lens
 from kg.canon.selection import Selection
 from kg.model.bible import Entity
 from kg.model.compendium import Fields
-from kg.model.entries import EntityEntry, FactEntry
+from kg.model.entries import EntityEntry
 from kg.model.lore import TEXT, TITLE, LoreRecord, LoreSettings
 
 # SillyTavern's copy of the card's book that a lorebook was made from, with every entry that it ever had.
@@ -25,10 +25,6 @@ class LoreShelf:
         self._entries = self._rulings.by_id(EntityEntry)
         self._as_imported = Rulings(decision for decision in decisions if decision.source).by_id(EntityEntry)
         self._shown: dict[str, list[LoreRecord]] = defaultdict(list)
-        self._facts: dict[object, list[str]] = defaultdict(list)
-        for decision in decisions:
-            if decision.source and isinstance(decision.body, FactEntry):
-                self._facts[decision.body.entity].append(decision.body.text)
         in_view = {entity.id for entity in selection.entities}
         open_books, closed_books = set(), set()
         for record in self._rulings.of(LoreRecord):
@@ -46,12 +42,10 @@ class LoreShelf:
     def entries_of(self, entity: Entity) -> tuple[Fields, ...]:
         return tuple(map(self._as_edited, self._shown[entity.id]))
 
-    def said_of(self, entity: Entity) -> frozenset[str]:
-        """The names, texts and facts that came with its entries."""
-        keys = [record.entity or "" for record in self._shown[entity.id]]
-        entries = [self._as_imported[key] for key in keys if key in self._as_imported]
-        names = (name for entry in entries for name in (entry.name, *entry.aliases))
-        return frozenset((*names, *(text for key in keys for text in self._facts[key])))
+    def names_of(self, entity: Entity) -> tuple[str, ...]:
+        """Those that came with its entries."""
+        entries = filter(None, (self._as_imported.get(one.entity or "") for one in self._shown[entity.id]))
+        return tuple(name for entry in entries for name in (entry.name, *entry.aliases))
 
     def housekeeping(self) -> tuple[Fields, ...]:
         records = self._rulings.of(LoreRecord)

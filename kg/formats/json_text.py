@@ -17,7 +17,7 @@ def load_json(name: str, text: str) -> Any:
         json.dumps(content, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise BadInputError(f"{name}, {place}: not valid JSON ({error.msg}). Fix it there.") from None
+        raise BadInputError(f"{name}, {place}: not valid JSON ({_cause(error)}). Fix it there.") from None
     except UnicodeEncodeError:
         raise BadInputError(f"{name}: a \\u escape stands for half a character. Retype it.") from None
     except (RecursionError, ValueError):
@@ -25,6 +25,17 @@ def load_json(name: str, text: str) -> Any:
     if _depth(content) > MAX_DEPTH:
         raise too_deep
     return content
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos :]
+    if rest.startswith("```"):
+        return "it is inside a Markdown code fence"
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if rest.startswith(("}", "]")) and error.doc[: error.pos].rstrip().endswith(","):
+        return "the comma before this bracket must go"
+    return error.msg
 
 
 def _depth(value: object) -> int:

@@ -18,11 +18,11 @@ class Article:
     facts: tuple[Fact, ...]
     claims: tuple[Claim, ...]
     beliefs: tuple[Belief, ...]
-    # Others' facts that tie them to this entity.
+    # Others' facts that tie them to this entity, where none of its own says so.
     ties: tuple[Fact, ...]
-    # The lorebook entries that it was made from, and the names and facts that those already give.
+    # The lorebook entries that it was made from, and the names that those gave it.
     lore: tuple[Fields, ...]
-    in_lore: frozenset[str]
+    lore_names: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

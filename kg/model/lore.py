@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, field_validator
 
 from kg.model.entries import Model, Name
 
@@ -27,6 +27,16 @@ class LoreRecord(Model):
     entity: Name | None = Field(default=None, description="Its entity's id. Housekeeping has none.")
     type_guessed: bool = Field(default=False, description="Nothing in it says what kind of thing it is.")
     fields: dict[str, JsonValue] = Field(description="Its text and settings, named as in World Info.")
+
+    @field_validator("fields")
+    @classmethod
+    def _has_text_and_keys(cls, fields: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        """A story file may have been edited by hand."""
+        lists = (fields.get(KEYS), fields.get(SECONDARY_KEYS, []))
+        are_words = all(isinstance(keys, list) and all(isinstance(k, str) for k in keys) for keys in lists)
+        if not (are_words and isinstance(fields.get(TEXT), str)):
+            raise ValueError(f'"{TEXT}" should be text, and "{KEYS}" a list of words')
+        return fields
 
 
 class LoreSettings(Model):

@@ -45,10 +45,13 @@ def story(library):
         "entities": [
             {"name": "Tobin", "synopsis": "He sells the town.", "told": 2},
             {"name": "Karn", "type": "location", "synopsis": FORMULA, "background": True},
+            {"name": "Bell", "type": "item", "told": 1},
             {"name": "Iron Key", "type": "item", "aliases": ["Doombringer"]},
         ],
         "facts": [
             {"entity": "Ilka", "text": "is the traitor"},
+            {"entity": "Bell", "text": "is held by Tobin", "evidence": [{"quote": "The well is dry"}]},
+            {"entity": "Bell", "text": "is held by Ilka", "evidence": [{"quote": "Ilka smiled at Oren."}]},
             {"entity": "Tobin", "text": "is Ilka's brother", "background": True},
         ],
     }
@@ -74,6 +77,12 @@ def test_an_export_for_a_character_holds_what_they_met_and_the_background(story,
     export = story.view().export_as(format, character="Ilka")
     hidden = ["red hair", "sells the town", "traitor", "Iron Key"]
     assert found_in(export, "brother", "Karn", *hidden) == ["brother", "Karn"]
+
+
+def test_a_thing_has_one_holder_at_a_time(story):
+    assert "is held by Tobin, until Chapter 3" in story.view().export_as("markdown").text
+    for_ilka = story.view().export_as("markdown", character="Ilka")
+    assert found_in(for_ilka, "held by Tobin", "held by Ilka") == ["held by Ilka"]
 
 
 def test_the_bible_cites_its_facts_and_lists_what_clashes(story):

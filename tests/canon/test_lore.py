@@ -77,6 +77,17 @@ def test_overlapping_books_give_one_with_both_texts_and_all_keys(bring):
     assert entries["Maelis"]["loregraph"]["merged"][0]["order"] == 2
 
 
+def test_nothing_is_added_to_lore_that_no_story_has_added_to(bring):
+    book = world_info(
+        entry("Ivo", "Ivo is Petra's son. He has red hair.", ["Ivo"]), entry("Petra", "A nurse.")
+    )
+    story = bring(book)
+    assert story.view().facts("Ivo")[0].origin == "author"
+    assert json.loads(story.view().export_as("lorebook").text) == json.loads(book)
+    bring("Name,Eyes,Notes\nZed,grey,A spy.", "cast.csv")
+    assert exported_entries(story.view())[-1]["content"] == "A spy.\n\nEyes: grey"
+
+
 def test_a_trigger_does_not_join_two_people(bring):
     story = bring(world_info(entry("Ivo", "Rich.", ["Petra", "Ivo"]), entry("Petra", "Poor.", ["Petra"])))
     assert names(story) == ["Ivo", "Petra"]

@@ -83,6 +83,7 @@ def workbook(**sheets):
         ("Ivo", "Ivo, also known as the Crow, steals. His dog is called Ash.", [], ["Ivo", "the Crow"]),
         ("Ivo", "Aliases: Crow, {{user}}\nAge: 9", [], ["Ivo", "Crow"]),
         ("Ivo", "Aliases: none", [], ["Ivo"]),
+        ("<b>Ivo</b>&nbsp;\u200b", "", [], ["Ivo"]),
         ("Jean-Luc", "", [], ["Jean-Luc"]),
         *(
             (title, "Text.", ["/x/"], [])
@@ -138,6 +139,9 @@ def test_an_entry_gets_a_type(title, text, kind):
             ["is 19 years old", "has hazel eyes", "is the child of Mr. Lind"],
         ),
         ('[Ivo\'s body= "red hair", "thin"]', ["has red hair"]),
+        ("Age: 1,200", ["is 1200 years old"]),
+        ("Age: 31.0", ["is 31 years old"]),
+        ("Age: 1.200\nHair: black and white", []),
         ("Ivo has a dog with blue eyes.", []),
         ("Ivo loves women with green eyes.", []),
         ("Ivo is married to a woman with red hair.", []),
@@ -261,6 +265,12 @@ def test_prose_is_not_taken_for_a_list():
         ("a.csv", "Ana,green\nBo,blue", 'no column is headed "Name"'),
         ("a.csv", 'Name,Notes\nAna,"open\nBo,x', "line 2: a quotation mark"),
         ("a.csv", "Name,Notes,Eyes\nAna,tall, thin,green", "row 2: it has more cells"),
+        ("a.csv", "Type,Notes\ncharacter,tall", 'no column is headed "Name"'),
+        ("a.csv", "Name,Notes\n,tall", "the column of names is empty"),
+        ("a.json", '```json\n{"entries": []}\n```', "code fence"),
+        ("a.json", '// mine\n{"facts": []}', "no comments"),
+        ("a.json", '{"facts": [],}', "comma"),
+        ("a.json", '{"decisions": [{"kind": "lore_record", "book": "b", "fields": {}}]}', "should be text"),
         ("a.png", picture(), "holds no character card"),
         ("a.png", picture(chara=b"\0\1\2"), "is damaged"),
         ("a.lorebook", '{"lorebookVersion": 4, "entr', "line 1, column 24: not valid JSON"),
@@ -269,7 +279,7 @@ def test_prose_is_not_taken_for_a_list():
         ("a.json", '{"entries": [], "x": ' + "[" * 99 + "]" * 99 + "}", "too deeply nested"),
         ("a.xlsx", workbook(Cast=[["Name"]])[:-40], "cannot be read"),
     ],
-    ids=range(10),
+    ids=range(16),
 )
 def test_a_bad_file_is_named_with_its_fault(name, data, message):
     with pytest.raises(BadInputError, match=message) as raised:

@@ -1,12 +1,13 @@
 """A SillyTavern World Info file."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
 from kg.formats.lore.book import can_be_name
 from kg.formats.lore.learned import with_block
+from kg.formats.lore.stated import stated_facts
 from kg.model.compendium import Article, Compendium, Fields
 from kg.model.lore import DISABLED, KEYS, OUR_FIELD, SECONDARY_KEYS, TEXT, TITLE, UID
 from kg.model.text import name_key, sentence
@@ -25,13 +26,22 @@ _JOINED = (TEXT, KEYS, SECONDARY_KEYS, OUR_FIELD)
 
 
 def write(compendium: Compendium) -> dict[str, str]:
-    entries = [entry for article in compendium.articles for entry in _entries(article)]
+    stated = {article.entity.id: _stated(article) for article in compendium.articles}
+    entries = [entry for article in compendium.articles for entry in _entries(article, stated)]
     entries += map(dict, compendium.housekeeping)
     book = {"entries": _by_uid(entries)} | dict(compendium.lore_settings)
     return {"lorebook.json": json.dumps(book, ensure_ascii=False, indent=2) + "\n"}
 
 
-def _entries(article: Article) -> list[Entry]:
+def _stated(article: Article) -> set[str]:
+    """The facts that the author's own text gives, which the block need not repeat."""
+    entity = article.entity
+    texts = [str(one[TEXT]) for one in article.lore] or [entity.note or ""]
+    names = (entity.name, *entity.aliases)
+    return {fact for text in texts for fact in stated_facts(names, text, entity.properties)}
+
+
+def _entries(article: Article, stated: Mapping[str, set[str]]) -> list[Entry]:
     """One for the entity. What was switched off stays apart, or merging would switch it on."""
     entity = article.entity
     groups = [[one for one in article.lore if bool(one.get(DISABLED)) is off] for off in (False, True)]
@@ -42,21 +52,21 @@ def _entries(article: Article) -> list[Entry]:
     written = "\n\n".join(entry[TEXT] for entry in entries)
     # A note or a row of a table is the author's text too.
     notes = [part for part in (entity.note or "").split("\n\n") if part.strip() not in written]
-    text = "\n\n".join(filter(None, (main[TEXT], *notes)))
-    main[TEXT] = with_block(text, _learned(article))
-    known = set(map(name_key, (*main[KEYS], *article.in_lore)))
+    lines = (f"{name}: {value}" for name, value in entity.properties.items())
+    properties = "\n".join(line for line in lines if line not in written)
+    text = "\n\n".join(filter(None, (main[TEXT], *notes, properties)))
+    main[TEXT] = with_block(text, _learned(article, stated))
+    known = set(map(name_key, (*main[KEYS], *article.lore_names)))
     names = (name for name in (entity.name, *entity.aliases) if can_be_name(name))
     main[KEYS] = [*main[KEYS], *(name for name in names if name_key(name) not in known)]
     return entries if article.lore or main[TEXT] else []
 
 
-def _learned(article: Article) -> Iterator[str]:
+def _learned(article: Article, stated: Mapping[str, set[str]]) -> Iterator[str]:
     entity = article.entity
-    for fact in article.facts:
-        if fact.holds and article.in_lore.isdisjoint(fact.wordings):
-            yield sentence(entity.name, fact.text)
-    yield from (f"{name}: {value}" for name, value in entity.properties.items())
-    yield from (sentence(fact.entity.name, fact.text) for fact in article.ties)
+    for fact in (*article.facts, *article.ties):
+        if fact.holds and stated[fact.entity.id].isdisjoint(fact.wordings):
+            yield sentence(fact.entity.name, fact.text)
     yield from (f"{entity.name} believes: {belief.text}" for belief in article.beliefs)
     for claim in article.claims:
         yield f"According to {claim.by.name if claim.by else 'someone'}, {sentence(entity.name, claim.text)}"
@@ -70,6 +80,7 @@ def _merged(group: Sequence[Fields]) -> Entry:
     merged = first | {
         name: value for other in reversed(others) for name, value in other.items() if name not in first
     }
+    merged[TITLE] = next(filter(None, (entry.get(TITLE) for entry in entries)), "")
     merged[TEXT] = _joined_texts([entry[TEXT] for entry in entries])
     for field in (KEYS, SECONDARY_KEYS):
         if field in merged:

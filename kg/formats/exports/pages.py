@@ -28,7 +28,7 @@ _TOPICS = {
 }
 _OTHER_TOPIC = "Other facts"
 _MOST_WORDS_QUOTED = 30
-_LONGEST_LABEL = 32
+_LONGEST_LABEL = 40
 _MOST_PLACES_CITED = 4
 
 
@@ -81,7 +81,7 @@ class Pages:
     def _topics(self, article: Article) -> dict[str, list[str]]:
         topics: dict[str, list[str]] = {topic: [] for topic in (*_TOPICS, _OTHER_TOPIC)}
         topics["Ties"] += (f"{self._link(fact.entity)} {inline(fact.text)}" for fact in article.ties)
-        for fact in sorted(article.facts, key=lambda fact: fact.other is None):
+        for fact in sorted(article.facts, key=_reading_order):
             topic = next((name for name, kinds in _TOPICS.items() if fact.category in kinds), _OTHER_TOPIC)
             topics[topic].append(self._fact(fact))
         topics["Said, but not narrated"] = [self._claim(claim) for claim in article.claims]
@@ -97,6 +97,8 @@ class Pages:
             text = f"last known: {text}"
         if fact.until:
             text += f", until {_place(fact.until)}"
+        if fact.constant is False:
+            text += ", on some routes"
         return text + _cited(fact.text, fact.evidence)
 
     def _claim(self, claim: Claim) -> str:
@@ -121,6 +123,12 @@ def bullets(lines: Iterable[str]) -> str:
 
 def joined(blocks: Iterable[str]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _reading_order(fact: Fact) -> tuple[bool, int, bool]:
+    """What holds comes first, and of that what names someone. What has ended follows, the latest first."""
+    ended = fact.until.chapter or 0 if fact.until else 0
+    return not fact.holds, -ended, fact.other is None
 
 
 def _cited(text: str, evidence: Sequence[Citation]) -> str:

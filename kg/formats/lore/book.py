@@ -14,6 +14,8 @@ Fields = dict[str, Any]
 
 # A comma inside a regular expression does not part keys.
 _KEY = re.compile(r"\s*(/(?:\\.|[^/\\])+/[a-z]*(?=\s*(?:,|$))|[^,]+)")
+# The joiners stay: some scripts are spelt with them.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 _REGEX_KEY = re.compile(r"/.+/[a-z]*", re.DOTALL)
 
 
@@ -58,6 +60,8 @@ def entry_from(place: str, uid: int | str, fields: Fields, category: str = "") -
     fields = fields | {TEXT: text, KEYS: _keys_in(place, fields, KEYS)}
     if fields.get(UID) is None:
         fields[UID] = uid
+    elif isinstance(fields[UID], float) and fields[UID].is_integer():
+        fields[UID] = int(fields[UID])
     if SECONDARY_KEYS in fields:
         fields[SECONDARY_KEYS] = _keys_in(place, fields, SECONDARY_KEYS)
     keys = tuple(filter(None, map(tidy, fields[KEYS])))
@@ -97,8 +101,7 @@ def can_be_name(text: str) -> bool:
 
 def tidy(text: str) -> str:
     """On one line, with plain spaces, composed accents and nothing invisible."""
-    line = " ".join(unicodedata.normalize("NFC", text).split())
-    return "".join(filter(str.isprintable, line)).strip()
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def _keys_in(place: str, fields: Fields, key: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The name and the aliases in an entry's title and text."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -35,6 +36,7 @@ _PROPER_NAME = rf"[\"“]?(?:the )?{_CAPITALISED}(?: (?:of (?:the )?)?{_CAPITALI
 _ALIAS_FIELD = re.compile(
     r"^\W*(?:alias(?:es)?|nicknames?|a\.?k\.?a\.?|also known as)\W*[:=] *(.+)", re.I | re.M
 )
+_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|p|br)\b[^>]*>", re.IGNORECASE)
 _DECORATION = re.compile(r"^[^\w\"“'(]+|[^\w\"”').!?]+$")
 
 
@@ -57,7 +59,7 @@ def naming_of(entry: LoreEntry) -> Naming | None:
         title = (
             entry.title if len(entry.title) <= _LONGEST_NAME else next(filter(can_be_name, entry.keys), "")
         )
-        label, title = _without_label(title)
+        label, title = _without_label(tidy(html.unescape(_TAG.sub("", title))))
         names = _names_in_title(title, entry) if can_be_name(title) else [""]
     name = names[0].strip()
     if not _is_usable(name):

@@ -1,6 +1,7 @@
 """The lasting facts that an entry plainly states of its own subject. In doubt, it states none."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
 from kg.formats.lore.book import tidy
@@ -11,7 +12,7 @@ from kg.judges.paraphrases import with_digits
 from kg.model.text import sentence_spans, words
 
 _SEARCHED_CHARACTERS = 6_000
-_LONGEST_VALUE = 80
+_LONGEST_VALUE = 500
 
 _CAPITALISED = r"(?-i:[^\Wa-z\d_])[\w'’-]*"
 _NAME = rf"{_CAPITALISED}(?:\.? (?:of |the |de |van |von )?{_CAPITALISED}){{0,4}}"
@@ -65,6 +66,10 @@ _FIELDS = {
     "brothers?|sisters?|siblings?": "sibling of {}",
     "handedness|dominant hand": "{}-handed",
 }
+_MANY_VALUED = ("child of {}", "sibling of {}")
+_UNIT = re.compile(r"[- ](?:eyes|hair|handed|years?(?: old)?)$", re.IGNORECASE)
+# As spreadsheets show whole numbers: "1,200", "31.0".
+_NUMBER_DRESS = re.compile(r"(?<=\d)(?:[, ](?=\d{3}\b)|[.,]00?$)")
 
 
 def stated_facts(names: Sequence[str], text: str, properties: Mapping[str, str]) -> list[str]:
@@ -79,18 +84,19 @@ def stated_facts(names: Sequence[str], text: str, properties: Mapping[str, str])
     return list(dict.fromkeys(found))
 
 
-def _in_field(label: str, value: str) -> Iterator[str]:
+def _in_field(label: str, value: str) -> list[str]:
+    if len(value) > _LONGEST_VALUE or _DOUBTS.intersection(words(value)):
+        return []
     label = " ".join(words(label))
+    value = _NUMBER_DRESS.sub("", unicodedata.normalize("NFKC", value))
     items = [tidy(item).strip("\"“”'. ") for item in re.split(r"[,;+]| and ", value)]
-    if _DOUBTS.intersection(words(value)):
-        return
     if label in _PORTRAITS:
-        yield from (fact for item in items for fact in _in_phrase(item))
-    for pattern, statement in _FIELDS.items():
-        if re.fullmatch(pattern, label):
-            for item in items:
-                bare = re.sub(r"[- ](?:eyes|hair|handed|years?(?: old)?)$", "", item, flags=re.IGNORECASE)
-                yield from _in_phrase(statement.format(bare)) if len(bare) <= _LONGEST_VALUE else ()
+        return [fact for item in items for fact in _in_phrase(item)]
+    statement = next((said for pattern, said in _FIELDS.items() if re.fullmatch(pattern, label)), None)
+    bare = (_UNIT.sub("", item) for item in items)
+    facts = [fact for item in bare for fact in _in_phrase(statement.format(item))] if statement else []
+    # Hair that is "black and white" is neither.
+    return facts if len(facts) == 1 or statement in _MANY_VALUED else []
 
 
 def _predicates(own: str, text: str) -> Iterator[str]:

@@ -39,12 +39,9 @@ _FOOTER = re.compile(r"(?:grand |sub)?totals?\b(?:[\s:]*\d*|:.*)", re.IGNORECASE
 
 def find_header(rows: Rows) -> int | None:
     """A title above the table may well read "Characters", so the row with the most headings is taken."""
-    scores = {}
-    for index, row in enumerate(rows[:_ROWS_ABOVE_HEADER]):
-        roles = [_role(cell) for cell in row]
-        if _NAME in roles or _GIVEN in roles:
-            scores[index] = (sum(map(bool, roles)), sum(bool(cell.strip()) for cell in row))
-    return max(scores, key=scores.__getitem__, default=None)
+    roles = [[_role(cell) for cell in row if cell.strip()] for row in rows[:_ROWS_ABOVE_HEADER]]
+    best = max(roles, key=lambda row: (sum(map(bool, row)), len(row)), default=[])
+    return roles.index(best) if _NAME in best or _GIVEN in best else None
 
 
 def read_rows(name: str, rows: Rows, title: str = "") -> Lorebook:
@@ -68,6 +65,8 @@ def read_rows(name: str, rows: Rows, title: str = "") -> Lorebook:
             entries.append(entry)
         else:
             nameless.append(str(number))
+    if nameless and not entries:
+        raise BadInputError(f"{name}: the column of names is empty. Fill it in.")
     notices = [f"{name}: skipped rows that name nobody: {shorten(listed(nameless))}."] if nameless else []
     return Lorebook(tuple(entries), notices=tuple(notices))
 
