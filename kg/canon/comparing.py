@@ -64,7 +64,9 @@ class Snapshot:
         return Noted(key, self.nodes["Fact"][key]["name"], cited)
 
     def entities(self) -> list[Named]:
-        return [Named(key, node["name"]) for key, node in self.nodes["Entity"].items()]
+        return [
+            Named(key, node["name"]) for key, node in self.nodes["Entity"].items() if "same_as" not in node
+        ]
 
     def order(self, scene: str | None) -> int:
         stop = self.outline.by_id.get(scene or "")
