@@ -101,3 +101,18 @@ def test_plainly_narrated_reveals(text):
     story = Story(text)
     found = [(story.name(one.guise), story.name(one.true_self), one.voice) for one in story.reveals]
     assert found == [("Greycloak", "Oren", Voice.NARRATED)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "At dinner Oren was taciturn.",
+        "Oren was not needlessly cruel.",
+        "Oren was a grown man when the war came.",
+        "Mara hated to shut the door.",
+        "Oren's grave, gloomy look vanished.",
+        "Oren's body had not been found.",
+    ],
+)
+def test_one_occasion_gives_no_fact(text):
+    assert Story(text).told() == []

@@ -63,13 +63,13 @@ def _points_to(recent: Sequence[_Sighting], who: str, gender: str, token: Token)
 def _has_the_paragraph(rivals: Sequence[_Sighting], who: str, token: Token) -> bool:
     """Whether the paragraph has named `who`, and nobody else of this gender except in passing."""
     here = [rival for rival in rivals if rival.token.sentence.paragraph == token.sentence.paragraph]
-    others = [rival for rival in here if rival.guess != who]
-    is_named = any(
-        rival.who == who and rival.token.pos == "PROPN" and rival.token.dep != "poss" for rival in here
-    )
-    return is_named and all(
-        other.guess is None and other.token.dep == "pobj" and other.token.pos == "NOUN" for other in others
-    )
+    named = [r.token for r in here if r.who == who and r.token.pos == "PROPN" and r.token.dep != "poss"]
+
+    def is_in_passing(other: _Sighting) -> bool:
+        is_left_behind = other.guess is None or other.token.index < named[0].index
+        return is_left_behind and other.token.dep == "pobj" and other.token.pos == "NOUN"
+
+    return bool(named) and all(is_in_passing(rival) for rival in here if rival.guess != who)
 
 
 def _goes_on(subject: Token, pronoun: Token) -> bool:

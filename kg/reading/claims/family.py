@@ -51,14 +51,18 @@ def borne_out(book: Book) -> set[Tie]:
 
 def _needed(book: Book, tie: Tie, *, is_returned: bool) -> float:
     owner, kin, who = tie
-    first, second = (
-        {name.split()[-1] for name in book.entities[key].names if " " in name} for key in (owner, who)
-    )
+    # A bride takes her husband's surname, which makes her no daughter of his.
+    kept = None if kin in ("husband", "wife") else 1
+    first, second = (set(_surnames(book, key)[:kept]) for key in (owner, who))
     if first & second:
         return _WITH_SURNAME - (kin in SOLE_KIN)
     # Where sisters of two houses meet, "her sister" is misread again and again.
     is_unlikely = not is_returned if kin in _OF_OTHER_NAMES else bool(first and second)
     return math.inf if is_unlikely else _WITHOUT_SURNAME
+
+
+def _surnames(book: Book, key: str) -> list[str]:
+    return [name.split()[-1] for name in book.entities[key].names if " " in name]
 
 
 def _readings(book: Book) -> Counter[Tie]:

@@ -147,7 +147,10 @@ def _content(passage: Passage, clause: Clause, stance: Stance) -> list[Finding]:
         or clause.verb.head.lemma in ("remember", "find")
     ):
         return []
-    if any(child.lower in MOODS for child in clause.verb.children):
+    is_bare = clause.lemma == "be" and clause.verb.child("attr", "acomp") is None
+    if (is_bare and not any(passage.entity(noun) for _, noun in clause.phrases)) or any(
+        child.lower in MOODS for child in clause.verb.children
+    ):
         return []
     if clause.time is Time.NOW or clause.lemma == "be":
         return holding(passage, clause, Category.OTHER)

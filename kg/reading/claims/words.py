@@ -77,7 +77,7 @@ MOODS = words("""
 USUALLY = words("always naturally usually habitually notoriously invariably generally")
 DEGREES = words("too as so more less enough how almost half that")
 ON_THE_PERSON = words("pocket hand belt sleeve boot coat cloak apron pack satchel pouch purse bag")
-EYEWEAR = words("spectacles glasses monocle eyepatch goggles pince-nez")
+EYEWEAR = words("spectacles glasses eye-glasses eyeglasses monocle eyepatch goggles pince-nez")
 NATURES = words("temper temperament manners disposition nature understanding intellect education")
 
 COLOURS = synonyms("""

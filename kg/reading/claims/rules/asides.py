@@ -21,6 +21,7 @@ from kg.reading.tokens import Token
 
 _NEARBY = 80  # tokens
 _SETTLEMENTS = words("village town city hamlet island isle kingdom county province planet valley")
+_PARTS = words("whole new old upper lower")
 _ENDEARMENTS = {
     f"is {word}"
     for word in words(
@@ -148,7 +149,11 @@ def glossed(passage: Passage, name: Token) -> list[Finding]:
     kind = name.head.head
     if name.head.lower == "of" and kind.lower in _SETTLEMENTS and passage.entity(name, EntityType.LOCATION):
         text = " ".join(word.lower for word in (*kind.children, kind) if word is kind or word.dep == "amod")
-        is_named_so = kind.child("det") is not None and passage.entity(kind) != thing and "whole" not in text
+        is_named_so = (
+            kind.child("det") is not None
+            and passage.entity(kind) != thing
+            and _PARTS.isdisjoint(text.split())
+        )
         said: list[Said] = [(Statement(f"is {with_article(text)}"), None)] * is_named_so
     else:
         nouns = (
@@ -175,6 +180,8 @@ def _are_one(passage: Passage, name: Token, noun: Token) -> bool:
         passage.is_name(word) and word.dep != "pobj" and passage.entity(word) != passage.entity(name)
         for word in others
     ):
+        return False
+    if second is name and name.child("det") and name.child("amod"):
         return False
     speech = passage.speech(name)
     if speech and second is name and speech.addressee == passage.entity(name):

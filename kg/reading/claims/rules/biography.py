@@ -70,7 +70,8 @@ _PHRASES = (
 # What someone never does, by the words after "never".
 _NEVER = re.compile(
     rf"(?P<verb>drink|smoke|swear|lie|gamble|marry|forget|speak|talk|go|touch)"
-    rf"(?P<rest>| a face| (?:of|about) (?:the war|the past|{_OWN} \w+)| to church| (?:drink|alcohol|meat|wine))"
+    rf"(?P<rest>| a face| (?:of|about) (?:the war|the past|{_OWN} \w+)"
+    r"| to church| (?:drink|alcohol|meat|wine))"
     rf"(?= [.;!]| *$)"
 )
 _NEEDS_MORE = ("forget", "speak", "talk", "go", "touch")

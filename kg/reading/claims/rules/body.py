@@ -135,7 +135,10 @@ def _nature(passage: Passage, noun: Token, adjectives: list[Token]) -> list[Find
     kept = [
         whole_word(passage, word)
         for word in adjectives
-        if word.tag == "JJ" and word.lower not in _UNTELLING and not word.child("neg", "nsubj")
+        if word.tag == "JJ"
+        and word.lower not in _UNTELLING
+        and not word.child("neg", "nsubj")
+        and passage.word(word, -1) != "more"
         if noun.lower in NATURES or word.lower in TRAITS
     ]
     if owner is None or who is None or not kept or noun.child("prep"):

@@ -22,7 +22,7 @@ _KEPT_MODIFIERS = words(
     "elder eldest older oldest younger youngest twin best only adopted foster second first"
 )
 _FORMER = words("former ex onetime")
-_UNREAL = words("no future intended supposed imaginary pretended prospective possible")
+_UNREAL = words("no future intended supposed imaginary pretended prospective possible hand")
 _GENDERED = {
     "male": words("father son brother husband widower uncle nephew grandfather grandson boyfriend"),
     "female": words("mother daughter sister wife widow aunt niece grandmother granddaughter girlfriend"),

@@ -13,7 +13,7 @@ from kg.reading.claims.rules.bonds import Said
 from kg.reading.claims.rules.looks import quality, whole_word
 from kg.reading.claims.rules.nouns import by_noun, details
 from kg.reading.claims.wording import is_former, phrase
-from kg.reading.claims.words import DEGREES, MANNERS, MOODS, NATURES, TRAITS, USUALLY, words
+from kg.reading.claims.words import DEGREES, MANNERS, MOODS, NATURES, PEOPLE, TRAITS, USUALLY, words
 from kg.reading.tokens import Token
 
 _LINEAGE = words("family birth blood descent stock")
@@ -78,6 +78,8 @@ def _predicates(passage: Passage, clause: Clause) -> Iterator[Said]:
         listed = [first] if clause.negated else list(_listed(first))
         is_portrait = any(whole_word(passage, word) in TRAITS for word in listed)
         for word in listed:
+            if word.lower in PEOPLE and any(c.subtree()[0].lower == "when" for c in clause.verb.children):
+                continue
             if word.pos in ("NOUN", "PROPN") or word.lower == "one":
                 yield from by_noun(passage, word, clause.who)
             else:
@@ -89,6 +91,7 @@ def _listed(first: Token) -> Iterator[Token]:
     yield first
     for child in first.children:
         is_next = child.dep == "conj" or (child.dep in ("appos", "amod") and child.index > first.index + 1)
+        is_next = is_next and not (child.tag == "NNS" and first.tag == "NN")
         if is_next and not child.child("nsubj", "nsubjpass") and child.pos != "PROPN":
             yield from _listed(child)
 
@@ -111,6 +114,10 @@ def _by_adjective(passage: Passage, word: Token, clause: Clause, *, is_portrait:
         child.lower in DEGREES | {"perhaps"} or (child.dep == "neg" and word is not clause.verb)
         for child in word.children
     ):
+        return []
+    # "Not needlessly cruel", "not adept at it until then"
+    is_qualified = passage.word(word, -1).endswith("ly") or any(w.lower == "until" for w in passage.run(word))
+    if clause.negated and is_qualified:
         return []
     after = passage.word(word, 1)
     if word.lower == "dressed" and after == "in" and clause.adverbs & USUALLY:
@@ -158,6 +165,10 @@ def _is_one_occasion(clause: Clause) -> bool:
     return any(word.lower in _OCCASIONS or (word.tag == "VBG" and word.lower != "being") for word in openings)
 
 
+def _is_plainly_described(noun: Token) -> bool:
+    return noun.child("amod") is not None and not any(word.tag in ("JJR", "RBR") for word in noun.subtree())
+
+
 def _by_preposition(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.verb.child("attr", "acomp"):
         return []
@@ -172,6 +183,6 @@ def _by_preposition(passage: Passage, clause: Clause) -> list[Finding]:
     if noun and not clause.negated and (is_of or noun.lower in ("debt", "trade", "army", "navy")):
         return holding(passage, clause, Category.TRAIT if noun.lower == "habit" else Category.ROLE)
     noun = clause.noun_after("of")
-    if noun and noun.lower in NATURES | _LINEAGE and noun.child("amod") and not clause.negated:
+    if noun and noun.lower in NATURES | _LINEAGE and _is_plainly_described(noun) and not clause.negated:
         return holding(passage, clause, Category.TRAIT if noun.lower in NATURES else Category.ORIGIN)
     return holding(passage, clause, Category.LOOKS) if noun and noun.lower in ("height", "build") else []

@@ -59,7 +59,7 @@ _NO_NEWS = words("""
 """)
 # Words that set a deed far back in a life.
 _LONG_AGO = re.compile(
-    r"\b(years (ago|before|earlier|old)|as an? (\w+ )?(child|boy|girl|baby|youth|young)|at the age of"
+    r"\b(years (ago|before|earlier|old)|as an? (young |small |little )?(child|boy|girl|baby|youth|young)|at the age of"
     r"|in (his|her|my) (\w+ )?(youth|childhood|boyhood|girlhood|infancy|day|twenties|teens)|early in life"
     r"|(during|before|after|in) the war|(for|spent) (\w+ ){1,2}years"
     r"|when (he|she|i) was (a |young|little|small))\b"
@@ -166,7 +166,14 @@ def _is_long_ago(clause: Clause) -> bool:
 
 
 def _stands_alone(clause: Clause) -> bool:
-    is_light = clause.lemma in _NO_NEWS - {"come", "go", "spend", "run", "keep", "make"}
+    is_light = clause.lemma == "work" or clause.lemma in _NO_NEWS - {
+        "come",
+        "go",
+        "spend",
+        "run",
+        "keep",
+        "make",
+    }
     if clause.object and clause.object.lemma in _VAGUE:
         return False
     return not is_light and not clause.adverbs & {"here", "there", "so"}
@@ -210,7 +217,7 @@ def _matters(passage: Passage, clause: Clause) -> bool:
         return _matters_without_object(passage, clause)
     if noun.lemma in _DEEDS.get(lemma, ()):
         return True
-    if lemma == "abandon" and clause.phrases:
+    if (lemma == "abandon" and clause.phrases) or (lemma == "hire" and not passage.is_name(noun)):
         return False
     if lemma == "accuse" and not clause.noun_after("of"):
         return False

@@ -29,12 +29,6 @@ _SET_PHRASES = (
         re.compile(r"(pride|pique) (him|her|my)self (on|upon) |delight in \w+ing |suffer from "),
         Category.TRAIT,
     ),
-    (
-        re.compile(
-            r"(love|hate) to (?!see|think|say|hear|admit|do|be|have|tell|ask|speak|leave|go|bother|break)"
-        ),
-        Category.TRAIT,
-    ),
     (re.compile(r"dote (on|upon) |take after "), Category.RELATIONSHIP),
     (re.compile(r"(earn|make) (a|his|her|my) living "), Category.ROLE),
 )

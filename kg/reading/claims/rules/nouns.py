@@ -77,7 +77,7 @@ def _fits(kind: EntityType, noun: Token, word: str) -> bool:
         return _is_person_noun(noun, word)
     if kind is EntityType.FACTION and word in PEOPLE:
         return noun.tag == "NNS"
-    return kind is not EntityType.LOCATION or word in _PLACE_KINDS
+    return kind is not EntityType.LOCATION or (word in _PLACE_KINDS and noun.tag != "NNS")
 
 
 def _category(kind: EntityType, word: str) -> Category:

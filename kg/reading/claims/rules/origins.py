@@ -14,7 +14,7 @@ from kg.reading.claims.words import HOMES, KIN, words
 from kg.reading.tokens import Token
 
 _FIRST_BREATH = re.compile(r"come into the world|draw (his|her|my) first breath|draw breath")
-_DWELLINGS = words("home house cottage flat apartment lodgings estate residence seat mansion farm")
+_DWELLINGS = words("home house cottage flat apartment lodgings estate seat mansion farm")
 # The lemmas from which `birth` and `dwelling` start.
 ORIGIN_WORDS = _DWELLINGS | words("bear born birth birthplace native live reside lodging")
 _PLACE_REACH = 12  # tokens
