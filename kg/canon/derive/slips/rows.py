@@ -64,12 +64,16 @@ def _ruling_on(found: Found, telling: Telling, rulings: Rulings) -> tuple[SlipSt
 def _covers(ruling: SlipRuling, found: Found) -> bool:
     """A side is known by its wording or by a quote, so that rewriting either leaves the ruling standing."""
     if ruling.true:
-        false = (side for side in found.sides if side.text != ruling.true)
-        quotes = {spot.quote for side in false for spot in side.spots[:_QUOTES_KEPT]}
         # The same slip in a new passage is a new slip.
-        return ruling.topic == found.topic and quotes.issubset(ruling.quotes)
+        false = (side for side in found.sides if side.text != ruling.true)
+        return ruling.topic == found.topic and all(_is_unchanged(side, ruling) for side in false)
     seen = all(
         side.text in ruling.sides or any(spot.quote in ruling.quotes for spot in side.spots)
         for side in found.sides
     )
     return seen or (ruling.topic == found.topic and found.kind not in _RULED_BY_SIDE)
+
+
+def _is_unchanged(side: Side, ruling: SlipRuling) -> bool:
+    quotes = {spot.quote for spot in side.spots[:_QUOTES_KEPT]}
+    return quotes.issubset(ruling.quotes) if quotes else side.text in ruling.sides
