@@ -3,6 +3,7 @@
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 STORY = "salt-lantern"
@@ -31,6 +32,10 @@ def main() -> None:
         kg("ask", question)
     # The story has two slips on purpose, so the check exits with 1.
     kg("check", expect=(0, 1))
+    if sys.stdout.isatty():
+        # On any free port, in case a server is running already.
+        with suppress(KeyboardInterrupt):
+            kg("serve", "--port", "0")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The ASGI application: GraphQL by POST and WebSocket, and a page that says how to use it."""
+"""The ASGI application: GraphQL by POST and WebSocket, a page on how to use it, and the bible's pages."""
 
 import json
 from importlib.resources import files
@@ -13,11 +13,11 @@ from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
-from kg.api.guard import Guard, RefusedError
+from kg.api.guard import PATH, Guard, RefusedError
+from kg.api.operation import WRITER
 from kg.api.schema import schema
 from kg.canon.library import Library
-
-PATH = "/graphql"
+from kg.web.app import page_routes
 
 _PAGE = files("kg.api").joinpath("page.html").read_text(encoding="utf-8")
 _PAGE_POLICY = {
@@ -74,7 +74,7 @@ def create_app(library: Library, *, token: str | None = None) -> ASGIApp:
         Route(PATH, endpoint, methods=["POST"]),
         WebSocketRoute(PATH, endpoint),
         Route(PATH, _page),
-        Route("/", _page),
         Route("/schema.graphql", _sdl),
+        *page_routes(library, WRITER),
     ]
     return Guard(Router(routes), token)

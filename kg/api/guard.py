@@ -1,5 +1,6 @@
 """Keep web pages and strangers away from the manuscript."""
 
+import base64
 import hmac
 import ipaddress
 import re
@@ -9,7 +10,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kg.api.errors import BadQueryError
+from kg.web.responses import error_page
 
+PATH = "/graphql"
 LARGEST_BODY = 32 * 2**20
 
 _HOST = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[^:\[\]]+))(?::\d+)?")
@@ -20,6 +23,14 @@ class RefusedError(Exception):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+    def page(self) -> Response:
+        """For a browser, which asks for the token as a password."""
+        if self.status != 401:
+            return error_page(self.status, str(self))
+        page = error_page(401, "Load the page again, and give the server's KG_TOKEN as the password.")
+        page.headers["WWW-Authenticate"] = 'Basic realm="Loregraph: any name, and KG_TOKEN as the password"'
+        return page
 
     def response(self) -> Response:
         error = {"message": str(self), "extensions": {"code": _CODES.get(self.status, BadQueryError.code)}}
@@ -44,16 +55,18 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
+        headers = Headers(scope=scope)
         try:
-            self._check(scope.get("method"), Headers(scope=scope))
+            self._check(scope.get("method"), scope["path"], headers)
             return await self._app(scope, _limited(receive), send)
         except RefusedError as refusal:
             if scope["type"] == "websocket":
                 # Before the handshake is accepted, this is a 403.
                 return await send({"type": "websocket.close"})
-            return await refusal.response()(scope, receive, send)
+            is_browsing = scope["path"] != PATH and "text/html" in headers.get("accept", "")
+            return await (refusal.page() if is_browsing else refusal.response())(scope, receive, send)
 
-    def _check(self, method: str | None, headers: Headers) -> None:
+    def _check(self, method: str | None, path: str, headers: Headers) -> None:
         host = headers.get("host", "").lower()
         # A page can point its own domain at this computer, but cannot know the token.
         if not self._token and not _names_loopback(host):
@@ -67,8 +80,14 @@ class Guard:
             raise RefusedError(
                 401, 'Send the header "Authorization: Bearer TOKEN", with the server\'s KG_TOKEN.'
             )
+        if method != "POST":
+            return
+        if path != PATH:
+            # The pages post forms, as any site's can. Only the origin tells whose they are.
+            if origin is None:
+                raise RefusedError(403, f"Only Loregraph's own pages may post here. The API is at {PATH}.")
         # A form cannot send this type, and a script needs a preflight, which is never granted.
-        if method == "POST" and headers.get("content-type", "").split(";")[0].strip() != "application/json":
+        elif headers.get("content-type", "").split(";")[0].strip() != "application/json":
             raise RefusedError(415, 'Send the query as JSON, with "Content-Type: application/json".')
 
 
@@ -79,7 +98,16 @@ def _names_loopback(host: str) -> bool:
 
 def _bears(headers: Headers, token: str) -> bool:
     scheme, _, given = headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "basic":
+        return hmac.compare_digest(_password(given), token.encode())
     return scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.encode())
+
+
+def _password(credentials: str) -> bytes:
+    try:
+        return base64.b64decode(credentials).partition(b":")[2]
+    except ValueError:
+        return b""
 
 
 def _limited(receive: Receive) -> Receive:

@@ -23,7 +23,7 @@ T = TypeVar("T")
 MOST_ITEMS = 20_000
 
 # Writes queue here: run together they would redo each other's work, and take the readers' threads.
-_writer = ThreadPoolExecutor(1, thread_name_prefix="kg-write")
+WRITER = ThreadPoolExecutor(1, thread_name_prefix="kg-write")
 
 
 class Operation:
@@ -44,7 +44,7 @@ class Operation:
         return await asyncio.to_thread(work, self.library)
 
     async def write(self, work: Callable[[Library], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(_writer, work, self.library)
+        return await asyncio.get_running_loop().run_in_executor(WRITER, work, self.library)
 
     async def change(self, story: str | None, work: Callable[[Story], T]) -> T:
         return await self.write(lambda library: work(library.story(story)))

@@ -1,22 +1,24 @@
-"""Run the API."""
+"""Run the API and the pages."""
 
 import os
 import socket
 import sys
+import webbrowser
 from contextlib import suppress
+from threading import Thread
 
 import uvicorn
 
-from kg.api.app import PATH, create_app
-from kg.api.guard import LARGEST_BODY, is_loopback
+from kg.api.app import create_app
+from kg.api.guard import LARGEST_BODY, PATH, is_loopback
 from kg.canon.library import Library
 from kg.model.errors import BadInputError, UnavailableError
 
 _SHORTEST_TOKEN = 16
 
 
-def serve(host: str, port: int) -> None:
-    """Until interrupted. Port 0 is any free one."""
+def serve(host: str, port: int, *, open_page: str | None = None) -> None:
+    """Until interrupted. Port 0 is any free one. `open_page` is a path to show in the user's browser."""
     token = _token(host)
     with _listen(host, port) as listener, Library() as library:
         config = uvicorn.Config(
@@ -26,8 +28,12 @@ def serve(host: str, port: int) -> None:
             server_header=False,
         )
         address = f"[{host}]" if ":" in host else host
-        url = f"http://{address}:{listener.getsockname()[1]}{PATH}"
-        print(f"Serving GraphQL at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
+        url = f"http://{address}:{listener.getsockname()[1]}"
+        print(f"The story bible is at {url}/", file=sys.stderr)
+        print(f"Serving GraphQL at {url}{PATH} (Ctrl+C stops it)", file=sys.stderr, flush=True)
+        if open_page:
+            # A browser may not return until it is closed. Its request waits at the listening socket.
+            Thread(target=webbrowser.open, args=[url + open_page], daemon=True).start()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

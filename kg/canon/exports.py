@@ -1,7 +1,7 @@
 """The formats that a view can be written in. A new format is one row of `FORMATS`."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from kg.canon.compendium import compile_view
 from kg.canon.export_files import Export
@@ -34,8 +34,15 @@ FORMATS: dict[str, tuple[Writer, bool]] = {
 }
 
 
-def export_as(lens: Lens, format: str, character: str | None = None) -> Export:
-    if (chosen := FORMATS.get(format.strip().lower())) is None:
-        raise BadInputError(f'There is no export format called "{format}". Use {listed(FORMATS, "or")}.')
+def export_as(
+    lens: Lens,
+    format: str,
+    character: str | None = None,
+    more: Mapping[str, tuple[Writer, bool]] | None = None,
+) -> Export:
+    """`more` has the rows of a front end's own formats."""
+    formats = {**FORMATS, **(more or {})}
+    if (chosen := formats.get(format.strip().lower())) is None:
+        raise BadInputError(f'There is no export format called "{format}". Use {listed(formats, "or")}.')
     write, is_folder = chosen
     return Export(write(lens, character), is_folder)

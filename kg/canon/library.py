@@ -1,6 +1,7 @@
 """The Python API: a library of stories, a story to change, and views of it to read."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -54,6 +55,12 @@ class Library:
         except BaseException:
             self.close()
             raise
+
+    def reporting_to(self, progress: Progress) -> Self:
+        """The same library on the same connection, for work that someone else is watching."""
+        other = copy(self)
+        other._progress = progress
+        return other
 
     def stories(self) -> list[StorySummary]:
         return [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg.canon.candidates import candidates
 from kg.canon.checking import check
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from kg.canon.slip_rulings import Arbiter
 
 At = str | int
+T = TypeVar("T")
 
 
 class Story:
@@ -54,6 +55,10 @@ class Story:
     def lens(self, vantage: Vantage) -> Lens:
         """For front ends that read many things from one revision, and check `is_current` afterwards."""
         return consistently(self._store, self.name, vantage, lambda lens: lens)
+
+    def read(self, vantage: Vantage | None, read: Callable[[Lens], T]) -> T:
+        """For front ends: all that `read` sees is of one revision. Without a vantage, the author's view."""
+        return consistently(self._store, self.name, vantage or Vantage(), read)
 
     def add(self, entry: AnyEntry) -> Change:
         """The new item's id is the first of the change's `items`."""

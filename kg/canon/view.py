@@ -1,8 +1,8 @@
 """A story as it stands at one position."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg.canon import (
     beliefs,
@@ -34,6 +34,9 @@ from kg.model.bible import (
 )
 from kg.model.time_travel import Difference, State, TimelineEntry, World
 from kg.model.vocabulary import EntityType
+
+if TYPE_CHECKING:
+    from kg.canon.exports import Writer
 
 T = TypeVar("T")
 
@@ -162,15 +165,24 @@ class View:
 
         return self._read(lambda lens: export_story(lens, character))
 
-    def export_as(self, format: str, *, character: str | None = None) -> Export:
-        """As json, lorebook, markdown, obsidian or csv. With a character it is spoiler-safe by default."""
+    def export_as(
+        self,
+        format: str,
+        *,
+        character: str | None = None,
+        more: "Mapping[str, tuple[Writer, bool]] | None" = None,
+    ) -> Export:
+        """As json, lorebook, markdown, obsidian or csv. With a character it is spoiler-safe by default.
+
+        `more` adds formats: by name, the writer and whether it makes a folder.
+        """
         from kg.canon.exports import export_as
 
         vantage = self._vantage
         if character and vantage.spoiler_safe is None:
             vantage = replace(vantage, spoiler_safe=True)
         return consistently(
-            self._store, self._story, vantage, lambda lens: export_as(lens, format, character)
+            self._store, self._story, vantage, lambda lens: export_as(lens, format, character, more)
         )
 
     def _read(self, read: Callable[[Lens], T]) -> T:

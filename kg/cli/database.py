@@ -1,5 +1,6 @@
-"""Commands that run servers: the API, and the local Neo4j."""
+"""Commands that run servers: the pages and the API, and the local Neo4j."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -20,14 +21,21 @@ _NOT_RUNNING = 3
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65_535)] = 8000,
+    story: Annotated[
+        str | None, typer.Option("--story", "-s", metavar="NAME", help="Open the browser at this story.")
+    ] = None,
+    browse: Annotated[
+        bool, typer.Option("--open/--no-open", help="Open the browser, when run in a terminal.")
+    ] = True,
 ) -> None:
-    """Serve the GraphQL API."""
+    """Serve the story bible's pages and the GraphQL API."""
     from kg.api.server import serve
+    from kg.web.addresses import address
 
     # The first start may download Neo4j, which deserves a progress bar.
-    with open_library():
-        pass
-    serve(host, port)
+    with open_library() as library:
+        page = address("story", {"story": library.story(story).name}) if story else "/"
+    serve(host, port, open_page=page if browse and sys.stdout.isatty() else None)
 
 
 @_db.command()

@@ -17,7 +17,7 @@ commands = typer.Typer()
 def export(
     story: StoryName = None,
     format: Annotated[
-        str, typer.Option(metavar="NAME", help="Such as json, lorebook, markdown, obsidian or csv.")
+        str, typer.Option(metavar="NAME", help="Such as json, lorebook, markdown, obsidian, csv or html.")
     ] = "json",
     output: Annotated[
         Path | None,
@@ -31,8 +31,10 @@ def export(
     spoiler_safe: SpoilerSafe = None,
 ) -> None:
     """Write out the story file, a lorebook or a bible. With --at or --for it is spoiler-safe."""
+    from kg.web.site import write_site
+
     with open_view(story, at, spoiler_safe) as view:
-        exported = view.export_as(format, character=character)
+        exported = view.export_as(format, character=character, more={"html": (write_site, True)})
     if output is None or str(output) == "-":
         # As bytes, or Windows would double the line ends of CSV.
         sys.stdout.buffer.write(exported.text.encode())

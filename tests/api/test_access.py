@@ -51,9 +51,8 @@ def test_nothing_is_run_by_get(api, accept):
     assert api.view("revision") == {"revision": 1}
 
 
-@pytest.mark.parametrize("path", ["/", "/graphql"])
-def test_a_browser_gets_a_page_that_loads_nothing(http, path):
-    page = http.get(path)
+def test_a_browser_gets_a_page_that_loads_nothing(http):
+    page = http.get("/graphql")
     assert "<h1>Loregraph API</h1>" in page.text
     assert page.headers["Content-Security-Policy"].startswith("default-src 'none'")
     [link] = re.findall(r'(?:src|href)="(.*?)"', page.text)

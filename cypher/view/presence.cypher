@@ -1,0 +1,5 @@
+// Every scene so far in which each of $entities is present or mentioned.
+MATCH (mention:Mention {story: $story}) WHERE mention.entity IN $entities
+  AND mention.told <= $told AND mention.when <= $when
+RETURN mention.entity AS entity, mention.scene AS scene, mention.present AS present
+ORDER BY mention.told

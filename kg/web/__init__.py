@@ -1,0 +1,1 @@
+"""The story bible as web pages: served, or written out as a static site."""

@@ -1,0 +1,96 @@
+"""The changes that a page's forms can make. Each is one revision, which the next page offers to undo."""
+
+from collections.abc import Callable
+
+from kg.canon.story import Story
+from kg.model.bible import Change
+from kg.model.entries import BeliefEntry, EntityEntry, FactEntry
+from kg.model.errors import BadInputError, NotFoundError
+from kg.model.validation import build
+from kg.web.addresses import VIEW_KEYS, Query, address
+from kg.web.workshop import retcon_of
+
+
+class Form(dict[str, str]):
+    def __missing__(self, key: str) -> str:
+        raise BadInputError(f'The form has no "{key}". Load the page again.')
+
+    def optional(self, key: str) -> str | None:
+        return self.get(key, "").strip() or None
+
+    def number(self, key: str) -> int:
+        try:
+            return int(self[key])
+        except ValueError:
+            raise BadInputError(f'"{self[key]}" is not a number. Load the page again.') from None
+
+    def lines(self, key: str) -> list[str]:
+        return [line.strip() for line in self[key].splitlines() if line.strip()]
+
+
+def _add_fact(story: Story, form: Form) -> Change:
+    evidence = [{"quote": quote}] if (quote := form.optional("quote")) else []
+    placing = {"since": form.optional("since"), "background": "background" in form}
+    return story.add(build(FactEntry, entity=form["item"], text=form["text"], evidence=evidence, **placing))
+
+
+def _edit_entity(story: Story, form: Form) -> Change:
+    """Only what was changed on the form: at an early position it does not show every name or note."""
+    changes: dict[str, object] = {
+        key: form[key].strip()
+        for key in ("name", "type", "synopsis")
+        if form.lines(key) != form.lines(f"old_{key}")
+    }
+    old, new = form.lines("old_aliases"), form.lines("aliases")
+    if added := [alias for alias in new if alias not in old]:
+        changes["add_aliases"] = added
+    if removed := [alias for alias in old if alias not in new]:
+        changes["remove_aliases"] = removed
+    if not changes:
+        raise BadInputError("Nothing on the form was changed, so there is nothing to save.")
+    return story.edit(form["item"], **changes)
+
+
+def _merge(story: Story, form: Form) -> Change:
+    change = story.merge(form["item"], into=form["into"], reveal=form.optional("reveal")).change
+    assert change, "only a dry run makes no change"
+    return change
+
+
+_ACTIONS: dict[str, Callable[[Story, Form], Change]] = {
+    "add-entity": lambda story, form: story.add(build(EntityEntry, name=form["name"], type=form["type"])),
+    "add-fact": _add_fact,
+    "add-belief": lambda story, form: story.add(
+        build(BeliefEntry, holder=form["item"], text=form["text"], since=form.optional("since"))
+    ),
+    "edit-entity": _edit_entity,
+    "edit": lambda story, form: story.edit(form["item"], text=form["text"]),
+    "remove": lambda story, form: story.remove(form["item"]),
+    "promote": lambda story, form: story.promote(form["item"]),
+    "merge": _merge,
+    "unmerge": lambda story, form: story.unmerge(form["item"]),
+    "approve": lambda story, form: story.approve(form["item"]),
+    "reject": lambda story, form: story.reject(form["item"]),
+    "intentional": lambda story, form: story.mark_intentional(form["item"]),
+    "pick-side": lambda story, form: story.pick_side(form["item"], form.number("side")),
+    "varies": lambda story, form: story.let_vary(form["item"]),
+    "speaker": lambda story, form: story.set_speaker(form["quote"], form["character"], scene=form["item"]),
+    "viewpoint": lambda story, form: story.set_viewpoint(form["item"], form["character"]),
+    "present": lambda story, form: story.set_presence(form["item"], form["character"]),
+    "absent": lambda story, form: story.set_presence(form["item"], form["character"], present=False),
+    "retcon": lambda story, form: story.apply_retcon(retcon_of(form)),
+    "undo": lambda story, form: story.undo(form.number("item")),
+}
+
+
+def perform(story: Story, action: str, form: Form, page: str, query: Query) -> str:
+    """Make a change that was asked for on `page`, and return the address to go on to."""
+    if action not in _ACTIONS:
+        raise NotFoundError(f'There is no change called "{action}". Load the page again.')
+    change = _ACTIONS[action](story, form)
+    view = {key: query.get(key) for key in VIEW_KEYS} | {"done": change.revision}
+    if action == "add-entity":
+        return address("entity", view | {"id": change.items[0]})
+    if page == "entity" and not story.read(None, lambda lens: lens.roster.named(query.get("id"))):
+        return address("story", view)
+    return address(page, {**query, **view})

@@ -1,0 +1,97 @@
+"""Where each page is: on the server, where the address holds the view, or in a static site."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from kg.canon.lens import Lens, Vantage
+from kg.model.bible import Chapter, Citation, Entity, Named, Position
+from kg.model.ids import content_id
+from kg.model.text import Span
+
+Query = Mapping[str, str]
+
+VIEW_KEYS = ("story", "at", "view")
+_SPOILER_SAFE = {"reader": True, "author": False}
+
+
+def address(page: str, query: Mapping[str, object]) -> str:
+    given = urlencode({key: value for key, value in query.items() if value not in (None, "")})
+    return f"/{page}?{given}" if given else f"/{page}"
+
+
+def vantage_of(query: Query) -> Vantage:
+    return Vantage(query.get("at") or None, _SPOILER_SAFE.get(query.get("view", "")))
+
+
+def end_of_chapter(chapter: Chapter) -> str:
+    return chapter.scene_ids[-1] if chapter.number is None else str(chapter.number)
+
+
+def quote_id(span: Span) -> str:
+    return f"q{span[0]}-{span[1]}"
+
+
+class Links:
+    """Links that stay in the view of the page that they are on."""
+
+    is_static = False
+
+    def __init__(self, lens: Lens | None = None, page: str = "", query: Query | None = None) -> None:
+        self._lens = lens
+        self._page = page
+        # `done` names the change just made, which is announced only once.
+        self.query = {key: value for key, value in (query or {}).items() if key != "done"}
+        self.view = {key: self.query[key] for key in VIEW_KEYS if self.query.get(key)}
+        self._reached = {stop.id for stop in lens.stops()} if lens else set()
+
+    def asset(self, name: str) -> str:
+        return f"/static/{name}"
+
+    def page(self, name: str, **query: object) -> str:
+        return address(name, self.view | query)
+
+    def here(self, **query: object) -> str:
+        return address(self._page, self.query | query)
+
+    def action(self, name: str) -> str:
+        """Where a form posts a change, to come back to this page."""
+        return address(f"change/{name}", self.query | {"page": self._page})
+
+    def entity(self, entity: Named | Entity) -> str:
+        in_view = self._lens is not None and self._lens.roster.named(entity.id) is not None
+        return self.page("entity", id=entity.id, **self._widened(in_view=in_view))
+
+    def scene(self, position: Position, **query: object) -> str:
+        wider = self._widened(in_view=position.scene in self._reached)
+        return self.page("scene", id=position.scene, **wider, **query)
+
+    def quote(self, citation: Citation) -> str:
+        mark = quote_id((citation.start, citation.end))
+        return f"{self.scene(citation.position, quote=mark)}#{mark}"
+
+    def _widened(self, *, in_view: bool) -> dict[str, None]:
+        """The author's pages cite what lies past the slider. Such a link moves it to the end."""
+        return {} if in_view or (self._lens and self._lens.spoiler_safe) else {"at": None}
+
+
+class StaticLinks(Links):
+    """Links between the files of one folder. It notes each quote cited, for the scene's page to mark."""
+
+    is_static = True
+
+    def __init__(self, lens: Lens) -> None:
+        super().__init__(lens)
+        self.cited: dict[str, set[Span]] = defaultdict(set)
+
+    def asset(self, name: str) -> str:
+        return name
+
+    def page(self, name: str, **query: object) -> str:
+        # An id may be any text that the author chose, so it is no file name.
+        stem = content_id(name, str(query["id"])) if "id" in query else name
+        return "index.html" if name == "story" else f"{stem}.html"
+
+    def quote(self, citation: Citation) -> str:
+        self.cited[citation.position.scene].add((citation.start, citation.end))
+        return super().quote(citation)

@@ -1,0 +1,138 @@
+"""The pages' routes. Reads run on threads, and changes queue on the server's one writer."""
+
+import asyncio
+from concurrent.futures import Executor
+from contextlib import suppress
+
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
+from starlette.routing import BaseRoute, Route
+
+from kg.canon.history import history
+from kg.canon.lens import Lens
+from kg.canon.library import Library
+from kg.canon.story import Story
+from kg.model.errors import BadInputError
+from kg.web import reference, workshop
+from kg.web.actions import Form, perform
+from kg.web.addresses import Links, Query, address, end_of_chapter, vantage_of
+from kg.web.assets import ASSETS, asset_text
+from kg.web.rendering import Context, render
+from kg.web.responses import error_page, explain, html
+from kg.web.uploads import Upload, import_upload
+
+_PAGES = (*reference.PAGES, *workshop.PAGES)
+
+
+def page_routes(library: Library, writer: Executor) -> list[BaseRoute]:
+    """They go last: any other address gets a page that says so."""
+    site = _Site(library, writer)
+    return [
+        Route("/", site.home),
+        *(Route(f"/{page}", site.show) for page in _PAGES),
+        *(Route(f"/static/{name}", _asset) for name in ASSETS),
+        Route("/change/{action}", site.change, methods=["POST"]),
+        Route("/import", site.upload, methods=["POST"]),
+        Route("/{rest:path}", lambda _: error_page(404, "There is no page at this address.")),
+    ]
+
+
+class _Site:
+    def __init__(self, library: Library, writer: Executor) -> None:
+        self._library = library
+        self._writer = writer
+
+    def home(self, request: Request) -> Response:
+        try:
+            return html(render("home", {"stories": self._library.stories()}, Links()))
+        except Exception as error:
+            return error_page(*explain(error))
+
+    def show(self, request: Request) -> Response:
+        page, query = request.url.path.removeprefix("/"), dict(request.query_params)
+        try:
+            story = self._library.story(query.get("story"))
+            query["story"] = story.name
+            if "step" in query:
+                return RedirectResponse(story.read(None, lambda lens: _slid(lens, page, query)), 303)
+            return html(story.read(vantage_of(query), lambda lens: _rendered(story, lens, page, query)))
+        except Exception as error:
+            return self._failure(error, page, query)
+
+    async def change(self, request: Request) -> Response:
+        query = dict(request.query_params)
+        page = query.pop("page", "")
+        page = page if page in _PAGES else "story"
+        form, _ = await _posted(request)
+
+        def work() -> Response:
+            try:
+                story = self._library.story(query.get("story"))
+                return RedirectResponse(perform(story, request.path_params["action"], form, page, query), 303)
+            except Exception as error:
+                return self._failure(error, page, query)
+
+        return await asyncio.get_running_loop().run_in_executor(self._writer, work)
+
+    async def upload(self, request: Request) -> Response:
+        form, file = await _posted(request)
+        if file is None:
+            return JSONResponse({"error": "No file came with the form. Choose one."}, 400)
+        upload = Upload(*file, form.optional("story"), form.optional("source"), force="force" in form)
+        lines = import_upload(self._library, self._writer, upload)
+        return StreamingResponse(lines, media_type="application/x-ndjson")
+
+    def _failure(self, error: Exception, page: str, query: Query) -> Response:
+        """With the story's slider and tabs, if the view can still be had."""
+        status, message = explain(error)
+        with suppress(Exception):
+            lens = self._library.story(query.get("story")).lens(vantage_of(query))
+            return error_page(status, message, Links(lens, page, query), lens)
+        return error_page(status, message)
+
+
+def _asset(request: Request) -> Response:
+    name = request.url.path.removeprefix("/static/")
+    return Response(asset_text(name), media_type=ASSETS[name])
+
+
+async def _posted(request: Request) -> tuple[Form, tuple[str, bytes] | None]:
+    """The form's fields, and the name and bytes of its file. One that cannot be parsed has neither."""
+    try:
+        async with request.form(max_files=1) as given:
+            form = Form({key: value for key, value in given.items() if isinstance(value, str)})
+            file = given.get("file")
+            if isinstance(file, UploadFile) and file.filename:
+                return form, (file.filename, await file.read())
+            return form, None
+    except MultiPartException:
+        return Form(), None
+
+
+def _slid(lens: Lens, page: str, query: Query) -> str:
+    """The slider counts every chapter, and an address names one as `--at` does. The last is the end."""
+    chapters = lens.outline.chapters
+    step = Form(query).number("step")
+    if not 1 <= step <= len(chapters):
+        raise BadInputError(f"The slider has no step {step}. Load the page again.")
+    at = None if step == len(chapters) else end_of_chapter(chapters[step - 1])
+    return address(page, {**query, "step": None, "at": at})
+
+
+def _rendered(story: Story, lens: Lens, page: str, query: Query) -> str:
+    links = Links(lens, page, query)
+    if page in reference.PAGES:
+        context = reference.PAGES[page](lens, query)
+    elif lens.spoiler_safe:
+        return render("withheld", {"page": page}, links, lens)
+    else:
+        context = workshop.PAGES[page](story, query)
+    return render(page, context | _just_done(lens, query), links, lens)
+
+
+def _just_done(lens: Lens, query: Query) -> Context:
+    if lens.spoiler_safe or query.get("done") != str(lens.story.revision):
+        return {}
+    return {"done": history(lens, limit=1)[0]}

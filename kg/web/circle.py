@@ -1,0 +1,129 @@
+"""Lay out the relationship graph on a circle, where no name can cover another however large the cast."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from kg.canon.company import Network
+from kg.model.bible import Entity, Fact
+from kg.model.text import counted, sentence, shorten
+from kg.model.vocabulary import Attribute, Category
+
+# In pixels along the circle, for each name.
+_SPACING = 19
+_SMALLEST_RADIUS = 190
+_LONGEST_LABEL = 24
+_LETTER_WIDTH = 7.5
+_LABEL_GAP = 14
+# Up to this many, names have room to stand level. More are set like spokes.
+_MOST_LEVEL_LABELS = 22
+_SMALLEST_DOT = 2.5
+_DOT_GROWTH = 6.5
+_BOND_PULL = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    entity: Entity
+    label: str
+    x: float
+    y: float
+    size: float
+    # The label's SVG `transform` and `text-anchor`.
+    transform: str
+    anchor: str
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    # Indexes of nodes.
+    ends: tuple[int, int]
+    kind: str
+    meaning: str
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class Circle:
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+    width: int
+    height: int
+
+
+def lay_out_circle(network: Network) -> Circle:
+    cast = _seating(network)
+    radius = max(_SMALLEST_RADIUS, len(cast) * _SPACING / math.tau)
+    most = max((entity.mentions for entity in cast), default=0) or 1
+    level = len(cast) <= _MOST_LEVEL_LABELS
+    nodes = [
+        _node(entity, (index + 0.5) / len(cast), radius, entity.mentions / most, level=level)
+        for index, entity in enumerate(cast)
+    ]
+    seat = {entity.id: index for index, entity in enumerate(cast)}
+
+    def edge(a: str, b: str, kind: str, meaning: str) -> Edge:
+        return Edge((seat[a], seat[b]), kind, meaning, _chord(nodes[seat[a]], nodes[seat[b]], radius))
+
+    edges = [
+        edge(p.a, p.b, "company", f"Together in {counted(p.scenes, 'scene')}") for p in network.companions
+    ]
+    edges += [
+        edge(fact.entity.id, fact.other.id, _kind(fact), sentence(fact.entity.name, fact.text))
+        for fact in network.bonds
+        if fact.other
+    ]
+    margin = 2 * _LABEL_GAP + _LETTER_WIDTH * max((len(node.label) for node in nodes), default=0)
+    height = radius + (3 * _LABEL_GAP if level else margin)
+    return Circle(tuple(nodes), tuple(edges), round(2 * (radius + margin)), round(2 * height))
+
+
+def _seating(network: Network) -> list[Entity]:
+    """Join the closest first into rows of neighbours, so that households sit together and lines are short."""
+    pull: dict[tuple[str, ...], float] = defaultdict(float)
+    for pair in network.companions:
+        pull[pair.a, pair.b] += pair.closeness
+    for fact in network.bonds:
+        if fact.other:
+            pull[tuple(sorted((fact.entity.id, fact.other.id)))] += _BOND_PULL
+    rows = {entity.id: [entity.id] for entity in network.cast}
+    for a, b in sorted(pull, key=lambda pair: -pull[pair]):
+        left, right = rows[a], rows[b]
+        if left is not right:
+            joined = _towards_end(left, a) + _towards_end(right, b)[::-1]
+            rows |= dict.fromkeys(joined, joined)
+    entities = {entity.id: entity for entity in network.cast}
+    return [entities[key] for key in dict.fromkeys(key for row in rows.values() for key in row)]
+
+
+def _towards_end(row: list[str], key: str) -> list[str]:
+    return row if 2 * row.index(key) >= len(row) - 1 else row[::-1]
+
+
+def _node(entity: Entity, turn: float, radius: float, share: float, *, level: bool) -> Node:
+    """`turn` goes from 0 to 1, clockwise from the top."""
+    across, down = math.sin(turn * math.tau), -math.cos(turn * math.tau)
+    on_right = turn <= 0.5
+    tilt = 0 if level else 360 * turn + (-90 if on_right else 90)
+    reach = radius + _LABEL_GAP
+    return Node(
+        entity,
+        shorten(entity.name, _LONGEST_LABEL),
+        round(radius * across, 1),
+        round(radius * down, 1),
+        round(_SMALLEST_DOT + _DOT_GROWTH * math.sqrt(share), 1),
+        f"translate({reach * across:.1f} {reach * down:.1f}) rotate({tilt:.1f})",
+        "start" if on_right else "end",
+    )
+
+
+def _chord(a: Node, b: Node, radius: float) -> str:
+    """Neighbours are joined near the rim, and those far apart through the middle."""
+    nearness = 0.88 * (1 - math.dist((a.x, a.y), (b.x, b.y)) / (2 * radius))
+    return f"M{a.x} {a.y}Q{(a.x + b.x) / 2 * nearness:.1f} {(a.y + b.y) / 2 * nearness:.1f} {b.x} {b.y}"
+
+
+def _kind(fact: Fact) -> str:
+    if fact.attribute in (Attribute.ENEMY, Attribute.KILLER):
+        return "enemy"
+    return "kin" if fact.category is Category.KINSHIP else "ally"

@@ -1,0 +1,43 @@
+"""Pages as HTTP responses, and errors as readable pages."""
+
+import logging
+
+from starlette.responses import HTMLResponse
+
+from kg.canon.lens import Lens
+from kg.model.errors import ConflictError, LoregraphError, NotFoundError, UnavailableError
+from kg.web.addresses import Links
+from kg.web.rendering import render
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    # With "no-referrer", a form would post without the Origin that the guard asks for.
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache, private",
+}
+_STATUSES = {NotFoundError: 404, ConflictError: 409, UnavailableError: 503, LoregraphError: 400}
+
+_log = logging.getLogger("kg.web")
+
+
+def html(text: str, status: int = 200) -> HTMLResponse:
+    return HTMLResponse(text, status, _HEADERS)
+
+
+def explain(error: Exception) -> tuple[int, str]:
+    """A user's mistake keeps its message. Our own is logged and masked."""
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind):
+            return status, str(error)
+    _log.error("Internal error", exc_info=error)
+    return 500, "Something went wrong inside Loregraph. The server's log has the details."
+
+
+def error_page(
+    status: int, message: str, links: Links | None = None, lens: Lens | None = None
+) -> HTMLResponse:
+    return html(render("error", {"status": status, "message": message}, links or Links(), lens), status)

@@ -1,0 +1,57 @@
+"""Cut a scene's text into paragraphs, and those into runs that are linked, marked or in italics."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from kg.canon.scene_notes import NameSpan, SceneNotes
+from kg.model.bible import Named, Speech
+from kg.model.text import Span, paragraph_spans
+from kg.web.addresses import quote_id
+
+_EMPHASIS = re.compile(r"(?<![\w*])([_*])(?=[^\s_*])[^_*]+(?<=\S)\1(?![\w*])")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    text: str
+    entity: Named | None
+    italic: bool
+    # The ids of the quotes that it is part of, and of those that start with it.
+    quotes: tuple[str, ...]
+    opens: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    runs: tuple[Run, ...]
+    # The first line of each who speaks in it.
+    speech: tuple[Speech, ...]
+
+
+def typeset(notes: SceneNotes, quotes: Collection[Span]) -> Iterator[Paragraph]:
+    text = notes.scene.text
+    for start, end in paragraph_spans(text):
+        names = [name for name in notes.names if start <= name.start < end]
+        marked = sorted(quote for quote in quotes if quote[0] < end and start < quote[1])
+        lines: dict[Named | None, Speech] = {}
+        for line in notes.speech:
+            if line.text.start < end and start < line.text.end:
+                lines.setdefault(line.speaker, line)
+        yield Paragraph(tuple(_runs(text, (start, end), names, marked)), tuple(lines.values()))
+
+
+def _runs(text: str, paragraph: Span, names: Sequence[NameSpan], quotes: Sequence[Span]) -> Iterator[Run]:
+    first, last = paragraph
+    italics = [match.span() for match in _EMPHASIS.finditer(text, first, last)]
+    signs = {sign for start, end in italics for sign in ((start, start + 1), (end - 1, end))}
+    spans = [paragraph, *signs, *quotes, *((name.start, name.end) for name in names)]
+    for start, end in pairwise(sorted({cut for span in spans for cut in span if first <= cut <= last})):
+        yield Run(
+            "" if (start, end) in signs else text[start:end],
+            next((name.entity for name in reversed(names) if name.start <= start < name.end), None),
+            any(low <= start < high for low, high in italics),
+            tuple(quote_id(quote) for quote in quotes if quote[0] <= start < quote[1]),
+            tuple(quote_id(quote) for quote in quotes if quote[0] == start),
+        )

@@ -1,0 +1,110 @@
+"""What the author's own pages show. They draw on the whole story, so a spoiler-safe view has none."""
+
+import json
+from collections.abc import Callable, Iterator
+
+from kg.canon import facts, time_travel
+from kg.canon.lens import Lens, Vantage
+from kg.canon.story import Story
+from kg.model.bible import Citation, Profile
+from kg.model.errors import BadInputError
+from kg.model.merging import Candidate, CandidateKind
+from kg.model.retcon import Retcon, RetconKind
+from kg.model.slips import DEFAULT_CONFIDENCE
+from kg.model.text import listed, sentence, shorten
+from kg.web.addresses import Query
+from kg.web.rendering import Context
+
+_CANDIDATES_AT_ONCE = 12
+_MOST_FACT_CHOICES = 300
+_LONGEST_CHOICE = 80
+_ON_A_FACT = (RetconKind.CHANGE_FACT, RetconKind.REMOVE_FACT)
+_ON_A_SCENE = (RetconKind.CUT_SCENE, RetconKind.MOVE_SCENE)
+
+Choice = tuple[str, str]
+
+
+def review(story: Story, query: Query) -> Context:
+    pending = story.candidates()
+    shown = pending[:_CANDIDATES_AT_ONCE]
+    return {
+        "report": story.check(0 if query.get("unsure") else DEFAULT_CONFIDENCE),
+        "candidates": story.read(Vantage(), lambda lens: [(one, _sides(lens, one)) for one in shown]),
+        "pending": len(pending),
+    }
+
+
+def _sides(lens: Lens, candidate: Candidate) -> list[tuple[Profile | None, Citation | None]]:
+    """For each side, its profile if it is an entity, and its first quote."""
+    keys = (candidate.a.id, candidate.b.id)
+    if candidate.kind is CandidateKind.FACT:
+        told = facts.facts_about(lens, [candidate.subject.id] if candidate.subject else [], ended=True)
+        quotes = {fact.id: fact.evidence[0] for fact in told if fact.evidence}
+        return [(None, quotes.get(key)) for key in keys]
+    return [
+        (
+            facts.profile(lens, key),
+            next((entry.evidence for entry in time_travel.timeline(lens, key) if entry.evidence), None),
+        )
+        for key in keys
+    ]
+
+
+def what_if(story: Story, query: Query) -> Context:
+    retcon = retcon_of(query)
+    return {
+        "retcon": retcon,
+        "report": story.preview_retcon(retcon) if retcon.target else None,
+        "targets": story.read(Vantage(), lambda lens: _targets(lens, retcon)),
+        "positions": story.read(Vantage(), lambda lens: list(_positions(lens))),
+        "to_do": story.to_do(),
+    }
+
+
+def retcon_of(query: Query) -> Retcon:
+    kind = query.get("kind") or RetconKind.KILL
+    if kind not in list(RetconKind):
+        raise BadInputError(f'There is no retcon called "{kind}". Use {listed(RetconKind, "or")}.')
+    since, to, beside = (query.get(key) or None for key in ("since", "to", "beside"))
+    before, after = (beside, None) if query.get("side") == "before" else (None, beside)
+    return Retcon(RetconKind(kind), query.get("target", ""), since, to, before, after)
+
+
+def _targets(lens: Lens, retcon: Retcon) -> list[Choice]:
+    if retcon.kind in _ON_A_SCENE:
+        return list(_positions(lens))
+    if retcon.kind not in _ON_A_FACT:
+        return [(entity.id, entity.name) for entity in lens.roster.entities.values()]
+    ranked = facts.ranked(facts.facts_about(lens, lens.roster.entities, ended=True))
+    offered = (fact for n, fact in enumerate(ranked) if n < _MOST_FACT_CHOICES or fact.id == retcon.target)
+    choices = ((f.id, shorten(sentence(f.entity.name, f.text), _LONGEST_CHOICE)) for f in offered)
+    return sorted(choices, key=lambda choice: choice[1])
+
+
+def _positions(lens: Lens) -> Iterator[Choice]:
+    for chapter in lens.outline.chapters:
+        if chapter.number is not None:
+            yield str(chapter.number), chapter.label
+        if len(chapter.scene_ids) > 1:
+            yield from ((key, f"{chapter.label}, scene {n}") for n, key in enumerate(chapter.scene_ids, 1))
+        elif chapter.number is None:
+            yield chapter.scene_ids[0], chapter.label
+
+
+def drafts(story: Story, query: Query) -> Context:
+    history = story.history()
+    imports = [change for change in history if json.loads(change.after)["drafts"]]
+    chosen = next((change for change in imports if str(change.revision) == query.get("draft")), None)
+    shown = chosen or next(iter(imports), None)
+    # The first draft has none before it: all of it would be listed as new.
+    comparable = imports[:-1]
+    return {
+        "history": history,
+        "comparable": comparable,
+        "shown": shown,
+        "changes": story.diff(after=shown.revision) if shown and shown in comparable else None,
+        "lapsed": story.lapsed(),
+    }
+
+
+PAGES: dict[str, Callable[[Story, Query], Context]] = {"review": review, "what-if": what_if, "drafts": drafts}
