@@ -59,7 +59,8 @@ _NO_NEWS = words("""
 """)
 # Words that set a deed far back in a life.
 _LONG_AGO = re.compile(
-    r"\b(years (ago|before|earlier|old)|as an? (young |small |little )?(child|boy|girl|baby|youth|young)|at the age of"
+    r"\b(years (ago|before|earlier|old)|as an? (young |small |little )?(child|boy|girl|baby|youth|young)"
+    r"|at the age of"
     r"|in (his|her|my) (\w+ )?(youth|childhood|boyhood|girlhood|infancy|day|twenties|teens)|early in life"
     r"|(during|before|after|in) the war|(for|spent) (\w+ ){1,2}years"
     r"|when (he|she|i) was (a |young|little|small))\b"
