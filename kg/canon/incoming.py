@@ -41,8 +41,14 @@ class Incoming:
             raise BadInputError(
                 f'{name}: the scene id "{repeated}" is used twice. Give each its own, or none.'
             )
+        linked = (key for chapter in file.chapters for scene in chapter.scenes for key in scene.links or ())
+        if missing := next((key for key in linked if key not in ids), None):
+            raise BadInputError(f'{name}: a scene links to "{missing}", which is no scene\'s id. Correct it.')
         for chapter in file.chapters:
-            scenes = tuple(SceneText(s.text, s.file or name, s.lines, s.id, s.title) for s in chapter.scenes)
+            scenes = tuple(
+                SceneText(s.text, s.file or name, s.lines, s.id, s.title, links=s.links)
+                for s in chapter.scenes
+            )
             # An outline's empty chapter is still a position.
             text = ChapterText(
                 chapter.title or "",

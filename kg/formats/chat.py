@@ -45,12 +45,13 @@ class _Message:
 
 
 def is_chat(given: Input) -> bool:
+    if given.suffix == ".jsonl":
+        return True
     try:
-        first = json.loads(given.sniffed.lstrip().partition("\n")[0])
-    except (ValueError, RecursionError):
-        return given.suffix == ".jsonl"
-    is_line_of_chat = isinstance(first, dict) and ("mes" in first or bool(_HEADER_KEYS & first.keys()))
-    return is_line_of_chat or given.suffix == ".jsonl"
+        first = next(_values(given), (0, None))[1] if given.sniffed.lstrip().startswith(("{", "[")) else None
+    except BadInputError:
+        return False
+    return isinstance(first, dict) and not first.keys().isdisjoint(("mes", *_HEADER_KEYS))
 
 
 def read_chat(given: Input) -> Parsed:
@@ -74,16 +75,23 @@ def read_chat(given: Input) -> Parsed:
     return Parsed(manuscript=Manuscript(tuple(chapters)), notices=notices)
 
 
-def _records(given: Input) -> Iterator[tuple[int, dict[str, Any]]]:
+def _values(given: Input) -> Iterator[tuple[int, object]]:
+    # Some tools save the same messages as one JSON list.
+    if isinstance(given.json, list):
+        yield from enumerate(given.json, start=1)
+        return
     for line, row in enumerate(given.text.split("\n"), start=1):
-        if not row.strip():
-            continue
         try:
-            record = json.loads(row, strict=False)
+            if row.strip():
+                yield line, json.loads(row, strict=False)
         except (ValueError, RecursionError):
             raise BadInputError(
                 f"{given.name}, line {line}: not valid JSON. Delete that line, or export the chat again."
             ) from None
+
+
+def _records(given: Input) -> Iterator[tuple[int, dict[str, Any]]]:
+    for line, record in _values(given):
         if isinstance(record, dict) and "mes" not in record and _HEADER_KEYS & record.keys():
             continue
         if not (isinstance(record, dict) and isinstance(record.get("mes", 0), str | None)):

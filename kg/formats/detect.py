@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kg.formats import chat, docx, epub, folders, fountain, novelwriter, obsidian, prose, scrivener
+from kg.formats import chat, docx, epub, folders, fountain, novelwriter, obsidian, prose, scrivener, twine
 from kg.formats.inputs import Input, Parsed
 from kg.formats.lore import cards, delimited, novelai, workbook, world_info
 from kg.formats.lore.entities import as_entries
@@ -37,6 +37,8 @@ FORMATS = (
     Format("scrivener", scrivener.is_scrivener, scrivener.read_scrivener, takes_folders=True),
     Format("novelwriter", novelwriter.is_novelwriter, novelwriter.read_novelwriter, takes_folders=True),
     Format("obsidian", obsidian.is_vault, obsidian.read_vault, takes_folders=True),
+    Format("twine", twine.is_published, twine.read_published),
+    Format("twee", twine.is_twee, twine.read_twee, takes_folders=True),
     Format("chat", chat.is_chat, chat.read_chat),
     Format("fountain", fountain.is_fountain, fountain.read_fountain),
     Format("novelai", novelai.matches, as_entries(novelai.read)),

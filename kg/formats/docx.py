@@ -28,6 +28,7 @@ _MAIN_PART = re.compile(r"word/document\d*\.xml", re.I)
 # Rejected changes, properties, text boxes, and the pronunciation above a word.
 _NOT_TEXT = frozenset("del moveFrom pPr rPr drawing pict object rt".split())
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_RULE = "{urn:schemas-microsoft-com:office:office}hr"
 _OFF = ("0", "false", "off")
 _HEADING_STYLE = re.compile(r"heading ?([1-9])")
 _CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)")
@@ -131,8 +132,17 @@ def _paragraphs(root: Element, styles: _Styles) -> Iterator[_Paragraph]:
             # Word draws an automatic "Chapter 3" itself, so the heading may hold no text.
             numbered += 1
             text = text if tidy(text) else f"Chapter {numbered}"
-        yield _Paragraph(text, number, styles.name(_value(element, "pPr/pStyle") or ""), level)
+        style = styles.name(_value(element, "pPr/pStyle") or "")
+        if _is_ruled_off(element) and not (level or style == "title"):
+            text += "\n* * *"
+        yield _Paragraph(text, number, style, level)
     yield _Paragraph(carried, len(root.findall(".//p")), "", None)
+
+
+def _is_ruled_off(paragraph: Element) -> bool:
+    """A drawn line, or the border that Word makes of a typed "***"."""
+    sides = [side.tag for side in paragraph.iterfind("pPr/pBdr/*") if side.get("val") not in ("nil", "none")]
+    return sides == ["bottom"] or any(shape.get(_RULE) for shape in paragraph.iterfind(".//pict/*"))
 
 
 def _paragraph_elements(parent: Element) -> Iterator[Element]:

@@ -40,6 +40,7 @@ class Tree:
         self.notices = notice_of(name, "did not follow links to folders or to outside files", links)
         self._exact = files
         self._folded = {_fold(file): read for file, read in files.items()}
+        self._read: set[str] = set()
         self._unpacked = 0
 
     def __contains__(self, file: str) -> bool:
@@ -56,7 +57,8 @@ class Tree:
         if file not in self:
             raise BadInputError(f"{self.name}: {file!r} is missing from it. Save or export it again.")
         data = (self._exact.get(file) or self._folded[_fold(file)])()
-        self._unpacked += len(data)
+        self._unpacked += 0 if file in self._read else len(data)
+        self._read.add(file)
         if self._unpacked > MAX_UNPACKED_MEGABYTES * 1024 * 1024:
             raise BadInputError(
                 f"{self.name}: its text is over the limit of {MAX_UNPACKED_MEGABYTES} MB. Split it up."

@@ -48,6 +48,8 @@ class SceneText:
     id: str | None = None
     title: str | None = None
     voices: Voices = field(default_factory=Voices)
+    # In a branching story, the ids of the scenes that it leads to. The story starts at its first scene.
+    links: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

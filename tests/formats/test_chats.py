@@ -54,6 +54,11 @@ def test_which_messages_are_the_story():
     assert [c.scenes[0].voices.author for c in manuscript.chapters] == ["Ilka", "Tobin", None]
 
 
+@pytest.mark.parametrize("saved", [chat(*MESSAGES), "[" + chat(*MESSAGES).replace("\n", ",\n") + "]"])
+def test_a_chat_is_known_by_its_content(saved):
+    assert texts(read_manuscript_bytes("log.json", saved.encode())) == texts(read(*MESSAGES))
+
+
 def test_a_broken_line_is_named():
     with pytest.raises(BadInputError, match=r"chat\.jsonl, line 5: not valid JSON\. Delete that line"):
         read_manuscript_bytes("chat.jsonl", chat(*MESSAGES).encode()[:-9])

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 import zipfile
 
@@ -50,7 +51,7 @@ def check(data, format):
     try:
         incoming = load_data("book", data, format)
     except BadInputError as error:
-        assert str(error).startswith("book") and "\n" not in str(error)
+        assert re.match(r"book|\w+\.md", str(error)) and "\n" not in str(error)
         return
     for scene in (scene for _, chapter in incoming.chapters for scene in chapter.scenes):
         assert unicodedata.is_normalized("NFC", scene.text.encode().decode())

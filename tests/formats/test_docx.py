@@ -8,6 +8,7 @@ STYLES = (
     '<style styleId="Mine"><name val="Mine"/><basedOn val="berschrift1"/></style>'
     '<style styleId="Outlined"><name val="Outlined"/><pPr><outlineLvl val="0"/></pPr></style>'
 )
+OFFICE = "urn:schemas-microsoft-com:office:office"
 COVER = [
     "Ann Author",
     "12 Mill Rd.",
@@ -72,6 +73,17 @@ def test_standard_manuscript_format(body, expected):
 )
 def test_the_text_is_what_word_shows_with_changes_accepted(body, expected):
     assert texts(read(docx(body) | {"word/comments.xml": paragraph("Why?")})) == [("book", [expected])]
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        paragraph(RAIN, properties='<pBdr><bottom val="dotted"/></pBdr>'),
+        paragraph(RAIN) + paragraph(f'<r xmlns:o="{OFFICE}"><pict><rect o:hr="t"/></pict></r>'),
+    ],
+)
+def test_a_rule_is_a_scene_break(first):
+    assert texts(read(docx(first, paragraph(RAIN)))) == [("book", [RAIN, RAIN])]
 
 
 def test_a_lesser_heading_stays_inside_its_chapter():

@@ -11,7 +11,7 @@ from kg.formats.markdown import split_front_matter, without_comments, without_ma
 from kg.formats.trees import printable
 
 MAX_FRONT_MATTER_CHARACTERS = 50_000
-MAX_LIST_DEPTH = 10
+MAX_DEPTH = 20
 
 _LINK = re.compile(r"(?<!!)\[\[([^\[\]|#^\\]{1,500})(?:[#^][^\[\]|]{0,500})?(?:\\?\|([^\[\]]{0,500}))?\]\]")
 _QUOTE_MARKS = re.compile(r"^(?:\s*>)*\s*")
@@ -19,7 +19,8 @@ _FENCE = re.compile(r"(?:```|~~~)[^`]*$")
 _WIDGET = re.compile(r"`(?:=|\$=|INPUT\[|VIEW\[|BUTTON\[)|<%")
 _CALLOUT = re.compile(r"\[![^\]]{1,80}\][+-]? ?")
 _NOT_WORDS = re.compile(r"(?:#[\w/-]+ ?)+|[\W_]*")
-_HEADING = re.compile(r"#{1,6} ")
+_INLINE_FIELD = re.compile(r"\W{0,4}(\w[\w ]{0,40})\W{0,2}:: ")
+_HEADING = re.compile(r"^#{1,6} ")
 _BLOCK_ID = re.compile(r" \^[\w-]+$")
 _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
 
@@ -45,12 +46,17 @@ class Note:
         if len(source) > MAX_FRONT_MATTER_CHARACTERS:
             return None
         try:
-            # A few aliases can stand for billions of values.
-            if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(source)):
-                return None
+            depth = 0
+            for event in yaml.parse(source, yaml.BaseLoader):
+                depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
+                    event, yaml.CollectionEndEvent
+                )
+                # A few aliases can stand for billions of values.
+                if depth > MAX_DEPTH or isinstance(event, yaml.AliasEvent):
+                    return None
             # Every value stays text: a scene called "007" or "No" keeps its name.
             loaded = yaml.load(source, yaml.BaseLoader) or {}
-        except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        except (yaml.YAMLError, ValueError, OverflowError):
             return None
         return (
             {tidy(key).lower(): value for key, value in loaded.items()} if isinstance(loaded, dict) else None
@@ -102,7 +108,7 @@ class Note:
                     (key, target) for target, _ in _LINK.findall(f"[[{text}]]" if depth > 1 else text)
                 )
         for line in self._lines:
-            inline = re.match(r"\W*([\w ]{1,40})\W*:: ", line)
+            inline = _INLINE_FIELD.match(line)
             yield from ((inline[1].lower() if inline else None, target) for target, _ in _LINK.findall(line))
 
 
@@ -110,7 +116,7 @@ def flatten(value: object, depth: int = 0) -> Iterator[tuple[str, int]]:
     """Each text of a value, and how many lists it is inside."""
     if isinstance(value, str):
         yield value, depth
-    elif isinstance(value, list) and depth < MAX_LIST_DEPTH:
+    elif isinstance(value, list):
         for item in value:
             yield from flatten(item, depth + 1)
 
