@@ -11,7 +11,9 @@ INSTALLED := .venv/installed
 
 .PHONY: test test-ollama lint demo constraints
 
+# Without Chromium the other tests still run, and the browser's fail.
 test: $(INSTALLED)
+	-$(BIN)/python tests/web/chromium.py
 	$(BIN)/python -m pytest $(ARGS)
 
 # Downloads Ollama and a small model the first time.

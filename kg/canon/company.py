@@ -17,7 +17,7 @@ _COMPANIONS_EACH = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Attendance:
+class Showing:
     """An entity in one chapter."""
 
     # The first scene in which it is present, or failing that, mentioned.
@@ -36,7 +36,9 @@ class Companions:
 
 @dataclass(frozen=True, slots=True)
 class Network:
+    # Those with a bond or a companion, and the rest.
     cast: tuple[Entity, ...]
+    loners: tuple[Entity, ...]
     bonds: tuple[Fact, ...]
     # Each character with the few who are most often in their scenes.
     companions: tuple[Companions, ...]
@@ -47,30 +49,38 @@ def cast_of(lens: Lens, *types: EntityType) -> list[Entity]:
     return [entity for entity in lens.roster.entities.values() if entity.type in types]
 
 
-def attendance(lens: Lens, entities: Sequence[Entity]) -> dict[str, dict[str, Attendance]]:
+def attendance(lens: Lens, entities: Sequence[Entity]) -> dict[str, dict[str, Showing]]:
     """By entity id, then by chapter id."""
-    found: dict[str, dict[str, Attendance]] = {entity.id: {} for entity in entities}
+    found: dict[str, dict[str, Showing]] = {entity.id: {} for entity in entities}
     for row in lens.read("view/presence", entities=lens.roster.ids(found)):
         chapters, stop = found[lens.roster.shown(row["entity"])], lens.outline.by_id[row["scene"]]
         earlier = chapters.get(stop.chapter.id)
         if earlier is None or row["present"] > earlier.present:
-            chapters[stop.chapter.id] = Attendance(stop.position, row["present"])
+            chapters[stop.chapter.id] = Showing(stop.position, row["present"])
     return found
 
 
-def is_bond(fact: Fact) -> bool:
+def _is_bond(fact: Fact) -> bool:
     tied = fact.category in _BONDS or fact.attribute in _BOND_ATTRIBUTES
     return tied and not fact.negated and fact.other is not None and fact.other != fact.entity
 
 
 def network(lens: Lens, cast: Sequence[Entity]) -> Network:
     ids = {entity.id for entity in cast}
-    bonds = (f for f in facts_about(lens, ids) if is_bond(f) and f.other and f.other.id in ids)
+    bonds = tuple(f for f in facts_about(lens, ids) if _is_bond(f) and f.other and f.other.id in ids)
     present: dict[str, set[str]] = defaultdict(set)
     for row in lens.read("view/presence", entities=lens.roster.ids(ids)):
         if row["present"]:
             present[row["scene"]].add(lens.roster.shown(row["entity"]))
-    return Network(tuple(cast), tuple(bonds), _companions(present))
+    companions = _companions(present)
+    tied = {key for pair in companions for key in (pair.a, pair.b)}
+    tied.update(named.id for fact in bonds for named in (fact.entity, fact.other) if named)
+    return Network(
+        tuple(entity for entity in cast if entity.id in tied),
+        tuple(entity for entity in cast if entity.id not in tied),
+        bonds,
+        companions,
+    )
 
 
 def _companions(present: Mapping[str, set[str]]) -> tuple[Companions, ...]:

@@ -11,15 +11,18 @@ from kg.model.vocabulary import Attribute, Category
 
 # In pixels along the circle, for each name.
 _SPACING = 19
-_SMALLEST_RADIUS = 190
+_LEVEL_RADIUS = 220
+_SPOKES_RADIUS = 290
 _LONGEST_LABEL = 24
 _LETTER_WIDTH = 7.5
-_LABEL_GAP = 14
+_LABEL_GAP = 18
 # Up to this many, names have room to stand level. More are set like spokes.
-_MOST_LEVEL_LABELS = 22
+_MOST_LEVEL_LABELS = 20
 _SMALLEST_DOT = 2.5
 _DOT_GROWTH = 6.5
 _BOND_PULL = 1.0
+# How far out, as a share of the radius, the curve between two neighbours is drawn towards.
+_SHALLOWEST_ARC = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +56,9 @@ class Circle:
 
 def lay_out_circle(network: Network) -> Circle:
     cast = _seating(network)
-    radius = max(_SMALLEST_RADIUS, len(cast) * _SPACING / math.tau)
     most = max((entity.mentions for entity in cast), default=0) or 1
     level = len(cast) <= _MOST_LEVEL_LABELS
+    radius = _LEVEL_RADIUS if level else max(_SPOKES_RADIUS, len(cast) * _SPACING / math.tau)
     nodes = [
         _node(entity, (index + 0.5) / len(cast), radius, entity.mentions / most, level=level)
         for index, entity in enumerate(cast)
@@ -119,7 +122,7 @@ def _node(entity: Entity, turn: float, radius: float, share: float, *, level: bo
 
 def _chord(a: Node, b: Node, radius: float) -> str:
     """Neighbours are joined near the rim, and those far apart through the middle."""
-    nearness = 0.88 * (1 - math.dist((a.x, a.y), (b.x, b.y)) / (2 * radius))
+    nearness = _SHALLOWEST_ARC * (1 - math.dist((a.x, a.y), (b.x, b.y)) / (2 * radius))
     return f"M{a.x} {a.y}Q{(a.x + b.x) / 2 * nearness:.1f} {(a.y + b.y) / 2 * nearness:.1f} {b.x} {b.y}"
 
 

@@ -93,7 +93,12 @@ def presence(lens: Lens, query: Query) -> Context:
 def relationships(lens: Lens, query: Query) -> Context:
     cast = company.cast_of(lens, EntityType.CHARACTER, EntityType.FACTION)
     network = company.network(lens, cast[:_MOST_DRAWN])
-    return {"circle": lay_out_circle(network), "bonds": network.bonds, "left_out": len(cast[_MOST_DRAWN:])}
+    return {
+        "circle": lay_out_circle(network),
+        "bonds": network.bonds,
+        "loners": network.loners,
+        "left_out": len(cast[_MOST_DRAWN:]),
+    }
 
 
 def secrets(lens: Lens, query: Query) -> Context:

@@ -1,0 +1,160 @@
+"""The main journeys, in one headless Chromium against one server."""
+
+import re
+import socket
+from threading import Thread
+
+import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+from kg.api.app import create_app
+from kg.canon.export_files import Export
+from kg.web.addresses import address
+from kg.web.site import write_site
+from tests.stories import markdown
+from tests.web.chromium import MISSING, find_chromium
+from tests.web.ferry import HOSTILE, STORY
+
+# A limit for a hang, with room for a busy machine.
+PATIENCE_MS = 120_000
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+
+@pytest.fixture(scope="module")
+def server(library):
+    running = uvicorn.Server(uvicorn.Config(create_app(library), log_level="warning"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = Thread(target=running.run, args=[[listener]])
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        running.should_exit = True
+        thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = find_chromium() or pytest.fail(MISSING, pytrace=False)
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture
+def page(browser, server):
+    """A test also fails if a script throws, or the page tries what its policy forbids."""
+    opened, faults = browser.new_page(base_url=server), []
+    opened.set_default_timeout(PATIENCE_MS)
+    opened.on("pageerror", lambda error: faults.append(error.message))
+    opened.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    yield opened
+    opened.close()
+    assert faults == []
+
+
+def visit(page, story, name, **query):
+    page.goto(address(name, {"story": story.name, **query}))
+
+
+def choose(page, name, text):
+    page.set_input_files("[type=file]", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def test_import_a_book_then_the_wrong_file(page, library, story_name):
+    book = markdown("Ilsa rowed across the river.", "Ilsa smiled at the miller.", "Ilsa slept in the loft.")
+    page.goto("/")
+    choose(page, f"{story_name}.md", book)
+    expect(page.locator("h1")).to_have_text(story_name)
+
+    page.get_by_role("link", name="Drafts").click()
+    page.wait_for_url(re.compile("/drafts"))
+    choose(page, "list.md", markdown("Buy eggs and lamp oil."))
+    expect(page.locator(".question")).to_contain_text("This would remove about")
+    expect(page.locator(".question")).not_to_contain_text("--yes")
+    assert len(library.story(story_name).view().chapters()) == 3
+
+    page.get_by_role("button", name="Yes, replace the text").click()
+    expect(page.locator("dl.table")).to_contain_text("removed")
+    assert len(library.story(story_name).view().chapters()) == 1
+
+
+def test_slide_by_keyboard_and_switch_the_view(page, ferry):
+    visit(page, ferry, "entity", id="ilsa")
+    expect(page.locator("main")).to_contain_text("Has brown eyes")
+    page.locator("#step").focus()
+    for chapter in (2, 1):
+        page.keyboard.press("ArrowLeft")
+        expect(page).to_have_url(re.compile(f"at={chapter}"))
+    expect(page.locator("main")).not_to_contain_text("brown")
+    expect(page.locator("main")).to_contain_text("Is a changeling")
+
+    page.get_by_text("Spoiler-safe").click()
+    expect(page).to_have_url(re.compile("view=reader"))
+    assert not re.search("changeling|Unmasking|The Mill", page.content())
+    page.reload()
+    expect(page.locator("#step")).to_have_value("1")
+    expect(page.get_by_label("Spoiler-safe")).to_be_checked()
+
+
+def test_follow_a_citation(page, ferry):
+    visit(page, ferry, "entity", id="ilsa", at=2)
+    page.locator("article li", has_text="Has green eyes").get_by_role("link", name="ch. 1").first.click()
+    expect(page.locator("mark").first).to_be_in_viewport()
+    assert "".join(page.locator("mark").all_inner_texts()).startswith("Her eyes were green")
+    expect(page.locator(".speakers").last).to_have_text("Bram")
+    expect(page).to_have_url(re.compile("at=2"))
+
+
+def test_follow_a_citation_in_the_static_site(page, ferry, tmp_path):
+    Export(ferry.read(None, lambda lens: write_site(lens, None)), is_folder=True).save(tmp_path)
+    page.goto((tmp_path / "index.html").as_uri())
+    page.get_by_role("link", name="Tollkey", exact=True).click()
+    page.locator("article .cite").first.click()
+    expect(page.locator("mark.lit").first).to_be_visible()
+    assert "carried the Tollkey" in "".join(page.locator("mark.lit").all_inner_texts())
+
+
+def test_merge_with_one_key_and_undo_with_another(page, load):
+    twins = [{"name": name, "synopsis": "A ferrier."} for name in ("Katherine Orrin", "Katharine Orrin")]
+    story = load(entities=twins)
+    story.scan(threshold=0.5)
+    visit(page, story, "review")
+    expect(page.locator(".card.marked .signals li").first).to_be_visible()
+    page.keyboard.press("a")
+    expect(page.get_by_role("status")).to_contain_text("Merged Kath")
+    assert len(story.view().entities()) == 1
+
+    page.wait_for_load_state()
+    page.keyboard.press("u")
+    expect(page.get_by_role("status")).to_contain_text("Undid")
+    expect(page.locator(".card")).to_have_count(1)
+    assert len(story.view().entities()) == 2
+
+
+def test_preview_a_retcon_and_list_what_it_breaks(page, load):
+    story = load(STORY)
+    visit(page, story, "what-if")
+    page.get_by_role("link", name="Cut a scene").click()
+    page.get_by_label("Cut a scene").select_option("2")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator(".affected")).to_contain_text("The key opens the granary")
+    assert story.to_do() == []
+
+    page.get_by_role("button", name="Put what breaks on the to-do list").click()
+    expect(page.get_by_role("heading", name="To do")).to_be_visible()
+
+
+def test_a_name_that_is_markup_stays_text(page, ferry):
+    visit(page, ferry, "story")
+    page.get_by_role("link", name=HOSTILE).first.click()
+    expect(page.locator("h1")).to_have_text(HOSTILE)
+    page.locator("#step").press("ArrowLeft")
+    expect(page).to_have_url(re.compile("at=2"))
+    expect(page.locator("h1")).to_have_text(HOSTILE)
+    assert page.title().startswith(HOSTILE)
+    expect(page.locator("body script")).to_have_count(0)
