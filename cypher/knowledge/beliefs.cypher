@@ -2,14 +2,18 @@
 // $members maps an entity to all the ids that the view knows to be it; $same maps them back.
 MATCH (belief:Belief {story: $story}) WHERE belief.holder IN $holders
   AND $since <= belief.told <= $told AND belief.when <= $when
+  AND $unseen[toString(belief.told / $stride)] IS NULL
 // A holder's later answer to the same question supersedes the earlier one.
 WITH belief ORDER BY belief.when, belief.origin = 'author', belief.confidence, belief.id
 WITH coalesce($same[belief.holder], belief.holder) AS holder,
      coalesce($same[belief.topic], belief.topic, '') AS topic, belief.slot AS slot, collect(belief) AS line
 UNWIND range(0, size(line) - 1) AS n
-WITH topic, slot, line[n] AS belief, line[n + 1].when AS superseded
+WITH topic, slot, line[n] AS belief,
+     // "Not in Velm" supersedes only "in Velm".
+     head([later IN line[n + 1..] WHERE NOT later.negated OR later.answer = line[n].answer | later.when]) AS superseded
 WITH topic, slot, belief, coalesce($same[belief.answer], belief.answer) AS answer,
-     CASE WHEN belief.until <= $when AND belief.until_told <= $told THEN belief.until ELSE superseded END AS until,
+     CASE WHEN belief.until <= $when AND belief.until_told <= $told
+           AND $unseen[toString(belief.until_told / $stride)] IS NULL THEN belief.until ELSE superseded END AS until,
      slot IN ['whereabouts', 'life'] AS state
 WHERE $ended OR until IS NULL
 // The story's own answer. Hindsight may know it from later chapters, but not from later events.
@@ -17,8 +21,9 @@ CALL (topic, slot, answer, state) {
   UNWIND coalesce($members[topic], [topic]) AS id
   MATCH (evidence:Evidence {story: $story, topic: id, slot: slot})
   WITH evidence, coalesce($same[evidence.answer], evidence.answer) = answer AS agrees,
-       coalesce(evidence.until <= $when AND evidence.until_told <= $hindsight, false) AS over
-  WHERE $since <= evidence.told <= $hindsight
+       coalesce(evidence.until <= $when AND evidence.until_told <= $hindsight
+                AND $off_route[toString(evidence.until_told / $stride)] IS NULL, false) AS over
+  WHERE $since <= evidence.told <= $hindsight AND $off_route[toString(evidence.told / $stride)] IS NULL
     AND (evidence.when <= $when OR NOT state
          AND (evidence.answer <> 'yes' OR evidence.category IN ['looks', 'kinship', 'origin', 'trait', 'rule']))
     AND (agrees OR NOT evidence.negated AND NOT over)
@@ -31,11 +36,13 @@ CALL (topic, slot, answer, state) {
 WITH belief, until, truth, truth IS NULL AND slot = 'life' AND answer IN ['dead', 'alive'] AND EXISTS {
   MATCH (seen:Mention {story: $story}) WHERE seen.entity IN coalesce($members[topic], [topic])
     AND seen.present AND seen.when > belief.when AND seen.scene <> belief.scene AND seen.told <= $hindsight
+    AND $off_route[toString(seen.told / $stride)] IS NULL
 } AS seen_alive
 RETURN belief {.id, .holder, .subject, .other, .text, .sentence, .category, .attribute, .slot, .answer,
                .confidence, .learned, .source, .origin, .told, .when, .scene, .start, .end, .quote, .paragraph} AS belief,
        until, truth.fact AS fact,
-       CASE WHEN $since <= belief.verdict_told <= $hindsight THEN belief.verdict
+       CASE WHEN $since <= belief.verdict_told <= $hindsight
+             AND $off_route[toString(belief.verdict_told / $stride)] IS NULL THEN belief.verdict
             WHEN truth IS NOT NULL THEN truth.holds XOR belief.negated
             WHEN seen_alive THEN (belief.answer = 'alive') XOR belief.negated END AS right
 ORDER BY belief.told, belief.text, belief.holder, belief.id

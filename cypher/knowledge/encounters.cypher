@@ -3,7 +3,7 @@
 // With $worded, a passage must have one of those words.
 MATCH (scene:Scene {story: $story}) WHERE scene.id IS NOT NULL
 MATCH (scene)<-[:FOUND_IN]-(passage:Passage)
-WHERE passage.told <= $told AND passage.when <= $when
+WHERE passage.told <= $told AND passage.when <= $when AND $unseen[toString(passage.told / $stride)] IS NULL
 WITH scene, passage ORDER BY passage.told
 WITH scene, collect(passage) AS passages
 UNWIND range(0, size(passages) - 1) AS n

@@ -2,6 +2,7 @@
 // The index only shortlists. Its scores depend on other stories and later chapters, so we rank ourselves.
 CALL db.index.fulltext.queryNodes('loregraph_terms', $lucene) YIELD node
 WHERE node.story = $story AND $since <= node.told <= $told AND node.when <= $when
+  AND $unseen[toString(node.told / $stride)] IS NULL
 WITH node, [n IN range(0, size($terms) - 1) WHERE node.terms CONTAINS ' ' + $terms[n] + ' '] AS matched
 WITH collect({node: node, matched: matched}) AS hits
 // A term is worth more the fewer hits have it.

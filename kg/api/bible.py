@@ -101,6 +101,9 @@ class Fact:
     other: Entity | None = field(description="The other side of a relationship.")
     negated: bool
     lasting: bool = field(description="False for what may change, such as where someone is.")
+    constant: bool | None = field(
+        description="In a branching story, whether every route to an ending tells it. Null in a linear one."
+    )
     origin: Origin
     confidence: float = field(description="From 0 to 1.")
     since: Position | None
@@ -121,6 +124,7 @@ class Fact:
             other=Entity.maybe(scope, fact.other),
             negated=fact.negated,
             lasting=fact.lasting,
+            constant=fact.constant,
             origin=fact.origin,
             confidence=fact.confidence,
             since=Position.maybe(fact.since),

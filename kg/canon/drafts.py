@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
+from kg.canon.routes import Routes, Waypoint
 from kg.model.errors import BadInputError
 from kg.model.ids import IdSeries, content_id
 from kg.model.manuscript import ChapterText, SceneText, Voices
@@ -47,6 +48,7 @@ class Draft:
         for chapter in chapters:
             for scene in chapter["scenes"]:
                 scene["voices"] = Voices.from_json(scene.get("voices", {}))
+                scene["links"] = None if scene.get("links") is None else tuple(scene["links"])
             scenes = [{**scene, "lines": tuple(scene["lines"])} for scene in chapter["scenes"]]
             chapter.update(parts=tuple(chapter["parts"]), scenes=tuple(SceneText(**s) for s in scenes))
         return cls(tuple(ChapterText(**chapter) for chapter in chapters))
@@ -72,8 +74,21 @@ def next_draft(source: str, chapters: Sequence[ChapterText], last: Draft, taken:
     for index, scene in enumerate(scenes):
         if index not in ids:
             ids[index] = series.next(source, scene.text, avoid=used)
-    named = (replace(scene, id=ids[index]) for index, scene in enumerate(scenes))
-    return Draft(tuple(replace(c, scenes=tuple(next(named) for _ in c.scenes)) for c in chapters))
+    new_ids = {scene.id: ids[index] for index, scene in enumerate(scenes)}
+    named = (
+        replace(scene, id=ids[index], links=scene.links and tuple(new_ids.get(k, k) for k in scene.links))
+        for index, scene in enumerate(scenes)
+    )
+    return Draft(_by_route([replace(c, scenes=tuple(next(named) for _ in c.scenes)) for c in chapters]))
+
+
+def _by_route(chapters: Sequence[ChapterText]) -> tuple[ChapterText, ...]:
+    """Passages, each a chapter of its own, go after those that lead to them."""
+    passages = {c.scenes[0].id or "": c for c in chapters if len(c.scenes) == 1}
+    if len(passages) < len(chapters) or any(c.scenes[0].links is None for c in chapters):
+        return tuple(chapters)
+    stops = [Waypoint(key, n, c.scenes[0].links, c.parts) for n, (key, c) in enumerate(passages.items())]
+    return tuple(passages[key] for key in Routes(stops).in_order())
 
 
 def check_length(scene: SceneText) -> None:

@@ -1,28 +1,36 @@
 """Write a view as a story file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from kg.canon import facts as fact_views
 from kg.canon.beliefs import beliefs_of
+from kg.canon.binding import entities_of
 from kg.canon.candidates import candidates
 from kg.canon.dependencies import dependencies_of
 from kg.canon.derive.rulings import Rulings
+from kg.canon.exchanging import export_key
 from kg.canon.ground import load_decisions
 from kg.canon.lens import Lens
 from kg.canon.scenes import chapters, scenes, speech
 from kg.canon.selection import Selection, select
 from kg.formats.story_file import FORMAT_VERSION
 from kg.model.bible import Belief, Citation, Dependency, Entity, Fact, Named, Position, Scene
-from kg.model.decisions import Decision
+from kg.model.decisions import Decision, EntityEdit
 from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
 from kg.model.findings import Finding
+from kg.model.ids import content_id
 from kg.model.lore import LoreRecord
 from kg.model.merging import CandidateKind, Status
+from kg.model.text import words
 from kg.model.vocabulary import Origin
 
 Json = dict[str, Any]
+_ENTITY_FIELDS = ("entity", "other", "holder", "about", "source", "by", "speaker")
+_GENERATED_ID = re.compile(r"[a-z]+-[0-9a-f]{12}")
+_WORD_IN_ID = re.compile(r"[^\W\d_]{3,}")
 _PLACING = ("since", "told", "until", "revealed", "background")
 
 
@@ -85,11 +93,41 @@ def export_story(lens: Lens, character: str | None = None) -> Json:
     }
     if whole:
         story["beliefs"] += author.unlisted(BeliefEntry, story["beliefs"])
+        story["dependencies"] += author.unlisted(DependencyEntry, story["dependencies"])
+        story["brought_by"] = _brought_by(lens, decisions)
         story["decisions"] = [
             _dump(d.body) | {"kind": d.body.kind}
             for d in decisions
             if not isinstance(d.body, Entry | Finding) and not author.has_removed(d.body)
         ]
+    return _without_telling_ids(story) if lens.spoiler_safe else story
+
+
+def _brought_by(lens: Lens, decisions: Sequence[Decision]) -> dict[str, str]:
+    """A lone book is "", since it takes its name from the file that it is imported from."""
+    books = {chapter.source for chapter in lens.outline.chapters}
+    owners = {export_key(decision.body): decision.source for decision in decisions}
+    return {key: "" if books == {source} else source for key, source in owners.items() if source}
+
+
+def _without_telling_ids(story: Json) -> Json:
+    """The author's id "aragorn" would give Strider away."""
+    masks = {}
+    for entity in story["entities"]:
+        names = "".join(words(" ".join([entity["name"], *entity["aliases"]])))
+        spelled = () if _GENERATED_ID.fullmatch(entity["id"]) else _WORD_IN_ID.findall(entity["id"].lower())
+        if any(word not in names for word in spelled):
+            masks[entity["id"]] = content_id("e", entity["id"])
+    for kind, items in story.items():
+        for item in items if masks and isinstance(items, list) else ():
+            fields = ("id",) if kind == "entities" else _ENTITY_FIELDS
+            item.update(
+                {
+                    field: masks[item[field]]
+                    for field in fields
+                    if item.get(field) in masks and kind != "chapters"
+                }
+            )
     return story
 
 
@@ -110,7 +148,10 @@ class _Author:
         ids = self._lens.roster.ids([entity.id])
         found = [entries[key] for key in ids if key in entries]
         if len(ids) == 1 and found:
-            return self._placing(found[0])
+            # As it was entered: what later edits add has no position, and must not take this one's.
+            edited = any(entity.id in entities_of(edit) for edit in self._rulings.of(EntityEdit))
+            entered = {"members": [self._member(found[0])]}
+            return entered if edited else self._placing(found[0])
         return (
             {"members": [self._member(entry) for entry in found]}
             if found or entity.origin is Origin.AUTHOR
@@ -141,8 +182,8 @@ class _Author:
         """A lorebook's entry comes back with its file, though its entity stays out."""
         return isinstance(body, LoreRecord) and body.entity not in (None, *self._rulings.by_id(EntityEntry))
 
-    def unlisted(self, kind: type[BeliefEntry], listed: Iterable[Json]) -> list[Json]:
-        """Entries that the view does not show, such as a belief that someone's whereabouts are unknown."""
+    def unlisted(self, kind: type[BeliefEntry | DependencyEntry], listed: Iterable[Json]) -> list[Json]:
+        """Entries that the view does not show, such as a dependency whose scene was cut."""
         shown = {item["id"] for item in listed}
         return [self._member(entry) for key, entry in self._rulings.by_id(kind).items() if key not in shown]
 
@@ -191,10 +232,12 @@ def _chapters(lens: Lens, selection: Selection) -> list[Json]:
 
 
 def _scene(scene: Scene, selection: Selection) -> Json:
+    links = {} if scene.leads_to is None else {"links": [target.scene for target in scene.leads_to]}
     if selection.character:
-        return {"id": scene.id, "text": selection.text_of(scene)}
+        return {"id": scene.id, "text": selection.text_of(scene)} | links
     return _without_nulls(
         {"id": scene.id, "title": scene.title, "text": scene.text, "file": scene.file, "lines": scene.lines}
+        | links
     )
 
 
@@ -226,6 +269,7 @@ def _fact(fact: Fact, selection: Selection) -> Json:
             "value": fact.value,
             "other": _id(fact.other),
             "lasting": fact.lasting,
+            "constant": fact.constant,
             "since": _scene_id(fact.since),
             "until": _scene_id(fact.until),
             "origin": fact.origin,

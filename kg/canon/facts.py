@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from kg.canon.lens import Lens
+from kg.canon.standing import with_ends_by_route
 from kg.graph.store import Record
 from kg.model.bible import Claim, Conflict, Entity, Fact, Named, Profile
 from kg.model.text import listed
@@ -31,7 +32,10 @@ WEIGHTS = {
 
 def facts_about(lens: Lens, entities: Iterable[str], *, ended: bool = False) -> list[Fact]:
     """In the order told. Those that have stopped holding come only with `ended`."""
-    rows = lens.read("view/facts", entities=lens.roster.ids(entities), ended=ended)
+    by_route = lens.outline.routes.branches and not lens.world_time
+    rows = lens.read("view/facts", entities=lens.roster.ids(entities), ended=ended or by_route)
+    if by_route:
+        rows = [row for row in with_ends_by_route(lens, rows) if ended or row["until"] is None]
     return [_fact(lens, row, subject) for row in rows if (subject := lens.roster.named(row["subject"]))]
 
 
@@ -63,6 +67,7 @@ def _fact(lens: Lens, row: Record, subject: Named) -> Fact:
         until=lens.happening_at(row["until"]),
         holds=row["until"] is None,
         evidence=tuple(dict.fromkeys(filter(None, map(lens.cite, tellings)))),
+        constant=row["constant"],
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kg.canon.lens import Lens
 from kg.graph.store import Record
 from kg.model.bible import Need
-from kg.model.moments import ALWAYS, END
+from kg.model.moments import ALWAYS, END, moment
 from kg.model.vocabulary import Origin
 
 Chain = tuple[str, ...]
@@ -68,6 +68,8 @@ class Fallout:
         scene = dependency["scene"]
         if dependency["id"] in self.broken or scene in self._cut or dependency["told"] > self._until_told:
             return
+        if not self.reaches(dependency["told"]):
+            return
         self.broken[dependency["id"]] = dependency, chain
         chain += (f"{self._label(scene)} assumes that {dependency['name']}",)
         if dependency["origin"] == Origin.AUTHOR:
@@ -77,6 +79,11 @@ class Fallout:
             entities = self._lens.roster.ids([dependency["entity"]])
             knowledge = dependency["kind"] == Need.KNOWLEDGE
             self._gaps.append(_Gap(scene, chain, entities, dependency.get("slot"), knowledge))
+
+    def reaches(self, told: int) -> bool:
+        """A change from one passage on leaves other branches alone."""
+        start = self._lens.outline.happening_at(self._since)
+        return start is None or self._lens.outline.routes.leads(moment(start.order), told)
 
     def spread(self) -> "Fallout":
         while self._gaps or self._shaken_facts or self._shaken_beliefs:

@@ -12,8 +12,11 @@ from kg.formats.manuscripts import join_prose
 from kg.formats.story_file import StoryFile, parse_story_file, unknown_fields
 from kg.formats.trees import entries_of
 from kg.model.errors import BadInputError
+from kg.model.ids import content_id
 from kg.model.manuscript import ChapterText, Manuscript, SceneText
 from kg.model.text import listed
+
+_UNNAMED = "manuscript.md"
 
 
 @dataclass(slots=True)
@@ -74,7 +77,9 @@ def load_paths(paths: Sequence[Path], format: str | None = None) -> Incoming:
 
 def load_data(name: str, data: str | bytes | Mapping[str, Any], format: str | None = None) -> Incoming:
     if isinstance(data, Mapping):
-        incoming = Incoming(PurePath(name).stem or "manuscript")
+        # Notes with no name of their own are a batch apart, and replace no earlier batch.
+        is_batch = name == _UNNAMED and not data.get("chapters")
+        incoming = Incoming(content_id("notes", data) if is_batch else PurePath(name).stem or "manuscript")
         return incoming.add_story_file("story file", parse_story_file("story file", dict(data)))
     if isinstance(data, str):
         data = data.encode(errors="replace")

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey, find_story, require_story
 from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import ConflictError
-from kg.model.moments import AUTHOR_ONLY, BACKGROUND, END, end_of
+from kg.model.moments import AUTHOR_ONLY, BACKGROUND, END, STRIDE, end_of, key_of, moment
 
 T = TypeVar("T")
 
@@ -38,6 +38,12 @@ class Bounds:
     when: int
     # How far it may look for who is who, and for what is really true.
     hindsight: int
+    # In a branching story: the keys of the scenes that lie on other branches, for `told` and for `hindsight`.
+    unseen: frozenset[int] = frozenset()
+    off_route: frozenset[int] = frozenset()
+
+    def has_told(self, at: int) -> bool:
+        return at <= self.told and key_of(at) not in self.unseen
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +75,7 @@ class Lens:
         return [
             s
             for s in self.outline.stops
-            if end_of(s.order) <= bounds.told and end_of(s.world_order) <= bounds.when
+            if bounds.has_told(end_of(s.order)) and end_of(s.world_order) <= bounds.when
         ]
 
     def cite(self, row: Record) -> Citation | None:
@@ -77,7 +83,7 @@ class Lens:
 
     def happening_at(self, when: int | None) -> Position | None:
         stop = self.outline.happening_at(when)
-        return stop.position if stop and end_of(stop.order) <= self.bounds.told else None
+        return stop.position if stop and self.bounds.has_told(end_of(stop.order)) else None
 
     def moved_to(self, at: str | int | None) -> "Lens":
         """The same revision and kind of view, at another position."""
@@ -120,6 +126,8 @@ def _bounds(outline: Outline, stop: Stop | None, *, safe: bool, world_time: bool
     since = BACKGROUND if safe else AUTHOR_ONLY
     if stop is None:
         return Bounds(since, END, END, END)
+    if outline.routes.branches:
+        return _on_routes(outline, stop, safe=safe, world_time=world_time)
     here = end_of(stop.order)
     hindsight = here if safe else END
     if world_time:
@@ -129,6 +137,20 @@ def _bounds(outline: Outline, stop: Stop | None, *, safe: bool, world_time: bool
     return Bounds(since, here, end_of(present), hindsight)
 
 
+def _on_routes(outline: Outline, stop: Stop, *, safe: bool, world_time: bool) -> Bounds:
+    """A reader has the passages that can lead here. Hindsight adds those that can follow."""
+    routes, here = outline.routes, moment(stop.order)
+    read = [other for other in outline.stops if routes.leads(moment(other.order), here)]
+    told = end_of(read[-1].order)
+    unseen = frozenset(s.order for s in outline.stops if s.order < read[-1].order) - {s.order for s in read}
+    present = stop.world_order if world_time else max(other.world_order for other in read)
+    if safe:
+        return Bounds(BACKGROUND, told, end_of(present), told, unseen, unseen)
+    apart = frozenset(s.order for s in outline.stops if not routes.meet(moment(s.order), here))
+    bounds = Bounds(AUTHOR_ONLY, told, end_of(present), END, unseen, apart)
+    return replace(bounds, told=END, unseen=apart) if world_time else bounds
+
+
 def _parameters(story: StoryKey, bounds: Bounds) -> Record:
     return {
         "story": story.id,
@@ -136,6 +158,10 @@ def _parameters(story: StoryKey, bounds: Bounds) -> Record:
         "told": bounds.told,
         "when": bounds.when,
         "hindsight": bounds.hindsight,
+        # Cypher finds a key in a map at once, and in a list only by searching.
+        "unseen": dict.fromkeys(map(str, bounds.unseen), True),
+        "off_route": dict.fromkeys(map(str, bounds.off_route), True),
+        "stride": STRIDE,
     }
 
 

@@ -4,9 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from kg.canon.drafts import Draft
+from kg.canon.routes import Routes, Waypoint
 from kg.formats.structure.numerals import NUMERAL, number_of
 from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import AmbiguousError, NotFoundError
@@ -30,6 +32,7 @@ class Stop:
     world_order: int
     file: str | None = None
     lines: Sequence[int] = ()
+    links: Sequence[str] | None = None
 
     @property
     def position(self) -> Position:
@@ -77,8 +80,14 @@ class Outline:
         scenes = [(key, chapter) for chapter in chapters_of(drafts) for key in chapter.scene_ids]
         texts = {scene.id: scene for draft in drafts.values() for scene in draft.scenes()}
         return cls(
-            Stop(key, chapter, n, n, texts[key].file, texts[key].lines)
+            Stop(key, chapter, n, n, texts[key].file, texts[key].lines, texts[key].links)
             for n, (key, chapter) in enumerate(scenes, 1)
+        )
+
+    @cached_property
+    def routes(self) -> Routes:
+        return Routes(
+            [Waypoint(s.id, s.order, s.links, (s.chapter.source, s.chapter.parts)) for s in self.stops]
         )
 
     def told_at(self, told: int | None) -> Position | None:
@@ -98,12 +107,14 @@ class Outline:
     def find(self, position: str | int) -> list[Stop]:
         """The scenes that a position covers: one, or a whole chapter's or book's."""
         text = str(position).strip()
-        # A scene may be called "1", but a bare number means the chapter.
-        if text in self.by_id and not text.isdigit():
+        # A scene may be called "1", but a bare number means the chapter, unless a passage has that name.
+        if text in self.by_id and not (text.isdigit() and self.by_id[text].links is None):
             return [self.by_id[text]]
         if not self.stops:
             raise NotFoundError(f'There is no position "{text}": the story has no manuscript yet.')
         plain = " ".join(words(text))
+        if self.routes.branches and (named := [s for s in self.stops if s.id.casefold() == text.casefold()]):
+            return named[:1]
         if plain in ("end", "the end"):
             return self.stops[-1:]
         negative = re.fullmatch(r"-\d+", text)
@@ -111,6 +122,8 @@ class Outline:
             return found
         if text in self.by_id:
             return [self.by_id[text]]
+        if self.routes.branches:
+            raise NotFoundError(f'There is no passage "{text}". Give its name, as in "{self.stops[0].id}".')
         count = sum(chapter.number is not None for chapter in self.chapters)
         raise NotFoundError(
             f'There is no position "{text}". The story has {counted(count, "numbered chapter")}; give a '
@@ -144,6 +157,12 @@ class Outline:
 
     def _stops(self, chapters: Sequence[Chapter]) -> list[Stop]:
         return [self.by_id[key] for chapter in chapters for key in chapter.scene_ids]
+
+
+def chapter_number(position: str) -> int | None:
+    """If the position is a chapter's number and no more."""
+    numbers = _numbers(" ".join(words(position)))
+    return numbers["chapter"] if numbers.keys() == {"chapter"} else None
 
 
 def _numbers(plain: str) -> dict[str, int]:

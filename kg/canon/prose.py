@@ -60,6 +60,8 @@ def fact_line(fact: Fact, depth: int = 1, *, subject: bool = True) -> Line:
         text += f" (the author's entry{f', from {fact.since.label}' if fact.since else ''})"
     if not fact.holds:
         text += f" (until {fact.until.label})" if fact.until else " (no longer)"
+    if fact.constant is not None:
+        text += " (constant)" if fact.constant else " (variable)"
     return Line(text, depth, next(iter(fact.evidence), None), fact.id)
 
 
@@ -72,8 +74,11 @@ def state_lines(state: State, limit: int | None = SHORT_LIST) -> Iterator[Line]:
 
 def _standing(state: State) -> str:
     parts = [state.life if state.life != "unknown" else "only spoken of so far"] if state.life else []
+    if parts and state.life_fact and state.life_fact.constant is False:
+        parts[0] += " (variable)"
     if state.whereabouts:
-        parts.append(state.whereabouts[0].text.removeprefix("is "))
+        where = state.whereabouts[0]
+        parts.append(where.text.removeprefix("is ") + " (variable)" * (where.constant is False))
     elif state.life in ("alive", None) and state.entity.type in (EntityType.CHARACTER, EntityType.ITEM):
         parts.append("whereabouts not told")
     if state.holding:

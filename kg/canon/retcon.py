@@ -61,7 +61,8 @@ def preview(lens: Lens, retcon: Retcon) -> RetconReport:
         Severity.HIGH if count > _HIGH_ABOVE else Severity.MEDIUM if count > _MEDIUM_ABOVE else Severity.LOW
     )
     mentions = lens.read("view/appearances", entities=lens.roster.ids([plan.entity])) if plan.entity else []
-    mentioned = {row["mention"]["scene"] for row in mentions if row["mention"]["when"] >= plan.since}
+    later = (row["mention"] for row in mentions if row["mention"]["when"] >= plan.since)
+    mentioned = {mention["scene"] for mention in later if fallout.reaches(mention["told"])}
     gone = fallout.facts if plan.loses else {}
     return RetconReport(
         plan.description,
@@ -81,7 +82,10 @@ def _blow(scene: AffectedScene) -> float:
 def _lost_beliefs(lens: Lens, fallout: Fallout) -> list[LostBelief]:
     held = beliefs_of(lens, {holder for holder, _ in fallout.beliefs.values()}, ended=True)
     return [
-        LostBelief(belief, fallout.beliefs[belief.id][1]) for belief in held if belief.id in fallout.beliefs
+        LostBelief(belief, fallout.beliefs[belief.id][1])
+        for belief in held
+        if belief.id in fallout.beliefs
+        and (not belief.since or fallout.reaches(moment(lens.outline.by_id[belief.since.scene].order)))
     ]
 
 
@@ -182,7 +186,7 @@ def _move_scene(lens: Lens, retcon: Retcon) -> _Plan:
     first, moved = moment(stops[0].order), [stop.id for stop in stops]
     if told <= first:
         fallout = Fallout(lens, until_told=end_of(stops[-1].order))
-        for row in lens.read("retcon/too_early", scenes=moved, told=told, first=first):
+        for row in lens.read("retcon/too_early", scenes=moved, told=told, first=first, ends=_ENDS):
             fallout.break_(row["dependency"], ())
     else:
         # To the scenes that it is moved past, it is as if it were cut.

@@ -30,6 +30,7 @@ def save_scene(
         raise BadInputError(f"A scene's id has 1 to {_LONGEST_ID} characters, with no space at either end.")
     old = _find(drafts, key)
     scene = SceneText(_tidied(text), id=key, title=old.title if old and title is None else title)
+    scene = replace(scene, links=old.links) if old else scene
     check_length(scene)
     if old and before is None and after is None and new_chapter is None:
         return _edit(drafts, _replaced(drafts, key, scene), f"Saved the scene {key}")

@@ -36,6 +36,7 @@ def scenes_at(lens: Lens, position: str | int) -> list[Scene]:
 def scenes(lens: Lens, ids: Iterable[str]) -> list[Scene]:
     wanted = _reached(lens, ids)
     rows = {row["scene"]["id"]: row for row in lens.read("view/scenes", scenes=wanted)}
+    in_view = {stop.id: stop for stop in lens.stops()}
     found = []
     for key in wanted:
         scene, mentions, stop = rows[key]["scene"], rows[key]["mentions"], lens.outline.by_id[key]
@@ -43,6 +44,7 @@ def scenes(lens: Lens, ids: Iterable[str]) -> list[Scene]:
         mentioned = tuple(n for n in lens.roster.all_named(m["entity"] for m in mentions) if n not in present)
         viewpoint = lens.roster.named(scene["viewpoint"])
         lines = tuple(stop.lines)
+        leads_to = tuple(in_view[target].position for target in stop.links or () if target in in_view)
         found.append(
             Scene(
                 key,
@@ -54,6 +56,7 @@ def scenes(lens: Lens, ids: Iterable[str]) -> list[Scene]:
                 viewpoint,
                 present,
                 mentioned,
+                None if stop.links is None else leads_to,
             )
         )
     return found

@@ -32,7 +32,7 @@ def lines(found: Iterable[Line], *, ids: bool = False, empty: str = "Nothing was
 
 def imported(report: ImportReport) -> None:
     counts = [
-        counted(report.chapters, "chapter"),
+        *[counted(report.chapters, "chapter")] * bool(report.chapters or not report.scenes),
         counted(report.scenes, "scene"),
         counted(report.entities, "entity", "entities"),
         counted(report.facts, "fact"),
@@ -114,6 +114,8 @@ def scenes(found: Sequence[tuple[Scene, Sequence[Dependency]]]) -> None:
         ):
             if names := [one.name for one in named if one]:
                 say(f"{label}: {listed(names)}", indent=2)
+        if scene.leads_to:
+            say(f"Leads to: {listed(target.label for target in scene.leads_to)}", indent=2)
         lines(map(prose.dependency_line, needs), ids=True, empty="  It assumes nothing.")
 
 

@@ -54,6 +54,10 @@ class FileScene(_Part):
     lines: tuple[Annotated[int, Field(ge=0, lt=2**31)], ...] = Field(
         default=(), description="Where each paragraph starts in `file`."
     )
+    links: tuple[Name, ...] | None = Field(
+        default=None,
+        description="In a branching story, the ids of the scenes that it leads to: none for an ending.",
+    )
 
 
 class FileChapter(_Part):
@@ -87,6 +91,7 @@ class FileFact(FactEntry, _Item):
         description="The author's entries in it. If given, they are imported in its place.",
     )
     wordings: tuple[str, ...] | None = _derived("Every way that it is put.")
+    constant: bool | None = _derived("In a branching story, whether every route to an ending tells it.")
 
 
 class FileClaim(_Item):
@@ -125,6 +130,10 @@ class StoryFile(_Part):
     speech: tuple[FileSpeech, ...] = ()
     decisions: tuple[Annotated[Ruling, Field(discriminator="kind")], ...] = Field(
         default=(), description="The author's rulings on what was read."
+    )
+    brought_by: dict[str, str] | None = Field(
+        default=None,
+        description="Marks an export: the source whose file brought each decision that was not made by hand.",
     )
     claims: tuple[FileClaim, ...] | None = _derived("What characters say of each other and the world.")
     conflicts: tuple[dict[str, Any], ...] | None = _derived("Facts that clash, with the quotes of both.")

@@ -84,6 +84,9 @@ class Scene(Loregraph):
     world_order = IntegerProperty(required=True)
     viewpoint = StringProperty()
     viewpoint_link = RelationshipTo("Entity", "SEEN_THROUGH")
+    # Only in a branching story. An ending has none.
+    links = ArrayProperty(StringProperty())
+    links_link = RelationshipTo("Scene", "LEADS_TO")
 
 
 class Told(Loregraph):
@@ -140,6 +143,8 @@ class Entity(Loregraph):
     same_as = StringProperty()
     same_as_link = RelationshipTo("Entity", "SAME_AS")
     same_as_told = IntegerProperty()
+    # In a branching story, where else it is revealed.
+    same_as_retold = ArrayProperty(IntegerProperty())
     # The decision that merged it, unless the text or the rules did.
     same_as_decision = StringProperty()
     # The ids of those merged into it.
@@ -174,6 +179,8 @@ class Alias(Loregraph):
     entity = StringProperty(required=True)
     entity_link = RelationshipTo("Entity", "NAMES")
     told = IntegerProperty(required=True)
+    # In a branching story, where it is first told on other branches.
+    retold = ArrayProperty(IntegerProperty())
     # The lowest that a view may show is the entity's name there.
     rank = IntegerProperty(required=True)
     uses = IntegerProperty(required=True)
@@ -225,6 +232,8 @@ class Fact(Loregraph):
     attribute = StringProperty()
     value = StringProperty()
     lasting = BooleanProperty(required=True)
+    # In a branching story, whether every route to an ending tells it.
+    constant = BooleanProperty()
     origin = StringProperty(required=True)
     # Set where a later fact of the same kind replaces it: "whereabouts" or "life".
     state = StringProperty()

@@ -58,6 +58,8 @@ class Scene:
     viewpoint: Named | None
     present: tuple[Named, ...]
     mentioned: tuple[Named, ...]
+    # In a branching story, the passages in the view that it links to.
+    leads_to: tuple[Position, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +111,8 @@ class Fact:
     until: Position | None
     holds: bool
     evidence: tuple[Citation, ...]
+    # In a branching story, whether every route to an ending tells it. Otherwise it is variable.
+    constant: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -92,6 +92,11 @@ class Scene(InView):
     async def mentioned(self) -> list[Entity]:
         return [Entity.of(self.scope, entity) for entity in (await self._scene()).mentioned]
 
+    @described("In a branching story, the passages in the view that it links to. Null in a linear one.")
+    async def leads_to(self) -> list[Position] | None:
+        targets = (await self._scene()).leads_to
+        return None if targets is None else [Position.of(target) for target in targets]
+
     @described("In reading order.")
     async def speech(self, first: First = PAGE, after: str | None = None) -> Connection[Speech]:
         return _SPEECH.page(self.scope, await self.scope.load(_SPEECH_OF, self.id), first, after)

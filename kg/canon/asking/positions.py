@@ -9,6 +9,7 @@ from kg.canon.outline import Stop
 from kg.formats.structure.numerals import NUMERAL
 from kg.model.bible import Chapter
 from kg.model.errors import LoregraphError, NotFoundError
+from kg.model.moments import moment
 
 MARK = "§"
 _UNIT = r"(?:book|bk|volume|vol|part|pt|chapters?|chap|ch|scene|sc)"
@@ -93,12 +94,13 @@ def reached(lens: Lens, position: str) -> list[Stop]:
         stops = lens.outline.find(position)
     except LoregraphError:
         return []
-    return [stop for stop in stops if stop.order <= lens.stop.order]
+    return [stop for stop in stops if lens.bounds.has_told(moment(stop.order))]
 
 
 def stop_before(lens: Lens, stops: Sequence[Stop]) -> Stop | None:
-    index = lens.outline.stops.index(stops[0])
-    return lens.outline.stops[index - 1] if index else None
+    earlier = reversed(lens.outline.stops[: lens.outline.stops.index(stops[0])])
+    leads = lens.outline.routes.leads
+    return next((stop for stop in earlier if leads(moment(stop.order), moment(stops[0].order))), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """What characters claim, and what they come to believe by seeing, hearing and reading."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -61,7 +62,7 @@ class Minds:
         self._openly = identities.openly
         self._asserter = asserter
         self._series = IdSeries("b")
-        self._latest: dict[tuple[str, str | None, str], Held] = {}
+        self._held: dict[tuple[str, str | None, str], list[Held]] = defaultdict(list)
 
     def follow(self, assertions: Iterable[Assertion]) -> None:
         for assertion in sorted(assertions, key=lambda assertion: assertion.when):
@@ -80,7 +81,7 @@ class Minds:
     def _hear(self, assertion: Assertion, claim: Claim, spot: Spot, speaker: str | None) -> None:
         lines = self._stages[spot.scene.index].lines_in(claim.start, claim.end)
         if speaker:
-            known = self._latest.get(self._key(speaker, assertion))
+            known = self._latest(speaker, assertion)
             # One who says other than what they know is lying, and their belief stays as it was.
             if known is None:
                 self._learn(speaker, assertion, Learned.UNKNOWN, _TOLD_CONFIDENCE)
@@ -94,7 +95,7 @@ class Minds:
 
     def _knows_better(self, hearer: str, assertion: Assertion) -> bool:
         """Hearsay does not undo a lasting thing that one has seen."""
-        known = self._latest.get(self._key(hearer, assertion))
+        known = self._latest(hearer, assertion)
         return known is not None and known.learned is Learned.SAW and assertion.question.slot != WHEREABOUTS
 
     def _witnesses(self, assertion: Assertion, spot: Spot, doer: str | None) -> list[str]:
@@ -111,7 +112,7 @@ class Minds:
         source: str | None = None,
     ) -> None:
         key = self._key(holder, assertion)
-        known = self._latest.get(key)
+        known = self._latest(holder, assertion)
         same = known is not None and known.assertion.meaning == assertion.meaning
         if same and known and known.confidence >= confidence and known.assertion.told <= assertion.told:
             return
@@ -125,8 +126,14 @@ class Minds:
             return
         scene = assertion.spot and assertion.spot.scene.id
         belief_id = self._series.next(holder, assertion.subject, assertion.statement.text, scene)
-        self._latest[key] = Held(belief_id, holder, assertion, learned, confidence, source)
-        self.beliefs.append(self._latest[key])
+        self.beliefs.append(Held(belief_id, holder, assertion, learned, confidence, source))
+        self._held[key].append(self.beliefs[-1])
+
+    def _latest(self, holder: str, assertion: Assertion) -> Held | None:
+        """Their last answer to the same question, but none that they came by on another branch."""
+        earlier = reversed(self._held[self._key(holder, assertion)])
+        leads = self._cast.routes.leads
+        return next((held for held in earlier if leads(held.assertion.told, assertion.told)), None)
 
     def _key(self, holder: str, assertion: Assertion) -> tuple[str, str | None, str]:
         return self._openly(holder), assertion.question.topic, assertion.question.slot

@@ -199,4 +199,13 @@ def _entity_rows(cast: Cast, identities: Identities) -> Iterator[Row]:
         )
         for rank, (name, use) in enumerate(member.names.items()):
             alias = content_id("a", key, name)
-            yield Row(nodes.Alias, id=alias, name=name, entity=key, told=use.told, retold=use.retold or None, rank=rank, uses=use.uses)
+            yield Row(
+                nodes.Alias,
+                id=alias,
+                name=name,
+                entity=key,
+                told=use.told,
+                retold=use.retold or None,
+                rank=rank,
+                uses=use.uses,
+            )

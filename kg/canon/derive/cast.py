@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Spot, Timeline
-from kg.model.decisions import EntityEdit, EntityRemoval, Split
+from kg.canon.routes import Routes
+from kg.model.decisions import SPLIT_ID_PREFIX, EntityEdit, EntityRemoval, Split
 from kg.model.entries import EntityEntry, EntityRef, Who
 from kg.model.ids import IdSeries
 from kg.model.moments import ALWAYS, AUTHOR_ONLY
@@ -21,6 +22,18 @@ _NARRATOR = "Narrator"
 class Name:
     told: int = AUTHOR_ONLY
     uses: int = 0
+    # In a branching story, where it is told again to readers who cannot have met it.
+    retold: list[int] = field(default_factory=list)
+
+    def is_told_by(self, told: int, routes: Routes) -> bool:
+        return any(AUTHOR_ONLY < at <= told and routes.leads(at, told) for at in (self.told, *self.retold))
+
+    def tell(self, told: int, routes: Routes) -> None:
+        """Note a telling, which may come before those so far."""
+        if not routes.branches or self.told == AUTHOR_ONLY:
+            self.told = _earlier(self.told, told)
+        elif told != AUTHOR_ONLY and not self.is_told_by(told, routes):
+            self.told, *self.retold = sorted([self.told, *self.retold, told])
 
 
 @dataclass(slots=True, eq=False)
@@ -41,9 +54,14 @@ class Member:
     def name(self) -> str:
         return next(iter(self.names))
 
-    def name_at(self, told: int) -> str:
+    def exists_by(self, when: int) -> None:
+        """An entry that starts later is no bar to a flashback. An event, though, happens when it does."""
+        if when != ALWAYS and self.type is not EntityType.EVENT:
+            self.when = min(self.when, when)
+
+    def name_at(self, told: int, routes: Routes) -> str:
         """The best name that the reader has by then."""
-        known = (name for name, use in self.names.items() if AUTHOR_ONLY < use.told <= told)
+        known = (name for name, use in self.names.items() if use.is_told_by(told, routes))
         return next(known, "someone" if self.type is EntityType.CHARACTER else "something")
 
 
@@ -53,6 +71,7 @@ class Cast:
     ) -> None:
         self.members: dict[str, Member] = {}
         self.unplaced = timeline.unplaced
+        self.routes = timeline.routes
         self._timeline = timeline
         self._by_name: dict[str, list[Member]] = defaultdict(list)
         self._removed: set[str] = set()
@@ -67,11 +86,13 @@ class Cast:
         for split in splits:
             self._finish_split(split)
         for removal in rulings.of(EntityRemoval):
+            self._removed.update(_keys(removal.entity))
             if (found := self.find(removal.entity)) and found.id not in entries:
                 del self.members[found.id]
                 self._removed.update(map(name_key, found.names))
         for edit in rulings.of(EntityEdit):
-            self._edit(self.require(edit.entity), edit)
+            if not self.was_removed(edit.entity):
+                self._edit(self.require(edit.entity), edit)
 
     def id_of(self, key: str | None) -> str | None:
         """The id of an entity in the reading, unless the author removed it."""
@@ -94,8 +115,8 @@ class Cast:
         # The id tells namesakes apart, and follows a character whose every name has changed.
         return same_id if same_id in votes else max(votes, key=votes.__getitem__, default=same_id)
 
-    def was_removed(self, who: EntityRef) -> bool:
-        return any(name_key(name) in self._removed for name in who.names)
+    def was_removed(self, who: Who) -> bool:
+        return not self._removed.isdisjoint(_keys(who)) and self.find(who) is None
 
     def require(self, who: Who, told: int = AUTHOR_ONLY) -> Member:
         """What the author wrote of an entity keeps it in the bible, even when the text drops it."""
@@ -111,7 +132,7 @@ class Cast:
             self._index(member, names)
         first = member.names[member.name]
         if told != AUTHOR_ONLY and not any(use.uses for use in member.names.values()):
-            first.told = _earlier(first.told, told)
+            first.tell(told, self.routes)
         return member
 
     def _add_read(
@@ -130,7 +151,8 @@ class Cast:
         ids |= {key: key for key in split_off}
         used = {*entries, *split_off}
         for _, key, old in sorted(_overlaps(names, name_uses)):
-            if key not in ids and old not in used:
+            # An undone split takes its id with it.
+            if key not in ids and old not in used and not old.startswith(SPLIT_ID_PREFIX):
                 ids[key] = old
                 used.add(old)
         for key, entity in reading.entities.items():
@@ -152,6 +174,8 @@ class Cast:
                 names = used[mention.entity]
                 if name not in names:
                     names[name] = Name(Spot(scene, mention.start).told)
+                elif self.routes.branches:
+                    names[name].tell(Spot(scene, mention.start).told, self.routes)
                 names[name].uses += 1
         return {key: _in_rank(entity, used[key]) for key, entity in reading.entities.items()}
 
@@ -161,7 +185,7 @@ class Cast:
         member.synopsis, member.properties = entry.synopsis, dict(entry.properties)
         member.told, member.when = self._timeline.place(entry)
         given = {name: member.names.get(name) or Name(member.told) for name in (entry.name, *entry.aliases)}
-        given[entry.name].told = _earlier(given[entry.name].told, member.told)
+        given[entry.name].tell(member.told, self.routes)
         member.names = given | member.names
 
     def _finish_split(self, split: Split) -> None:
@@ -189,12 +213,11 @@ class Cast:
         if edit.name:
             member.names = {edit.name: Name(self.unplaced)} | member.names
         removed = {name_key(alias) for alias in edit.remove_aliases}
-        member.names = {
-            n: use for n, use in member.names.items() if name_key(n) not in removed
-        } or member.names
+        kept = {name: use for name, use in member.names.items() if name_key(name) not in removed}
+        member.names = kept or member.names
         self._index(member, member.names)
         if edit.synopsis is not None or edit.properties:
-            member.synopsis = member.synopsis if edit.synopsis is None else edit.synopsis
+            member.synopsis = member.synopsis if edit.synopsis is None else edit.synopsis or None
             changed = {**member.properties, **edit.properties}
             member.properties = {name: value for name, value in changed.items() if value is not None}
             member.told = self.unplaced
@@ -203,6 +226,10 @@ class Cast:
         for key in map(name_key, names):
             if member not in self._by_name[key]:
                 self._by_name[key].append(member)
+
+
+def _keys(who: Who) -> list[str]:
+    return list(map(name_key, (who.id, *who.names) if isinstance(who, EntityRef) else (who,)))
 
 
 def _in_rank(entity: ReadEntity, used: Mapping[str, Name]) -> dict[str, Name]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from kg.canon.derive.beliefs import Held, Recall
 from kg.canon.derive.cast import Cast
@@ -69,7 +70,7 @@ class Needs:
     def of_story(self, stages: Iterable[Stage], recalls: Iterable[Recall]) -> Iterator[Needed]:
         for fact in self._facts:
             for later in fact.members[1:]:
-                if later.spot and _is_established(fact, later.spot) and fact.first.state != WHEREABOUTS:
+                if later.spot and self._is_established(fact, later.spot) and fact.first.state != WHEREABOUTS:
                     yield self._fact(fact, later.spot)
         for stage in stages:
             yield from self._on_stage(stage)
@@ -94,7 +95,7 @@ class Needs:
                 yield Needed(spot, found[0], found[1].format(self._name(who, spot)), who)
                 for fact in self._holdings.get(who, ()):
                     held = fact.since < spot.when and (fact.until is None or spot.when <= fact.until)
-                    if held and _is_established(fact, spot) and fact.first.other in stage.presence:
+                    if held and self._is_established(fact, spot) and fact.first.other in stage.presence:
                         yield self._fact(fact, spot)
 
     def _allusions(self, stage: Stage) -> Iterator[Needed]:
@@ -106,7 +107,7 @@ class Needs:
             if spot.start not in said:
                 said[spot.start] = frozenset(terms(spot.quote or ""))
             for fact, cues in self._cues[who]:
-                if cues & said[spot.start] and _is_established(fact, spot) and _fits(fact, stage, spot):
+                if cues & said[spot.start] and self._is_established(fact, spot) and _fits(fact, stage, spot):
                     yield self._fact(fact, spot)
                     line = stage.line_at(start)
                     spoken = line and line.kind is not SpeechKind.THOUGHT
@@ -126,7 +127,8 @@ class Needs:
 
     def _knowledge(self, belief: Held, spot: Spot) -> Iterator[Needed]:
         known = belief.assertion
-        if known.subject and known.spot and known.spot.scene.order < spot.scene.order:
+        is_earlier = known.spot and known.spot.scene.order < spot.scene.order
+        if known.subject and is_earlier and self._cast.routes.leads(known.told, spot.told):
             what = sentence(self._name(known.subject, spot), known.statement.text)
             assumption = f"{self._name(belief.holder, spot)} has learned that {what}"
             yield Needed(
@@ -134,7 +136,12 @@ class Needs:
             )
 
     def _name(self, entity: str, spot: Spot) -> str:
-        return self._cast.members[entity].name_at(end_of(spot.scene.order))
+        return self._cast.members[entity].name_at(end_of(spot.scene.order), self._cast.routes)
+
+    def _is_established(self, fact: FactGroup, spot: Spot) -> bool:
+        start = Spot(spot.scene).told
+        earlier = takewhile(lambda member: AUTHOR_ONLY < member.told < start, fact.members)
+        return any(self._cast.routes.leads(member.told, start) for member in earlier)
 
 
 def _cues(fact: FactGroup) -> frozenset[str]:
@@ -154,11 +161,6 @@ def _fits(fact: FactGroup, stage: Stage, spot: Spot) -> bool:
     """ "Sister" alludes to Ann's being Bea's sister only in a sentence that has both."""
     other = fact.first.other
     return other is None or fact.first.state == LIFE or other in stage.mentioned_in(spot.start, spot.end)
-
-
-def _is_established(fact: FactGroup, spot: Spot) -> bool:
-    first = fact.first
-    return first.told != AUTHOR_ONLY and first.told < Spot(spot.scene).told
 
 
 def entered_needs(

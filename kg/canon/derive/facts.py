@@ -1,5 +1,6 @@
 """Group assertions into facts: one for each truth, with all its wordings and evidence."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from itertools import groupby, pairwise
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.identity import Identities
-from kg.canon.derive.questions import ONE_VALUE, RELATIONSHIPS, UNKNOWN
+from kg.canon.derive.questions import ONE_VALUE, RELATIONSHIPS, STATES, UNKNOWN, WHEREABOUTS
+from kg.canon.routes import Routes
 from kg.canon.terms import term_line
 from kg.graph import nodes
 from kg.graph.rows import Row
@@ -53,10 +55,11 @@ def told_order(assertion: Assertion) -> tuple[bool, int]:
     return assertion.told == AUTHOR_ONLY, assertion.told
 
 
-def group_exactly(assertions: Iterable[Assertion], identities: Identities) -> list[FactGroup]:
+def group_exactly(assertions: Sequence[Assertion], identities: Identities, routes: Routes) -> list[FactGroup]:
     """Join what is worded the same. Each stay in a state is a fact of its own."""
     alike: dict[Hashable, list[Assertion]] = defaultdict(list)
     states: dict[Hashable, list[Assertion]] = defaultdict(list)
+    _end_states(assertions, identities)
     for assertion in assertions:
         subject = identities.openly(assertion.subject or "")
         if assertion.state and not assertion.until:
@@ -71,10 +74,27 @@ def group_exactly(assertions: Iterable[Assertion], identities: Identities) -> li
         for members in alike.values()
     ]
     for history in states.values():
-        groups += _stays(history)
+        groups += _states(history, routes) if routes.branches else _stays(history)
     for group in groups:
         group.members.sort(key=told_order)
     return groups
+
+
+def _end_states(assertions: Iterable[Assertion], identities: Identities) -> None:
+    """ "Is not dead" ends "is dead", and what is destroyed is no longer anywhere."""
+    current: dict[tuple[str, str], list[Assertion]] = {}
+    changes = (assertion for assertion in assertions if assertion.question.slot in STATES)
+    for assertion in sorted(changes, key=lambda assertion: assertion.when):
+        subject, asked = identities.openly(assertion.subject or ""), assertion.question
+        stay = current.get((subject, asked.slot), [])
+        same = bool(stay) and stay[0].question == asked
+        ended = current.pop((subject, asked.slot)) if assertion.statement.negated and same else []
+        if assertion.state:
+            current[subject, asked.slot] = [*stay, assertion] if same else [assertion]
+            if asked.answer == "destroyed":
+                ended = current.pop((subject, WHEREABOUTS), [])
+        for earlier in ended:
+            earlier.until = earlier.until or assertion.spot or assertion.placed
 
 
 def _stays(history: Sequence[Assertion]) -> list[FactGroup]:
@@ -83,6 +103,20 @@ def _stays(history: Sequence[Assertion]) -> list[FactGroup]:
     for stay, following in pairwise(stays):
         stay.until = following.since
     return stays
+
+
+def _states(history: Sequence[Assertion], routes: Routes) -> list[FactGroup]:
+    """Where scenes have no one order there are no stays: a state is one fact, on however many branches."""
+    in_world = sorted(history, key=lambda assertion: assertion.when)
+    alike: dict[Hashable, list[Assertion]] = defaultdict(list)
+    for assertion in in_world:
+        alike[assertion.meaning].append(assertion)
+
+    def end_of(last: Assertion) -> int | None:
+        later = in_world[bisect_right(in_world, last.when, key=lambda assertion: assertion.when) :]
+        return next((one.when for one in later if routes.leads(last.told, one.told)), None)
+
+    return [FactGroup(members, until=end_of(members[-1])) for members in alike.values()]
 
 
 def name_facts(groups: list[FactGroup]) -> None:
@@ -99,8 +133,9 @@ def name_facts(groups: list[FactGroup]) -> None:
         used.add(group.id)
 
 
-def fact_rows(groups: Iterable[FactGroup], cast: Cast) -> Iterator[Row]:
-    for group in groups:
+def fact_rows(groups: Sequence[FactGroup], cast: Cast) -> Iterator[Row]:
+    unavoidable = cast.routes.unavoidable([[member.told for member in group.members] for group in groups])
+    for group, constant in zip(groups, unavoidable, strict=True):
         first, said = group.first, group.first.statement
         other = next((member.other for member in group.members if member.other), None)
         holds = other and not (said.negated or said.former or said.value == UNKNOWN)
@@ -115,6 +150,7 @@ def fact_rows(groups: Iterable[FactGroup], cast: Cast) -> Iterator[Row]:
             attribute=said.attribute and str(said.attribute),
             value=said.value,
             lasting=group.lasting,
+            constant=constant if cast.routes.branches else None,
             origin=first.origin.value,
             state=first.state,
             edge=_EDGES.get(said.attribute or "", "RELATED_TO") if holds else None,

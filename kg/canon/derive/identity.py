@@ -1,7 +1,7 @@
 """Which entities are one, and from where the reader knows it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from kg.canon.derive.cast import Cast
@@ -26,6 +26,8 @@ class Link:
     at: datetime | None = None
     decision: str | None = None
     match: Match | None = None
+    # In a branching story, where else it is revealed.
+    retold: tuple[int, ...] = ()
 
 
 class Identities:
@@ -48,6 +50,13 @@ class Identities:
         if absorbed != survivor:
             self.links[absorbed] = link
             self._absorbed[survivor] += [absorbed, *self._absorbed.pop(absorbed, ())]
+
+    def reveal_again(self, one: str, other: str, told: int) -> None:
+        """A reader of another branch learns it too."""
+        between = self._path(one) ^ self._path(other)
+        if len(between) == 1:
+            [entity] = between
+            self.links[entity] = replace(self.links[entity], retold=(*self.links[entity].retold, told))
 
     def members(self, entity: str) -> list[str]:
         """All that are one with it, the survivor first."""
@@ -81,16 +90,24 @@ class Identities:
 def find_identities(reading: Reading, timeline: Timeline, cast: Cast, rulings: Rulings) -> Identities:
     """The author's merges, and then those that the narration states and the author has not rejected."""
     identities = Identities()
+    rejections: dict[frozenset[str], Rejection] = {}
     for rejection in rulings.of(Rejection):
         one, other = cast.find(rejection.entity), cast.find(rejection.other)
         if one and other:
             identities.keep_apart(one.id, other.id)
+            rejections[frozenset((one.id, other.id))] = rejection
     for split in rulings.of(Split):
         if source := cast.find(split.entity):
             identities.keep_apart(source.id, split.new_id)
     for key, merge in rulings.by_id(Merge).items():
         absorbed, into = cast.find(merge.entity), cast.find(merge.into)
-        if absorbed and into:
+        rejected = rejections.get(frozenset(one.id for one in (absorbed, into) if one))
+        if (
+            absorbed
+            and into
+            and absorbed.type is into.type
+            and not (rejected and rulings.came_after(rejected, merge))
+        ):
             spot = timeline.find(merge.reveal)
             # With its scene cut, the reveal has not been told at any position.
             told = spot.told if spot else END if merge.reveal else BACKGROUND
@@ -98,12 +115,11 @@ def find_identities(reading: Reading, timeline: Timeline, cast: Cast, rulings: R
     for scene, found in zip(timeline.scenes, reading.scenes, strict=True):
         for reveal in found.reveals:
             guise, true_self = cast.id_of(reveal.guise), cast.id_of(reveal.true_self)
-            if (
-                reveal.voice is Voice.NARRATED
-                and guise
-                and true_self
-                and identities.may_join(guise, true_self)
-            ):
-                spot = Spot(scene, reveal.start, reveal.end)
+            if reveal.voice is not Voice.NARRATED or not guise or not true_self:
+                continue
+            spot = Spot(scene, reveal.start, reveal.end)
+            if identities.may_join(guise, true_self):
                 identities.join(guise, Link(true_self, spot.told, THE_TEXT, shorten(spot.quote or "", 200)))
+            elif timeline.routes.branches and identities.survivor(guise) == identities.survivor(true_self):
+                identities.reveal_again(guise, true_self, spot.told)
     return identities

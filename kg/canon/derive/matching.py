@@ -37,7 +37,7 @@ class Matching:
         self._rulings = rulings
         self._dossiers: dict[str, Dossier] = {}
         self._pending: dict[frozenset[str], Match] = {}
-        self._reveals: dict[frozenset[str], Spot] = {}
+        self._reveals: dict[frozenset[str], list[Spot]] = {}
         self._findings: dict[frozenset[str], EntityFinding] = {}
 
     def run(
@@ -93,7 +93,7 @@ class Matching:
             )
         for pair, match in self._pending.items():
             # A model's "no" is shown, but only the author takes a pair off the list.
-            finding, reveal = self._findings.get(pair), self._reveals.get(pair)
+            finding, reveal = self._findings.get(pair), next(iter(self._reveals.get(pair, ())), None)
             doubt = f"{finding.model} thinks not: {finding.reason}" if finding else None
             a, b = self._by_weight(*pair)
             rows[pair] = self._row(
@@ -119,9 +119,9 @@ class Matching:
                     reveal.voice is not Voice.NARRATED
                     and len(pair := ids(reveal.guise, reveal.true_self)) == 2
                 ):
-                    spot = self._reveals.setdefault(
-                        frozenset(pair), Spot(stage.scene, reveal.start, reveal.end)
-                    )
+                    spots = self._reveals.setdefault(frozenset(pair), [])
+                    spots.append(Spot(stage.scene, reveal.start, reveal.end))
+                    spot = spots[0]
                     yield Lead(pair[0], pair[1], _STATED_SCORE, shorten(spot.quote or "", 200), stated=True)
 
     def _follow_findings(self) -> None:
@@ -150,10 +150,9 @@ class Matching:
         if not self._identities.may_join(one, other):
             return False
         into, absorbed = self._by_weight(one, other)
-        reveal = self._reveals.get(self._pair(one, other))
-        self._identities.join(
-            absorbed, Link(into, reveal.told if reveal else BACKGROUND, by, reason, match=match)
-        )
+        told, *again = [spot.told for spot in self._reveals.get(self._pair(one, other), ())] or [BACKGROUND]
+        retold = tuple(again) if self._cast.routes.branches else ()
+        self._identities.join(absorbed, Link(into, told, by, reason, match=match, retold=retold))
         return True
 
     def _by_weight(self, one: str, other: str) -> list[str]:

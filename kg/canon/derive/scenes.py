@@ -73,13 +73,13 @@ def set_stages(reading: Reading, timeline: Timeline, cast: Cast, rulings: Ruling
         _stage(scene, found, cast) for scene, found in zip(timeline.scenes, reading.scenes, strict=True)
     ]
     for viewpoint in rulings.of(Viewpoint):
-        if spot := timeline.find(viewpoint.scene):
+        if (spot := timeline.find(viewpoint.scene)) and not cast.was_removed(viewpoint.character):
             stages[spot.scene.index].viewpoint = cast.require(viewpoint.character, spot.told).id
     for speaker in rulings.of(Speaker):
-        if spot := timeline.find(speaker.line):
+        if (spot := timeline.find(speaker.line)) and not cast.was_removed(speaker.character):
             _set_speaker(stages[spot.scene.index], spot, cast.require(speaker.character, spot.told).id)
     for attendance in rulings.of(Attendance):
-        if spot := timeline.find(attendance.scene):
+        if (spot := timeline.find(attendance.scene)) and not cast.was_removed(attendance.character):
             who = cast.require(attendance.character, spot.told).id
             _set_attendance(stages[spot.scene.index], who, present=attendance.present)
     return stages
@@ -127,7 +127,7 @@ def _set_attendance(stage: Stage, who: str, *, present: bool) -> None:
             line.hearers = sorted(others | {who} if present and line.speaker != who else others)
 
 
-def stage_rows(stage: Stage, cast: Cast) -> Iterator[Row]:
+def stage_rows(stage: Stage, cast: Cast, timeline: Timeline) -> Iterator[Row]:
     scene = stage.scene
     yield Row(
         nodes.Scene,
@@ -141,6 +141,7 @@ def stage_rows(stage: Stage, cast: Cast) -> Iterator[Row]:
         order=scene.order,
         world_order=scene.world_order,
         viewpoint=stage.viewpoint,
+        links=timeline.links_of(scene),
     )
     yield from _mention_rows(stage, cast)
     series = IdSeries("q")

@@ -7,11 +7,12 @@ from typing import Any
 
 from kg.canon.ground import Ground
 from kg.canon.outline import chapters_of
+from kg.canon.routes import Routes, Waypoint
 from kg.model.bible import Chapter
 from kg.model.decisions import WorldTime
 from kg.model.entries import Anchor, PlacedEntry, Where
 from kg.model.manuscript import SceneText
-from kg.model.moments import ALWAYS, AUTHOR_ONLY, BACKGROUND, GAP, moment, sparse_keys
+from kg.model.moments import ALWAYS, AUTHOR_ONLY, BACKGROUND, END, GAP, moment, sparse_keys
 from kg.model.text import Span, locate, paragraph_spans
 
 # Room for flashbacks before the first scene.
@@ -74,6 +75,12 @@ class Timeline:
             for index, ((key, chapter), text, order) in enumerate(zip(placed, texts, orders, strict=True))
         ]
         self._by_id = {scene.id: scene for scene in self.scenes}
+        self.routes = Routes(
+            [
+                Waypoint(s.id, s.order, s.written.links, (s.chapter.source, s.chapter.parts))
+                for s in self.scenes
+            ]
+        )
 
     def set_world_time(self, flashbacks: Collection[int], rulings: Sequence[WorldTime]) -> None:
         """A flashback comes before the story unless the author says when it happens."""
@@ -102,7 +109,7 @@ class Timeline:
         scene = self._by_id.get(anchor.scene or "")
         if anchor.quote:
             found = self._seek(anchor.quote, scene)
-            return Spot(found[0], *found[1]) if found else None
+            return _repeated(*found, anchor) if found else None
         # A short opening could be any scene's, and does not overrule the id.
         telling = anchor.opening and (scene is None or len(anchor.opening) >= _TELLING_OPENING)
         if telling and (found := self._seek(anchor.opening or "", scene)):
@@ -115,15 +122,40 @@ class Timeline:
 
     def place(self, entry: PlacedEntry, evidence: Spot | None = None) -> tuple[int, int]:
         """Where an entry is told, and from when it holds."""
-        since = self.find(entry.since)
-        telling = self.find(entry.told) or evidence or since
-        start = since or evidence or (None if entry.background else telling)
-        when = start.when if start else ALWAYS
+        since, told = self.find(entry.since), self.find(entry.told)
+        shown = evidence or self.scene_of_evidence(entry)
+        start = since or shown or (None if entry.background else told)
+        lost = (entry.since and not since) or (getattr(entry, "evidence", None) and not start)
+        # What has lost its place is for the author, at the end, and never true from the start.
+        when = END if lost else start.when if start else ALWAYS
+        if entry.told:
+            return told.told if told else AUTHOR_ONLY, when
         if entry.background and not evidence:
             return BACKGROUND, when
+        telling = shown or since
         return telling.told if telling else self.unplaced, when
+
+    def scene_of_evidence(self, entry: PlacedEntry) -> Spot | None:
+        """Where the quotes were, if the scene is still there without them."""
+        scenes = (self._by_id.get(anchor.scene or "") for anchor in getattr(entry, "evidence", ()))
+        return next((Spot(scene) for scene in scenes if scene), None)
+
+    def links_of(self, scene: TimedScene) -> list[str] | None:
+        """Without those to scenes that have been deleted."""
+        links = scene.written.links
+        return None if links is None else [key for key in links if key in self._by_id]
 
     @property
     def unplaced(self) -> int:
         """Where something with no position is told."""
         return AUTHOR_ONLY if self.scenes else BACKGROUND
+
+
+def _repeated(scene: TimedScene, span: Span, anchor: Anchor) -> Spot:
+    """The repeat of a quote that the anchor means, or the last that there is."""
+    start, end = span
+    for _ in range(anchor.repeat):
+        if not (later := locate(scene.text[end:], anchor.quote or "")):
+            break
+        start, end = end + later[0], end + later[1]
+    return Spot(scene, start, end)

@@ -66,9 +66,9 @@ def _ages(telling: Telling) -> Iterator[Clash]:
     for facts in ages.values():
         for pair in combinations(facts, 2):
             younger, older = sorted(pair, key=lambda fact: _age(fact) or 0)
-            if _age(younger) != _age(older) and older.since < max(told.when for told in younger.members):
-                if telling.leads(older.members, younger.members):
-                    yield Clash((older, younger), _differs(Attribute.AGE, Certainty.MEDIUM))
+            shrinks = _age(younger) != _age(older) and older.since < max(one.when for one in younger.members)
+            if shrinks and telling.leads(older.members, younger.members):
+                yield Clash((older, younger), _differs(Attribute.AGE, Certainty.MEDIUM))
 
 
 def _age(fact: FactGroup) -> int | None:

@@ -1,0 +1,51 @@
+"""Which story format's markup a story is in. Those with little of their own are defined here."""
+
+import re
+
+from kg.formats.twine import harlowe, markup, sugarcube
+from kg.formats.twine.page import UNKNOWN, Page
+from kg.formats.twine.story import Story
+
+
+def _insert(page: Page, match: re.Match[str]) -> None:
+    name, strings = match[1].strip(), markup.strings_in(match[2])
+    if name == "link to" and strings:
+        page.link(strings[-1], strings[0])
+    elif name == "embed passage" and strings:
+        page.includes.append((page.line, strings[0]))
+    else:
+        page.link(strings[0] if name == "reveal link" and strings else UNKNOWN)
+        page.includes += ((page.line, shown) for shown in strings[1:2] if "passage:" in match[2])
+
+
+_CHAPBOOK = markup.Dialect(
+    (
+        # Variables stand above a line of two hyphens.
+        (r"\A(?s:.*?)(?m:^--[ \t]*$)", markup.skip),
+        (
+            markup.between(r"(?im:^\[(?:javascript|css|notes?|n\.b\.|todo|fixme)\]$)", r"(?m:^(?=\[\w))"),
+            markup.skip,
+        ),
+        (r"(?m:^\[[^\[\n][^\n]{0,500}\]$)", markup.skip),
+        (r"\{([^{}:\n]{1,200})([^{}\n]{0,500})\}", _insert),
+        *markup.HTML_AND_LINKS,
+    )
+)
+# Snowman's templates are JavaScript. A format that we do not know has at least links.
+_PLAIN = markup.Dialect(((markup.between("<%", "%>"), markup.as_code), *markup.HTML_AND_LINKS))
+
+_BY_NAME = {"harlowe": harlowe.DIALECT, "sugar": sugarcube.DIALECT, "chapbook": _CHAPBOOK, "snowman": _PLAIN}
+_BY_SIGN = (
+    (re.compile(sugarcube.MACRO), sugarcube.DIALECT),
+    (re.compile(harlowe.COMMON_MACRO, re.I), harlowe.DIALECT),
+    (re.compile(r"\A\w+: .*\n(?:.+\n){0,50}?--\n"), _CHAPBOOK),
+)
+
+
+def dialect_of(story: Story) -> markup.Dialect:
+    """The one that it names, or else the one that most passages show signs of."""
+    named = (story.story_format or "").lower()
+    if dialect := next((dialect for name, dialect in _BY_NAME.items() if named.startswith(name)), None):
+        return dialect
+    signs = {dialect: sum(bool(sign.search(p.source)) for p in story.passages) for sign, dialect in _BY_SIGN}
+    return max(signs, key=signs.__getitem__) if any(signs.values()) else _PLAIN

@@ -1,0 +1,80 @@
+"""Harlowe's markup: macros in round brackets, and the hooks in square ones that they act on."""
+
+import re
+
+from kg.formats.twine import markup
+from kg.formats.twine.markup import STRING, VARIABLE
+from kg.formats.twine.page import Page
+
+# Enough to know Harlowe by, where a file does not name its format.
+COMMON_MACRO = r"\((?:set|put|if|unless|else|print|display|either|go-?to|link[\w-]*|click[\w-]*|live):"
+
+_OPENS_MACRO = re.compile(r"\(([A-Za-z_$][\w-]*+):(?!//)")
+# A string may run over lines here.
+_TOKEN = re.compile(rf'"(?:\\.|[^"\\])*+"|{STRING}|[(),]')
+_LONGEST_MACRO = 20_000
+_DEEPEST = 20
+_GOES = frozenset(
+    "goto redirect linkgoto linkrevealgoto clickgoto mouseovergoto mouseoutgoto linkstorylet".split()
+)
+_PRINTS = frozenset({"print", "either", "verbatimprint", "nth", "cond", "str", "string", "text"})
+
+
+def _macro(page: Page, match: re.Match[str]) -> int:
+    name = _name(match)
+    arguments, end = _arguments(match.string, match.end())
+    if name.startswith("link") and arguments:
+        page.link(markup.label_of(arguments[0]))
+    elif name in _PRINTS:
+        page.write(markup.label_of(",".join(arguments)).replace("[[", "").replace("]]", ""), is_label=True)
+    elif name in ("else", "elseif"):
+        page.write(" ")
+    _follow(page, name, arguments, _DEEPEST)
+    markup.follow_code(page, match.string[match.start() : end])
+    return end
+
+
+def _follow(page: Page, name: str, arguments: list[str], depth: int) -> None:
+    if name in _GOES and arguments:
+        page.targets += markup.targets_of(arguments[min(len(arguments), 2) - 1])
+    elif name == "display" and arguments:
+        page.includes += ((page.line, shown) for shown in markup.targets_of(arguments[0]))
+    elif depth:
+        for argument in arguments:
+            at = 0
+            while inner := _OPENS_MACRO.search(argument, at):
+                nested, at = _arguments(argument, inner.end())
+                _follow(page, _name(inner), nested, depth - 1)
+
+
+def _name(match: re.Match[str]) -> str:
+    return re.sub("[-_]", "", match[1].lower())
+
+
+def _arguments(source: str, start: int) -> tuple[list[str], int]:
+    """And where the macro ends. One that is never closed ends with its line."""
+    arguments, depth, at = [], 0, start
+    for token in _TOKEN.finditer(source, start, start + _LONGEST_MACRO):
+        if depth == 0 and token[0] in ",)":
+            arguments.append(source[at : token.start()])
+            at = token.end()
+        depth += {"(": 1, ")": -1}.get(token[0], 0)
+        if depth < 0:
+            return [argument for argument in arguments if argument.strip()], at
+        if depth > _DEEPEST:
+            break
+    line_end = source.find("\n", start)
+    return [], len(source) if line_end < 0 else line_end
+
+
+DIALECT = markup.Dialect(
+    (
+        (r"`{1,5}([^`]{1,2000})`{1,5}", markup.as_written),
+        (_OPENS_MACRO.pattern, _macro),
+        # The names of hooks.
+        (r"\|[\w-]++[>)](?=\[)|\][<(][\w-]++\|", markup.skip),
+        *markup.HTML_AND_LINKS,
+        (rf"{VARIABLE}(?=\[(?!\[)|\[\[\[|\+)\+?|\[=+|[\[\]{{}}]", markup.skip),
+        (VARIABLE, markup.as_unknown),
+    )
+)

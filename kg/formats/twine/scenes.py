@@ -1,0 +1,140 @@
+"""Passages to scenes: their prose without its markup, and their links."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from kg.formats.notices import notice_of
+from kg.formats.twine.dialects import dialect_of
+from kg.formats.twine.page import Paragraph
+from kg.formats.twine.story import Passage, Story
+from kg.formats.twine.targets import Targets
+from kg.model.errors import BadInputError
+from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText
+
+LONGEST_ID = 200
+# How deep passages may be shown within one another, and how much text that may come to.
+DEEPEST_INCLUDE = 20
+MAX_CHARACTERS = 50_000_000
+
+_ENDING_TAGS = frozenset({"end", "ending"})
+
+
+def to_manuscript(file: str, stories: Sequence[Story]) -> Manuscript:
+    """The stories of an archive follow one another, each as a part."""
+    written = [story for story in stories if story.passages]
+    if not written:
+        raise BadInputError(
+            f'{file}: it has no passages. In Twee, each starts with a line such as ":: Start".'
+        )
+    chapters: list[ChapterText] = []
+    notices = [notice for story in stories for notice in story.notices]
+    taken: set[str] = set()
+    titles: set[str] = set()
+    for story in written:
+        web = _Web(story)
+        ids = {name: _unused(name[:LONGEST_ID].strip(), taken) for name in web.passages}
+        parts = (_unused(story.title or "Untitled", titles),) if written[1:] else ()
+        for name, scene in web.scenes(file):
+            linked = replace(scene, id=ids[name], links=tuple(ids[target] for target in web.links[name]))
+            chapters.append(ChapterText(name, (linked,), numbered=False, parts=parts))
+        notices += web.notices(file)
+    if written[1:]:
+        notices += notice_of(
+            file, "read these stories as parts of one", [s.title or "Untitled" for s in written]
+        )
+    return Manuscript(tuple(chapters), None if written[1:] else written[0].title, tuple(notices))
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    options = (name if n == 1 else f"{name} ({n})" for n in count(1))
+    taken.add(found := next(option for option in options if option not in taken))
+    return found
+
+
+class _Web:
+    def __init__(self, story: Story) -> None:
+        self._story = story
+        # Of two with one name the later is played. The earlier is kept, under another.
+        names: set[str] = set()
+        renamed = [replace(p, name=_unused(p.name or "Untitled", names)) for p in reversed(story.passages)][
+            ::-1
+        ]
+        self._start = _start(story, renamed)
+        self.passages = {p.name: p for p in sorted(renamed, key=lambda p: p.name != self._start)}
+        dialect = dialect_of(story)
+        self._pages = {name: dialect.read(passage.source) for name, passage in self.passages.items()}
+        self._targets = Targets(renamed)
+        self._shown = {name: list(self._within(name, {name}, DEEPEST_INCLUDE)) for name in self.passages}
+        self.links = self._links()
+
+    def scenes(self, file: str) -> Iterator[tuple[str, SceneText]]:
+        """The start first. A passage that is only ever shown within others has its text in them."""
+        own = {name: list(page.paragraphs()) for name, page in self._pages.items()}
+        own |= {name: [] for name, passage in self.passages.items() if passage.is_machinery}
+        parts, size = self._included() - self._linked(), 0
+        for name, passage in self.passages.items():
+            shown = [Paragraph(p.text, line) for line, other in self._shown[name] for p in own[other]]
+            is_page = name not in parts and not passage.is_machinery
+            paragraphs = sorted([*shown, *own[name]], key=lambda p: p.line) if is_page else []
+            text = PARAGRAPH_BREAK.join(paragraph.text for paragraph in paragraphs)
+            if (size := size + len(text)) > MAX_CHARACTERS:
+                raise BadInputError(f"{file}: its passages include one another too often. Split it up.")
+            yield (
+                name,
+                SceneText(text, passage.file, tuple(passage.line + p.line for p in paragraphs), title=name),
+            )
+
+    def notices(self, file: str) -> Iterator[str]:
+        if self._start != self._story.start:
+            yield f'{file}: no passage is called "{self._story.start}", so it starts at "{self._start}".'
+        twice = [name for name, uses in Counter(p.name for p in self._story.passages).items() if uses > 1]
+        yield from notice_of(file, "links lead to the last of the passages that share a name", twice)
+        broken = [t for page in self._pages.values() for t in page.targets if self._targets.is_broken(t)]
+        yield from notice_of(file, "found no passage for the links to", list(dict.fromkeys(broken)))
+        again = [
+            name for name, targets in self.links.items() if self._start in targets and name != self._start
+        ]
+        yield from notice_of(file, 'tag these "ending" if their link to the start begins a new game', again)
+        used = self._linked() | self._included()
+        unused = [name for name, p in self.passages.items() if name not in used and not p.is_machinery]
+        yield from notice_of(file, "no route reaches these passages, as nothing links to them", unused)
+
+    def _within(self, name: str, seen: set[str], depth: int) -> Iterator[tuple[int, str]]:
+        """The passages that it shows, each once, with the line at which it does."""
+        for line, target in self._pages[name].includes if depth else ():
+            for other in self._targets.of(target):
+                if other not in seen:
+                    seen.add(other)
+                    yield line, other
+                    yield from ((line, inner) for _, inner in self._within(other, seen, depth - 1))
+
+    def _links(self) -> dict[str, dict[str, None]]:
+        written = {
+            name: [t for one in (name, *(other for _, other in shown)) for t in self._pages[one].targets]
+            for name, shown in self._shown.items()
+        }
+        onward = {name: [found for t in ts for found in self._targets.of(t)] for name, ts in written.items()}
+        links = {name: dict.fromkeys(targets) for name, targets in onward.items()}
+        returning = {name for name, targets in written.items() if any(map(self._targets.goes_back, targets))}
+        for name, targets in onward.items():
+            for target in returning.intersection(targets):
+                links[target][name] = None
+            # "Play again" begins another route.
+            if self.passages[name].has_tag(_ENDING_TAGS):
+                links[name].pop(self._start, None)
+        return links
+
+    def _linked(self) -> set[str]:
+        return {self._start, *(t for name, targets in self.links.items() for t in targets if t != name)}
+
+    def _included(self) -> set[str]:
+        return {other for shown in self._shown.values() for _, other in shown}
+
+
+def _start(story: Story, passages: Sequence[Passage]) -> str:
+    def unlikeness(passage: Passage) -> tuple[bool, bool, bool]:
+        return passage.name != story.start, passage.name.lower() != "start", passage.is_machinery
+
+    return min(passages, key=unlikeness).name
