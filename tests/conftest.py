@@ -67,7 +67,10 @@ def load(library, story_name):
     """Import Markdown or a story file as the test's story, and return the story."""
 
     def load(data=None, *, source=None, **story_file):
-        library.import_data(story_file if data is None else data, story=story_name, source=source, force=True)
+        data = story_file if data is None else data
+        if isinstance(data, dict) and not data.keys() & {"chapters", "brought_by"}:
+            source = source or "notes"
+        library.import_data(data, story=story_name, source=source, force=True)
         return library.story(story_name)
 
     return load

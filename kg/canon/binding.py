@@ -1,10 +1,10 @@
 """Turn the names and positions that the author wrote into ones that keep their meaning in later drafts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from kg.canon.drafts import Draft
-from kg.canon.outline import Outline
+from kg.canon.outline import Outline, chapter_number
 from kg.model.decisions import Attendance, Body, Speaker, Viewpoint, WorldTime
 from kg.model.entries import Anchor, DependencyEntry, EntityRef, Model, StatementEntry, Where, Who
 from kg.model.errors import BadInputError
@@ -17,13 +17,18 @@ _WHERE_FIELDS = ("since", "told", "until", "revealed", "scene", "before", "after
 
 class Binder:
     def __init__(
-        self, drafts: Mapping[str, Draft], who: Callable[[str], Who], renamed: Mapping[str, str] | None = None
+        self,
+        drafts: Mapping[str, Draft],
+        who: Callable[[str], Who],
+        renamed: Mapping[str, str] | None = None,
+        chapters: Mapping[int, Sequence[str]] | None = None,
     ) -> None:
-        """`renamed` maps a file's scene ids to the story's, where they differ."""
+        """`renamed` maps a file's scene ids to the story's. `chapters` are the file's own, by number."""
         self._outline = Outline.of_drafts(drafts)
         self._texts = {scene.id or "": scene.text for draft in drafts.values() for scene in draft.scenes()}
         self._who = who
         self._renamed = renamed or {}
+        self._chapters = chapters or {}
 
     def bind(self, body: Body, *, check_quotes: bool = True) -> list[Body]:
         """A ruling on a whole chapter becomes one for each of its scenes."""
@@ -52,7 +57,8 @@ class Binder:
         if isinstance(body, StatementEntry):
             return {"evidence": tuple(self._quoted(one.scene, one.quote) for one in body.evidence)}
         if isinstance(body, Speaker):
-            return {"line": self._quoted(body.line.scene, body.line.quote)}
+            line = self._quoted(body.line.scene, body.line.quote)
+            return {"line": line.model_copy(update={"repeat": body.line.repeat})}
         if isinstance(body, DependencyEntry) and body.quote and isinstance(body.scene, str):
             found = self._quoted(body.scene, body.quote)
             return {"scene": self.anchor(found.scene or ""), "quote": found.quote}
@@ -79,6 +85,8 @@ class Binder:
         key = self._renamed.get(position, position)
         if key in self._texts and (ids_first or not position.isdigit()):
             return [key]
+        if (number := chapter_number(position)) in self._chapters:
+            return list(self._chapters[number or 0])
         return [stop.id for stop in self._outline.find(position)]
 
     def _check_interval(self, bound: Mapping[str, Any]) -> None:

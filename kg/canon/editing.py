@@ -8,6 +8,7 @@ from typing import Any
 
 from kg.canon.binding import Binder, entities_of
 from kg.canon.derive.rulings import Rulings
+from kg.canon.entity_edits import plan_entity_edit
 from kg.canon.ground import Ground
 from kg.canon.items import Item, find_item, require_item
 from kg.canon.lens import Lens
@@ -21,7 +22,6 @@ from kg.model.decisions import (
     Body,
     Decision,
     DependencyRemoval,
-    EntityEdit,
     EntityRemoval,
     EntryRemoval,
     Removal,
@@ -30,7 +30,16 @@ from kg.model.decisions import (
     Wording,
     WorldTime,
 )
-from kg.model.entries import Anchor, AnyEntry, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry
+from kg.model.entries import (
+    Anchor,
+    AnyEntry,
+    BeliefEntry,
+    DependencyEntry,
+    EntityEntry,
+    Entry,
+    FactEntry,
+    PlacedEntry,
+)
 from kg.model.errors import BadInputError, ConflictError
 from kg.model.ids import random_id
 from kg.model.retcon import Retcon
@@ -40,7 +49,6 @@ from kg.model.vocabulary import Origin
 
 _ENTRY_KINDS = (EntityEntry, FactEntry, BeliefEntry, DependencyEntry)
 _WORKED_OUT_FROM_TEXT = {"category": None, "attribute": None, "value": None, "other": None}
-_ENTITY_FIELDS = {"name", "type", "aliases", "add_aliases", "remove_aliases", "synopsis", "properties"}
 
 
 class Editor:
@@ -66,7 +74,8 @@ class Editor:
                     name: getattr(entry, name)
                     for name in entry.model_fields_set - {"name", "type", "aliases"}
                 }
-                return self.edit(same[0].id, given | {"add_aliases": entry.aliases})
+                # What is added with no position of its own is a secret, whatever the first entry's was.
+                return self._edit_entity(same[0].id, given | {"add_aliases": entry.aliases}, in_entry=False)
         entry = self._bound(entry.model_copy(update={"id": entry.id or random_id(entry.kind[0])}))
         return self.plan("add", f"Added {self._describe(entry)}", [entry], items=[entry.id or ""])
 
@@ -75,7 +84,7 @@ class Editor:
             raise BadInputError("Say what to change: any field but the id and the kind.")
         item = find_item(self.lens, key)
         if item is None:
-            return self._edit_entity(self.lens.roster.ref(key).id, changes)
+            return self._edit_entity(key, changes)
         old = self._entries.get(key) or self._as_entry(item)
         fields = listed(changes)
         if "text" in changes:
@@ -101,11 +110,19 @@ class Editor:
         entity = self.lens.roster.find(key)
         ids = self.lens.roster.ids([entity.id])
         # What the author wrote of it goes too, or it would keep the entity in being.
-        about = [d for d in self.ground.decisions if set(entities_of(d.body)) & set(ids)]
-        made, withdrawn = self._drop_entries(
-            [*ids, *(d.body.id or "" for d in about if isinstance(d.body, Entry))]
-        )
-        withdrawn += [decision for decision in about if not isinstance(decision.body, Entry)]
+        about = {
+            key: entry
+            for key, entry in self._entries.items()
+            if key in ids or self._refers_to(entry, entity.id)
+        }
+        made, withdrawn = self._drop_entries(list(about))
+        for entry in about.values():
+            # A belief outlives whoever told it.
+            if isinstance(entry, BeliefEntry):
+                unsourced = entry.model_copy(update={"source": None})
+                made += [] if self._refers_to(unsourced, entity.id) else [unsourced]
+        rulings = (d for d in self.ground.decisions if not d.source and not isinstance(d.body, Entry))
+        withdrawn += [decision for decision in rulings if self._refers_to(decision.body, entity.id)]
         made += [EntityRemoval(entity=self.lens.roster.ref(one)) for one in ids if self.lens.roster.has(one)]
         return self.plan("remove", f"Removed {entity.name}", made, withdrawn, items=ids)
 
@@ -161,43 +178,26 @@ class Editor:
         decisions = [Decision(random_id("r"), body) for body in made]
         return Edit(kind, summary, decisions, withdrawn, items=items, uses=list(dict.fromkeys(uses)))
 
-    def _edit_entity(self, key: str, changes: Mapping[str, Any]) -> Edit:
-        ref = self.lens.roster.ref(key)
-        summary = f"Edited {ref.names[0]} ({listed(name.replace('_', ' ') for name in changes)})"
-        changes = dict(changes)
-        if (aliases := changes.pop("aliases", None)) is not None:
-            changes["add_aliases"] = [alias for alias in aliases if alias not in ref.names]
-            changes["remove_aliases"] = [alias for alias in ref.names[1:] if alias not in aliases]
-        edit = build(
-            EntityEdit, entity=ref, **{name: changes[name] for name in changes.keys() & _ENTITY_FIELDS}
+    def _refers_to(self, body: Body, entity: str) -> bool:
+        """A story file's entries may have a name where others have an id."""
+        roster = self.lens.roster
+        meant = (
+            [roster.shown(key)] if roster.has(key) else [one.id for one in roster.matching(key)[:1]]
+            for key in entities_of(body)
         )
-        placing = {name: changes[name] for name in changes.keys() - _ENTITY_FIELDS}
-        old = self._entries.get(key)
-        if not isinstance(old, EntityEntry):
-            if not placing:
-                return self.plan("edit", summary, [edit], items=[key])
-            # Only an entry has a position.
-            old = EntityEntry(id=key, name=ref.names[0], type=ref.type)
-        renamed = [old.name] if edit.name and edit.name != old.name else []
-        names = dict.fromkeys([*renamed, *old.aliases, *edit.add_aliases])
-        properties = {
-            name: value for name, value in {**old.properties, **edit.properties}.items() if value is not None
-        }
-        fields = (
-            dict(old)
-            | placing
-            | {
-                "name": edit.name or old.name,
-                "type": edit.type or old.type,
-                "aliases": [name for name in names if name not in (*edit.remove_aliases, edit.name)],
-                "synopsis": old.synopsis if edit.synopsis is None else edit.synopsis or None,
-                "properties": properties,
-            }
-        )
-        made: list[Body] = [self._bound(build(EntityEntry, **fields))]
-        if read := [alias for alias in edit.remove_aliases if alias not in names]:
-            made.append(EntityEdit(entity=ref, remove_aliases=tuple(read)))
-        return self.plan("edit", summary, made, self._by_hand([key]), items=[key])
+        return [entity] in meant
+
+    def _edit_entity(self, key: str, changes: Mapping[str, Any], *, in_entry: bool = True) -> Edit:
+        entity = self.lens.roster.find(key)
+        entry = self._entries.get(entity.id)
+        placed = not changes.keys().isdisjoint(PlacedEntry.model_fields)
+        entry = entry if isinstance(entry, EntityEntry) and (in_entry or placed) else None
+        made, withdrawn = plan_entity_edit(self.lens.roster, entity.id, changes, entry, self.ground.decisions)
+        bound = [self._bound(body) if isinstance(body, EntityEntry) else body for body in made]
+        if any(isinstance(body, EntityEntry) for body in made):
+            withdrawn += self._by_hand([entity.id])
+        summary = f"Edited {entity.name} ({listed(name.replace('_', ' ') for name in changes)})"
+        return self.plan("edit", summary, bound, withdrawn, items=[entity.id])
 
     def _bound(self, entry: AnyEntry, *, check_quotes: bool = True) -> AnyEntry:
         for name, label in (("fact", "Fact"), ("belief", "Belief"), ("supersedes", "Belief")):
@@ -205,6 +205,14 @@ class Editor:
                 require_item(self.lens, key, label)
         [bound] = self.binder.bind(entry, check_quotes=check_quotes)
         assert isinstance(bound, _ENTRY_KINDS)
+        ends = (getattr(bound, name, None) for name in ("since", "until"))
+        since, until = (
+            self.lens.outline.by_id.get(end.scene or "") if isinstance(end, Anchor) else None for end in ends
+        )
+        if since and until and until.world_order < since.world_order:
+            raise BadInputError(
+                '"until" comes before "since", so it would never hold. Give a later position.'
+            )
         return bound
 
     def _strike(self, item: Item, keep: str | None = None) -> tuple[list[Body], list[Decision]]:

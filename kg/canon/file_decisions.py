@@ -27,7 +27,8 @@ from kg.model.vocabulary import Origin
 E = TypeVar("E", EntityEntry, FactEntry, BeliefEntry, DependencyEntry)
 
 _LOOKS_LIKE_AN_ID = re.compile(r"[a-z]{0,6}[-_]?\d+|e-[0-9a-f]{12}")
-_ID_FIELDS = ("id", "fact", "belief", "supersedes")
+_GENERATED_ID = re.compile(r"[a-z]+-[0-9a-f]{12}")
+_REFERENCES: dict[str, type] = {"fact": FactEntry, "belief": BeliefEntry, "supersedes": BeliefEntry}
 _PREFIXES = {"entity": "e", "fact": "f", "belief": "b", "dependency": "d"}
 
 
@@ -40,6 +41,7 @@ class FileDecisions:
         self._file = file
         self._source = source
         self._known = known
+        self._taken = taken
         self._items = list(self._author_items())
         ids = Counter(
             (type(body), body.id) for _, body, _ in self._items if isinstance(body, Entry) and body.id
@@ -48,25 +50,30 @@ class FileDecisions:
             raise BadInputError(
                 f'{name}: the id "{repeated}" is used twice. Give each item its own, or none.'
             )
-        # Two books may each call their first entity "e1".
-        self._new_ids = {key: content_id("i", source, key) for _, key in ids if key in taken}
+        self._ids = set(ids)
+        # Two books may each call their first entity "e1", and one file an entity and a fact "1".
+        first_kind = {key: kind for kind, key in reversed(ids)}
+        self._new_ids: dict[tuple[type, object], str] = {
+            (kind, key): content_id("i", source, kind.__name__, key)
+            for kind, key in ids
+            if key in taken or first_kind[key] is not kind
+        }
         self._entered = {key for kind, key in ids if kind is EntityEntry}
         self._listed = {entity.id: entity for entity in file.entities if entity.id}
 
     def bound(self, drafts: Mapping[str, Draft], scene_ids: Mapping[str, str]) -> Iterator[Body]:
-        binder = Binder(drafts, self._who, scene_ids)
+        binder = Binder(drafts, self._who, scene_ids, self._own_chapters(drafts))
         series = {kind: IdSeries(prefix) for kind, prefix in _PREFIXES.items()}
         for place, body, check_quotes in self._items:
             try:
+                self._check_references(body)
                 bodies = binder.bind(body, check_quotes=check_quotes)
             except LoregraphError as error:
                 raise BadInputError(f"{self._name}, {place}: {error}") from None
             for bound in bodies:
-                changes = {
-                    f: self._new_ids[value]
-                    for f, value in bound
-                    if f in _ID_FIELDS and value in self._new_ids
-                }
+                kinds = {"id": type(bound), **_REFERENCES}
+                meant = ((field, (kinds[field], value)) for field, value in bound if field in kinds)
+                changes = {field: self._new_ids[key] for field, key in meant if key in self._new_ids}
                 if isinstance(bound, Entry) and not bound.id:
                     changes["id"] = series[bound.kind].next(self._source, _gist(bound))
                 yield bound.model_copy(update=changes)
@@ -86,19 +93,38 @@ class FileDecisions:
         yield from _entries("facts", self._file.facts, FactEntry)
         yield from _entries("beliefs", self._file.beliefs, BeliefEntry)
         yield from _entries("dependencies", self._file.dependencies, DependencyEntry)
+        said: Counter[tuple[str | None, str]] = Counter()
         for n, line in enumerate(self._file.speech):
+            anchor = Anchor(scene=line.scene, quote=line.text, repeat=said[line.scene, line.text])
+            said[line.scene, line.text] += 1
             if line.origin is Origin.AUTHOR and line.speaker:
-                yield (
-                    f"speech[{n}]",
-                    Speaker(line=Anchor(scene=line.scene, quote=line.text), character=line.speaker),
-                    True,
-                )
+                yield f"speech[{n}]", Speaker(line=anchor, character=line.speaker), True
         # An exported ruling may be waiting for words that the draft has lost.
         yield from ((f"decisions[{n}]", ruling, False) for n, ruling in enumerate(self._file.decisions))
 
+    def _check_references(self, body: Body) -> None:
+        """An export may hold an entry whose fact has since gone. A hand-written file has a typo."""
+        for field, key in body if self._file.brought_by is None else ():
+            if field in _REFERENCES and key and (_REFERENCES[field], key) not in self._ids:
+                listed = (item.id for item in (*self._file.facts, *self._file.beliefs))
+                if key not in self._taken and key not in listed and not _GENERATED_ID.fullmatch(key):
+                    raise BadInputError(f'"{field}" is "{key}", which is no item\'s id. Correct it.')
+
+    def _own_chapters(self, drafts: Mapping[str, Draft]) -> dict[int, list[str]]:
+        """The scenes of each chapter that the file itself numbers."""
+        draft = drafts.get(self._source, Draft())
+        if len(draft.chapters) != len(self._file.chapters):
+            return {}
+        pairs = reversed(list(zip(self._file.chapters, draft.chapters, strict=True)))
+        return {
+            given.number: [scene.id or "" for scene in chapter.scenes]
+            for given, chapter in pairs
+            if given.number is not None and "number" in given.model_fields_set
+        }
+
     def _who(self, name: str) -> Who:
         if name in self._entered:
-            return self._new_ids.get(name, name)
+            return self._new_ids.get((EntityEntry, name), name)
         if entity := self._listed.get(name):
             return EntityRef(id=name, type=entity.type, names=(entity.name, *entity.aliases))
         named = any(name == entity.name for entity in self._file.entities)

@@ -114,7 +114,8 @@ def _to_undo(trail: Sequence[Record], revision: int | None) -> Record:
 
 
 def _entry_ids(state: Record) -> set[str]:
-    return {key for decision in state["decisions"] if (key := decision["body"].get("id"))}
+    bodies = (decision["body"] for decision in state["decisions"])
+    return {key for body in bodies if (key := body.get("id") or body.get("new_id"))}
 
 
 def _decisions(state: Record) -> list[Decision]:

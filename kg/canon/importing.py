@@ -1,28 +1,29 @@
 """Import a manuscript or a story file as a source's new draft."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kg.canon.comparing import Snapshot, compare, is_reported
 from kg.canon.drafts import Draft, next_draft, words_dropped
+from kg.canon.exchanging import entry_id, replace_version, take_back
+from kg.canon.exporting import export_story
 from kg.canon.file_decisions import FileDecisions
 from kg.canon.ground import Ground, load_ground
 from kg.canon.incoming import Incoming
 from kg.canon.jobs.desk import Jobs
-from kg.canon.lens import open_lens
+from kg.canon.lens import Lens, open_lens
 from kg.canon.lore import as_background, with_known_types
 from kg.canon.revisions import Edit, Revision, revise
-from kg.canon.roster import Roster
+from kg.formats.story_file import parse_story_file
 from kg.graph import nodes
 from kg.graph.store import Store
 from kg.graph.stories import StoryKey, find_story
-from kg.model.decisions import Body, Decision
+from kg.model.decisions import Body
 from kg.model.draft_changes import ImportReport
 from kg.model.entries import Entry
 from kg.model.errors import AmbiguousError, BadInputError, ConflictError, NeedsConfirmationError
-from kg.model.ids import IdSeries
 from kg.model.manuscript import ChapterText
 from kg.model.merging import Status
 from kg.model.progress import SILENT, Progress
@@ -54,7 +55,7 @@ def import_story(
     before: list[Snapshot] = []
 
     def plan(key: StoryKey, ground: Ground) -> Edit:
-        edit = _plan(incoming, source, ground, lambda: open_lens(store, key).roster)
+        edit = _plan(incoming, source, ground, lambda: open_lens(store, key))
         if not (force or dry_run):
             _refuse_wipe(story, edit, ground)
         before[:] = [Snapshot.stored(store, key, ground.drafts)] if key.revision else []
@@ -97,8 +98,8 @@ def _refuse_wipe(story: str, edit: Edit, ground: Ground) -> None:
             nothing_left = len(old.scenes()) >= _FEW_SCENES and dropped >= _NEARLY_ALL * words
             if dropped > words / 2 and (dropped >= _FEW_WORDS or nothing_left):
                 losses.append(f"about {dropped:,} of the {words:,} words of {name}")
-        had = {_entry_id(decision.body) for decision in ground.decisions if decision.source == name} - {""}
-        gone = had & {_entry_id(d.body) for d in edit.withdrawn} - {_entry_id(d.body) for d in edit.made}
+        had = {entry_id(decision.body) for decision in ground.decisions if decision.source == name} - {""}
+        gone = had & {entry_id(d.body) for d in edit.withdrawn} - {entry_id(d.body) for d in edit.made}
         if len(gone) > len(had) / 2 and len(gone) >= _FEW_ENTRIES:
             losses.append(f"{len(gone):,} of the {len(had):,} entries of {name}")
     if losses:
@@ -114,7 +115,7 @@ def is_imported(store: Store, story: str, incoming: Incoming) -> bool:
     if key is None:
         return False
     ground = load_ground(store, key)
-    edit = _plan(incoming, None, ground, lambda: open_lens(store, key).roster)
+    edit = _plan(incoming, None, ground, lambda: open_lens(store, key))
     return not (edit.made or edit.withdrawn) and all(
         ground.drafts.get(n) == d for n, d in edit.drafts.items()
     )
@@ -127,7 +128,7 @@ def _checked(what: str, name: str) -> str:
     return name
 
 
-def _plan(incoming: Incoming, source: str | None, ground: Ground, roster: Callable[[], Roster]) -> Edit:
+def _plan(incoming: Incoming, source: str | None, ground: Ground, lens: Callable[[], Lens]) -> Edit:
     named = [name for name, _ in incoming.chapters if name]
     main = _existing(source or (named[0] if named else _default_source(incoming, ground)), ground)
     by_source: dict[str, list[ChapterText]] = {main: []}
@@ -143,13 +144,23 @@ def _plan(incoming: Incoming, source: str | None, ground: Ground, roster: Callab
         given = (scene.id for chapter in chapters for scene in chapter.scenes)
         scene_ids |= {old: s.id or old for old, s in zip(given, drafts[name].scenes(), strict=False) if old}
 
-    taken_ids = {_entry_id(d.body) for d in ground.decisions if d.source not in (None, main)}
+    owners = None if source else next((file.brought_by for _, file in incoming.files), None)
+    others = () if owners is not None else (d for d in ground.decisions if d.source != main)
+    taken_ids = {entry_id(decision.body) for decision in others if decision.source}
     known = {key for uses in ground.name_uses.values() for key in uses}
     files = [FileDecisions(name, file, main, taken_ids - {""}, known) for name, file in incoming.files]
     bodies = [body for file in files for body in file.bound(drafts, scene_ids)]
-    bodies = with_known_types(as_background(bodies) if incoming.background else bodies, ground, roster)
-    made, withdrawn = _exchange(bodies, main, ground) if files else ([], [])
+    bodies = with_known_types(
+        as_background(bodies) if incoming.background else bodies, ground, lambda: lens().roster
+    )
     changed = {name: drafts[name] for name in by_source}
+    if owners is None:
+        made, withdrawn = replace_version(bodies, main, ground.decisions) if files else ([], [])
+    else:
+        current = _as_exported(lens(), ground, known) if ground.decisions else []
+        owners = {key: _existing(owner or main, ground) for key, owner in owners.items()}
+        made, withdrawn = take_back(bodies, owners, current, ground.decisions)
+        changed |= {d.source: Draft() for d in made if d.source and d.source not in drafts}
     return Edit(
         "import",
         _summary(changed, ground, sum(isinstance(d.body, Entry) for d in made)),
@@ -158,10 +169,15 @@ def _plan(incoming: Incoming, source: str | None, ground: Ground, roster: Callab
         changed,
         items=[
             *(f"source:{name}" for name in changed),
-            *filter(None, (_entry_id(d.body) for d in made + withdrawn)),
+            *filter(None, (entry_id(d.body) for d in made + withdrawn)),
         ],
         name_uses={key: uses for file in files for key, uses in file.read_entities().items()},
     )
+
+
+def _as_exported(lens: Lens, ground: Ground, known: Collection[str]) -> list[Body]:
+    file = parse_story_file("export", export_story(lens))
+    return list(FileDecisions("export", file, "", (), known).bound(ground.drafts, {}))
 
 
 def _existing(name: str, ground: Ground) -> str:
@@ -170,7 +186,11 @@ def _existing(name: str, ground: Ground) -> str:
 
 def _default_source(incoming: Incoming, ground: Ground) -> str:
     books = [name for name, draft in ground.drafts.items() if draft.chapters]
-    if not incoming.chapters or not books or _existing(incoming.name, ground) in books:
+    is_book = _existing(incoming.name, ground) in books
+    if not incoming.chapters:
+        # Notes never take the place of what a book of the same name brought.
+        return f"{incoming.name} notes" if is_book else incoming.name
+    if not books or is_book:
         return incoming.name
     if len(books) > 1:
         raise AmbiguousError(
@@ -178,27 +198,6 @@ def _default_source(incoming: Incoming, ground: Ground) -> str:
             "Say with --source which one this is, or name a new one."
         )
     return books[0]
-
-
-def _entry_id(body: Body) -> str:
-    return body.id or "" if isinstance(body, Entry) else ""
-
-
-def _exchange(bodies: Sequence[Body], source: str, ground: Ground) -> tuple[list[Decision], list[Decision]]:
-    """The decisions that the file's new version makes, and those that it withdraws."""
-    by_hand = [decision for decision in ground.decisions if decision.source is None]
-    already = {decision.body.model_dump_json() for decision in by_hand}
-    series = IdSeries("r")
-    wanted = [
-        Decision(series.next(source, dumped), body, source)
-        for body in bodies
-        if (dumped := body.model_dump_json()) not in already
-    ]
-    had = {decision.id: decision for decision in ground.decisions if decision.source == source}
-    made = [decision for decision in wanted if had.pop(decision.id, None) is None]
-    # An entry that was exported, changed in the file and brought back is the author's latest word.
-    rewritten = {_entry_id(decision.body) for decision in made} - {""}
-    return made, [*had.values(), *(d for d in by_hand if _entry_id(d.body) in rewritten)]
 
 
 def _summary(drafts: dict[str, Draft], ground: Ground, decisions: int) -> str:

@@ -15,7 +15,17 @@ from kg.canon.items import find_fact, find_item
 from kg.canon.revisions import Edit, current_user
 from kg.graph.store import Record
 from kg.model.bible import Entity, Fact, Named
-from kg.model.decisions import Body, Decision, FactRuling, Merge, Rejection, ScanOptions, Split, Wording
+from kg.model.decisions import (
+    SPLIT_ID_PREFIX,
+    Body,
+    Decision,
+    FactRuling,
+    Merge,
+    Rejection,
+    ScanOptions,
+    Split,
+    Wording,
+)
 from kg.model.errors import AmbiguousError, BadInputError, ConflictError, NotFoundError
 from kg.model.ids import random_id
 from kg.model.merging import CandidateKind, MergeReport, Status
@@ -111,7 +121,7 @@ class Merger:
             Split,
             entity=source,
             members=members,
-            new_id=random_id("e"),
+            new_id=random_id(SPLIT_ID_PREFIX),
             name=name,
             aliases=[known[name_key(alias)] for alias in aliases],
             scenes=[self._anchor(stop.id) for stop in stops],
@@ -141,7 +151,11 @@ class Merger:
             for link in self._lens.read("identity/links", entities=[other])
             if link["into"] == one
         ]
-        withdrawn = [decision for decision in self._editor.ground.decisions if decision.id in merges]
+        withdrawn = [
+            decision
+            for decision in self._editor.ground.decisions
+            if decision.id in merges and not decision.source
+        ]
         return self._editor.plan(
             "reject", f"Kept {listed(found['sides'])} apart", [rejection], withdrawn, items=[one, other]
         )
@@ -177,16 +191,17 @@ class Merger:
         )
 
     def _part(self, link: Record) -> Edit:
-        """A decision is withdrawn. What the text or the rules joined takes a rejection to keep apart."""
+        """A merge made by hand is withdrawn. Any other would come back, and takes a rejection."""
         one, other = self._roster.ref(link["id"]), self._roster.ref(link["into"])
-        merges = [d for d in self._editor.ground.decisions if d.id == link["decision"]]
-        by_hand = merges and merges[0].source is None
-        made = [] if by_hand else [Rejection(entity=other, other=one, **self._signed)]
+        merges = [d for d in self._editor.ground.decisions if d.id == link["decision"] and not d.source]
+        made = [] if merges else [Rejection(entity=other, other=one, **self._signed)]
         summary = f"Unmerged {one.names[0]} from {other.names[0]}"
         return self._editor.plan("unmerge", summary, made, merges, items=[one.id, other.id])
 
     def _rejections(self, one: Entity, other: Entity) -> list[Decision]:
-        standing = (d for d in self._editor.ground.decisions if isinstance(d.body, Rejection))
+        standing = (
+            d for d in self._editor.ground.decisions if isinstance(d.body, Rejection) and not d.source
+        )
         return [
             d for d in standing if set(map(self._roster.shown, entities_of(d.body))) == {one.id, other.id}
         ]

@@ -15,6 +15,8 @@ from kg.model.slips import SlipKind
 from kg.model.verdicts import Certainty
 from kg.model.vocabulary import EntityType
 
+SPLIT_ID_PREFIX = "split"
+
 
 class EntityEdit(Model):
     kind: Literal["entity_edit"] = "entity_edit"

@@ -34,6 +34,8 @@ class Anchor(Model):
     quote: Text | None = None
     # The scene's first words, which find the place again after scenes are split or joined.
     opening: Text | None = None
+    # How many times the scene has the quote before the one that is meant.
+    repeat: Annotated[int, Field(ge=0)] = 0
 
 
 # An id or a name.

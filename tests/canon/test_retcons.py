@@ -84,6 +84,16 @@ def test_a_trait_that_is_told_again_survives_a_cut_but_not_a_change(story):
 def test_moving_a_scene_past_a_death(load):
     story = load(markdown('"Come in," said Oren. Oren smiled.', "Oren died that night."))
     assert hits(story.preview_retcon(Retcon(Kind.MOVE_SCENE, "1", after=2))) == {(1, "Oren is alive")}
+    assert hits(story.preview_retcon(Retcon(Kind.MOVE_SCENE, "2", before=1))) == {(1, "Oren is alive")}
+
+
+def test_cutting_a_scene_takes_the_entries_placed_in_it(load):
+    story = load(
+        chapters=blank_chapters(2),
+        facts=[{"id": "f", "entity": "Ilka", "text": "keeps bees", "since": 1}],
+        dependencies=[{"scene": 2, "assumption": "Ilka keeps bees", "fact": "f"}],
+    )
+    assert chapters_hit(story.preview_retcon(Retcon(Kind.CUT_SCENE, "1"))) == [2]
 
 
 @pytest.mark.parametrize(("evidence", "broken"), [([2], [3]), ([1, 2], []), ([2, 4], [3])])

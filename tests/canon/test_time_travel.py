@@ -175,3 +175,25 @@ def test_every_view_equals_a_naive_replay(load, happenings, hearsay, flashback):
         shown = json.dumps(story.view(at).export())
         for later in range(at + 1, CHAPTERS + 1):
             assert not any(trace in shown for trace in (f'"s{later}"', f"mark {later}", f"Stranger{later}x"))
+
+
+def test_a_denial_ends_a_state_and_destruction_ends_a_holding(load):
+    story = load(
+        chapters=blank_chapters(3),
+        entities=CAST,
+        facts=[
+            fact("Oren", "is dead", 1),
+            fact("Oren", "is not dead", 2),
+            fact("Ilka", "is in Karn", 1),
+            fact("Ilka", "is not in Tessaly", 2),
+            fact("Key", "is held by Ilka", 1),
+            fact("Key", "is destroyed", 3),
+        ],
+        beliefs=[
+            {"holder": "Oren", "text": f"Ilka is {where}", "since": at}
+            for at, where in ((1, "in Karn"), (2, "not in Tessaly"))
+        ],
+    )
+    assert [story.view(at).state("Oren").life for at in (1, 2)] == ["dead", "unknown"]
+    assert [len(story.view(at).state("Ilka").holding) for at in (2, 3)] == [1, 0]
+    assert (story.view(3).state("Ilka").place.name, len(story.view(3).beliefs("Oren"))) == ("Karn", 2)

@@ -38,6 +38,8 @@ class Assertion:
     entry: str | None = None
     until: Spot | None = None
     lasting: bool | None = None
+    # Where an entry with no quote is told.
+    placed: Spot | None = None
 
     @property
     def state(self) -> str | None:
@@ -55,7 +57,8 @@ class Assertion:
     def fields(self) -> dict[str, Any]:
         """As the properties of a node."""
         said = self.statement
-        return (self.spot.fields() if self.spot else {}) | {
+        where = self.spot or self.placed
+        return (where.fields() if where else {}) | {
             "name": shorten(said.text, _CAPTION),
             "told": self.told,
             "when": self.when,
@@ -127,14 +130,25 @@ class Asserter:
         asked = self._question(subject, said, other)
         until = self._timeline.find(entry.until)
         spots = [spot for anchor in entry.evidence if (spot := self._timeline.find(anchor))]
+        placed = self._timeline.find(entry.told or entry.since) or self._timeline.scene_of_evidence(entry)
         made = []
         for spot in spots or (None,):
             told, when = self._timeline.place(entry, spot)
             for entity in filter(None, (subject, other)):
-                self._cast.require(entity, told)
+                self._cast.require(entity, told).exists_by(when)
             made.append(
                 Assertion(
-                    subject, said, other, asked, told, when, Origin.AUTHOR, spot, entry=key, until=until
+                    subject,
+                    said,
+                    other,
+                    asked,
+                    told,
+                    when,
+                    Origin.AUTHOR,
+                    spot,
+                    entry=key,
+                    until=until,
+                    placed=placed,
                 )
             )
         return made

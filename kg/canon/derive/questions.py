@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kg.model.ids import content_id
 from kg.model.reading import Statement
 from kg.model.text import name_key, words
 from kg.model.vocabulary import Attribute
@@ -28,6 +29,8 @@ RELATIONSHIPS = {
     Attribute.OWNS: "OWNS",
     Attribute.HOME: "LIVES_IN",
 }
+# Slots are indexed, and an index takes only short values.
+_LONGEST_SLOT = 500
 _PARENTS = {"male": "father", "female": "mother"}
 _ARTICLES = frozenset({"a", "an", "the"})
 
@@ -57,7 +60,10 @@ def question(subject: str | None, said: Statement, other: str | None, other_gend
                 return Question(subject, _PARENTS[other_gender], other)
         if attribute in RELATIONSHIPS and other:
             return Question(subject, f"{attribute}:{value or ''}:{other}")
-    return Question(subject, "that " + plain_wording(said.text, drop_negation=said.negated))
+    wording = plain_wording(said.text, drop_negation=said.negated)
+    return Question(
+        subject, "that " + (wording if len(wording) <= _LONGEST_SLOT else content_id("w", wording))
+    )
 
 
 def plain_wording(text: str, *, drop_negation: bool = False) -> str:

@@ -64,7 +64,13 @@ def _hints(timeline: Timeline, rulings: Rulings) -> Hints:
     for edit in rulings.of(EntityEdit):
         kind = edit.type or (edit.entity.type if isinstance(edit.entity, EntityRef) else EntityType.CHARACTER)
         main = name(edit.entity)
-        if edit.add_aliases or edit.type or main in added:
+        key = edit.entity.id if isinstance(edit.entity, EntityRef) else edit.entity
+        if key in entries:
+            index = list(entries).index(key)
+            known[index] = KnownEntity(
+                kind if edit.type else known[index].type, (*known[index].names, *edit.add_aliases)
+            )
+        elif edit.add_aliases or edit.type or main in added:
             names = (*(added[main].names if main in added else (main,)), *edit.add_aliases)
             added[main] = KnownEntity(
                 kind, tuple(n for n in names if n not in edit.remove_aliases) or (main,)
