@@ -24,12 +24,14 @@ CALL (topic, slot, answer, state) {
        coalesce(evidence.until <= $when AND evidence.until_told <= $hindsight
                 AND $off_route[toString(evidence.until_told / $stride)] IS NULL, false) AS over
   WHERE $since <= evidence.told <= $hindsight AND $off_route[toString(evidence.told / $stride)] IS NULL
-    AND (evidence.when <= $when OR NOT state
+    // What is whole or alive later was so now, unless an earlier fact says otherwise.
+    AND (evidence.when <= $when OR slot = 'life' AND (evidence.negated OR evidence.answer = 'alive') OR NOT state
          AND (evidence.answer <> 'yes' OR evidence.category IN ['looks', 'kinship', 'origin', 'trait', 'rule']))
     AND (agrees OR NOT evidence.negated AND NOT over)
   // Of a state the latest counts. Otherwise the author's word does, and then any that agrees.
   WITH evidence, agrees, over
-  ORDER BY CASE WHEN state THEN evidence.when END DESC, over, evidence.origin = 'author' DESC, agrees DESC
+  ORDER BY state AND evidence.when > $when, CASE WHEN state THEN evidence.when END DESC,
+           over, evidence.origin = 'author' DESC, agrees DESC
   RETURN head(collect({fact: evidence.fact, holds: agrees AND NOT evidence.negated AND NOT over})) AS truth
 }
 // Someone who is said to be dead and then walks in was not.

@@ -105,3 +105,14 @@ def test_the_four_groups_forgetting_and_superseding(load):
         "The mill is haunted",
         "Spring will be late",
     }
+
+
+def test_a_later_denial_shows_the_author_an_earlier_lie(load):
+    story = load(
+        chapters=blank_chapters(3),
+        entities=[{"name": "Ilka", "since": 1}, {"name": "Will", "type": "item", "since": 1}],
+        facts=[{"entity": "Will", "text": "is not destroyed", "since": 3}],
+        beliefs=[{"holder": "Ilka", "text": "Will is destroyed", "since": 1}],
+    )
+    views = [story.view(2), story.view(2, spoiler_safe=False), story.view(3)]
+    assert [believed(view, "Ilka")["Will is destroyed"] for view in views] == ["unverified", "false", "false"]
