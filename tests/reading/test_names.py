@@ -318,3 +318,121 @@ def test_a_bare_title_is_not_the_name_of_one_who_seldom_bears_it():
 def test_the_late_is_someone_else_only_if_his_namesake_lives_on(last, names):
     book = cast('"Come in," said Mr. Pell.', "The mill was built by the late Mr. Pell.", last)
     assert characters(book) == set(map(frozenset, names))
+
+
+NOVEL = "The rain fell on and on, and nobody spoke of it at all. " * 600
+
+
+@pytest.mark.parametrize(
+    ("scenes", "expected"),
+    [
+        (
+            ["Colonel Garrow smiled. " * 5, "Mr. Pell sat. " * 5 + "Garrow Pell had signed it."],
+            ["Colonel Garrow", "Garrow Pell|Mr. Pell"],
+        ),
+        (
+            ["Zhevik Voss came in. Captain Zhevik sat. Zhevik smiled. Zhevik slept."],
+            ["Zhevik Voss|Captain Zhevik|Zhevik"],
+        ),
+        (
+            ["Lady Ruth Varley came in. Lady Ruth sat.", "Ruth smiled. Ruth ran. Ruth slept."],
+            ["Lady Ruth Varley|Lady Ruth", "Ruth"],
+        ),
+        (["Lady Ruth came in. Lady Ruth sat. They bowed to lady Ruth."], ["Lady Ruth"]),
+        (["Mrs. Pell smiled. Later Farmer Pell came in."], ["Mrs. Pell", "Farmer Pell"]),
+        (["Hugh Pell smiled. Hugh Pell sat.", "It was signed by L. Pell."], ["Hugh Pell", "L. Pell"]),
+        (["Mr. Pell sat. Mrs. Pell smiled. She was proud of the name of Pell."], ["Mr. Pell", "Mrs. Pell"]),
+        (
+            ["Princess Ruth sat. Ruth smiled. " * 25, "Ruth Varley came in. " * 5],
+            ["Princess Ruth|Ruth", "Ruth Varley"],
+        ),
+        (["Mrs. Pell smiled. The Pell children ran in."], ["Mrs. Pell"]),
+        (["Margaret smiled. " * 40 + "Somebody had once known Peggy."], ["Margaret", "Peggy"]),
+        (
+            [
+                "Zhevik Voss rode. Zhevik Voss sat. "
+                + "Zhevik smiled. " * 60
+                + "Lucky Zhevik won. Voss slept."
+            ],
+            ["Zhevik Voss|Zhevik|Voss", "Lucky Zhevik"],
+        ),
+    ],
+)
+def test_a_shared_word_joins_only_its_own_bearer(scenes, expected):
+    assert characters(cast(*scenes)) == {frozenset(names.split("|")) for names in expected}
+
+
+def test_a_surname_after_a_kin_word_describes_that_relative():
+    book = cast('Mr. Pell sat. Mrs. Pell smiled. "I wrote to my aunt Pell," she said.')
+    last = book.scenes[0].found.mentions[-1]
+    assert (book.entities[last.entity].names, last.kind) == (["Mrs. Pell"], MentionKind.DESCRIPTION)
+
+
+def test_a_pet_name_is_joined_by_its_constant_companion():
+    lead = "Odric slept. " * 20
+    book = cast(lead, "Margaret and Ruth ran. " * 4 + "Peggy and Ruth sang. " * 12)
+    assert set(entity_named(book, "Peggy").names) == {"Peggy", "Margaret"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Mr. Pell sat. " * 4 + "Ned Pell smiled. Ned Pell ran. Edward Pell slept.", "Edward Pell"),
+        ("Ned sat. " * 4 + "Ned Pell smiled. Edward Pell slept.", "Ned Pell"),
+        ("They went to Odric the baker. Odric sat. " + '"Eat," said the baker. ' * 3, "Odric"),
+    ],
+)
+def test_the_name_that_heads_an_entry(text, name):
+    assert list(types(cast(text))) == [name]
+
+
+def test_the_words_for_one_monster_are_one_character():
+    scene = '"Go," said the monster. It rained. It was dark. "Stay," said the fiend.'
+    assert characters(cast(scene, scene)) == {frozenset(["the monster", "the fiend"])}
+    assert len(characters(cast(*[f"{scene} The monster attacked the fiend."] * 2))) == 2
+
+
+def test_a_description_that_shadows_one_name_is_proposed():
+    scenes = ["Odric looked up. The Faun smiled. The Faun shook his head. Odric left."] * 4
+    book = cast(*scenes, "Mara slept. " * 8)
+    [likeness] = book.likenesses
+    assert {book.entities[key].names[0] for key in (likeness.a, likeness.b)} == {"Faun", "Odric"}
+
+
+def test_a_place_before_a_name_is_no_part_of_it():
+    book = cast(
+        "They met at Ostrel. They fought at Ostrel. " + "Zhevik smiled. " * 4 + "After Ostrel Zhevik slept."
+    )
+    assert types(book) == {"Zhevik": "character", "Ostrel": "location"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She had no hope, and wrote a poem about Hope.",
+        "They drank to Equality. They died for Equality. They sang with Equality.",
+        "He was as rich as the Sultan, and as idle as the Sultan.",
+        "She stared at his Adam's apple.",
+    ],
+)
+def test_a_passing_capital_is_no_name_in_a_novel(text):
+    assert types(cast(NOVEL, text)) == {}
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("the College of Law and Letters", "the College of Letters and Law"),
+        ("the Ember Kingdom", "the Ember Kingdoms"),
+        ("Varley's Bank", "Varley's"),
+    ],
+)
+def test_variants_of_a_place_are_one(one, other):
+    book = cast(f"They knew law and letters. He slept in {one}. She lived in {other}. It rained in {other}.")
+    assert len(book.entities) == 1
+
+
+def test_a_thing_whose_fate_is_told_twice_is_an_item():
+    filler = "It rained, and then it stopped. " * 200
+    book = cast(f"The charter was burned, they said. {filler} But the charter was hidden.")
+    assert types(book) == {"charter": "item"}

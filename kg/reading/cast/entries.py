@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from kg.model.names import GIVEN_NAMES
+from kg.model.names import GIVEN_NAMES, is_listed_pet_name
 from kg.model.reading import Mention, MentionKind, ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
@@ -36,17 +36,29 @@ def _names(group: Group) -> list[str]:
     counts = Counter(sighting.text for sighting in group.sightings if not sighting.is_description)
     names = [text for text, _ in counts.most_common()]
     if group.type is EntityType.CHARACTER:
-        commonest = Name.of(names[0])
-        best = max(names, key=lambda text: (_fitness(Name.of(text), counts[text], commonest), counts[text]))
+        proper = [text for text in names if not text.islower()] or names
+        commonest = Name.of(proper[0])
+        options = [text for text in proper if not _is_familiar(text, counts)]
+        best = max(options, key=lambda text: (_fitness(Name.of(text), counts[text], commonest), counts[text]))
     else:
         best = max(names, key=lambda text: (counts[text] * 10 >= counts[names[0]], len(text.split())))
     return [best, *(text for text in names if text != best)]
 
 
+def _is_familiar(text: str, counts: Counter[str]) -> bool:
+    """ "Tom Ash", of one who is also "Thomas Ash" and is never plain "Tom"."""
+    words = Name.of(text).words
+    others = [Name.of(other).words for other in counts] if len(words) > 1 else []
+    return words[:1] not in others and any(
+        other[1:] == words[1:] and is_listed_pet_name(words[0], other[0]) for other in others
+    )
+
+
 def _fitness(name: Name, count: int, commonest: Name) -> tuple[bool, bool, bool, bool]:
     """Prefer a given name with a surname, built on the name that the book uses most."""
     is_full = sum(len(word) > 1 for word in name.words) > 1 and not name.words[0].startswith("l'")
-    if is_full and count == 1 and _is_play_on_words(name, commonest):
+    is_numbered = name != commonest and not lexicon.NUMBERS.isdisjoint(name.words)
+    if is_full and (is_numbered or (count == 1 and _is_play_on_words(name, commonest))):
         return False, False, False, False
     builds_on = set(commonest.words) <= set(name.words)
     keeps_title = bool(name.title) == (not is_full) or name.title in ("sir", "lady", "lord")

@@ -59,7 +59,7 @@ class Form:
     @cached_property
     def modifying_share(self) -> float:
         """How often it only qualifies another noun, as in "Venetian blinds"."""
-        return sum(map(_modifies, self.sightings)) / self.count
+        return sum(map(modifies, self.sightings)) / self.count
 
 
 def noun_of(words: tuple[str, ...]) -> str:
@@ -86,7 +86,7 @@ def _has_article(sighting: Sighting) -> bool:
     if sighting.first.lower == "the" or sighting.is_description:
         return True
     if sighting.before() in ("the", "a", "an"):
-        return not _modifies(sighting)
+        return not modifies(sighting)
     article = sighting.head.child("det")
     return article is not None and article.lower in _DETERMINERS
 
@@ -96,6 +96,6 @@ def _acts(sighting: Sighting) -> bool:
     return head.dep == "nsubj" and head.head.lemma in lexicon.LIVING
 
 
-def _modifies(sighting: Sighting) -> bool:
+def modifies(sighting: Sighting) -> bool:
     head = sighting.head
     return head.dep in _MODIFIERS and head.head.pos != "VERB" and sighting.after() != "'s"

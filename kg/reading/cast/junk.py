@@ -9,8 +9,10 @@ from kg.reading.cast import lexicon
 from kg.reading.cast.casing import Casing, opens
 from kg.reading.cast.cues import CHARACTER, noun_type
 from kg.reading.cast.form import Form, is_many_people, singulars
+from kg.reading.cast.sighting import Sighting
 
 _ADJECTIVE_ENDINGS = ("ian", "an", "ish", "ic", "ese")
+_ABSTRACT_ENDINGS = ("ity", "ness", "tion", "itude", "iest")
 _GERMAN_DETERMINERS = frozenset(
     "der die das den dem des ein eine einen einem einer im am zum zur vom ins sein seine ihre ihr".split()
 )
@@ -18,6 +20,7 @@ _BEFORE_A_DATE = frozenset("on in last next this that every by until till since 
 # In a text of more tokens than this, a word that is seen once or twice must show what it names.
 _LONG_TEXT = 8000
 _MIN_EVERYDAY_SIGHTINGS = 3
+_PASSING, _MUCH_NAMED = 2, 10
 # Scores, on the scale of the cues: nothing against it, one fair cue, one good cue, more than one.
 _UNOPPOSED, _HINTED, _SHOWN, _PROVED = 0.4, 1.0, 2.5, 3.5
 _PROOF_PER_SIGHTING = 0.6
@@ -40,6 +43,40 @@ def is_outcry(form: Form, casing: Casing) -> bool:
         return False
     only_opens = all(s.spoken and opens(s.first, s.scene.parsed.tokens) for s in form.sightings)
     return only_opens and not form.acts and form.words[0] not in lexicon.PLACES
+
+
+def is_passing_word(form: Form, casing: Casing) -> bool:
+    """In a novel, a word that takes a capital once or twice and does nothing: "Hope", "the Tower"."""
+    if casing.length <= _LONG_TEXT or len(form.words) > 1 or form.count > _PASSING or form.acts:
+        return False
+    [word] = form.words
+    is_likely_name = form.is_given_name and form.count > 1 and not casing.is_common(word)
+    if word in lexicon.PLACES or form.is_personal or is_likely_name:
+        return False
+    stems = {word, *singulars(word)} - lexicon.FUNCTION_WORDS
+    is_everyday = any(casing.lower_count(stem) or noun_type(stem) for stem in stems)
+    is_unproved = form.count == 1 and _has_other_cause(form.sightings[0])
+    return is_everyday or is_unproved
+
+
+def is_abstraction(form: Form) -> bool:
+    """ "Equality" and "Necessity" take a capital for show, unless they act or are much named."""
+    word = form.words[0]
+    is_idle = len(form.words) == 1 and form.count < _MUCH_NAMED and not (form.acts or form.is_given_name)
+    is_abstract = word.endswith(_ABSTRACT_ENDINGS) and lexicon.in_dictionary(word) and noun_type(word) is None
+    return is_idle and is_abstract and not form.is_personal
+
+
+def _has_other_cause(sighting: Sighting) -> bool:
+    """It opens a sentence that it is not the subject of, or is part of an idiom: "his Achilles' heel"."""
+    if opens(sighting.first, sighting.scene.parsed.tokens):
+        return sighting.head.dep not in ("nsubj", "nsubjpass", "poss") and sighting.after() != ","
+    return sighting.before() in ("his", "her", "my", "your") and sighting.after() in ("'s", "'")
+
+
+def is_passing_title(form: Form, casing: Casing) -> bool:
+    """A novel's two mentions of "the Sultan" are a figure of speech."""
+    return casing.length > _LONG_TEXT and form.count <= _PASSING and not form.acts
 
 
 def is_foreign_noun(form: Form) -> bool:

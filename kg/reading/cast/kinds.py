@@ -15,6 +15,7 @@ from kg.reading.cast.cues import (
     Cue,
     is_visited,
     noun_type,
+    speaks,
     type_cues,
 )
 from kg.reading.cast.form import Form, noun_of, singulars, takes_article
@@ -35,6 +36,7 @@ _MERE_ADDRESS = frozenset("lord mr mrs miss sir lady mother father".split())
 # Sightings as a speaker that make a character of a word like "Friday" or "Winter".
 _MIN_SPEECHES = 3
 _MIN_FACTION_SIGHTINGS = 3
+_OUTNUMBERED = 2
 _FIRM_CUE = 1.5
 # A name that is used as a place this often has its deeds counted at a fraction.
 _PLACED_SHARE, _FIGURATIVE = 0.2, 0.3
@@ -65,6 +67,7 @@ def decide_types(
         if kind is CHARACTER and "of" not in name.words and (name.title or len(name.words) > 1):
             personal_words.update(set(name.words[-1:] if form.has_article else name.words) - _LINKS)
     _settle_plurals(types, forms)
+    _settle_members(types, forms)
     return types
 
 
@@ -82,9 +85,18 @@ def _settle_plurals(types: dict[Name, EntityType], forms: Mapping[Name, Sequence
             del types[name]
 
 
+def _settle_members(types: dict[Name, EntityType], forms: Mapping[Name, Sequence[Sighting]]) -> None:
+    """Beside the much named "Wardens", "a Warden" is any of them."""
+    for name in [name for name, kind in types.items() if kind is CHARACTER and len(name.words) == 1]:
+        plural, sightings = Name(name.title, (f"{name.words[0]}s",)), forms[name]
+        is_outnumbered = types.get(plural) is FACTION and len(forms[plural]) > _OUTNUMBERED * len(sightings)
+        if is_outnumbered and not any(speaks(sighting.head) for sighting in sightings):
+            types[name] = FACTION
+
+
 def _decide(form: Form, casing: Casing) -> EntityType | None:
     if not form.words:
-        return CHARACTER if _is_known_by_title(form) else None
+        return CHARACTER if _is_known_by_title(form) and not junk.is_passing_title(form, casing) else None
     if junk.is_passing_role(form, casing) or form.words[-1] in _STYLES:
         return None
     if form.title:
@@ -97,9 +109,11 @@ def _decide(form: Form, casing: Casing) -> EntityType | None:
         return None
     if form.is_speaker and form.speeches >= _MIN_SPEECHES and not (form.is_family or _is_body(form)):
         return CHARACTER
-    if junk.is_no_name(form) or junk.is_outcry(form, casing):
+    if junk.is_no_name(form) or junk.is_outcry(form, casing) or junk.is_passing_word(form, casing):
         return None
     kind, score = _best_type(form)
+    if kind in (CHARACTER, LOCATION) and junk.is_abstraction(form):
+        return None
     if kind is CHARACTER and form.is_plural and not (form.acts or form.is_personal or form.is_given_name):
         return None
     return kind if score >= junk.bar(form, kind, casing) else None
@@ -114,7 +128,7 @@ def _is_known_by_title(form: Form) -> bool:
 
 def _type_of_titled(form: Form) -> EntityType | None:
     last = form.words[-1]
-    if last in ("god", "almighty", "jesus", "christ") or (form.is_family and form.has_article):
+    if last in ("god", "almighty", "jesus", "christ", "st") or (form.is_family and form.has_article):
         return None
     if form.has_article and form.noun in lexicon.FACTION_NOUNS:  # "the General Council"
         return FACTION

@@ -21,7 +21,8 @@ def _words(text: str) -> frozenset[str]:
 _nouns, _general = _load("nouns"), _load("general")
 
 NOUN_GENDERS = {noun: gender for gender in (FEMALE, MALE) for noun in _nouns[gender].split()}
-PERSON_NOUNS = _words(_nouns["person"]).union(NOUN_GENDERS)
+PERSON_NOUNS = _words(_nouns["person"] + _nouns["monster"]).union(NOUN_GENDERS)
+MONSTERS = frozenset((noun,) for noun in _nouns["monster"].split())
 ANYONE = _words(_nouns["anyone"])
 UNNAMED = _words(_nouns["unnamed"])
 PLACE_NOUNS = _words(_nouns["place"] + _nouns["room"])

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from kg.model.names import FULL_NAMES, GIVEN_NAMES, is_clipped, is_listed_pet_name, is_misspelt
 from kg.reading.cast import lexicon
 from kg.reading.cast.company import Company, between
+from kg.reading.cast.cues import is_vocative
+from kg.reading.cast.epithets import shadows, synonyms
 from kg.reading.cast.marriage import brides, wives
 from kg.reading.cast.person import Doubt, Evidence, Person, owners_of, partners_of
 from kg.reading.cast.spelling import sound_of
@@ -15,6 +17,8 @@ _SURE = 0.9
 _UNSURE = 0.6
 _WORTH_KEEPING = 0.4
 _MIN_STAND_IN_SIGHTINGS = 3
+_MUCH_NAMED = 30
+_INSEPARABLE = 12
 _MOSTLY = 0.7
 
 
@@ -29,13 +33,15 @@ def settle_likenesses(people: list[Person], company: Company) -> list[Doubt]:
         brides,
         _misspellings,
         _mispronunciations,
+        synonyms,
         _stand_ins,
+        shadows,
     ):
         remaining = [person for person in people if person.forms]
         for doubt in sorted(search(remaining, company), key=lambda doubt: -doubt.score):
             if not (doubt.one.forms and doubt.other.forms and doubt.one.admits(doubt.other)):
                 continue
-            if doubt.score >= _SURE:
+            if round(doubt.score, 2) >= _SURE:
                 doubt.other.absorb(doubt.one)
             elif doubt.score >= _WORTH_KEEPING:
                 doubts.append(doubt)
@@ -45,12 +51,13 @@ def settle_likenesses(people: list[Person], company: Company) -> list[Doubt]:
 def _pet_names(people: list[Person], company: Company) -> Iterator[Doubt]:
     named = [(word, person) for person in people if not person.described for word in sorted(person.given)]
     by_opening: dict[str, list[tuple[str, Person]]] = defaultdict(list)
+    companions = _companions(people, company)
     for word, person in named:
         by_opening[word[:2]].append((word, person))
     for short, person in named:
         openings = sorted({word[:2] for word in (short, *FULL_NAMES.get(short, ()))})
         options = [
-            (_pet_name_score(person, other, company, listed=listed), full, other)
+            (_pet_name_score(person, other, company, companions, listed=listed), full, other)
             for opening in (openings if person.sightings else ())
             for full, other in by_opening[opening]
             if (listed := is_listed_pet_name(short, full)) or is_clipped(short, full)
@@ -63,16 +70,37 @@ def _pet_names(people: list[Person], company: Company) -> Iterator[Doubt]:
             yield Doubt(person, other, min(score, _UNSURE) if is_tied else score, reason)
 
 
+def _companions(people: list[Person], company: Company) -> dict[Person, Person]:
+    """Whom each is mostly named beside, unless that is the main character, who is beside everyone."""
+    owners = owners_of(people)
+    lead = max(people, key=lambda person: len(person.sightings), default=None)
+    found = {}
+    for person in people:
+        partners = partners_of(person, company.contrasts, owners)
+        for partner, count in partners.most_common(1):
+            if partner is not lead and count >= max(_INSEPARABLE, partners.total() / 5):
+                found[person] = partner
+    return found
+
+
 def _surnames_differ(one: Person, other: Person) -> bool:
     return bool(one.surnames and other.surnames and one.surnames.isdisjoint(other.surnames))
 
 
-def _pet_name_score(person: Person, other: Person, company: Company, *, listed: bool) -> float:
+def _pet_name_score(
+    person: Person, other: Person, company: Company, companions: dict[Person, Person], *, listed: bool
+) -> float:
     evidence = Evidence.of(person, other, company)
-    if evidence.contrast >= 1:
+    if evidence.contrast >= 1 or (other.is_noble and not evidence.replies and not person.titles):
         return 0.0
+    if listed and not evidence.contrasts and companions.get(person, person) is companions.get(other):
+        return _SURE if evidence.overlap else 0.8
     if not evidence.overlap or not other.sightings:
         return _UNSURE if listed else _WORTH_KEEPING
+    # A main character is near every passing name.
+    is_passing = len(person.sightings) < _MIN_STAND_IN_SIGHTINGS and len(other.sightings) > _MUCH_NAMED
+    if is_passing and not any(map(is_vocative, person.sightings)):
+        return _UNSURE
     closeness = evidence.overlap / max(len(person.sightings), 1)
     signs = (person.spoken_share > 0.5) + bool(evidence.replies)
     return (0.72 if listed else 0.65) + 0.25 * closeness + 0.1 * signs
@@ -105,7 +133,7 @@ def _misspellings(people: list[Person], company: Company) -> Iterator[Doubt]:
     for person in people:
         for name in person.forms if person.sightings and not person.described else ():
             spelling = " ".join(name.words)
-            alike = by_opening[name.title, spelling[:2]]
+            alike = by_opening[name.title, spelling[:1]]
             for other in (other for earlier, other in alike if is_misspelt(spelling, earlier)):
                 evidence = Evidence.of(person, other, company)
                 if not evidence.contrasts:

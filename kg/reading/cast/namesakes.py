@@ -13,7 +13,7 @@ def part_the_late(people: Iterable[Group]) -> Iterator[Group]:
         late = [
             sighting
             for sighting in person.sightings
-            if (sighting.before(2), sighting.before()) == ("the", "late")
+            if (sighting.before(2), sighting.before()) == ("the", "late") and sighting.name.words
         ]
         if late and _talks_before_and_after(person, late[0]):
             person.sightings = [sighting for sighting in person.sightings if sighting not in late]

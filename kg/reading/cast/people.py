@@ -7,17 +7,18 @@ from collections.abc import Callable, Sequence
 from kg.model.names import FEMALE, GIVEN_NAMES, MALE
 from kg.reading.cast.company import Company
 from kg.reading.cast.cues import speaks
+from kg.reading.cast.families import keep_personal_uses
 from kg.reading.cast.gender import LIKELY, decide_gender
 from kg.reading.cast.person import WIFELY_TITLES, Doubt, Evidence, Person
 from kg.reading.cast.sighting import Name, Sighting
-from kg.reading.cast.spelling import core, is_same_full_name
+from kg.reading.cast.spelling import core, fits_initial, is_numeral, is_same_full_name
+from kg.reading.cast.usage import Usage
 
-_BEFORE_GIVEN_NAME = frozenset("sir dame aunt uncle cousin king queen prince princess brother sister".split())
 # The best candidate must have this many times the support of the next.
 _CLEAR_LEAD = 2.0
 # A bare given name is parted from the only full name that has it by glaring contrast alone.
 _GLARING = 3.0
-_OFTEN = 10
+_OFTEN, _SEVERAL = 10, 3
 _EVERYDAY_TITLES = frozenset("mr mrs miss ms master aunt uncle cousin".split())
 _RIVAL_TITLES = (({"miss"}, WIFELY_TITLES), ({"mr"}, {"sir", "lord"}))
 
@@ -31,15 +32,7 @@ class Roster:
         self._people: list[Person] = []
         self._by_word: dict[str, list[Person]] = defaultdict(list)
         self._entries: dict[int, Person] = {}
-        self._as_first: Counter[str] = Counter()
-        self._as_last: Counter[str] = Counter()
-        self._surname_uses: Counter[str] = Counter()
-        for person in people:
-            words = core(person.forms[0])
-            self._surname_uses.update(dict.fromkeys(words[-1:], len(person.sightings)))
-            if len(words) > 1:
-                self._as_first[words[0]] += 1
-                self._as_last[words[-1]] += 1
+        self._usage = Usage(people)
         steps = [(self._step(person), person) for person in people]
         for (_, join), person in sorted(steps, key=lambda step: (step[0][0], -len(step[1].sightings))):
             join(person)
@@ -56,23 +49,11 @@ class Roster:
             return -len(words), self._join_full_name
         if not words:
             return 6, self._join_bare_title
-        if self._is_given(name):
+        if self._usage.is_given(name):
             return 1 + bool(name.title), self._join_given_name
         if name.title:
             return (3 if name.title == "miss" else 4), self._join_titled_surname
         return 5, self._join_bare_surname
-
-    def _is_given(self, name: Name) -> bool:
-        word = core(name)[0]
-        first, last = self._as_first[word], self._as_last[word]
-        if first and last:
-            return name.title in _BEFORE_GIVEN_NAME or (not name.title and word in GIVEN_NAMES)
-        if first or last:
-            return first > 0
-        gender = GIVEN_NAMES.get(word, "")
-        if name.title in ("mr", "mrs") or gender == "":
-            return name.title in ("sir", "dame")
-        return name.gender in (None, gender) or gender is None
 
     def _settle(self, person: Person, owner: Person | None) -> None:
         if owner is None:
@@ -90,7 +71,11 @@ class Roster:
                 self._by_word[word].append(owner)
 
     def _bearers(self, word: str, person: Person) -> list[Person]:
-        return [other for other in self._by_word[word] if other.forms and other.admits(person)]
+        return [
+            other
+            for other in self._by_word[word]
+            if other.forms and other.admits(person) and fits_initial(person.forms[0], other.forms)
+        ]
 
     def _evidence(self, person: Person, other: Person) -> Evidence:
         return Evidence.of(person, other, self._company)
@@ -116,19 +101,25 @@ class Roster:
             elif (evidence := self._evidence(person, other)).contrast < 1:
                 score = 0.7 if evidence.overlap else 0.4
                 self.doubts.append(Doubt(person, other, score, "they have one given name"))
+        # "Henry III" is not the book's Henry, if there is another.
+        options = [other for other in options if not any(map(is_numeral, other.surnames))] or options
+        if person.is_noble:
+            options = [other for other in options if person.titles <= other.titles] or options
         self._share_out(person, options, _GLARING)
 
     def _may_own(self, bearer: Person, short: Person) -> bool:
         """Whether a much used given name may belong to one whose full name begins with it."""
         count = len(short.sightings)
-        if count < _OFTEN or not bearer.sightings or not bearer.surnames:
+        if count < _SEVERAL or not bearer.sightings or not bearer.surnames:
             return True
         evidence = self._evidence(short, bearer)
         rarer = min(count, len(bearer.sightings))
         seldom_together = 3 * evidence.overlap < rarer
         # A lady is not called by her bare name.
-        if all(name.title in ("lady", "lord", "sir") for name in bearer.forms) and not short.titles:
+        if bearer.is_noble and not short.titles:
             return not seldom_together
+        if count < _OFTEN:
+            return True
         # The much named "Princess Mary" is not the much named "Mary Ash" of other scenes.
         if short.titles - bearer.titles - _EVERYDAY_TITLES and count > 2 * _OFTEN:
             return count < 5 * len(bearer.sightings) and not seldom_together
@@ -136,10 +127,20 @@ class Roster:
         is_junior = sum(sighting.before() == "young" for sighting in short.sightings) > 2
         if rarer > _OFTEN and seldom_together and (is_junior or evidence.contrast > 0.8):
             return False
+        if seldom_together and self._goes_with_another_title(short, bearer, evidence):
+            return False
         # A passing "Jack Frost" does not make every "Jack" his.
-        family = sum(self._surname_uses[surname] for surname in bearer.surnames)
+        family = sum(self._usage.as_surname[surname] for surname in bearer.surnames)
         is_introduction = bearer.debut[0] <= short.debut[0] and evidence.overlap > 0
         return rarer > 2 or count < _OFTEN * rarer or family >= min(count / 5, 2 * _OFTEN) or is_introduction
+
+    def _goes_with_another_title(self, short: Person, bearer: Person, evidence: Evidence) -> bool:
+        """The "Mary" of Princess Mary's scenes is not Mary Ash."""
+        known = bearer.titles | short.titles | _EVERYDAY_TITLES
+        rivals = [name for name in self._usage.titled[core(short.forms[0])[0]] if name.title not in known]
+        return self._company.overlap(short.forms, rivals) > max(
+            2 * evidence.overlap, len(short.sightings) / 2
+        )
 
     def _join_titled_surname(self, person: Person) -> None:
         word = core(person.forms[0])[0]
@@ -157,6 +158,9 @@ class Roster:
             options = [other for other in eldest if self._evidence(person, other).overlap >= often] or options
         if person.gender is None:
             options = [other for other in options if other.gender != FEMALE] or options
+            # Farmer Ash is the husband of Mrs. Ash.
+            if all("mrs" in other.titles and not other.given for other in options):
+                options = []
         holders = [other for other in options if person.titles <= other.titles]
         # Mary Ash may as well be the daughter of Mrs. Ash. That is weighed later, with married names.
         if person.titles & WIFELY_TITLES and not holders:
@@ -178,6 +182,11 @@ class Roster:
             person.surnames = {word}
         else:
             person.given = {word}
+        family = [other for other in self._by_word[word] if word in other.surnames]
+        if family and person.known is None and person.forms[0].words == (word,):
+            keep_personal_uses(person, family)
+            if not person.sightings:
+                return
         if options and len(person.sightings) < 2 * _OFTEN and decide_gender(person.sightings, LIKELY) == MALE:
             options = [other for other in options if "mrs" not in other.titles]
         # By custom a bare surname is the man's.

@@ -11,6 +11,8 @@ from kg.reading.cast.sighting import Group, Name
 
 # Two names of one person seldom stand side by side: less often than this, for each time that they are near.
 _MAX_CONTRAST = 0.24
+_NEARLY_ALWAYS = 0.8
+_NOBLE_TITLES = frozenset(["lady", "lord", "sir", "dame"])
 WIFELY_TITLES = frozenset(["mrs", "lady", "widow"])
 
 
@@ -25,6 +27,12 @@ class Person(Group):
     @property
     def titles(self) -> set[str]:
         return {name.title for name in self.forms if name.title}
+
+    @property
+    def is_noble(self) -> bool:
+        """Nearly always "Lady", "Lord" or "Sir"."""
+        styled = sum(sighting.name.title in _NOBLE_TITLES for sighting in self.sightings)
+        return styled > _NEARLY_ALWAYS * len(self.sightings)
 
     @property
     def debut(self) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from kg.model.names import GIVEN_NAMES
+from kg.model.names import GIVEN_NAMES, TITLES
 from kg.reading.cast import lexicon
 from kg.reading.cast.sighting import Name, Sighting
 from kg.reading.cast.spans import sighting_of
@@ -10,11 +10,44 @@ from kg.reading.cast.spans import sighting_of
 Forms = dict[Name, list[Sighting]]
 
 _RARE = 3
+_PLACED_SHARE = 0.15
+_OF_PLACE = frozenset("in at near from after before of beyond".split())
+# In lower case these say how the person is related, which the facts need: "my aunt Mary".
+_KIN = frozenset(
+    "father mother brother sister uncle aunt cousin grandfather grandmother master mistress".split()
+)
 
 
 def repair(forms: Forms) -> None:
     _part_neighbours(forms)
+    _restore_capitals(forms)
     _read_titles_as_surnames(forms)
+
+
+def _restore_capitals(forms: Forms) -> None:
+    """Where there is a "Lady Mary" or an "Ashby Lodge", "lady Mary" and "Ashby lodge" are those."""
+    for name in [name for name in forms if not name.title]:
+        pairs = [(sighting, _usual_form(sighting, forms)) for sighting in forms[name]]
+        forms[name] = [sighting for sighting, whole in pairs if whole is None]
+        for whole in (whole for _, whole in pairs if whole):
+            forms[whole.name].append(whole)
+        if not forms[name]:
+            del forms[name]
+
+
+def _usual_form(part: Sighting, forms: Forms) -> Sighting | None:
+    tokens, before, after = part.scene.parsed.tokens, part.before(), part.after()
+    if before in TITLES and before not in _KIN and tokens[part.first.index - 1].pos != "VERB":
+        whole = sighting_of(part.scene, tokens[part.first.index - 1], part.last)
+    elif after in lexicon.PLACE_NOUNS and tokens[part.last.index + 1].pos != "VERB":
+        whole = sighting_of(part.scene, part.first, tokens[part.last.index + 1])
+    else:
+        return None
+    if whole is None or len(forms.get(whole.name, ())) < 2:
+        return None
+    spellings = (sighting.text for sighting in forms[whole.name])
+    whole.text = next((text for text in spellings if text.lower() == whole.text.lower()), whole.text)
+    return whole
 
 
 def _part_neighbours(forms: Forms) -> None:
@@ -40,7 +73,7 @@ def _halves(whole: Sighting, forms: Forms, given: set[str]) -> list[Sighting]:
         if not (left and right and left.name.words and right.name.words):
             continue
         stand_alone = len(forms.get(left.name, ())) > 1 and len(forms.get(right.name, ())) > _RARE
-        if stand_alone and _are_two(left.name, right.name, given):
+        if stand_alone and (_are_two(left.name, right.name, given) or _is_setting(left, right, forms)):
             return [left, right]
     return []
 
@@ -52,6 +85,15 @@ def _are_two(left: Name, right: Name, given: set[str]) -> bool:
     if ends in GIVEN_NAMES or ends in given:
         return opens == ends
     return ends in lexicon.PLACES or (opens in GIVEN_NAMES and opens in given)
+
+
+def _is_setting(left: Sighting, right: Sighting, forms: Forms) -> bool:
+    """The first follows a preposition here, and is elsewhere a place that things happen in or at."""
+    if right.name.words[-1] in lexicon.PLACE_NOUNS:
+        return False
+    alone = forms[left.name]
+    placed = sum(sighting.before() in ("in", "at", "near") for sighting in alone)
+    return left.before() in _OF_PLACE and placed > max(1, _PLACED_SHARE * len(alone))
 
 
 def _read_titles_as_surnames(forms: Forms) -> None:

@@ -1,6 +1,7 @@
 """Compare names by their letters alone."""
 
 import re
+from collections.abc import Iterable
 
 from kg.model.names import FILLERS, is_clipped, is_listed_pet_name, is_misspelt
 from kg.reading.cast.sighting import Name
@@ -24,6 +25,18 @@ def core(name: Name) -> list[str]:
             return list(name.words[: name.words.index(link)]) or [" ".join(name.words)]
     words = _SAINT.sub("st-", " ".join(name.words)).split()
     return [word for word in words if len(word) > 1 and word not in FILLERS] or words
+
+
+def is_numeral(word: str) -> bool:
+    return not word.strip("ivx")
+
+
+def fits_initial(name: Name, others: Iterable[Name]) -> bool:
+    """ "L. Ash" is not John Ash."""
+    if len(name.words) != 2 or len(initial := name.words[0]) > 1 or initial in FILLERS:
+        return True
+    openings = {word[0] for other in others for word in other.words[:-1]}
+    return not openings or initial in openings
 
 
 def is_same_full_name(words: list[str], longer: list[str]) -> bool:

@@ -13,6 +13,7 @@ from kg.reading.cast.sighting import Group, Name, Sighting, is_glued
 from kg.reading.tokens import Token
 
 _DETERMINERS = frozenset("the a an his her their my your our its this that 's".split())
+_FATES = frozenset("burn destroy hide steal forge smash melt shatter".split())
 _CONTAINING = frozenset("in into inside to under from".split())
 # Up to this many tokens, one telling use of a noun is enough. The bar rises with the length from there.
 _SHORT_STORY = 1200
@@ -20,6 +21,7 @@ _BAR_GROWTH = 0.33
 _NOVEL = 15_000
 _MIN_HANDLED_SHARE = 0.15
 _MIN_DEFINITE_RATIO = 2.5
+_ACTOR_BARS = 3
 
 
 def find_things(book: Book, taken: set[tuple[int, int]]) -> Iterator[Group]:
@@ -93,6 +95,9 @@ def _kind(sightings: Sequence[Sighting], length: int) -> EntityType | None:
         particular = noun not in lexicon.ANYWHERE or len(sightings[0].name.words) > 1
         visited = uses["entered"] + (uses["contains"] + uses["setting"]) / 2
         return LOCATION if particular and uses["entered"] and min(visited, definite / 2) >= bar else None
+    # A thing whose fate is told of again and again matters, though nobody is seen to touch it.
+    if sum(map(_meets_a_fate, sightings)) >= bar and definite >= bar:
+        return ITEM
     handled = uses["transferred"] + uses["handled"] / 2
     if noun not in lexicon.ITEM_NOUNS:
         handled = handled / (3 if length > _NOVEL else 1.5) if uses["transferred"] else 0
@@ -100,6 +105,11 @@ def _kind(sightings: Sequence[Sighting], length: int) -> EntityType | None:
     # "A letter" and "a letter" again are many letters, not one that matters.
     is_one = definite >= _MIN_DEFINITE_RATIO * (sum(s.before() in ("a", "an") for s in sightings) - 1)
     return ITEM if often and is_one and handled >= bar * 0.7 and definite >= bar * 0.7 else None
+
+
+def _meets_a_fate(sighting: Sighting) -> bool:
+    noun = sighting.last
+    return sighting.before() == "the" and noun.dep == "nsubjpass" and noun.head.lemma in _FATES
 
 
 def _kind_in_short_story(sighting: Sighting, uses: Counter[str]) -> EntityType | None:
@@ -129,7 +139,11 @@ def _is_someone(sightings: Sequence[Sighting], uses: Counter[str], bar: float) -
         (s.last.dep == "appos" and s.last.head.text.istitle() and s.before(2) == ",") or is_byname(s)
         for s in sightings
     )
-    return speeches >= (1 if is_gloss else max(2.0, bar * 0.8))
+    # So does a monster's acting time after time. "The elf" or "the ghost" more often has a name.
+    deeds = sum(s.last.dep == "nsubj" and s.before() == "the" and not s.spoken for s in sightings)
+    definite = sum(s.before() == "the" for s in sightings)
+    is_actor = (last.lower,) in lexicon.MONSTERS and deeds >= bar and definite >= _ACTOR_BARS * bar
+    return speeches >= (1 if is_gloss or is_actor else max(2.0, bar * 0.8))
 
 
 def _use(sighting: Sighting) -> str:
