@@ -58,4 +58,7 @@ def _slider(lens: Lens) -> Slider:
     labels = [chapter.label for chapter in chapters]
     if lens.spoiler_safe:
         labels[step:] = (f"Chapter {c.number}" if c.number else "Further on" for c in chapters[step:])
+        for n, chapter in enumerate(chapters[:step]):
+            if lens.outline.by_id[chapter.scene_ids[0]].order in lens.bounds.unseen:
+                labels[n] = "Another branch"
     return Slider(tuple(labels), step)

@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from pathlib import Path
 
 import pytest
 
@@ -164,6 +165,16 @@ def test_an_entry_is_told_on_its_branch_only(load):
     assert [(fact.text, fact.constant) for fact in story.view(at="B").facts("Ilka")] == [
         ("owns boat B", False)
     ]
+
+
+def test_every_query_of_a_view_leaves_out_other_branches():
+    folder = Path(__file__).parents[2] / "cypher"
+    queries = {
+        p.stem: p.read_text("utf-8") for kind in ("view", "knowledge") for p in (folder / kind).iterdir()
+    }
+    blind = [name for name, query in queries.items() if "$told" in query and "$unseen" not in query]
+    # It only shortlists entities, whose facts are then read.
+    assert blind == ["related"]
 
 
 def test_a_story_files_link_must_lead_somewhere(load):

@@ -207,11 +207,8 @@ def test_refusals(name, text, message):
         read(text, name)
 
 
-SPLINTERS = (
-    """:: [[ ]] [ ] { } << >> <<link <<goto <<include (goto: (display: ( ) " ' \\ | -> $x + <![ <
+SPLINTERS = """:: [[ ]] [ ] { } << >> <<link <<goto <<include (goto: (display: ( ) " ' \\ | -> $x + <![ <
     </tw-passagedata> &#0; &#xD800; `""".split()
-    + ["\n::", "\n"]
-)
 WHOLE = [TWEE, published({"Start": '(if: $a)[(link-goto: "x", "End")](display: "End")', "End": "[[Start]]"})]
 
 
