@@ -15,6 +15,8 @@ from kg.canon.library import Library
 from kg.model.errors import BadInputError, UnavailableError
 
 _SHORTEST_TOKEN = 16
+# Browsers refuse to go to these.
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def serve(host: str, port: int, *, open_page: str | None = None) -> None:
@@ -27,7 +29,8 @@ def serve(host: str, port: int, *, open_page: str | None = None) -> None:
             ws_max_size=LARGEST_BODY,
             server_header=False,
         )
-        address = f"[{host}]" if ":" in host else host
+        reachable = _EVERY_ADDRESS.get(host, host)
+        address = f"[{reachable}]" if ":" in reachable else reachable
         url = f"http://{address}:{listener.getsockname()[1]}"
         print(f"The story bible is at {url}/", file=sys.stderr)
         print(f"Serving GraphQL at {url}{PATH} (Ctrl+C stops it)", file=sys.stderr, flush=True)

@@ -56,7 +56,7 @@ class _Site:
             story = self._library.story(query.get("story"))
             query["story"] = story.name
             if "step" in query:
-                return RedirectResponse(story.read(None, lambda lens: _slid(lens, page, query)), 303)
+                return RedirectResponse(_slid(story.lens(vantage_of(query)), page, query), 303)
             return html(story.read(vantage_of(query), lambda lens: _rendered(story, lens, page, query)))
         except Exception as error:
             return self._failure(error, page, query)
@@ -118,6 +118,9 @@ def _slid(lens: Lens, page: str, query: Query) -> str:
     if not 1 <= step <= len(chapters):
         raise BadInputError(f"The slider has no step {step}. Load the page again.")
     at = None if step == len(chapters) else end_of_chapter(chapters[step - 1])
+    if lens.stop and lens.stop.chapter == chapters[step - 1]:
+        # Only the view was switched, and the position may be partway through the chapter.
+        at = query["at"]
     return address(page, {**query, "step": None, "at": at})
 
 

@@ -12,9 +12,9 @@ from kg.model.vocabulary import Attribute, Category
 # In pixels along the circle, for each name.
 _SPACING = 19
 _LEVEL_RADIUS = 220
-_SPOKES_RADIUS = 290
+_SPOKES_RADIUS = 240
 _LONGEST_LABEL = 24
-_LETTER_WIDTH = 7.5
+_LETTER_WIDTH = 7.2
 _LABEL_GAP = 18
 # Up to this many, names have room to stand level. More are set like spokes.
 _MOST_LEVEL_LABELS = 20
@@ -59,8 +59,10 @@ def lay_out_circle(network: Network) -> Circle:
     most = max((entity.mentions for entity in cast), default=0) or 1
     level = len(cast) <= _MOST_LEVEL_LABELS
     radius = _LEVEL_RADIUS if level else max(_SPOKES_RADIUS, len(cast) * _SPACING / math.tau)
+    # The lead sits due right, where even a spoke is level.
+    lead = cast.index(network.cast[0]) if cast else 0
     nodes = [
-        _node(entity, (index + 0.5) / len(cast), radius, entity.mentions / most, level=level)
+        _node(entity, (0.25 + (index - lead) / len(cast)) % 1, radius, entity.mentions / most, level=level)
         for index, entity in enumerate(cast)
     ]
     seat = {entity.id: index for index, entity in enumerate(cast)}

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from kg.model.bible import Chapter, Entity, Named, Position
 
 _WIDTH = 860
-_NARROWEST_COLUMN = 4
+_NARROWEST_COLUMN = 2
 _WIDEST_COLUMN = 56
 _ROOM_FOR_A_NUMBER = 30
-_NUMBERING = (1, 2, 5, 10)
+_NUMBERING = (1, 2, 5, 10, 20)
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ T = TypeVar("T")
 K = TypeVar("K")
 
 _LEADS = 6
-_MOST_DRAWN = 120
+_MOST_DRAWN = 100
 _MOST_HITS = 20
 _MOST_UNAWARE = 8
 _SUGGESTED_SECRETS = 6
@@ -48,7 +48,7 @@ def story(lens: Lens, query: Query) -> Context:
 def entity(lens: Lens, query: Query) -> Context:
     named = lens.roster.named(query.get("id"))
     if named is None:
-        raise NotFoundError("The story has no such entry up to here.")
+        raise _not_reached(lens, "entry")
     profile = facts.profile(lens, named.id)
     state = time_travel.state(lens, named.id)
     bonds = {fact.id for fact in state.relationships}
@@ -64,15 +64,17 @@ def entity(lens: Lens, query: Query) -> Context:
         "beliefs": {accuracy: held[accuracy] for accuracy in Accuracy if held[accuracy]},
         "timeline": time_travel.timeline(lens, named.id),
         "grid": lay_out_grid(scenes.chapters(lens), _attendance_rows(lens, [profile.entity])),
-        "merged": named.id in lens.roster.members,
+        "merged": [lens.roster.ref(key) for key in lens.roster.ids([named.id])[1:] if lens.roster.has(key)],
         "peers": [one for one in company.cast_of(lens, profile.entity.type) if one.id != named.id],
         "types": list(EntityType),
     }
 
 
 def scene(lens: Lens, query: Query) -> Context:
-    notes = scene_notes(lens, query.get("id", ""))
     positions = [stop.position for stop in lens.stops()]
+    if query.get("id") not in (position.scene for position in positions):
+        raise _not_reached(lens, "scene")
+    notes = scene_notes(lens, query["id"])
     index = positions.index(notes.scene.position)
     quote = _QUOTE.fullmatch(query.get("quote", ""))
     return {
@@ -124,6 +126,13 @@ def find(lens: Lens, query: Query) -> Context:
         "entities": [lens.roster.entities[hit.id] for hit in hits if hit.kind is HitKind.ENTITY],
         "hits": [hit for hit in hits if hit.kind is not HitKind.ENTITY],
     }
+
+
+def _not_reached(lens: Lens, what: str) -> NotFoundError:
+    """The same whether it comes later or never, which a spoiler-safe view must not tell."""
+    if lens.position:
+        return NotFoundError(f"The story has no such {what} so far. Move the slider on to look further.")
+    return NotFoundError(f"This view of the story has no such {what}.")
 
 
 def _attendance_rows(lens: Lens, entities: list[Entity]) -> list[Row]:

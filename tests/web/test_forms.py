@@ -46,6 +46,12 @@ def test_a_deleted_entry_leads_to_the_contents_and_can_be_undone(client, own):
     assert own.view().entity("ilsa").name == "Ilsa"
 
 
+def test_a_merged_entry_offers_to_be_parted(client, own):
+    assert "Unmerge Nightjar" in post(client, own, "merge", item="noted", into="ilsa").text
+    assert "Unmerge Nightjar" not in post(client, own, "unmerge", item="noted").text
+    assert own.view().entity("Nightjar").id == "noted"
+
+
 def test_a_scene_is_corrected(client, own):
     post(client, own, "speaker", item="s1", quote="The toll is due", character="Ilsa")
     post(client, own, "absent", item="s1", character="Bram")

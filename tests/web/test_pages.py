@@ -100,6 +100,16 @@ def test_a_scene_links_names_but_not_pronouns(client, ferry):
     assert "<em>old</em>" in text
 
 
+@pytest.mark.parametrize(
+    ("at", "step", "expected"), [(None, 1, "intro"), (None, 2, "1"), ("a", 2, "a"), ("a", 3, None)]
+)
+def test_the_address_holds_the_sliders_position(client, load, at, step, expected):
+    scenes = [{"id": key, "text": f"mark {key}."} for key in ("intro", "a", "b", "c")]
+    chapters = [{"title": "Prologue", "scenes": scenes[:1]}, {"number": 1, "scenes": scenes[1:3]}]
+    story = load(chapters=[*chapters, {"number": 2, "scenes": scenes[3:]}])
+    assert get(client, story, "story", at=at or "", step=step).url.params.get("at") == expected
+
+
 def test_an_empty_story_has_every_page(client, load):
     story = load(entities=[{"name": "Ilsa"}])
     story.remove("Ilsa")

@@ -33,6 +33,7 @@ function showEvent(zone, event) {
     notices.appendChild(document.createElement("li")).textContent = event.notice;
   } else if (event.question) {
     showOnly(zone, "question").querySelector("span").textContent = event.question;
+    zone.querySelector("details").open = true;
   } else if (event.address) {
     showOnly(zone, "finished").querySelector("a").href = event.address;
     if (!notices.children.length) location.assign(event.address);
