@@ -399,6 +399,16 @@ def test_a_description_that_shadows_one_name_is_proposed():
     assert {book.entities[key].names[0] for key in (likeness.a, likeness.b)} == {"Faun", "Odric"}
 
 
+def test_a_name_that_is_broken_off_is_nobody():
+    book = cast("Hugh Varley smiled. " * 4 + 'The note said, "I was killed by Hugh Var..." and no more.')
+    assert characters(book) == {frozenset(["Hugh Varley"])}
+
+
+def test_a_title_opens_a_name():
+    book = cast("Prince Odric smiled. " * 4 + "On reaching Vhalmor Prince Odric slept.")
+    assert [mention.name for mention in book.scenes[0].found.mentions].count("Prince Odric") == 5
+
+
 def test_a_place_before_a_name_is_no_part_of_it():
     book = cast(
         "They met at Ostrel. They fought at Ostrel. " + "Zhevik smiled. " * 4 + "After Ostrel Zhevik slept."
@@ -413,6 +423,11 @@ def test_a_place_before_a_name_is_no_part_of_it():
         "They drank to Equality. They died for Equality. They sang with Equality.",
         "He was as rich as the Sultan, and as idle as the Sultan.",
         "She stared at his Adam's apple.",
+        "The joke was as old as Moses.",
+        '"It is late, by George!" she said.',
+        "She read it in the Sentinel.",
+        "He was a sort of Peter Quill.",
+        "She took a house in Agnes-street.",
     ],
 )
 def test_a_passing_capital_is_no_name_in_a_novel(text):

@@ -13,6 +13,8 @@ from kg.reading.cast.sighting import Sighting
 
 _ADJECTIVE_ENDINGS = ("ian", "an", "ish", "ic", "ese")
 _ABSTRACT_ENDINGS = ("ity", "ness", "tion", "itude", "iest")
+_A_KIND_OF = {("sort", "of"), ("kind", "of"), ("lot", "of"), ("play", "the"), ("playing", "the")}
+_AFTER_A_HYPHEN = lexicon.PLACE_NOUNS | {"in", "of", "o"}
 _GERMAN_DETERMINERS = frozenset(
     "der die das den dem des ein eine einen einem einer im am zum zur vom ins sein seine ihre ihr".split()
 )
@@ -55,8 +57,26 @@ def is_passing_word(form: Form, casing: Casing) -> bool:
         return False
     stems = {word, *singulars(word)} - lexicon.FUNCTION_WORDS
     is_everyday = any(casing.lower_count(stem) or noun_type(stem) for stem in stems)
-    is_unproved = form.count == 1 and _has_other_cause(form.sightings[0])
+    is_unproved = form.count == 1 and (
+        _has_other_cause(form.sightings[0]) or (form.has_article and lexicon.in_dictionary(word))
+    )
     return is_everyday or is_unproved
+
+
+def is_figure_of_speech(form: Form, casing: Casing) -> bool:
+    """A novel's passing "as rich as Croesus", "a sort of Robin Hood", "by George!" or "Agnes-street"."""
+    is_passing = casing.length > _LONG_TEXT and form.count <= _PASSING and not form.acts
+    return is_passing and all(map(_is_figurative, form.sightings))
+
+
+def _is_figurative(sighting: Sighting) -> bool:
+    before, after = sighting.before(), sighting.after()
+    is_simile = sighting.before(3) == before == "as" and sighting.head.dep != "nsubj"
+    is_oath = before in ("by", "great", "holy") and after == "!"
+    is_in_phrase = (after, sighting.after(2)) == ("of", "all") or (
+        after == "-" and sighting.after(2) in _AFTER_A_HYPHEN
+    )
+    return is_simile or is_oath or is_in_phrase or (sighting.before(2), before) in _A_KIND_OF
 
 
 def is_abstraction(form: Form) -> bool:
@@ -94,12 +114,15 @@ def is_stray(form: Form, casing: Casing) -> bool:
     return form.count == 1 and casing.length > _LONG_TEXT
 
 
-def is_crowd(form: Form) -> bool:
+def is_crowd(form: Form, casing: Casing) -> bool:
     """ "The Emperors", or "the Frenchman" in a book that is full of them."""
     word = form.words[-1]
     if len(form.words) > 1 or not form.has_article:
         return False
     if noun_type(word) is None and any(one in TITLES and TITLES[one].gender for one in singulars(word)):
+        return True
+    is_plural_role = not lexicon.PERSON_NOUNS.isdisjoint(singulars(word)) or word.endswith("men")
+    if is_plural_role and form.count <= _PASSING and casing.length > _LONG_TEXT:
         return True
     return _is_nationality(word) and is_many_people(form.sightings)
 

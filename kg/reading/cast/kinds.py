@@ -60,6 +60,8 @@ def decide_types(
         # Beside the Ash Guild, "the Guild" is that faction, whatever it says and does.
         is_shorthand = form.has_article and form.speeches < _MIN_SPEECHES and not junk.is_stray(form, casing)
         kind = (by_noun.get(name.words) if is_shorthand else None) or _decide(form, casing)
+        if kind is CHARACTER and junk.is_figure_of_speech(form, casing):
+            continue
         if kind:
             types[name] = kind
         if kind and kind is not CHARACTER and len(name.words) > 1 and noun_type(form.noun) is kind:
@@ -105,7 +107,7 @@ def _decide(form: Form, casing: Casing) -> EntityType | None:
         if " ".join(form.words) in lexicon.PLACES:
             return LOCATION
         return None if junk.is_foreign_noun(form) else CHARACTER
-    if junk.is_crowd(form):
+    if junk.is_crowd(form, casing):
         return None
     if form.is_speaker and form.speeches >= _MIN_SPEECHES and not (form.is_family or _is_body(form)):
         return CHARACTER

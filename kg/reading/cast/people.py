@@ -132,7 +132,13 @@ class Roster:
         # A passing "Jack Frost" does not make every "Jack" his.
         family = sum(self._usage.as_surname[surname] for surname in bearer.surnames)
         is_introduction = bearer.debut[0] <= short.debut[0] and evidence.overlap > 0
-        return rarer > 2 or count < _OFTEN * rarer or family >= min(count / 5, 2 * _OFTEN) or is_introduction
+        is_established = rarer > 2 and evidence.overlap > 0
+        return (
+            is_established
+            or count < _OFTEN * rarer
+            or family >= min(count / 5, 2 * _OFTEN)
+            or is_introduction
+        )
 
     def _goes_with_another_title(self, short: Person, bearer: Person, evidence: Evidence) -> bool:
         """The "Mary" of Princess Mary's scenes is not Mary Ash."""

@@ -20,8 +20,19 @@ _KIN = frozenset(
 
 def repair(forms: Forms) -> None:
     _part_neighbours(forms)
+    _drop_broken_off(forms)
     _restore_capitals(forms)
     _read_titles_as_surnames(forms)
+
+
+def _drop_broken_off(forms: Forms) -> None:
+    """ "Mary Ashb..." is half of a name."""
+    words = {word for name in forms if len(forms[name]) > _RARE for word in name.words}
+    for name, sightings in list(forms.items()):
+        if name.words and len(sightings) == 1 and sightings[0].after().startswith(("..", "…", "--", "—")):
+            last = name.words[-1]
+            if last not in words and last not in GIVEN_NAMES and any(word.startswith(last) for word in words):
+                del forms[name]
 
 
 def _restore_capitals(forms: Forms) -> None:
@@ -72,10 +83,20 @@ def _halves(whole: Sighting, forms: Forms, given: set[str]) -> list[Sighting]:
         right = sighting_of(whole.scene, tokens[index], whole.last)
         if not (left and right and left.name.words and right.name.words):
             continue
+        if _is_plain_break(left.name, right.name, forms):
+            return [left, right]
         stand_alone = len(forms.get(left.name, ())) > 1 and len(forms.get(right.name, ())) > _RARE
         if stand_alone and (_are_two(left.name, right.name, given) or _is_setting(left, right, forms)):
             return [left, right]
     return []
+
+
+def _is_plain_break(left: Name, right: Name, forms: Forms) -> bool:
+    """A title opens a name and "Street" ends one, so that the other half need not be known."""
+    if right.title:
+        return not left.title and len(forms.get(right, ())) > _RARE
+    ends_place = len(left.words) > 1 and left.words[-1] in lexicon.PLACE_NOUNS
+    return ends_place and right.words[0] in GIVEN_NAMES and len(forms.get(left, ())) > _RARE
 
 
 def _are_two(left: Name, right: Name, given: set[str]) -> bool:
