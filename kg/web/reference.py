@@ -72,7 +72,7 @@ def entity(lens: Lens, query: Query) -> Context:
 
 def scene(lens: Lens, query: Query) -> Context:
     positions = [stop.position for stop in lens.stops()]
-    if query.get("id") not in (position.scene for position in positions):
+    if query.get("id", "") not in (position.scene for position in positions):
         raise _not_reached(lens, "scene")
     notes = scene_notes(lens, query["id"])
     index = positions.index(notes.scene.position)

@@ -105,7 +105,7 @@ def test_a_scene_links_names_but_not_pronouns(client, ferry):
 )
 def test_the_address_holds_the_sliders_position(client, load, at, step, expected):
     scenes = [{"id": key, "text": f"mark {key}."} for key in ("intro", "a", "b", "c")]
-    chapters = [{"title": "Prologue", "scenes": scenes[:1]}, {"number": 1, "scenes": scenes[1:3]}]
+    chapters = [{"number": None, "scenes": scenes[:1]}, {"number": 1, "scenes": scenes[1:3]}]
     story = load(chapters=[*chapters, {"number": 2, "scenes": scenes[3:]}])
     assert get(client, story, "story", at=at or "", step=step).url.params.get("at") == expected
 
