@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from kg.canon import facts as fact_views
@@ -12,7 +13,7 @@ from kg.canon.candidates import candidates
 from kg.canon.dependencies import dependencies_of
 from kg.canon.derive.rulings import Rulings
 from kg.canon.exchanging import export_key
-from kg.canon.ground import load_decisions
+from kg.canon.ground import Ground, load_ground
 from kg.canon.lens import Lens
 from kg.canon.scenes import chapters, scenes, speech
 from kg.canon.selection import Selection, select
@@ -23,6 +24,7 @@ from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, 
 from kg.model.findings import Finding
 from kg.model.ids import content_id
 from kg.model.lore import LoreRecord
+from kg.model.manuscript import Voices
 from kg.model.merging import CandidateKind, Status
 from kg.model.text import words
 from kg.model.vocabulary import Origin
@@ -38,7 +40,8 @@ def export_story(lens: Lens, character: str | None = None) -> Json:
     """The author's view of the whole story carries every decision, so that importing it loses nothing."""
     selection = select(lens, character)
     whole = character is None and lens.stop is None and not lens.spoiler_safe
-    decisions = load_decisions(lens.store, lens.story) if whole else ()
+    ground = load_ground(lens.store, lens.story) if whole else Ground()
+    decisions = ground.decisions
     author = _Author(lens, decisions)
     scene_ids = [stop.id for stop in lens.stops()]
     by_entity = defaultdict(list)
@@ -94,6 +97,7 @@ def export_story(lens: Lens, character: str | None = None) -> Json:
     if whole:
         story["beliefs"] += author.unlisted(BeliefEntry, story["beliefs"])
         story["dependencies"] += author.unlisted(DependencyEntry, story["dependencies"])
+        _add_voices(story, ground)
         story["brought_by"] = _brought_by(lens, decisions)
         story["decisions"] = [
             _dump(d.body) | {"kind": d.body.kind}
@@ -101,6 +105,13 @@ def export_story(lens: Lens, character: str | None = None) -> Json:
             if not isinstance(d.body, Entry | Finding) and not author.has_removed(d.body)
         ]
     return _without_telling_ids(story) if lens.spoiler_safe else story
+
+
+def _add_voices(story: Json, ground: Ground) -> None:
+    voices = {scene.id: scene.voices for draft in ground.drafts.values() for scene in draft.scenes()}
+    for scene in (scene for chapter in story["chapters"] for scene in chapter["scenes"]):
+        if voices[scene["id"]] != Voices():
+            scene["voices"] = asdict(voices[scene["id"]])
 
 
 def _brought_by(lens: Lens, decisions: Sequence[Decision]) -> dict[str, str]:

@@ -132,7 +132,7 @@ class Outline:
 
     def _by_numbers(self, plain: str) -> list[Stop]:
         numbers = _numbers(plain)
-        if not numbers or numbers.keys() == {"scene"}:
+        if not numbers:
             return []
         chapters = self.chapters
         divisions = [unit for unit in ("book", "part") if unit in numbers]

@@ -3,9 +3,9 @@
 import json
 import unicodedata
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from kg.formats.decoding import decode
 from kg.formats.json_text import load_json
@@ -22,6 +22,7 @@ from kg.model.entries import (
     Who,
 )
 from kg.model.errors import BadInputError, NewerFormatError
+from kg.model.manuscript import Voices
 from kg.model.validation import explain
 from kg.model.vocabulary import Origin
 
@@ -58,6 +59,13 @@ class FileScene(_Part):
         default=None,
         description="In a branching story, the ids of the scenes that it leads to: none for an ending.",
     )
+    voices: Voices = Field(default=Voices(), description="Who speaks, where a screenplay or a chat said so.")
+
+    @model_validator(mode="after")
+    def _speech_is_in_the_text(self) -> Self:
+        if not all(0 <= start < end <= len(self.text) for start, end, _ in self.voices.speech or ()):
+            raise ValueError('"voices" has speech outside the text. Remove "voices" if you changed the text')
+        return self
 
 
 class FileChapter(_Part):

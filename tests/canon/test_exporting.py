@@ -94,3 +94,14 @@ def test_an_export_for_a_character_has_only_what_they_met(load):
     for_ilka = json.dumps(exported(view, character="Ilka"))
     assert "The well is dry" in for_ilka
     assert "poisoned" not in for_ilka
+
+
+def test_a_screenplays_speakers_come_back_from_an_export(library, story_name):
+    script = "INT. MILL - DAY\n\nThe wheel turns.\n\nILKA\nWho is there?\n\nTOBIN\nOnly me.\n"
+    library.import_data(script, story=story_name, name="mill.fountain")
+    copy = library.import_data(exported(library.story(story_name).view()), story=f"{story_name}-copy")
+    speech = library.story(copy.story).view().speech("scene 1")
+    assert [(line.text.quote, line.speaker.name) for line in speech] == [
+        ("Who is there?", "Ilka"),
+        ("Only me.", "Tobin"),
+    ]

@@ -40,6 +40,7 @@ def outline():
         ("book 2, chapter 1", "VOLUME II, CHAPTER I. Smoke (chapter 3)"),
         ("volume 1, chapter 2", "CHAPTER II. The Mill"),
         ("chapter 1, scene 2", "CHAPTER I. The Ford, scene 2"),
+        ("scene 3", "CHAPTER I. The Ford"),
         ("the ford", "CHAPTER I. The Ford"),
         ("prologue", "Prologue"),
     ],
