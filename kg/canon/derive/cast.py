@@ -62,7 +62,7 @@ class Member:
     def name_at(self, told: int, routes: Routes) -> str:
         """The best name that the reader has by then."""
         known = (name for name, use in self.names.items() if use.is_told_by(told, routes))
-        return next(known, "someone" if self.type is EntityType.CHARACTER else "something")
+        return next(known, "someone unnamed" if self.type is EntityType.CHARACTER else "something unnamed")
 
 
 class Cast:

@@ -60,8 +60,5 @@ def _describe(body: Body) -> str:
     """ "speaker (Ilka)", "fact “keeps bees” (Ilka)"."""
     text = body.assumption if isinstance(body, DependencyEntry) else getattr(body, "text", None)
     names = [part.names[0] for part in _parts(body) if isinstance(part, EntityRef)]
-    return " ".join(
-        filter(
-            None, (body.kind.replace("_", " "), text and f'"{shorten(text)}"', names and f"({listed(names)})")
-        )
-    )
+    said = f' "{shorten(text)}"' if text else ""
+    return body.kind.replace("_", " ") + said + (f" ({listed(names)})" if names else "")
