@@ -53,6 +53,7 @@ def quotes(finding):
         ("item", "Ilka smashed the blue jug.", "Oren filled the blue jug."),
         ("item", "Ilka threw the iron key into the river.", "Ilka opened the gate with the iron key."),
         ("item", "Ilka gave her silver ring to Oren.", "Ilka twisted her silver ring."),
+        ("item", "Ilka smashed the blue jug.", "A jug stood there. Oren filled the blue jug."),
         ("item", "The glass flute was destroyed in the fire.", "Oren played the glass flute."),
         ("knowledge", '"The ferry has sunk," said Ilka.', "Ilka learned that the ferry had sunk."),
         ("knowledge", '"Ask Captain Brede," said Ilka.', "Ilka had never heard of Captain Brede."),

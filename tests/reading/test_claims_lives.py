@@ -45,6 +45,12 @@ from tests.reading.test_claims import Story
         ("Karn lay at the mouth of the river.", "Karn lies at the mouth of the river"),
         ("The Weaving was forbidden.", "Weaving is forbidden"),
         ("Oren died a little after seven.", "Oren is dead"),
+        ("Oren breathed his last a little after noon.", "Oren is dead"),
+        ("Oren drowned in the harbour.", "Oren is dead"),
+        ("The fever took Oren in March.", "Oren is dead"),
+        ("Mara had no brothers or sisters.", "Mara has no sisters"),
+        ("Oren rubbed the old scar on his right cheek.", "Oren has a scar on his right cheek"),
+        ("Mara had a younger brother, who wrote often.", "Mara has a younger brother"),
         ("Though Oren was a smith, he hated iron.", "Oren is a smith"),
     ],
 )

@@ -37,7 +37,7 @@ _REGAINED = re.compile(
     r"|whole again|(?:gave|given|got|handed|took|brought|won|had) (?:[\w-]+ ){0,4}back)\b"
 )
 _NEVER_REGAINED = re.compile(r"\b(?:never|not|no one|nobody)\b")
-_ANOTHER = re.compile(r"\b(?:[Aa]n?|[Aa]nother|new|other|second|spare) (?:[\w-]+ ){0,2}$")
+_ANOTHER = re.compile(r"\b(?:(?:[Aa] )?(?P<new>[Aa]nother|new|other|second|spare)|[Aa]n?) (?:[\w-]+ ){0,2}$")
 
 
 def used_when_gone(telling: Telling) -> Iterator[Found]:
@@ -68,9 +68,9 @@ def _uses(telling: Telling, ending: Ending) -> Iterator[Spot]:
             spot = stage.sentence_at(match.start())
             if spot.when <= ending.when or text[match.start() - 1].isalpha():
                 continue
-            if _is_regained(stage, spot, match.start()):
-                return
             start = match.end() - len(ending.thing)
+            if _is_regained(stage, spot, match.start(), is_alike=text.startswith(ending.thing, start)):
+                return
             is_it = text.startswith(ending.thing, start) or _refers(telling, stage, match.start(), ending)
             if is_it and _is_use(telling, stage, spot, (max(start, 0), match.end()), ending):
                 yield spot
@@ -80,11 +80,13 @@ def _refers(telling: Telling, stage: Stage, at: int, ending: Ending) -> bool:
     return any(a <= at < b and telling.who(key) == ending.entity for a, b, key in stage.mentions)
 
 
-def _is_regained(stage: Stage, sentence: Spot, noun: int) -> bool:
+def _is_regained(stage: Stage, sentence: Spot, noun: int, *, is_alike: bool) -> bool:
     text = stage.scene.text
     cue = _REGAINED.search(text, sentence.start, sentence.end)
     is_back = cue is not None and not _NEVER_REGAINED.search(text, sentence.start, cue.start())
-    return is_back or _ANOTHER.search(text, max(noun - _LOOKED_BACK, 0), noun) is not None
+    another = _ANOTHER.search(text, max(noun - _LOOKED_BACK, 0), noun)
+    # "A jug" in passing does not replace the blue one, but "a blue jug" or "a new jug" does.
+    return is_back or (another is not None and (is_alike or another["new"] is not None))
 
 
 def _is_use(telling: Telling, stage: Stage, sentence: Spot, span: Span, ending: Ending) -> bool:

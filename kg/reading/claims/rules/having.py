@@ -17,7 +17,10 @@ _WAYS = NATURES | words("""
     habit reputation passion weakness accent lisp stammer voice mind heart imagination memory tongue horror
     spirits sense charm manner wit conscience
 """)
-_LEANINGS = words("propensity fondness dislike hatred contempt respect love regard")
+_LEANINGS = words("""
+    propensity fondness dislike hatred contempt respect love regard leaning susceptibility aversion partiality
+    predilection penchant antipathy distaste
+""")
 _SENSES = words("humour humor duty honour honor justice direction good common")
 _BENTS = words("turn taste ear head eye flair")
 _APPEARANCES = words("countenance face figure complexion features eyes hair nose chin brow teeth jaw skin")
@@ -52,9 +55,12 @@ def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
     if is_feature(noun) and not former and (looks := feature(passage, noun, clause.who)):
         return [Finding(clause.who, clause.subject, look) for look in looks]
     item = passage.entity(noun, EntityType.ITEM)
-    lacks = any(child.lower in ("no", "neither", "not") for child in noun.children)
+    lacks = _is_lacking(noun)
     if lacks and passage.word(noun, 1).isalpha() and not noun.child("prep", "cc"):
         return []
+    # The "no" of "no brothers or sisters" denies both.
+    shares_denial = noun.dep == "conj" and passage.word(noun, -1) in ("or", "nor") and _is_lacking(noun.head)
+    lacks = lacks or shares_denial
     if item and clause.lemma == "have" and not (former or lacks):
         return held(passage, item, noun, clause.subject)
     category = Category.POSSESSION if clause.lemma == "own" else _kind_had(noun)
@@ -66,13 +72,17 @@ def _had(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
     if noun.lower == "memory" and any(child.lower == "of" for child in noun.children):
         return []
     # "Had bigger eyes than Tam" and "a dislike of those who did" lean on their context.
-    if any(
-        word.tag == "JJR" or (word.dep == "relcl" and word.text in text.split()) for word in noun.subtree()
-    ):
+    compares = noun.lemma not in KIN and any(word.tag == "JJR" for word in noun.subtree())
+    if compares or any(word.dep == "relcl" and word.text in text.split() for word in noun.subtree()):
         return []
     attribute = Attribute.OWNS if category is Category.POSSESSION and not lacks else None
+    text = f"no {text}" if shares_denial else text
     statement = Statement(f"{holding_verb(clause)} {text}", category, attribute, former=former)
     return [Finding(clause.who, clause.subject, statement, passage.entity(noun))]
+
+
+def _is_lacking(noun: Token) -> bool:
+    return any(child.lower in ("no", "neither", "not") for child in noun.children)
 
 
 def _kind_had(noun: Token) -> Category | None:
@@ -92,7 +102,7 @@ def _kind_had(noun: Token) -> Category | None:
     if (
         noun.lower in _WAYS | _LEANINGS
         and noun.child("prep", "amod")
-        and not any(c.lower == "to" for c in noun.children)
+        and (noun.lower in _LEANINGS or not any(c.lower == "to" for c in noun.children))
     ):
         return Category.TRAIT
     return Category.LOOKS if noun.lower in _APPEARANCES and noun.child("amod") else None

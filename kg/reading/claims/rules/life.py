@@ -15,12 +15,12 @@ from kg.reading.tokens import Token
 _DYING = words("die perish")
 _FALLING = words("fall plunge leap jump")
 _DYING_SO_TO_SPEAK = re.compile(r"to |a thousand|a little (?!after|before|later|past|while)")
-_WATERS = words("sea river lake pond water well flood storm")
+_WATERS = words("sea river lake pond water well flood storm ocean harbour harbor bay canal stream ford")
 _KILLING = words("kill murder slay assassinate execute behead slaughter")
 _WOUNDING = words("stab shoot beat strike burn stone club crush trample strangle choke hack")
 _KILLING_IF_PASSIVE = words("hang guillotine")
 _LAST_ACTS = re.compile(
-    r"(breathe|draw|take) (his|her) (last ?($|[.,;]|(breath|in|at|on|that|before)\b)|final breath)"
+    r"(breathe|draw|take) (his|her) (last ?($|[.,;]|(breath|a|in|at|on|that|before)\b)|final breath)"
     r"|(take|end) (his|her) own life|commit suicide|lose (his|her) life|meet (his|her) (death|end)"
     r"|(bleed|freeze|starve|burn|choke) to death"
     r"|succumb to (his|her|the) (wound|injur|fever)"
@@ -31,7 +31,8 @@ _DEATHS = words("death murder funeral burial execution assassination suicide pas
 _INFORMING = words("hear learn tell know read inform")
 _FOR_A_BODY = words("find bury discover recover identify burn cremate embalm lie")
 _GRAVES = words("grave churchyard cemetery graveyard crypt tomb")
-_CAUSES = words("fever plague poison fall fire blast blow arrow bullet wound cold illness disease explosion")
+_ILLNESSES = words("fever plague illness disease")
+_CAUSES = _ILLNESSES | words("poison fall fire blast blow arrow bullet wound cold explosion")
 _RETURNING = words("come return rise bring raise")
 _BACK_TO_LIFE = ("back to life", "from the dead", "from the grave")
 FIGURES = words("""
@@ -187,9 +188,10 @@ def fatal(passage: Passage, verb: Token) -> list[Finding]:
         who = passage.character(body) if body and passage.is_name(body) else None
         is_figure = any(word.lower in ("alive", "under", "beneath") for word in verb.children)
         return [_life(who, body, "dead")] if who and body and not is_figure else []
-    if verb.lemma not in _KILLING:
-        return []
     killer, victim = subject_of(verb), verb.child("dobj")
+    is_illness = killer is not None and killer.lemma in _ILLNESSES and verb.lemma in ("take", "claim")
+    if verb.lemma not in _KILLING and not (is_illness and not verb.child("prt", "advmod")):
+        return []
     if killer is None or victim is None or passage.entity(killer):
         return []
     who = passage.character(victim)

@@ -16,6 +16,7 @@ from kg.reading.claims.words import (
 )
 from kg.reading.tokens import Token
 
+_MARKS = words("scar tattoo birthmark mole")
 _INHUMAN_PARTS = words("wings scales tail fangs claws talons horns tusks hooves gills")
 # Everyone has a mother, and a cup now and then.
 _SIBLINGS = words("brother sister")
@@ -52,7 +53,7 @@ def owned(passage: Passage, noun: Token) -> list[Finding]:
     who = passage.character(owner)
     if owner is None or who is None:
         return []
-    statement = _belonging(passage, noun)
+    statement = _mark_on(passage, noun, owner) or _belonging(passage, noun)
     if statement is None or passage.speech(noun) or not passage.is_unrivalled(owner):
         return []
     # A misread "her daughter" gives a girl a child, so only siblings rest on a pronoun.
@@ -62,9 +63,22 @@ def owned(passage: Passage, noun: Token) -> list[Finding]:
     is_slight = (
         statement.attribute == Attribute.OWNS and not passage.is_name(owner) and not noun.text.istitle()
     )
-    if not passage.memory.is_new(who, statement, needs=1 + is_slight):
+    # "His sister" is often said of a man who is not the last one named.
+    is_unsure = statement.category is Category.KINSHIP and not passage.is_name(owner)
+    if not passage.memory.is_new(who, statement, needs=1 + (is_slight or is_unsure)):
         return []
     return [Finding(who, owner, statement, passage.entity(noun, EntityType.ITEM))]
+
+
+def _mark_on(passage: Passage, part: Token, owner: Token) -> Statement | None:
+    """As in "the old scar on his right cheek"."""
+    mark, side = passage.word(owner, -2), passage.word(part, -1)
+    is_known = "the" in (passage.word(owner, -3), passage.word(owner, -4))
+    if mark not in _MARKS or side not in ("left", "right") or owner.tag != "PRP$" or not is_known:
+        return None
+    return Statement(
+        f"has a {mark} {passage.word(owner, -1)} {owner.lower} {side} {part.lower}", Category.LOOKS
+    )
 
 
 def _belonging(passage: Passage, noun: Token) -> Statement | None:
