@@ -22,9 +22,7 @@ def main() -> None:
             story = library.story(name)
             tally = story.scan().facts
             fewer = 1 - tally.after / max(tally.before, 1)
-            print(
-                f"{name}: {tally.before} facts after exact matching, {tally.after} after merging ({fewer:.1%} fewer)"
-            )
+            print(f"{name}: {tally.before} facts by wording, {tally.after} by meaning ({fewer:.1%} fewer)")
             merges += story.candidates(Status.MERGED, CandidateKind.FACT)
     for merge in random.Random(args.seed).sample(merges, min(args.sample, len(merges))):
         print(f"{merge.subject and merge.subject.name}: {merge.a.name} = {merge.b.name} ({merge.certainty})")

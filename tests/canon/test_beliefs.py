@@ -51,7 +51,8 @@ def test_a_lie_and_its_undoing(parentage):
 def test_a_belief_turns_false_when_the_world_changes_unseen(load):
     story = load(
         markdown(
-            "Ilka entered the kitchen. Tobin entered the kitchen. Tobin put the key in the drawer. Ilka left the kitchen.",
+            "Ilka entered the kitchen. Tobin entered the kitchen. "
+            "Tobin put the key in the drawer. Ilka left the kitchen.",
             "Tobin moved the key to the basket.",
         )
     )

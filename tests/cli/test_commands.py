@@ -141,7 +141,8 @@ def test_every_command_is_in_the_docs():
 
 
 def test_help_loads_no_database_driver_or_model():
-    check = "import sys, kg.cli.app; print([m for m in ('neo4j', 'spacy', 'numpy', 'pydantic') if m in sys.modules])"
+    heavy = {"neo4j", "spacy", "numpy", "pydantic"}
+    check = f"import sys, kg.cli.app; print(list({heavy} & set(sys.modules)))"
     assert (
         subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, cwd=ROOT).stdout
         == "[]\n"

@@ -19,7 +19,8 @@ QUERIES = sorted(
     for path in folders.shipped("cypher").rglob("*.cypher")
 )
 PROSE = markdown(
-    'Ilka had green eyes. Ilka picked up the sword. Tobin was her brother.\n\n"Oren is dead," Tobin said to Ilka.'
+    "Ilka had green eyes. Ilka picked up the sword. Tobin was her brother.\n\n"
+    '"Oren is dead," Tobin said to Ilka.'
 )
 
 
@@ -33,7 +34,8 @@ def test_every_query_is_commented_and_compiles(library, cypher, name):
 def test_every_label_is_a_class_and_every_node_has_a_caption(load, cypher):
     story = load(PROSE)
     rows = cypher(
-        "MATCH (s:Story {name: $name}) MATCH (n:Loregraph {story: s.id}) RETURN labels(n) AS labels, n.name AS name",
+        "MATCH (s:Story {name: $name}) MATCH (n:Loregraph {story: s.id}) "
+        "RETURN labels(n) AS labels, n.name AS name",
         name=story.name,
     )
     labels = {label for row in rows for label in row["labels"]}
@@ -83,7 +85,10 @@ def test_deleting_a_story_takes_all_of_its_nodes_and_nobody_elses(library, load,
 
 def test_a_store_from_a_newer_version_is_refused_untouched(library, cypher):
     newest = max(int(path.name[:3]) for path in folders.shipped("schema").glob("*.cypher"))
-    version = "MATCH (store:Loregraph {uid: 'store'}) SET store.format_version = store.format_version + $step RETURN store.format_version AS version"
+    version = (
+        "MATCH (store:Loregraph {uid: 'store'}) SET store.format_version = store.format_version + $step "
+        "RETURN store.format_version AS version"
+    )
     assert cypher(version, step=1) == [{"version": newest + 1}]
     try:
         with pytest.raises(NewerFormatError, match=f"format {newest + 1}.*Upgrade Loregraph"):
