@@ -10,7 +10,7 @@ from kg.canon.beliefs import beliefs_of
 from kg.canon.facts import WEIGHTS, facts_about, importance
 from kg.canon.lens import Lens
 from kg.canon.search import named_in
-from kg.canon.selection import known_to
+from kg.canon.selection import select
 from kg.canon.terms import terms
 from kg.model.answers import Context, ContextItem
 from kg.model.bible import Belief, Fact, Named
@@ -67,12 +67,13 @@ def context(lens: Lens, text: str, character: str | None, budget: int) -> Contex
 def _facts_known(lens: Lens, holder: Named, beliefs: Sequence[Belief]) -> list[Fact]:
     """Without those that a belief speaks to: the two side by side would tell which beliefs are right."""
     judged = {belief.fact for belief in beliefs}
+    own = {fact.id for fact in facts_about(lens, [holder.id])}
     return [
         fact
-        for fact in known_to(lens, holder.id).facts
+        for fact in select(lens, holder.id).facts
         if fact.id not in judged
         # Of others' whereabouts and lives they have only their beliefs, which may be out of date.
-        and (fact.holds and fact.entity == holder if fact.attribute in _STATES else fact.holds)
+        and (fact.id in own or fact.attribute not in _STATES)
     ]
 
 

@@ -8,7 +8,7 @@ from kg.canon.exposure_subject import Subject, weighed
 from kg.canon.exposure_tellings import clear_hits, tellings_of
 from kg.canon.facts import facts_about, importance
 from kg.canon.lens import Lens, Vantage, open_lens
-from kg.canon.selection import known_to
+from kg.canon.selection import select
 from kg.canon.terms import terms
 from kg.model.bible import Accuracy, Entity, Fact
 from kg.model.text import sentence
@@ -26,7 +26,7 @@ def unknown_to(lens: Lens, name: str, *, limit: int) -> list[Fact]:
         lens.store, lens.story, Vantage(lens.stop.id if lens.stop else None, True, lens.world_time)
     )
     character = reader.roster.find(lens.roster.ref(name).id)
-    known = {fact.id for fact in known_to(reader, character.id).facts}
+    known = {fact.id for fact in select(reader, character.id).facts}
     beliefs = beliefs_of(reader, [character.id])
     mistaken = {belief.fact for belief in beliefs if belief.accuracy is Accuracy.FALSE}
     scenes = {stop.id: n for n, stop in enumerate(reader.stops(), 1)}
