@@ -1,4 +1,4 @@
-"""Which pronouns, descriptions and speakers are clear enough to hang a fact on.
+"""Which pronouns and descriptions are clear enough to hang a fact on.
 
 A wrong entry costs a writer more than a missing one, so "he" counts only where no other man competes.
 """
@@ -7,11 +7,12 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kg.model.reading import Mention, MentionKind, ReadEntity, SpeechKind
+from kg.model.reading import Mention, MentionKind, ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
-from kg.reading.claims.words import KIN, PEOPLE, ROLES, SOLE_KIN
-from kg.reading.discourse.words import FIRST_PERSON, PERSON_NOUNS, SECOND_PERSON, THIRD_PERSON
+from kg.reading.claims.family import readings
+from kg.reading.claims.words import KIN, PEOPLE, ROLES, SOLE_KIN, words
+from kg.reading.discourse.words import PERSON_NOUNS, THIRD_PERSON
 from kg.reading.tokens import Token
 
 # In tokens: how long a mention keeps someone in mind, and how long a subject outweighs later mentions.
@@ -20,9 +21,8 @@ _SUBJECT_REACH = 60
 # A description is someone's usual one if it is theirs this often, and for this share of its uses.
 _USUAL_COUNT = 3
 _USUAL_SHARE = 0.4
-# How many quoted spans on either side show who is in a conversation.
-_CONVERSATION = 6
 _IN_MIND = 16
+_SEEING = words("see notice observe perceive")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,8 @@ def _points_to(recent: Sequence[_Sighting], who: str, gender: str, token: Token)
         return False
     if not rivals or token.index - rivals[0].token.index > _REACH:
         return False
+    if _may_be_the_objects(rivals, who, token):
+        return False
     if _has_the_paragraph(rivals, who, token):
         return True
     subject = next((rival for rival in rivals if rival.is_subject), None)
@@ -58,6 +60,14 @@ def _points_to(recent: Sequence[_Sighting], who: str, gender: str, token: Token)
     if subject.who != who:
         return False
     return rivals[0].who == who or subject.token.sentence is token.sentence or _goes_on(subject.token, token)
+
+
+def _may_be_the_objects(rivals: Sequence[_Sighting], who: str, token: Token) -> bool:
+    """In "Mara eyed Ilsa, from her boots to her red hair", the hair may be either's."""
+    named = next((rival for rival in rivals if rival.token.lower not in THIRD_PERSON), None)
+    if named is None or named.guess in (who, None) or token.tag != "PRP$":
+        return False
+    return named.token.sentence is token.sentence and not named.is_subject and token.head.dep == "pobj"
 
 
 def _has_the_paragraph(rivals: Sequence[_Sighting], who: str, token: Token) -> bool:
@@ -103,12 +113,13 @@ class Clarity:
         self._usual = {
             (who, noun)
             for (who, noun), count in pairs.items()
-            if count >= _USUAL_COUNT and (noun in KIN or count >= _USUAL_SHARE * uses[noun])
+            if count >= _USUAL_COUNT and count >= _USUAL_SHARE * uses[noun]
         }
+        self._ties = {tie for tie, count in readings(book).items() if count >= _USUAL_COUNT}
 
-    def doubtful_tokens(self, scene: Scene, unsure_speech: set[int]) -> set[int]:
+    def doubtful_tokens(self, scene: Scene) -> set[int]:
         """The indexes of the pronouns and descriptions that might stand for someone else."""
-        doubtful = _doubtful_talkers(scene, unsure_speech)
+        doubtful = set()
         # The narration's pronouns pass over what is said, but a speaker's may follow the narration.
         narration: deque[_Sighting] = deque(maxlen=_IN_MIND)
         talk: deque[_Sighting] = deque(maxlen=_IN_MIND)
@@ -123,10 +134,10 @@ class Clarity:
             recent = talk if in_speech else narration
             # Nobody calls themselves "he".
             is_speaker = in_speech and scene.found.speech[scene.speech_at[token.index]].speaker == who
-            if entity and not is_name and (is_speaker or not self._is_clear(token, entity, recent)):
+            if entity and not is_name and (is_speaker or not self._is_clear(scene, token, entity, recent)):
                 doubtful.add(token.index)
                 who = None
-            elif entity and not is_name and _may_be_the_subjects(scene, token):
+            elif entity and not is_name and (_may_be_the_subjects(scene, token) or _is_seen(scene, token)):
                 doubtful.add(token.index)
             if is_name or not _only_describes(token):
                 gender = THIRD_PERSON.get(token.lower) or PERSON_NOUNS.get(token.lower)
@@ -135,16 +146,33 @@ class Clarity:
                     channel.append(_Sighting(who, gender, token, entity.key if entity else None))
         return doubtful
 
-    def _is_clear(self, token: Token, entity: ReadEntity, recent: Sequence[_Sighting]) -> bool:
+    def _is_clear(self, scene: Scene, token: Token, entity: ReadEntity, recent: Sequence[_Sighting]) -> bool:
         if gender := THIRD_PERSON.get(token.lower):
-            return _points_to(recent, entity.key, gender, token)
-        if token.child("poss"):
-            return KIN.get(token.lower) in SOLE_KIN and (entity.key, token.lower) in self._usual
+            is_contested = self._follows_a_rivals_speech(scene, token, entity.key, gender)
+            return not is_contested and _points_to(recent, entity.key, gender, token)
+        if possessor := token.child("poss"):
+            # One man's usual "wife" is not every man's.
+            owner, kin = scene.mention_at.get(possessor.index), KIN.get(token.lower)
+            return owner is not None and kin in SOLE_KIN and (owner.entity, kin, entity.key) in self._ties
         repeats_name = any(token.lower in name.lower().split() for name in entity.names)
         if repeats_name or (token.lower in ROLES and (entity.key, token.lower) in self._usual):
             return True
         gender = PERSON_NOUNS.get(token.lower)
-        return token.lower in PEOPLE and gender is not None and _points_to(recent, entity.key, gender, token)
+        # "The stout gentleman" sets one man apart from the one who was last spoken of.
+        if gender is None or token.lower not in PEOPLE or token.child("amod"):
+            return False
+        return _points_to(recent, entity.key, gender, token)
+
+    def _follows_a_rivals_speech(self, scene: Scene, token: Token, who: str, gender: str) -> bool:
+        """A paragraph that opens with "he" after someone's untagged words may well describe that speaker."""
+        if token.index in scene.speech_at or token is not token.sentence.tokens[0] or token.index < 2:
+            return False
+        last = scene.parsed.tokens[token.index - 1]
+        span = scene.speech_at.get(last.index, scene.speech_at.get(last.index - 1))
+        if span is None or last.sentence.paragraph == token.sentence.paragraph:
+            return False
+        speaker = scene.found.speech[span].speaker
+        return speaker != who and (speaker is None or self._entities[speaker].gender in (gender, None))
 
 
 def _is_third_person(token: Token, mention: Mention | None, entity: ReadEntity | None) -> bool:
@@ -163,6 +191,20 @@ def _only_describes(noun: Token) -> bool:
     return noun.dep == "appos" or (noun.dep == "attr" and subject is not None and subject.lower != "it")
 
 
+def _is_seen(scene: Scene, token: Token) -> bool:
+    """In "Oren noticed that his beard was grey", Oren is probably looking at someone else."""
+    if token.tag != "PRP$" or token.head.lemma in KIN:
+        return False
+    who = scene.mention_at[token.index].entity
+    earlier = (word for word in token.sentence.tokens if word.index < token.index)
+    for verb in (word for word in earlier if word.lemma in _SEEING):
+        subjects = (word for word in token.sentence.tokens if word.dep == "nsubj" and word.index < verb.index)
+        seer = scene.mention_at.get(max((word.index for word in subjects), default=-1))
+        if seer and seer.entity == who and token.head.dep.startswith("nsubj"):
+            return True
+    return False
+
+
 def _may_be_the_subjects(scene: Scene, token: Token) -> bool:
     """In "the statue raised his sword", the owner may be a subject that was not taken for a person."""
     if token.tag != "PRP$":
@@ -174,47 +216,3 @@ def _may_be_the_subjects(scene: Scene, token: Token) -> bool:
     if subject is None or subject.index > token.index or subject.index in scene.mention_at:
         return False
     return subject.tag == "NN" and subject.child("det") is not None and verb.child("dobj") is not None
-
-
-def tagged_speech(scene: Scene) -> set[int]:
-    """The indexes of the quoted spans whose speaker is a subject in the narration of the same paragraph."""
-    subjects = {
-        (token.sentence.paragraph, mention.entity)
-        for index, mention in scene.mention_at.items()
-        if index not in scene.speech_at and (token := scene.parsed.tokens[index]).head.pos == "VERB"
-        if token.dep == "nsubj" or token.head.index == index - 1 or token.head.lemma == "say"
-    }
-    return {
-        span
-        for index, span in scene.speech_at.items()
-        if (scene.parsed.tokens[index].sentence.paragraph, scene.found.speech[span].speaker) in subjects
-    }
-
-
-def crowded_speech(scene: Scene) -> set[int]:
-    """The indexes of the quoted spans near which more than two people talk, so that turns say little."""
-    speakers = [speech.speaker for speech in scene.found.speech]
-    return {
-        index
-        for index in range(len(speakers))
-        if scene.found.speech[index].kind is SpeechKind.SPOKEN
-        and len(set(speakers[max(0, index - _CONVERSATION) : index + _CONVERSATION + 1])) > 2
-    }
-
-
-def _doubtful_talkers(scene: Scene, unsure_speech: set[int]) -> set[int]:
-    crowded = crowded_speech(scene)
-    named = {
-        (span, mention.entity)
-        for index, span in scene.speech_at.items()
-        if (mention := scene.mention_at.get(index)) and mention.kind is MentionKind.NAME
-    }
-    doubtful = set()
-    for index, span in scene.speech_at.items():
-        word = scene.parsed.tokens[index].lower
-        is_addressed = (span, scene.found.speech[span].addressee) in named
-        if (word in FIRST_PERSON and span in unsure_speech) or (
-            word in SECOND_PERSON and span in crowded and not is_addressed
-        ):
-            doubtful.add(index)
-    return doubtful

@@ -30,7 +30,7 @@ _CONVERSE = [
 
 
 def borne_out(book: Book) -> set[Tie]:
-    counts = _readings(book)
+    counts = readings(book)
     asked: Counter[tuple[str, str]] = Counter()
     commonest: dict[tuple[str, str], str] = {}
     for (owner, kin, who), count in counts.most_common():
@@ -65,7 +65,8 @@ def _surnames(book: Book, key: str) -> list[str]:
     return [name.split()[-1] for name in book.entities[key].names if " " in name]
 
 
-def _readings(book: Book) -> Counter[Tie]:
+def readings(book: Book) -> Counter[Tie]:
+    """How often each tie is read."""
     counts: Counter[Tie] = Counter()
     for scene in book.scenes:
         for index, mention in scene.mention_at.items():

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from kg.model.reading import Mention, MentionKind, Speech
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
-from kg.reading.claims.clarity import Clarity, crowded_speech, tagged_speech
+from kg.reading.claims.clarity import Clarity
 from kg.reading.claims.memory import SITING, Memory
+from kg.reading.claims.speakers import Speakers
 from kg.reading.discourse.words import FIRST_PERSON, THIRD_PERSON
 from kg.reading.tokens import Token
 
@@ -20,9 +21,8 @@ class Passage:
         self.memory = memory
         self.entities = book.entities
         self.tokens = scene.parsed.tokens
-        self._tagged = tagged_speech(scene)
-        self._unsure = crowded_speech(scene) - self._tagged
-        self._doubtful = clarity.doubtful_tokens(scene, self._unsure)
+        self._speakers = Speakers(scene)
+        self._doubtful = clarity.doubtful_tokens(scene) | self._speakers.doubtful_tokens()
         self.past_tense = _is_told_in_past(scene)
         # Where the scene has last shown each character.
         self.places: dict[str, str] = {}
@@ -75,10 +75,10 @@ class Passage:
     def speaker(self, token: Token) -> str | None:
         """Who says a word, unless that is only a guess among several."""
         speech = self.speech(token)
-        return speech.speaker if speech and self.scene.speech_at[token.index] not in self._unsure else None
+        return speech.speaker if speech and self._speakers.is_sure(token.index) else None
 
     def has_speech_tag(self, token: Token) -> bool:
-        return self.scene.speech_at.get(token.index) in self._tagged
+        return self.scene.speech_at.get(token.index) in self._speakers.tagged
 
     def same_voice(self, a: Token, b: Token) -> bool:
         return self.scene.speech_at.get(a.index) == self.scene.speech_at.get(b.index)

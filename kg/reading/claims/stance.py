@@ -16,6 +16,7 @@ _HEDGES = words("""
     scarcely barely practically virtually half hopefully likely how why either basically essentially
 """)
 _GRANTING = words("fact evident obvious plain clear")
+_OPENERS = words("the his her he she it they")
 _FANCIES = words("dream dreamt nightmare imagine pretend daydream fantasy")
 _CLAUSE_BREAKS = words(", ; : - -- — – … ...")
 
@@ -45,7 +46,7 @@ def stances(passage: Passage, verb: Token) -> list[Stance]:
     head = verb.head
     if head is verb or not passage.same_voice(head, verb):
         return own_voice(passage, verb)
-    if _is_taken_for_granted(passage, verb):
+    if _is_taken_for_granted(passage, verb) or _opens_the_sentence(passage, verb):
         return own_voice(passage, verb)
     if verb.dep == "relcl":
         return _relative_stances(passage, verb)
@@ -101,6 +102,19 @@ def _is_taken_for_granted(passage: Passage, verb: Token) -> bool:
         return opening.lower in ("though", "although") and passage.word(opening, -1) != "as"
     is_denied = any(word.lower in ("not", "n't") for word in passage.run(verb) if word.index < opening.index)
     return opening.lower == "that" and passage.word(opening, -1) in _GRANTING and not is_denied
+
+
+def _opens_the_sentence(passage: Passage, verb: Token) -> bool:
+    """In "Oren was tall, and his work would pay, he hoped", the hope does not reach the first clause."""
+    subject = verb.child("nsubj")
+    if subject is None or verb.dep != "ccomp" or verb.lemma != "be" or passage.speech(verb):
+        return False
+    between = passage.tokens[verb.index : verb.head.index]
+    is_joined = any(
+        word.text == "," and passage.word(word, 1) in ("and", "but") and passage.word(word, 2) in _OPENERS
+        for word in between
+    )
+    return is_joined and passage.first_token(subject) is verb.sentence.tokens[0]
 
 
 def _stands_apart(passage: Passage, verb: Token) -> bool:

@@ -29,6 +29,7 @@ _HEIGHT = re.compile(
     r"(?= tall| high|[.,;])"
 )
 # "Mara, nineteen, ..."
+_HOUSE_NUMBER = re.compile(r", \d+,? (\w+ ){1,2}(road|street|lane|square|avenue)\b", re.IGNORECASE)
 _AGE_AFTER_NAME = re.compile(rf", (?:aged |now )?{_ROUGH}{_YEARS}(?:{_OLD})?[,.]")
 # "Nineteen-year-old Mara"; "At nineteen, Mara", though "at nine" is more often the hour.
 _AGE_BEFORE_NAME = re.compile(rf"(?P<at>\bat (?:the age of )?)?{_ROUGH}{_YEARS}(?(at),?|{_OLD}) $")
@@ -67,7 +68,9 @@ def _age_beside(passage: Passage, name: Token) -> Statement | None:
     if mention is None:
         return None
     if mention.name and (after := _AGE_AFTER_NAME.match(_text(passage, mention.end, mention.end + _SPAN))):
-        return _age(after)
+        # "Mara, 117, Mill Road" is an address.
+        is_address = _HOUSE_NUMBER.match(_text(passage, mention.end, mention.end + _SPAN))
+        return None if is_address else _age(after)
     preceding = _text(passage, max(0, mention.start - _SPAN), mention.start)
     before = _AGE_BEFORE_NAME.search(preceding) if _MAY_END_AGE.search(preceding[-12:]) else None
     if before and before["at"] and _count(before["years"]) <= _LAST_HOUR and "age of" not in before["at"]:

@@ -44,7 +44,9 @@ def in_passing(passage: Passage, token: Token) -> list[Finding]:
     if mention.kind is MentionKind.NAME:
         # In "the brother of Oren, a short man" the man may be either.
         is_second = token.head.lower == "of" and token.head.head.dep == "nsubj"
-        for noun in () if is_second else _nouns_beside(passage, token):
+        # "There were Oren, the miller, Tam and I"
+        is_listed = token.head.lower == "were" and token.head.child("expl") and not token.child("conj")
+        for noun in () if is_second or is_listed else _nouns_beside(passage, token):
             is_addressed = (
                 noun.lower in PEOPLE and passage.speech(noun) is not None and noun.index > token.index
             )
@@ -87,15 +89,23 @@ def _epithets(passage: Passage, noun: Token, who: str) -> list[Statement]:
     beside = (
         word
         for word in adjectives
-        if (word.index > noun.index and passage.word(noun, 1) == ",")
+        if (word.index > noun.index and _follows_closely(passage, noun, word))
         or (
             word.index < noun.index
             and all(w.pos != "NOUN" for w in passage.tokens[word.index + 1 : first.index])
         )
     )
-    qualities = (quality(whole_word(passage, word)) for word in (*beside, *_being(passage, noun)))
+    own = (word for word in (*beside, *_being(passage, noun)) if passage.same_voice(word, noun))
+    qualities = (quality(whole_word(passage, word)) for word in own)
     lasting = [found for found in qualities if found and found.text not in _ENDEARMENTS]
     return [*details(passage, noun, who), *lasting]
+
+
+def _follows_closely(passage: Passage, noun: Token, adjective: Token) -> bool:
+    """As in "Oren, tall and thin,", but not "Oren, short of breath,"."""
+    between = passage.tokens[noun.index + 1 : adjective.index]
+    is_whole = passage.word(adjective, 1) not in ("of", "to", "about")
+    return passage.word(noun, 1) == "," and is_whole and not any(word.tag == "VBD" for word in between)
 
 
 def _being(passage: Passage, subject: Token) -> list[Token]:

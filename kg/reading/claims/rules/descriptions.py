@@ -80,6 +80,9 @@ def _predicates(passage: Passage, clause: Clause) -> Iterator[Said]:
         for word in listed:
             if word.lower in PEOPLE and any(c.subtree()[0].lower == "when" for c in clause.verb.children):
                 continue
+            # The subject of the next clause: "was a favourite, and even the nurses came".
+            if word is not first and word.tag == "NNS" and not clause.plural:
+                continue
             if word.pos in ("NOUN", "PROPN") or word.lower == "one":
                 yield from by_noun(passage, word, clause.who)
             else:
@@ -92,7 +95,11 @@ def _listed(first: Token) -> Iterator[Token]:
     for child in first.children:
         is_next = child.dep == "conj" or (child.dep in ("appos", "amod") and child.index > first.index + 1)
         is_next = is_next and not (child.tag == "NNS" and first.tag == "NN")
-        if is_next and not child.child("nsubj", "nsubjpass") and child.pos != "PROPN":
+        # "A man with round shoulders, a big head and..." lists what he has.
+        is_had = child.pos == "NOUN" and any(
+            c.lower == "with" and c.index < child.index for c in first.children
+        )
+        if is_next and not is_had and not child.child("nsubj", "nsubjpass") and child.pos != "PROPN":
             yield from _listed(child)
 
 
@@ -127,7 +134,8 @@ def _by_adjective(passage: Passage, word: Token, clause: Clause, *, is_portrait:
         text = noun and phrase(passage, noun, clause.who)
         statement = Statement(f"is {word.lower} {after} {text}", category)
         other = passage.entity(noun)
-        return [(statement, other)] if text and other != clause.who else []
+        is_passing = word.lower == "jealous" and other is None
+        return [(statement, other)] if text and other != clause.who and not is_passing else []
     if not passage.character(clause.subject) or is_former(clause):
         return []
     # "Was proud of her" and "was wise to leave" describe nobody.

@@ -1,5 +1,6 @@
 """Events that a bible would record."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -68,7 +69,7 @@ _LONG_AGO = re.compile(
 _WEALTH = words("estate fortune money property land house farm ship business dollar novel soul")
 _MAX_TIME_TOKENS = 9
 _DENIED = words("be meet touch take visit enter")
-_VAGUE = words("place thing matter way time moment minute point question subject rest room door care")
+_VAGUE = words("pity place thing matter way time moment minute point question subject rest room door care")
 _SET_PHRASES = {
     "invent": words("reason excuse pretext story"),
     "steal": words("glance look kiss glimpse peek breath heart moment"),
@@ -107,7 +108,7 @@ def events(passage: Passage, clause: Clause) -> list[Finding]:
         passage,
         clause,
         may_be_bare=clause.lemma in _ALONE
-        or (clause.passive and clause.lemma in _SUFFERED and not clause.verb.child("oprd")),
+        or (clause.passive and clause.lemma in _SUFFERED - {"accuse"} and not clause.verb.child("oprd")),
     )
     if clause.negated:
         # A denial is worth keeping; all that the narration says did not happen is not.
@@ -162,7 +163,12 @@ def _is_long_ago(clause: Clause) -> bool:
         for child in clause.verb.children
         if child.dep in ("prep", "advmod", "npadvmod", "advcl", "dobj")
     )
-    phrases = (tokens for child in own if len(tokens := child.subtree()) <= _MAX_TIME_TOKENS)
+    # What follows another verb may date that one.
+    later = (word.index for word in clause.verb.subtree() if word.dep == "relcl")
+    end = min((index for index in later if index > clause.verb.index), default=math.inf)
+    phrases = (
+        tokens for child in own if child.index < end and len(tokens := child.subtree()) <= _MAX_TIME_TOKENS
+    )
     return any(_LONG_AGO.search(" ".join(word.lower for word in phrase)) for phrase in phrases)
 
 
@@ -220,7 +226,7 @@ def _matters(passage: Passage, clause: Clause) -> bool:
         return True
     if (lemma == "abandon" and clause.phrases) or (lemma == "hire" and not passage.is_name(noun)):
         return False
-    if lemma == "accuse" and not clause.noun_after("of"):
+    if (lemma == "accuse" and not clause.noun_after("of")) or (lemma == "blind" and clause.noun_after("to")):
         return False
     if lemma in _TO_A_PERSON:
         other = passage.entity(noun, EntityType.CHARACTER, EntityType.FACTION)
@@ -238,7 +244,10 @@ def _matters_without_object(passage: Passage, clause: Clause) -> bool:
     if runs and clause.adverbs & {"off", "away"}:
         return any(word.head.lower == "with" and passage.character(word) for word in clause.verb.subtree())
     if clause.lemma == "propose" and not clause.verb.child("ccomp", "xcomp"):
-        return passage.character(clause.noun_after("to")) is not None
+        is_speech_tag = any(passage.speech(word) for word in clause.verb.sentence.tokens) and (
+            passage.speech(clause.verb) is None
+        )
+        return not is_speech_tag and passage.character(clause.noun_after("to")) is not None
     if clause.lemma in ("fight", "quarrel", "duel"):
         return passage.character(clause.noun_after("with", "against")) is not None
     if clause.lemma in ("escape", "flee"):

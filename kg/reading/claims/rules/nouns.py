@@ -22,8 +22,14 @@ _PASSING_NOUNS = words("""
     bit little lot mess sight moment one thing matter way kind sort case time fool idiot cause subject
     object picture image rest deal trifle match reason point problem part question answer step distance mile
     target failure danger terror horror disaster blur wonder error number victim guest visitor speaker witness
-    newcomer stranger
+    newcomer stranger factor
 """)
+# A calling "of" one of these is a figure of speech: "the servant of circumstances".
+_ABSTRACTIONS = words("""
+    circumstance fate fortune destiny chance habit passion love evil misfortune misery ruin woe happiness
+    idea fashion duty
+""")
+_DEITIES = words("god goddess")
 _SOULS = words("soul spirit sort type bastard devil mixture")
 _WHAT_IS_WORN = re.compile(r",? in (a|an|the) .*\b(dress|gown|coat|suit|frock|hat|cloak)\b.*")
 _PORTRAYED = words("face features countenance complexion figure eyes hair nose chin mouth voice beard")
@@ -98,6 +104,9 @@ def _says_what_it_is(passage: Passage, noun: Token, word: str) -> bool:
     names_someone = passage.is_name(noun) and passage.character(noun) and not is_one_of_many
     if word in _PASSING_NOUNS or (names_someone and (word not in ROLES or noun.child("compound"))):
         return False
+    is_figure = (owner := owner_of(noun)) is not None and owner.lemma in _ABSTRACTIONS
+    if (is_figure and word not in PEOPLE | _DEITIES) or passage.word(noun, -1) == "deal":
+        return False
     # A bond with a known person that `bonds` refused is a misreading.
     if (
         word in _BOND_NOUNS
@@ -140,7 +149,8 @@ def _is_person_noun(noun: Token, word: str) -> bool:
         word.endswith(("er", "or")) and bool(noun.child("amod"))
     )
     is_agent = is_agent or (word in _SOULS and noun.child("amod") is not None)
-    return is_agent and article is not None and article.lower != "the"
+    is_trade = noun.dep == "appos" and word.endswith(("er", "or", "ist", "man")) and noun.child("compound")
+    return bool(is_trade) or (is_agent and article is not None and article.lower != "the")
 
 
 def details(passage: Passage, noun: Token, who: str) -> Iterator[Statement]:
@@ -150,7 +160,9 @@ def details(passage: Passage, noun: Token, who: str) -> Iterator[Statement]:
     for child in noun.children:
         if child.dep == "amod":
             for word in conjuncts(child):
-                if (statement := quality(whole_word(passage, word))) and statement.attribute:
+                # "Short of breath" is no height.
+                statement = None if passage.word(word, 1) == "of" else quality(whole_word(passage, word))
+                if statement and statement.attribute:
                     yield statement
         elif child.lower in ("of", "aged") and noun.pos != "AUX" and (age := measure_after(passage, child)):
             yield age

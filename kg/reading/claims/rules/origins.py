@@ -34,10 +34,15 @@ def origin(passage: Passage, clause: Clause) -> list[Finding]:
     )
     if not is_born and not is_reared:
         return holding(passage, clause, Category.ORIGIN) if _hails_from(passage, clause) else []
-    if clause.noun_after("upon", "before"):
+    if clause.noun_after("upon", "before") or not clause.phrases:
         return []
     told = happening(passage, clause, Category.ORIGIN)
-    return [replace(found, visible=False) for found in told if clause.phrases]
+    return [replace(found, visible=False) for found in told if _says_more(found)]
+
+
+def _says_more(found: Finding) -> bool:
+    """Everyone "grew up"."""
+    return not found.statement.text.endswith(" up")
 
 
 def _hails_from(passage: Passage, clause: Clause) -> bool:
@@ -133,8 +138,8 @@ def home(passage: Passage, clause: Clause) -> list[Finding]:
     place = passage.entity(noun, EntityType.LOCATION)
     if noun and (place or noun.pos == "PROPN" or noun.lemma in HOMES):
         found = holding(passage, clause, Category.WHEREABOUTS, Attribute.HOME)
-        is_for_a_while = any(f.statement.text.endswith(("time", "then")) for f in found)
-        return [] if is_for_a_while else [replace(finding, other=place) for finding in found]
+        is_vague = any(f.statement.text.endswith(("time", "then", " in the house")) for f in found)
+        return [] if is_vague else [replace(finding, other=place) for finding in found]
     noun = clause.noun_after("with")
     is_housemate = noun is not None and (passage.character(noun) or noun.lemma in KIN)
     return (
