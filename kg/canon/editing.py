@@ -168,7 +168,7 @@ class Editor:
         *,
         items: Sequence[str] = (),
     ) -> Edit:
-        uses = [key for body in made for key in entities_of(body)]
+        uses = [key for body in (*made, *(d.body for d in withdrawn)) for key in entities_of(body)]
         uses += [
             value
             for body in made

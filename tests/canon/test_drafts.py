@@ -168,7 +168,7 @@ def edited(scenes, kind, at, other):
 def without_ids(story):
     """The export, with each id replaced by the order in which it first comes."""
     file = story.view().export()
-    del file["decisions"]
+    del file["decisions"], file["brought_by"]
     ids = {}
     return re.sub(
         r"\b[a-z]{1,2}-[0-9a-f]{12}\b",

@@ -160,20 +160,14 @@ def test_a_typo_is_a_candidate_until_it_is_rejected_for_good(load):
     assert len(names(story)) == 2
 
 
-def test_auto_merge_takes_only_what_is_advised(load):
-    alike = {"synopsis": "A grey wizard who wanders with a staff and makes fireworks."}
-    story = load(
-        entities=[
-            {"name": "Gandalf", **alike},
-            {"name": "Gandolf", **alike},
-            {"name": "Theodric"},
-            {"name": "Theodrik"},
-        ],
-        facts=[{"entity": name, "text": "is Ilka's mentor"} for name in ("Gandalf", "Gandolf")],
-    )
+def test_auto_merge_takes_only_what_is_advised_and_keeps_the_reveal(load):
+    alike = '{0} had red hair. {0} was Ilka\'s brother. "Good day," said {0}.'
+    load(markdown(alike.format("Finch"), '"My real name is Lucan," said Finch.', alike.format("Lucan")))
+    story = load(entities=TYPO)
     report = story.scan(auto_merge=True)
-    assert [{found.a.name, found.b.name} for found in report.auto_merged] == [{"Gandalf", "Gandolf"}]
-    assert [{found.a.name, found.b.name} for found in report.candidates] == [{"Theodric", "Theodrik"}]
+    assert [(found.a.name, found.b.name) for found in report.auto_merged] == [("Lucan", "Finch")]
+    assert [{found.a.name, found.b.name} for found in report.candidates] == [{"Gandalf", "Gandolf"}]
+    assert [story.view(at).entity("Finch").name for at in (1, 2)] == ["Finch", "Lucan"]
 
 
 def test_entries_merge_on_arrival_and_can_be_parted(load):

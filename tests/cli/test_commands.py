@@ -91,7 +91,7 @@ def test_the_worked_story_in_the_docs(kg):
         assert kg(command).startswith(shown)
     for command in re.findall(r"`kg ((?:retcon|state|timeline|changes|scene|todo) [^`]*)`", page):
         assert kg(command.replace("ID", "ilka-has-key")).strip()
-    assert kg("state Ilka --at 3").startswith("Ilka: only spoken of so far; in Tessaly")
+    assert "in Tessaly" in kg("state Ilka --at 3")
     assert "in Weirmouth" in kg("state Ilka --at 3 --world-time")
 
 

@@ -38,6 +38,7 @@ class Matching:
         self._dossiers: dict[str, Dossier] = {}
         self._pending: dict[frozenset[str], Match] = {}
         self._reveals: dict[frozenset[str], list[Spot]] = {}
+        self._true_selves: set[str] = set()
         self._findings: dict[frozenset[str], EntityFinding] = {}
 
     def run(
@@ -122,6 +123,7 @@ class Matching:
                     spots = self._reveals.setdefault(frozenset(pair), [])
                     spots.append(Spot(stage.scene, reveal.start, reveal.end))
                     spot = spots[0]
+                    self._true_selves.update(ids(reveal.true_self))
                     yield Lead(pair[0], pair[1], _STATED_SCORE, shorten(spot.quote or "", 200), stated=True)
 
     def _follow_findings(self) -> None:
@@ -156,12 +158,13 @@ class Matching:
         return True
 
     def _by_weight(self, one: str, other: str) -> list[str]:
-        """The more mentioned survives, or else the one with more names, or the fuller one."""
+        """The true name survives, or else the more mentioned, or the one with more or fuller names."""
 
-        def weight(key: str) -> tuple[int, int, int, str]:
+        def weight(key: str) -> tuple[bool, int, int, int, str]:
             dossier = self._dossiers.get(key)
             member = self._cast.members[key]
-            return -(dossier.mentions if dossier else 0), -len(member.names), -len(member.name), key
+            mentions = dossier.mentions if dossier else 0
+            return key not in self._true_selves, -mentions, -len(member.names), -len(member.name), key
 
         return sorted(self._pair(one, other), key=weight)
 
