@@ -12,6 +12,7 @@ from kg.canon.binding import entities_of
 from kg.canon.candidates import candidates
 from kg.canon.dependencies import dependencies_of
 from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.timeline import Timeline
 from kg.canon.exchanging import export_key
 from kg.canon.ground import Ground, load_ground
 from kg.canon.lens import Lens
@@ -42,7 +43,7 @@ def export_story(lens: Lens, character: str | None = None) -> Json:
     whole = character is None and lens.stop is None and not lens.spoiler_safe
     ground = load_ground(lens.store, lens.story) if whole else Ground()
     decisions = ground.decisions
-    author = _Author(lens, decisions)
+    author = _Author(lens, ground)
     scene_ids = [stop.id for stop in lens.stops()]
     by_entity = defaultdict(list)
     for fact in selection.facts:
@@ -145,8 +146,10 @@ def _without_telling_ids(story: Json) -> Json:
 class _Author:
     """The author's entries behind a view's items, as they were entered."""
 
-    def __init__(self, lens: Lens, decisions: Sequence[Decision]) -> None:
+    def __init__(self, lens: Lens, ground: Ground) -> None:
+        decisions = ground.decisions
         self._lens = lens
+        self._timeline = Timeline(ground)
         self._rulings = Rulings(decisions)
         self._whole = bool(decisions)
         rows = lens.read("view/fact_entries") if decisions else []
@@ -210,10 +213,10 @@ class _Author:
     def _where(self, value: object) -> object:
         if not isinstance(value, Anchor):
             return value
-        plain = (
-            value.scene in self._lens.outline.by_id and not value.quote and not (value.scene or "").isdigit()
-        )
-        return value.scene if plain else _dump(value)
+        spot = self._timeline.find(value)
+        if spot and not spot.start and not value.quote and not spot.scene.id.isdigit():
+            return spot.scene.id
+        return _dump(value) | ({"scene": spot.scene.id} if spot else {})
 
     def _member(self, entry: Model) -> Json:
         return _dump(entry) | self._placing(entry)

@@ -63,6 +63,10 @@ def test_contradictions_stay_apart_and_show_once_both_are_told(told):
         story.merge("f2", into="f1")
 
 
+def test_two_entries_with_no_end_clash_though_prose_might_tell_of_a_change(told):
+    assert len(told("cannot ride", "is a fine rider").view().conflicts()) == 1
+
+
 def test_two_fathers_conflict(load):
     story = load(
         entities=[{"name": "Jon"}],

@@ -7,7 +7,7 @@ from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.scenes import Stage
 from kg.canon.derive.timeline import Spot
 from kg.judges.wording import wording_of
-from kg.model.vocabulary import Attribute, Category
+from kg.model.vocabulary import Attribute, Category, Origin
 
 NO_SLIP = 0.0
 _MAY_HAVE_CHANGED = 0.5
@@ -34,7 +34,8 @@ _ALL_ALONG = re.compile(r"\b(?:always|since|all (?:his|her) life|as a (?:child|b
 def odds_of_slip(one: Assertion, other: Assertion, topic: str, stages: Sequence[Stage]) -> float:
     """From 1, where the order of events explains nothing, down to `NO_SLIP`."""
     earlier, later = sorted((one, other), key=lambda assertion: assertion.when)
-    if not earlier.spot or not later.spot:
+    # The author ends an entry that stops holding, so two with no end are meant to hold at once.
+    if not earlier.spot or not later.spot or one.origin is other.origin is Origin.AUTHOR:
         return NO_SLIP if any(is_changing(told) for told in (one, other)) else 1.0
     if is_changing(earlier) or is_changing(later):
         return NO_SLIP
