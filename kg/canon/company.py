@@ -9,9 +9,8 @@ from itertools import combinations
 from kg.canon.facts import facts_about
 from kg.canon.lens import Lens
 from kg.model.bible import Entity, Fact, Position
-from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.model.vocabulary import BOND_CATEGORIES, Attribute, EntityType
 
-_BONDS = (Category.KINSHIP, Category.RELATIONSHIP, Category.MEMBERSHIP)
 _BOND_ATTRIBUTES = (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, Attribute.MEMBER, Attribute.KILLER)
 _COMPANIONS_EACH = 2
 
@@ -61,7 +60,7 @@ def attendance(lens: Lens, entities: Sequence[Entity]) -> dict[str, dict[str, Sh
 
 
 def _is_bond(fact: Fact) -> bool:
-    tied = fact.category in _BONDS or fact.attribute in _BOND_ATTRIBUTES
+    tied = fact.category in BOND_CATEGORIES or fact.attribute in _BOND_ATTRIBUTES
     return tied and not fact.negated and fact.other is not None and fact.other != fact.entity
 
 

@@ -165,7 +165,7 @@ def _question(snapshot: Snapshot, fact: str) -> tuple[object, ...] | None:
 
 
 def is_reported(conflict: Record) -> bool:
-    return bool(conflict["status"] == "open" and conflict.get("confidence", 1) >= DEFAULT_CONFIDENCE)
+    return bool(conflict["status"] == "open" and conflict["confidence"] >= DEFAULT_CONFIDENCE)
 
 
 def _new_conflicts(old: Snapshot, new: Snapshot) -> Iterator[Noted]:

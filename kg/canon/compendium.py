@@ -14,13 +14,12 @@ from kg.canon.scenes import chapters, scenes
 from kg.canon.selection import Selection, select
 from kg.model.bible import Accuracy, Belief, Claim, Fact, Named
 from kg.model.compendium import Article, ChapterCast, Compendium
-from kg.model.vocabulary import Attribute, EntityType, Learned, Origin
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute, EntityType, Learned, Origin
 
 T = TypeVar("T")
 Told = TypeVar("Told", Fact, Claim, Belief)
 
 _TIES = (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, Attribute.MEMBER, Attribute.HOME, Attribute.HOLDER)
-_PASSING = (Attribute.LOCATION, Attribute.HOLDER)
 
 
 def compile_view(lens: Lens, character: str | None) -> Compendium:
@@ -63,13 +62,15 @@ def compile_view(lens: Lens, character: str | None) -> Compendium:
 
 def _standing(facts: Sequence[Fact]) -> list[Fact]:
     """Of all the places where something has been, only the last belongs in a bible."""
-    last = {fact.entity.id: fact for fact in facts if fact.attribute in _PASSING and fact.holds}
+    last = {fact.entity.id: fact for fact in facts if fact.attribute in WHEREABOUTS_ATTRIBUTES and fact.holds}
 
     def belongs(fact: Fact) -> bool:
         if fact is last.get(fact.entity.id):
             return fact.value != UNKNOWN
         # Who had a thing before is its history. A character is not told when that ended.
-        return fact.attribute not in _PASSING or (fact.attribute == Attribute.HOLDER and not fact.holds)
+        return fact.attribute not in WHEREABOUTS_ATTRIBUTES or (
+            fact.attribute == Attribute.HOLDER and not fact.holds
+        )
 
     return list(filter(belongs, facts))
 
@@ -96,7 +97,7 @@ def _beliefs(lens: Lens, selection: Selection) -> list[Belief]:
         belief
         for belief in beliefs_of(lens, lens.roster.entities)
         if belief.origin is Origin.AUTHOR
-        or (belief.accuracy is Accuracy.FALSE and belief.attribute not in _PASSING)
+        or (belief.accuracy is Accuracy.FALSE and belief.attribute not in WHEREABOUTS_ATTRIBUTES)
     ]
 
 

@@ -16,7 +16,7 @@ from kg.model.answers import Context, ContextItem
 from kg.model.bible import Belief, Fact, Named
 from kg.model.errors import BadInputError
 from kg.model.text import sentence
-from kg.model.vocabulary import Attribute
+from kg.model.vocabulary import STATE_ATTRIBUTES
 
 # In characters. A token of English is about four.
 DEFAULT_BUDGET = 2_000
@@ -25,7 +25,6 @@ _OTHER_WEIGHT = 2.0
 _TERM_WEIGHT = 3.0
 # A scene goes wrong soonest on who is where, holding what, and alive.
 _STATE_WEIGHT = 4.0
-_STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
 # Each further item on one entity is worth this much of the last, so that all who are named get a turn.
 _REPEAT_WORTH = 0.9
 
@@ -42,7 +41,7 @@ class _Passage:
         score = _TERM_WEIGHT * math.sqrt(shared)
         for named, weight in ((subject, _SUBJECT_WEIGHT), (other, _OTHER_WEIGHT)):
             score += weight * (named is not None and named.id in self._named)
-        return score + _STATE_WEIGHT * (attribute in _STATES) if score else 0.0
+        return score + _STATE_WEIGHT * (attribute in STATE_ATTRIBUTES) if score else 0.0
 
 
 def context(lens: Lens, text: str, character: str | None, budget: int) -> Context:
@@ -73,7 +72,7 @@ def _facts_known(lens: Lens, holder: Named, beliefs: Sequence[Belief]) -> list[F
         for fact in select(lens, holder.id).facts
         if fact.id not in judged
         # Of others' whereabouts and lives they have only their beliefs, which may be out of date.
-        and (fact.id in own or fact.attribute not in _STATES)
+        and (fact.id in own or fact.attribute not in STATE_ATTRIBUTES)
     ]
 
 

@@ -23,7 +23,7 @@ from kg.model.bible import Belief, Citation, Dependency, Entity, Fact, Named, Po
 from kg.model.decisions import Decision, EntityEdit
 from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
 from kg.model.findings import Finding
-from kg.model.ids import content_id
+from kg.model.ids import content_id, is_generated
 from kg.model.lore import LoreRecord
 from kg.model.manuscript import Voices
 from kg.model.merging import CandidateKind, Status
@@ -32,7 +32,6 @@ from kg.model.vocabulary import Origin
 
 Json = dict[str, Any]
 _ENTITY_FIELDS = ("entity", "other", "holder", "about", "source", "by", "speaker")
-_GENERATED_ID = re.compile(r"[a-z]+-[0-9a-f]{12}")
 _WORD_IN_ID = re.compile(r"[^\W\d_]{3,}")
 _PLACING = ("since", "told", "until", "revealed", "background")
 
@@ -127,7 +126,7 @@ def _without_telling_ids(story: Json) -> Json:
     masks = {}
     for entity in story["entities"]:
         names = "".join(words(" ".join([entity["name"], *entity["aliases"]])))
-        spelled = () if _GENERATED_ID.fullmatch(entity["id"]) else _WORD_IN_ID.findall(entity["id"].lower())
+        spelled = () if is_generated(entity["id"]) else _WORD_IN_ID.findall(entity["id"].lower())
         if any(word not in names for word in spelled):
             masks[entity["id"]] = content_id("e", entity["id"])
     for kind, items in story.items():

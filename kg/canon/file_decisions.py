@@ -20,14 +20,13 @@ from kg.model.entries import (
     Who,
 )
 from kg.model.errors import BadInputError, LoregraphError
-from kg.model.ids import IdSeries, content_id
+from kg.model.ids import IdSeries, content_id, is_generated
 from kg.model.text import name_key
 from kg.model.vocabulary import Origin
 
 E = TypeVar("E", EntityEntry, FactEntry, BeliefEntry, DependencyEntry)
 
 _LOOKS_LIKE_AN_ID = re.compile(r"[a-z]{0,6}[-_]?\d+|e-[0-9a-f]{12}")
-_GENERATED_ID = re.compile(r"[a-z]+-[0-9a-f]{12}")
 _REFERENCES: dict[str, type] = {"fact": FactEntry, "belief": BeliefEntry, "supersedes": BeliefEntry}
 _PREFIXES = {"entity": "e", "fact": "f", "belief": "b", "dependency": "d"}
 
@@ -107,7 +106,7 @@ class FileDecisions:
         for field, key in body if self._file.brought_by is None else ():
             if field in _REFERENCES and key and (_REFERENCES[field], key) not in self._ids:
                 listed = (item.id for item in (*self._file.facts, *self._file.beliefs))
-                if key not in self._taken and key not in listed and not _GENERATED_ID.fullmatch(key):
+                if key not in self._taken and key not in listed and not is_generated(key):
                     raise BadInputError(f'"{field}" is "{key}", which is no item\'s id. Correct it.')
 
     def _own_chapters(self, drafts: Mapping[str, Draft]) -> dict[int, list[str]]:

@@ -31,7 +31,7 @@ from kg.model.ids import random_id
 from kg.model.merging import CandidateKind, MergeReport, Status
 from kg.model.text import counted, listed, name_key
 from kg.model.validation import build
-from kg.model.vocabulary import Attribute
+from kg.model.vocabulary import STATE_ATTRIBUTES
 
 _COUNTED = {
     "Alias": "aliases",
@@ -43,7 +43,6 @@ _COUNTED = {
     "Dependency": "dependencies",
     "MergeCandidate": "candidates",
 }
-_STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
 
 
 class Merger:
@@ -219,7 +218,7 @@ class Merger:
             raise BadInputError("Only a merge of entities has a reveal position.")
         if fact.id == into.id or fact.entity != into.entity:
             raise BadInputError("Give two different facts about one entity.")
-        if any(one.attribute in _STATES or one.until for one in (fact, into)):
+        if any(one.attribute in STATE_ATTRIBUTES or one.until for one in (fact, into)):
             raise BadInputError(
                 "A fact that holds for a stretch of time cannot be merged. Edit or remove it."
             )
@@ -234,7 +233,7 @@ class Merger:
 
     def _merged_fact(self, key: str) -> Fact:
         fact = find_fact(self._lens, key)
-        if len(set(map(plain_wording, fact.wordings))) < 2 or fact.attribute in _STATES:
+        if len(set(map(plain_wording, fact.wordings))) < 2 or fact.attribute in STATE_ATTRIBUTES:
             raise BadInputError(f'"{fact.text}" has only one wording, so there is nothing to part.')
         return fact
 

@@ -11,10 +11,14 @@ from kg.model.bible import Entity, Fact, Named, Position
 from kg.model.errors import BadInputError
 from kg.model.text import sentence
 from kg.model.time_travel import Difference, State, TimelineEntry, World
-from kg.model.vocabulary import Attribute, Category, EntityType
-
-_WHEREABOUTS = (Attribute.LOCATION, Attribute.HOLDER)
-_BONDS = (Category.KINSHIP, Category.RELATIONSHIP, Category.MEMBERSHIP)
+from kg.model.vocabulary import (
+    BOND_CATEGORIES,
+    STATE_ATTRIBUTES,
+    WHEREABOUTS_ATTRIBUTES,
+    Attribute,
+    Category,
+    EntityType,
+)
 
 
 class _Holding:
@@ -30,7 +34,7 @@ class _Holding:
 
     def add(self, facts: Sequence[Fact], *, only_whereabouts: bool = False) -> None:
         for fact in (fact for fact in facts if not fact.negated):
-            if fact.attribute in _WHEREABOUTS:
+            if fact.attribute in WHEREABOUTS_ATTRIBUTES:
                 self.where[fact.entity.id] = fact
             if only_whereabouts:
                 continue
@@ -60,7 +64,7 @@ class _Holding:
 
 def _is_bond(fact: Fact) -> bool:
     return (
-        fact.category in _BONDS
+        fact.category in BOND_CATEGORIES
         or fact.attribute in (Attribute.OWNS, Attribute.HOME)
         or fact.category is Category.OTHER
     )
@@ -112,7 +116,7 @@ def timeline(lens: Lens, name: str) -> list[TimelineEntry]:
         said = sentence(fact.entity.name, fact.text)
         entries.append(TimelineEntry(fact.since, said, fact, next(iter(fact.evidence), None)))
         # A state's end is told by the one that follows it.
-        if fact.until and fact.attribute not in (*_WHEREABOUTS, Attribute.LIFE):
+        if fact.until and fact.attribute not in STATE_ATTRIBUTES:
             entries.append(TimelineEntry(fact.until, f"No longer so: {said}", fact, None))
 
     def place(entry: TimelineEntry) -> tuple[float, int]:

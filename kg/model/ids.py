@@ -1,9 +1,12 @@
 """Ids that stay the same for the same content and give none of it away."""
 
 import hashlib
+import re
 import secrets
 from collections import Counter
 from collections.abc import Container
+
+_GENERATED = re.compile(r"[a-z]+-[0-9a-f]{12}")
 
 
 def content_id(prefix: str, *parts: object) -> str:
@@ -12,6 +15,11 @@ def content_id(prefix: str, *parts: object) -> str:
 
 def random_id(prefix: str) -> str:
     return f"{prefix}-{secrets.token_hex(6)}"
+
+
+def is_generated(key: str) -> bool:
+    """As opposed to an id that the author chose."""
+    return _GENERATED.fullmatch(key) is not None
 
 
 class IdSeries:

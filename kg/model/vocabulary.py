@@ -61,6 +61,11 @@ class Attribute(StrEnum):
     AGE = "age"  # value: years, in digits
 
 
+WHEREABOUTS_ATTRIBUTES = (Attribute.LOCATION, Attribute.HOLDER)
+STATE_ATTRIBUTES = (*WHEREABOUTS_ATTRIBUTES, Attribute.LIFE)
+BOND_CATEGORIES = (Category.KINSHIP, Category.RELATIONSHIP, Category.MEMBERSHIP)
+
+
 class Learned(StrEnum):
     """How a character came by a belief."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kg.model.reading import Claim, Reveal, Statement, Voice
-from kg.model.vocabulary import Attribute, Category, Learned
+from kg.model.vocabulary import STATE_ATTRIBUTES, Attribute, Category, Learned
 from kg.reading.book import Book
 from kg.reading.claims.attitudes import FAIRLY_SURE, Stance
 from kg.reading.claims.clarity import Clarity
@@ -50,7 +50,6 @@ _OWNED_RULES = (owned, counted_years, known_for, wedding)
 _NOUN_RULES = (bodily, marked, remains)
 _NEVER_STARTS = words(", . : `` '' DT IN CC TO PRP$ MD")
 _FLEETING = words("look seem feel mean want need say see think do speak talk tell ask know hear wish hope")
-_STATES = (Attribute.LOCATION, Attribute.HOLDER, Attribute.LIFE)
 
 
 def find_claims(book: Book) -> None:
@@ -66,7 +65,7 @@ def find_claims(book: Book) -> None:
                 continue
             for claim in _sentence_claims(passage, sentence):
                 # One citation a scene is enough, but a state may come round again.
-                occasion = claim.start if claim.statement.attribute in _STATES else None
+                occasion = claim.start if claim.statement.attribute in STATE_ATTRIBUTES else None
                 kept.setdefault((claim.subject, claim.statement, claim.voice, claim.by, occasion), claim)
                 _follow(passage, claim)
             scene.found.reveals += _sentence_reveals(passage, sentence)
