@@ -5,28 +5,34 @@ from importlib.resources import files
 from typing import Any
 
 from cross_web import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route, Router, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
+from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
+from strawberry.types.unset import UNSET, UnsetType
 
-from kg.api.guard import PATH, Guard, RefusedError
+from kg.api.execution import Caller
+from kg.api.guard import PATH, RIGHTS, Guard, RefusedError, Rights, rights_of
 from kg.api.operation import WRITER
 from kg.api.schema import schema
 from kg.canon.library import Library
+from kg.runtime.access import Access
 from kg.web.app import page_routes
 
+_THIS_COMPUTER = Access()
 _PAGE = files("kg.api").joinpath("page.html").read_text(encoding="utf-8")
 _PAGE_POLICY = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 }
 
 
-class _Endpoint(GraphQL[Library, None]):
-    def __init__(self, library: Library) -> None:
+class _Endpoint(GraphQL[Caller, None]):
+    def __init__(self, library: Library, access: Access) -> None:
         super().__init__(
             schema,
             graphql_ide=None,
@@ -34,9 +40,18 @@ class _Endpoint(GraphQL[Library, None]):
             subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
         )
         self._library = library
+        self._access = access
 
-    async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Library:
-        return self._library
+    async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Caller:
+        return Caller(self._library, request.scope[RIGHTS])
+
+    async def on_ws_connect(self, context: Caller) -> UnsetType:
+        if context.rights is Rights.NONE:
+            given = {name.lower(): value for name, value in context.connection_params.items()}
+            context.rights = rights_of(str(given.get("authorization", "")), self._access)
+        if context.rights is Rights.NONE:
+            raise ConnectionRejectionError
+        return UNSET  # type: ignore[no-any-return]
 
     async def run(self, *args: Any, **options: Any) -> Any:
         try:
@@ -68,8 +83,8 @@ async def _sdl(request: Request) -> Response:
     return PlainTextResponse(f"{schema}\n")
 
 
-def create_app(library: Library, *, token: str | None = None) -> ASGIApp:
-    endpoint = _Endpoint(library)
+def create_app(library: Library, access: Access = _THIS_COMPUTER) -> ASGIApp:
+    endpoint = _Endpoint(library, access)
     routes = [
         Route(PATH, endpoint, methods=["POST"]),
         WebSocketRoute(PATH, endpoint),
@@ -77,4 +92,10 @@ def create_app(library: Library, *, token: str | None = None) -> ASGIApp:
         Route("/schema.graphql", _sdl),
         *page_routes(library, WRITER),
     ]
-    return Guard(Router(routes), token)
+    guarded = Guard(Router(routes), access)
+    if not access.origins:
+        return guarded
+    # Outside the guard, since a preflight has no token, and a page should be able to read a refusal.
+    return CORSMiddleware(
+        guarded, access.origins, ["POST"], ["Authorization", "Content-Type"], allow_private_network=True
+    )

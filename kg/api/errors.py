@@ -17,6 +17,13 @@ class BadQueryError(LoregraphError):
     code = "BAD_QUERY"
 
 
+class ReadOnlyError(LoregraphError):
+    code = "FORBIDDEN"
+
+    def __init__(self) -> None:
+        super().__init__("This token only reads. A change needs the server's KG_TOKEN.")
+
+
 def coded(error: GraphQLError) -> GraphQLError:
     code, message = _explain(error)
     return GraphQLError(

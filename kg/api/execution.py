@@ -2,32 +2,42 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import dataclass, field
 from typing import Any
 
 import strawberry
 from graphql import GraphQLError, OperationType, get_operation_ast, parse
-from strawberry.extensions import MaxAliasesLimiter, MaxTokensLimiter, QueryDepthLimiter
+from strawberry.extensions import AddValidationRules, MaxTokensLimiter
 from strawberry.types import ExecutionContext, ExecutionResult
 
-from kg.api.errors import coded
+from kg.api.cost import CostRule
+from kg.api.errors import ReadOnlyError, coded
+from kg.api.guard import Rights
 from kg.api.operation import Operation
 from kg.canon.library import Library
 from kg.model.errors import ConflictError
 
-MOST_DEPTH = 15
-MOST_ALIASES = 50
 MOST_TOKENS = 5_000
 _ATTEMPTS = 5
 
 LIMITS = (
     lambda: MaxTokensLimiter(MOST_TOKENS),
-    lambda: QueryDepthLimiter(MOST_DEPTH),
-    lambda: MaxAliasesLimiter(MOST_ALIASES),
+    lambda: AddValidationRules([CostRule]),
 )
 
 
+@dataclass(slots=True)
+class Caller:
+    """Whom a request or a WebSocket is from."""
+
+    library: Library
+    rights: Rights = Rights.WRITE
+    # Strawberry puts the payload of a WebSocket's first message here.
+    connection_params: dict[str, object] = field(default_factory=dict)
+
+
 class Schema(strawberry.Schema):
-    """The context that it is given is the `Library`. Resolvers get a fresh `Operation` in its place."""
+    """The context that it is given is a `Caller`. Resolvers get a fresh `Operation` in its place."""
 
     async def execute(
         self,
@@ -37,8 +47,11 @@ class Schema(strawberry.Schema):
         *args: Any,
         **options: Any,
     ) -> ExecutionResult:
+        caller: Caller = context_value
+        if caller.rights is not Rights.WRITE and _kind(query, options) is OperationType.MUTATION:
+            return _failure(ReadOnlyError())
         for _ in range(_ATTEMPTS):
-            operation = Operation(context_value)
+            operation = Operation(caller.library)
             result = await super().execute(query, variable_values, operation, *args, **options)
             try:
                 if not await operation.was_overtaken() or _kind(query, options) is OperationType.MUTATION:
@@ -48,7 +61,7 @@ class Schema(strawberry.Schema):
         return _failure(ConflictError("The story kept changing while it was being read. Try again."))
 
     async def stream(  # type: ignore[override]
-        self, query: str, *, context_value: Library, **options: Any
+        self, query: str, *, context_value: Caller, **options: Any
     ) -> AsyncGenerator[Any, None]:
         """What a WebSocket calls, for operations of every kind."""
 
@@ -56,7 +69,7 @@ class Schema(strawberry.Schema):
             if _kind(query, options) is not OperationType.SUBSCRIPTION:
                 yield await self.execute(query, context_value=context_value, **options)
                 return
-            operation = Operation(context_value)
+            operation = Operation(context_value.library)
             events = await strawberry.Schema.stream(self, query, context_value=operation, **options)
             async with aclosing(events):
                 async for event in events:

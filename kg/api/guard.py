@@ -4,19 +4,29 @@ import base64
 import hmac
 import ipaddress
 import re
+from enum import Enum
 
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kg.api.errors import BadQueryError
+from kg.api.errors import BadQueryError, ReadOnlyError
+from kg.runtime.access import Access
 from kg.web.responses import error_page
 
 PATH = "/graphql"
 LARGEST_BODY = 32 * 2**20
+# Where the guard leaves a request's `Rights` in its ASGI scope.
+RIGHTS = "kg.rights"
 
 _HOST = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[^:\[\]]+))(?::\d+)?")
 _CODES = {401: "UNAUTHENTICATED", 403: "FORBIDDEN", 404: "NOT_FOUND", 413: "TOO_LARGE"}
+
+
+class Rights(Enum):
+    NONE = "none"
+    READ = "read"
+    WRITE = "write"
 
 
 class RefusedError(Exception):
@@ -45,20 +55,33 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def rights_of(authorization: str, access: Access) -> Rights:
+    if not access.needs_token:
+        return Rights.WRITE
+    given = _token_in(authorization)
+    for rights, tokens in ((Rights.WRITE, access.tokens), (Rights.READ, access.read_tokens)):
+        if any(hmac.compare_digest(given, token.encode()) for token in tokens):
+            return rights
+    return Rights.NONE
+
+
 class Guard:
     """ASGI middleware. It also answers for any `RefusedError` that the app raises."""
 
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
-        self._token = token
+        self._access = access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         try:
-            self._check(scope.get("method"), scope["path"], headers)
-            return await self._app(scope, _limited(receive), send)
+            self._check_sender(scope["path"], headers)
+            rights = self._rights(scope, headers)
+            if scope.get("method") == "POST":
+                _check_post(scope["path"], headers, rights)
+            return await self._app({**scope, RIGHTS: rights}, _limited(receive), send)
         except RefusedError as refusal:
             if scope["type"] == "websocket":
                 # Before the handshake is accepted, this is a 403.
@@ -66,29 +89,47 @@ class Guard:
             is_browsing = scope["path"] != PATH and "text/html" in headers.get("accept", "")
             return await (refusal.page() if is_browsing else refusal.response())(scope, receive, send)
 
-    def _check(self, method: str | None, path: str, headers: Headers) -> None:
+    def _check_sender(self, path: str, headers: Headers) -> None:
         host = headers.get("host", "").lower()
         # A page can point its own domain at this computer, but cannot know the token.
-        if not self._token and not _names_loopback(host):
+        if not self._access.needs_token and not _names_loopback(host):
             raise RefusedError(
                 403, "Use localhost or 127.0.0.1 as the address, or set KG_TOKEN on the server."
             )
         origin = headers.get("origin")
-        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            raise RefusedError(403, "Pages from other sites may not use this API.")
-        if self._token and not _bears(headers, self._token):
+        is_own = origin is None or origin.lower() in (f"http://{host}", f"https://{host}")
+        if not is_own and not self._is_guest(path, headers):
+            raise RefusedError(
+                403,
+                "Pages from other sites may use only the API, once they are in server.allowed_origins.",
+            )
+
+    def _is_guest(self, path: str, headers: Headers) -> bool:
+        return path == PATH and headers.get("origin") in self._access.origins
+
+    def _rights(self, scope: Scope, headers: Headers) -> Rights:
+        rights = rights_of(headers.get("authorization", ""), self._access)
+        # A page cannot give its WebSocket a header, so it sends the token in the first message.
+        may_wait = scope["type"] == "websocket" and self._is_guest(scope["path"], headers)
+        if rights is Rights.NONE and not may_wait:
             raise RefusedError(
                 401, 'Send the header "Authorization: Bearer TOKEN", with the server\'s KG_TOKEN.'
             )
-        if method != "POST":
-            return
-        if path != PATH:
-            # The pages post forms, as any site's can. Only the origin tells whose they are.
-            if origin is None:
-                raise RefusedError(403, f"Only Loregraph's own pages may post here. The API is at {PATH}.")
-        # A form cannot send this type, and a script needs a preflight, which is never granted.
-        elif headers.get("content-type", "").split(";")[0].strip() != "application/json":
-            raise RefusedError(415, 'Send the query as JSON, with "Content-Type: application/json".')
+        return rights
+
+
+def _check_post(path: str, headers: Headers, rights: Rights) -> None:
+    if path != PATH:
+        # The pages post forms, as any site's can. Only the origin tells whose they are.
+        if "origin" not in headers:
+            raise RefusedError(403, f"Only Loregraph's own pages may post here. The API is at {PATH}.")
+        if rights is not Rights.WRITE:
+            raise RefusedError(403, str(ReadOnlyError()))
+    # A form cannot send this type, and a script needs a preflight, which only allowed origins are granted.
+    elif headers.get("content-type", "").split(";")[0].strip() != "application/json":
+        raise RefusedError(415, 'Send the query as JSON, with "Content-Type: application/json".')
+    if (size := headers.get("content-length", "")).isdecimal():
+        _check_size(int(size))
 
 
 def _names_loopback(host: str) -> bool:
@@ -96,18 +137,19 @@ def _names_loopback(host: str) -> bool:
     return found is not None and is_loopback(found["ipv6"] or found["name"])
 
 
-def _bears(headers: Headers, token: str) -> bool:
-    scheme, _, given = headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "basic":
-        return hmac.compare_digest(_password(given), token.encode())
-    return scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.encode())
-
-
-def _password(credentials: str) -> bytes:
+def _token_in(authorization: str) -> bytes:
+    scheme, _, given = authorization.partition(" ")
+    if scheme.lower() == "bearer":
+        return given.strip().encode(errors="replace")
     try:
-        return base64.b64decode(credentials).partition(b":")[2]
+        return base64.b64decode(given).partition(b":")[2] if scheme.lower() == "basic" else b""
     except ValueError:
         return b""
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_BODY:
+        raise RefusedError(413, f"The request is over {LARGEST_BODY // 2**20} MB. Use `kg import` for it.")
 
 
 def _limited(receive: Receive) -> Receive:
@@ -117,10 +159,7 @@ def _limited(receive: Receive) -> Receive:
         nonlocal size
         message = await receive()
         size += len(message.get("body", b""))
-        if size > LARGEST_BODY:
-            raise RefusedError(
-                413, f"The request is over {LARGEST_BODY // 2**20} MB. Use `kg import` for it."
-            )
+        _check_size(size)
         return message
 
     return counted

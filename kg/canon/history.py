@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kg.canon.ground import load_draft
 from kg.canon.lens import Lens
-from kg.canon.revisions import Edit
+from kg.canon.revisions import REPAIR, Edit
 from kg.graph.store import Record
 from kg.model.bible import Change
 from kg.model.decisions import Decision, load_body
@@ -99,9 +99,8 @@ def plan_undo(lens: Lens, revision: int | None) -> Edit:
 
 def _to_undo(trail: Sequence[Record], revision: int | None) -> Record:
     if revision is None:
-        standing = next(
-            (change for change in trail if not change["undone_by"] and not change["undoes"]), None
-        )
+        edits = (change for change in trail if not change["undoes"] and change["kind"] != REPAIR)
+        standing = next((change for change in edits if not change["undone_by"]), None)
         if standing is None:
             raise NotFoundError("There is nothing left to undo.")
         return standing

@@ -19,11 +19,11 @@ from kg.canon.revisions import Edit, Revision, revise
 from kg.formats.story_file import parse_story_file
 from kg.graph import nodes
 from kg.graph.store import Store
-from kg.graph.stories import StoryKey, find_story
+from kg.graph.stories import StoryKey, checked_name, find_story
 from kg.model.decisions import Body
 from kg.model.draft_changes import ImportReport
 from kg.model.entries import Entry
-from kg.model.errors import AmbiguousError, BadInputError, ConflictError, NeedsConfirmationError
+from kg.model.errors import AmbiguousError, ConflictError, NeedsConfirmationError
 from kg.model.manuscript import ChapterText
 from kg.model.merging import Status
 from kg.model.progress import SILENT, Progress
@@ -32,7 +32,6 @@ from kg.model.text import counted, listed
 if TYPE_CHECKING:
     from kg.judges.ollama.profiles import Profiles
 
-_LONGEST_NAME = 200
 # A sketch smaller than these may be rewritten without being asked about.
 _FEW_WORDS = 300
 _FEW_SCENES = 3
@@ -51,7 +50,8 @@ def import_story(
     profiles: "Profiles | None" = None,
     progress: Progress = SILENT,
 ) -> ImportReport:
-    story, source = _checked("story", story), source if source is None else _checked("source", source)
+    story = checked_name("story", story)
+    source = None if source is None else checked_name("source", source)
     before: list[Snapshot] = []
 
     def plan(key: StoryKey, ground: Ground) -> Edit:
@@ -119,13 +119,6 @@ def is_imported(store: Store, story: str, incoming: Incoming) -> bool:
     return not (edit.made or edit.withdrawn) and all(
         ground.drafts.get(n) == d for n, d in edit.drafts.items()
     )
-
-
-def _checked(what: str, name: str) -> str:
-    name = name.strip()
-    if not name or len(name) > _LONGEST_NAME or not name.isprintable():
-        raise BadInputError(f"A {what} needs a name of 1 to {_LONGEST_NAME} characters, on one line.")
-    return name
 
 
 def _plan(incoming: Incoming, source: str | None, ground: Ground, lens: Callable[[], Lens]) -> Edit:

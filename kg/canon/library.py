@@ -158,6 +158,25 @@ class Library:
         delete_story(self._store, story)
         clear_caches(story)
 
+    def backup(self, path: AnyPath) -> list[str]:
+        """Save every story, with its decisions and history, to one file. Returns their names."""
+        from kg.canon.backups import back_up
+
+        return back_up(self._store, Path(path), self._progress)
+
+    def restore(
+        self, path: AnyPath, *, story: str | None = None, name: str | None = None, replace: bool = False
+    ) -> list[str]:
+        """Bring back a backup's stories, or only `story`, which may get a new `name`. Returns their names.
+
+        If the library has a story of the same name, nothing is restored without `replace`.
+        """
+        from kg.canon.backups import restore
+
+        return restore(
+            self._store, Path(path), story=story, name=name, replace=replace, progress=self._progress
+        )
+
     def close(self) -> None:
         self._store.close()
 

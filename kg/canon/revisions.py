@@ -23,6 +23,9 @@ from kg.model.findings import Finding
 from kg.model.ids import random_id
 from kg.model.progress import SILENT, Progress
 
+# The kind of an edit that writes every derived node again, whatever its digest says.
+REPAIR = "repair"
+
 _ATTEMPTS = 12
 
 
@@ -70,7 +73,7 @@ def revise(
         following = _applied(ground, edit)
         bible = derive(following, cache_folder(story), progress)
         progress.step("Saving")
-        changed = difference(store, story, bible.rows)
+        changed = difference(store, story, bible.rows, rewrite=edit.kind == REPAIR)
         if not (changed or edit.made or edit.withdrawn or edit.undoes):
             if find_story(store, name) == story:
                 return Revision(story, following, bible, None)

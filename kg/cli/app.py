@@ -16,6 +16,7 @@ from kg.cli import (
     questions,
     retcons,
     stories,
+    upkeep,
 )
 
 app = typer.Typer(
@@ -37,6 +38,7 @@ for module in (
     merging,
     retcons,
     jobs,
+    upkeep,
     database,
 ):
     app.add_typer(module.commands)

@@ -21,6 +21,7 @@ _NOT_RUNNING = 3
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65_535)] = 8000,
+    workers: Annotated[int, typer.Option(min=1, max=64, metavar="N", help="How many processes serve.")] = 1,
     story: Annotated[
         str | None, typer.Option("--story", "-s", metavar="NAME", help="Open the browser at this story.")
     ] = None,
@@ -35,7 +36,7 @@ def serve(
     # The first start may download Neo4j, which deserves a progress bar.
     with open_library() as library:
         page = address("story", {"story": library.story(story).name}) if story else "/"
-    serve(host, port, open_page=page if browse and sys.stdout.isatty() else None)
+    serve(host, port, workers=workers, open_page=page if browse and sys.stdout.isatty() else None)
 
 
 @_db.command()

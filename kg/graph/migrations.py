@@ -10,10 +10,20 @@ from kg.graph.store import Store, Transaction
 from kg.model.errors import NewerFormatError
 from kg.runtime import folders
 
+_INDEX = re.compile(r"\s*CREATE (?:FULLTEXT )?(?:INDEX|CONSTRAINT) (\w+)")
+
+
+def newest_format() -> int:
+    return max(_migrations())
+
+
+def _migrations() -> dict[int, Path]:
+    return {int(path.name[:3]): path for path in folders.shipped("schema").glob("[0-9]*.cypher")}
+
 
 def migrate(store: Store) -> None:
     """Run the files schema/NNN_*.cypher that the store has not had. Each must be safe to run twice."""
-    migrations = {int(path.name[:3]): path for path in folders.shipped("schema").glob("[0-9]*.cypher")}
+    migrations = _migrations()
     version = store.read("store/version")[0]["version"]
     if version > max(migrations):
         raise NewerFormatError(
@@ -25,6 +35,20 @@ def migrate(store: Store) -> None:
             for statement in _statements(path):
                 _apply(store, statement)
             store.write(partial(_record, version=number))
+
+
+def index_names() -> set[str]:
+    return {found[1] for statement in _all_statements() if (found := _INDEX.match(statement))}
+
+
+def make_indexes(store: Store) -> None:
+    for statement in _all_statements():
+        if _INDEX.match(statement) or "db.awaitIndexes" in statement:
+            _apply(store, statement)
+
+
+def _all_statements() -> list[str]:
+    return [statement for _, path in sorted(_migrations().items()) for statement in _statements(path)]
 
 
 def _statements(path: Path) -> list[str]:

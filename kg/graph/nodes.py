@@ -42,6 +42,8 @@ class Story(Loregraph):
     changed = DateTimeNeo4jFormatProperty()
     # Set while its nodes are being deleted.
     discarded = BooleanProperty()
+    # While it is being restored, when that last went on.
+    staged = DateTimeNeo4jFormatProperty()
 
 
 class Commit(Loregraph):

@@ -40,6 +40,20 @@ def _shape(node: Any) -> _Shape:
     return _Shape(labels, labels[-2], properties, required, tuple(links))
 
 
+@cache
+def links_by_label() -> dict[str, list[Record]]:
+    """Each property that is also written as edges, with their type."""
+    classes = [value for value in vars(nodes).values() if isinstance(value, type)]
+    stored = [node for node in classes if issubclass(node, nodes.Loregraph) and "__label__" in vars(node)]
+    return {
+        node.__name__: [
+            {"property": name, "type": edge} for name, edge, _ in _shape(cast(Hashable, node)).links
+        ]
+        for node in stored
+        if node is not nodes.Loregraph
+    }
+
+
 class Row:
     __slots__ = ("_shape", "node", "values")
 

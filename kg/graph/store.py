@@ -1,5 +1,6 @@
 """The connection to Neo4j."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 _RETRY_SECONDS = 5
 _CONNECT_SECONDS = 10
+_OLDEST_SERVER = (5, 26)
 
 
 class Transaction:
@@ -49,7 +51,14 @@ class Store:
                 telemetry_disabled=True,
                 fetch_size=-1,
             )
-            self._driver.verify_connectivity()
+            # Such as "Neo4j 5.26.30".
+            self.server = self._driver.get_server_info().agent.replace("/", " ")
+        if _version(self.server) < _OLDEST_SERVER:
+            self.close()
+            raise UnavailableError(
+                f"{connection.uri} is {self.server}, and Loregraph needs 5.26 or later. Upgrade it, or unset "
+                "NEO4J_URI to use the local server."
+            )
 
     def read(self, query: str, /, **parameters: object) -> list[Record]:
         with self._explained(), self._session() as session:
@@ -79,14 +88,25 @@ class Store:
             raise UnavailableError(
                 f"{uri} is not a Neo4j address. Set NEO4J_URI to one like bolt://localhost:7687."
             ) from error
+        except exceptions.IncompleteCommit as error:
+            raise UnavailableError(
+                f"Neo4j at {uri} went away at the moment of saving. The change is there whole or not at all: "
+                "`kg history` shows which."
+            ) from error
         except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
             raise UnavailableError(
-                f"Neo4j at {uri} cannot be reached. Check `kg db status`, or NEO4J_URI if you set it."
+                f"Neo4j at {uri} cannot be reached. No change is left half made. Check `kg db status`, or "
+                "NEO4J_URI if you set it, then try again."
             ) from error
         except exceptions.Neo4jError as error:
             if advice := _advice(error):
                 raise UnavailableError(f"Neo4j at {uri} {advice}") from error
             raise
+
+
+def _version(server: str) -> tuple[int, ...]:
+    found = re.search(r" (\d+)\.(\d+)", server)
+    return tuple(map(int, found.groups())) if found else _OLDEST_SERVER
 
 
 def _advice(error: exceptions.Neo4jError) -> str | None:

@@ -6,7 +6,9 @@ from difflib import get_close_matches
 from functools import partial
 
 from kg.graph.store import Store, Transaction
-from kg.model.errors import NotFoundError
+from kg.model.errors import BadInputError, NotFoundError
+
+_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,13 @@ class StoryKey:
 
 def _story_uid(name: str) -> str:
     return f"story/{unicodedata.normalize('NFC', name).strip().casefold()}"
+
+
+def checked_name(what: str, name: str) -> str:
+    name = name.strip()
+    if not name or len(name) > _LONGEST_NAME or not name.isprintable():
+        raise BadInputError(f"A {what} needs a name of 1 to {_LONGEST_NAME} characters, on one line.")
+    return name
 
 
 def find_story(store: Store, name: str) -> StoryKey | None:
@@ -44,8 +53,14 @@ def require_story(store: Store, name: str) -> StoryKey:
 
 
 def delete_story(store: Store, story: StoryKey) -> None:
-    """The story vanishes at once. Its nodes follow in batches, as do any that an interruption left."""
-    for row in store.write(lambda tx: tx.run("story/discard", uid=story.uid)):
+    """The story vanishes at once. Its nodes follow in batches."""
+    store.write(lambda tx: tx.run("story/discard", uid=story.uid))
+    purge_leftovers(store)
+
+
+def purge_leftovers(store: Store) -> None:
+    """Delete the nodes of discarded stories, and any that an interrupted deletion or restore left."""
+    for row in store.write(lambda tx: tx.run("story/leftovers")):
         while store.write(partial(_purge, story=row["story"])):
             pass
 

@@ -1,12 +1,14 @@
 """Commit one revision of a story: only the differences, whole or not at all."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kg.graph import nodes
 from kg.graph.rows import Row, uid
 from kg.graph.store import Record, Store, Transaction
 from kg.graph.stories import StoryKey
+from kg.model.errors import UnavailableError
 
 _BATCH = 5_000
 
@@ -25,14 +27,14 @@ class Difference:
         return bool(self.created or self.updated or self.deleted)
 
 
-def difference(store: Store, story: StoryKey, rows: Iterable[Row]) -> Difference:
+def difference(store: Store, story: StoryKey, rows: Iterable[Row], *, rewrite: bool = False) -> Difference:
     """What must be written for the story's derived nodes to be exactly `rows`."""
     stored: dict[str, str] = dict(store.read("write/digests", story=story.id)[0]["digests"])
     found = Difference()
     for row in rows:
         digest = row.digest()
         old = stored.pop(row.uid(story.id), None)
-        if old != digest:
+        if rewrite or old != digest:
             (found.created if old is None else found.updated).append((row, digest))
     found.deleted = list(stored)
     return found
@@ -78,7 +80,9 @@ def commit(
 
     landing = {"uid": story.uid, "story": story.id, "revision": story.revision + 1}
     store.write(work)
-    store.write(lambda tx: tx.run("write/landed", **landing))
+    # The revision is saved. If the warning stays, the next reader withdraws it.
+    with suppress(UnavailableError):
+        store.write(lambda tx: tx.run("write/landed", **landing))
 
 
 def _in_batches(tx: Transaction, query: str, rows: Sequence[object]) -> list[Record]:

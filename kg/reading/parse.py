@@ -9,7 +9,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -18,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from kg.model.progress import SILENT, Progress
 from kg.reading.tokens import ParsedScene, Sentence, Token
+from kg.runtime.files import keep_if_possible
 from kg.runtime.models import spacy_model
 
 if TYPE_CHECKING:
@@ -107,10 +107,7 @@ def _cached_parse(text: str, folder: Path | None, progress: Progress) -> _Parse:
         parse: _Parse = json.loads(path.read_bytes())
     except (OSError, ValueError):
         parse = _parse(text, progress)
-        folder.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(f".{uuid.uuid4().hex}")
-        partial.write_text(json.dumps(parse, separators=(",", ":")))
-        partial.replace(path)
+        keep_if_possible(path, json.dumps(parse, separators=(",", ":")).encode())
     return parse
 
 

@@ -3,14 +3,15 @@
 import hashlib
 import os
 import shutil
+import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from kg.model.errors import UnavailableError
 from kg.model.progress import Progress
 
-_OWNER_ONLY = 0o600
 _BYTES_IN_KB = 1000
 
 
@@ -88,13 +89,31 @@ def sha256(file: Path) -> str:
 
 def write_private(file: Path, text: str) -> None:
     """Replace a file in one step with text that only its owner can read."""
-    draft = file.with_name(f"{file.name}.new")
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, _OWNER_ONLY)
-    with os.fdopen(descriptor, "w", encoding="utf-8") as stream:
-        stream.write(text)
-        stream.flush()
-        os.fsync(descriptor)
-    draft.replace(file)
+    with replacing(file) as stream:
+        stream.write(text.encode())
+
+
+def keep_if_possible(file: Path, data: bytes) -> None:
+    """For what can be worked out again: a full disk only costs the time to do so."""
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(file, durable=False) as stream:
+            stream.write(data)
+
+
+@contextmanager
+def replacing(file: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
+    """What is written takes the file's place once it is whole. Only its owner can read it."""
+    descriptor, draft = tempfile.mkstemp(prefix=f".{file.name}.", suffix=".partial", dir=file.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            yield stream
+            stream.flush()
+            if durable:
+                os.fsync(descriptor)
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
 
 
 @contextmanager

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import platformdirs
 
+# The mode of a folder that holds manuscripts or secrets.
+OWNER_ONLY = 0o700
+
 _APP = "loregraph"
 
 

@@ -15,21 +15,33 @@ _COPY_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:cop
 
 def library(progress: Progress = SILENT) -> Path:
     """The folder that holds every jar of the server, downloaded if need be."""
-    target = folders.cache() / f"neo4j-{NEO4J_VERSION}"
-    return files.build_once(target, lambda scratch: _download(scratch, progress), progress)
+    return files.build_once(_target(), lambda scratch: _download(scratch, progress), progress)
+
+
+def damaged_download() -> list[Path]:
+    """The folder, if it is there and not as pinned."""
+    return [_target()] if _target().exists() and _damaged(_target()) else []
 
 
 def discard_if_damaged(folder: Path) -> None:
     """Check the jars against their pins. If one differs, remove them all and say so."""
-    pinned = _pinned_checksums()
-    found = {jar.name: files.sha256(jar) for jar in folder.glob("*.jar")}
-    if damaged := sorted(name for name in pinned | found if pinned.get(name) != found.get(name)):
+    if damaged := _damaged(folder):
         shutil.rmtree(folder, ignore_errors=True)
         shutil.rmtree(_repository(), ignore_errors=True)
         raise UnavailableError(
             f"The download of Neo4j is damaged ({damaged[0]} does not match its checksum), so it was "
             "thrown away. Run the command again to fetch it afresh."
         )
+
+
+def _target() -> Path:
+    return folders.cache() / f"neo4j-{NEO4J_VERSION}"
+
+
+def _damaged(folder: Path) -> list[str]:
+    pinned = _pinned_checksums()
+    found = {jar.name: files.sha256(jar) for jar in folder.glob("*.jar")}
+    return sorted(name for name in pinned | found if pinned.get(name) != found.get(name))
 
 
 def _download(scratch: Path, progress: Progress) -> Path:

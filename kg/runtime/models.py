@@ -37,3 +37,10 @@ def hub_file(repo: str, filename: str, sha256: str, progress: Progress = SILENT)
 
     folder = folders.cache() / "models" / sha256[:_CHECKSUM_DIGITS_IN_PATH]
     return files.build_once(folder / Path(filename).name, download, progress)
+
+
+def damaged_downloads() -> list[Path]:
+    """The folders of Hugging Face files that no longer have the checksum that they are filed under."""
+    kept = (folders.cache() / "models").glob("[0-9a-f]" * _CHECKSUM_DIGITS_IN_PATH + "/*")
+    whole = (file for file in kept if file.is_file() and file.suffix != ".lock")
+    return [file.parent for file in whole if not files.sha256(file).startswith(file.parent.name)]

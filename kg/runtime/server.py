@@ -18,7 +18,6 @@ _START_SECONDS = 180
 _STOP_SECONDS = 60
 _POLL_SECONDS = 0.1
 _START_ATTEMPTS = 3
-_OWNER_ONLY = 0o700
 _RECORD = "server.json"
 _PASSWORD = "password"
 
@@ -77,13 +76,18 @@ def stop() -> bool:
             return _end(folder)
 
 
+def private_paths() -> list[Path]:
+    """What only the owner should be able to read."""
+    return [_folder(), _folder() / _PASSWORD]
+
+
 def _folder() -> Path:
     return (folders.home() / "neo4j").resolve()
 
 
 @contextmanager
 def _exclusive(folder: Path, progress: Progress) -> Iterator[None]:
-    folder.mkdir(mode=_OWNER_ONLY, parents=True, exist_ok=True)
+    folder.mkdir(mode=folders.OWNER_ONLY, parents=True, exist_ok=True)
     with files.locked(folder, progress):
         yield
 

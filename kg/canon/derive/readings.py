@@ -1,7 +1,6 @@
 """Read the story with the author's hints, or reuse the last reading if neither has changed."""
 
 import pickle
-import uuid
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from kg.model.progress import Progress
 from kg.model.reading import Hints, KnownEntity, Reading, SceneInput
 from kg.model.vocabulary import EntityType
 from kg.reading.pipeline import read
+from kg.runtime.files import keep_if_possible
 
 
 def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Progress) -> Reading:
@@ -37,12 +37,9 @@ def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Pro
 
 
 def _save(reading: Reading, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     for outdated in path.parent.glob("reading-*.pickle"):
         outdated.unlink(missing_ok=True)
-    partial = path.with_suffix(f".{uuid.uuid4().hex}")
-    partial.write_bytes(pickle.dumps(reading))
-    partial.replace(path)
+    keep_if_possible(path, pickle.dumps(reading))
 
 
 @cache

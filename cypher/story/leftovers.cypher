@@ -1,0 +1,7 @@
+// Every story whose nodes are yet to be purged: those discarded, and restores that have long been silent.
+OPTIONAL MATCH (story:Loregraph) WHERE story.uid STARTS WITH 'staged/'
+  AND story.staged < datetime() - duration({hours: 1})
+SET story.uid = 'discarded/' + story.id, story.discarded = true
+WITH count(*) AS done
+MATCH (discarded:Loregraph) WHERE discarded.uid STARTS WITH 'discarded/'
+RETURN discarded.id AS story

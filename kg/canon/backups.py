@@ -1,0 +1,140 @@
+"""Back up every story while the server runs, and restore them as they were."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from neo4j.exceptions import ConstraintError
+
+from kg.canon.caches import clear_caches
+from kg.formats.backup import BackupFile, open_backup, write_backup, write_nodes
+from kg.graph.copies import MisfitError, StagedStory, stored_nodes
+from kg.graph.migrations import newest_format
+from kg.graph.store import Store, Transaction
+from kg.graph.stories import StoryKey, checked_name, find_story, purge_leftovers
+from kg.model.backups import BackedUpStory
+from kg.model.errors import AmbiguousError, ConflictError, LoregraphError, NotFoundError
+from kg.model.ids import random_id
+from kg.model.progress import Progress
+from kg.model.text import listed
+
+_MOST_NAMED = 8
+
+
+def back_up(store: Store, path: Path, progress: Progress) -> list[str]:
+    """Each story is saved at one revision. Returns their names."""
+
+    def copies() -> Iterator[tuple[BackedUpStory, IO[bytes]]]:
+        names = [row["name"] for row in store.read("story/all")]
+        # Beside the backup: the database's disk may be the one that is full.
+        with tempfile.TemporaryFile(dir=path.parent) as spool:
+            for done, name in enumerate(names):
+                progress.step("Backing up", done, len(names))
+                if copy := _copy(store, name, spool):
+                    yield copy, spool
+
+    return [story.name for story in write_backup(path, newest_format(), copies())]
+
+
+def _copy(store: Store, name: str, spool: IO[bytes]) -> BackedUpStory | None:
+    """None if the story has just been deleted."""
+    story = find_story(store, name)
+    if story is None:
+        return None
+    uid, count = story.uid, write_nodes(spool, stored_nodes(store.read, story))
+    if find_story(store, name) == story:
+        return BackedUpStory(name=story.name, revision=story.revision, nodes=count)
+
+    # Someone is writing. Were we only to try again, they might overtake us every time.
+    def with_writers_waiting(tx: Transaction) -> BackedUpStory | None:
+        for row in tx.run("story/await_commit", uid=uid):
+            held = StoryKey(**row["story"])
+            count = write_nodes(spool, stored_nodes(tx.run, held))
+            return BackedUpStory(name=held.name, revision=held.revision, nodes=count)
+        return None
+
+    return store.write(with_writers_waiting)
+
+
+def restore(
+    store: Store, path: Path, *, story: str | None, name: str | None, replace: bool, progress: Progress
+) -> list[str]:
+    """All the chosen stories appear at once, or none does. Returns their names."""
+    with open_backup(path, newest_format()) as backup:
+        chosen = _chosen(backup, story)
+        if name is not None and len(chosen) != 1:
+            raise AmbiguousError(f"{path} has {len(chosen)} stories. Say with --story which to rename.")
+        # A new id, so that a running server takes nothing that it remembers for the restored story's.
+        keys = [
+            StoryKey(
+                random_id("story"), checked_name("story", one.name if name is None else name), one.revision
+            )
+            for one in chosen
+        ]
+        if len({key.uid for key in keys}) < len(keys):
+            raise backup.damaged("it has a story twice")
+        if not replace:
+            _refuse_taken(store, keys)
+        staged = [StagedStory(store, key) for key in keys]
+        try:
+            for done, (saved, copy) in enumerate(zip(chosen, staged, strict=True)):
+                progress.step("Restoring", done, len(chosen))
+                _load(backup, saved, copy)
+            _publish(store, staged, replace=replace)
+        finally:
+            # If the database is gone, the next deletion or restore does this.
+            with suppress(LoregraphError):
+                store.write(lambda tx: [tx.run("story/discard", uid=copy.uid) for copy in staged])
+                purge_leftovers(store)
+    for key in keys:
+        clear_caches(key)
+    return [key.name for key in keys]
+
+
+def _chosen(backup: BackupFile, name: str | None) -> list[BackedUpStory]:
+    if name is None:
+        return backup.stories
+    wanted = StoryKey("", name, 0).uid
+    if found := [story for story in backup.stories if StoryKey("", story.name, 0).uid == wanted]:
+        return found
+    raise NotFoundError(
+        f'The backup has no story called "{name}". It has {_named(backup.stories) or "none"}.'
+    )
+
+
+def _refuse_taken(store: Store, keys: Sequence[StoryKey]) -> None:
+    if taken := [key for key in keys if find_story(store, key.name)]:
+        raise ConflictError(
+            f"The database already has {_named(taken)}, so nothing was restored. Add --replace to lose what "
+            "is there now, or restore one story beside it with --story NAME --as NEW-NAME."
+        )
+
+
+def _named(stories: Sequence[StoryKey | BackedUpStory]) -> str:
+    names = [f'"{story.name}"' for story in stories[:_MOST_NAMED]]
+    return listed([*names, f"{len(stories) - len(names)} more"] if stories[_MOST_NAMED:] else names)
+
+
+def _load(backup: BackupFile, saved: BackedUpStory, copy: StagedStory) -> None:
+    try:
+        copy.create(backup.nodes(saved))
+        copy.link(backup.nodes(saved))
+    except MisfitError as error:
+        raise backup.damaged(f'the parts of "{saved.name}" do not fit together') from error
+
+
+def _publish(store: Store, staged: Sequence[StagedStory], *, replace: bool) -> None:
+    def work(tx: Transaction) -> None:
+        for copy in staged:
+            if replace:
+                tx.run("story/discard", uid=copy.story.uid)
+            copy.publish(tx)
+
+    try:
+        store.write(work)
+    except ConstraintError:
+        raise ConflictError(
+            "A story of the same name was made meanwhile, so nothing was restored. Run it again."
+        ) from None
