@@ -45,6 +45,9 @@ class _Endpoint(GraphQL[Caller, None]):
     async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> Caller:
         return Caller(self._library, request.scope[RIGHTS])
 
+    def is_websocket_origin_allowed(self, request: WebSocket, origin: str) -> bool:
+        return origin in self._access.origins
+
     async def on_ws_connect(self, context: Caller) -> UnsetType:
         if context.rights is Rights.NONE:
             given = {name.lower(): value for name, value in context.connection_params.items()}

@@ -7,23 +7,16 @@ from typing import Any
 
 import strawberry
 from graphql import GraphQLError, OperationType, get_operation_ast, parse
-from strawberry.extensions import AddValidationRules, MaxTokensLimiter
 from strawberry.types import ExecutionContext, ExecutionResult
 
-from kg.api.cost import CostRule
 from kg.api.errors import ReadOnlyError, coded
 from kg.api.guard import Rights
 from kg.api.operation import Operation
+from kg.api.validation import MOST_TOKENS
 from kg.canon.library import Library
 from kg.model.errors import ConflictError
 
-MOST_TOKENS = 5_000
 _ATTEMPTS = 5
-
-LIMITS = (
-    lambda: MaxTokensLimiter(MOST_TOKENS),
-    lambda: AddValidationRules([CostRule]),
-)
 
 
 @dataclass(slots=True)

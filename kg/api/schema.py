@@ -6,7 +6,7 @@ import strawberry
 from strawberry import argument, field
 from strawberry.schema.config import StrawberryConfig
 
-from kg.api.execution import LIMITS, Schema
+from kg.api.execution import Schema
 from kg.api.features import (
     checking,
     drafts,
@@ -22,6 +22,7 @@ from kg.api.features import (
     time_travel,
 )
 from kg.api.operation import Info
+from kg.api.validation import Validation
 from kg.api.values import WHERE, At, Position, StoryName, Where, WorldTime
 from kg.canon.lens import Vantage
 
@@ -89,7 +90,11 @@ class Mutation(
 
 
 schema = Schema(
-    Query, Mutation, jobs.Subscription, extensions=LIMITS, config=StrawberryConfig(scalar_map={Where: WHERE})
+    Query,
+    Mutation,
+    jobs.Subscription,
+    extensions=[Validation],
+    config=StrawberryConfig(scalar_map={Where: WHERE}),
 )
 
 if __name__ == "__main__":

@@ -77,6 +77,7 @@ def restore(
             raise backup.damaged("it has a story twice")
         if not replace:
             _refuse_taken(store, keys)
+        store.require_room(sum(story.nodes for story in chosen))
         staged = [StagedStory(store, key) for key in keys]
         try:
             for done, (saved, copy) in enumerate(zip(chosen, staged, strict=True)):

@@ -55,8 +55,11 @@ class JobRecords:
         self._store.write(lambda tx: tx.run("jobs/create", uid=self._story.uid, row=row))
         return key
 
-    def claim(self, seen: StoredJob) -> str | None:
-        """A new run's id, or None if another run has claimed the job since it was `seen`."""
+    def claim(self, seen: StoredJob, *, alone: bool) -> str | None:
+        """A new run's id, or None if another run has claimed the job since it was `seen`.
+
+        With `alone`, also None if any job of the story is running.
+        """
         run, process = random_id("run"), psutil.Process()
         values = dict.fromkeys(_COUNTS, 0) | {
             "run": run,
@@ -64,7 +67,17 @@ class JobRecords:
             "status": JobStatus.RUNNING.value,
             "warning": None,
         }
-        return run if self._update(seen.job.id, values, lambda now: now["run"] == seen.run) else None
+
+        def work(tx: Transaction) -> bool:
+            if alone:
+                # The story's lock, so that two workers cannot each find the other idle.
+                tx.run("story/await_commit", uid=self._story.uid)
+                jobs = map(self._job, tx.run("jobs/all", story=self._story.id))
+                if any(job.status is JobStatus.RUNNING for job in jobs):
+                    return False
+            return self._change(tx, seen.job.id, values, lambda now: now["run"] == seen.run)
+
+        return run if self._store.write(work) else None
 
     def report(self, job: str, run: str, **values: object) -> bool:
         """False, with nothing written, once the job is cancelled, deleted or another run's."""
@@ -75,16 +88,17 @@ class JobRecords:
         self._update(job, {"status": JobStatus.CANCELLED.value}, lambda now: now["status"] != JobStatus.DONE)
 
     def _update(self, job: str, values: Mapping[str, object], allowed: Callable[[Record], bool]) -> bool:
+        return self._store.write(lambda tx: self._change(tx, job, values, allowed))
+
+    def _change(
+        self, tx: Transaction, job: str, values: Mapping[str, object], allowed: Callable[[Record], bool]
+    ) -> bool:
         key = uid(self._story.id, "Job", job)
-
-        def work(tx: Transaction) -> bool:
-            rows = tx.run("jobs/lock", uid=key)
-            if not rows or not allowed(rows[0]):
-                return False
-            tx.run("jobs/update", uid=key, values=values)
-            return True
-
-        return self._store.write(work)
+        rows = tx.run("jobs/lock", uid=key)
+        if not rows or not allowed(rows[0]):
+            return False
+        tx.run("jobs/update", uid=key, values=values)
+        return True
 
     def _job(self, row: Record) -> Job:
         stored = row["job"]

@@ -10,6 +10,7 @@ from neo4j import exceptions
 
 from kg.graph.queries import cypher
 from kg.model.errors import UnavailableError
+from kg.runtime import files
 from kg.runtime.connection import Connection
 
 Record = dict[str, Any]
@@ -18,6 +19,8 @@ T = TypeVar("T")
 _RETRY_SECONDS = 5
 _CONNECT_SECONDS = 10
 _OLDEST_SERVER = (5, 26)
+# With its edges, its indexes and its part of the transaction log.
+_BYTES_A_NODE = 6_000
 
 
 class Transaction:
@@ -64,10 +67,19 @@ class Store:
         with self._explained(), self._session() as session:
             return session.execute_read(lambda tx: Transaction(tx).run(query, **parameters))
 
+    def read_latest(self, query: str, /, **parameters: object) -> list[Record]:
+        """Ask a cluster's leader. Its bookmark makes our later reads see other processes' writes too."""
+        return self.write(lambda tx: tx.run(query, **parameters))
+
     def write(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one transaction. It is run again after a deadlock or a change of leader."""
         with self._explained(), self._session() as session:
             return session.execute_write(lambda tx: work(Transaction(tx)))
+
+    def require_room(self, nodes: int) -> None:
+        """Refuse to write that many if the local server's disk might not hold them."""
+        if self._connection.folder:
+            files.require_room(self._connection.folder, nodes * _BYTES_A_NODE)
 
     def close(self) -> None:
         self._driver.close()
@@ -115,6 +127,11 @@ def _advice(error: exceptions.Neo4jError) -> str | None:
         return "ran out of memory, and nothing was changed. Run `kg db stop`, set KG_HEAP=4g and try again."
     if code.endswith("DatabaseNotFound"):
         return "has no such database. Check NEO4J_DATABASE."
+    if re.search("critical error|Could not append transaction", error.message or ""):
+        return (
+            "has halted, most likely on a full disk. No change is left half made. Make room, restart it "
+            "(for the local one, run `kg db stop`), then try again."
+        )
     if isinstance(error, exceptions.TransientError | exceptions.DatabaseError):
         cause = (error.message or code).splitlines()[0]
         return f"failed ({cause}). Check its free disk space and its log, then try again."

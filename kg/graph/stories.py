@@ -38,7 +38,7 @@ def checked_name(what: str, name: str) -> str:
 def find_story(store: Store, name: str) -> StoryKey | None:
     """Never a revision that has only half landed."""
     uid = _story_uid(name)
-    rows = store.read("story/find", uid=uid)
+    rows = store.read_latest("story/find", uid=uid)
     if rows and rows[0]["committing"]:
         rows = store.write(lambda tx: tx.run("story/await_commit", uid=uid))
     return StoryKey(**rows[0]["story"]) if rows else None

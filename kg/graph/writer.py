@@ -47,6 +47,7 @@ def commit(
 
     `records` are the nodes that no later draft replaces: decisions, drafts and the audit trail.
     """
+    store.require_room(len(change.created) + len(change.updated))
     created = [row.deflate(story.id, digest) for row, digest in change.created]
     updated = [row.deflate(story.id, digest) for row, digest in change.updated]
     kept = [row.deflate(story.id) for row in records]

@@ -1,11 +1,11 @@
 """The author's rulings on what was read. With entries, they are the decisions that outlive every draft."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import AfterValidator, Field, TypeAdapter
 
 from kg.model.entries import Anchor, AnyEntry, EntityRef, Model, Name, Text, Where, Who
 from kg.model.findings import EntityFinding, FactFinding, SceneFinding
@@ -109,7 +109,8 @@ class Signed(Model):
     """A ruling that is shown with who made it, when and why."""
 
     by: str | None = None
-    at: datetime | None = None
+    # Always in one zone, or its node would look changed once the ruling had been stored and loaded.
+    at: Annotated[datetime, AfterValidator(lambda at: at.astimezone(UTC))] | None = None
     reason: str | None = None
 
 

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from kg.model.errors import BadInputError
@@ -22,6 +23,8 @@ class Connection:
     username: str
     password: str = field(repr=False)
     database: str | None = None
+    # Where the local server keeps its files. Another's disk is out of our sight.
+    folder: Path | None = field(default=None, compare=False)
 
 
 def find_database(progress: Progress = SILENT) -> Connection:

@@ -13,6 +13,9 @@ from kg.model.errors import UnavailableError
 from kg.model.progress import Progress
 
 _BYTES_IN_KB = 1000
+MB = 10**6
+# Neo4j needs this much to start, and to recover from a crash.
+_RESERVE = 40 * MB
 
 
 @contextmanager
@@ -44,6 +47,16 @@ def explaining_disk_errors(folder: Path, variable: str) -> Iterator[None]:
             f"Cannot use {error.filename or folder}: {error.strerror or error}. "
             f"Fix that, or set {variable} to another folder."
         ) from error
+
+
+def require_room(folder: Path, size: int = 0) -> None:
+    """Neo4j halts on a full disk, and then cannot even be read for a backup. So we stop short of that."""
+    free, needed = shutil.disk_usage(folder).free, size + _RESERVE
+    if free < needed:
+        raise UnavailableError(
+            f"The disk that holds {folder} is nearly full: {free // MB} MB are free, and this needs "
+            f"{needed // MB}. Nothing was changed. Make room, then try again."
+        )
 
 
 def build_once(target: Path, build: Callable[[Path], Path], progress: Progress) -> Path:

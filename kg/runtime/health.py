@@ -9,10 +9,10 @@ from pathlib import Path
 from kg.model.errors import LoregraphError
 from kg.model.health import Checkup
 from kg.runtime import files, folders, jars, models, server
+from kg.runtime.files import MB
 
-_MB = 10**6
 # Enough for the downloads, or for a long novel with its transaction log.
-_ROOM = 600 * _MB
+_ROOM = 600 * MB
 _OTHERS = 0o077
 
 
@@ -32,10 +32,10 @@ def _folder(subject: str, folder: Path, variable: str) -> Checkup:
             free = shutil.disk_usage(nearest).free
     except LoregraphError as error:
         return Checkup(subject, False, str(error))
-    room = f"{folder} has {free // _MB:,} MB free."
+    room = f"{folder} has {free // MB:,} MB free."
     if free < _ROOM:
         return Checkup(
-            subject, False, f"{room} Make room for {_ROOM // _MB} MB, or move it and set {variable}."
+            subject, False, f"{room} Make room for {_ROOM // MB} MB, or move it and set {variable}."
         )
     return Checkup(subject, True, room)
 

@@ -15,7 +15,8 @@ from kg.runtime import files, folders, launch
 from kg.runtime.connection import DEFAULT_USERNAME, Connection
 
 _START_SECONDS = 180
-_STOP_SECONDS = 60
+# A server that a full disk has halted never ends by itself.
+_STOP_SECONDS = 30
 _POLL_SECONDS = 0.1
 _START_ATTEMPTS = 3
 _RECORD = "server.json"
@@ -55,7 +56,7 @@ def ensure_running(progress: Progress = SILENT) -> Connection:
             with _exclusive(folder, progress):
                 record = _resume_or_start(folder, progress)
         running = _describe(folder, record)
-    return Connection(running.bolt_uri, running.username, running.password)
+    return Connection(running.bolt_uri, running.username, running.password, folder=folder)
 
 
 def status() -> ServerStatus | None:
@@ -107,6 +108,7 @@ def _start(folder: Path, ports: launch.Ports, progress: Progress) -> _Record:
     from kg.runtime import jars
 
     heap = launch.heap_option()
+    files.require_room(folder)
     _end(folder)  # A server whose record or password was lost still holds the store's lock.
     library = jars.library(progress)
     progress.step("Starting the database")

@@ -12,6 +12,7 @@ from kg.api import guard
 from kg.api.app import create_app
 from kg.api.server import serve
 from kg.model.errors import BadInputError, UnavailableError
+from kg.runtime.access import Access
 
 PING = {"query": "{ __typename }"}
 TOKEN = "a-token-of-some-length"
@@ -80,6 +81,10 @@ def test_a_malformed_body_has_a_code(http, body):
 def test_a_body_has_a_largest_size(http, monkeypatch):
     monkeypatch.setattr(guard, "LARGEST_BODY", 100)
     assert outcome(http.post("/graphql", json=PING | {"padding": "x" * 100})) == (413, "TOO_LARGE")
+    unmeasured = http.post(
+        "/graphql", content=iter([b" " * 101]), headers={"Content-Type": "application/json"}
+    )
+    assert outcome(unmeasured) == (413, "TOO_LARGE")
 
 
 @pytest.mark.parametrize(
@@ -92,7 +97,7 @@ def test_a_body_has_a_largest_size(http, monkeypatch):
     ],
 )
 def test_with_a_token_it_is_required(library, headers, expected):
-    client = TestClient(create_app(library, token=TOKEN), base_url="http://desk.example")
+    client = TestClient(create_app(library, Access((TOKEN,))), base_url="http://desk.example")
     assert outcome(client.post("/graphql", json=PING, headers=headers)) == expected
 
 
@@ -107,9 +112,12 @@ def test_a_websocket_answers_with_the_same_codes(api):
     assert answer["errors"][0]["extensions"] == {"code": "NOT_FOUND"}
 
 
-@pytest.mark.parametrize(("token", "headers"), [(None, {"Origin": "https://site.example"}), (TOKEN, {})])
-def test_a_websocket_is_guarded_too(library, token, headers):
-    client = TestClient(create_app(library, token=token))
+@pytest.mark.parametrize(
+    ("tokens", "headers"),
+    [((), {"Origin": "https://site.example"}), ((), {"Host": "site.example"}), ((TOKEN,), {})],
+)
+def test_a_websocket_is_guarded_too(library, tokens, headers):
+    client = TestClient(create_app(library, Access(tokens)))
     with pytest.raises(WebSocketDisconnect), client.websocket_connect(*SOCKET, headers=headers):
         pass
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 import strawberry
-from graphql import OperationDefinitionNode, parse
+from graphql import OperationDefinitionNode, build_client_schema, get_introspection_query, parse
 
 import kg
-from kg.api.execution import Schema
+from kg.api.execution import Caller, Schema
 from kg.api.operation import Info
 from kg.api.schema import Query, schema
 from kg.graph.store import Store
@@ -99,6 +99,12 @@ def test_a_mistake_keeps_its_message_and_spares_other_fields(api, caplog):
 
 
 DEEP = "{ story { " + "facts { nodes { entity { " * 6 + "id" + " }" * 20
+# Each fragment spreads the next twice: a million million fields in all.
+DOUBLING_TYPES = (
+    " ".join(f"fragment T{n} on __Type {{ name ...T{n + 1} ...T{n + 1} }}" for n in range(40))
+    + " fragment T40 on __Type { name }"
+)
+DOUBLING = "{ story { ...T0 } }" + DOUBLING_TYPES.replace("__Type", "Story")
 
 
 @pytest.mark.parametrize(
@@ -108,18 +114,38 @@ DEEP = "{ story { " + "facts { nodes { entity { " * 6 + "id" + " }" * 20
         ("{ nothing }", "Cannot query field 'nothing' on type 'Query'."),
         ("{ story(at: 1.5) { name } }", "A position is a whole number or a string"),
         ("query($at: Where!) { story(at: $at) { name } }", "$at"),
-        (DEEP, "exceeds maximum operation depth of 15"),
-        ("{" + " ".join(f"a{n}: __typename" for n in range(51)) + "}", "51 aliases found. Allowed: 50"),
+        (DEEP, "nested 19 deep, and 15 is the most"),
+        ("{" + " ".join(f"a{n}: __typename" for n in range(51)) + "}", "has 51 aliases, and 50 is the most"),
+        (DOUBLING, "over 1,000 fields once its fragments are spread"),
+        ("{" + "stories { name } " * 1_000 + "}", "over 1,000 fields"),
+        ("{ __schema { types { ...T0 } } }" + DOUBLING_TYPES, "over 1,000 fields"),
         ("{" + "__typename " * 5_000 + "}", "more than 5000 tokens"),
         ("{ story(at: " + "[" * 2_000 + "]" * 2_000 + ") { name } }", "nested too deeply"),
         ("{ ...A } fragment A on Query { ...A }", "Cannot spread fragment 'A' within itself."),
     ],
-    ids=["syntax", "field", "position", "variable", "depth", "aliases", "tokens", "brackets", "cycle"],
+    ids=[
+        "syntax",
+        "field",
+        "position",
+        "variable",
+        "depth",
+        "aliases",
+        "fragments",
+        "repeats",
+        "introspection",
+        "tokens",
+        "brackets",
+        "cycle",
+    ],
 )
 def test_a_malformed_query_has_a_code(api, query, message):
     code, said = api.error(query)
     assert code == "BAD_QUERY"
     assert message in said
+
+
+def test_a_clients_introspection_is_within_the_limits(api):
+    assert build_client_schema(api.data(get_introspection_query())).query_type.name == "Query"
 
 
 def test_a_subscription_gets_the_library_and_coded_errors(library):
@@ -133,7 +159,8 @@ def test_a_subscription_gets_the_library_and_coded_errors(library):
     async def listen():
         ticking = Schema(Query, subscription=Subscription, config=schema.config)
         return [
-            event async for event in await ticking.stream("subscription { ticks }", context_value=library)
+            event
+            async for event in await ticking.stream("subscription { ticks }", context_value=Caller(library))
         ]
 
     tick, end = asyncio.run(listen())

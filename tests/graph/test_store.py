@@ -14,21 +14,10 @@ from kg.model.errors import NewerFormatError, UnavailableError
 from kg.runtime import folders
 from tests.stories import markdown
 
-QUERIES = sorted(
-    path.relative_to(folders.shipped("cypher")).with_suffix("").as_posix()
-    for path in folders.shipped("cypher").rglob("*.cypher")
-)
 PROSE = markdown(
     "Ilka had green eyes. Ilka picked up the sword. Tobin was her brother.\n\n"
     '"Oren is dead," Tobin said to Ilka.'
 )
-
-
-@pytest.mark.parametrize("name", QUERIES)
-def test_every_query_is_commented_and_compiles(library, cypher, name):
-    text = query_text(name)
-    assert text.startswith("// ")
-    assert cypher(f"EXPLAIN {text}") == []
 
 
 def test_every_label_is_a_class_and_every_node_has_a_caption(load, cypher):

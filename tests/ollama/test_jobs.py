@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -115,13 +116,22 @@ def test_one_of_many_claims_wins_and_a_silent_run_loses_its_job(database, cypher
     records = JobRecords(store, require_story(store, story.name))
     key = records.create("stub", list(JobStage))
     with ThreadPoolExecutor(8) as threads:
-        [first] = filter(None, threads.map(records.claim, records.all() * 8))
+        [first] = filter(None, threads.map(partial(records.claim, alone=False), records.all() * 8))
     assert story.jobs.get().status == "running"
     cypher("MATCH (job:Job {id: $id}) SET job.beat = datetime() - duration('PT2M')", id=key)
     assert story.jobs.get().status == "interrupted"
-    second = records.claim(records.all()[0])
+    second = records.claim(records.all()[0], alone=False)
     assert (records.report(key, first), records.report(key, second)) == (False, True)
     store.close()
+
+
+def test_of_jobs_that_workers_start_at_once_only_one_runs(library, story):
+    records = JobRecords(library._store, require_story(library._store, story.name))
+    for _ in range(6):
+        records.create("stub", list(JobStage))
+    with ThreadPoolExecutor(6) as threads:
+        claims = list(threads.map(partial(records.claim, alone=True), records.all()))
+    assert len(list(filter(None, claims))) == 1
 
 
 def test_an_unknown_job_is_named(story):

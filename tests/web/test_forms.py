@@ -5,6 +5,7 @@ from starlette.testclient import TestClient
 
 from kg.api import guard
 from kg.api.app import create_app
+from kg.runtime.access import Access
 from tests.stories import markdown, texts
 
 TOKEN = "a-token-of-some-length"
@@ -107,7 +108,7 @@ def test_pages_are_guarded_by_host_and_by_policy(client):
 
 
 def test_a_browser_gives_the_token_as_a_password(library):
-    client = TestClient(create_app(library, token=TOKEN), headers=BROWSER)
+    client = TestClient(create_app(library, Access((TOKEN,))), headers=BROWSER)
     assert client.get("/").headers["WWW-Authenticate"].startswith("Basic ")
     assert client.get("/", auth=("me", "wrong")).status_code == 401
     assert client.get("/", headers={"Authorization": "Basic x"}).status_code == 401

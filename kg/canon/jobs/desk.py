@@ -60,26 +60,29 @@ class Jobs:
         self, revision: "Revision", profiles: "Profiles", stages: Iterable[JobStage] = JobStage
     ) -> tuple["Revision", Job]:
         """Run a job after an import or a scan. Returns the story as it then stands."""
-        run = self._new_run(profiles, stages, wait=True)
+        run = self._new_run(profiles, stages, wait=True, alone=False)
         run.finish(revision.bible)
         return run.revision or revision, self.get(run.job.id)
 
-    def _new_run(self, profiles: "Profiles", stages: Iterable[JobStage], wait: bool) -> "Run":
+    def _new_run(
+        self, profiles: "Profiles", stages: Iterable[JobStage], wait: bool, alone: bool = True
+    ) -> "Run":
         wanted = set(stages)
         if not wanted or not wanted <= set(JobStage):
             raise BadInputError("A job needs one or more of the stages scenes, entities and facts.")
         key = self._records.create(profiles.model, [stage for stage in JobStage if stage in wanted])
-        return self._claim(self._find(key), profiles, wait)
+        return self._claim(self._find(key), profiles, wait, alone)
 
     def _require_idle(self) -> None:
         if running := next((job for job in self.all() if job.status is JobStatus.RUNNING), None):
             raise _busy(running)
 
-    def _claim(self, stored: StoredJob, profiles: "Profiles", wait: bool) -> "Run":
+    def _claim(self, stored: StoredJob, profiles: "Profiles", wait: bool, alone: bool = True) -> "Run":
         from kg.canon.jobs.run import Run
 
-        claim = self._records.claim(stored)
+        claim = self._records.claim(stored, alone=alone)
         if claim is None:
+            self._require_idle()
             raise _busy(stored.job)
         return Run(self._store, self._story, stored.job, claim, profiles, self._progress if wait else SILENT)
 

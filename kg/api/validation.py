@@ -1,0 +1,33 @@
+"""Parse and validate a query within its limits, once for each text."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from graphql import DocumentNode, GraphQLError, GraphQLSchema, ValidationRule, parse, validate
+from strawberry.extensions import SchemaExtension
+from strawberry.schema.schema import validate_document
+
+from kg.api.cost import CostRule
+
+MOST_TOKENS = 5_000
+# A longer query has a manuscript in it, and will not come again.
+_LONGEST_REMEMBERED = 20_000
+
+
+class Validation(SchemaExtension):
+    def on_parse(self) -> Iterator[None]:
+        context = self.execution_context
+        query = context.query or ""
+        check = _checked if len(query) <= _LONGEST_REMEMBERED else _checked.__wrapped__
+        document, errors = check(context.schema._schema, query, context.validation_rules)
+        context.graphql_document, context.pre_execution_errors = document, list(errors)
+        yield
+
+
+@lru_cache(maxsize=128)
+def _checked(
+    schema: GraphQLSchema, query: str, rules: tuple[type[ValidationRule], ...]
+) -> tuple[DocumentNode, list[GraphQLError]]:
+    document = parse(query, max_tokens=MOST_TOKENS)
+    # The cost first, since some of the usual rules are slow on a costly query.
+    return document, validate(schema, document, [CostRule]) or validate_document(schema, document, rules)

@@ -1,0 +1,125 @@
+"""Read-only tokens, and web pages that the settings allow."""
+
+import pytest
+from starlette.testclient import TestClient
+from starlette.websockets import WebSocketDisconnect
+
+from kg.api.app import create_app
+from kg.model.errors import BadInputError
+from kg.runtime.access import Access, load_access
+
+WRITER, READER = "the-token-that-writes", "the-token-that-reads"
+APP = "http://localhost:3000"
+ACCESS = Access((WRITER,), ("another-reading-token", READER), (APP,))
+SOCKET = ("ws://localhost:8000/graphql", ["graphql-transport-ws"])
+
+
+@pytest.fixture
+def client(library):
+    return TestClient(create_app(library, ACCESS), base_url="http://localhost:8000")
+
+
+def bearing(token, **headers):
+    return {"Authorization": f"Bearer {token}", **headers}
+
+
+def renaming(story):
+    return (
+        f'mutation M {{ editEntity(story: "{story}", name: "Bram", changes: {{name: "Bo"}}) {{ revision }} }}'
+    )
+
+
+def over_socket(client, query, *, first_message=None, headers=None):
+    with client.websocket_connect(*SOCKET, headers=headers or {}) as connection:
+        connection.send_json({"type": "connection_init", "payload": first_message or {}})
+        assert connection.receive_json()["type"] == "connection_ack"
+        connection.send_json({"type": "subscribe", "id": "1", "payload": {"query": query}})
+        return connection.receive_json()["payload"]
+
+
+def test_a_read_only_token_reads_everywhere_and_changes_nothing(client, own):
+    read, change = f'query Q {{ story(name: "{own.story}") {{ revision }} }}', renaming(own.story)
+
+    def post(token, query, **more):
+        return client.post("/graphql", json={"query": query, **more}, headers=bearing(token)).json()
+
+    for refused in (post(READER, change), post(READER, f"{read} {change}", operationName="M")):
+        assert refused["errors"][0]["extensions"] == {"code": "FORBIDDEN"}
+    assert "FORBIDDEN" in str(over_socket(client, change, headers=bearing(READER)))
+    headers = bearing(READER, Origin="http://localhost:8000")
+    assert (
+        client.post(f"/change/undo?story={own.story}", data={"item": 1}, headers=headers).status_code == 403
+    )
+    assert client.post("/import", files={"file": ("a.md", b"Text.")}, headers=headers).status_code == 403
+    assert "Bram" in client.get(f"/story?story={own.story}", auth=("anyone", READER)).text
+    assert post(READER, read) == {"data": {"story": {"revision": 1}}}
+    assert post(WRITER, change) == {"data": {"editEntity": {"revision": 2}}}
+
+
+@pytest.mark.parametrize(("origin", "allowed"), [(APP, True), (f"{APP}1", False), ("null", False)])
+def test_only_an_allowed_origin_may_call_the_api(client, origin, allowed):
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+    preflight = client.options("/graphql", headers={"Origin": origin, **asking})
+    call = client.post("/graphql", json={"query": "{ __typename }"}, headers=bearing(READER, Origin=origin))
+    for response in (preflight, call):
+        assert response.is_success == allowed
+        assert response.headers.get("Access-Control-Allow-Origin") == (origin if allowed else None)
+
+
+def test_an_allowed_origin_still_needs_the_token_and_gets_no_pages(client):
+    assert client.post("/graphql", json={"query": "{a}"}, headers={"Origin": APP}).status_code == 401
+    assert client.get("/", headers=bearing(WRITER, Origin=APP)).status_code == 403
+
+
+def test_an_allowed_page_gives_its_token_in_a_sockets_first_message(client, api):
+    page = {"headers": {"Origin": APP}}
+    answer = over_socket(client, "{ __typename }", first_message=bearing(READER), **page)
+    assert answer == {"data": {"__typename": "Query"}}
+    assert "FORBIDDEN" in str(over_socket(client, renaming(api.story), first_message=bearing(READER), **page))
+    for first_message in (None, bearing("wrong"), {"Authorization": 5}):
+        with pytest.raises(WebSocketDisconnect):
+            over_socket(client, "{ __typename }", first_message=first_message, **page)
+    with client.websocket_connect(*SOCKET, **page) as connection:
+        connection.send_json({"type": "subscribe", "id": "1", "payload": {"query": "{ __typename }"}})
+        with pytest.raises(WebSocketDisconnect):
+            connection.receive_json()
+
+
+@pytest.fixture
+def configured(monkeypatch, tmp_path):
+    def configured(settings="", **variables):
+        (tmp_path / "settings.toml").write_text(settings)
+        for name, value in ({"KG_SETTINGS": str(tmp_path / "settings.toml")} | variables).items():
+            monkeypatch.setenv(name, value)
+        return load_access()
+
+    return configured
+
+
+def test_access_comes_from_the_environment_and_the_settings(configured):
+    origins = (
+        '[server]\nallowed_origins = ["HTTP://localhost:3000/", "https://a.example:443", "app://obsidian.md"]'
+    )
+    access = configured(origins, KG_TOKEN=WRITER, KG_READ_TOKEN=f"{READER} {READER}2")
+    assert access == Access(
+        (WRITER,), (READER, f"{READER}2"), (APP, "https://a.example", "app://obsidian.md")
+    )
+    assert "the-token" not in repr(access)
+
+
+@pytest.mark.parametrize(
+    ("settings", "variables", "message"),
+    [
+        ('[server]\nallowed_origins = ["*"]', {}, "list whole origins"),
+        ('[server]\nallowed_origins = ["http://localhost/app"]', {}, "list whole origins"),
+        ('[server]\nallowed_origins = "http://localhost"', {}, "list whole origins"),
+        ("[server]\norigins = []", {}, "server.origins: there is no such setting"),
+        ("server = 1", {}, "it should be a section"),
+        ("", {"KG_READ_TOKEN": "s3cret"}, "KG_READ_TOKEN should be 16 or more"),
+        ("", {"KG_TOKEN": READER, "KG_READ_TOKEN": READER}, "have a token in common"),
+    ],
+)
+def test_unusable_access_is_explained_without_the_token(configured, settings, variables, message):
+    with pytest.raises(BadInputError, match=message) as refusal:
+        configured(settings, **variables)
+    assert not any(token in str(refusal.value) for token in variables.values())

@@ -1,0 +1,147 @@
+"""Neo4j is killed, out of room or out of reach. These have a server of their own."""
+
+import shutil
+import socket
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+import kg
+from kg.cli import main
+from kg.graph import store
+from kg.model.errors import UnavailableError
+from kg.runtime import connection, server
+from tests.faults.points import SAVED, UNSAVED, strike_at_points
+from tests.faults.writes import FIRST, WRITES, assert_after, assert_before, nodes_of
+
+
+@pytest.fixture(scope="module", autouse=True)
+def own_server(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as environment:
+        environment.setenv("KG_HOME", str(tmp_path_factory.mktemp("faults")))
+        environment.setattr(store, "_RETRY_SECONDS", 0)
+        for name in connection.VARIABLES:
+            environment.delenv(name, raising=False)
+        yield
+        kill_server()
+
+
+def kill_server():
+    if running := server.status():
+        psutil.Process(running.pid).kill()
+    while server.status():
+        time.sleep(0.05)
+
+
+def said_by(monkeypatch, capsys, *arguments):
+    monkeypatch.setattr(sys, "argv", ["kg", *arguments])
+    with pytest.raises(SystemExit) as ended:
+        main()
+    assert ended.value.code == 1
+    output = capsys.readouterr()
+    return output.out + output.err
+
+
+def test_a_kill_leaves_each_story_as_before_or_as_after(monkeypatch):
+    """One kill, with an import and a merge held at every point."""
+    cases = {f"{write} at {point}": (write, point) for write, point in product(WRITES, (*UNSAVED, SAVED))}
+    mine, held, killed = threading.local(), threading.Semaphore(0), threading.Event()
+
+    def hold(point):
+        if point == getattr(mine, "point", None):
+            held.release()
+            killed.wait(120)
+
+    def run(name):
+        write, mine.point = cases[name]
+        return WRITES[write](library, name)
+
+    with kg.Library() as library, monkeypatch.context() as patch:
+        for name in cases:
+            library.import_data(FIRST, story=name)
+        before = {name: nodes_of(library, name) for name in cases}
+        strike_at_points(patch.setattr, hold)
+        with ThreadPoolExecutor(len(cases)) as pool:
+            outcomes = {}
+            for name in cases:
+                outcomes[name] = pool.submit(run, name)
+                assert held.acquire(timeout=120)
+            kill_server()
+            killed.set()
+
+    with kg.Library() as library:
+        for name, (write, point) in cases.items():
+            error = outcomes[name].exception()
+            if point == SAVED:
+                assert error is None
+            else:
+                assert isinstance(error, UnavailableError)
+                assert "`kg history` shows which" in str(error) or "Check `kg db status`" in str(error)
+                assert_before(library, name, before[name])
+                WRITES[write](library, name)
+            assert_after(library, name, write)
+
+
+def test_a_write_that_would_fill_the_disk_is_refused_and_the_story_stays_readable(monkeypatch, tmp_path):
+    with kg.Library() as library:
+        library.import_data(FIRST, story="cramped")
+        before = nodes_of(library, "cramped")
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=3_000_000))
+        for write in WRITES.values():
+            with pytest.raises(UnavailableError, match=r"3 MB are free.*Nothing was changed\. Make room"):
+                write(library, "cramped")
+        assert_before(library, "cramped", before)
+        assert "cramped" in library.backup(tmp_path / "backup.zip")
+
+
+def test_a_full_disk_is_named_before_the_server_is_started(monkeypatch, tmp_path):
+    monkeypatch.setenv("KG_HOME", str(tmp_path))
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    with pytest.raises(UnavailableError, match="nearly full"):
+        kg.Library()
+
+
+def test_a_wrong_password_is_named_and_never_shown(monkeypatch, capsys):
+    monkeypatch.setenv("NEO4J_URI", server.ensure_running().uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", "hunter2-is-wrong")
+    for command in ("stories", "doctor"):
+        said = said_by(monkeypatch, capsys, command)
+        assert "refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD." in said
+        assert "hunter2" not in said
+
+
+@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
+def test_an_unreachable_database_is_named(monkeypatch, capsys, scheme):
+    # Bound, so that nobody else has the port, but not listening.
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("NEO4J_URI", f"{scheme}://127.0.0.1:{closed.getsockname()[1]}")
+        monkeypatch.setenv("NEO4J_PASSWORD", "any")
+        [line] = said_by(monkeypatch, capsys, "stories").splitlines()
+    assert "cannot be reached" in line
+    assert "Check `kg db status`, or NEO4J_URI" in line
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process's files.")
+def test_a_disk_that_fills_during_a_commit_loses_nothing():
+    with kg.Library() as library:
+        library.import_data(FIRST, story="full")
+        before = nodes_of(library, "full")
+        log = max((server.status().folder / "data" / "transactions" / "neo4j").glob("neostore.*"))
+        # The kernel refuses writes past this size, so the transaction's record is cut off partway.
+        size = log.stat().st_size + 2_000
+        psutil.Process(server.status().pid).rlimit(psutil.RLIMIT_FSIZE, (size, size))
+        for _ in range(2):
+            with pytest.raises(UnavailableError, match=r"full disk.*Make room.*kg db stop"):
+                WRITES["import"](library, "full")
+    kill_server()
+    with kg.Library() as library:
+        assert_before(library, "full", before)
+        WRITES["import"](library, "full")
+        assert_after(library, "full", "import")
