@@ -9,7 +9,7 @@ BIN := .venv/bin
 endif
 INSTALLED := .venv/installed
 
-.PHONY: test test-ollama lint demo constraints
+.PHONY: test test-ollama lint demo schemas constraints
 
 # Without Chromium the other tests still run, and the browser's fail.
 test: $(INSTALLED)
@@ -28,6 +28,12 @@ lint: $(INSTALLED)
 
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py
+
+# The tests fail until these files are current.
+schemas: $(INSTALLED)
+	$(BIN)/python -m kg.api.schema > graphql/schema.graphql
+	$(BIN)/python -c 'from kg.formats.story_file import json_schema; print(json_schema(), end="")' \
+		> schema/story-file.schema.json
 
 # Pins the newest versions that pyproject.toml allows. Certificates (certifi) should stay current.
 constraints:

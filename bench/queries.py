@@ -27,31 +27,32 @@ from kg.runtime.connection import find_database
 
 Variables = dict[str, Any]
 
-_VIEW = "query($story: String, $at: Where, $%s: String!) { story(name: $story, at: $at) { %s } }"
-_LEARNED = "{ nodes { text learned source { name } since { label } evidence { quote } } }"
 QUERIES = {
-    "Entity": _VIEW
-    % (
-        "name",
-        "entity(name: $name) { name aliases synopsis facts { nodes { text evidence { quote line } } } }",
-    ),
-    "Beliefs": _VIEW
-    % (
-        "name",
-        "entity(name: $name) { beliefs { %s } }"
-        % " ".join(f"{group} {_LEARNED}" for group in ("true", "false", "uncertain", "unverified")),
-    ),
-    "State": _VIEW
-    % ("name", "state(name: $name) { life place { name } holding { text } relationships { text } }"),
+    "Entity": """query($story: String, $at: Where, $name: String!) { story(name: $story, at: $at) {
+        entity(name: $name) { name aliases synopsis facts { nodes { text evidence { quote line } } } }
+    } }""",
+    "Beliefs": """query($story: String, $at: Where, $name: String!) { story(name: $story, at: $at) {
+        entity(name: $name) { beliefs {
+          true { ...B } false { ...B } uncertain { ...B } unverified { ...B }
+        } }
+    } }
+    fragment B on BeliefConnection { nodes { text learned source { name } evidence { quote } } }""",
+    "State": """query($story: String, $at: Where, $name: String!) { story(name: $story, at: $at) {
+        state(name: $name) { life place { name } holding { text } relationships { text } }
+    } }""",
     "Retcon preview": """query($story: String, $at: Where, $who: Where!) {
         previewRetcon(story: $story, retcon: {kind: KILL, target: $who, since: $at}) {
           severity mereMentions
-          scenes { position { label } breaks { chain dependency { assumption evidence { quote line } } } }
-          beliefs { belief { holder { name } text } }
+          scenes { nodes {
+            position { label } breaks { chain dependency { assumption evidence { quote } } }
+          } }
+          beliefs { nodes { belief { holder { name } text } } }
     } }""",
-    "Search": _VIEW % ("text", "search(text: $text) { kind text evidence { position { label } } }"),
+    "Search": """query($story: String, $at: Where, $text: String!) { story(name: $story, at: $at) {
+        search(text: $text) { kind text evidence { position { label } } }
+    } }""",
 }
-_WARM_UP = 100
+_WARM_UP = 20
 
 
 def requests(library: kg.Library, name: str, count: int, times: int) -> list[Variables]:
@@ -130,9 +131,7 @@ def main() -> None:
             ]
             for story, times in sizes.items()
         }
-        print(
-            "query            story            median     p95    Bolt  over Bolt  median and p95 against the first"
-        )
+        print("query            story            median     p95    Bolt  over Bolt  against the first")
         for kind in args.only or QUERIES:
             first = None
             for story in sizes:

@@ -1,5 +1,6 @@
 // What $holders believe in a view, and whether they are right. With $ended, what they believed before too.
 // $members maps an entity to all the ids that the view knows to be it; $same maps them back.
+// $only, unless it is null, has the ids of the beliefs that are wanted as its keys.
 MATCH (belief:Belief {story: $story}) WHERE belief.holder IN $holders
   AND $since <= belief.told <= $told AND belief.when <= $when
   AND $unseen[toString(belief.told / $stride)] IS NULL
@@ -8,6 +9,7 @@ WITH belief ORDER BY belief.when, belief.origin = 'author', belief.confidence, b
 WITH coalesce($same[belief.holder], belief.holder) AS holder,
      coalesce($same[belief.topic], belief.topic, '') AS topic, belief.slot AS slot, collect(belief) AS line
 UNWIND range(0, size(line) - 1) AS n
+WITH topic, slot, line, n WHERE $only IS NULL OR $only[line[n].id]
 WITH topic, slot, line[n] AS belief,
      // "Not in Velm" supersedes only "in Velm".
      head([later IN line[n + 1..] WHERE NOT later.negated OR later.answer = line[n].answer | later.when]) AS superseded
@@ -35,11 +37,15 @@ CALL (topic, slot, answer, state) {
   RETURN head(collect({fact: evidence.fact, holds: agrees AND NOT evidence.negated AND NOT over})) AS truth
 }
 // Someone who is said to be dead and then walks in was not.
-WITH belief, until, truth, truth IS NULL AND slot = 'life' AND answer IN ['dead', 'alive'] AND EXISTS {
-  MATCH (seen:Mention {story: $story}) WHERE seen.entity IN coalesce($members[topic], [topic])
-    AND seen.present AND seen.when > belief.when AND seen.scene <> belief.scene AND seen.told <= $hindsight
+CALL (belief, truth, topic, slot, answer) {
+  UNWIND CASE WHEN truth IS NULL AND slot = 'life' AND answer IN ['dead', 'alive']
+         THEN coalesce($members[topic], [topic]) END AS id
+  MATCH (seen:Mention {story: $story, entity: id})
+  WHERE seen.present AND seen.when > belief.when AND seen.scene <> belief.scene AND seen.told <= $hindsight
     AND $off_route[toString(seen.told / $stride)] IS NULL
-} AS seen_alive
+  WITH seen LIMIT 1
+  RETURN count(*) > 0 AS seen_alive
+}
 RETURN belief {.id, .holder, .subject, .other, .text, .sentence, .category, .attribute, .slot, .answer,
                .confidence, .learned, .source, .origin, .told, .when, .scene, .start, .end, .quote, .paragraph} AS belief,
        until, truth.fact AS fact,

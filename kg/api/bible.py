@@ -241,9 +241,11 @@ def as_told(lens: Lens, fact: bible.Fact) -> Key:
     return (*place(lens, first.position if first else fact.since, first), fact.id)
 
 
+def as_learned(lens: Lens, belief: bible.Belief) -> Key:
+    return (*place(lens, belief.since, belief.evidence, world_time=True), belief.id)
+
+
 ENTITIES = Pager[bible.Entity, Entity]("entities", by_mentions, Entity.of)
 FACTS = Pager("facts", as_told, Fact.of)
 _CLAIMS = Pager("claims", lambda lens, c: (*place(lens, c.evidence.position, c.evidence), c.id), Claim.of)
-_BELIEFS = Pager(
-    "beliefs", lambda lens, b: (*place(lens, b.since, b.evidence, world_time=True), b.id), Belief.of
-)
+_BELIEFS = Pager("beliefs", as_learned, Belief.of)

@@ -62,7 +62,7 @@ class Operation:
             )
 
     async def _open(self, story: str | None, vantage: Vantage) -> "Scope":
-        lens = await self.read(lambda library: library.story(story).lens(vantage))
+        lens = await self.read(lambda library: library.lens(story, vantage))
         self._lenses.append(lens)
         return Scope(self, lens)
 

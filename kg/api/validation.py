@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from graphql import DocumentNode, GraphQLError, GraphQLSchema, ValidationRule, parse, validate
+from graphql import (
+    DocumentNode,
+    GraphQLError,
+    GraphQLSchema,
+    parse,
+    specified_rules,
+    validate,
+)
 from strawberry.extensions import SchemaExtension
 from strawberry.schema.schema import validate_document
 
@@ -19,15 +26,15 @@ class Validation(SchemaExtension):
         context = self.execution_context
         query = context.query or ""
         check = _checked if len(query) <= _LONGEST_REMEMBERED else _checked.__wrapped__
-        document, errors = check(context.schema._schema, query, context.validation_rules)
+        document, errors = check(context.schema._schema, query)
         context.graphql_document, context.pre_execution_errors = document, list(errors)
         yield
 
 
 @lru_cache(maxsize=128)
-def _checked(
-    schema: GraphQLSchema, query: str, rules: tuple[type[ValidationRule], ...]
-) -> tuple[DocumentNode, list[GraphQLError]]:
+def _checked(schema: GraphQLSchema, query: str) -> tuple[DocumentNode, list[GraphQLError]]:
     document = parse(query, max_tokens=MOST_TOKENS)
     # The cost first, since some of the usual rules are slow on a costly query.
-    return document, validate(schema, document, [CostRule]) or validate_document(schema, document, rules)
+    return document, validate(schema, document, [CostRule]) or validate_document(
+        schema, document, tuple(specified_rules)
+    )

@@ -17,9 +17,12 @@ _FALSE_WEIGHT = 3.0
 _AUTHOR_WEIGHT = 10.0
 
 
-def beliefs_of(lens: Lens, holders: Iterable[str], *, ended: bool = False) -> list[Belief]:
-    """In the order learned. Those forgotten or superseded come only with `ended`."""
-    rows = lens.read("knowledge/beliefs", holders=lens.roster.ids(holders), ended=ended)
+def beliefs_of(
+    lens: Lens, holders: Iterable[str], *, ended: bool = False, only: Iterable[str] | None = None
+) -> list[Belief]:
+    """In the order learned. Those forgotten or superseded come only with `ended`. `only` lists ids."""
+    wanted = None if only is None else dict.fromkeys(only, True)
+    rows = lens.read("knowledge/beliefs", holders=lens.roster.ids(holders), ended=ended, only=wanted)
     return [belief for row in rows if (belief := _belief(lens, row))]
 
 

@@ -59,7 +59,8 @@ class Fallout:
             self._shaken_beliefs |= dict.fromkeys(row["beliefs"], ())
 
     def lose_facts(self, facts: Iterable[str]) -> None:
-        for row in self._lens.read("retcon/resting_on_facts", facts=list(facts), start=self._since):
+        keys = list(facts)
+        for row in self._lens.read("retcon/resting_on_facts", facts=keys, start=self._since) if keys else ():
             self._lost_evidence.update(row["evidence"])
             self._shaken_facts[row["fact"]] = ()
             self._shaken_beliefs |= dict.fromkeys(row["beliefs"], ())
@@ -88,9 +89,12 @@ class Fallout:
     def spread(self) -> "Fallout":
         while self._gaps or self._shaken_facts or self._shaken_beliefs:
             # Direct effects first, so that each thing that falls has its shortest chain.
-            self._test_facts()
-            self._test_beliefs()
-            self._open_gaps()
+            if self._shaken_facts:
+                self._test_facts()
+            if self._shaken_beliefs:
+                self._test_beliefs()
+            if self._gaps:
+                self._open_gaps()
         return self
 
     def _open_gaps(self) -> None:

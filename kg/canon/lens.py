@@ -1,23 +1,23 @@
 """A lens: one revision of a story, seen from one position. Every read goes through one."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
-from threading import Lock
-from typing import Any, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
 
+from kg.canon.bounds import Bounds, bounds_at
+from kg.canon.memory import remembered
 from kg.canon.outline import Outline, Stop, chapter_label
-from kg.canon.roster import Roster
+from kg.canon.register import Register
+from kg.canon.roster import Merges, Roster
 from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey, find_story, require_story
 from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import ConflictError
-from kg.model.moments import AUTHOR_ONLY, BACKGROUND, END, STRIDE, end_of, key_of, moment
+from kg.model.moments import BACKGROUND, STRIDE, end_of
 
 T = TypeVar("T")
 
 _ATTEMPTS = 8
-_REMEMBERED = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,23 +27,6 @@ class Vantage:
     at: str | int | None = None
     spoiler_safe: bool | None = None
     world_time: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Bounds:
-    """What a view may show: things told from `since` to `told`, that happen by `when`."""
-
-    since: int
-    told: int
-    when: int
-    # How far it may look for who is who, and for what is really true.
-    hindsight: int
-    # In a branching story: the keys of the scenes that lie on other branches, for `told` and for `hindsight`.
-    unseen: frozenset[int] = frozenset()
-    off_route: frozenset[int] = frozenset()
-
-    def has_told(self, at: int) -> bool:
-        return at <= self.told and key_of(at) not in self.unseen
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +80,15 @@ def open_lens(store: Store, story: StoryKey, vantage: Vantage | None = None) -> 
     return _lens(store, story, vantage or Vantage())
 
 
+def latest_lens(store: Store, name: str, vantage: Vantage) -> Lens:
+    """Whether a write overtook it is left to the caller's one check, after all its reads."""
+    story = require_story(store, name)
+    try:
+        return _lens(store, story, vantage)
+    except Exception:
+        return consistently(store, name, vantage, lambda lens: lens)
+
+
 def consistently(store: Store, name: str, vantage: Vantage, read: Callable[[Lens], T]) -> T:
     """Read one revision: a read that a write overtakes is made again."""
     for _ in range(_ATTEMPTS):
@@ -114,41 +106,12 @@ def consistently(store: Store, name: str, vantage: Vantage, read: Callable[[Lens
 
 
 def _lens(store: Store, story: StoryKey, vantage: Vantage) -> Lens:
-    outline = _remembered(story, "outline", lambda: _load_outline(store, story))
+    outline = remembered(story, "outline", lambda: _load_outline(store, story))
     stop = None if vantage.at is None else outline.find(vantage.at)[-1]
     safe = stop is not None if vantage.spoiler_safe is None else vantage.spoiler_safe
-    bounds = _bounds(outline, stop, safe=safe, world_time=vantage.world_time)
-    roster = _remembered(story, bounds, lambda: _load_roster(store, story, outline, bounds))
+    bounds = bounds_at(outline, stop, safe=safe, world_time=vantage.world_time)
+    roster = remembered(story, bounds, lambda: _load_roster(store, story, outline, bounds))
     return Lens(store, story, outline, stop, vantage.world_time, bounds, roster)
-
-
-def _bounds(outline: Outline, stop: Stop | None, *, safe: bool, world_time: bool) -> Bounds:
-    since = BACKGROUND if safe else AUTHOR_ONLY
-    if stop is None:
-        return Bounds(since, END, END, END)
-    if outline.routes.branches:
-        return _on_routes(outline, stop, safe=safe, world_time=world_time)
-    here = end_of(stop.order)
-    hindsight = here if safe else END
-    if world_time:
-        return Bounds(since, hindsight, end_of(stop.world_order), hindsight)
-    # A flashback does not turn the clock back: the present is the latest that the reader has seen.
-    present = max(read.world_order for read in outline.stops if read.order <= stop.order)
-    return Bounds(since, here, end_of(present), hindsight)
-
-
-def _on_routes(outline: Outline, stop: Stop, *, safe: bool, world_time: bool) -> Bounds:
-    """A reader has the passages that can lead here. Hindsight adds those that can follow."""
-    routes, here = outline.routes, moment(stop.order)
-    read = [other for other in outline.stops if routes.leads(moment(other.order), here)]
-    told = end_of(read[-1].order)
-    unseen = frozenset(s.order for s in outline.stops if s.order < read[-1].order) - {s.order for s in read}
-    present = stop.world_order if world_time else max(other.world_order for other in read)
-    if safe:
-        return Bounds(BACKGROUND, told, end_of(present), told, unseen, unseen)
-    apart = frozenset(s.order for s in outline.stops if not routes.meet(moment(s.order), here))
-    bounds = Bounds(AUTHOR_ONLY, told, end_of(present), END, unseen, apart)
-    return replace(bounds, told=END, unseen=apart) if world_time else bounds
 
 
 def _parameters(story: StoryKey, bounds: Bounds) -> Record:
@@ -177,26 +140,11 @@ def _load_outline(store: Store, story: StoryKey) -> Outline:
 
 
 def _load_roster(store: Store, story: StoryKey, outline: Outline, bounds: Bounds) -> Roster:
-    parameters = _parameters(story, bounds)
-    same = {row["id"]: row["into"] for row in store.read("view/identities", **parameters)}
-    return Roster(store.read("view/cast", **parameters), same, outline, bounds.told, bounds.when)
+    register = remembered(story, "register", lambda: Register(store.read("view/cast", story=story.id)[0]))
 
+    def merges() -> Merges:
+        rows = [] if revealed is None else store.read("view/identities", **_parameters(story, bounds))
+        return Merges({row["id"]: row["into"] for row in rows})
 
-_memory: OrderedDict[tuple[StoryKey, Hashable], Any] = OrderedDict()
-_memory_lock = Lock()
-
-
-def _remembered(story: StoryKey, what: Hashable, load: Callable[[], T]) -> T:
-    """A revision never changes. What a write tore is filed under a revision that is then never asked for."""
-    key = (story, what)
-    with _memory_lock:
-        if key in _memory:
-            _memory.move_to_end(key)
-            found: T = _memory[key]
-            return found
-    loaded = load()
-    with _memory_lock:
-        _memory[key] = loaded
-        if len(_memory) > _REMEMBERED:
-            _memory.popitem(last=False)
-    return loaded
+    revealed = register.last_reveal(bounds.hindsight)
+    return Roster(register, remembered(story, (revealed, bounds.off_route), merges), outline, bounds)

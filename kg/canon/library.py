@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from kg.canon.caches import clear_caches
 from kg.canon.jobs import profiles_for
+from kg.canon.lens import Lens, Vantage, latest_lens
 from kg.canon.story import Story
 from kg.graph.migrations import migrate
 from kg.graph.store import Store
@@ -82,6 +83,10 @@ class Library:
             require_story(self._store, self._only() if name is None else name).name,
             self._progress,
         )
+
+    def lens(self, name: str | None, vantage: Vantage) -> Lens:
+        """For front ends that read many things from one revision, and check `is_current` afterwards."""
+        return latest_lens(self._store, self._only() if name is None else name, vantage)
 
     def import_files(
         self,

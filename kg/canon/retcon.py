@@ -60,19 +60,24 @@ def preview(lens: Lens, retcon: Retcon) -> RetconReport:
     severity = (
         Severity.HIGH if count > _HIGH_ABOVE else Severity.MEDIUM if count > _MEDIUM_ABOVE else Severity.LOW
     )
-    mentions = lens.read("view/appearances", entities=lens.roster.ids([plan.entity])) if plan.entity else []
-    later = (row["mention"] for row in mentions if row["mention"]["when"] >= plan.since)
-    mentioned = {mention["scene"] for mention in later if fallout.reaches(mention["told"])}
     gone = fallout.facts if plan.loses else {}
+    of_their_subjects = facts_about(lens, gone.values(), ended=True) if gone else []
     return RetconReport(
         plan.description,
         severity,
         _ADVICE[severity] if count else _NOTHING_BREAKS,
         tuple(scenes),
         tuple(beliefs),
-        tuple(fact for fact in facts_about(lens, gone.values(), ended=True) if fact.id in gone),
-        len(mentioned - by_scene.keys()),
+        tuple(fact for fact in of_their_subjects if fact.id in gone),
+        len(_mentioning(lens, plan) - by_scene.keys()),
     )
+
+
+def _mentioning(lens: Lens, plan: _Plan) -> set[str]:
+    if plan.entity is None:
+        return set()
+    [row] = lens.read("retcon/mentions", entities=lens.roster.ids([plan.entity]), start=plan.since)
+    return {scene for scene, told in row["mentions"] if plan.fallout.reaches(told)}
 
 
 def _blow(scene: AffectedScene) -> float:
@@ -80,12 +85,12 @@ def _blow(scene: AffectedScene) -> float:
 
 
 def _lost_beliefs(lens: Lens, fallout: Fallout) -> list[LostBelief]:
-    held = beliefs_of(lens, {holder for holder, _ in fallout.beliefs.values()}, ended=True)
+    holders = {holder for holder, _ in fallout.beliefs.values()}
+    held = beliefs_of(lens, holders, ended=True, only=fallout.beliefs) if holders else []
     return [
         LostBelief(belief, fallout.beliefs[belief.id][1])
         for belief in held
-        if belief.id in fallout.beliefs
-        and (not belief.since or fallout.reaches(moment(lens.outline.by_id[belief.since.scene].order)))
+        if not belief.since or fallout.reaches(moment(lens.outline.by_id[belief.since.scene].order))
     ]
 
 

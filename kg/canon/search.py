@@ -3,7 +3,7 @@
 from kg.canon.lens import Lens
 from kg.canon.terms import terms
 from kg.model.bible import Entity, HitKind, Named, SearchHit
-from kg.model.text import name_key, sentence
+from kg.model.text import sentence
 
 _MOST_TERMS = 32
 _MOST_ENTITIES = 5
@@ -14,7 +14,7 @@ _SPARE = 3
 def search(lens: Lens, text: str, *, limit: int = 10) -> list[SearchHit]:
     entity_hits = [
         SearchHit(entity.id, HitKind.ENTITY, entity.name, 1.0, Named(entity.id, entity.name), None)
-        for entity in _entities_called(lens, text)
+        for entity in lens.roster.with_words(text)[:_MOST_ENTITIES]
     ]
     return [*entity_hits, *search_text(lens, text, limit=limit)][:limit]
 
@@ -54,12 +54,3 @@ def lucene_query(lens: Lens, wanted: list[str]) -> str:
 def named_in(lens: Lens, text: str) -> list[Entity]:
     found = (entity for name in lens.roster.names_in(text) for entity in lens.roster.matching(name.name))
     return list({entity.id: entity for entity in found}.values())
-
-
-def _entities_called(lens: Lens, text: str) -> list[Entity]:
-    wanted = set(name_key(text).split())
-    return [
-        entity
-        for entity in lens.roster.entities.values()
-        if wanted and any(wanted <= set(name_key(name).split()) for name in (entity.name, *entity.aliases))
-    ][:_MOST_ENTITIES]

@@ -32,9 +32,12 @@ class Transaction:
         return self.run_text(cypher(query), **parameters)
 
     def run_text(self, text: str, /, **parameters: object) -> list[Record]:
-        result = self._transaction.run(text, parameters)
-        keys = result.keys()
-        return [dict(zip(keys, record, strict=True)) for record in result]
+        return _records(self._transaction.run(text, parameters))
+
+
+def _records(result: neo4j.Result) -> list[Record]:
+    keys = result.keys()
+    return [dict(zip(keys, record, strict=True)) for record in result]
 
 
 class Store:
@@ -64,12 +67,11 @@ class Store:
             )
 
     def read(self, query: str, /, **parameters: object) -> list[Record]:
-        with self._explained(), self._session() as session:
-            return session.execute_read(lambda tx: Transaction(tx).run(query, **parameters))
+        return self._query(query, parameters, neo4j.RoutingControl.READ)
 
     def read_latest(self, query: str, /, **parameters: object) -> list[Record]:
         """Ask a cluster's leader. Its bookmark makes our later reads see other processes' writes too."""
-        return self.write(lambda tx: tx.run(query, **parameters))
+        return self._query(query, parameters, neo4j.RoutingControl.WRITE)
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one transaction. It is run again after a deadlock or a change of leader."""
@@ -83,6 +85,18 @@ class Store:
 
     def close(self) -> None:
         self._driver.close()
+
+    def _query(self, query: str, parameters: Record, routing: neo4j.RoutingControl) -> list[Record]:
+        """A managed transaction too, but of one round trip less than a session's."""
+        with self._explained():
+            return self._driver.execute_query(
+                cypher(query),
+                parameters,
+                routing_=routing,
+                database_=self._connection.database,
+                bookmark_manager_=self._bookmarks,
+                result_transformer_=_records,
+            )
 
     def _session(self) -> neo4j.Session:
         return self._driver.session(database=self._connection.database, bookmark_manager=self._bookmarks)

@@ -33,7 +33,7 @@ def before_reading_facts(monkeypatch, act):
 
 def test_the_exported_schema_is_current():
     exported = (FOLDER / "schema.graphql").read_text(encoding="utf-8")
-    assert exported == f"{schema}\n", "Run: python -m kg.api.schema > graphql/schema.graphql"
+    assert exported == f"{schema}\n", "run `make schemas`"
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)

@@ -73,9 +73,10 @@ def test_a_retcon_is_previewed_applied_and_undone(own):
     to_do = "{ toDo(story: $story) { nodes { assumption brokenBy } } }"
 
     report = own.data(
-        f"{{ previewRetcon(story: $story, {retcon}) {{ scenes {{ breaks {{ dependency {{ id }} }} }} }} }}"
+        f"{{ previewRetcon(story: $story, {retcon}) "
+        "{ scenes { nodes { breaks { dependency { id } } } } } }"
     )
-    assert {"breaks": [{"dependency": {"id": key}}]} in report["previewRetcon"]["scenes"]
+    assert {"breaks": [{"dependency": {"id": key}}]} in report["previewRetcon"]["scenes"]["nodes"]
     assert own.data(to_do)["toDo"]["nodes"] == []
 
     own.change("applyRetcon", retcon)

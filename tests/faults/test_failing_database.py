@@ -4,7 +4,6 @@ import shutil
 import socket
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from types import SimpleNamespace
@@ -16,27 +15,17 @@ import kg
 from kg.cli import main
 from kg.graph import store
 from kg.model.errors import UnavailableError
-from kg.runtime import connection, server
+from kg.runtime import server
 from tests.faults.points import SAVED, UNSAVED, strike_at_points
+from tests.faults.servers import kill_server, own_server
 from tests.faults.writes import FIRST, WRITES, assert_after, assert_before, nodes_of
 
 
 @pytest.fixture(scope="module", autouse=True)
-def own_server(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as environment:
-        environment.setenv("KG_HOME", str(tmp_path_factory.mktemp("faults")))
+def doomed_server(tmp_path_factory):
+    with own_server(tmp_path_factory.mktemp("faults")) as environment:
         environment.setattr(store, "_RETRY_SECONDS", 0)
-        for name in connection.VARIABLES:
-            environment.delenv(name, raising=False)
         yield
-        kill_server()
-
-
-def kill_server():
-    if running := server.status():
-        psutil.Process(running.pid).kill()
-    while server.status():
-        time.sleep(0.05)
 
 
 def said_by(monkeypatch, capsys, *arguments):

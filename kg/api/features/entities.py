@@ -54,10 +54,11 @@ _CONFLICTS = Pager("conflicts", lambda lens, c: (*as_told(lens, c.facts[0]), c.i
 @strawberry.type
 class StoryFields(InView):
     @described("Most-mentioned first.")
-    def entities(
+    async def entities(
         self, type: EntityType | None = None, first: First = PAGE, after: str | None = None
     ) -> Connection[Entity]:
-        found = (entity for entity in self.scope.lens.roster.entities.values() if type in (None, entity.type))
+        cast = await self.scope.read(lambda lens: list(lens.roster.entities.values()))
+        found = (entity for entity in cast if type in (None, entity.type))
         return ENTITIES.page(self.scope, found, first, after)
 
     @field

@@ -3,11 +3,11 @@
 import strawberry
 from strawberry import field
 
-from kg.api.bible import Belief, Fact
+from kg.api.bible import FACTS, Belief, Fact, as_learned
 from kg.api.features.history import Change, revise
 from kg.api.features.text import DEPENDENCIES, Dependency
-from kg.api.operation import Info, Scope
-from kg.api.paging import PAGE, Connection, First
+from kg.api.operation import Info, InView, Scope
+from kg.api.paging import PAGE, Connection, First, Pager
 from kg.api.values import Position, StoryName, Where, described
 from kg.canon.dependencies import to_do
 from kg.canon.retcon import preview
@@ -57,30 +57,49 @@ class LostBelief:
     belief: Belief
     chain: list[str] = field(description=_CHAIN)
 
+    @staticmethod
+    def of(scope: Scope, lost: model.LostBelief) -> "LostBelief":
+        return LostBelief(belief=Belief.of(scope, lost.belief), chain=list(lost.chain))
+
 
 @strawberry.type(description="What a retcon would break.")
-class RetconReport:
+class RetconReport(InView):
+    found: strawberry.Private[model.RetconReport]
     description: str
     severity: model.Severity
     advice: str
-    scenes: list[AffectedScene] = field(description="The hardest hit first.")
-    beliefs: list[LostBelief] = field(description="Those that lose their footing.")
-    facts: list[Fact] = field(description="Those left with no evidence at all.")
     mere_mentions: int = field(description="How many further scenes only mention the entity.")
+
+    @described("The hardest hit first.")
+    def scenes(self, first: First = PAGE, after: str | None = None) -> Connection[AffectedScene]:
+        return _SCENES.page(self.scope, enumerate(self.found.scenes), first, after)
+
+    @described("Those that lose their footing, in the order learned.")
+    def beliefs(self, first: First = PAGE, after: str | None = None) -> Connection[LostBelief]:
+        return _BELIEFS.page(self.scope, self.found.beliefs, first, after)
+
+    @described("Those left with no evidence at all.")
+    def facts(self, first: First = PAGE, after: str | None = None) -> Connection[Fact]:
+        return FACTS.page(self.scope, self.found.facts, first, after)
 
     @staticmethod
     def of(scope: Scope, report: model.RetconReport) -> "RetconReport":
         return RetconReport(
+            scope=scope,
+            found=report,
             description=report.description,
             severity=report.severity,
             advice=report.advice,
-            scenes=[AffectedScene.of(scope, scene) for scene in report.scenes],
-            beliefs=[
-                LostBelief(belief=Belief.of(scope, b.belief), chain=list(b.chain)) for b in report.beliefs
-            ],
-            facts=Fact.each(scope, report.facts),
             mere_mentions=report.mere_mentions,
         )
+
+
+_SCENES = Pager[tuple[int, model.AffectedScene], AffectedScene](
+    "affected scenes",
+    lambda _, ranked: (ranked[0],),
+    lambda scope, ranked: AffectedScene.of(scope, ranked[1]),
+)
+_BELIEFS = Pager("lost beliefs", lambda lens, lost: as_learned(lens, lost.belief), LostBelief.of)
 
 
 @strawberry.type

@@ -1,0 +1,47 @@
+"""What this process has read of a revision. A revision never changes, so none of it goes stale."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any, TypeVar
+
+from kg.graph.stories import StoryKey
+
+T = TypeVar("T")
+
+_REMEMBERED = 256
+_NOT_LOADED: Any = object()
+
+
+@dataclass(slots=True)
+class _Entry:
+    loading: Lock = field(default_factory=Lock)
+    value: Any = _NOT_LOADED
+
+
+_entries: OrderedDict[tuple[StoryKey, Hashable], _Entry] = OrderedDict()
+_lock = Lock()
+
+
+def remembered(story: StoryKey, what: Hashable, load: Callable[[], T]) -> T:
+    """What a write tore is filed under a revision that is then never asked for."""
+    with _lock:
+        if (story, what) not in _entries:
+            _make_room(story)
+            _entries[story, what] = _Entry()
+        _entries.move_to_end((story, what))
+        entry = _entries[story, what]
+    # Readers that meet a new revision together wait for one of them to load it.
+    with entry.loading:
+        if entry.value is _NOT_LOADED:
+            entry.value = load()
+    value: T = entry.value
+    return value
+
+
+def _make_room(story: StoryKey) -> None:
+    for key in [key for key in _entries if key[0].id == story.id and key[0].revision < story.revision]:
+        del _entries[key]
+    if len(_entries) >= _REMEMBERED:
+        _entries.popitem(last=False)

@@ -1,0 +1,65 @@
+"""Save a small store, backup and story file of this release's format, for later releases to open.
+
+Run it once for each format, before that format is released. It never overwrites a fixture.
+"""
+
+import json
+import os
+import tempfile
+import zipfile
+from pathlib import Path
+
+import kg
+from kg.graph.migrations import newest_format
+from kg.runtime import server
+
+FIRST_DRAFT = """# Chapter 1
+
+Ilka had green eyes. Ilka picked up the key. "Tobin is dead," Oren said to Ilka.
+
+# Chapter 2
+
+"I am only a pedlar," said Wren. Wren had red hair. "Come in," said Ilka.
+"""
+SECOND_DRAFT = FIRST_DRAFT + '\n# Chapter 3\n\n"I was never dead," said Tobin. Ilka had brown eyes.\n'
+NOTES = {
+    "entities": [{"id": "karn", "name": "Karn", "type": "location", "synopsis": "A salt town, “Zoë’s”."}],
+    "facts": [{"id": "home", "entity": "Ilka", "text": "is in Karn", "since": 1}],
+    "beliefs": [{"holder": "Oren", "text": "The well is dry", "since": 1, "true": False, "revealed": 3}],
+    "dependencies": [{"scene": 3, "assumption": "Ilka is at home", "fact": "home"}],
+}
+
+
+def tell(library: kg.Library) -> kg.Story:
+    library.import_data(FIRST_DRAFT, story="The Key")
+    library.import_data(SECOND_DRAFT, story="The Key")
+    library.import_data(NOTES, story="The Key", source="notes")
+    story = library.story("The Key")
+    story.set_world_time(2, before=1)
+    story.add(kg.FactEntry(entity="Oren", text="keeps goats"))
+    story.undo()
+    story.mark_intentional(story.check().slips[0].id, reason="A glamour")
+    story.merge("Wren", into="Tobin", reveal=3)
+    return story
+
+
+def main() -> None:
+    target = Path(__file__).parents[1] / "tests" / "compatibility" / f"format-{newest_format()}"
+    target.mkdir()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(KG_HOME=home, LOGNAME="author")
+        try:
+            with kg.Library() as library:
+                exported = json.dumps(tell(library).view().export(), ensure_ascii=False, indent=1)
+                (target / "story.json").write_text(exported + "\n", encoding="utf-8")
+                library.backup(target / "backup.zip")
+        finally:
+            server.stop()
+        # Without the database of logins, which the next start makes anew.
+        with zipfile.ZipFile(target / "store.zip", "w", zipfile.ZIP_LZMA) as archive:
+            for file in sorted(Path(home).glob("neo4j/data/*/neo4j/**/*")):
+                archive.write(file, file.relative_to(home))
+
+
+if __name__ == "__main__":
+    main()
