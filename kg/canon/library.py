@@ -144,18 +144,20 @@ class Library:
         self, folder: AnyPath, *, format: str | None = None, llm: str | None = None
     ) -> Iterator[EachResult]:
         """One story for each file or subfolder, named after it. A bad one does not stop the rest."""
+        from kg.canon.batches import open_each
         from kg.canon.importing import is_imported
-        from kg.canon.incoming import load_paths, stories_in
+
+        def is_done(story: str, incoming: "Incoming") -> bool:
+            # A model may have yet to read a story that is imported already.
+            return profiles is None and is_imported(self._store, story, incoming)
 
         profiles = None if llm is None else profiles_for(llm)
-        for path, name in stories_in(Path(folder)):
+        for one in open_each(Path(folder), format, is_done, self._progress):
             try:
-                incoming = load_paths([path], format)
-                # A model may have yet to read a story that is imported already.
-                done = profiles is None and is_imported(self._store, name, incoming)
-                yield EachResult(path, name, None if done else self._import(incoming, name, None, profiles))
+                report = self._import(one.incoming, one.story, None, profiles) if one.incoming else None
+                yield EachResult(one.path, one.story, report, one.error)
             except (BadInputError, NeedsConfirmationError) as error:
-                yield EachResult(path, name, error=error)
+                yield EachResult(one.path, one.story, error=error)
 
     def delete(self, name: str) -> None:
         """Delete a story with its decisions and history. This cannot be undone."""

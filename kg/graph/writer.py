@@ -29,7 +29,7 @@ class Difference:
 
 def difference(store: Store, story: StoryKey, rows: Iterable[Row], *, rewrite: bool = False) -> Difference:
     """What must be written for the story's derived nodes to be exactly `rows`."""
-    stored: dict[str, str] = dict(store.read("write/digests", story=story.id)[0]["digests"])
+    stored = dict(store.read("write/digests", story=story.id)[0]["digests"]) if story.revision else {}
     found = Difference()
     for row in rows:
         digest = row.digest()
@@ -71,7 +71,8 @@ def commit(
         _in_batches(tx, "write/update", updated)
         _in_batches(tx, "write/keep", kept)
         _in_batches(tx, "write/link", links)
-        tx.run("write/withdraw", story=story.id, decisions=list(withdrawn))
+        if withdrawn:
+            tx.run("write/withdraw", story=story.id, decisions=list(withdrawn))
         moved = tx.run("identity/rewire", story=story.id, changed=entities)
         _in_batches(tx, "write/delete", change.deleted)
         touched = {entity for row in unlinked + moved for entity in row["touched"]}

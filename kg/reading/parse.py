@@ -9,7 +9,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -51,7 +51,7 @@ def parse_scenes(
 ) -> list[ParsedScene]:
     """No token is white space or a mark of emphasis, so a paragraph may have no sentence."""
     scenes = []
-    with _second_parser(texts, cache_folder, progress):
+    with parsing_ahead([(text, cache_folder) for text in texts] if cache_folder else [], progress):
         for done, text in enumerate(texts):
             progress.step("Parsing scenes", done, len(texts))
             scenes.append(_build(text, _cached_parse(text, cache_folder, progress)))
@@ -59,15 +59,18 @@ def parse_scenes(
 
 
 @contextmanager
-def _second_parser(texts: Sequence[str], folder: Path | None, progress: Progress) -> Iterator[None]:
-    """Have another process fill the cache from the last scene backwards. If it fails, only time is lost."""
-    waiting = [text for text in dict.fromkeys(texts) if folder and not _cache_file(text, folder).exists()]
+def parsing_ahead(scenes: Sequence[tuple[str, Path]], progress: Progress) -> Iterator[None]:
+    """Have another process fill each text's cache folder, from the last backwards.
+
+    If it fails, only time is lost.
+    """
+    waiting = [scene for scene in dict.fromkeys(scenes) if not _cache_file(*scene).exists()]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if cores == 1 or sum(map(len, waiting)) < _WORTH_SHARING:
+    if cores == 1 or sum(len(text) for text, _ in waiting) < _WORTH_SHARING:
         yield
         return
     spacy_model(progress)  # so that the two do not both download it
-    process = _start_parser(waiting[::-1], str(folder))
+    process = _start_parser(waiting[::-1])
     try:
         yield
     finally:
@@ -76,20 +79,20 @@ def _second_parser(texts: Sequence[str], folder: Path | None, progress: Progress
             process.wait()
 
 
-def _start_parser(texts: list[str], folder: str) -> subprocess.Popen[bytes] | None:
+def _start_parser(scenes: Sequence[tuple[str, Path]]) -> subprocess.Popen[bytes] | None:
     # Not multiprocessing, which would run the caller's script again. -P keeps their folder off the path.
-    command = [sys.executable, "-P", "-m", __name__, folder]
+    command = [sys.executable, "-P", "-m", __name__]
     try:
         with tempfile.TemporaryFile() as work:
-            work.write(json.dumps(texts).encode())
+            work.write(json.dumps(scenes, default=str).encode())
             work.seek(0)
             return subprocess.Popen(command, stdin=work, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     except OSError:
         return None
 
 
-def _parse_until_met(texts: list[str], folder: Path) -> None:
-    for text in texts:
+def _parse_until_met(scenes: Iterable[tuple[str, Path]]) -> None:
+    for text, folder in scenes:
         if _cache_file(text, folder).exists():
             return
         _cached_parse(text, folder, SILENT)
@@ -205,4 +208,4 @@ def _build(text: str, parse: _Parse) -> ParsedScene:
 
 
 if __name__ == "__main__":
-    _parse_until_met(json.load(sys.stdin), Path(sys.argv[1]))
+    _parse_until_met((text, Path(folder)) for text, folder in json.load(sys.stdin))

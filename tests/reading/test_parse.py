@@ -47,8 +47,8 @@ def test_the_cache_gives_the_same_parse_even_when_damaged(tmp_path, damage):
 
 def test_a_second_parser_fills_the_cache_until_it_meets_the_first(tmp_path):
     parse_scenes(["It rained."], cache_folder=tmp_path)
-    work = json.dumps(["The café sank.", "It rained.", "Dawn came."]).encode()
-    subprocess.run([sys.executable, "-m", "kg.reading.parse", tmp_path], input=work, check=True)
+    work = json.dumps([(text, str(tmp_path)) for text in ("The café sank.", "It rained.", "Dawn came.")])
+    subprocess.run([sys.executable, "-m", "kg.reading.parse"], input=work.encode(), check=True)
     saved = set(tmp_path.iterdir())
     [cached] = parse_scenes(["The café sank."], cache_folder=tmp_path)
     assert len(saved) == 2

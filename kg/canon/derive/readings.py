@@ -17,6 +17,8 @@ from kg.model.vocabulary import EntityType
 from kg.reading.pipeline import read
 from kg.runtime.files import keep_if_possible
 
+PARSES = "parses"
+
 
 def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Progress) -> Reading:
     if not timeline.scenes:
@@ -30,7 +32,7 @@ def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Pro
     try:
         saved: Reading = pickle.loads(path.read_bytes())
     except (OSError, pickle.UnpicklingError, EOFError):
-        reading = read(scenes, hints=hints, cache_folder=folder / "parses", progress=progress)
+        reading = read(scenes, hints=hints, cache_folder=folder / PARSES, progress=progress)
         _save(reading, path)
         return reading
     return saved
