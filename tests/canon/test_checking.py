@@ -120,3 +120,15 @@ def test_the_command_exits_with_1_on_slips_0_on_lies_and_2_on_errors(library, st
     lied = run("check", "-s", f"{story_name}-lie", "--json")
     assert (lied.returncode, [lie["kind"] for lie in json.loads(lied.stdout)["lies"]]) == (0, ["lie"])
     assert run("check", "-s", f"{story_name}-none").returncode == 2
+
+
+def test_a_ruling_whose_slip_is_gone_is_listed_until_the_slip_is_back(load):
+    clashing = markdown("Ilka had green eyes.", "Ilka had brown eyes.")
+    story = load(clashing)
+    story.mark_intentional(story.check().slips[0].id)
+    assert story.lapsed() == []
+    load(clashing.replace("brown", "green"))
+    [lapse] = story.lapsed()
+    assert lapse.why == "the text no longer has the slip that was marked intentional"
+    load(clashing)
+    assert (story.lapsed(), story.check().slips) == ([], ())

@@ -127,6 +127,15 @@ def test_a_name_spelled_two_ways(findings, usual, rare):
     assert (found["kind"], [side["text"] for side in found["sides"]]) == ("spelling", [usual, rare])
 
 
+@pytest.mark.parametrize(
+    ("usual", "rare"), [("Voronin", "Voronina"), ("Belyakova", "Belyakovs"), ("Marksman", "Marksmen")]
+)
+def test_an_inflected_name_is_no_other_spelling(findings, usual, rare):
+    assert (
+        findings([f'"Wait," said {usual}. {usual} sat down.', f"{usual} slept.", f"Then {rare} left."]) == []
+    )
+
+
 def test_a_flashback_may_show_the_dead(findings):
     texts = [DIES, "Oren walked into the yard.", "Ilka wept."]
     assert len(findings(texts)) == 1

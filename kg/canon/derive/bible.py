@@ -21,7 +21,7 @@ from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import Stage, set_stages, stage_rows
 from kg.canon.derive.slips.checks import find_slips
 from kg.canon.derive.slips.finding import Telling
-from kg.canon.derive.slips.rows import slip_rows
+from kg.canon.derive.slips.rows import idle_rulings, slip_rows
 from kg.canon.derive.splits import apply_split
 from kg.canon.derive.timeline import Timeline
 from kg.canon.ground import Ground
@@ -106,6 +106,7 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
 
     dependencies = list(dependency_rows(needs, rulings))
     telling = Telling(stages, cast, identities, facts, told.said, beliefs, needs)
+    slips = list(find_slips(telling, equivalence.clashes(), dependencies))
     rows = [
         *_source_rows(ground, timeline),
         *_entity_rows(cast, identities),
@@ -115,9 +116,9 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         *belief_rows(beliefs, cast),
         *dependencies,
         *equivalence.rows(),
-        *slip_rows(find_slips(telling, equivalence.clashes(), dependencies), telling, rulings),
+        *slip_rows(slips, telling, rulings),
         *matching.rows(),
-        *lapse_rows(ground.decisions, timeline, cast, told.asserter),
+        *lapse_rows(ground.decisions, timeline, cast, told.asserter, idle_rulings(slips, telling, rulings)),
     ]
     names = {stage.scene.id: _names_in(stage, cast) for stage in stages}
     return Bible(

@@ -1,20 +1,24 @@
 """Decisions that the current draft gives nothing to apply to. They are listed, never dropped."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from kg.canon.derive.assertions import Asserter
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.timeline import Timeline
 from kg.graph import nodes
 from kg.graph.rows import Row
-from kg.model.decisions import Body, Decision, Removal
+from kg.model.decisions import Body, Decision, Removal, SlipRuling
 from kg.model.entries import Anchor, DependencyEntry, EntityRef, Model
 from kg.model.findings import Finding
 from kg.model.text import listed, shorten
 
 
 def lapse_rows(
-    decisions: Iterable[Decision], timeline: Timeline, cast: Cast, asserter: Asserter
+    decisions: Iterable[Decision],
+    timeline: Timeline,
+    cast: Cast,
+    asserter: Asserter,
+    idle: Sequence[SlipRuling],
 ) -> Iterator[Row]:
     for decision in decisions:
         body = decision.body
@@ -23,6 +27,8 @@ def lapse_rows(
         missing = list(dict.fromkeys(_missing(body, timeline, cast)))
         if isinstance(body, Removal) and not missing and not asserter.struck_anything(body):
             missing = [f'"{shorten(body.wordings[0].text)}"'] if body.wordings else []
+        if not missing and body in idle:
+            missing = ["the slip that was marked intentional"]
         if missing:
             yield Row(
                 nodes.Lapse,

@@ -1,6 +1,6 @@
 """Store findings as Conflict nodes, with what the author has ruled on them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.slips.finding import Found, Side, Telling
@@ -48,17 +48,29 @@ def _stored(side: Side) -> Record:
 
 
 def _ruling_on(found: Found, telling: Telling, rulings: Rulings) -> tuple[SlipStatus, str | None]:
-    def is_about(who: Who | None) -> bool:
-        member = who and telling.cast.find(who)
-        return telling.who(member.id if member else None) == telling.who(found.entity)
-
     for variation in rulings.of(Variation):
-        if name_key(variation.attribute) == name_key(found.attribute or "") and is_about(variation.entity):
+        is_same = name_key(variation.attribute) == name_key(found.attribute or "")
+        if is_same and _is_about(variation.entity, found, telling):
             return SlipStatus.VARIES, variation.reason
     for ruling in reversed(rulings.of(SlipRuling)):
-        if ruling.slip is found.kind and is_about(ruling.entity) and _covers(ruling, found):
+        if _applies(ruling, found, telling):
             return SlipStatus.SETTLED if ruling.true else SlipStatus.INTENTIONAL, ruling.reason
     return SlipStatus.OPEN, None
+
+
+def idle_rulings(findings: Sequence[Found], telling: Telling, rulings: Rulings) -> list[SlipRuling]:
+    """Those that call a slip intentional which is no longer there. A settled one is meant to go."""
+    intentional = (ruling for ruling in rulings.of(SlipRuling) if not ruling.true)
+    return [one for one in intentional if not any(_applies(one, found, telling) for found in findings)]
+
+
+def _applies(ruling: SlipRuling, found: Found, telling: Telling) -> bool:
+    return ruling.slip is found.kind and _is_about(ruling.entity, found, telling) and _covers(ruling, found)
+
+
+def _is_about(who: Who | None, found: Found, telling: Telling) -> bool:
+    member = who and telling.cast.find(who)
+    return telling.who(member.id if member else None) == telling.who(found.entity)
 
 
 def _covers(ruling: SlipRuling, found: Found) -> bool:

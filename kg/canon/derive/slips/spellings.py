@@ -35,6 +35,8 @@ _SOUNDS = [
     )
 ]  # fmt: skip
 _DERIVED = ("s", "es", "n", "an", "ish")
+# A Slavic surname's feminine and plural, and the plural of a word in -sman.
+_INFLECTION = re.compile(r"(?<=....(?:[oóeéë]v|[ií]n))[as]$|(?<=...sm)[ae]n$")
 
 
 def spelled_two_ways(telling: Telling) -> Iterator[Found]:
@@ -87,9 +89,10 @@ def _is_close(one: str, other: str, distance: float) -> bool:
 
 
 def _is_derived(one: str, other: str) -> bool:
-    """A family in the plural, or a people from its land."""
+    """A family in the plural, a woman of it, or a people from its land."""
     short, long = sorted((one, other), key=len)
-    return any(long == short + ending for ending in _DERIVED) and long[-1] != short[-1]
+    is_suffixed = any(long == short + ending for ending in _DERIVED) and long[-1] != short[-1]
+    return is_suffixed or _INFLECTION.sub("", one) == _INFLECTION.sub("", other)
 
 
 def _sound(word: str) -> str:
