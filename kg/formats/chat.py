@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kg.formats.inputs import Input, Parsed
+from kg.formats.json_text import check_depth, too_deep
 from kg.formats.laid_out import LONGEST_NAME, Passage, attributed_scene, tidy
 from kg.formats.paragraphs import drop_emphasis
 from kg.model.errors import BadInputError
@@ -18,11 +19,11 @@ from kg.model.text import counted
 
 _HEADER_KEYS = frozenset(("chat_metadata", "user_name", "character_name"))
 _SYSTEM_NAMES = ("system", "sillytavern system")
+_OPENS_BLOCK = re.compile(r"<(think|thinking|style|details)\b[^<>]{0,200}>|<!--|```", re.I)
 _NOT_STORY = re.compile(
-    r"<(think|thinking|style|details)\b[^<>]{0,200}>.{0,20000}?</\1>|<!--.{0,5000}?-->|```.{0,5000}?```"
-    r"|!\[[^\]]{0,200}\]\([^()]{0,2000}\)|</?(?:p|div|span|font|b|i|u|em|strong|br|img|q)\b[^<>]{0,500}>"
+    r"!\[[^\]]{0,200}\]\([^()]{0,2000}\)|</?(?:p|div|span|font|b|i|u|em|strong|br|img|q)\b[^<>]{0,500}>"
     r"|\(\([^()]{0,2000}\)\)|[(\[]OOC\b[^()\[\]]{0,2000}[)\]]",
-    re.I | re.S,
+    re.I,
 )
 _MACRO = re.compile(r"\{\{(user|char)\}\}", re.I)
 _BOLD = re.compile(r"\*\*(?=\S)([^*]{1,2000})\*\*")
@@ -84,7 +85,9 @@ def _values(given: Input) -> Iterator[tuple[int, object]]:
         try:
             if row.strip():
                 yield line, json.loads(row, strict=False)
-        except (ValueError, RecursionError):
+        except RecursionError:
+            raise too_deep(f"{given.name}, line {line}") from None
+        except ValueError:
             raise BadInputError(
                 f"{given.name}, line {line}: not valid JSON. Delete that line, or export the chat again."
             ) from None
@@ -92,6 +95,7 @@ def _values(given: Input) -> Iterator[tuple[int, object]]:
 
 def _records(given: Input) -> Iterator[tuple[int, dict[str, Any]]]:
     for line, record in _values(given):
+        check_depth(f"{given.name}, line {line}", record)
         if isinstance(record, dict) and "mes" not in record and _HEADER_KEYS & record.keys():
             continue
         if not (isinstance(record, dict) and isinstance(record.get("mes", 0), str | None)):
@@ -131,7 +135,7 @@ def _with_names(messages: list[_Message]) -> Iterator[_Message]:
 
 def _passages(message: _Message, quoting: dict[str | None, bool]) -> Iterator[Passage]:
     """`quoting` says of each author whether their speech was last in quotation marks, and is kept up."""
-    rows = _BOLD.sub(r"\1", _NOT_STORY.sub(" ", message.text)).split("\n")
+    rows = _BOLD.sub(r"\1", _NOT_STORY.sub(" ", _without_blocks(message.text))).split("\n")
     paragraphs = [text for text in map(tidy, rows) if any(map(str.isalnum, text))]
     # An action that runs over several paragraphs is closed only in the last.
     paragraphs = [f"*{text}" if text.find("*") == len(text) - 1 else text for text in paragraphs]
@@ -145,6 +149,21 @@ def _passages(message: _Message, quoting: dict[str | None, bool]) -> Iterator[Pa
             yield _as_prose(text, message)
         else:
             yield from _as_action_and_speech(text, message)
+
+
+def _without_blocks(text: str) -> str:
+    """Reasoning, styles, comments and code, of any length. One that is never closed stays."""
+    kept, unclosed = [], set()
+    start = at = 0
+    while opening := _OPENS_BLOCK.search(text, at):
+        closing = f"</{opening[1].lower()}>" if opening[1] else opening[0].replace("<!--", "-->")
+        at = opening.end()
+        if closing not in unclosed and (end := re.compile(closing, re.I).search(text, at)):
+            kept.append(text[start : opening.start()])
+            start = at = end.end()
+        else:
+            unclosed.add(closing)
+    return " ".join([*kept, text[start:]])
 
 
 def _dialogue(text: str) -> list[re.Match[str]]:
@@ -166,7 +185,9 @@ def _narrates(bare: str, author: str | None) -> bool:
 
 def _is_stress(action: re.Match[str]) -> bool:
     """One word in the middle of a sentence, as in "I *never* said so"."""
-    before, after = action.string[: action.start()].rstrip(), action.string[action.end() :].lstrip()
+    # The text is tidy, so one space at most stands on either side.
+    text, (start, end) = action.string, action.span()
+    before, after = text[max(0, start - 2) : start].rstrip(), text[end : end + 2].lstrip()
     return " " not in action[1] and before[-1:].isalnum() and not after[:1].isupper() and bool(after)
 
 

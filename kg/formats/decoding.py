@@ -2,11 +2,11 @@
 
 import codecs
 import re
-import unicodedata
 from pathlib import Path, PurePath
 
 import charset_normalizer
 
+from kg.formats.accents import composed
 from kg.model.errors import BadInputError
 
 MAX_MEGABYTES = 50
@@ -79,7 +79,7 @@ def decode(name: str, data: bytes) -> str:
     text = _CONTROL.sub("", text).replace("\ufeff", "")
     if not text.strip():
         raise BadInputError(f"{name}: the file is empty. Check that it was saved, or choose another.")
-    return unicodedata.normalize("NFC", text)
+    return composed(text)
 
 
 def is_blank(data: bytes) -> bool:

@@ -10,7 +10,6 @@ MAX_DEPTH = 64
 
 
 def load_json(name: str, text: str) -> Any:
-    too_deep = BadInputError(f"{name}: a value is too deeply nested or too long. Simplify it.")
     try:
         content = json.loads(text)
         # A lone surrogate escape is valid JSON, but is not text and cannot be stored.
@@ -20,11 +19,21 @@ def load_json(name: str, text: str) -> Any:
         raise BadInputError(f"{name}, {place}: not valid JSON ({_cause(error)}). Fix it there.") from None
     except UnicodeEncodeError:
         raise BadInputError(f"{name}: a \\u escape stands for half a character. Retype it.") from None
-    except (RecursionError, ValueError):
-        raise too_deep from None
-    if _depth(content) > MAX_DEPTH:
-        raise too_deep
+    except RecursionError:
+        raise too_deep(name) from None
+    except ValueError:
+        raise BadInputError(f"{name}: a number is far too long. Put it in quotation marks.") from None
+    check_depth(name, content)
     return content
+
+
+def check_depth(place: str, content: object) -> None:
+    if _depth(content) > MAX_DEPTH:
+        raise too_deep(place)
+
+
+def too_deep(place: str) -> BadInputError:
+    return BadInputError(f"{place}: a value is too deeply nested, over {MAX_DEPTH} levels. Simplify it.")
 
 
 def _cause(error: json.JSONDecodeError) -> str:

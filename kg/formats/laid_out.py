@@ -1,10 +1,10 @@
 """For formats that mark their own paragraphs, chapters or scenes."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from kg.formats.accents import composed
 from kg.formats.blocks import Block
 from kg.formats.paragraphs import is_scene_break, split_lines
 from kg.formats.structure.headings import Kind, ends_sentence, parse_heading
@@ -29,7 +29,7 @@ def tidy(text: str) -> str:
     """On one line, with plain single spaces and composed accents."""
     # Escapes can spell the two halves of a character, or just one.
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_CONTROLS)
-    return unicodedata.normalize("NFC", " ".join(line.text for line in split_lines(whole) if line.text))
+    return composed(" ".join(line.text for line in split_lines(whole) if line.text))
 
 
 def to_block(text: str, file: str, line: int, level: int | None = None) -> Block:

@@ -6,10 +6,10 @@ prose, indent paragraphs, and set telepathy in <angle brackets>. A strict parser
 
 import html
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from kg.formats.accents import composed
 from kg.formats.blocks import Document
 from kg.formats.gutenberg import without_boilerplate, without_illustrations
 from kg.formats.paragraphs import Line, drop_emphasis, is_scene_break, split_lines, to_blocks
@@ -132,4 +132,4 @@ def without_markup(text: str) -> str:
     for pattern, replacement in _INLINE:
         text = pattern.sub(replacement, text)
     text = _ESCAPE.sub(r"\1", drop_emphasis(text))
-    return unicodedata.normalize("NFC", _ENTITY.sub(lambda match: html.unescape(match[0]), text))
+    return composed(_ENTITY.sub(lambda match: html.unescape(match[0]), text))

@@ -9,6 +9,7 @@ from kg.formats.blocks import Block, Document
 from kg.formats.inputs import Input, Parsed
 from kg.formats.laid_out import kind_of, tidy, to_block, to_chapter, to_scenes
 from kg.formats.notices import notice_of
+from kg.formats.rtf import rtf_text
 from kg.formats.structure.headings import Kind, parse_heading
 from kg.formats.trees import Tree, beside, printable
 from kg.formats.xml_trees import read_xml
@@ -16,8 +17,6 @@ from kg.model.errors import BadInputError
 from kg.model.manuscript import ChapterText, Manuscript, SceneText
 
 _BINDER = ".scrivx"
-# The target of a link or a comment, which the RTF parser would print after its words.
-_FIELD_TARGET = re.compile(r"\{\\\*\\fldinst ?(?:[^{}]|\{[^{}]{0,4000}\}){0,4000}\}")
 _MARKUP = re.compile(
     r"<!?\$[^<>\n]{1,100}>"  # styles and compile placeholders
     r"|\{\\Scrv_(annot|fn)\b[^{]*(?:\{(?!\\Scrv_)[^{]*){0,3}?\\end_Scrv_\1\}"  # annotations and footnotes
@@ -84,19 +83,9 @@ class _Binder:
         path = f"Files/Data/{key}/content.rtf" if key else f"Files/Docs/{element.get('ID')}.rtf"
         if (file := beside(self._file, path)) not in self._tree:
             return []
-        lines = map(tidy, re.split("[\n\u2028]", _rtf_text(self._tree.cite(file), self._tree.read(file))))
+        words = _MARKUP.sub("", rtf_text(self._tree.cite(file), self._tree.read(file)))
+        lines = map(tidy, re.split("[\n\u2028]", words))
         return [to_block(text, printable(path), number) for number, text in enumerate(lines, start=1) if text]
-
-
-def _rtf_text(name: str, data: bytes) -> str:
-    from striprtf.striprtf import rtf_to_text
-
-    try:
-        rtf = _FIELD_TARGET.sub("", data.decode("cp1252", errors="replace"))
-        text: str = rtf_to_text(rtf, errors="replace")  # type: ignore[no-untyped-call]
-    except (ValueError, TypeError, LookupError, OverflowError):
-        raise BadInputError(f"{name}: the rich text is damaged. Open and save it in Scrivener.") from None
-    return _MARKUP.sub("", text)
 
 
 def _chapters(items: Sequence[_Item], parts: tuple[str, ...]) -> Iterator[ChapterText]:

@@ -1,12 +1,12 @@
 """The story file: JSON that is both the export and the bulk-import format."""
 
 import json
-import unicodedata
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from kg.formats.accents import composed
 from kg.formats.decoding import decode
 from kg.formats.json_text import load_json
 from kg.model.decisions import Ruling
@@ -49,7 +49,7 @@ class _Item(_Part):
 
 class FileScene(_Part):
     id: Name | None = None
-    text: Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
+    text: Annotated[str, AfterValidator(composed)]
     title: str | None = None
     file: str | None = None
     lines: tuple[Annotated[int, Field(ge=0, lt=2**31)], ...] = Field(

@@ -109,6 +109,8 @@ def open_zip(name: str, data: bytes) -> Tree:
         raise _damaged(name) from None
     _check_count(name, len(archive.infolist()))
     members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
+    if any(file.count("/") > MAX_FOLDER_DEPTH for file in members):
+        raise _too_deep(name)
     inside = (file for file in members if file and not file.endswith("/") and ".." not in file.split("/"))
     return Tree(name, {file: partial(_unpack, name, archive, members[file]) for file in inside})
 
@@ -134,6 +136,10 @@ def _damaged(name: str) -> BadInputError:
     return BadInputError(f"{name}: the file is damaged or incomplete. Save or download it again.")
 
 
+def _too_deep(name: str) -> BadInputError:
+    return BadInputError(f"{name}: folders are nested over {MAX_FOLDER_DEPTH} deep. Move the files up.")
+
+
 def _check_count(name: str, count: int) -> None:
     if count > MAX_ENTRIES:
         raise BadInputError(
@@ -143,7 +149,7 @@ def _check_count(name: str, count: int) -> None:
 
 def _walk(folder: Path, depth: int) -> Iterator[Path]:
     if depth > MAX_FOLDER_DEPTH:
-        raise BadInputError(f"{folder}: folders are nested over {MAX_FOLDER_DEPTH} deep. Move the files up.")
+        raise _too_deep(str(folder))
     for path in _children(folder):
         if not _is_temporary(path.name):
             yield from _walk(path, depth + 1) if path.is_dir() and not path.is_symlink() else [path]

@@ -1,7 +1,7 @@
 """XML, with no entity expansion and a limit on nesting."""
 
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from kg.formats.trees import Tree
 from kg.model.errors import BadInputError
@@ -9,25 +9,41 @@ from kg.model.errors import BadInputError
 MAX_XML_DEPTH = 200
 
 
+class _Builder(TreeBuilder):
+    """Stops at the first element that is too deep, however much follows."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+        self._depth = 0
+
+    def start(self, tag: str, attrs: dict[str, str], /) -> Element:
+        self._depth += 1
+        if self._depth > MAX_XML_DEPTH:
+            raise BadInputError(f"{self._name}: the XML is nested over {MAX_XML_DEPTH} deep. Save it again.")
+        return super().start(tag, attrs)
+
+    def end(self, tag: str, /) -> Element:
+        self._depth -= 1
+        return super().end(tag)
+
+
 def read_xml(tree: Tree, file: str) -> Element:
     from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import fromstring
+    from defusedxml.ElementTree import DefusedXMLParser
 
     name = tree.cite(file)
+    parser = DefusedXMLParser(target=_Builder(name))
     try:
         # Decoded first, since an editor that changes the encoding leaves the declaration as it was.
-        root = fromstring(tree.text(file).lstrip() if file in tree else tree.read(file))
+        parser.feed(tree.text(file).lstrip() if file in tree else tree.read(file))
+        root: Element = parser.close()
     except DefusedXmlException:
         raise BadInputError(f"{name}: it defines XML entities, which are not read. Save it again.") from None
     except ParseError as error:
         raise BadInputError(
             f"{name}: the XML is damaged ({error}). Save it again, or use a backup."
         ) from None
-    level = [root]
-    for _ in range(MAX_XML_DEPTH):
-        level = [child for element in level for child in element]
-    if level:
-        raise BadInputError(f"{name}: the XML is nested over {MAX_XML_DEPTH} deep. Save it again.")
     return root
 
 

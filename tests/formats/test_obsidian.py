@@ -73,9 +73,7 @@ def test_chapters_with_wikilinks_stay_chapters(tmp_path, names, notes):
     assert [scenes for _, scenes in texts(read_manuscript([tmp_path]))] == [["Zoë shut the gate."]] * 2
 
 
-@pytest.mark.parametrize(
-    "front_matter", ["aliases: [a", "a: " + "[" * 30 + "]" * 30, "a: &x [b]\naliases: *x"]
-)
+@pytest.mark.parametrize("front_matter", ["aliases: [a", "a: &x [b]\naliases: *x"])
 def test_front_matter_that_cannot_be_read_gets_a_notice(tmp_path, front_matter):
     written(tmp_path, NOTES | {"Weir.md": f"---\n{front_matter}\n---\nStone."})
     assert load_paths([tmp_path]).notices[0].endswith("not plain, valid YAML: Weir.md.")

@@ -55,11 +55,15 @@ class _Parser(HTMLParser):
         self.name = name
 
     def read(self, markup: str) -> None:
+        damaged = BadInputError(f"{self.name}: the markup is damaged. Export the book again.")
         try:
-            self.feed(markup)
-            self.close()
+            # The line end lets the last words through, which `close` would do in quadratic time.
+            self.feed(f"{markup}\n")
         except (AssertionError, ValueError):
-            raise BadInputError(f"{self.name}: the markup is damaged. Export the book again.") from None
+            raise damaged from None
+        # A tag or a comment that is never closed has held back all that follows it.
+        if self.rawdata.strip():
+            raise damaged
 
 
 class _Page(_Parser):

@@ -1,11 +1,11 @@
 """A lorebook of any format. Its entries' fields are named as in SillyTavern's World Info."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from kg.formats.accents import composed
 from kg.formats.lore.learned import without_block
 from kg.model.errors import BadInputError
 from kg.model.lore import DISABLED, KEYS, OUR_FIELD, SECONDARY_KEYS, TEXT, TITLE, UID
@@ -101,7 +101,7 @@ def can_be_name(text: str) -> bool:
 
 def tidy(text: str) -> str:
     """On one line, with plain spaces, composed accents and nothing invisible."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    return " ".join(composed(_INVISIBLE.sub("", text)).split())
 
 
 def _keys_in(place: str, fields: Fields, key: str) -> list[str]:

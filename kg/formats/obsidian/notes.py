@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from kg.formats.laid_out import tidy
 from kg.formats.markdown import split_front_matter, without_comments, without_markup
 from kg.formats.trees import printable
+from kg.model.errors import BadInputError
 
 MAX_FRONT_MATTER_CHARACTERS = 50_000
 MAX_DEPTH = 20
@@ -51,8 +52,12 @@ class Note:
                 depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
                     event, yaml.CollectionEndEvent
                 )
+                if depth > MAX_DEPTH:
+                    raise BadInputError(
+                        f"{printable(self.file)}: its front matter is nested over {MAX_DEPTH} deep. Simplify it."
+                    )
                 # A few aliases can stand for billions of values.
-                if depth > MAX_DEPTH or isinstance(event, yaml.AliasEvent):
+                if isinstance(event, yaml.AliasEvent):
                     return None
             # Every value stays text: a scene called "007" or "No" keeps its name.
             loaded = yaml.load(source, yaml.BaseLoader) or {}

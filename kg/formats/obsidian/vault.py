@@ -43,7 +43,11 @@ def is_vault(given: Input) -> bool:
         return False
     if any(_INDEX.match(note.text) for note in notes):
         return True
-    about = [note for note in notes if not _is_chapter(note)]
+    try:
+        about = [note for note in notes if not _is_chapter(note)]
+    except BadInputError:
+        # Reading it as a vault names the note whose front matter is at fault.
+        return True
     if given.path and (given.path / ".obsidian").is_dir():
         return bool(about)
     described = sum(_is_described(note) or any(note.links()) for note in about)

@@ -11,7 +11,7 @@ COMMON_MACRO = r"\((?:set|put|if|unless|else|print|display|either|go-?to|link[\w
 
 _OPENS_MACRO = re.compile(r"\(([A-Za-z_$][\w-]*+):(?!//)")
 # A string may run over lines here.
-_TOKEN = re.compile(rf'"(?:\\.|[^"\\])*+"|{STRING}|[(),]')
+_TOKEN = re.compile(rf'(?<!\\)"(?:\\.|[^"\\])*+"|{STRING}|[(),]')
 _LONGEST_MACRO = 20_000
 _DEEPEST = 20
 _GOES = frozenset(

@@ -9,9 +9,10 @@ from kg.formats.twine.page import UNKNOWN, Page
 Handler = Callable[[Page, re.Match[str]], int | None]
 Rule = tuple[str, Handler]
 
-STRING = r""""(?:\\.|[^"\\\n])*+"|(?<![\w)\]])'(?:\\.|[^'\\\n])*+'"""
+# No string opens at an escaped quotation mark, or each in an unclosed one would be followed to the line's end.
+STRING = r"""(?<!\\)"(?:\\.|[^"\\\n])*+"|(?<![\w)\]\\])'(?:\\.|[^'\\\n])*+'"""
 LINK = r"\[\[(?!\[)([^\]\n]{1,500})\](?:\[[^\n]{0,500}?\])?\]"
-VARIABLE = r"(?:\$|(?<!\w)_)[A-Za-z](?:\w*[A-Za-z\d])?\b(?:\.[A-Za-z_]\w*)*"
+VARIABLE = r"(?:\$|(?<!\w)_)[A-Za-z](?:\w*[A-Za-z\d])?\b(?:\.[A-Za-z_]\w*){0,20}"
 
 _STRING = re.compile(STRING)
 _LINK = re.compile(LINK)
