@@ -3,6 +3,7 @@
 import re
 
 from kg.formats.twine import harlowe, markup, sugarcube
+from kg.formats.twine.conditions import Opens
 from kg.formats.twine.page import UNKNOWN, Page
 from kg.formats.twine.story import Story
 
@@ -12,10 +13,25 @@ def _insert(page: Page, match: re.Match[str]) -> None:
     if name == "link to" and strings:
         page.link(strings[-1], strings[0])
     elif name == "embed passage" and strings:
-        page.includes.append((page.line, strings[0]))
+        page.include(strings[:1])
     else:
         page.link(strings[0] if name == "reveal link" and strings else UNKNOWN)
-        page.includes += ((page.line, shown) for shown in strings[1:2] if "passage:" in match[2])
+        page.include(strings[1:2] if "passage:" in match[2] else ())
+
+
+def _modifier(page: Page, match: re.Match[str]) -> None:
+    """Each holds until the next."""
+    page.conditions.leave()
+    page.conditions.enter(Opens.ELSE if re.search(r"[\[;] *else\b", match[0]) else Opens.IF)
+
+
+def _template(page: Page, match: re.Match[str]) -> None:
+    markup.as_code(page, match)
+    code = match[0].removeprefix("<%").removesuffix("%>").strip()
+    if code.startswith("}"):
+        page.conditions.leave()
+    if code.endswith("{"):
+        page.conditions.enter(Opens.ELSE if code.lstrip("} \n").startswith("else") else Opens.IF)
 
 
 _CHAPBOOK = markup.Dialect(
@@ -26,13 +42,13 @@ _CHAPBOOK = markup.Dialect(
             markup.between(r"(?im:^\[(?:javascript|css|notes?|n\.b\.|todo|fixme)\]$)", r"(?m:^(?=\[\w))"),
             markup.skip,
         ),
-        (r"(?m:^\[[^\[\n][^\n]{0,500}\]$)", markup.skip),
+        (r"(?m:^\[[^\[\n][^\n]{0,500}\]$)", _modifier),
         (r"\{([^{}:\n]{1,200})([^{}\n]{0,500})\}", _insert),
         *markup.HTML_AND_LINKS,
     )
 )
 # Snowman's templates are JavaScript. A format that we do not know has at least links.
-_PLAIN = markup.Dialect(((markup.between("<%", "%>"), markup.as_code), *markup.HTML_AND_LINKS))
+_PLAIN = markup.Dialect(((markup.between("<%", "%>"), _template), *markup.HTML_AND_LINKS))
 
 _BY_NAME = {"harlowe": harlowe.DIALECT, "sugar": sugarcube.DIALECT, "chapbook": _CHAPBOOK, "snowman": _PLAIN}
 _BY_SIGN = (

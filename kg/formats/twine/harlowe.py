@@ -3,6 +3,7 @@
 import re
 
 from kg.formats.twine import markup
+from kg.formats.twine.conditions import MAX_NESTING, Opens, TooDeepError
 from kg.formats.twine.markup import STRING, VARIABLE
 from kg.formats.twine.page import Page
 
@@ -13,7 +14,7 @@ _OPENS_MACRO = re.compile(r"\(([A-Za-z_$][\w-]*+):(?!//)")
 # A string may run over lines here.
 _TOKEN = re.compile(rf'(?<!\\)"(?:\\.|[^"\\])*+"|{STRING}|[(),]')
 _LONGEST_MACRO = 20_000
-_DEEPEST = 20
+_CONDITIONS = {"if": Opens.IF, "unless": Opens.IF, "elseif": Opens.ELSE, "else": Opens.ELSE}
 _GOES = frozenset(
     "goto redirect linkgoto linkrevealgoto clickgoto mouseovergoto mouseoutgoto linkstorylet".split()
 )
@@ -27,24 +28,38 @@ def _macro(page: Page, match: re.Match[str]) -> int:
         page.link(markup.label_of(arguments[0]))
     elif name in _PRINTS:
         page.write(markup.label_of(",".join(arguments)).replace("[[", "").replace("]]", ""), is_label=True)
-    elif name in ("else", "elseif"):
-        page.write(" ")
-    _follow(page, name, arguments, _DEEPEST)
+    page.next_hook = _CONDITIONS.get(name, page.next_hook)
+    _follow(page, name, arguments)
     markup.follow_code(page, match.string[match.start() : end])
     return end
 
 
-def _follow(page: Page, name: str, arguments: list[str], depth: int) -> None:
+def _follow(page: Page, name: str, arguments: list[str], depth: int = 0) -> None:
     if name in _GOES and arguments:
         page.targets += markup.targets_of(arguments[min(len(arguments), 2) - 1])
     elif name == "display" and arguments:
-        page.includes += ((page.line, shown) for shown in markup.targets_of(arguments[0]))
-    elif depth:
+        page.include(markup.targets_of(arguments[0]))
+    else:
         for argument in arguments:
             at = 0
             while inner := _OPENS_MACRO.search(argument, at):
                 nested, at = _arguments(argument, inner.end())
-                _follow(page, _name(inner), nested, depth - 1)
+                if depth > MAX_NESTING:
+                    raise TooDeepError
+                _follow(page, _name(inner), nested, depth + 1)
+
+
+def _open_hook(page: Page, match: re.Match[str]) -> None:
+    opens, page.next_hook = page.next_hook, Opens.PLAIN
+    # "[=" is never closed, and a passage may be a long chain of them.
+    if match[0] == "[" or opens is not Opens.PLAIN:
+        page.conditions.enter(opens)
+    if opens is Opens.ELSE:
+        page.write(" ")
+
+
+def _close_hook(page: Page, _match: re.Match[str]) -> None:
+    page.conditions.leave()
 
 
 def _name(match: re.Match[str]) -> str:
@@ -61,8 +76,8 @@ def _arguments(source: str, start: int) -> tuple[list[str], int]:
         depth += {"(": 1, ")": -1}.get(token[0], 0)
         if depth < 0:
             return [argument for argument in arguments if argument.strip()], at
-        if depth > _DEEPEST:
-            break
+        if depth > MAX_NESTING:
+            raise TooDeepError
     line_end = source.find("\n", start)
     return [], len(source) if line_end < 0 else line_end
 
@@ -71,10 +86,12 @@ DIALECT = markup.Dialect(
     (
         (r"`{1,5}([^`]{1,2000})`{1,5}", markup.as_written),
         (_OPENS_MACRO.pattern, _macro),
-        # The names of hooks.
-        (r"\|[\w-]++[>)](?=\[)|\][<(][\w-]++\|", markup.skip),
+        # A hook's name stands before it or after it.
+        (r"\|[\w-]++[>)](?=\[)", markup.skip),
+        (r"\](?:[<(][\w-]++\|)?", _close_hook),
         *markup.HTML_AND_LINKS,
-        (rf"{VARIABLE}(?=\[(?!\[)|\[\[\[|\+)\+?|\[=+|[\[\]{{}}]", markup.skip),
+        (rf"{VARIABLE}(?=\[(?!\[)|\[\[\[|\+)\+?|[{{}}]+", markup.skip),
+        (r"\[=*", _open_hook),
         (VARIABLE, markup.as_unknown),
     )
 )

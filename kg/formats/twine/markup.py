@@ -9,7 +9,7 @@ from kg.formats.twine.page import UNKNOWN, Page
 Handler = Callable[[Page, re.Match[str]], int | None]
 Rule = tuple[str, Handler]
 
-# No string opens at an escaped quotation mark, or each in an unclosed one would be followed to the line's end.
+# No string opens at an escaped quotation mark: that would make an unclosed one quadratic.
 STRING = r"""(?<!\\)"(?:\\.|[^"\\\n])*+"|(?<![\w)\]\\])'(?:\\.|[^'\\\n])*+'"""
 LINK = r"\[\[(?!\[)([^\]\n]{1,500})\](?:\[[^\n]{0,500}?\])?\]"
 VARIABLE = r"(?:\$|(?<!\w)_)[A-Za-z](?:\w*[A-Za-z\d])?\b(?:\.[A-Za-z_]\w*){0,20}"

@@ -1,13 +1,14 @@
 """What a passage shows and where it leads, gathered while its markup is scanned."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from html import unescape
 
 from kg.formats.laid_out import tidy
 from kg.formats.paragraphs import drop_emphasis
 from kg.formats.structure.headings import ends_sentence
+from kg.formats.twine.conditions import Conditions, Opens, Side
 
 # Stands for what only playing the story would fill in.
 UNKNOWN = "…"
@@ -24,35 +25,77 @@ class Paragraph:
     line: int
 
 
+@dataclass(frozen=True, slots=True)
+class Include:
+    """A passage that is shown within another."""
+
+    name: str
+    line: int
+    side: Side
+
+
 @dataclass(slots=True)
 class _Line:
     number: int | None = None
-    pieces: list[str] = field(default_factory=list)
-    is_prose: bool = False
+    # (text, whether it is prose, where it stands)
+    pieces: list[tuple[str, bool, Side]] = field(default_factory=list)
+
+    def shown(self) -> tuple[str, bool]:
+        """And whether it is prose. What differs between the sides of an `if` is unknown."""
+        texts, is_prose, last = [], False, None
+        for text, has_prose, side in self.pieces:
+            if (rivalry := side.rivalry) is None:
+                texts.append(text)
+                is_prose |= has_prose
+            elif rivalry is not last and text.strip():
+                texts.append(f" {UNKNOWN}" if text[0] == " " else UNKNOWN)
+                last = rivalry
+            elif text.strip():
+                texts.append(text[len(text.rstrip()) :])
+        return _plain("".join(texts)), is_prose
 
 
 class Page:
     def __init__(self) -> None:
         # As written. A part that is worked out in play is a variable or a macro.
         self.targets: list[str] = []
-        # (line, name) of the passages that it shows within itself.
-        self.includes: list[tuple[int, str]] = []
+        self.includes: list[Include] = []
         self.line = 0
         # Inside a macro whose body is run but not shown.
         self.is_silent = False
+        self.conditions = Conditions()
+        # What the macro just read makes of a hook that follows it.
+        self.next_hook = Opens.PLAIN
         self._lines = [_Line()]
 
     def write(self, text: str, *, is_label: bool = False) -> None:
-        if self.is_silent:
+        if self.is_silent or not text:
             return
+        side = self.conditions.side
         for count, piece in enumerate(text.split("\n")):
             if count:
                 self._lines.append(_Line())
             line = self._lines[-1]
-            line.pieces.append(piece)
-            line.is_prose |= not is_label and bool(_WORD.search(piece))
+            has_words = bool(_WORD.search(piece))
+            line.pieces.append((piece, has_words and not is_label, side))
+            if has_words:
+                self.next_hook = Opens.PLAIN
+            if has_words and not is_label:
+                side.tell()
             if line.number is None and piece.strip():
                 line.number = self.line + count
+
+    def include(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.includes.append(Include(name, self.line, self.conditions.side))
+
+    @property
+    def has_prose(self) -> bool:
+        return any(is_prose for line in self._lines for _, is_prose, _ in line.pieces)
+
+    @property
+    def has_rival_prose(self) -> bool:
+        return any(is_prose and side.rivalry for line in self._lines for _, is_prose, side in line.pieces)
 
     def end_paragraph(self) -> None:
         self._lines += (_Line(), _Line())
@@ -65,9 +108,9 @@ class Page:
         """A line of nothing but links is a choice, which has not happened yet."""
         run: list[Paragraph] = []
         for line in [*self._lines, _Line()]:
-            text = _plain("".join(line.pieces))
+            text, is_prose = line.shown()
             goes_on = bool(run and text) and (text[0].islower() or not ends_sentence(run[-1].text))
-            is_prose = line.is_prose or (goes_on and text[0].islower())
+            is_prose = is_prose or (goes_on and text[0].islower())
             if run and not (goes_on and is_prose):
                 yield Paragraph(" ".join(part.text for part in run), run[0].line)
                 run = []

@@ -3,19 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 
 from kg.formats.notices import notice_of
+from kg.formats.twine.conditions import MAX_NESTING, TooDeepError
 from kg.formats.twine.dialects import dialect_of
-from kg.formats.twine.page import Paragraph
+from kg.formats.twine.markup import Dialect
+from kg.formats.twine.page import Page, Paragraph
 from kg.formats.twine.story import Passage, Story
 from kg.formats.twine.targets import Targets
 from kg.model.errors import BadInputError
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText
+from kg.model.text import shorten
 
 LONGEST_ID = 200
-# How deep passages may be shown within one another, and how much text that may come to.
-DEEPEST_INCLUDE = 20
+# How often passages may be shown within one another, and how much text that may come to.
+MAX_INCLUDES = 2_000_000
 MAX_CHARACTERS = 50_000_000
 
 _ENDING_TAGS = frozenset({"end", "ending"})
@@ -30,16 +32,16 @@ def to_manuscript(file: str, stories: Sequence[Story]) -> Manuscript:
         )
     chapters: list[ChapterText] = []
     notices = [notice for story in stories for notice in story.notices]
-    taken: set[str] = set()
-    titles: set[str] = set()
+    taken: Counter[str] = Counter()
+    titles: Counter[str] = Counter()
     for story in written:
-        web = _Web(story)
+        web = _Web(file, story)
         ids = {name: _unused(name[:LONGEST_ID].strip(), taken) for name in web.passages}
         parts = (_unused(story.title or "Untitled", titles),) if written[1:] else ()
-        for name, scene in web.scenes(file):
+        for name, scene in web.scenes():
             linked = replace(scene, id=ids[name], links=tuple(ids[target] for target in web.links[name]))
             chapters.append(ChapterText(name, (linked,), numbered=False, parts=parts))
-        notices += web.notices(file)
+        notices += web.notices()
     if written[1:]:
         notices += notice_of(
             file, "read these stories as parts of one", [s.title or "Untitled" for s in written]
@@ -47,29 +49,50 @@ def to_manuscript(file: str, stories: Sequence[Story]) -> Manuscript:
     return Manuscript(tuple(chapters), None if written[1:] else written[0].title, tuple(notices))
 
 
-def _unused(name: str, taken: set[str]) -> str:
-    options = (name if n == 1 else f"{name} ({n})" for n in count(1))
-    taken.add(found := next(option for option in options if option not in taken))
+def _unused(name: str, taken: Counter[str]) -> str:
+    """`taken` counts the tries at each name, so that none is tried twice."""
+    found = name
+    while found in taken:
+        taken[name] += 1
+        found = f"{name} ({taken[name]})"
+    taken[found] = 1
     return found
 
 
+def _page(dialect: Dialect, passage: Passage) -> Page:
+    try:
+        return dialect.read(passage.source)
+    except TooDeepError:
+        raise BadInputError(
+            f'{passage.file}, line {passage.line}: the macros in "{shorten(passage.name)}" are nested over '
+            f"{MAX_NESTING} deep. Close those that are left open, or split the passage."
+        ) from None
+
+
 class _Web:
-    def __init__(self, story: Story) -> None:
+    def __init__(self, file: str, story: Story) -> None:
+        self._file = file
         self._story = story
         # Of two with one name the later is played. The earlier is kept, under another.
-        names: set[str] = set()
+        names: Counter[str] = Counter()
         renamed = [replace(p, name=_unused(p.name or "Untitled", names)) for p in reversed(story.passages)][
             ::-1
         ]
         self._start = _start(story, renamed)
         self.passages = {p.name: p for p in sorted(renamed, key=lambda p: p.name != self._start)}
         dialect = dialect_of(story)
-        self._pages = {name: dialect.read(passage.source) for name, passage in self.passages.items()}
+        self._pages = {name: _page(dialect, passage) for name, passage in self.passages.items()}
         self._targets = Targets(renamed)
-        self._shown = {name: list(self._within(name, {name}, DEEPEST_INCLUDE)) for name in self.passages}
+        self._includes = 0
+        telling = {name for name, page in self._pages.items() if page.has_prose}
+        for include in (include for page in self._pages.values() for include in page.includes):
+            if not telling.isdisjoint(self._targets.of(include.name)):
+                include.side.tell()
+        self._within = {name: self._inside(name, rivals=True) for name in self.passages}
+        self._shown = {name: self._inside(name, rivals=False) for name in self.passages}
         self.links = self._links()
 
-    def scenes(self, file: str) -> Iterator[tuple[str, SceneText]]:
+    def scenes(self) -> Iterator[tuple[str, SceneText]]:
         """The start first. A passage that is only ever shown within others has its text in them."""
         own = {name: list(page.paragraphs()) for name, page in self._pages.items()}
         own |= {name: [] for name, passage in self.passages.items() if passage.is_machinery}
@@ -80,13 +103,14 @@ class _Web:
             paragraphs = sorted([*shown, *own[name]], key=lambda p: p.line) if is_page else []
             text = PARAGRAPH_BREAK.join(paragraph.text for paragraph in paragraphs)
             if (size := size + len(text)) > MAX_CHARACTERS:
-                raise BadInputError(f"{file}: its passages include one another too often. Split it up.")
+                raise self._too_many_includes()
             yield (
                 name,
                 SceneText(text, passage.file, tuple(passage.line + p.line for p in paragraphs), title=name),
             )
 
-    def notices(self, file: str) -> Iterator[str]:
+    def notices(self) -> Iterator[str]:
+        file = self._file
         if self._start != self._story.start:
             yield f'{file}: no passage is called "{self._story.start}", so it starts at "{self._start}".'
         twice = [name for name, uses in Counter(p.name for p in self._story.passages).items() if uses > 1]
@@ -97,23 +121,43 @@ class _Web:
             name for name, targets in self.links.items() if self._start in targets and name != self._start
         ]
         yield from notice_of(file, 'tag these "ending" if their link to the start begins a new game', again)
-        used = self._linked() | self._included()
+        rivals = [
+            name
+            for name, page in self._pages.items()
+            if page.has_rival_prose or len(self._within[name]) > len(self._shown[name])
+            if not self.passages[name].is_machinery
+        ]
+        yield from notice_of(file, "left out the text that an if and its else choose between, in", rivals)
+        used = self._linked() | {other for within in self._within.values() for _, other in within}
         unused = [name for name, p in self.passages.items() if name not in used and not p.is_machinery]
         yield from notice_of(file, "no route reaches these passages, as nothing links to them", unused)
 
-    def _within(self, name: str, seen: set[str], depth: int) -> Iterator[tuple[int, str]]:
+    def _inside(self, name: str, *, rivals: bool) -> list[tuple[int, str]]:
         """The passages that it shows, each once, with the line at which it does."""
-        for line, target in self._pages[name].includes if depth else ():
-            for other in self._targets.of(target):
-                if other not in seen:
-                    seen.add(other)
-                    yield line, other
-                    yield from ((line, inner) for _, inner in self._within(other, seen, depth - 1))
+
+        def below(outer: str) -> list[tuple[int, str]]:
+            includes = (one for one in self._pages[outer].includes if rivals or not one.side.rivalry)
+            return [(one.line, other) for one in includes for other in self._targets.of(one.name)][::-1]
+
+        found, seen, waiting = [], {name}, below(name)
+        while waiting:
+            line, other = waiting.pop()
+            self._includes += 1
+            if self._includes > MAX_INCLUDES:
+                raise self._too_many_includes()
+            if other not in seen:
+                seen.add(other)
+                found.append((line, other))
+                waiting += ((line, inner) for _, inner in below(other))
+        return found
+
+    def _too_many_includes(self) -> BadInputError:
+        return BadInputError(f"{self._file}: its passages include one another too often. Split it up.")
 
     def _links(self) -> dict[str, dict[str, None]]:
         written = {
             name: [t for one in (name, *(other for _, other in shown)) for t in self._pages[one].targets]
-            for name, shown in self._shown.items()
+            for name, shown in self._within.items()
         }
         onward = {name: [found for t in ts for found in self._targets.of(t)] for name, ts in written.items()}
         links = {name: dict.fromkeys(targets) for name, targets in onward.items()}

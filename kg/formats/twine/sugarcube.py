@@ -3,6 +3,7 @@
 import re
 
 from kg.formats.twine import markup
+from kg.formats.twine.conditions import Opens
 from kg.formats.twine.markup import LINK, STRING, VARIABLE, between
 from kg.formats.twine.page import Page
 
@@ -13,6 +14,7 @@ _ARGUMENT = re.compile(rf"`[^`]*+`|{STRING}|\S+")
 _LINK = re.compile(LINK)
 _LINKS = frozenset({"link", "button", "click", "choice"})
 _REVEALS = frozenset({"linkappend", "linkprepend", "linkreplace"})
+_CHOICES = frozenset({"if", "switch"})
 _ALTERNATIVES = frozenset({"else", "elseif", "case", "default"})
 _SILENT = frozenset({"silently", "silent", "widget"})
 
@@ -28,9 +30,15 @@ def _macro(page: Page, match: re.Match[str]) -> None:
         page.targets += _named(arguments[1]) if arguments[1:] else [GO_BACK]
     elif arguments:
         _use_arguments(page, name, code, arguments)
-    if name in _ALTERNATIVES:
+    opened = name.removeprefix("/").removeprefix("end")
+    if name in _CHOICES:
+        page.conditions.enter(Opens.IF)
+    elif name in _ALTERNATIVES:
+        page.conditions.turn()
         page.write(" ")
-    if name.removeprefix("/").removeprefix("end") in _SILENT:
+    elif opened in _CHOICES:
+        page.conditions.leave()
+    elif opened in _SILENT:
         page.is_silent = name in _SILENT
 
 
@@ -45,7 +53,7 @@ def _use_arguments(page: Page, name: str, code: str, arguments: list[str]) -> No
         page.targets += markup.strings_in(code)
     elif name in ("include", "display"):
         link = _LINK.search(code)
-        page.includes += ((page.line, shown) for shown in ([link[1]] if link else _named(arguments[0])))
+        page.include([link[1]] if link else _named(arguments[0]))
     elif name in ("print", "=", "-"):
         page.write(markup.label_of(code))
     else:
