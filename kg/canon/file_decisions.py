@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import TypeVar
 
 from kg.canon.binding import Binder
 from kg.canon.drafts import Draft
+from kg.canon.outline import Outline
 from kg.formats.story_file import FileBelief, FileDependency, FileEntity, FileFact, StoryFile
-from kg.model.decisions import Body, Speaker
+from kg.model.decisions import Body, Speaker, WorldTime
 from kg.model.entries import (
     Anchor,
     BeliefEntry,
@@ -17,11 +20,13 @@ from kg.model.entries import (
     EntityRef,
     Entry,
     FactEntry,
+    Model,
     Who,
 )
 from kg.model.errors import BadInputError, LoregraphError
 from kg.model.ids import IdSeries, content_id, is_generated
-from kg.model.text import name_key
+from kg.model.moments import moment
+from kg.model.text import locate, name_key, shorten
 from kg.model.vocabulary import Origin
 
 E = TypeVar("E", EntityEntry, FactEntry, BeliefEntry, DependencyEntry)
@@ -62,11 +67,15 @@ class FileDecisions:
 
     def bound(self, drafts: Mapping[str, Draft], scene_ids: Mapping[str, str]) -> Iterator[Body]:
         binder = Binder(drafts, self._who, scene_ids, self._own_chapters(drafts))
+        places = _Places(drafts, self._moved(binder))
         series = {kind: IdSeries(prefix) for kind, prefix in _PREFIXES.items()}
         for place, body, check_quotes in self._items:
             try:
                 self._check_references(body)
                 bodies = binder.bind(body, check_quotes=check_quotes)
+                # An export may hold what has lost its place in a later draft.
+                for bound in bodies if self._file.brought_by is None else ():
+                    places.check(bound)
             except LoregraphError as error:
                 raise BadInputError(f"{self._name}, {place}: {error}") from None
             for bound in bodies:
@@ -88,10 +97,11 @@ class FileDecisions:
 
     def _author_items(self) -> Iterator[tuple[str, Body, bool]]:
         """(its place in the file, the decision, whether its quotes must be in the text)"""
-        yield from _entries("entities", self._file.entities, EntityEntry)
-        yield from _entries("facts", self._file.facts, FactEntry)
-        yield from _entries("beliefs", self._file.beliefs, BeliefEntry)
-        yield from _entries("dependencies", self._file.dependencies, DependencyEntry)
+        is_export = self._file.brought_by is not None
+        yield from _entries("entities", self._file.entities, EntityEntry, is_export)
+        yield from _entries("facts", self._file.facts, FactEntry, is_export)
+        yield from _entries("beliefs", self._file.beliefs, BeliefEntry, is_export)
+        yield from _entries("dependencies", self._file.dependencies, DependencyEntry, is_export)
         said: Counter[tuple[str | None, str]] = Counter()
         for n, line in enumerate(self._file.speech):
             anchor = Anchor(scene=line.scene, quote=line.text, repeat=said[line.scene, line.text])
@@ -100,6 +110,15 @@ class FileDecisions:
                 yield f"speech[{n}]", Speaker(line=anchor, character=line.speaker), True
         # An exported ruling may be waiting for words that the draft has lost.
         yield from ((f"decisions[{n}]", ruling, False) for n, ruling in enumerate(self._file.decisions))
+
+    def _moved(self, binder: Binder) -> set[str]:
+        """The scenes that the file gives a world time. A faulty ruling is reported in its own turn."""
+        moved: set[str] = set()
+        for ruling in self._file.decisions:
+            if isinstance(ruling, WorldTime):
+                with suppress(LoregraphError):
+                    moved.update(a.scene or "" for one in binder.bind(ruling) for a in _anchors(one, "scene"))
+        return moved
 
     def _check_references(self, body: Body) -> None:
         """An export may hold an entry whose fact has since gone. A hand-written file has a typo."""
@@ -132,12 +151,74 @@ class FileDecisions:
         return name
 
 
+class _Places:
+    """Refuses a bound decision that points nowhere, or that ends before it starts."""
+
+    def __init__(self, drafts: Mapping[str, Draft], moved: Collection[str]) -> None:
+        self._drafts = drafts
+        self._moved = moved
+        self._texts = {scene.id or "": scene.text for draft in drafts.values() for scene in draft.scenes()}
+
+    @cached_property
+    def _outline(self) -> Outline:
+        return Outline.of_drafts(self._drafts)
+
+    def check(self, body: Body) -> None:
+        found = {field: self._find(field, one) for field, _ in body for one in _anchors(body, field)}
+        if isinstance(body, DependencyEntry) and body.quote:
+            self._find("scene", Anchor(scene=found["scene"][0], quote=body.quote))
+        since, until = found.get("since"), found.get("until")
+        if since and until and self._is_before(until, since):
+            raise BadInputError(
+                '"until" comes before "since", so it would never hold. Swap them, '
+                'or give a flashback its "world_time" under "decisions".'
+            )
+
+    def _find(self, field: str, anchor: Anchor) -> tuple[str, int]:
+        """Its scene, and its offset there."""
+        if anchor.scene and anchor.scene not in self._texts:
+            raise BadInputError(
+                f'"{field}" is in the scene "{anchor.scene}", which is no scene\'s id. Correct it, '
+                "or give a chapter's number without the braces."
+            )
+        words = anchor.quote or (None if anchor.scene else anchor.opening)
+        if anchor.scene and not words:
+            return anchor.scene, 0
+        if not words:
+            raise BadInputError(f'"{field}" names no place. Give it a "scene" or a "quote".')
+        for key in [anchor.scene] if anchor.scene else self._texts:
+            if span := locate(self._texts[key], words):
+                # A later repeat of the words may be anywhere after the first.
+                return key, span[0] if field == "since" or not anchor.repeat else len(self._texts[key])
+        where = f'"{anchor.scene}"' if anchor.scene else "the story"
+        raise BadInputError(
+            f'the quote "{shorten(words)}" of "{field}" is not in {where}. Copy it from the text exactly.'
+        )
+
+    def _is_before(self, one: tuple[str, int], other: tuple[str, int]) -> bool:
+        if one[0] != other[0] and (one[0] in self._moved or other[0] in self._moved):
+            return False
+        first, second = (moment(self._outline.by_id[key].order, offset) for key, offset in (one, other))
+        routes = self._outline.routes
+        if routes.branches and one[0] != other[0]:
+            return routes.leads(first, second) and not routes.leads(second, first)
+        return first < second
+
+
+def _anchors(body: Model, field: str) -> list[Anchor]:
+    value = getattr(body, field)
+    return [one for one in (value if isinstance(value, tuple) else [value]) if isinstance(one, Anchor)]
+
+
 def _entries(
-    field: str, items: Sequence[FileEntity | FileFact | FileBelief | FileDependency], kind: type[E]
+    field: str,
+    items: Sequence[FileEntity | FileFact | FileBelief | FileDependency],
+    kind: type[E],
+    is_export: bool,
 ) -> Iterator[tuple[str, E, bool]]:
     for n, item in enumerate(items):
         if (members := getattr(item, "members", None)) is not None:
-            yield from ((f"{field}[{n}]", member, False) for member in members)
+            yield from ((f"{field}[{n}].members[{m}]", one, not is_export) for m, one in enumerate(members))
         elif item.origin is Origin.AUTHOR:
             fields = {name: getattr(item, name) for name in kind.model_fields}
             yield f"{field}[{n}]", kind.model_construct(**fields), True

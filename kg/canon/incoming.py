@@ -9,12 +9,13 @@ from typing import Any
 from kg.formats.detect import parse
 from kg.formats.inputs import Input, open_inputs
 from kg.formats.manuscripts import join_prose
+from kg.formats.notices import notice_of
 from kg.formats.story_file import StoryFile, parse_story_file, unknown_fields
 from kg.formats.trees import entries_of
 from kg.model.errors import BadInputError
 from kg.model.ids import content_id
 from kg.model.manuscript import ChapterText, Manuscript, SceneText
-from kg.model.text import listed
+from kg.model.text import listed, locate
 
 _UNNAMED = "manuscript.md"
 
@@ -66,7 +67,24 @@ class Incoming:
             self.notices.append(
                 f"{name}: left out fields that a story file does not have: {listed(unknown)}."
             )
+        self.notices += notice_of(
+            name, "these quotes are not in the text, and wait for it", _lost_quotes(file)
+        )
         return self
+
+
+def _lost_quotes(file: StoryFile) -> list[str]:
+    """An export keeps an entry whose words a later draft has lost. Any other file is refused for it."""
+    scenes = [scene for chapter in file.chapters for scene in chapter.scenes]
+    texts, whole = {scene.id: scene.text for scene in scenes}, "\n".join(scene.text for scene in scenes)
+    facts = file.facts if file.brought_by is not None else ()
+    return [
+        f"facts[{n}].members[{m}]"
+        for n, fact in enumerate(facts)
+        for m, member in enumerate(fact.members or ())
+        for one in member.evidence
+        if one.quote and not (locate(texts.get(one.scene, ""), one.quote) or locate(whole, one.quote))
+    ]
 
 
 def load_paths(paths: Sequence[Path], format: str | None = None) -> Incoming:

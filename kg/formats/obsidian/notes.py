@@ -54,7 +54,7 @@ class Note:
                 )
                 if depth > MAX_DEPTH:
                     raise BadInputError(
-                        f"{printable(self.file)}: its front matter is nested over {MAX_DEPTH} deep. Simplify it."
+                        f"{printable(self.file)}: its YAML is nested over {MAX_DEPTH} deep. Simplify it."
                     )
                 # A few aliases can stand for billions of values.
                 if isinstance(event, yaml.AliasEvent):
