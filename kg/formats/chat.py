@@ -3,6 +3,7 @@
 How a message is read depends only on those before it, so a longer export leaves them as they were.
 """
 
+import html
 import json
 import re
 from collections.abc import Iterator
@@ -20,6 +21,10 @@ from kg.model.text import counted
 _HEADER_KEYS = frozenset(("chat_metadata", "user_name", "character_name"))
 _SYSTEM_NAMES = ("system", "sillytavern system")
 _OPENS_BLOCK = re.compile(r"<(think|thinking|style|details)\b[^<>]{0,200}>|<!--|```", re.I)
+# Reasoning whose opening tag was part of the prompt, or that was cut off.
+_HALF_REASONING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.I | re.S)
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_UNDERSCORED = re.compile(r"(?<![\w*])_(?=\S)([^_*\n]{1,2000})_(?![\w*])")
 _NOT_STORY = re.compile(
     r"!\[[^\]]{0,200}\]\([^()]{0,2000}\)|</?(?:p|div|span|font|b|i|u|em|strong|br|img|q)\b[^<>]{0,500}>"
     r"|\(\([^()]{0,2000}\)\)|[(\[]OOC\b[^()\[\]]{0,2000}[)\]]",
@@ -135,7 +140,7 @@ def _with_names(messages: list[_Message]) -> Iterator[_Message]:
 
 def _passages(message: _Message, quoting: dict[str | None, bool]) -> Iterator[Passage]:
     """`quoting` says of each author whether their speech was last in quotation marks, and is kept up."""
-    rows = _BOLD.sub(r"\1", _NOT_STORY.sub(" ", _without_blocks(message.text))).split("\n")
+    rows = _shown(message.text).split("\n")
     paragraphs = [text for text in map(tidy, rows) if any(map(str.isalnum, text))]
     # An action that runs over several paragraphs is closed only in the last.
     paragraphs = [f"*{text}" if text.find("*") == len(text) - 1 else text for text in paragraphs]
@@ -149,6 +154,13 @@ def _passages(message: _Message, quoting: dict[str | None, bool]) -> Iterator[Pa
             yield _as_prose(text, message)
         else:
             yield from _as_action_and_speech(text, message)
+
+
+def _shown(text: str) -> str:
+    """With asterisks as its only markup."""
+    text = _NOT_STORY.sub(" ", _HALF_REASONING.sub(" ", _without_blocks(text)))
+    text = _UNDERSCORED.sub(r"*\1*", _BOLD.sub(r"\1", text))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _without_blocks(text: str) -> str:

@@ -33,6 +33,18 @@ OTHER_FORMATS = {
     ".gdoc": "a link to a Google document",
     ".html": "a web page",
     ".htm": "a web page",
+    ".fdx": "a Final Draft script",
+    ".xls": "an Excel workbook in the old format",
+    ".xlsb": "a binary Excel workbook",
+    ".ods": "an OpenDocument spreadsheet",
+    ".numbers": "a Numbers spreadsheet",
+    ".gsheet": "a link to a Google spreadsheet",
+    **dict.fromkeys((".webp", ".jpg", ".jpeg"), "a picture"),
+}
+_OTHER_FIXES = {
+    ".fdx": "Export it as Fountain or plain text, and import that.",
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers", ".gsheet"), "Save it as .xlsx or CSV."),
+    **dict.fromkeys((".webp", ".jpg", ".jpeg"), "If it is a character card, export it as PNG or JSON."),
 }
 _SIGNATURES = {
     b"%PDF-": "a PDF",
@@ -90,8 +102,10 @@ def is_blank(data: bytes) -> bool:
 def refuse_other_format(name: str, data: bytes = b"") -> None:
     """Say what to save a file as, if its name or first bytes show a format that is not read."""
     by_content = next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), None)
-    if kind := OTHER_FORMATS.get(PurePath(name).suffix.lower(), by_content):
-        raise BadInputError(f"{name}: this is {kind}, which Loregraph does not read. {SAVE_AS_TEXT}")
+    suffix = PurePath(name).suffix.lower()
+    if kind := OTHER_FORMATS.get(suffix, by_content):
+        fix = _OTHER_FIXES.get(suffix, SAVE_AS_TEXT)
+        raise BadInputError(f"{name}: this is {kind}, which Loregraph does not read. {fix}")
 
 
 def _check_size(name: str, data: bytes) -> None:

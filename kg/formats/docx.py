@@ -124,8 +124,7 @@ def _paragraphs(root: Element, styles: _Styles) -> Iterator[_Paragraph]:
     carried, numbered = "", 0
     for number, element in enumerate(_paragraph_elements(root), start=1):
         carried += "".join(_text(element))
-        # A deleted paragraph mark joins the text to the next paragraph.
-        if any(element.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom")):
+        if _runs_on(element):
             continue
         text, carried, level = carried, "", styles.level(element)
         if level == 1 and styles.is_numbered(element):
@@ -133,10 +132,17 @@ def _paragraphs(root: Element, styles: _Styles) -> Iterator[_Paragraph]:
             numbered += 1
             text = text if tidy(text) else f"Chapter {numbered}"
         style = styles.name(_value(element, "pPr/pStyle") or "")
-        if _is_ruled_off(element) and not (level or style == "title"):
+        is_ornament = not tidy(text) and element.find("r/sym") is not None
+        if (is_ornament or _is_ruled_off(element)) and not (level or style == "title"):
             text += "\n* * *"
         yield _Paragraph(text, number, style, level)
     yield _Paragraph(carried, len(root.findall(".//p")), "", None)
+
+
+def _runs_on(paragraph: Element) -> bool:
+    """Its mark is deleted, or it is a drop cap, which Word keeps as a paragraph of its own."""
+    is_drop_cap = any(frame.get("dropCap", "none") != "none" for frame in paragraph.iterfind("pPr/framePr"))
+    return is_drop_cap or any(paragraph.find(f"pPr/rPr/{mark}") is not None for mark in ("del", "moveFrom"))
 
 
 def _is_ruled_off(paragraph: Element) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby
 from kg.formats.accents import composed
 from kg.formats.blocks import Block
 from kg.formats.paragraphs import is_scene_break, split_lines
-from kg.formats.structure.headings import Kind, ends_sentence, parse_heading
+from kg.formats.structure.headings import MAX_HEADING_LENGTH, Kind, ends_sentence, parse_heading
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, SceneText, Spoken, Voices
 
 # Of an entity or a speaker.
@@ -33,7 +33,10 @@ def tidy(text: str) -> str:
 
 
 def to_block(text: str, file: str, line: int, level: int | None = None) -> Block:
-    return Block("", file, line) if is_scene_break(text) else Block(text, file, line, level)
+    if is_scene_break(text):
+        return Block("", file, line)
+    # A heading's style often spills onto a paragraph of prose.
+    return Block(text, file, line, level if len(text) <= MAX_HEADING_LENGTH else None)
 
 
 def split_at_breaks(paragraph: str) -> Iterator[str]:

@@ -15,24 +15,29 @@ from kg.formats.gutenberg import without_boilerplate, without_illustrations
 from kg.formats.paragraphs import Line, drop_emphasis, is_scene_break, split_lines, to_blocks
 from kg.formats.structure.headings import MAX_TITLE_WORDS, ends_sentence, is_title_case, parse_heading
 
+_KEY = r"""(?:[\w-][\w ()/&'’?+-]{0,59}|"[^"\n]{1,60}"|'[^'\n]{1,60}')[:=]"""
 _FRONT_MATTER = re.compile(
-    r"\A\s*(?:---|\+\+\+)[ \t]*\n(?=[\w-][\w -]{0,39}[:=])((?:(?>[\w -]{1,40}[:=].*|[ \t#-].*)?\n){1,2000}?)"
+    rf"\A\s*(?:---|\+\+\+)[ \t]*\n(?=\n?{_KEY})((?:(?>{_KEY}.*|[ \t#-].*)?\n){{1,2000}}?)"
     r"(?:---|\.\.\.|\+\+\+)[ \t]*$",
     re.M,
 )
 _TITLE_FIELD = re.compile(r"^title ?[:=](.+)", re.M | re.I)
-_COMMENT_MARKS = (("<!--", "-->"), ("%%", "%%"))
+# With CriticMarkup's comments and deletions, and the queries of Obsidian's plugins.
+_COMMENT_MARKS = (("<!--", "-->"), ("%%", "%%"), ("{>>", "<<}"), ("{--", "--}"), ("```dataview", "```"))
 _HASH_HEADING = re.compile(r"(#{1,6})(?: (.+)|([^\s#].*))")
 _HEADING_TAIL = re.compile(r" (?:#{1,6}|\{[#.-][^{}]{0,80}\})$")
 _UNDERLINE = re.compile(r"={2,}|-{2,}")
 _NOT_PROSE = re.compile(
     r"```[\w-]*$"
+    r"|:{3,}(?: ?\{[^{}]*\}| ?[\w-]+)?$"  # Pandoc's fences
+    r"|\|(?: ?:?-+:? ?\|)+$"  # the rule under a table's header
+    r"|(?:#[a-z][a-z/_-]*+(?: |$))++$"  # tags
     r"|\\(?:newpage|pagebreak)$"
     r"|\[(?!\^)[^\]]{1,200}\]: ?(?:<|#|/|\w+://)"  # a link's target
     r"|(?:[-*+]|\d{1,3}\.) \[[^\]]{1,200}\]\(#[^)]{0,200}\)$"  # an entry of a generated contents list
 )
 _BULLETS = ("* ", "+ ", "- ")
-_LINE_MARKS = re.compile(r"^(?:> ?)+|(?<!\\)\\$")
+_LINE_MARKS = re.compile(r"^(?:> ?)+(?:\[![\w-]{1,30}\][+-]?)?|(?<!\\)\\$| \^[a-z\d]{6}$")
 _TARGET = r"\((?:[^()]|\([^()]{0,200}\)){0,2000}\)"
 _TAGS = "a|b|i|u|s|p|em|strong|span|div|center|small|big|sup|sub|font|img|blockquote|section|h[1-6]"
 _INLINE = tuple(
@@ -41,7 +46,10 @@ _INLINE = tuple(
         (r"!\[[^\[\]]{0,500}\]\(data:[^()\s]*\)", ""),
         (rf"!\[\[[^\[\]]{{1,500}}\]\]|!\[[^\[\]]{{0,500}}\](?:{_TARGET}|\[[^\[\]]{{0,200}}\])", ""),
         (r"\[\^[^\[\]\s]{1,50}\]:?", ""),
+        (r"\[\[(?:[^\[\]|#/]{1,100}/){0,20}([^\[\]|#/]{1,500})(?:#[^\[\]|]{0,500})?\]\]", r"\1"),
         (r"\[\[(?:[^\[\]|]{1,500}\|)?([^\[\]|]{1,500})\]\]", r"\1"),
+        (r"\[([^\[\]]{1,1000})\]\{[.#][^{}]{1,80}\}", r"\1"),
+        (r"\{~~[^{}~]{0,2000}~>|~~\}|\{\+\+|\+\+\}|\{==|==\}", ""),
         (rf"(?<!\\)\[([^\[\]]{{0,1000}})\](?:{_TARGET}|\[[^\[\]]{{0,200}}\])", r"\1"),
         (r"<br ?/?>", " "),
         (r"^<hr ?/?>$", "***"),

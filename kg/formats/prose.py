@@ -1,12 +1,16 @@
 """Tell Markdown from plain text."""
 
-from kg.formats.decoding import refuse_other_format
+from kg.formats.decoding import SAVE_AS_TEXT, refuse_other_format
+from kg.formats.google_docs import without_margin_comments
 from kg.formats.inputs import Input, Parsed
 from kg.formats.markdown import looks_like_markdown, read_markdown
 from kg.formats.plain_text import read_plain_text
+from kg.model.errors import BadInputError
+from kg.model.text import counted
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown")
 TEXT_SUFFIXES = (".txt", ".text")
+_MARKUP_OPENINGS = ("<?xml", "<!doctype html", "<html")
 
 
 def is_markdown(given: Input) -> bool:
@@ -18,9 +22,13 @@ def read_as_markdown(given: Input) -> Parsed:
 
 
 def read_as_text(given: Input) -> Parsed:
-    return Parsed((read_plain_text(given.name, _text(given)),))
+    text, comments = without_margin_comments(_text(given))
+    notices = (f"{given.name}: left out {counted(comments, 'comment')} at its end.",) if comments else ()
+    return Parsed((read_plain_text(given.name, text),), notices=notices)
 
 
 def _text(given: Input) -> str:
     refuse_other_format(given.name)
+    if given.text.lstrip()[:20].lower().startswith(_MARKUP_OPENINGS):
+        raise BadInputError(f"{given.name}: this is a web page or XML, which is not read. {SAVE_AS_TEXT}")
     return given.text

@@ -46,6 +46,10 @@ class Tree:
     def __contains__(self, file: str) -> bool:
         return _fold(file) in self._folded
 
+    def has_hidden_folder(self, name: str) -> bool:
+        """In an archive. A folder's hidden files are never listed."""
+        return any(name in file.split("/")[:2] for file in self._exact)
+
     def project_file(self, suffix: str) -> str | None:
         """A file at the root, or in the one folder that holds everything, as in a zipped project."""
         depth = 1 if len({file.partition("/")[0] for file in self.files}) == 1 else 0

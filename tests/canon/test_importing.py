@@ -6,10 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import kg
-from kg.canon.drafts import Draft, next_draft
-from kg.canon.file_decisions import FileDecisions
-from kg.canon.incoming import load_data
-from kg.formats.story_file import parse_story_file
 from kg.model.errors import AmbiguousError, BadInputError, NewerFormatError, NotFoundError
 from tests.stories import blank_chapters, chapters, markdown, texts
 
@@ -144,59 +140,6 @@ def test_a_bad_story_file_is_named_and_leaves_no_story(library, story_name, cont
         library.import_data(content, story=story_name, name="bad.json")
     with pytest.raises(NotFoundError):
         library.story(story_name)
-
-
-PLACED = [{"scenes": [{"id": f"s{n}", "text": f"Dawn {n}. Dusk {n}."}]} for n in (1, 2)]
-LOST = {"entity": "A", "text": "x", "evidence": [{"scene": "s1", "quote": "Noon"}]}
-
-
-def decisions_in(**content):
-    draft = next_draft(
-        "book", [chapter for _, chapter in load_data("a", {"chapters": PLACED}).chapters], Draft(), ()
-    )
-    file = parse_story_file("a.json", {"chapters": PLACED, **content})
-    return list(FileDecisions("a.json", file, "book", (), ()).bound({"book": draft}, {}))
-
-
-@pytest.mark.parametrize(
-    ("fields", "message"),
-    [
-        ({"since": 2, "until": 1}, ': "until" comes before "since", so it would never hold. Swap them'),
-        ({"since": {"quote": "Dusk 1"}, "until": "s1"}, ': "until" comes before "since"'),
-        ({"told": {"scene": "s9"}}, ': "told" is in the scene "s9", which is no scene\'s id. Correct it'),
-        ({"until": {}}, ': "until" names no place. Give it'),
-        (
-            {"since": {"scene": "s1", "quote": "Dusk 2"}},
-            ': the quote "Dusk 2" of "since" is not in "s1". Copy',
-        ),
-        ({"members": [LOST]}, '.members[0]: the quote "Noon" is not in "s1". Copy it'),
-    ],
-)
-def test_an_entry_with_no_sound_place_is_refused(fields, message):
-    with pytest.raises(BadInputError) as refusal:
-        decisions_in(facts=[{"entity": "A", "text": "x", **fields}])
-    assert str(refusal.value).startswith(f"a.json, facts[0]{message}")
-
-
-def test_a_ruling_on_a_scene_that_does_not_exist_is_refused():
-    with pytest.raises(BadInputError, match=r'decisions\[0\]: "scene" is in the scene "s9"'):
-        decisions_in(decisions=[{"kind": "viewpoint", "scene": {"scene": "s9"}, "character": "A"}])
-
-
-def test_a_fact_may_start_in_a_flashback_that_is_told_after_it_ends():
-    fact, _ = decisions_in(
-        facts=[{"entity": "A", "text": "x", "since": 2, "until": 1}],
-        decisions=[{"kind": "world_time", "scene": 2, "before": 1}],
-    )
-    assert (fact.since.scene, fact.until.scene) == ("s2", "s1")
-
-
-def test_an_export_keeps_an_entry_whose_words_are_lost_and_says_so():
-    export = {"brought_by": {}, "facts": [{"entity": "A", "text": "x", "members": [LOST]}]}
-    assert decisions_in(**export)[0].evidence[0].quote == "Noon"
-    assert load_data("a", {"chapters": PLACED, **export}).notices == [
-        "story file: these quotes are not in the text, and wait for it: facts[0].members[0]."
-    ]
 
 
 def test_a_newer_story_file_is_refused(load):

@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 
+import openpyxl
+
 from kg.formats.manuscripts import read_manuscript_bytes
 
 RAIN = "Zoë shut the gate, and the rain came on."
@@ -107,6 +109,17 @@ def novelwriter(*documents, characters="", inactive=()):
 
 def longform(scenes, folder="/"):
     return f"---\nlongform:\n  title: Rain\n  sceneFolder: {folder}\n  scenes: {scenes}\n---\n"
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
 
 
 def chat(*messages):

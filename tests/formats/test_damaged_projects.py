@@ -1,3 +1,4 @@
+import io
 import re
 import unicodedata
 import zipfile
@@ -12,7 +13,10 @@ from kg.formats.manuscripts import read_manuscript
 from kg.model.errors import BadInputError
 from tests.formats import projects
 from tests.formats.projects import RAIN, binder_item, docx, paragraph, read, texts, written, zipped
+from tests.lorebooks import card
 
+CAST = zipfile.ZipFile(io.BytesIO(projects.workbook(Cast=[["Name", "Eyes"], ["Zoë", "green"]])))
+WORKBOOK = {name: CAST.read(name) for name in CAST.namelist() if "theme" not in name}
 PACKAGED = {
     "docx": docx(paragraph("Chapter 1", "Heading1"), paragraph(RAIN), styles='<style styleId="a"/>'),
     "epub": projects.epub(
@@ -31,6 +35,18 @@ PACKAGED = {
 TEXTS = {
     "fountain": f"Title: Rain\n\n# One\n\nINT. MILL\n\nZOË\n(low)\n{RAIN}\n\n> CUT TO:",
     "chat": projects.chat(("Ilka", f"*waves* {RAIN}"), ("Tobin", '"No," I say.')),
+}
+# Small enough for a few tries to reach every part: (format, its one text or its members)
+OTHERS = {
+    "epub 2": ("epub", projects.epub({"a.html": f"<p>{RAIN}</p>"}, [("A", "a.html"), ("B", "a.html#x")], 2)),
+    "folder": ("folder", {"1.md": f"---\ntitle: A\n---\n[{RAIN}](a) {{++b++}}", "2.txt": "A.[a]\n[a]B"}),
+    "xlsx": ("xlsx", WORKBOOK),
+    "charx": ("card", {"card.json": card(description="{{char}} is tall.")}),
+    "csv on its side": ("csv", "Name,Zoë,Tobin\nAge,3,4\nEyes,green,"),
+    "sugarcube": ("twee", ":: Start\n<<if $a>>A. <<include 'B'>><<else>>B.<</if>>\n:: B\n[[Start]] C."),
+    "harlowe": ("twee", ":: Start\n(if: $a)[A. (display: 'B')](else:)[=B.\n:: B\n[[Start]] C."),
+    "chapbook": ("twee", ":: Start\na: 1\n--\n[if a]\nA {a}.\n[else]\nB. {link to: 'Start'}"),
+    "snowman": ("twee", ":: Start\n<% if (s.a) { %>A.<% } else { %>B.<% } %>"),
 }
 MARKS = [*'<>/"{}[]\\*&#@:.-!^(\n ', "\\u", "\\ud800", "&#0;", "<![", "\\bin", "\\uc", "null", "../", "\n\n"]
 NOISE = st.binary(max_size=3) | st.lists(st.sampled_from(MARKS), max_size=3).map(
@@ -78,6 +94,17 @@ def test_damaged_text_gives_a_result_or_a_clear_error(format, damage):
     check(damaged(TEXTS[format], damage), format)
 
 
+@pytest.mark.parametrize(("format", "content"), OTHERS.values(), ids=OTHERS)
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(member=st.integers(0, 9), damage=DAMAGE)
+def test_damage_to_the_other_forms_gives_a_result_or_a_clear_error(format, content, member, damage):
+    if isinstance(content, str):
+        check(damaged(content, damage), format)
+    else:
+        name = list(content)[member % len(content)]
+        check(zipped(content | {name: damaged(content[name], damage)}), format)
+
+
 @pytest.mark.parametrize("format", TEXTS)
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
@@ -92,6 +119,17 @@ def test_text_formats_as_they_are_saved(format, encoding, line_end):
         ({"word/document.xml": '<!DOCTYPE d [<!ENTITY a "b">]><d>&a;</d>'}, "defines XML entities"),
         ({"word/document.xml": "<a>" * 300 + "</a>" * 300}, "nested over 200 deep"),
         (projects.epub({"a.html": "<div>" * 300}), "nested over 200 deep"),
+        (projects.epub({"a.html": f"<p>{RAIN}<!-- <p>{RAIN}"}), "the markup is damaged"),
+        (WORKBOOK | {"xl/workbook.xml": "<a>" * 300}, "workbook.xml: the XML is nested over 200 deep"),
+        (projects.scrivener(binder_item("a", "A"), a="{" * 300), "rich text is nested over 200 deep"),
+        ({"a/" * 33 + "b.md": RAIN}, "folders are nested over 32 deep"),
+        ({"Zo.md": f"---\na: {'[' * 30}\n---\n"}, "Zo.md: its YAML is nested over 20 deep"),
+        (
+            {"a.tw": ":: Start\n" + "<<if $a>>" * 101},
+            'line 2: the macros in "Start" are nested over 100 deep',
+        ),
+        ({"a.tw": ":: Start\n" + "(if: " * 102}, "nested over 100 deep"),
+        ({"a.tw": ":: Start\n" + "(if: $a)[" * 101}, "nested over 100 deep"),
         ({"word/document.xml": b" " * (trees.MAX_BYTES + 1)}, "unpacks to over the limit of 50 MB"),
         ({"Index/Document.iwa": "x"}, r"Save or export it as Word \(\.docx\)"),
     ],
@@ -99,6 +137,18 @@ def test_text_formats_as_they_are_saved(format, encoding, line_end):
 def test_refused_content(files, message):
     with pytest.raises(BadInputError, match=message):
         read(files)
+
+
+@pytest.mark.parametrize("depth", [65, 100_000])
+@pytest.mark.parametrize("format", ["chat", "lorebook", "card", "novelai", "json"])
+def test_deep_json_is_refused(format, depth):
+    with pytest.raises(BadInputError, match="too deeply nested, over 64 levels"):
+        load_data("a", '{"mes": "", "name": ' + "[" * depth + "]" * depth + "}", format)
+
+
+def test_a_pile_of_accents_is_cut_short():
+    [(_, [text])] = texts(read({"a.txt": "It was x" + "\u0301\u0323" * 100 + "."}))
+    assert text == "It was x" + "\u0323" * 15 + "\u0301" * 15 + "."
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,7 @@
 """Lorebooks, cards and character lists, read without a database."""
 
-import io
 import json
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,6 +10,7 @@ from kg.formats.detect import parse
 from kg.formats.inputs import Input
 from kg.formats.lore.learned import MAX_BLOCK_CHARACTERS, with_block, without_block
 from kg.model.errors import BadInputError
+from tests.formats.projects import workbook
 from tests.lorebooks import card, entry, picture, world_info
 
 CAST = 'Name,Aliases,Eyes,Age,Notes\nZoë Marr,Zo,green,31,"A smith, once a thief."\nTobin,,,,\n'
@@ -54,17 +53,6 @@ def read_entry(title, text="", keys=()):
 def gist(file):
     entities = [(e.name, e.type, e.aliases, e.synopsis, e.properties) for e in file.entities]
     return entities, [fact.text for fact in file.facts]
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    saved = io.BytesIO()
-    book.save(saved)
-    return saved.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -277,7 +265,7 @@ def test_prose_is_not_taken_for_a_list():
         ("a.json", '{"entries": [3]}', "entry 0: it should be an object"),
         ("a.json", world_info(entry("Ana", ["x"])), '"content" should be text'),
         ("a.json", '{"entries": [], "x": ' + "[" * 99 + "]" * 99 + "}", "too deeply nested"),
-        ("a.xlsx", workbook(Cast=[["Name"]])[:-40], "cannot be read"),
+        ("a.xlsx", workbook(Cast=[["Name"]])[:-40], "damaged or incomplete"),
     ],
     ids=range(16),
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from kg.formats.laid_out import join_heading, split_at_breaks, tidy
+from kg.formats.paragraphs import is_scene_break
 from kg.formats.xml_trees import MAX_XML_DEPTH
 from kg.model.errors import BadInputError
 
@@ -22,7 +23,7 @@ _NOT_PROSE_TYPES = frozenset(
     "footnote footnotes endnote endnotes rearnote rearnotes noteref pagebreak".split()
 )
 _NOT_PROSE_CLASSES = frozenset("pagenum pageno caption".split())
-_BREAK_CLASS = re.compile(r"(?:scene|section|space)[-_]?break", re.I)
+_BREAK_CLASS = re.compile(r"(?:scene|section|space)[-_ ]?break", re.I)
 _Attributes = list[tuple[str, str | None]]
 
 
@@ -80,7 +81,9 @@ class _Page(_Parser):
         attributes = {name: value or "" for name, value in attrs}
         if self._open[-1][0] == tag and tag in ("p", "li", "dt", "dd", "td", "tr"):
             self.handle_endtag(tag)
-        skipped = self._open[-1][1] or _is_not_prose(tag, attributes)
+        # A raised link is a note's number.
+        is_note = {self._open[-1][0], tag} == {"a", "sup"}
+        skipped = self._open[-1][1] or is_note or _is_not_prose(tag, attributes)
         if tag in _BLOCKS or tag == "hr":
             self.end_paragraph()
         if not skipped:
@@ -95,6 +98,8 @@ class _Page(_Parser):
     def _mark(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "hr" or (tag in _BLOCKS and _BREAK_CLASS.search(attributes.get("class", ""))):
             self.paragraphs.append(Paragraph(SCENE_BREAK))
+        if tag == "img" and not self._level and _is_ornament(attributes.get("alt", "")):
+            self._pieces.append(f"\n{SCENE_BREAK}\n")
         self._anchors += (attributes[name] for name in ("id", "name") if name in attributes)
         self._pieces.append({"br": "\n", "td": " ", "th": " "}.get(tag, ""))
         self._level = _HEADINGS.get(tag, self._level)
@@ -123,7 +128,12 @@ def _is_not_prose(tag: str, attributes: dict[str, str]) -> bool:
     types = f"{attributes.get('epub:type', '')} {attributes.get('role', '')}".replace("doc-", "").split()
     classes = attributes.get("class", "").split()
     is_marked = not (_NOT_PROSE_TYPES.isdisjoint(types) and _NOT_PROSE_CLASSES.isdisjoint(classes))
-    return tag in _NOT_PROSE_TAGS or "hidden" in attributes or is_marked
+    is_hidden = "hidden" in attributes or "display:none" in attributes.get("style", "").replace(" ", "")
+    return tag in _NOT_PROSE_TAGS or is_hidden or is_marked
+
+
+def _is_ornament(description: str) -> bool:
+    return is_scene_break(description.strip()) or bool(_BREAK_CLASS.search(description))
 
 
 class _Nav(_Parser):

@@ -1,4 +1,4 @@
-"""Character cards, V1 to V3, as JSON or inside a PNG picture."""
+"""Character cards, V1 to V3, as JSON, inside a PNG picture or zipped as CHARX."""
 
 import base64
 import re
@@ -19,11 +19,12 @@ _CHUNK_HEADER = struct.Struct(">I4s")
 _CHECKSUM_BYTES = 4
 # The newer first: a picture may hold both.
 _KEYWORDS = (b"ccv3", b"chara")
+_IN_ZIP = "card.json"
 _OWN_NAME = re.compile(r"\{\{char\}\}|<BOT>", re.IGNORECASE)
 
 
 def matches(given: Input) -> bool:
-    if given.data.startswith(_PNG):
+    if given.data.startswith(_PNG) or _IN_ZIP in given.files:
         return True
     card = given.json
     return isinstance(card, dict) and (
@@ -47,11 +48,17 @@ def read(given: Input) -> Lorebook:
 
 
 def _card(given: Input) -> Fields:
-    content = load_json(given.name, _text_in_picture(given) if given.data.startswith(_PNG) else given.text)
+    content = load_json(given.name, _text(given))
     card = content.get("data", content) if isinstance(content, dict) else None
     if not isinstance(card, dict) or "name" not in card:
         raise BadInputError(f'{given.name}: not a character card, as it has no "name". Export it again.')
     return card
+
+
+def _text(given: Input) -> str:
+    if given.is_zip:
+        return decode(given.name, given.tree.read(_IN_ZIP))
+    return _text_in_picture(given) if given.data.startswith(_PNG) else given.text
 
 
 def _text_in_picture(given: Input) -> str:

@@ -16,6 +16,7 @@ Rows = Sequence[Sequence[str]]
 
 _ROWS_ABOVE_HEADER = 20
 _LONGEST_HEADING = 100
+_MOST_HEADINGS = 200
 _NAME, _GIVEN, _SURNAME, _TYPE, _ALIASES, _TEXT = "name", "given", "surname", "type", "aliases", "text"
 _HEADINGS = {
     _NAME: "name, names, full name, character, characters, character name, npc, npc name, person, entity, "
@@ -33,7 +34,10 @@ _ROLES = {
     for role, headings in _HEADINGS.items()
     for rank, heading in enumerate(headings.split(", "))
 }
-_NOTHING = frozenset({"-", "–", "—", "?", "n/a", "#n/a", "null", "tbd"})
+_NOTHING = frozenset({"-", "–", "—", "?", "n/a", "null", "tbd"}).union(
+    "#n/a #ref! #value! #name? #div/0! #num! #null! #spill!".split()
+)
+_TRAITS = re.compile(r"age|(?:eyes?|hair)(?: colou?r)?|height|gender|sex|role|occupation|born|birthplace")
 _FOOTER = re.compile(r"(?:grand |sub)?totals?\b(?:[\s:]*\d*|:.*)", re.IGNORECASE)
 
 
@@ -49,6 +53,8 @@ def read_rows(name: str, rows: Rows, title: str = "") -> Lorebook:
     start = find_header(rows)
     if start is None:
         raise BadInputError(f'{name}: no column is headed "Name". Add a header row that has one.')
+    if _has_a_column_each(rows[start:]):
+        rows, start = [row for row in zip_longest(*rows[start:], fillvalue="") if any(row)], 0
     table = _Table(rows[start], title)
     entries, nameless = [], []
     for number, row in enumerate(rows[start + 1 :], start + 2):
@@ -71,9 +77,24 @@ def read_rows(name: str, rows: Rows, title: str = "") -> Lorebook:
     return Lorebook(tuple(entries), notices=tuple(notices))
 
 
+def _has_a_column_each(rows: Rows) -> bool:
+    """Whether the names run along the top, and the headings down the side."""
+
+    def is_heading(cell: str) -> bool:
+        return bool(_role(cell) or _TRAITS.fullmatch(_key(cell)))
+
+    column = next(n for n, cell in enumerate(rows[0]) if cell.strip())
+    side = {
+        row[column] for row in rows[1:_ROWS_ABOVE_HEADER] if row[column:] and row[column] != rows[0][column]
+    }
+    is_headed = len(rows) <= _MOST_HEADINGS and sum(map(is_heading, side)) >= max(2, len(side) / 4)
+    return is_headed and not any(map(is_heading, rows[0][column + 1 :]))
+
+
 class _Table:
     def __init__(self, header: Sequence[str], title: str) -> None:
         self._header = [tidy(unguarded(cell)) for cell in header]
+        self._labels = _labels(self._header)
         self._roles = [_role(cell) for cell in header]
         named = [(_ROLES[_key(cell)][1], n) for n, cell in enumerate(header) if self._roles[n] == _NAME]
         rank, column = min(named, default=(0, None))
@@ -90,7 +111,7 @@ class _Table:
     def entry(self, cells: Sequence[str]) -> LoreEntry:
         by_role: dict[str, list[str]] = {role: [] for role in _HEADINGS}
         properties = {}
-        for label, role, cell in zip_longest(self._labels(), self._roles, cells[: len(self._header)]):
+        for label, role, cell in zip_longest(self._labels, self._roles, cells[: len(self._header)]):
             if not cell or cell.casefold() in _NOTHING or label.endswith(DERIVED_MARK):
                 continue
             if role and (role != _TYPE or named_type(cell)):
@@ -106,14 +127,15 @@ class _Table:
             properties=properties,
         )
 
-    def _labels(self) -> list[str]:
-        seen: Counter[str] = Counter()
-        labels = []
-        for number, heading in enumerate(self._header, 1):
-            label = shorten(heading, _LONGEST_HEADING) or f"Column {number}"
-            seen[label] += 1
-            labels.append(label if seen[label] == 1 else f"{label} {seen[label]}")
-        return labels
+
+def _labels(header: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    labels = []
+    for number, heading in enumerate(header, 1):
+        label = shorten(heading, _LONGEST_HEADING) or f"Column {number}"
+        seen[label] += 1
+        labels.append(label if seen[label] == 1 else f"{label} {seen[label]}")
+    return labels
 
 
 def _full_name(by_role: Mapping[str, Sequence[str]]) -> str:

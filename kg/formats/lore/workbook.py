@@ -2,28 +2,39 @@
 
 import io
 import warnings
-import zipfile
+from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 
-from kg.formats.decoding import MAX_BYTES
+from kg.formats.decoding import MAX_BYTES, MAX_MEGABYTES, OFFICE_SIGNATURE
 from kg.formats.inputs import Input
 from kg.formats.lore.book import Lorebook
 from kg.formats.lore.tables import Rows, find_header, read_rows
+from kg.formats.notices import notice_of
+from kg.formats.xml_trees import read_xml
 from kg.model.errors import BadInputError
 from kg.model.text import counted, listed
 
 _MOST_ROWS = 20_000
 _MOST_COLUMNS = 200
+_LAST_ROW = 1_048_576
 
 
 def matches(given: Input) -> bool:
+    if given.data.startswith(OFFICE_SIGNATURE):
+        return given.suffix == ".xlsx"
     return given.data.startswith(b"PK") and (given.suffix == ".xlsx" or b"xl/workbook.xml" in given.data)
 
 
 def read(given: Input) -> Lorebook:
     """Every sheet that has a column of names."""
+    if given.data.startswith(OFFICE_SIGNATURE):
+        raise BadInputError(
+            f"{given.name}: this workbook has a password or is in the old format. "
+            "Save it as .xlsx with no password."
+        )
     try:
-        sheets = _sheets(given)
+        _check_parts(given)
+        sheets, hidden = _sheets(given)
     except BadInputError:
         raise
     except Exception:  # The library passes on whatever a damaged archive or its XML makes it meet.
@@ -39,30 +50,61 @@ def read(given: Input) -> Lorebook:
     notices = [notice for book in books for notice in book.notices]
     if skipped:
         notices.append(f'{given.name}: skipped sheets with no column headed "Name": {listed(skipped)}.')
+    notices += notice_of(given.name, "skipped hidden sheets", hidden)
     return Lorebook(tuple(entry for book in books for entry in book.entries), notices=tuple(notices))
 
 
-def _sheets(given: Input) -> dict[str, Rows]:
+def _check_parts(given: Input) -> None:
+    """The library has no limits of its own."""
+    size = 0
+    for file in given.tree.files:
+        if file.lower().endswith((".xml", ".rels")):
+            data = given.tree.read(file)
+            if (size := size + len(data)) > MAX_BYTES:
+                raise BadInputError(
+                    f"{given.name}: it unpacks to over the limit of {MAX_MEGABYTES} MB. Save the list as CSV."
+                )
+            if data:
+                read_xml(given.tree, file)
+
+
+def _sheets(given: Input) -> tuple[dict[str, Rows], list[str]]:
+    """Those that are shown and hold anything, and the titles of the hidden ones."""
     import openpyxl
 
-    with zipfile.ZipFile(io.BytesIO(given.data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-            raise BadInputError(f"{given.name}: the workbook is too large. Save the list alone, as CSV.")
     sheets: dict[str, Rows] = {}
+    hidden = []
     # It warns of styles and extensions that it skips.
     with warnings.catch_warnings(action="ignore"):
-        for sheet in openpyxl.load_workbook(
-            io.BytesIO(given.data), read_only=True, data_only=True
-        ).worksheets:
-            rows = list(sheet.iter_rows(max_row=_MOST_ROWS + 1, max_col=_MOST_COLUMNS, values_only=True))
-            if any(any(row) for row in rows[_MOST_ROWS:]):
-                raise BadInputError(f"{given.name}: a sheet has over {counted(_MOST_ROWS, 'row')}. Split it.")
-            if any(map(any, rows)):
-                sheets[sheet.title] = [[_shown(value) for value in row] for row in rows]
-    return sheets
+        book = openpyxl.load_workbook(io.BytesIO(given.data), read_only=True, data_only=True)
+        for sheet in book.worksheets:
+            cells = sheet.iter_rows(max_row=_LAST_ROW, max_col=_MOST_COLUMNS + 1, values_only=True)
+            if sheet.sheet_state != "visible":
+                hidden.append(sheet.title)
+            elif rows := _rows(f"{given.name}, {sheet.title}", cells):
+                sheets[sheet.title] = rows
+    return sheets, hidden
+
+
+def _rows(place: str, cells: Iterable[Sequence[object]]) -> Rows:
+    """Without the empty rows and columns that formatting leaves beyond the table."""
+    filled = {}
+    for index, row in enumerate(cells):
+        if row.count(None) == len(row):
+            continue
+        if row[-1] is not None or (index >= _MOST_ROWS and any(row)):
+            limits = f"{counted(_MOST_ROWS, 'row')} or {counted(_MOST_COLUMNS, 'column')}"
+            raise BadInputError(f"{place}: the sheet has over {limits}. Split it.")
+        if index < _MOST_ROWS:
+            filled[index] = row
+    width = max(
+        (n + 1 for row in filled.values() for n, cell in enumerate(row) if cell is not None), default=0
+    )
+    return [[_shown(cell) for cell in filled.get(n, ())[:width]] for n in range(max(filled, default=-1) + 1)]
 
 
 def _shown(value: object) -> str:
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
-    return "" if value is None else str(value)
+    # Excel spells out the carriage returns of pasted text.
+    return "" if value is None else str(value).replace("_x000D_\n", "\n").replace("_x000D_", "\n")

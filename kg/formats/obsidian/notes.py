@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 from kg.formats.laid_out import tidy
 from kg.formats.markdown import split_front_matter, without_comments, without_markup
@@ -15,6 +16,8 @@ MAX_FRONT_MATTER_CHARACTERS = 50_000
 MAX_DEPTH = 20
 
 _LINK = re.compile(r"(?<!!)\[\[([^\[\]|#^\\]{1,500})(?:[#^][^\[\]|]{0,500})?(?:\\?\|([^\[\]]{0,500}))?\]\]")
+# As Obsidian writes links when wikilinks are turned off.
+_MARKDOWN_LINK = re.compile(r"\]\(<?([^()<>:#]{1,500}\.md)(?:#[^()]{0,500})?>?\)")
 _QUOTE_MARKS = re.compile(r"^(?:\s*>)*\s*")
 _FENCE = re.compile(r"(?:```|~~~)[^`]*$")
 _WIDGET = re.compile(r"`(?:=|\$=|INPUT\[|VIEW\[|BUTTON\[)|<%")
@@ -114,7 +117,11 @@ class Note:
                 )
         for line in self._lines:
             inline = _INLINE_FIELD.match(line)
-            yield from ((inline[1].lower() if inline else None, target) for target, _ in _LINK.findall(line))
+            targets = [
+                *(link[0] for link in _LINK.findall(line)),
+                *map(unquote, _MARKDOWN_LINK.findall(line)),
+            ]
+            yield from ((inline[1].lower() if inline else None, target) for target in targets)
 
 
 def flatten(value: object, depth: int = 0) -> Iterator[tuple[str, int]]:

@@ -25,6 +25,7 @@ MIN_NOTE_SHARE = 0.5
 # A note with no type and this many lines of dialogue is a chapter.
 MIN_DIALOGUE_LINES = 4
 
+_SETTINGS = ".obsidian"
 _INDEX = re.compile(r"\A\s*---[ \t]*\n(?:(?!---).*\n){0,200}?longform:")
 _PROSE_FOLDER = re.compile(r"[\W\d_]*(?:manuscript|chapters|scenes|drafts?)", re.I)
 _TEMPLATE_FOLDER = re.compile(r"(?:\b|_)templates?\b", re.I)
@@ -48,7 +49,7 @@ def is_vault(given: Input) -> bool:
     except BadInputError:
         # Reading it as a vault names the note whose front matter is at fault.
         return True
-    if given.path and (given.path / ".obsidian").is_dir():
+    if given.tree.has_hidden_folder(_SETTINGS) or (given.path and (given.path / _SETTINGS).is_dir()):
         return bool(about)
     described = sum(_is_described(note) or any(note.links()) for note in about)
     return bool(about) and described >= MIN_NOTE_SHARE * len(about)
@@ -96,9 +97,14 @@ def _open(given: Input) -> tuple[Tree, str | None]:
 
 def _notes(tree: Tree) -> list[Note]:
     files = (file for file in tree.files if file.lower().endswith(".md") and not _NOT_STORY.search(file))
-    return [
-        Note(file, tree.text(file)) for file in files if not _TEMPLATE_FOLDER.search(posixpath.dirname(file))
-    ]
+    notes = (Note(f, tree.text(f)) for f in files if not _TEMPLATE_FOLDER.search(posixpath.dirname(f)))
+    return [note for note in notes if not _is_scaffolding(note)]
+
+
+def _is_scaffolding(note: Note) -> bool:
+    """A task board, or a note that was opened and never written."""
+    is_board = bool(re.search(r"^kanban-plugin:", note.text[:200], re.M))
+    return is_board or (not note.text and bool(re.fullmatch(r"Untitled(?: \d+)?", note.name)))
 
 
 def _names(notes: Sequence[Note]) -> list[str]:
