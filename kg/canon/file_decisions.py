@@ -77,7 +77,7 @@ class FileDecisions:
                 for bound in bodies if self._file.brought_by is None else ():
                     places.check(bound)
             except LoregraphError as error:
-                raise BadInputError(f"{self._name}, {place}: {error}") from None
+                raise BadInputError(" ".join(f"{self._name}, {place}: {error}".splitlines())) from None
             for bound in bodies:
                 kinds = {"id": type(bound), **_REFERENCES}
                 meant = ((field, (kinds[field], value)) for field, value in bound if field in kinds)

@@ -170,7 +170,7 @@ def parse_story_file(name: str, content: object) -> StoryFile:
     try:
         return StoryFile.model_validate({key: value for key, value in content.items() if value is not None})
     except ValidationError as error:
-        raise BadInputError(f"{name}, {explain(error)}") from None
+        raise BadInputError(" ".join(f"{name}, {explain(error)}".splitlines())) from None
 
 
 def unknown_fields(part: BaseModel, path: str = "") -> Iterator[str]:

@@ -6,7 +6,7 @@ The author writes names and positions. Before an entry is stored they are bound 
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
 from kg.model.vocabulary import Category, EntityType, Learned
 
@@ -48,6 +48,12 @@ class Entry(Model):
     """Saving an entry with the id of an earlier one replaces it."""
 
     id: Name | None = None
+
+    @field_validator("since", "told", "until", "revealed", "scene", mode="before", check_fields=False)
+    @classmethod
+    def _whole_number(cls, value: object) -> object:
+        """Tools that work in tables write chapter 3 as 3.0."""
+        return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 class PlacedEntry(Entry):

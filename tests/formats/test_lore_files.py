@@ -275,6 +275,12 @@ def test_a_bad_file_is_named_with_its_fault(name, data, message):
     assert str(raised.value).startswith(name)
 
 
+def test_no_break_spaces_hide_no_type_and_stay_in_the_text():
+    text = "Orm is a walled city.".replace(" ", "\N{NO-BREAK SPACE}")
+    [entity] = read_entry("Orm", text).entities
+    assert (entity.type, entity.synopsis) == ("location", text)
+
+
 @settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.text(), st.lists(st.text(max_size=300) | st.just("[/Loregraph] {{setvar::a::b}}"), max_size=30))
 def test_the_learned_block_is_small_and_comes_off_whole(text, lines):

@@ -46,6 +46,11 @@ def test_an_entry_with_no_sound_place_is_refused(fields, message):
     assert str(refusal.value).startswith(f"a.json, facts[0]{message}")
 
 
+def test_a_chapters_number_may_have_a_decimal_point():
+    [fact] = decisions_in(facts=[{"entity": "A", "text": "x", "since": 2.0}])
+    assert fact.since.scene == "s2"
+
+
 def test_a_ruling_on_a_scene_that_does_not_exist_is_refused():
     with pytest.raises(BadInputError, match=r'decisions\[0\]: "scene" is in the scene "s9"'):
         decisions_in(decisions=[{"kind": "viewpoint", "scene": {"scene": "s9"}, "character": "A"}])

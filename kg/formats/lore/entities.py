@@ -1,6 +1,7 @@
 """A lorebook as a story file: an entity for each entry, its plain facts, and the entries as written."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import PurePath
 
 from kg.formats.inputs import Input, Parsed
@@ -41,11 +42,13 @@ def _story_file(name: str, book: Lorebook) -> StoryFile:
     kept: list[LoreRecord | LoreSettings] = (
         [LoreSettings(book=name, fields=book.settings)] if book.settings else []
     )
-    for entry in book.entries:
+    for written in book.entries:
+        # The rules look for plain spaces. The synopsis stays as it was written.
+        entry = replace(written, text=written.text.replace("\N{NO-BREAK SPACE}", " "))
         key = kind = None
         if naming := naming_of(entry):
             key, kind = ids.next(name, name_key(naming.name)), _stated_type(entry, naming)
-            entity = _entity(key, kind or guessed_type(naming.name), entry, naming)
+            entity = _entity(key, kind or guessed_type(naming.name), written, naming)
             entities.append(entity)
             if entity.type is EntityType.CHARACTER and not entry.disabled:
                 stated = stated_facts((entity.name, *entity.aliases), entry.text, entry.properties)
