@@ -164,8 +164,9 @@ class _Places:
         return Outline.of_drafts(self._drafts)
 
     def check(self, body: Body) -> None:
-        found = {field: self._find(field, one) for field, _ in body for one in _anchors(body, field)}
-        if isinstance(body, DependencyEntry) and body.quote:
+        anchors = ((field, one) for field, _ in body for one in _anchors(body, field))
+        found = {field: self._find(field, one) for field, one in anchors if not self._may_wait(field, one)}
+        if isinstance(body, DependencyEntry) and body.quote and "scene" in found:
             self._find("scene", Anchor(scene=found["scene"][0], quote=body.quote))
         since, until = found.get("since"), found.get("until")
         if since and until and self._is_before(until, since):
@@ -174,6 +175,12 @@ class _Places:
                 'or give a flashback its "world_time" under "decisions".'
             )
 
+    def _may_wait(self, field: str, anchor: Anchor) -> bool:
+        """One copied from a story's history finds its words in another scene, or waits for them."""
+        if anchor.opening:
+            return not self._texts.get(anchor.scene or "", "").lstrip().startswith(anchor.opening)
+        return field == "line" and is_generated(anchor.scene or "")
+
     def _find(self, field: str, anchor: Anchor) -> tuple[str, int]:
         """Its scene, and its offset there."""
         if anchor.scene and anchor.scene not in self._texts:
@@ -181,7 +188,7 @@ class _Places:
                 f'"{field}" is in the scene "{anchor.scene}", which is no scene\'s id. Correct it, '
                 "or give a chapter's number without the braces."
             )
-        words = anchor.quote or (None if anchor.scene else anchor.opening)
+        words = anchor.quote
         if anchor.scene and not words:
             return anchor.scene, 0
         if not words:

@@ -51,6 +51,13 @@ def test_a_chapters_number_may_have_a_decimal_point():
     assert fact.since.scene == "s2"
 
 
+def test_a_place_that_keeps_its_scenes_opening_may_have_lost_its_id():
+    [fact] = decisions_in(
+        facts=[{"entity": "A", "text": "x", "since": {"scene": "s9", "opening": "Dawn 2."}}]
+    )
+    assert fact.since.opening == "Dawn 2."
+
+
 def test_a_ruling_on_a_scene_that_does_not_exist_is_refused():
     with pytest.raises(BadInputError, match=r'decisions\[0\]: "scene" is in the scene "s9"'):
         decisions_in(decisions=[{"kind": "viewpoint", "scene": {"scene": "s9"}, "character": "A"}])
