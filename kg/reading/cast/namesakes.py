@@ -1,23 +1,35 @@
-"""Part a dead namesake from the living: "the late Mr. Ash" is not the Mr. Ash who is still talking."""
+"""Part a namesake from the one on stage: "the late Mr. Ash" and "the first Mrs. Ash" are other people."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kg.reading.cast.cues import speaks
+from kg.reading.cast.person import WIFELY_TITLES
 from kg.reading.cast.sighting import Group, Sighting
 
+# A title that passes from one woman to the next is told apart by these.
+_OF_A_PREDECESSOR = ("first", "previous", "dowager")
 
-def part_the_late(people: Iterable[Group]) -> Iterator[Group]:
-    """Takes those sightings out of `people`, and gives a group for each dead namesake."""
+
+def part_namesakes(people: Iterable[Group]) -> Iterator[Group]:
+    """Takes those sightings out of `people`, and gives a group for each namesake."""
     for person in people:
-        late = [
-            sighting
-            for sighting in person.sightings
-            if (sighting.before(2), sighting.before()) == ("the", "late") and sighting.name.words
-        ]
-        if late and _talks_before_and_after(person, late[0]):
-            person.sightings = [sighting for sighting in person.sightings if sighting not in late]
-            yield Group(person.type, [_with_epithet(sighting) for sighting in late], person.gender)
+        marked: dict[str, list[Sighting]] = defaultdict(list)
+        for sighting in person.sightings:
+            if _is_set_apart(sighting):
+                marked[sighting.before()].append(sighting)
+        for others in marked.values():
+            if _talks_before_and_after(person, others[0]):
+                person.sightings = [sighting for sighting in person.sightings if sighting not in others]
+                yield Group(person.type, [_with_epithet(sighting) for sighting in others], person.gender)
+
+
+def _is_set_apart(sighting: Sighting) -> bool:
+    if not sighting.name.words or sighting.before(2) != "the":
+        return False
+    is_wife = sighting.name.title in WIFELY_TITLES and len(sighting.name.words) == 1
+    return sighting.before() == "late" or (is_wife and sighting.before() in _OF_A_PREDECESSOR)
 
 
 def _talks_before_and_after(person: Group, sighting: Sighting) -> bool:
@@ -28,4 +40,10 @@ def _talks_before_and_after(person: Group, sighting: Sighting) -> bool:
 
 def _with_epithet(sighting: Sighting) -> Sighting:
     first = sighting.scene.parsed.tokens[sighting.first.index - 2]
-    return replace(sighting, first=first, text=f"the late {sighting.text}", known=None, is_description=False)
+    return replace(
+        sighting,
+        first=first,
+        text=f"the {sighting.before()} {sighting.text}",
+        known=None,
+        is_description=False,
+    )

@@ -8,7 +8,7 @@ from kg.model.names import FEMALE, GIVEN_NAMES, MALE
 from kg.reading.cast.company import Company
 from kg.reading.cast.cues import speaks
 from kg.reading.cast.families import keep_personal_uses
-from kg.reading.cast.gender import LIKELY, decide_gender
+from kg.reading.cast.gender import FIRM, LIKELY, decide_gender
 from kg.reading.cast.person import WIFELY_TITLES, Doubt, Evidence, Person
 from kg.reading.cast.sighting import Name, Sighting
 from kg.reading.cast.spelling import core, fits_initial, is_numeral, is_same_full_name
@@ -183,16 +183,19 @@ class Roster:
 
     def _join_bare_surname(self, person: Person) -> None:
         word = core(person.forms[0])[0]
-        options = self._bearers(word, person)
-        if options and not person.described:
-            person.surnames = {word}
-        else:
-            person.given = {word}
         family = [other for other in self._by_word[word] if word in other.surnames]
         if family and person.known is None and person.forms[0].words == (word,):
             keep_personal_uses(person, family)
             if not person.sightings:
                 return
+            # One stray "daughter" beside the name does not take it from the men of the family.
+            if person.gender == FEMALE and any(other.gender == MALE for other in family):
+                person.gender = decide_gender(person.sightings, FIRM + 1)
+        options = self._bearers(word, person)
+        if options and not person.described:
+            person.surnames = {word}
+        else:
+            person.given = {word}
         if options and len(person.sightings) < 2 * _OFTEN and decide_gender(person.sightings, LIKELY) == MALE:
             options = [other for other in options if "mrs" not in other.titles]
         # By custom a bare surname is the man's.
@@ -259,8 +262,13 @@ class Roster:
             # One who is named twice in full does not own a name that is used a hundred times.
             nearby = _Nearby([o for o in rivals if 5 * claims[o] >= claims[usual]])
             sightings, person.sightings = person.sightings, []
+            uses = Counter(sighting.scene for sighting in sightings)
+            named = Counter((other, sighting.scene) for other in rivals for sighting in other.sightings)
             for sighting in sightings:
                 owner = None if sighting.scene in home else nearby.nearest(sighting)
+                # Nor does one who is named in passing own the name that a whole scene is told by.
+                if owner and uses[sighting.scene] > _OFTEN * named[owner, sighting.scene]:
+                    owner = None
                 (owner or person).sightings.append(sighting)
         self._settle(person, usual)
 

@@ -14,7 +14,7 @@ from kg.reading.cast.gender import FIRM, LIKELY, decide_gender
 from kg.reading.cast.kinds import decide_types
 from kg.reading.cast.known import KnownNames
 from kg.reading.cast.likeness import settle_likenesses
-from kg.reading.cast.namesakes import part_the_late
+from kg.reading.cast.namesakes import part_namesakes
 from kg.reading.cast.people import Roster
 from kg.reading.cast.person import Doubt, Person
 from kg.reading.cast.places import join_short_names
@@ -39,7 +39,7 @@ def find_cast(book: Book) -> None:
         book.notices.append(_NOT_ENGLISH)
     people, doubts = _join_people(book, [group for group in groups if group.type is CHARACTER])
     others = join_short_names(_by_entry(group for group in groups if group.type is not CHARACTER))
-    namesakes = list(part_the_late(people))
+    namesakes = list(part_namesakes(people))
     book.likenesses += _likenesses(doubts, enter(book, [*people, *namesakes, *others]))
 
 
