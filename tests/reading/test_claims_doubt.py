@@ -12,7 +12,7 @@ from tests.reading.test_claims import Story
         ("Mara looked at Ilsa, from her boots to her black hair.", "Mara has black hair"),
         ("Oren came close and noticed that his beard was grey.", "Oren has a grey beard"),
         ('"Are you Tam?" asked Oren.\n\n"Yes, sir."\n\nHe was a large man.', "Oren is a large man"),
-        ("Oren scowled at his sister.", "Oren has a sister"),
+        ("Oren sat down. He scowled at his sister.", "Oren has a sister"),
         ('"Come along," Oren proposed to Tam.', "Oren proposed to Tam"),
         ("Oren, very short of breath, sat down.", "Oren is short"),
         ("Oren was the servant of circumstances.", "Oren is the servant of circumstances"),

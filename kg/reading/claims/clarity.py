@@ -12,7 +12,7 @@ from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
 from kg.reading.claims.family import readings
 from kg.reading.claims.words import KIN, PEOPLE, ROLES, SOLE_KIN, words
-from kg.reading.discourse.words import PERSON_NOUNS, THIRD_PERSON
+from kg.reading.discourse.words import FIRST_PERSON, PERSON_NOUNS, THIRD_PERSON
 from kg.reading.tokens import Token
 
 # In tokens: how long a mention keeps someone in mind, and how long a subject outweighs later mentions.
@@ -137,7 +137,15 @@ class Clarity:
             if entity and not is_name and (is_speaker or not self._is_clear(scene, token, entity, recent)):
                 doubtful.add(token.index)
                 who = None
-            elif entity and not is_name and (_may_be_the_subjects(scene, token) or _is_seen(scene, token)):
+            elif (
+                entity
+                and not is_name
+                and (
+                    _may_be_the_subjects(scene, token)
+                    or _is_seen(scene, token)
+                    or self._looks_ahead(scene, token)
+                )
+            ):
                 doubtful.add(token.index)
             if is_name or not _only_describes(token):
                 gender = THIRD_PERSON.get(token.lower) or PERSON_NOUNS.get(token.lower)
@@ -162,6 +170,23 @@ class Clarity:
         if gender is None or token.lower not in PEOPLE or token.child("amod"):
             return False
         return _points_to(recent, entity.key, gender, token)
+
+    def _looks_ahead(self, scene: Scene, token: Token) -> bool:
+        """In "With his hat on his bald head, the stranger sat down", the head is the stranger's."""
+        if token.tag != "PRP$":
+            return False
+        top = token
+        while top.head is not top and not top.child("nsubj", "nsubjpass"):
+            top = top.head
+        subject = top.child("nsubj")
+        if subject is None or subject.index < token.index or token in subject.subtree():
+            return False
+        gender, mention = THIRD_PERSON[token.lower], scene.mention_at.get(subject.index)
+        if mention is None:
+            return subject.lemma in PERSON_NOUNS and PERSON_NOUNS[subject.lemma] in (gender, None)
+        rival = self._entities[mention.entity]
+        is_other = rival.key != scene.mention_at[token.index].entity and subject.lower not in FIRST_PERSON
+        return is_other and rival.type is EntityType.CHARACTER and rival.gender in (gender, None)
 
     def _follows_a_rivals_speech(self, scene: Scene, token: Token, who: str, gender: str) -> bool:
         """A paragraph that opens with "he" after someone's untagged words may well describe that speaker."""

@@ -68,8 +68,21 @@ class Clause:
         hung = [(c.lower, noun) for c in children if c.dep == "prep" and (noun := c.child("pobj"))]
         return self.phrases + hung
 
+    def has(self, *deps: str) -> bool:
+        """Whether the verb has such a part. The parser also hangs the clause before a semicolon on it."""
+        return any(
+            child.dep in deps and not (child.dep == "ccomp" and _ends_at_semicolon(child))
+            for child in self.verb.children
+        )
+
     def noun_after(self, *prepositions: str) -> Token | None:
         return next((noun for preposition, noun in self.phrases if preposition in prepositions), None)
+
+
+def _ends_at_semicolon(verb: Token) -> bool:
+    return any(
+        word.text == ";" and verb.index < word.index < verb.head.index for word in verb.sentence.tokens
+    )
 
 
 def clauses_of(passage: Passage, verb: Token) -> Iterator[Clause]:

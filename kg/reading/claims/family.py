@@ -16,6 +16,8 @@ Tie = tuple[str, str, str]
 # Readings of a tie, in either direction, that a shared surname needs, and that are needed without one.
 _WITH_SURNAME = 3
 _WITHOUT_SURNAME = 5
+# Being called "father" this often to his face does as well as a surname.
+_CALLED = 2
 # A parent or a spouse must have this share of the readings, since there is only one.
 _MOSTLY = 0.7
 _OF_OTHER_NAMES = words("husband wife uncle aunt nephew niece")
@@ -36,10 +38,12 @@ def borne_out(book: Book) -> set[Tie]:
     for (owner, kin, who), count in counts.most_common():
         asked[owner, kin] += count
         commonest.setdefault((owner, who), kin)
-    kept = set()
+    kept, calls = set(), _calls(book)
     for (owner, kin, who), count in counts.items():
         if commonest[owner, who] != kin or (kin in SOLE_KIN and count < _MOSTLY * asked[owner, kin]):
             continue
+        if (called := calls[owner, kin, who]) >= _CALLED and count + called >= _WITHOUT_SURNAME:
+            kept.add((owner, kin, who))
         back = commonest.get((who, owner))
         if back and not _are_converse(kin, back):
             continue
@@ -76,6 +80,22 @@ def readings(book: Book) -> Counter[Tie]:
                 owner = scene.mention_at.get(possessor.index) if possessor else None
                 if owner and owner.entity != mention.entity:
                     counts[owner.entity, KIN[noun.lower], mention.entity] += 1
+    return counts
+
+
+def _calls(book: Book) -> Counter[Tie]:
+    """How often one character calls another "father" or "aunt". It holds whatever their surnames."""
+    counts: Counter[Tie] = Counter()
+    for scene in book.scenes:
+        tokens = scene.parsed.tokens
+        for index, span in scene.speech_at.items():
+            if (kin := KIN.get(tokens[index].lower)) is None or not 0 < index < len(tokens) - 1:
+                continue
+            speech = scene.found.speech[span]
+            is_call = tokens[index - 1].lower in (",", '"', "dear") and not tokens[index + 1].text.isalpha()
+            # Any boy may be called "son".
+            if is_call and speech.speaker and speech.addressee and kin not in ("son", "child", "daughter"):
+                counts[speech.speaker, kin, speech.addressee] += 1
     return counts
 
 

@@ -50,6 +50,12 @@ class Memory:
         self.implied[who, statement] += 1
         return self.implied[who, statement] == needs
 
+    def is_settled(self, who: str, statement: Statement, *, is_sure: bool) -> bool:
+        """True once: at the first sure reading, or else at the second doubtful one."""
+        before = self.implied[who, statement]
+        self.implied[who, statement] += 1 + is_sure
+        return before < 2 <= self.implied[who, statement]
+
 
 def _definite_names(book: Book) -> set[tuple[str, str]]:
     balance: Counter[tuple[str, str]] = Counter()

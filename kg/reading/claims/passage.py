@@ -8,10 +8,14 @@ from kg.reading.book import Book, Scene
 from kg.reading.claims.clarity import Clarity
 from kg.reading.claims.memory import SITING, Memory
 from kg.reading.claims.speakers import Speakers
-from kg.reading.discourse.words import FIRST_PERSON, THIRD_PERSON
+from kg.reading.claims.words import words
+from kg.reading.discourse.words import FIRST_PERSON, PERSON_NOUNS, THIRD_PERSON
 from kg.reading.tokens import Token
 
 _RIVAL_REACH = 30  # tokens
+_BOUND_REACH = 8  # tokens
+# After these, "his" is as likely someone else's.
+_NOTICING = words("be see notice watch hear know meet eye admire recognise recognize")
 _ARTICLES = ("the ", "a ", "an ")
 
 
@@ -55,10 +59,26 @@ class Passage:
     def character(self, token: Token | None) -> str | None:
         return self.entity(token, EntityType.CHARACTER)
 
+    def is_firm(self, token: Token) -> bool:
+        """A name, the narrator's "my", or the "his" of "Oren drew his sword", with nobody else between."""
+        if self.is_name(token) or self._narrates(token):
+            return True
+        who = self.character(token) if token.tag == "PRP$" else None
+        first = max(token.sentence.tokens[0].index, token.index - _BOUND_REACH)
+        for word in reversed(self.tokens[first : token.index]):
+            if (
+                word.index in self.scene.mention_at
+                or word.lower in THIRD_PERSON
+                or word.lemma in PERSON_NOUNS
+            ):
+                is_doer = word.dep == "nsubj" and word.head.lemma not in _NOTICING and not _is_urged(word)
+                return who is not None and is_doer and self.is_name(word) and self.character(word) == who
+        return False
+
     def is_unrivalled(self, token: Token) -> bool:
         """A name, or a pronoun with nobody else of its gender in the words before it."""
         who = self.character(token)
-        if who is None or self.is_name(token) or token.lower not in THIRD_PERSON:
+        if who is None or self.is_firm(token) or token.lower not in THIRD_PERSON:
             return who is not None
         for word in self.tokens[max(0, token.index - _RIVAL_REACH) : token.index]:
             mention = self.scene.mention_at.get(word.index)
@@ -126,6 +146,11 @@ class Passage:
 
     def _narrates(self, token: Token) -> bool:
         return token.lower in ("i", "me", "my") and self.speech(token) is None
+
+
+def _is_urged(subject: Token) -> bool:
+    """In "Oren got Tam to sell his horse", the horse may be Oren's."""
+    return subject.head.dep in ("ccomp", "xcomp") and subject.head.tag == "VB"
 
 
 def _with_article(name: str, needs_one: bool) -> str:

@@ -18,13 +18,19 @@ from kg.reading.claims.rules.asides import called, glossed, in_passing, titled
 from kg.reading.claims.rules.biography import biography
 from kg.reading.claims.rules.body import bodily, feature_described, handedness, marked
 from kg.reading.claims.rules.bonds import relative
+from kg.reading.claims.rules.dealings import dealing
 from kg.reading.claims.rules.descriptions import described
 from kg.reading.claims.rules.events import backstory, events, wedding
 from kg.reading.claims.rules.habits import lasting
 from kg.reading.claims.rules.items import UNKNOWN
+from kg.reading.claims.rules.journeys import journey, journeyed
+from kg.reading.claims.rules.leanings import leaning
 from kg.reading.claims.rules.life import contracted, fatal, late, life, news_of_death, remains
+from kg.reading.claims.rules.manner import manner
+from kg.reading.claims.rules.mishaps import mishap, undergone
 from kg.reading.claims.rules.origins import ORIGIN_WORDS, birth, dwelling
 from kg.reading.claims.rules.pairs import paired
+from kg.reading.claims.rules.pastimes import pastime, pursuit
 from kg.reading.claims.rules.possessives import known_for, owned
 from kg.reading.claims.rules.reveals import revealed
 from kg.reading.claims.rules.ruin import ruin, wrecked
@@ -46,7 +52,7 @@ _CLAUSE_RULES = (whereabouts, life, ruin, described, handedness, paired, lasting
 _VERB_RULES = (feature_described, fatal, wrecked, law)
 # These start from a mention, from a noun that has an owner, and from any noun.
 _MENTION_RULES = (in_passing, titled, called, late, contracted, aged, glossed, relative)
-_OWNED_RULES = (owned, counted_years, known_for, wedding)
+_OWNED_RULES = (owned, counted_years, known_for, wedding, leaning, manner, pursuit, journey, undergone)
 _NOUN_RULES = (bodily, marked, remains)
 _NEVER_STARTS = words(", . : `` '' DT IN CC TO PRP$ MD")
 _FLEETING = words("look seem feel mean want need say see think do speak talk tell ask know hear wish hope")
@@ -119,7 +125,9 @@ def _verb_claims(passage: Passage, verb: Token) -> Iterator[Claim]:
 
 def _clause_claims(passage: Passage, clause: Clause) -> Iterator[Claim]:
     found = [finding for rule in _CLAUSE_RULES for finding in rule(passage, clause)]
-    found = found or biography(passage, clause) or backstory(passage, clause)
+    found = found or biography(passage, clause) or mishap(passage, clause) or backstory(passage, clause)
+    if not any(finding.statement.category is Category.EVENT for finding in found):
+        found = found + (journeyed(passage, clause) or dealing(passage, clause) or pastime(passage, clause))
     if not found and clause.verb.dep != "ccomp":
         return
     for stance in stances(passage, clause.verb):

@@ -30,7 +30,7 @@ TITLES = synonyms("""
     professor/prof doctor/dr captain/capt colonel/col general major lieutenant sergeant corporal admiral
     commander inspector detective constable sheriff judge king queen prince princess emperor empress duke
     duchess count countess baron baroness bishop senator mayor chancellor headmaster headmistress
-    superintendent marshal abbot abbess sultan
+    superintendent marshal abbot abbess sultan marquis earl viscount president governor
 """)
 ROLES = frozenset(TITLES.values()) | words("""
     abbot accountant actor actress agent alchemist ambassador anarchist apothecary apprentice archer architect
@@ -58,7 +58,7 @@ ROLES = frozenset(TITLES.values()) | words("""
     fugitive rebel deserter burglar pickpocket swindler forger poacher highwayman courtesan prostitute
     minstrel composer sculptor playwright publisher printer lecturer researcher superintendent commissioner
     notary magnate millionaire landowner baronet viscount marquis heretic atheist vegetarian widower giant
-    angel android robot cyborg
+    bachelor spinster angel android robot cyborg
 """)
 PEOPLE = words("""
     man woman boy girl child lady gentleman person fellow youth lad lass creature bachelor spinster beauty
@@ -67,7 +67,7 @@ PEOPLE = words("""
 
 BELONGINGS = words("""
     estate shop inn farm cottage castle ship boat yacht horse pony mare dog cat wolf sword dagger knife axe
-    spear scythe shield crossbow gun pistol revolver rifle wand amulet locket pipe cane army violin piano
+    spear scythe shield crossbow gun pistol revolver rifle wand amulet locket cane army violin piano
     diary telescope sword-stick
 """)
 MOODS = words("""
@@ -123,7 +123,8 @@ TRAITS = words("""
     supercilious tactful tactless treacherous trustworthy truthful tyrannical unaffected unassuming uneducated
     unprincipled unreliable unreserved unselfish unsociable untidy untrustworthy vindictive virtuous vivacious
     vulgar well-read well-educated wilful willful wily worldly gentleman-like childless homeless illegitimate
-    insane short-sighted near-sighted nearsighted affectionate likeable
+    insane short-sighted near-sighted nearsighted affectionate likeable sagacious zealous
+    indefatigable implacable contentious garrulous loquacious imperious unsentimental inexperienced
 """)
 # Beside a trait these are traits too, though alone they tell of the moment: "kind and clever".
 MANNERS = words("""

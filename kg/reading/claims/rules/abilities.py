@@ -29,7 +29,7 @@ def ability(passage: Passage, clause: Clause) -> list[Finding]:
         statement = Statement(f"{can} {power[0]}", Category.ABILITY, negated=clause.negated)
         return [Finding(clause.who, clause.subject, statement)]
     noun = clause.object
-    is_skill = clause.lemma in SKILLS and not clause.verb.child("dobj", "prep", "prt", "ccomp", "advcl")
+    is_skill = clause.lemma in SKILLS and not clause.has("dobj", "prep", "prt", "ccomp", "advcl")
     is_craft = (
         clause.lemma in _CRAFTS and noun is not None and noun.pos != "PRON" and not noun.child("poss", "det")
     )

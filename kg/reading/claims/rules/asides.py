@@ -52,6 +52,7 @@ def in_passing(passage: Passage, token: Token) -> list[Finding]:
             )
             if noun.tag in ("NN", "NNP") and is_for_a_person(passage, noun) and not is_addressed:
                 said += by_noun(passage, noun, who)
+        said += [one for noun in _being_a(passage, token) for one in by_noun(passage, noun, who)]
         said += _named_relative(passage, token, who)
     return [Finding(who, token, statement, other) for statement, other in said]
 
@@ -115,13 +116,28 @@ def _being(passage: Passage, subject: Token) -> list[Token]:
     return opening[-2:-1] if is_so and opening[1].lower not in ("not", "no") else []
 
 
+def _being_a(passage: Passage, name: Token) -> list[Token]:
+    """The noun of "Oren, being a clerk, ..."."""
+    at = name.index + 1 + (passage.word(name, 1) == ",")
+    if passage.words_after(passage.tokens[at - 1], 2) not in ("being a", "being an") or passage.speech(name):
+        return []
+    noun = passage.tokens[at].child("attr") if name.dep.startswith("nsubj") else None
+    return (
+        [noun] if noun and noun.lower in ROLES and passage.tokens[at].dep in ("advcl", "acl", "ROOT") else []
+    )
+
+
 def _nouns_beside(passage: Passage, name: Token) -> Iterator[Token]:
     beside = [child for child in name.children if child.dep == "appos"]
     if name.dep == "appos":
         beside.append(name.head)
     # "Her sister Mara" is plain from the order of the words, however it was parsed.
     before = passage.tokens[passage.first_token(name).index - 1]
-    if before.index < name.index and before.lower in KIN and before.child("poss"):
+    if (
+        before.index < name.index
+        and (before.lower in KIN or before.lower == "friend")
+        and before.child("poss")
+    ):
         yield before
     after = _noun_after(passage, name)
     for noun in dict.fromkeys([*beside, *filter(None, [after])]):

@@ -10,7 +10,7 @@ from kg.reading.claims.clauses import Clause, Time
 from kg.reading.claims.finding import Finding, happening, holding
 from kg.reading.claims.passage import Passage
 from kg.reading.claims.verbs import past, third_person
-from kg.reading.claims.wording import holding_verb
+from kg.reading.claims.wording import holding_verb, is_former
 from kg.reading.claims.words import ROLES
 
 _REACH = 8  # tokens
@@ -29,6 +29,9 @@ _CUSTODY = r"(?:prison|jail|gaol|exile|the army|the navy|an orphanage|a convent|
 _FEARED = (
     r"the (?:sea|dark|water|cold|woods|forest|city|country|(?:smell|taste|sight) of (?!the|his|her|it|th)\w+)"
 )
+_LODGING = "(?:flat|apartment|room|house|cottage)"
+_PURSUIT = "(?:read|dance|sing|cook|swim|ride|draw|paint|travel|gamble|gossip|hunt|fish|sail)"
+_CREED = "(?:God|ghosts|magic|fate|luck|miracles|omens|the gods)"
 _YEARS = "(?:years|childhood|youth|life)"
 _WEEKDAY = r"[A-Z][a-z]+day"
 
@@ -66,6 +69,30 @@ _PHRASES = (
     _Phrase("set", r"(?:the fire|fire to) ", Category.EVENT, is_event=True),
     _Phrase("agree promise refuse consent", r"to marry ", Category.EVENT, is_event=True),
     _Phrase("settle", r"(?:down )?(?:in|at) [A-Z]", Category.EVENT, is_event=True),
+    _Phrase("drop", r"out of (?:\w+ )?(?:school|college|university)\b", Category.EVENT, is_event=True),
+    _Phrase(
+        "quit leave resign",
+        rf"{_OWN} (?:job|post|wife|husband)(?: at | for |{_END})",
+        Category.EVENT,
+        is_event=True,
+    ),
+    _Phrase("break split", r"(?:up|it off) with ", Category.EVENT, is_event=True),
+    _Phrase("come", r"(?:from|of) an? (?:\w+ ){0,2}(?:family|line)\b", Category.ORIGIN),
+    _Phrase("share rent", rf"an? (?:\w+ )?{_LODGING} (?:with|in|above|over|on|near) ", Category.OTHER),
+    _Phrase("drive", r"an? (?:\w+ ){1,2}(?:pickup|truck|van|sedan|jeep|hatchback)\b", Category.POSSESSION),
+    _Phrase("be", rf"(?P<all>in {_OWN} (?:first|second|third|fourth|final) year) at ", Category.ROLE),
+    _Phrase("be", r"an expert (?:at|in|on|with) ", Category.ABILITY),
+    _Phrase("be", r"accustomed to (?!be |have )\w+ (?:at|every|early|late)\b", Category.TRAIT),
+    _Phrase("like love hate", rf"(?P<all>to {_PURSUIT}){_END}", Category.TRAIT),
+    _Phrase(
+        "enjoy", rf"(?P<all>(?:gardening|cooking|reading|fishing|hunting|painting)){_END}", Category.TRAIT
+    ),
+    _Phrase("collect", r"(?P<all>stamps|coins|butterflies|fossils|antiques|records)\b", Category.TRAIT),
+    _Phrase("believe", rf"(?P<all>in {_CREED}){_END}", Category.TRAIT),
+    _Phrase("disapprove", rf"(?P<all>of (?!it|th|him|her|me|us|you)\w+){_END}", Category.TRAIT),
+    _Phrase(
+        "want dream", rf"(?P<all>(?:to (?:be|become)|of (?:being|becoming)) {_ROLE}){_END}", Category.TRAIT
+    ),
 )
 # What someone never does, by the words after "never".
 _NEVER = re.compile(
@@ -91,7 +118,7 @@ _BY_VERB = _by_verb()
 def biography(passage: Passage, clause: Clause) -> list[Finding]:
     if clause.modal or not (clause.relative or passage.character(clause.subject)):
         return []
-    if clause.negated:
+    if clause.negated and clause.lemma != "believe":
         return _never(passage, clause)
     if clause.lemma not in _BY_VERB:
         return _proposal(passage, clause)
@@ -119,11 +146,8 @@ def _worded(passage: Passage, clause: Clause, phrase: _Phrase, whole: str | None
     verb = "is missing" if clause.lemma == "miss" else holding_verb(clause)
     own = "her" if passage.entities[clause.who].gender == "female" else "his"
     text = f"{verb} {whole.replace('my ', f'{own} ').replace(' - ', '-')}"
-    return [
-        Finding(
-            clause.who, clause.subject, Statement(text, phrase.category, former=clause.time is Time.BEFORE)
-        )
-    ]
+    statement = Statement(text, phrase.category, negated=clause.negated, former=is_former(clause))
+    return [Finding(clause.who, clause.subject, statement)]
 
 
 def _never(passage: Passage, clause: Clause) -> list[Finding]:

@@ -12,13 +12,14 @@ from kg.reading.claims.rules.ages import measure_after
 from kg.reading.claims.rules.bonds import Said
 from kg.reading.claims.rules.looks import quality, whole_word
 from kg.reading.claims.rules.nouns import by_noun, details
-from kg.reading.claims.wording import is_former, phrase
+from kg.reading.claims.wording import MAX_WORDS, extent, is_former, phrase, render
 from kg.reading.claims.words import DEGREES, MANNERS, MOODS, NATURES, PEOPLE, TRAITS, USUALLY, words
 from kg.reading.tokens import Token
 
 _LINEAGE = words("family birth blood descent stock")
 _OCCASIONS = words("at on during after when while that this all with")
 _FOR_NOW = words("still now suddenly again soon")
+_TENDING = {("apt", "to"), ("wont", "to"), ("given", "to")}
 # Adjectives that last when this preposition follows.
 _LASTING = {
     tuple(pair.split("_")): category
@@ -26,7 +27,7 @@ _LASTING = {
         (Category.TRAIT, "afraid_of terrified_of fond_of allergic_to famous_for known_for renowned_for"),
         (Category.TRAIT, "addicted_to prone_to notorious_for celebrated_for noted_for obsessed_with"),
         (Category.LOOKS, "blind_in deaf_in lame_in"),
-        (Category.ABILITY, "good_at skilled_in skilled_at skilled_with fluent_in immune_to"),
+        (Category.ABILITY, "good_at good_with skilled_in skilled_at skilled_with fluent_in immune_to"),
         (Category.ABILITY, "adept_at expert_in expert_at versed_in proficient_in bad_at hopeless_at"),
         (
             Category.RELATIONSHIP,
@@ -55,6 +56,8 @@ def described(passage: Passage, clause: Clause) -> list[Finding]:
         said = _by_adjective(passage, clause.verb, clause)
     elif clause.lemma in ("be", "become") and passage.word(clause.verb, -1) not in ("so", "as", "nor"):
         said = list(_predicates(passage, clause))
+    elif clause.lemma == "grow" and (noun := clause.noun_after("into")) and noun.lower in PEOPLE:
+        said = by_noun(passage, noun, clause.who)
     else:
         return []
     found = [
@@ -83,10 +86,23 @@ def _predicates(passage: Passage, clause: Clause) -> Iterator[Said]:
             # The subject of the next clause: "was a favourite, and even the nurses came".
             if word is not first and word.tag == "NNS" and not clause.plural:
                 continue
-            if word.pos in ("NOUN", "PROPN") or word.lower == "one":
+            if passage.words_after(word, 2) == "of those" and word.lower == "one":
+                yield from _one_of_those(passage, word, clause)
+            elif word.pos in ("NOUN", "PROPN") or word.lower == "one":
                 yield from by_noun(passage, word, clause.who)
             else:
                 yield from _by_adjective(passage, word, clause, is_portrait=is_portrait)
+
+
+def _one_of_those(passage: Passage, one: Token, clause: Clause) -> list[Said]:
+    """A type that the narrator puts someone in: "one of those men who never forgive"."""
+    kind = passage.tokens[one.index + 1].child("pobj")
+    if kind is None or kind.lemma not in PEOPLE | {"those", "people"} or not kind.child("relcl"):
+        return []
+    rest = extent(passage, kind)[1:]
+    is_whole = len(rest) < MAX_WORDS and rest[-1:] == kind.subtree()[-1:]
+    text = render(passage, rest, clause.who) if is_whole and passage.character(clause.subject) else None
+    return [(Statement(f"is one of those {text}", Category.TRAIT), None)] if text else []
 
 
 def _listed(first: Token) -> Iterator[Token]:
@@ -107,7 +123,7 @@ def _inflect(statement: Statement, clause: Clause) -> Statement:
     if not statement.text.startswith("is "):
         return statement
     has_ceased = clause.negated and "longer" in clause.adverbs
-    former = has_ceased or (is_former(clause) and clause.lemma != "become")
+    former = has_ceased or (is_former(clause) and clause.lemma not in ("become", "grow"))
     # Whoever "was my father" still is.
     former = former and (statement.attribute != Attribute.KIN or statement.value in ("wife", "husband"))
     negated = clause.negated and not has_ceased
@@ -129,6 +145,8 @@ def _by_adjective(passage: Passage, word: Token, clause: Clause, *, is_portrait:
     after = passage.word(word, 1)
     if word.lower == "dressed" and after == "in" and clause.adverbs & USUALLY:
         return [(found.statement, None) for found in holding(passage, clause, Category.LOOKS)]
+    if (word.lower, after) in _TENDING and word is not clause.verb and not clause.negated:
+        return [(found.statement, None) for found in holding(passage, clause, Category.TRAIT)]
     if category := _LASTING.get((word.lower, after)):
         noun = passage.tokens[word.index + 1].child("pobj")
         text = noun and phrase(passage, noun, clause.who)

@@ -82,6 +82,9 @@ _DEEDS = {
     "commit": words("murder suicide crime treason"),
     "make": words("will fortune"),
     "declare": words("war"),
+    "receive": words("commission inheritance legacy knighthood medal pardon"),
+    "attend": words("wedding funeral coronation"),
+    "obtain": words("commission degree divorce pardon"),
     "give": words("birth"),
     "save": words("life"),
     "refuse": words("proposal"),
@@ -124,7 +127,7 @@ def backstory(passage: Passage, clause: Clause) -> list[Finding]:
         return []
     if not passage.entity(clause.subject, EntityType.CHARACTER, EntityType.FACTION):
         return []
-    if clause.verb.child("ccomp", "xcomp") or clause.verb.dep == "advcl":
+    if clause.has("ccomp", "xcomp") or clause.verb.dep == "advcl":
         return []
     if clause.time is Time.NOW and (clause.lemma in _NO_NEWS or not _is_long_ago(clause)):
         return []
@@ -224,6 +227,8 @@ def _matters(passage: Passage, clause: Clause) -> bool:
         return _matters_without_object(passage, clause)
     if noun.lemma in _DEEDS.get(lemma, ()):
         return True
+    if lemma == "marry" and noun.pos in ("NOUN", "PROPN") and noun.child("det") and not clause.has("dative"):
+        return True
     if (lemma == "abandon" and clause.phrases) or (lemma == "hire" and not passage.is_name(noun)):
         return False
     if (lemma == "accuse" and not clause.noun_after("of")) or (lemma == "blind" and clause.noun_after("to")):
@@ -243,7 +248,7 @@ def _matters_without_object(passage: Passage, clause: Clause) -> bool:
     runs = clause.lemma == "run" or (clause.lemma == "go" and clause.time is not Time.NOW)
     if runs and clause.adverbs & {"off", "away"}:
         return any(word.head.lower == "with" and passage.character(word) for word in clause.verb.subtree())
-    if clause.lemma == "propose" and not clause.verb.child("ccomp", "xcomp"):
+    if clause.lemma == "propose" and not clause.has("ccomp", "xcomp"):
         is_speech_tag = any(passage.speech(word) for word in clause.verb.sentence.tokens) and (
             passage.speech(clause.verb) is None
         )

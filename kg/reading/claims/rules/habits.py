@@ -71,7 +71,9 @@ def _set_phrase(passage: Passage, clause: Clause) -> Category | None:
     noun = clause.object
     if noun is None:
         return None
-    if clause.lemma in ("keep", "run", "manage") and noun.lower in _TRADES:
+    if clause.lemma in ("bear", "enjoy") and noun.lower == "reputation" and noun.child("prep"):
+        return Category.TRAIT
+    if clause.lemma in ("keep", "run", "manage", "conduct") and noun.lower in _TRADES:
         return None if clause.verb.child("oprd") else Category.ROLE
     is_language = noun.lower in ("languages", "tongues") or (
         noun.text.istitle() and not passage.character(noun)
@@ -86,6 +88,11 @@ def _never(passage: Passage, clause: Clause) -> list[Finding]:
         statement = Statement(f"cannot {skill.lemma}", Category.ABILITY, negated=True)
         return [Finding(clause.who, clause.subject, statement)]
     noun = clause.object or clause.noun_after("to")
+    if clause.lemma in ("like", "trust", "love") and noun and passage.is_name(noun):
+        name = passage.name(other, noun) if (other := passage.character(noun)) else None
+        statement = Statement(f"never {clause.verb.lower} {name}", Category.RELATIONSHIP, negated=True)
+        is_whole = name and not passage.word(noun, 1).isalpha()
+        return [Finding(clause.who, clause.subject, statement, other)] if is_whole else []
     if noun is None or passage.word(noun, 1) not in (".", ",", "before") or clause.verb.tag != "VBN":
         return []
     is_far = passage.entity(noun, EntityType.LOCATION) or noun.lower in ("sea", "ocean", "snow")
@@ -113,7 +120,7 @@ def _is_custom(clause: Clause) -> bool:
 
 def _feeling(passage: Passage, clause: Clause) -> list[Finding]:
     noun = clause.object
-    if noun is None or clause.ongoing or clause.verb.child("xcomp", "ccomp", "advcl", "oprd"):
+    if noun is None or clause.ongoing or clause.has("xcomp", "ccomp", "advcl", "oprd"):
         return []
     if clause.negated and clause.lemma not in ("love", "trust", "like"):
         return []

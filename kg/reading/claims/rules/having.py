@@ -27,7 +27,7 @@ _APPEARANCES = words("countenance face figure complexion features eyes hair nose
 
 
 def having(passage: Passage, clause: Clause) -> list[Finding]:
-    if clause.object is None or clause.verb.child("xcomp", "ccomp", "prt") or clause.negated:
+    if clause.object is None or clause.has("xcomp", "ccomp", "prt") or clause.negated:
         return []
     if clause.lemma == "wear":
         return _wearing(passage, clause, clause.object)
@@ -44,7 +44,7 @@ def _is_inherited(noun: Token) -> bool:
 
 
 def _wearing(passage: Passage, clause: Clause, noun: Token) -> list[Finding]:
-    is_usual = bool(USUALLY & clause.adverbs) or whole_word(passage, noun) in EYEWEAR
+    is_usual = bool(USUALLY & clause.adverbs) or whole_word(passage, noun) in EYEWEAR | {"wig"}
     return holding(passage, clause, Category.LOOKS) if is_usual and not noun.child("poss") else []
 
 
@@ -88,7 +88,11 @@ def _is_lacking(noun: Token) -> bool:
 def _kind_had(noun: Token) -> Category | None:
     if noun.lemma in _BELONGINGS:
         return Category.POSSESSION
-    if noun.lower == "family" and noun.child("amod"):
+    if noun.lower in ("degree", "doctorate", "diploma") and any(c.lower == "in" for c in noun.children):
+        return Category.ROLE
+    if noun.lower == "crush" and noun.child("prep"):
+        return Category.RELATIONSHIP
+    if noun.lower == "kids" or (noun.lower == "family" and noun.child("amod")):
         return Category.KINSHIP
     if noun.lemma in KIN and (noun.lemma not in ("mother", "father") or noun.child("amod")):
         return Category.KINSHIP

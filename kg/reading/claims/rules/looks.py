@@ -11,6 +11,7 @@ _SHADES = words("dark light pale bright deep")
 _HAIR = frozenset(COLOURS) | words("""
     dark long short curly straight thick thin wavy cropped bushy frizzy shaggy wiry thinning greying graying
     sleek glossy lank pointed braided receding scanty tawny sparse drooping waxed
+    spiky woolly silky coarse bristly
 """)
 _FACE = words("""
     round thin long square freckled narrow broad handsome wrinkled scarred oval plain bearded sharp honest
@@ -32,7 +33,8 @@ _FEATURES = {
     **dict.fromkeys(
         words("eyes irises"),
         frozenset(COLOURS) - {"red", "pink", "white", "fair"}
-        | words("dark large small big deep-set tawny fine beautiful beady sunken slanted almond-shaped keen"),
+        | words("dark large small big deep-set tawny fine beautiful beady sunken slanted almond-shaped keen")
+        | words("cavernous hooded bulging"),
     ),
     "gaze": words("green blue grey gray brown hazel amber emerald violet"),
     **dict.fromkeys(
@@ -42,7 +44,10 @@ _FEATURES = {
     **dict.fromkeys(words("face features"), _FACE),
     "nose": _NOSE,
     **dict.fromkeys(words("chin jaw"), words("square pointed double cleft long weak heavy receding")),
-    **dict.fromkeys(words("forehead cheekbones"), words("high broad low square prominent")),
+    **dict.fromkeys(words("forehead cheekbones"), words("high broad low square prominent freckled")),
+    "smile": words("crooked lopsided gap-toothed toothless"),
+    **dict.fromkeys(words("legs arms limbs fingers neck"), words("long short thin fat thick bandy bony")),
+    "cheeks": words("hollow sunken plump chubby freckled dimpled"),
     "mouth": words("wide thin large small expressive"),
     "teeth": words("crooked yellow rotten prominent pointed uneven"),
     "head": words("bald shaven shaved"),
@@ -51,12 +56,14 @@ _FEATURES = {
     "leg": words("wooden lame crippled withered"),
     "ears": words("pointed pointy large big long"),
     "shoulders": words("broad narrow"),
-    **dict.fromkeys(words("figure frame build"), LOOKS | words("slight spare graceful")),
+    **dict.fromkeys(
+        words("figure frame build person"), LOOKS | words("slight spare graceful neat trim elegant")
+    ),
     **dict.fromkeys(words("wings scales fur"), frozenset(COLOURS)),
 }
 # "A shock of red hair"
 _QUANTITIES = words("mop shock mane head mass tangle crop thatch cloud halo pair lock strand wisp braid curl")
-_MARKS = words("scar tattoo birthmark limp freckle beard moustache mustache")
+_MARKS = words("scar tattoo birthmark limp freckle dimple beard moustache mustache")
 _PLURAL_OR_MASS = words("hair skin fur teeth")
 _COLOUR_OF = {
     **dict.fromkeys(words("eyes irises gaze"), Attribute.EYE_COLOUR),

@@ -54,6 +54,9 @@ def by_noun(passage: Passage, noun: Token, who: str) -> list[Said]:
         return []
     said: list[Said] = [(statement, None) for statement in details(passage, noun, who)] if is_person else []
     text = phrase(passage, noun, who, without=("conj", "cc", "appos"))
+    if text is None and word in PEOPLE and any(quality(whole_word(passage, c)) for c in noun.children):
+        # "A stout woman of about his own age" is still a stout woman.
+        text = phrase(passage, noun, who, without=("conj", "cc", "appos", "prep", "relcl", "acl"))
     # "A man named Oren" says nothing of Oren, and "a man of more..." breaks off.
     if text and (text.split()[-1] in DEGREES or _names(passage, noun, who)):
         text = None

@@ -14,9 +14,9 @@ from kg.reading.claims.words import HOMES, KIN, words
 from kg.reading.tokens import Token
 
 _FIRST_BREATH = re.compile(r"come into the world|draw (his|her|my) first breath|draw breath")
-_DWELLINGS = words("home house cottage flat apartment lodgings estate seat mansion farm")
+_DWELLINGS = words("home house cottage flat apartment lodging lodgings estate seat mansion farm")
 # The lemmas from which `birth` and `dwelling` start.
-ORIGIN_WORDS = _DWELLINGS | words("bear born birth birthplace native live reside lodging")
+ORIGIN_WORDS = _DWELLINGS | words("bear born birth birthplace native live reside")
 _PLACE_REACH = 12  # tokens
 
 
@@ -151,7 +151,7 @@ def dwelling(passage: Passage, word: Token) -> list[Finding]:
     """A home told in passing: "her house in Karn", "went home to Karn", "Karn, where she lived"."""
     person = town = None
     if word.lower in _DWELLINGS and (person := word.child("poss")):
-        sites = (child.child("pobj") for child in word.children if child.lower in ("in", "at"))
+        sites = (child.child("pobj") for child in word.children if child.lower in ("in", "at", "on"))
         town = next(sites, None) or _same_place(word)
     elif (
         word.lower == "home" and passage.word(word, 1) == "to" and word.head.lemma in ("go", "come", "return")
