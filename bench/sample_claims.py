@@ -23,6 +23,12 @@ def describe(reading: Reading, claim: Claim, text: str, context: int) -> str:
     return f"{name(claim.subject)}: {claim.statement.text}{voice}\n    {passage}"
 
 
+def _gist(claim: Claim) -> object:
+    """Two wordings of one value count once: "has blond hair" and "has gold hair"."""
+    said = claim.statement
+    return (said.attribute, said.value, claim.other) if said.attribute and said.value else said.text
+
+
 def facts_of_main_characters(reading: Reading) -> dict[str, int]:
     """How many different narrated facts, whereabouts aside, the most mentioned characters have."""
     mentions = Counter(
@@ -32,7 +38,7 @@ def facts_of_main_characters(reading: Reading) -> dict[str, int]:
         if reading.entities[mention.entity].type is EntityType.CHARACTER
     )
     facts = {
-        (claim.subject, claim.statement.text)
+        (claim.subject, _gist(claim))
         for scene in reading.scenes
         for claim in scene.claims
         if claim.voice is Voice.NARRATED and claim.statement.category is not Category.WHEREABOUTS
