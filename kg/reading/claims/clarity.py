@@ -93,6 +93,12 @@ def _cannot_be(token: Token) -> Token | None:
     """Oren is not meant in "Oren hit him", "Oren went with him" and "Oren was his father"."""
     if token.dep in ("dobj", "dative") and not token.lower.endswith("self"):
         return token.head.child("nsubj")
+    if token.dep == "nsubj":
+        # "Beside Oren, he was small", but "As for Oren, he was small"
+        before = (child for child in token.head.children if child.index < token.index)
+        openers = (child for child in before if child.dep == "prep" and child.lower not in ("as", "for"))
+        nouns = ((opener.child("prep") or opener).child("pobj") for opener in openers)
+        return next((noun for noun in nouns if noun and noun.pos == "PROPN"), None)
     if token.dep == "pobj" or (token.dep == "poss" and token.head.dep == "attr"):
         return token.head.head.child("nsubj", "nsubjpass")
     return None
@@ -203,6 +209,7 @@ class Clarity:
 def _is_third_person(token: Token, mention: Mention | None, entity: ReadEntity | None) -> bool:
     if mention is None or entity is None:
         is_person = token.lemma in PERSON_NOUNS or token.lemma in ROLES or token.lower == "them"
+        is_person = is_person or (token.dep == "nsubj" and token.lower.endswith(("ologist", "nist", "cian")))
         is_one = token.head.head.lower == "one" or (token.tag == "NN" and bool(token.child("det", "poss")))
         return token.lower in THIRD_PERSON or (is_person and is_one)
     if mention.kind is MentionKind.PRONOUN:

@@ -163,6 +163,9 @@ def _reported_stances(passage: Passage, verb: Token) -> list[Stance]:
     if verb.subtree()[0].tag in ("WP", "WRB", "WDT"):
         return []
     if is_perceived(verb):
+        # "Saw herself winning" is a daydream.
+        if (seen := verb.child("nsubj")) and seen.lower.endswith("self"):
+            return []
         # What someone is shown to see happens before their eyes.
         return [replace(stance, reported=False) for stance in held_through(passage, attitude)]
     is_finite = next(iter(auxiliaries(verb)), verb).tag in ("VBD", "VBZ", "VBP", "MD")

@@ -72,7 +72,7 @@ BELONGINGS = words("""
 """)
 MOODS = words("""
     happy unhappy miserable angry furious glad sorry sad changed different new lucky dead free ready right
-    wrong nice dying able sure welcome mere marked
+    wrong nice dying able sure welcome mere marked happiest unhappiest luckiest saddest wretched
 """)
 USUALLY = words("always naturally usually habitually notoriously invariably generally")
 DEGREES = words("too as so more less enough how almost half that")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from kg.model.reading import MentionKind, Statement
 from kg.model.vocabulary import Category, EntityType
+from kg.reading.cast.lexicon import PLACE_NOUNS
 from kg.reading.claims.finding import Finding
 from kg.reading.claims.passage import Passage, conjuncts
 from kg.reading.claims.rules.bonds import Said, bonds, tie
@@ -228,6 +229,9 @@ def titled(passage: Passage, token: Token) -> list[Finding]:
     name = passage.tokens[token.index + 1]
     who = passage.character(name)
     if who is None or not passage.is_name(name) or not name.text.istitle() or passage.speech(token):
+        return []
+    # "King Oren street"
+    if passage.word(name, 1) in PLACE_NOUNS and name.dep == "compound":
         return []
     statement = Statement(f"is {with_article(title)}", Category.ROLE)
     return [Finding(who, name, statement)] if passage.memory.is_new(who, statement) else []

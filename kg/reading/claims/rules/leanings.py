@@ -33,6 +33,10 @@ _LEANINGS = {
 }
 # "Her gift to Tam" and "his taste of freedom" mean something else.
 _FOR_ONLY = words("taste talent gift knack aptitude")
+# Elsewhere, as in "spoke of his admiration to Tam", these belong to the verb.
+_OWN_PREPOSITION = {"infatuation": "with"} | dict.fromkeys(
+    words("attachment devotion loyalty aversion antipathy partiality"), "to"
+)
 _DEGREES = words("""
     great deep strong own evident obvious secret passionate intense natural old real warm sincere growing
     extraordinary profound fierce lifelong
@@ -50,7 +54,8 @@ def leaning(passage: Passage, noun: Token) -> list[Finding]:
     ):
         return []
     preposition = passage.word(noun, 1)
-    if preposition not in (("for",) if noun.lower in _FOR_ONLY else ("for", "of", "to", "with", "towards")):
+    others = () if noun.lower in _FOR_ONLY else ("of", "towards")
+    if preposition not in ("for", *others, _OWN_PREPOSITION.get(noun.lower)):
         return []
     target = passage.tokens[noun.index + 1].child("pobj")
     if target is None or (other := passage.character(target)) == who:
