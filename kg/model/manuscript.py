@@ -21,6 +21,8 @@ class Voices:
     present: tuple[str, ...] = ()
     # All of the scene's speech. None if only quotation marks can tell.
     speech: tuple[Spoken, ...] | None = None
+    # The spans of a passage that only some plays show. Nothing is read from them as true.
+    conditional: tuple[tuple[int, int], ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -32,7 +34,10 @@ class Voices:
         voices = cls(**fields)
         speech = tuple((start, end, speaker) for start, end, speaker in voices.speech or ())
         return replace(
-            voices, present=tuple(voices.present), speech=None if voices.speech is None else speech
+            voices,
+            present=tuple(voices.present),
+            speech=None if voices.speech is None else speech,
+            conditional=tuple((start, end) for start, end in voices.conditional),
         )
 
 

@@ -53,4 +53,11 @@ def read(
     for scene in book.scenes:
         scene.found.mentions.sort(key=lambda mention: mention.start)
     find_claims(book)
+    for scene in book.scenes:
+        _drop_conditional_claims(scene)
     return Reading(book.entities, [scene.found for scene in book.scenes], book.likenesses, book.notices)
+
+
+def _drop_conditional_claims(scene: Scene) -> None:
+    for start, end in scene.voices.conditional:
+        scene.found.claims = [claim for claim in scene.found.claims if not start <= claim.start < end]

@@ -180,3 +180,13 @@ def test_every_query_of_a_view_leaves_out_other_branches():
 def test_a_story_files_link_must_lead_somewhere(load):
     with pytest.raises(BadInputError, match='links to "b", which is no scene'):
         load(chapters=[{"scenes": [{"id": "a", "text": "", "links": ["b"]}]}])
+
+
+def test_what_an_if_and_its_else_choose_between_is_searched_but_is_no_fact(library, story_name):
+    twee = ":: Start\nIlka had red hair.\n\n<<if $a>>Ilka had green eyes.<<else>>Ilka had brown eyes.<</if>>"
+    library.import_data(twee, story=story_name, name="game.twee")
+    library.import_data(library.story(story_name).view().export(), story=f"{story_name} again")
+    for name in (story_name, f"{story_name} again"):
+        view = library.story(name).view()
+        assert texts(view.facts("Ilka")) == ["has red hair"]
+        assert "Ilka had brown eyes." in view.search("brown")[0].text

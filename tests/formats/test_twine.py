@@ -99,7 +99,7 @@ def test_headers(header, name):
     [
         ("Harlowe", "See [[A]], [[b->B]] or [[Room 1<-one]].", "See A, b or one.", ["A", "B", "Room 1"]),
         ("Harlowe", "Ann sat.\n* [[Bea dies->A]]\n* [[Bea lives|B]]", "Ann sat.", ["A", "B"]),
-        ("Harlowe", '(set: $x to (a: "(", $y\'s 1st))Ann (if: $x)[ran](else:)[sat].', "Ann ….", []),
+        ("Harlowe", '(set: $x to (a: "(", $y\'s 1st))Ann (if: $x)[ran](else:)[sat].', "Ann ran sat.", []),
         ("Harlowe", 'Ann may (link: "go")[(go-to: "A")].(if: $x)[[[B]]]', "Ann may go.B", ["A", "B"]),
         ("Harlowe", '(link-goto: "Go", "A")(link-goto: "B")', "", ["A", "B"]),
         ("Harlowe", '(goto: (either: "A", "B"))', "", ["A", "B"]),
@@ -132,26 +132,33 @@ def test_markup_is_not_prose_but_its_links_count(story_format, source, text, lin
 
 
 @pytest.mark.parametrize(
-    ("story_format", "source", "text", "links"),
+    ("story_format", "source", "text"),
     [
-        ("SugarCube", "Ann had <<if $a>>red<<else>>brown<</if>> hair.", "Ann had … hair.", []),
-        ("SugarCube", "Hi.\n<<if $a>>\nX died. [[A]]\n<<elseif $b>>X ran. [[B]]<<endif>>", "Hi.", ["A", "B"]),
-        ("SugarCube", "<<switch $a>><<case 1>>X died.<<default>>X ran.<</switch>>\nEnd.", "End.", []),
-        ("SugarCube", "<<if $a>>Ann sat.\n<<if $b>>X died.<<else>>X ran.<</if>><</if>>", "Ann sat.", []),
-        ("SugarCube", "<<if $a>><<if $b>>X died.<</if>><<else>>X ran.<</if>>", "", []),
-        ("SugarCube", "<<if $a>>Ann sat.<<else>><<goto 'A'>><</if>>", "Ann sat.", ["A"]),
-        ("SugarCube", "<<if $a>>Ann sat.<</if>> <<if $b>>Bea ran.<</if>>", "Ann sat. Bea ran.", []),
-        ("SugarCube", "Hi.<<if $a>><<include 'A'>><<else>><<include 'B'>><</if>>", "Hi.", []),
-        ("Harlowe", "(if: $a)[X [died]<x|.]\n(else-if: $b)[X ran.[[A]]]\nEnd.", "End.", ["A"]),
-        ("Harlowe", "(if: $a)[Ann sat.]\n(unless: $b)[X died.](else:)[=X ran.", "Ann sat.", []),
-        ("Harlowe", "(if: $a)[[[A]]](else:)[Ann sat.]", "A Ann sat.", ["A"]),
-        ("Chapbook", "[if a]\nX died.\n[else]\nX ran.\n[continue]\nEnd.", "End.", []),
-        ("Snowman", "<% if (s.a) { %>X died.<% } else { %>X ran.<% } %>\nEnd.", "End.", []),
+        ("SugarCube", "Ann had <<if $a>>red<<else>>brown<</if>> hair.", "[Ann had red brown hair.]"),
+        ("SugarCube", "Hi.\n<<if $a>>\nX died.\n<<elseif $b>>X ran.<<endif>>", "Hi. [X died.] [X ran.]"),
+        ("SugarCube", "<<switch $a>><<case 1>>X died.<<default>>X ran.<</switch>>", "[X died. X ran.]"),
+        ("SugarCube", "<<if $a>>Hi.\n<<if $b>>X died.<<else>>X ran.<</if>><</if>>", "Hi. [X died. X ran.]"),
+        ("SugarCube", "<<if $a>><<if $b>>X died.<</if>><<else>>X ran.<</if>>", "[X died. X ran.]"),
+        ("SugarCube", "<<if $a>>Ann sat.<<else>><<goto 'A'>><</if>>", "Ann sat."),
+        ("SugarCube", "<<if $a>>Ann sat.<</if>> <<if $b>>Bea ran.<</if>>", "Ann sat. Bea ran."),
+        ("Harlowe", "(if: $a)[X [died]<x|.]\n(else-if: $b)[X ran.]\nEnd.", "[X died.] [X ran.] End."),
+        ("Harlowe", "(if: $a)[Hi.]\n(unless: $b)[X died.](else:)[=X ran.", "Hi. [X died. X ran.]"),
+        ("Chapbook", "[if a]\nX died.\n[else]\nX ran.\n[continue]\nEnd.", "[X died.] [X ran.] End."),
+        ("Snowman", "<% if (s.a) { %>X died. <% } else { %>X ran.<% } %>\nEnd.", "[X died. X ran.] End."),
     ],
 )
-def test_prose_that_an_if_and_its_else_choose_between_is_not_told(story_format, source, text, links):
-    scene = start_of(source, story_format)
-    assert (scene.text, list(scene.links)) == (text, links)
+def test_prose_that_an_if_and_its_else_choose_between_is_kept_as_conditional(story_format, source, text):
+    assert bracketed(start_of(source, story_format)) == text
+
+
+def test_passages_that_an_if_and_its_else_include_are_conditional():
+    source = ":: Start\nHi.\n<<if $a>><<include 'A'>><<else>><<include 'B'>><</if>>\n:: A\nOne.\n:: B\nTwo."
+    assert bracketed(scenes_of(read(source))["Start"]) == "Hi. [One.] [Two.]"
+
+
+def bracketed(scene):
+    conditional = [scene.text[start:end] for start, end in scene.voices.conditional]
+    return " ".join(f"[{text}]" if text in conditional else text for text in scene.text.split("\n\n"))
 
 
 def test_a_long_chain_of_includes_keeps_its_text():
@@ -179,10 +186,6 @@ def test_ways_back_and_on(rest, links):
         (":: Start\n[[Gone]]", "found no passage for the links to: Gone."),
         (":: Start\n:: Spare", "no route reaches these passages, as nothing links to them: Spare."),
         (":: First", 'no passage is called "Start", so it starts at "First".'),
-        (
-            ":: Start\n<<if $a>>X died.<<else>>X ran.<</if>>",
-            "left out the text that an if and its else choose between, in: Start.",
-        ),
         (":: Start {broken", "ignored the broken JSON of: Start."),
         (":: StoryData\n[1]\n:: Start", "ignored the broken JSON of: StoryData."),
         (

@@ -23,6 +23,8 @@ class Paragraph:
     text: str
     # Counted from 0 in the passage.
     line: int
+    # It has prose that an `if` and its `else` choose between.
+    is_rival: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,19 +42,14 @@ class _Line:
     # (text, whether it is prose, where it stands)
     pieces: list[tuple[str, bool, Side]] = field(default_factory=list)
 
-    def shown(self) -> tuple[str, bool]:
-        """And whether it is prose. What differs between the sides of an `if` is unknown."""
-        texts, is_prose, last = [], False, None
-        for text, has_prose, side in self.pieces:
-            if (rivalry := side.rivalry) is None:
-                texts.append(text)
-                is_prose |= has_prose
-            elif rivalry is not last and text.strip():
-                texts.append(f" {UNKNOWN}" if text[0] == " " else UNKNOWN)
-                last = rivalry
-            elif text.strip():
-                texts.append(text[len(text.rstrip()) :])
-        return _plain("".join(texts)), is_prose
+    def shown(self) -> Paragraph:
+        text = _plain("".join(text for text, _, _ in self.pieces))
+        is_rival = any(is_prose and side.rivalry for _, is_prose, side in self.pieces)
+        return Paragraph(text, self.number or 0, is_rival)
+
+    @property
+    def is_prose(self) -> bool:
+        return any(is_prose for _, is_prose, _ in self.pieces)
 
 
 class Page:
@@ -91,11 +88,7 @@ class Page:
 
     @property
     def has_prose(self) -> bool:
-        return any(is_prose for line in self._lines for _, is_prose, _ in line.pieces)
-
-    @property
-    def has_rival_prose(self) -> bool:
-        return any(is_prose and side.rivalry for line in self._lines for _, is_prose, side in line.pieces)
+        return any(line.is_prose for line in self._lines)
 
     def end_paragraph(self) -> None:
         self._lines += (_Line(), _Line())
@@ -108,14 +101,17 @@ class Page:
         """A line of nothing but links is a choice, which has not happened yet."""
         run: list[Paragraph] = []
         for line in [*self._lines, _Line()]:
-            text, is_prose = line.shown()
+            shown = line.shown()
+            text = shown.text
             goes_on = bool(run and text) and (text[0].islower() or not ends_sentence(run[-1].text))
-            is_prose = is_prose or (goes_on and text[0].islower())
+            is_prose = line.is_prose or (goes_on and text[0].islower())
             if run and not (goes_on and is_prose):
-                yield Paragraph(" ".join(part.text for part in run), run[0].line)
+                yield Paragraph(
+                    " ".join(part.text for part in run), run[0].line, any(p.is_rival for p in run)
+                )
                 run = []
             if is_prose and _WORD.search(text):
-                run.append(Paragraph(text, line.number or 0))
+                run.append(shown)
 
 
 def _plain(line: str) -> str:

@@ -12,7 +12,7 @@ from kg.formats.twine.page import Page, Paragraph
 from kg.formats.twine.story import Passage, Story
 from kg.formats.twine.targets import Targets
 from kg.model.errors import BadInputError
-from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText
+from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText, Voices
 from kg.model.text import shorten
 
 LONGEST_ID = 200
@@ -59,6 +59,14 @@ def _unused(name: str, taken: Counter[str]) -> str:
     return found
 
 
+def _rival_spans(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, int]]:
+    start = 0
+    for paragraph in paragraphs:
+        if paragraph.is_rival:
+            yield start, start + len(paragraph.text)
+        start += len(paragraph.text) + len(PARAGRAPH_BREAK)
+
+
 def _page(dialect: Dialect, passage: Passage) -> Page:
     try:
         return dialect.read(passage.source)
@@ -89,7 +97,9 @@ class _Web:
             if not telling.isdisjoint(self._targets.of(include.name)):
                 include.side.tell()
         self._within = {name: self._inside(name, rivals=True) for name in self.passages}
-        self._shown = {name: self._inside(name, rivals=False) for name in self.passages}
+        self._always = {
+            name: {other for _, other in self._inside(name, rivals=False)} for name in self.passages
+        }
         self.links = self._links()
 
     def scenes(self) -> Iterator[tuple[str, SceneText]]:
@@ -98,16 +108,19 @@ class _Web:
         own |= {name: [] for name, passage in self.passages.items() if passage.is_machinery}
         parts, size = self._included() - self._linked(), 0
         for name, passage in self.passages.items():
-            shown = [Paragraph(p.text, line) for line, other in self._shown[name] for p in own[other]]
+            shown = [
+                Paragraph(p.text, line, p.is_rival or other not in self._always[name])
+                for line, other in self._within[name]
+                for p in own[other]
+            ]
             is_page = name not in parts and not passage.is_machinery
             paragraphs = sorted([*shown, *own[name]], key=lambda p: p.line) if is_page else []
             text = PARAGRAPH_BREAK.join(paragraph.text for paragraph in paragraphs)
             if (size := size + len(text)) > MAX_CHARACTERS:
                 raise self._too_many_includes()
-            yield (
-                name,
-                SceneText(text, passage.file, tuple(passage.line + p.line for p in paragraphs), title=name),
-            )
+            lines = tuple(passage.line + p.line for p in paragraphs)
+            voices = Voices(conditional=tuple(_rival_spans(paragraphs)))
+            yield name, SceneText(text, passage.file, lines, title=name, voices=voices)
 
     def notices(self) -> Iterator[str]:
         file = self._file
@@ -121,13 +134,6 @@ class _Web:
             name for name, targets in self.links.items() if self._start in targets and name != self._start
         ]
         yield from notice_of(file, 'tag these "ending" if their link to the start begins a new game', again)
-        rivals = [
-            name
-            for name, page in self._pages.items()
-            if page.has_rival_prose or len(self._within[name]) > len(self._shown[name])
-            if not self.passages[name].is_machinery
-        ]
-        yield from notice_of(file, "left out the text that an if and its else choose between, in", rivals)
         used = self._linked() | {other for within in self._within.values() for _, other in within}
         unused = [name for name, p in self.passages.items() if name not in used and not p.is_machinery]
         yield from notice_of(file, "no route reaches these passages, as nothing links to them", unused)
@@ -174,7 +180,7 @@ class _Web:
         return {self._start, *(t for name, targets in self.links.items() for t in targets if t != name)}
 
     def _included(self) -> set[str]:
-        return {other for shown in self._shown.values() for _, other in shown}
+        return {other for shown in self._within.values() for _, other in shown}
 
 
 def _start(story: Story, passages: Sequence[Passage]) -> str:
