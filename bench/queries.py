@@ -52,7 +52,7 @@ QUERIES = {
         search(text: $text) { kind text evidence { position { label } } }
     } }""",
 }
-_WARM_UP = 20
+_WARM_UP = 100
 
 
 def requests(library: kg.Library, name: str, count: int, times: int) -> list[Variables]:

@@ -1,6 +1,8 @@
 // What a view holds true of $entities, and with $ended what it held before.
 // $same maps each merged entity to the one that the view shows for it.
+// Unless they are null, $attributes narrows the facts, as do the ids that are the keys of $only.
 MATCH (fact:Fact {story: $story}) WHERE fact.subject IN $entities
+  AND ($attributes IS NULL OR fact.attribute IN $attributes)
 // A fact is in the view if any of its evidence is, and has only that evidence's wordings.
 MATCH (fact)<-[:SUPPORTS]-(evidence:Evidence)
 WHERE $since <= evidence.told <= $told AND evidence.when <= $when
@@ -16,7 +18,7 @@ WITH coalesce($same[fact.subject], fact.subject) AS subject, coalesce(fact.state
 UNWIND range(0, size(stays) - 1) AS n
 // A stay ends where the author said, or where the next one that the view knows of begins.
 WITH subject, line, stays[n] AS stay, coalesce(stays[n].until, stays[n + 1].since) AS until
-WHERE $ended OR until IS NULL
+WHERE ($ended OR until IS NULL) AND ($only IS NULL OR $only[stay.fact.id])
 WITH subject, line, stay, stay.fact AS fact, stay.tellings AS tellings, stay.tellings[0] AS first, until
 RETURN fact.id AS id, subject, fact.lasting AS lasting, fact.constant AS constant, first.told AS told,
        stay.since AS since, until, line, stay.until AS ruled_until,

@@ -1,7 +1,7 @@
 """Facts, claims and conflicts in a view."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from kg.canon.lens import Lens
 from kg.canon.standing import with_ends_by_route
@@ -30,12 +30,27 @@ WEIGHTS = {
 }
 
 
-def facts_about(lens: Lens, entities: Iterable[str], *, ended: bool = False) -> list[Fact]:
-    """In the order told. Those that have stopped holding come only with `ended`."""
+def facts_about(
+    lens: Lens,
+    entities: Iterable[str],
+    *,
+    ended: bool = False,
+    attributes: Sequence[str] | None = None,
+    only: Collection[str] | None = None,
+) -> list[Fact]:
+    """In the order told. Those that have stopped holding come only with `ended`. `only` lists ids."""
     by_route = lens.outline.routes.branches and not lens.world_time
-    rows = lens.read("view/facts", entities=lens.roster.ids(entities), ended=ended or by_route)
+    rows = lens.read(
+        "view/facts",
+        entities=lens.roster.ids(entities),
+        ended=ended or by_route,
+        attributes=attributes,
+        # Where a state ends on a route depends on the others of its kind.
+        only=None if only is None or by_route else dict.fromkeys(only, True),
+    )
     if by_route:
         rows = [row for row in with_ends_by_route(lens, rows) if ended or row["until"] is None]
+        rows = [row for row in rows if only is None or row["id"] in only]
     return [_fact(lens, row, subject) for row in rows if (subject := lens.roster.named(row["subject"]))]
 
 

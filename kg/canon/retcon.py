@@ -61,14 +61,13 @@ def preview(lens: Lens, retcon: Retcon) -> RetconReport:
         Severity.HIGH if count > _HIGH_ABOVE else Severity.MEDIUM if count > _MEDIUM_ABOVE else Severity.LOW
     )
     gone = fallout.facts if plan.loses else {}
-    of_their_subjects = facts_about(lens, gone.values(), ended=True) if gone else []
     return RetconReport(
         plan.description,
         severity,
         _ADVICE[severity] if count else _NOTHING_BREAKS,
         tuple(scenes),
         tuple(beliefs),
-        tuple(fact for fact in of_their_subjects if fact.id in gone),
+        tuple(facts_about(lens, gone.values(), ended=True, only=gone) if gone else ()),
         len(_mentioning(lens, plan) - by_scene.keys()),
     )
 
@@ -137,9 +136,8 @@ def _new_state(lens: Lens, retcon: Retcon, entity: Entity, text: str) -> _Plan:
     answers = {named.id for named in lens.roster.matching(other or "")}
     replaced = [
         fact
-        for fact in facts_about(lens, [entity.id], ended=True)
-        if fact.attribute in kind
-        and not (fact.other.id in answers if fact.other else fact.value == said.value)
+        for fact in facts_about(lens, [entity.id], ended=True, attributes=list(map(str, kind)))
+        if not (fact.other.id in answers if fact.other else fact.value == said.value)
         and _holds_at(lens, fact, since)
     ]
     fallout.lose_facts(fact.id for fact in replaced)

@@ -30,7 +30,6 @@ _JAVA_OPTIONS = (
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "-Dfile.encoding=UTF-8",
     "-Djava.awt.headless=true",
-    *java.QUICK_START,
 )
 
 
@@ -74,7 +73,7 @@ def create_password(folder: Path, library: Path) -> str:
     files.write_private(arguments, f"{_ADMIN_TOOL} dbms set-initial-password {password}")
     try:
         result = subprocess.run(
-            [*_java(library), f"@{arguments.name}"],
+            [*_java(library), *java.QUICK_START, f"@{arguments.name}"],
             cwd=folder,
             env=java.environment() | {"NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder / "conf")},
             stdin=subprocess.DEVNULL,
