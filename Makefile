@@ -12,9 +12,10 @@ INSTALLED := .venv/installed
 .PHONY: test test-ollama lint demo schemas constraints
 
 # Without Chromium the other tests still run, and the browser's fail.
+# Each of the two processes has its own Neo4j. With KG_TEST_HOME they would share one, so there is one.
 test: $(INSTALLED)
 	-$(BIN)/python tests/web/chromium.py
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest $(if $(KG_TEST_HOME),,--numprocesses 2 --dist loadfile) $(ARGS)
 
 # Downloads Ollama and a small model the first time.
 test-ollama: $(INSTALLED)

@@ -8,7 +8,7 @@ import neo4j
 import pytest
 
 import kg
-from kg.runtime import connection, server
+from kg.runtime import connection, java, launch, server
 
 CONTAINER_IMAGE = "neo4j:5.26-community"
 
@@ -18,6 +18,8 @@ def session_environment(tmp_path_factory):
     """A home of the tests' own. KG_CACHE stays the user's, so that downloads happen once."""
     with pytest.MonkeyPatch.context() as environment:
         environment.setenv("KG_HOME", os.environ.get("KG_TEST_HOME") or str(tmp_path_factory.mktemp("home")))
+        # The tests' servers end before Java's second compiler would pay off.
+        environment.setattr(launch, "_JAVA_OPTIONS", (*launch._JAVA_OPTIONS, *java.QUICK_START))
         for name in connection.VARIABLES:
             environment.delenv(name, raising=False)
         yield environment

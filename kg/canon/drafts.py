@@ -44,14 +44,18 @@ class Draft:
 
     @classmethod
     def unpack(cls, packed: str) -> "Draft":
-        chapters = json.loads(zlib.decompress(base64.b64decode(packed)))
+        stored = zlib.decompress(base64.b64decode(packed)).decode()
+        chapters = json.loads(stored)
         for chapter in chapters:
             for scene in chapter["scenes"]:
                 scene["voices"] = Voices.from_json(scene.get("voices", {}))
                 scene["links"] = None if scene.get("links") is None else tuple(scene["links"])
             scenes = [{**scene, "lines": tuple(scene["lines"])} for scene in chapter["scenes"]]
             chapter.update(parts=tuple(chapter["parts"]), scenes=tuple(SceneText(**s) for s in scenes))
-        return cls(tuple(ChapterText(**chapter) for chapter in chapters))
+        draft = cls(tuple(ChapterText(**chapter) for chapter in chapters))
+        # It keeps the id that it is stored under, though this release may write a scene with more fields.
+        vars(draft)["_json"] = stored
+        return draft
 
 
 def next_draft(source: str, chapters: Sequence[ChapterText], last: Draft, taken: Iterable[str]) -> Draft:

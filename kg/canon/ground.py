@@ -7,6 +7,7 @@ from kg.canon.drafts import Draft
 from kg.graph.store import Store
 from kg.graph.stories import StoryKey
 from kg.model.decisions import Decision, load_body
+from kg.model.errors import ConflictError
 from kg.model.text import name_key
 
 
@@ -27,8 +28,14 @@ def load_ground(store: Store, story: StoryKey) -> Ground:
     for row in store.read("story/name_uses", story=story.id):
         uses[name_key(row["name"])][row["entity"]] += row["uses"] + 1
     chapters = store.read("story/outline", story=story.id)
+    sources = store.read("story/sources", story=story.id)
+    # To go on without it would be to delete the book.
+    if lost := next((row["name"] for row in sources if row["packed"] is None), None):
+        raise ConflictError(
+            f'"{story.name}" has lost the draft of {lost}, so it was left alone. Run `kg doctor`.'
+        )
     return Ground(
-        {row["name"]: Draft.unpack(row["packed"]) for row in store.read("story/sources", story=story.id)},
+        {row["name"]: Draft.unpack(row["packed"]) for row in sources},
         load_decisions(store, story),
         {scene["id"]: scene["order"] for chapter in chapters for scene in chapter["scenes"]},
         dict(uses),

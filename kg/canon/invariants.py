@@ -69,5 +69,6 @@ def _lost(store: Store, story: StoryKey) -> list[str]:
     ]
     if astray := decisions ^ set(stored["decisions"]):
         lost.append(f"{counted(len(astray), 'decision')} at odds with its history")
-    load_ground(store, story)
+    if not lost:
+        load_ground(store, story)
     return lost

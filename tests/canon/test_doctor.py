@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 from kg.canon import doctor
 from kg.cli.app import app
 from kg.graph.stories import require_story
+from kg.model.errors import ConflictError
 from kg.model.progress import SILENT
 from kg.runtime import health
 from tests.faults.writes import FIRST, nodes_of
@@ -75,6 +76,13 @@ def test_what_only_a_backup_has_is_not_papered_over(library, story, meddle, exam
     assert found in result.detail
     assert "kg restore" in result.detail
     assert nodes_of(library, story.name) == damaged
+
+
+def test_no_write_goes_on_without_a_draft_that_is_lost(story, meddle):
+    meddle("MATCH (n:Draft {story: $story}) DELETE n")
+    with pytest.raises(ConflictError, match="has lost the draft of manuscript"):
+        story.edit("Tobin", name="Tam")
+    assert len(story.view().chapters()) == 2
 
 
 def test_the_command_finds_and_mends_the_set_up(story, cypher, monkeypatch, tmp_path):
