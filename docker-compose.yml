@@ -33,6 +33,7 @@ services:
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: ${LOREGRAPH_PASSWORD}
       KG_TOKEN: ${KG_TOKEN:?Set it in .env to a secret of 16 or more characters}
+      KG_READ_TOKEN: ${KG_READ_TOKEN:-}
       OLLAMA_HOST: http://ollama:11434
     ports:
       - 127.0.0.1:8000:8000

@@ -48,6 +48,8 @@ class Ending:
 DEFINITE = r"(?:\b(?:[Tt]he|[Hh]is|[Hh]er|[Tt]heir|[Mm]y)|\w['’]s)"
 # What may stand between a verb and `DEFINITE`: a receiver, or the start of an owner's name.
 NAMES = r"(?:[A-Z][\w.]* ){0,3}?(?:[A-Z]\w*?)??"
+# In characters.
+_REACH_OF_IT = 2_000
 _LONGEST_PHRASE = 4
 _PHRASE = re.compile(rf"{DEFINITE} (?=(?P<words>[\w-]+(?: [\w-]+){{0,{_LONGEST_PHRASE}}}))")
 _ENDS_PHRASE = frozenset(
@@ -138,7 +140,7 @@ def _thing(telling: Telling, stage: Stage, sentence: Spot, verb: int) -> str | N
     if target and not target["it"]:
         found = _phrases(text, target.end(), sentence.end)[:1]
     elif target or _SUBJECT_IS_IT.search(text, sentence.start, verb):
-        found = _phrases(text, paragraph_of(sentence).start, verb)[-1:]
+        found = _phrases(text, max(paragraph_of(sentence).start, verb - _REACH_OF_IT), verb)[-1:]
     elif _NO_OBJECT.match(text, verb):
         found = _phrases(text, max(sentence.start, text.rfind(";", sentence.start, verb)), verb)[:1]
     else:

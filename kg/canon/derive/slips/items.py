@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kg.canon.derive.scenes import Stage
-from kg.canon.derive.slips.cues import doer, in_world_order, is_past, is_remembered, is_unreal
+from kg.canon.derive.slips.cues import doer, in_world_order, is_past, is_remembered, is_unreal, mentions_in
 from kg.canon.derive.slips.endings import DEFINITE, NAMES, Ending, Fate, endings
 from kg.canon.derive.slips.finding import Found, Side, Telling
 from kg.canon.derive.timeline import Spot
@@ -15,6 +15,7 @@ _BY_FATE = {Fate.DESTROYED: 0.85, Fate.LOST: 0.75, Fate.GIVEN: 0.7}
 # "The letter" may be any of many. A thing that is seldom named is likelier to be the same one.
 _MAYBE_ANOTHER = 0.5
 _SELDOM = 6
+_LONGEST_MENTION = 200
 _LOOKED_BACK = 60
 
 # What one can do without the thing at hand.
@@ -77,7 +78,8 @@ def _uses(telling: Telling, ending: Ending) -> Iterator[Spot]:
 
 
 def _refers(telling: Telling, stage: Stage, at: int, ending: Ending) -> bool:
-    return any(a <= at < b and telling.who(key) == ending.entity for a, b, key in stage.mentions)
+    near = mentions_in(stage, at - _LONGEST_MENTION, at + 1)
+    return any(a <= at < b and telling.who(key) == ending.entity for a, b, key in near)
 
 
 def _is_regained(stage: Stage, sentence: Spot, noun: int, *, is_alike: bool) -> bool:
