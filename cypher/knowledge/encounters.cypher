@@ -15,6 +15,6 @@ WITH passage, all(ids IN $entities WHERE any(id IN ids WHERE id IN passage.invol
 // One that has the words but not the entities is no hit, but may lead to one.
 WHERE involved AND size($entities) > 0 AND NOT $worded
    OR any(term IN $terms WHERE passage.terms CONTAINS ' ' + term + ' ')
-RETURN passage {.scene, .start, .end, .quote, .paragraph, .kind, .terms, .public_terms,
+RETURN passage {.told, .scene, .start, .end, .quote, .paragraph, .kind, .terms, .public_terms,
                 .involves, .speakers, .audience, .insiders, involved: involved} AS passage
 ORDER BY passage.when, passage.told

@@ -7,7 +7,9 @@ from typing import Any
 
 import strawberry
 from graphql import GraphQLError, OperationType, get_operation_ast, parse
+from strawberry.schema.exceptions import InvalidOperationTypeError
 from strawberry.types import ExecutionContext, ExecutionResult
+from strawberry.types.graphql import OperationType as Allowed
 
 from kg.api.errors import ReadOnlyError, coded
 from kg.api.guard import Rights
@@ -41,11 +43,17 @@ class Schema(strawberry.Schema):
         **options: Any,
     ) -> ExecutionResult:
         caller: Caller = context_value
-        if caller.rights is not Rights.WRITE and _kind(query, options) is OperationType.MUTATION:
-            return _failure(ReadOnlyError())
+        if caller.rights is not Rights.WRITE:
+            # Strawberry checks this against the very operation that it is about to run.
+            options["allowed_operation_types"] = {Allowed.QUERY}
         for _ in range(_ATTEMPTS):
             operation = Operation(caller.library)
-            result = await super().execute(query, variable_values, operation, *args, **options)
+            try:
+                result = await super().execute(query, variable_values, operation, *args, **options)
+            except InvalidOperationTypeError as error:
+                if error.operation_type is Allowed.MUTATION:
+                    return _failure(ReadOnlyError())
+                raise
             try:
                 if not await operation.was_overtaken() or _kind(query, options) is OperationType.MUTATION:
                     return _with_codes(result)

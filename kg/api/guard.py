@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kg.api.errors import BadQueryError, ReadOnlyError
 from kg.runtime.access import Access
-from kg.web.responses import error_page
+from kg.web.responses import READ_ONLY, error_page
 
 PATH = "/graphql"
 LARGEST_BODY = 32 * 2**20
@@ -38,8 +38,8 @@ class RefusedError(Exception):
         """For a browser, which asks for the token as a password."""
         if self.status != 401:
             return error_page(self.status, str(self))
-        page = error_page(401, "Load the page again, and give the server's KG_TOKEN as the password.")
-        page.headers["WWW-Authenticate"] = 'Basic realm="Loregraph: any name, and KG_TOKEN as the password"'
+        page = error_page(401, "Load the page again, and give your token as the password.")
+        page.headers["WWW-Authenticate"] = 'Basic realm="Loregraph: any name, and your token as the password"'
         return page
 
     def response(self) -> Response:
@@ -81,7 +81,9 @@ class Guard:
             rights = self._rights(scope, headers)
             if scope.get("method") == "POST":
                 _check_post(scope["path"], headers, rights)
-            return await self._app({**scope, RIGHTS: rights}, _limited(receive), send)
+            return await self._app(
+                {**scope, RIGHTS: rights, READ_ONLY: rights is not Rights.WRITE}, _limited(receive), send
+            )
         except RefusedError as refusal:
             if scope["type"] == "websocket":
                 # Before the handshake is accepted, this is a 403.

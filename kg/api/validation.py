@@ -7,6 +7,7 @@ from graphql import (
     DocumentNode,
     GraphQLError,
     GraphQLSchema,
+    OperationDefinitionNode,
     parse,
     specified_rules,
     validate,
@@ -28,6 +29,12 @@ class Validation(SchemaExtension):
         check = _checked if len(query) <= _LONGEST_REMEMBERED else _checked.__wrapped__
         document, errors = check(context.schema._schema, query)
         context.graphql_document, context.pre_execution_errors = document, list(errors)
+        operations = sum(isinstance(part, OperationDefinitionNode) for part in document.definitions)
+        # Strawberry would run the first, which may be a mutation that nobody chose.
+        if operations > 1 and not context._provided_operation_name:
+            context.pre_execution_errors.append(
+                GraphQLError("The query has several operations. Choose one with operationName.")
+            )
         yield
 
 

@@ -9,13 +9,19 @@ from typing import IO
 from neo4j.exceptions import ConstraintError
 
 from kg.canon.caches import clear_caches
-from kg.formats.backup import BackupFile, open_backup, write_backup, write_nodes
+from kg.formats.backup import BackupFile, open_backup, stories_in, write_backup, write_nodes
 from kg.graph.copies import MisfitError, StagedStory, stored_nodes
 from kg.graph.migrations import newest_format
 from kg.graph.store import Store, Transaction
-from kg.graph.stories import StoryKey, checked_name, find_story, purge_leftovers
+from kg.graph.stories import StoryKey, all_stories, checked_name, find_story, purge_leftovers, story_key
 from kg.model.backups import BackedUpStory
-from kg.model.errors import AmbiguousError, ConflictError, LoregraphError, NotFoundError
+from kg.model.errors import (
+    AmbiguousError,
+    BadInputError,
+    ConflictError,
+    NeedsConfirmationError,
+    NotFoundError,
+)
 from kg.model.ids import random_id
 from kg.model.progress import Progress
 from kg.model.text import listed
@@ -25,9 +31,22 @@ _MOST_NAMED = 8
 
 def back_up(store: Store, path: Path, progress: Progress) -> list[str]:
     """Each story is saved at one revision. Returns their names."""
+    # Through a link, so that a backup that is kept on another disk stays there.
+    path, names = path.resolve(), [row["name"] for row in all_stories(store)]
+    if not names:
+        raise NotFoundError(
+            "There are no stories to back up. If there should be, check KG_HOME and NEO4J_URI."
+        )
+    if not path.parent.is_dir():
+        raise BadInputError(f"There is no folder {path.parent}. Make it, or connect its disk.")
+    kept = set(map(_uid, names))
+    if only_there := [story for story in stories_in(path) if _uid(story.name) not in kept]:
+        raise ConflictError(
+            f"{path} has {_named(only_there)}, which the database no longer has. Choose another name, or "
+            "delete that file first."
+        )
 
     def copies() -> Iterator[tuple[BackedUpStory, IO[bytes]]]:
-        names = [row["name"] for row in store.read("story/all")]
         # Beside the backup: the database's disk may be the one that is full.
         with tempfile.TemporaryFile(dir=path.parent) as spool:
             for done, name in enumerate(names):
@@ -50,7 +69,7 @@ def _copy(store: Store, name: str, spool: IO[bytes]) -> BackedUpStory | None:
     # Someone is writing. Were we only to try again, they might overtake us every time.
     def with_writers_waiting(tx: Transaction) -> BackedUpStory | None:
         for row in tx.run("story/await_commit", uid=uid):
-            held = StoryKey(**row["story"])
+            held = story_key(row["story"], uid)
             count = write_nodes(spool, stored_nodes(tx.run, held))
             return BackedUpStory(name=held.name, revision=held.revision, nodes=count)
         return None
@@ -85,8 +104,9 @@ def restore(
                 _load(backup, saved, copy)
             _publish(store, staged, replace=replace)
         finally:
-            # If the database is gone, the next deletion or restore does this.
-            with suppress(LoregraphError):
+            # Nothing that goes wrong here, Ctrl-C included, may hide whether the stories were restored.
+            # What is left is purged by the next deletion, restore or repair.
+            with suppress(Exception, KeyboardInterrupt):
                 store.write(lambda tx: [tx.run("story/discard", uid=copy.uid) for copy in staged])
                 purge_leftovers(store)
     for key in keys:
@@ -97,8 +117,7 @@ def restore(
 def _chosen(backup: BackupFile, name: str | None) -> list[BackedUpStory]:
     if name is None:
         return backup.stories
-    wanted = StoryKey("", name, 0).uid
-    if found := [story for story in backup.stories if StoryKey("", story.name, 0).uid == wanted]:
+    if found := [story for story in backup.stories if _uid(story.name) == _uid(name)]:
         return found
     raise NotFoundError(
         f'The backup has no story called "{name}". It has {_named(backup.stories) or "none"}.'
@@ -106,16 +125,28 @@ def _chosen(backup: BackupFile, name: str | None) -> list[BackedUpStory]:
 
 
 def _refuse_taken(store: Store, keys: Sequence[StoryKey]) -> None:
-    if taken := [key for key in keys if find_story(store, key.name)]:
-        raise ConflictError(
-            f"The database already has {_named(taken)}, so nothing was restored. Add --replace to lose what "
-            "is there now, or restore one story beside it with --story NAME --as NEW-NAME."
+    taken = [(now, key) for key in keys if (now := find_story(store, key.name))]
+    # Those with the most to lose first.
+    taken.sort(key=lambda pair: pair[1].revision - pair[0].revision)
+    said = [f'"{now.name}" (at change {now.revision}; {key.revision} in the backup)' for now, key in taken]
+    if said:
+        raise NeedsConfirmationError(
+            f"The database already has {_some(said)}. To lose what is there now, add --replace --yes. "
+            "Or restore one story beside it, with --story NAME --as NEW-NAME."
         )
 
 
-def _named(stories: Sequence[StoryKey | BackedUpStory]) -> str:
-    names = [f'"{story.name}"' for story in stories[:_MOST_NAMED]]
-    return listed([*names, f"{len(stories) - len(names)} more"] if stories[_MOST_NAMED:] else names)
+def _uid(name: str) -> str:
+    return StoryKey("", name, 0).uid
+
+
+def _named(stories: Sequence[BackedUpStory]) -> str:
+    return _some([f'"{story.name}"' for story in stories])
+
+
+def _some(items: Sequence[str]) -> str:
+    first, rest = items[:_MOST_NAMED], items[_MOST_NAMED:]
+    return listed([*first, f"{len(rest)} more"] if rest else first)
 
 
 def _load(backup: BackupFile, saved: BackedUpStory, copy: StagedStory) -> None:

@@ -8,7 +8,7 @@ from kg.canon.caches import cache_folder
 from kg.canon.derive.readings import PARSES
 from kg.canon.incoming import Incoming, load_paths, stories_in
 from kg.graph.stories import StoryKey
-from kg.model.errors import BadInputError
+from kg.model.errors import BadInputError, LoregraphError, NewerFormatError
 from kg.model.progress import Progress
 from kg.reading.parse import parsing_ahead
 
@@ -22,7 +22,7 @@ class Opened:
     story: str
     # None if it is imported already, or has an error.
     incoming: Incoming | None = None
-    error: BadInputError | None = None
+    error: LoregraphError | None = None
 
     def texts(self) -> list[str]:
         chapters = self.incoming.chapters if self.incoming else ()
@@ -45,7 +45,7 @@ def _open(path: Path, story: str, format: str | None, is_done: Callable[[str, In
     try:
         incoming = load_paths([path], format)
         return Opened(path, story, None if is_done(story, incoming) else incoming)
-    except BadInputError as error:
+    except (BadInputError, NewerFormatError) as error:
         return Opened(path, story, error=error)
 
 

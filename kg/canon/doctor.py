@@ -6,11 +6,11 @@ from contextlib import closing
 from kg.canon.invariants import Damage, damage_to
 from kg.graph.migrations import index_names, make_indexes, migrate, newest_format
 from kg.graph.store import Store
-from kg.graph.stories import find_story, purge_leftovers
+from kg.graph.stories import all_stories, find_story, purge_leftovers
 from kg.model.errors import ConflictError, LoregraphError
 from kg.model.health import Checkup
 from kg.model.progress import Progress
-from kg.model.text import listed
+from kg.model.text import counted, listed
 from kg.runtime import connection
 from kg.runtime.access import load_access
 from kg.runtime.health import check_computer
@@ -30,7 +30,8 @@ def examine(*, repair: bool, progress: Progress) -> Iterator[Checkup]:
             yield Checkup("Database", True, f"{store.server} at {found.uri}, in format {newest_format()}.")
             yield _indexes(store, repair)
             yield _leftovers(store, repair)
-            names = [row["name"] for row in store.read("story/all")]
+            names = [row["name"] for row in all_stories(store)]
+            yield Checkup("Stories", True, f"It has {counted(len(names), 'story', 'stories')}.")
             for done, name in enumerate(names):
                 progress.step("Checking the stories", done, len(names))
                 yield _story(store, name, repair, progress)
@@ -81,7 +82,8 @@ def _story(store: Store, name: str, repair: bool, progress: Progress) -> Checkup
         return Checkup(subject, False, str(error))
     if not damage:
         return Checkup(subject, True, detail)
-    advice = "Restore it with `kg restore --replace`." if damage.lost or repair else _REPAIR
+    restore = f'Get it from a backup: kg restore FILE --story "{name}" --as "{name} restored"'
+    advice = restore if damage.lost or repair else _REPAIR
     return Checkup(subject, False, f"It has {listed(damage.lost + damage.derived)}. {advice}")
 
 

@@ -75,6 +75,8 @@ def _knowledge(
 
 def _states(lens: Lens, belief: Belief, subject: Subject) -> bool:
     said = set(terms(subject.stated_in(belief.text)))
+    if subject.identity:
+        return subject.identity.is_told_by(said)
     if not subject.required <= said or subject.share_in(said) < CLEAR_SHARE:
         return False
     involved = {named.id for named in (belief.about, belief.other, *named_in(lens, belief.text)) if named}

@@ -8,6 +8,7 @@ from kg.canon.lens import Lens
 from kg.canon.terms import terms
 from kg.model.bible import Entity
 from kg.model.errors import BadInputError, NotFoundError
+from kg.model.moments import key_of
 from kg.model.text import name_key, words
 from kg.model.vocabulary import EntityType
 
@@ -16,6 +17,7 @@ _EMPTY = frozenset(
     terms("truth fact news really real actually true already ever yet get got up out off not no never may "
           "might will happened exists existence wants")
 )  # fmt: skip
+_SAMENESS = frozenset(terms("same one person man woman name identity disguise"))
 # A question's general word, and the particular ones that a story uses for it.
 _WIDER = {
     general: frozenset(particular)
@@ -45,6 +47,25 @@ _IGNORANCE = re.compile(
 _QUESTION = re.compile(r"[^\"“”;]*\?")
 
 
+# In characters. "My name is Aragorn" may come a little before the narration joins the two names.
+_LEAD_UP = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """That two names are one person's: "Strider is Aragorn". To have met either is not to know it."""
+
+    names: tuple[frozenset[str], ...]
+    revealed: int
+
+    def is_told_by(self, said: Collection[str], told: int | None = None) -> bool:
+        """`said` are a sentence's terms. Where it is revealed, one of the names is enough."""
+        at_reveal = (
+            told is not None and key_of(told) == key_of(self.revealed) and told >= self.revealed - _LEAD_UP
+        )
+        return (any if at_reveal else all)(name.issubset(said) for name in self.names)
+
+
 @dataclass(frozen=True, slots=True)
 class Subject:
     text: str
@@ -53,6 +74,7 @@ class Subject:
     terms: Mapping[str, float]
     # Those that look like names, which a hit must have.
     required: frozenset[str]
+    identity: Identity | None = None
 
     @property
     def wider_terms(self) -> list[str]:
@@ -73,13 +95,20 @@ class Subject:
 
 def subject_of(lens: Lens, about: str) -> Subject:
     said = _WORD.findall(about)
-    entities = {}
+    entities, called = {}, {}
     for start, end, entity in list(_names(lens, said)):
         entities[entity.id] = entity
+        called[name_key(" ".join(said[start:end]))] = frozenset(terms(" ".join(said[start:end])))
         said[start:end] = [""] * (end - start)
     wanted = tuple(dict.fromkeys(term for term in terms(" ".join(said)) if term not in _EMPTY))
     if not entities and not wanted:
         raise BadInputError('Say what there is to know, such as "the will" or "Tam\'s death".')
+    if len(called) > 1 and _SAMENESS.issuperset(wanted):
+        wanted = ()
+    if len(entities) == 1 < len(called) and not wanted:
+        [entity] = entities.values()
+        identity = Identity(tuple(called.values()), lens.roster.joined_at(entity.id, called))
+        return Subject(about, (entity,), {}, frozenset(), identity)
     shouted = about.isupper() or about.istitle()
     names = terms(" ".join(word for word in said if word.istitle() and not shouted))
     return Subject(

@@ -111,7 +111,8 @@ def _sentences(passage: Record, subject: Subject) -> Iterator[Telling]:
         return
     for start, end in sentence_spans(quote, (0, len(quote))):
         stated = subject.stated_in(quote[start:end])
-        if said := set(terms(stated)):
+        said = set(terms(stated))
+        if said and (not subject.identity or subject.identity.is_told_by(said, passage["told"] + start)):
             share, overt = subject.share_in(said), said & public
             # A line of speech with a long tag is still speech.
             mostly = len(overt) >= _PUBLIC_SHARE * len(said) or (

@@ -36,6 +36,7 @@ class Fallout:
         self._lens = lens
         self._since = since
         self._until_told = until_told
+        self._upheld: set[str] = set()
         self._cut: set[str] = set()
         self._lost_evidence: set[str] = set()
         self._gaps: list[_Gap] = []
@@ -46,6 +47,10 @@ class Fallout:
         for scene in scenes:
             self._cut.add(scene)
             self._gaps.append(_Gap(scene, ()))
+
+    def uphold(self, facts: Iterable[str]) -> None:
+        """The retcon itself says these, whatever becomes of their evidence."""
+        self._upheld.update(facts)
 
     def lose_entity(self, entity: str, kinds: Iterable[Need] | None = None) -> None:
         """With `kinds`, it has existed, and only those needs go unmet."""
@@ -107,7 +112,7 @@ class Fallout:
             chain = gaps[row["gap"]].chain
             if not row["fact"]:
                 self._shaken_beliefs.setdefault(row["id"], chain)
-            elif row["id"] not in self._lost_evidence:
+            elif row["id"] not in self._lost_evidence and row["fact"] not in self._upheld:
                 self._lost_evidence.add(row["id"])
                 self._shaken_facts.setdefault(row["fact"], chain)
 

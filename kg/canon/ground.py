@@ -43,7 +43,10 @@ def load_ground(store: Store, story: StoryKey) -> Ground:
 
 
 def load_draft(store: Store, story: StoryKey, key: str) -> Draft:
-    return Draft.unpack(store.read("history/draft", story=story.id, id=key)[0]["packed"])
+    rows = store.read("history/draft", story=story.id, id=key)
+    if not rows:
+        raise ConflictError(f'"{story.name}" has lost an earlier draft. Run `kg doctor`.')
+    return Draft.unpack(rows[0]["packed"])
 
 
 def load_decisions(store: Store, story: StoryKey) -> tuple[Decision, ...]:

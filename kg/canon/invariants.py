@@ -13,6 +13,7 @@ from kg.model.text import counted, shorten
 _OF_THE_BIBLE = {
     "doctor/misquoted": "with a quote that is not in the scene",
     "doctor/unsupported": "with no evidence",
+    "doctor/bare": "with no name or passage",
     "doctor/unlinked": "with an edge missing",
     "doctor/strays": "with an edge that leads astray",
     "doctor/loops": "linked to itself",
@@ -49,6 +50,7 @@ def _lost(store: Store, story: StoryKey) -> list[str]:
     """Replay the audit trail, and compare where it ends with what is stored."""
     drafts: dict[str, str | None] = {}
     decisions: set[str] = set()
+    ever: set[str] = set()
     revisions = range(1, story.revision + 1)
     for start in range(0, story.revision, _STATES_AT_ONCE):
         wanted = list(revisions[start : start + _STATES_AT_ONCE])
@@ -60,13 +62,16 @@ def _lost(store: Store, story: StoryKey) -> list[str]:
                 return [f"change {revision} missing from its history"]
             before, after = (json.loads(changes[revision][side]) for side in ("before", "after"))
             drafts |= after["drafts"]
+            ever.update(filter(None, after["drafts"].values()))
             decisions -= {decision["id"] for decision in before["decisions"]}
             decisions |= {decision["id"] for decision in after["decisions"]}
-    [stored] = store.read("doctor/ground", story=story.id)
+    [stored] = store.read("doctor/ground", story=story.id, drafts=sorted(ever))
     sources = dict(stored["drafts"])
     lost = [
         f"the draft of {name} missing" for name, key in drafts.items() if key and sources.get(name) != key
     ]
+    if earlier := set(stored["gone"]) - set(drafts.values()):
+        lost.append(f"{counted(len(earlier), 'earlier draft')} missing")
     if astray := decisions ^ set(stored["decisions"]):
         lost.append(f"{counted(len(astray), 'decision')} at odds with its history")
     if not lost:

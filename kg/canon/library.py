@@ -14,7 +14,7 @@ from kg.canon.lens import Lens, Vantage, latest_lens
 from kg.canon.story import Story
 from kg.graph.migrations import migrate
 from kg.graph.store import Store
-from kg.graph.stories import delete_story, require_story
+from kg.graph.stories import all_stories, delete_story, require_story
 from kg.model.bible import StorySummary
 from kg.model.draft_changes import ImportReport
 from kg.model.errors import (
@@ -73,7 +73,7 @@ class Library:
                 row["words"],
                 row["changed"].to_native(),
             )
-            for row in self._store.read("story/all")
+            for row in all_stories(self._store)
         ]
 
     def story(self, name: str | None = None) -> Story:

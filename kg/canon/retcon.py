@@ -134,13 +134,11 @@ def _new_state(lens: Lens, retcon: Retcon, entity: Entity, text: str) -> _Plan:
     fallout = Fallout(lens, since=since)
     kind = next((kind for kind in _STATE_KINDS if said.attribute in kind), (said.attribute,))
     answers = {named.id for named in lens.roster.matching(other or "")}
-    replaced = [
-        fact
-        for fact in facts_about(lens, [entity.id], ended=True, attributes=list(map(str, kind)))
-        if not (fact.other.id in answers if fact.other else fact.value == said.value)
-        and _holds_at(lens, fact, since)
-    ]
-    fallout.lose_facts(fact.id for fact in replaced)
+    stated = facts_about(lens, [entity.id], ended=True, attributes=list(map(str, kind)))
+    agreeing = {f.id for f in stated if (f.other.id in answers if f.other else f.value == said.value)}
+    # A death that only comes sooner is still there for the later scenes that rest on it.
+    fallout.uphold(agreeing)
+    fallout.lose_facts(f.id for f in stated if f.id not in agreeing and _holds_at(lens, f, since))
     if said.value in _ENDS:
         fallout.lose_entity(entity.id, (*_NEEDS_IT_WHOLE, Need.ENTITY))
     elif entity.type is EntityType.ITEM and said.value == "unknown":

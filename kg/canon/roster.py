@@ -96,6 +96,15 @@ class Roster:
     def has_appeared(self, entity: str) -> bool:
         return any(member.present for member in self._group(entity))
 
+    def joined_at(self, entity: str, names: Iterable[str]) -> int:
+        """Where the reader has been told that these names are all this entity's."""
+        group, keys = self._group(entity), set(map(name_key, names))
+        named = (one.told for member in group for one in member.names if name_key(one.name) in keys)
+        merged = (
+            self._register.entities[member.id]["same_as_told"] for member in group if member.id in self.same
+        )
+        return max([*named, *merged], default=0)
+
     def find(self, name: str) -> Entity:
         """By id, by any name or alias, or by part of a name that only one entity has."""
         key = self.shown(self._member(name).id)

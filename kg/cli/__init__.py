@@ -7,6 +7,7 @@ import sys
 from kg.model.errors import LoregraphError
 
 _FAILED = 1
+_INTERRUPTED = 130
 
 
 def main() -> None:
@@ -27,3 +28,8 @@ def main() -> None:
     except OSError as error:
         print(f"kg: {error.filename or 'A file'} cannot be used: {error.strerror or error}.", file=sys.stderr)
         sys.exit(_FAILED)
+    except BufferError as error:
+        # The database driver raises this when Ctrl-C catches it in the middle of a message.
+        if not isinstance(error.__context__, KeyboardInterrupt):
+            raise
+        sys.exit(_INTERRUPTED)

@@ -1,6 +1,8 @@
 """Commands that keep the stories safe."""
 
-from datetime import date
+import os
+import sys
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +10,7 @@ import typer
 
 from kg.cli.options import AsJson, open_library
 from kg.cli.output import emit, say
+from kg.model.errors import NeedsConfirmationError
 from kg.model.health import Checkup
 from kg.model.text import counted, listed
 
@@ -18,15 +21,15 @@ _MOST_NAMED = 8
 
 @commands.command()
 def backup(
-    file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="By default, loregraph-DATE.zip in this folder.")
-    ] = None,
+    place: Annotated[
+        str, typer.Argument(metavar="[PATH]", help="A file, or a folder for a file named by date and time.")
+    ] = ".",
     as_json: AsJson = False,
 ) -> None:
     """Save every story, with its decisions and history, to one file."""
-    path = file or Path()
-    if path.is_dir():
-        path /= f"loregraph-{date.today()}.zip"
+    path = Path(place)
+    if path.is_dir() or place.endswith(("/", os.sep)):
+        path /= f"loregraph-{datetime.now():%Y-%m-%d-%H%M%S}.zip"
     with open_library() as library:
         names = library.backup(path)
     emit({"file": path, "stories": names}, as_json, lambda _: say(f"Saved {_stories(names)} to {path}."))
@@ -44,11 +47,22 @@ def restore(
     replace: Annotated[
         bool, typer.Option("--replace", help="Delete stories of the same names, for good.")
     ] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before replacing.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Bring back the stories in a backup, exactly as they were."""
-    with open_library() as library:
-        names = library.restore(file, story=story, name=name, replace=replace)
+
+    def run(replacing: bool) -> list[str]:
+        with open_library() as library:
+            return library.restore(file, story=story, name=name, replace=replacing)
+
+    try:
+        names = run(replace and yes)
+    except NeedsConfirmationError as error:
+        if not (replace and sys.stdin.isatty()):
+            raise
+        typer.confirm(f"{str(error).partition('. To lose')[0]}. Replace for good?", abort=True, err=True)
+        names = run(replacing=True)
     emit({"stories": names}, as_json, lambda _: say(f"Restored {_stories(names)}."))
 
 

@@ -41,8 +41,6 @@ def write_backup(
     path: Path, format_version: int, stories: Iterable[tuple[BackedUpStory, IO[bytes]]]
 ) -> list[BackedUpStory]:
     """It holds no date, so the same stories give the same bytes. An older backup stays until it is whole."""
-    if path.exists() and not _is_backup(path):
-        raise BadInputError(f"{path} is there already, and is not a backup. Choose another name.")
     contents = _Contents(format_version=format_version, stories=[])
     try:
         with files.replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -122,12 +120,15 @@ def open_backup(path: Path, newest_format: int) -> Iterator[BackupFile]:
         yield BackupFile(path, file, newest_format)
 
 
-def _is_backup(path: Path) -> bool:
+def stories_in(path: Path) -> list[BackedUpStory]:
+    """What writing a backup there would replace. Any other file is refused."""
+    if not path.exists():
+        return []
     try:
-        with zipfile.ZipFile(path) as archive:
-            return _CONTENTS in archive.namelist()
+        with zipfile.ZipFile(path) as archive, archive.open(_CONTENTS) as member:
+            return _Contents.model_validate_json(member.read(_LONGEST_LINE)).stories
     except (*_DAMAGE, OSError):
-        return False
+        raise BadInputError(f"{path} is there already, and is not a backup. Choose another name.") from None
 
 
 def _lines(index: int) -> str:

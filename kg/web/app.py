@@ -20,7 +20,7 @@ from kg.web.actions import Form, perform
 from kg.web.addresses import Links, Query, address, end_of_chapter, vantage_of
 from kg.web.assets import ASSETS, asset_text
 from kg.web.rendering import Context, render
-from kg.web.responses import error_page, explain, html
+from kg.web.responses import READ_ONLY, error_page, explain, html
 from kg.web.uploads import Upload, import_upload
 
 _PAGES = (*reference.PAGES, *workshop.PAGES)
@@ -57,7 +57,10 @@ class _Site:
             query["story"] = story.name
             if "step" in query:
                 return RedirectResponse(_slid(story.lens(vantage_of(query)), page, query), 303)
-            return html(story.read(vantage_of(query), lambda lens: _rendered(story, lens, page, query)))
+            read_only = request.scope.get(READ_ONLY, False)
+            return html(
+                story.read(vantage_of(query), lambda lens: _rendered(story, lens, page, query, read_only))
+            )
         except Exception as error:
             return self._failure(error, page, query)
 
@@ -124,7 +127,7 @@ def _slid(lens: Lens, page: str, query: Query) -> str:
     return address(page, {**query, "step": None, "at": at})
 
 
-def _rendered(story: Story, lens: Lens, page: str, query: Query) -> str:
+def _rendered(story: Story, lens: Lens, page: str, query: Query, read_only: bool) -> str:
     links = Links(lens, page, query)
     if page in reference.PAGES:
         context = reference.PAGES[page](lens, query)
@@ -132,7 +135,9 @@ def _rendered(story: Story, lens: Lens, page: str, query: Query) -> str:
         return render("withheld", {"page": page}, links, lens)
     else:
         context = workshop.PAGES[page](story, query)
-    return render(page, context | _just_done(lens, query), links, lens)
+    return render(
+        page, context | ({"editable": False} if read_only else _just_done(lens, query)), links, lens
+    )
 
 
 def _just_done(lens: Lens, query: Query) -> Context:

@@ -9,6 +9,9 @@ from kg.model.errors import ConflictError, LoregraphError, NotFoundError, Unavai
 from kg.web.addresses import Links
 from kg.web.rendering import render
 
+# Set in the ASGI scope of a request whose token only reads.
+READ_ONLY = "kg.read_only"
+
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "

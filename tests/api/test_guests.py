@@ -43,9 +43,26 @@ def test_a_read_only_token_reads_everywhere_and_changes_nothing(client, own):
     def post(token, query, **more):
         return client.post("/graphql", json={"query": query, **more}, headers=bearing(token)).json()
 
-    for refused in (post(READER, change), post(READER, f"{read} {change}", operationName="M")):
+    for refused in (
+        post(READER, change),
+        post(READER, f"{read} {change}", operationName="M"),
+        post(READER, f"{change} {read}"),
+    ):
         assert refused["errors"][0]["extensions"] == {"code": "FORBIDDEN"}
-    assert "FORBIDDEN" in str(over_socket(client, change, headers=bearing(READER)))
+    for query in (change, f"{change} {read}"):
+        assert "FORBIDDEN" in str(over_socket(client, query, headers=bearing(READER)))
+    assert "several operations" in post(WRITER, f"{change} {read}")["errors"][0]["message"]
+    for token, has_forms in ((READER, False), (WRITER, True)):
+        for page in (
+            "entity?id=bram&",
+            "scene?id=s1&",
+            "review?",
+            "drafts?",
+            "what-if?kind=kill&target=bram&",
+        ):
+            shown = client.get(f"/{page}story={own.story}", auth=("anyone", token))
+            assert shown.is_success
+            assert has_forms or "/change/" not in shown.text
     headers = bearing(READER, Origin="http://localhost:8000")
     assert (
         client.post(f"/change/undo?story={own.story}", data={"item": 1}, headers=headers).status_code == 403

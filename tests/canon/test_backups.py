@@ -8,9 +8,11 @@ import sys
 import zipfile
 
 import pytest
+from typer.testing import CliRunner
 
 import kg
 from kg.canon.invariants import damage_to
+from kg.cli.app import app
 from kg.graph.store import Store
 from kg.graph.stories import require_story
 from kg.model.errors import BadInputError, ConflictError, NewerFormatError, NotFoundError, UnavailableError
@@ -68,7 +70,7 @@ def test_a_story_comes_back_with_its_decisions_and_history(library, load, story,
 def test_what_is_there_is_replaced_only_on_request(library, story, backup, cypher):
     story.edit("Tobin", name="Tam")
     assert story.view().entity("Tobin").name == "Tam"
-    with pytest.raises(ConflictError, match=r"already has .* Add --replace"):
+    with pytest.raises(ConflictError, match=r"\(at change 2; 1 in the backup\).* add --replace --yes"):
         library.restore(backup, story=story.name)
     library.restore(backup, story=story.name, name=f"{story.name} before")
     assert library.story(f"{story.name} before").view().entity("Tobin").name == "Tobin"
@@ -168,3 +170,45 @@ def test_a_full_disk_leaves_the_last_backup(library, story, backup, monkeypatch)
     with pytest.raises(UnavailableError, match=r"No space left on device.*Make room"):
         library.backup(backup)
     assert [path.read_bytes() for path in backup.parent.iterdir()] == [last]
+
+
+def test_a_backup_never_replaces_the_only_copy_of_a_story(library, story, backup):
+    last = backup.read_bytes()
+    library.import_data(FIRST, story=f"{story.name} other")
+    library.delete(story.name)
+    with pytest.raises(ConflictError, match="which the database no longer has"):
+        library.backup(backup)
+    assert backup.read_bytes() == last
+
+
+def test_a_story_whose_caption_was_changed_in_browser_is_still_backed_up(library, story, cypher, tmp_path):
+    cypher("MATCH (story:Story {name: $name}) SET story.name = 'Another caption'", name=story.name)
+    assert story.name in library.backup(tmp_path / "backup.zip")
+    assert library.restore(tmp_path / "backup.zip", story=story.name, replace=True) == [story.name]
+
+
+def test_an_interruption_after_the_stories_appear_does_not_hide_that(library, story, backup, monkeypatch):
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("kg.canon.backups.purge_leftovers", interrupted)
+        assert library.restore(backup, story=story.name, replace=True) == [story.name]
+
+
+def test_the_commands(library, story, tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+    with pytest.raises(BadInputError, match="There is no folder"):
+        run("backup", f"{tmp_path / 'unplugged'}/")
+    run("backup", tmp_path)
+    [file] = tmp_path.glob("loregraph-*.zip")
+    (tmp_path / "link.zip").symlink_to(file)
+    story.edit("Tobin", name="Tam")
+    run("backup", tmp_path / "link.zip")
+    story.undo()
+    with pytest.raises(ConflictError, match="add --replace --yes"):
+        run("restore", file, "--story", story.name, "--replace")
+    assert run("restore", file, "--story", story.name, "--replace", "--yes") == f'Restored "{story.name}".\n'
+    assert story.view().entity("Tobin").name == "Tam"

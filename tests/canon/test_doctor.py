@@ -10,7 +10,7 @@ from kg.graph.stories import require_story
 from kg.model.errors import ConflictError
 from kg.model.progress import SILENT
 from kg.runtime import health
-from tests.faults.writes import FIRST, nodes_of
+from tests.faults.writes import FIRST, SECOND, nodes_of
 
 
 @pytest.fixture
@@ -38,6 +38,8 @@ def examine(library, story):
         ("MATCH (n:Evidence {story: $story}) DETACH DELETE n", "with no evidence"),
         ("MATCH (n:Character {story: $story, name: 'Tobin'}) DETACH DELETE n", "with an edge missing"),
         ("MATCH (n:Character {story: $story, name: 'Ilka'}) CREATE (n)-[:KIN_OF]->(n)", "linked to itself"),
+        ("MATCH (n:Alias {story: $story, name: 'Tobin'}) DETACH DELETE n", "with no name or passage"),
+        ("MATCH (n:Passage {story: $story}) DETACH DELETE n", "with no name or passage"),
         (
             "MATCH (n:Character {story: $story, name: 'Wren'}), (s:Speech {story: $story}) "
             "CREATE (s)-[:HEARD_BY {meant: [n.id]}]->(n)",
@@ -74,8 +76,16 @@ def test_what_only_a_backup_has_is_not_papered_over(library, story, meddle, exam
     result = examine(repair=True)
     assert not result.ok
     assert found in result.detail
-    assert "kg restore" in result.detail
+    assert f'kg restore FILE --story "{story.name}" --as' in result.detail
     assert nodes_of(library, story.name) == damaged
+
+
+def test_a_lost_earlier_draft_is_found(load, story, meddle, examine):
+    load(SECOND)
+    meddle("MATCH (n:Draft {story: $story}) WHERE n.name ENDS WITH 'revision 1' DELETE n")
+    assert "1 earlier draft missing" in examine().detail
+    with pytest.raises(ConflictError, match="has lost an earlier draft"):
+        story.diff()
 
 
 def test_no_write_goes_on_without_a_draft_that_is_lost(story, meddle):

@@ -6,6 +6,7 @@ import pytest
 
 import kg
 from kg.model.errors import BadInputError
+from tests.stories import markdown
 
 TEXT = """# Chapter 1
 
@@ -177,3 +178,19 @@ def test_a_characters_context_has_their_beliefs_and_not_the_truth(editable):
 def test_a_silent_companion_hears(library, story_name, text):
     library.import_data(text, story=story_name)
     assert library.story(story_name).view().knows("Corin", "the bell is cracked").learned == "told"
+
+
+@pytest.mark.parametrize("about", ["Sable is Edda Varrin", "Edda Varrin and Sable are the same person"])
+def test_to_have_met_someone_in_disguise_is_not_to_know_who_they_are(load, about):
+    story = load(
+        markdown(
+            '"My name is Sable," said Sable. "Welcome, Sable," said Ilka. "Sit down, Sable," said Tobin.',
+            '"Who are you?" said Ilka.\n\n"My name is Edda Varrin," said Sable. '
+            "Sable was really Edda Varrin.",
+            '"Good morning, Sable," said Tobin.\n\n"Good morning," said Sable.',
+        )
+    )
+    view = story.view()
+    assert view.entity("Sable") == view.entity("Edda Varrin")
+    assert view.knows("Ilka", about).since.chapter == 2
+    assert not view.knows("Tobin", about).knows

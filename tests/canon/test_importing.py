@@ -200,3 +200,10 @@ def test_users_text_stays_text(load):
     view = load(entities=[{"name": name}], facts=[{"entity": name, "text": 'says "a" AND b:*'}]).view()
     assert texts(view.facts(name)) == ['says "a" AND b:*']
     assert [hit.kind for hit in view.search('says" OR story:* (')] == ["fact"]
+
+
+def test_a_file_from_a_later_release_does_not_stop_the_rest(library, story_name, tmp_path):
+    (tmp_path / f"{story_name}-a.json").write_text('{"format_version": 99, "chapters": []}')
+    (tmp_path / f"{story_name}-b\u200cc.md").write_text("Ilka had green eyes.")
+    newer, other = library.import_each(tmp_path)
+    assert (newer.error.code, other.report.story) == ("NEWER_FORMAT", f"{story_name}-b\u200cc")

@@ -4,7 +4,7 @@ import pytest
 
 from kg import Retcon
 from kg import RetconKind as Kind
-from tests.stories import blank_chapters, markdown
+from tests.stories import blank_chapters, chapters, markdown
 
 PROSE = [
     "Ilka picked up the sword. Ilka had green eyes.",
@@ -141,3 +141,14 @@ def test_applying_gives_a_to_do_list_that_rewriting_or_undo_clears(story, load):
     assert [need.broken_by for need in story.view(2).dependencies(2) if need.broken_by] == []
     story.undo(applied.revision)
     assert story.to_do() == []
+
+
+def test_a_death_that_comes_sooner_still_bears_what_rests_on_it(load):
+    story = load(
+        chapters=chapters('"Hello," said Oren.', '"Wait," said Oren. Oren died.', "It rained."),
+        facts=[{"id": "dead", "entity": "Oren", "text": "is dead", "evidence": [{"quote": "Oren died"}]}],
+        dependencies=[{"scene": 3, "assumption": "Oren is buried", "fact": "dead"}],
+    )
+    report = story.preview_retcon(Retcon(Kind.KILL, "Oren", since=2))
+    assert [scene.position.chapter for scene in report.scenes] == [2]
+    assert report.facts == ()

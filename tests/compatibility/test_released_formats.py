@@ -70,7 +70,8 @@ def test_a_store_and_its_backup_into_an_empty_database(tmp_path, folder):
         assert library.backup(tmp_path / "first.zip") == ["Another", "The Key"]
         library._store.write(lambda tx: tx.run_text("MATCH (n) DETACH DELETE n"))
         with kg.Library() as empty:
-            assert empty.stories() == []
+            with pytest.raises(kg.LoregraphError, match="no stories to back up"):
+                empty.backup(tmp_path / "first.zip")
             empty.restore(tmp_path / "first.zip")
             empty.backup(tmp_path / "second.zip")
         assert (tmp_path / "second.zip").read_bytes() == (tmp_path / "first.zip").read_bytes()
