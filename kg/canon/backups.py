@@ -13,7 +13,15 @@ from kg.formats.backup import BackupFile, open_backup, stories_in, write_backup,
 from kg.graph.copies import MisfitError, StagedStory, stored_nodes
 from kg.graph.migrations import newest_format
 from kg.graph.store import Store, Transaction
-from kg.graph.stories import StoryKey, all_stories, checked_name, find_story, purge_leftovers, story_key
+from kg.graph.stories import (
+    StoryKey,
+    all_stories,
+    checked_name,
+    find_story,
+    purge_leftovers,
+    story_key,
+    story_uid,
+)
 from kg.model.backups import BackedUpStory
 from kg.model.errors import (
     AmbiguousError,
@@ -39,8 +47,8 @@ def back_up(store: Store, path: Path, progress: Progress) -> list[str]:
         )
     if not path.parent.is_dir():
         raise BadInputError(f"There is no folder {path.parent}. Make it, or connect its disk.")
-    kept = set(map(_uid, names))
-    if only_there := [story for story in stories_in(path) if _uid(story.name) not in kept]:
+    kept = set(map(story_uid, names))
+    if only_there := [story for story in stories_in(path) if story_uid(story.name) not in kept]:
         raise ConflictError(
             f"{path} has {_named(only_there)}, which the database no longer has. Choose another name, or "
             "delete that file first."
@@ -117,7 +125,7 @@ def restore(
 def _chosen(backup: BackupFile, name: str | None) -> list[BackedUpStory]:
     if name is None:
         return backup.stories
-    if found := [story for story in backup.stories if _uid(story.name) == _uid(name)]:
+    if found := [story for story in backup.stories if story_uid(story.name) == story_uid(name)]:
         return found
     raise NotFoundError(
         f'The backup has no story called "{name}". It has {_named(backup.stories) or "none"}.'
@@ -131,13 +139,10 @@ def _refuse_taken(store: Store, keys: Sequence[StoryKey]) -> None:
     said = [f'"{now.name}" (at change {now.revision}; {key.revision} in the backup)' for now, key in taken]
     if said:
         raise NeedsConfirmationError(
-            f"The database already has {_some(said)}. To lose what is there now, add --replace --yes. "
-            "Or restore one story beside it, with --story NAME --as NEW-NAME."
+            f"The database already has {_some(said)}.",
+            "To lose what is there now, add --replace --yes. "
+            "Or restore one story beside it, with --story NAME --as NEW-NAME.",
         )
-
-
-def _uid(name: str) -> str:
-    return StoryKey("", name, 0).uid
 
 
 def _named(stories: Sequence[BackedUpStory]) -> str:

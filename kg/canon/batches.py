@@ -34,9 +34,8 @@ def open_each(
 ) -> Iterator[Opened]:
     opened = (_open(path, story, format, is_done) for path, story in stories_in(folder))
     for batch in _batches(opened):
-        work = [
-            (text, cache_folder(StoryKey("", one.story, 0)) / PARSES) for one in batch for text in one.texts()
-        ]
+        caches = {one.story: cache_folder(StoryKey("", one.story, 0)) for one in batch if one.incoming}
+        work = [(text, caches[one.story] / PARSES) for one in batch for text in one.texts()]
         with parsing_ahead(work, progress):
             yield from batch
 

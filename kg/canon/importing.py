@@ -104,8 +104,8 @@ def _refuse_wipe(story: str, edit: Edit, ground: Ground) -> None:
             losses.append(f"{len(gone):,} of the {len(had):,} entries of {name}")
     if losses:
         raise NeedsConfirmationError(
-            f'This would remove {listed(losses)} from "{story}". '
-            "If it is another book, name it with --source. If you mean it, add --yes."
+            f'This would remove {listed(losses)} from "{story}".',
+            "If it is another book, name it with --source. If you mean it, add --yes.",
         )
 
 

@@ -17,7 +17,7 @@ from kg.model.errors import BadInputError
 from kg.model.moments import ALWAYS, end_of, moment
 from kg.model.retcon import AffectedScene, Break, LostBelief, Retcon, RetconKind, RetconReport, Severity
 from kg.model.text import counted, sentence
-from kg.model.vocabulary import Attribute, EntityType
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute, EntityType
 
 _HIGH_ABOVE = 10
 _MEDIUM_ABOVE = 3
@@ -30,7 +30,7 @@ _NOTHING_BREAKS = "Nothing that was read or entered rests on this."
 _BLOWS = {Need.ALIVE: 3, Need.KNOWLEDGE: 3, Need.EVENT: 3, Need.ITEM: 3}
 _ENDS = ("dead", "destroyed")
 _NEEDS_IT_WHOLE = (Need.ALIVE, Need.ITEM)
-_STATE_KINDS: tuple[tuple[str, ...], ...] = ((Attribute.LOCATION, Attribute.HOLDER), (Attribute.LIFE,))
+_STATE_KINDS: tuple[tuple[str, ...], ...] = (WHEREABOUTS_ATTRIBUTES, (Attribute.LIFE,))
 
 
 @dataclass(frozen=True, slots=True)

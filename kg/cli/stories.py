@@ -73,7 +73,7 @@ def import_(
     except NeedsConfirmationError as error:
         if not sys.stdin.isatty():
             raise
-        typer.confirm(f"{str(error).partition('. If ')[0]}. Go on?", abort=True, err=True)
+        typer.confirm(f"{error.at_stake} Go on?", abort=True, err=True)
         report = run(force=True)
     notify(report.notices)
     emit(report, as_json, render.imported)

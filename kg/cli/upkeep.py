@@ -61,7 +61,7 @@ def restore(
     except NeedsConfirmationError as error:
         if not (replace and sys.stdin.isatty()):
             raise
-        typer.confirm(f"{str(error).partition('. To lose')[0]}. Replace for good?", abort=True, err=True)
+        typer.confirm(f"{error.at_stake} Replace for good?", abort=True, err=True)
         names = run(replacing=True)
     emit({"stories": names}, as_json, lambda _: say(f"Restored {_stories(names)}."))
 

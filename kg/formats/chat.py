@@ -3,7 +3,6 @@
 How a message is read depends only on those before it, so a longer export leaves them as they were.
 """
 
-import html
 import json
 import re
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from typing import Any
 from kg.formats.inputs import Input, Parsed
 from kg.formats.json_text import check_depth, too_deep
 from kg.formats.laid_out import LONGEST_NAME, Passage, attributed_scene, tidy
-from kg.formats.paragraphs import drop_emphasis
+from kg.formats.paragraphs import drop_emphasis, unescape_entities
 from kg.model.errors import BadInputError
 from kg.model.manuscript import ChapterText, Manuscript
 from kg.model.text import counted
@@ -23,7 +22,6 @@ _SYSTEM_NAMES = ("system", "sillytavern system")
 _OPENS_BLOCK = re.compile(r"<(think|thinking|style|details)\b[^<>]{0,200}>|<!--|```", re.I)
 # Reasoning whose opening tag was part of the prompt, or that was cut off.
 _HALF_REASONING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.I | re.S)
-_ENTITY = re.compile(r"&#?\w{1,10};")
 _UNDERSCORED = re.compile(r"(?<![\w*])_(?=\S)([^_*\n]{1,2000})_(?![\w*])")
 _NOT_STORY = re.compile(
     r"!\[[^\]]{0,200}\]\([^()]{0,2000}\)|</?(?:p|div|span|font|b|i|u|em|strong|br|img|q)\b[^<>]{0,500}>"
@@ -160,7 +158,7 @@ def _shown(text: str) -> str:
     """With asterisks as its only markup."""
     text = _NOT_STORY.sub(" ", _HALF_REASONING.sub(" ", _without_blocks(text)))
     text = _UNDERSCORED.sub(r"*\1*", _BOLD.sub(r"\1", text))
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return unescape_entities(text)
 
 
 def _without_blocks(text: str) -> str:

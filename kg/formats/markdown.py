@@ -4,7 +4,6 @@ Novelists do not write CommonMark: they leave out the space in "#Chapter", put "
 prose, indent paragraphs, and set telepathy in <angle brackets>. A strict parser loses their text.
 """
 
-import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +11,14 @@ from dataclasses import replace
 from kg.formats.accents import composed
 from kg.formats.blocks import Document
 from kg.formats.gutenberg import without_boilerplate, without_illustrations
-from kg.formats.paragraphs import Line, drop_emphasis, is_scene_break, split_lines, to_blocks
+from kg.formats.paragraphs import (
+    Line,
+    drop_emphasis,
+    is_scene_break,
+    split_lines,
+    to_blocks,
+    unescape_entities,
+)
 from kg.formats.structure.headings import MAX_TITLE_WORDS, ends_sentence, is_title_case, parse_heading
 
 _KEY = r"""(?:[\w-][\w ()/&'’?+-]{0,59}|"[^"\n]{1,60}"|'[^'\n]{1,60}')[:=]"""
@@ -58,7 +64,6 @@ _INLINE = tuple(
     )
 )
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 def read_markdown(name: str, text: str) -> Document:
@@ -140,4 +145,4 @@ def without_markup(text: str) -> str:
     for pattern, replacement in _INLINE:
         text = pattern.sub(replacement, text)
     text = _ESCAPE.sub(r"\1", drop_emphasis(text))
-    return composed(_ENTITY.sub(lambda match: html.unescape(match[0]), text))
+    return composed(unescape_entities(text))

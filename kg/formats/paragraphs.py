@@ -1,5 +1,6 @@
 """Lines of text to paragraphs, whether blank lines, indents or single line breaks part them."""
 
+import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ RAGGED_MARGIN = 8
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060"))
 _ORNAMENT = re.compile(r"[^\w\"'“”‘’.?!…,;:]+|_{3,}|(?:\. ){3,}\.|-*o[0O]o-*|x{3,}|(?:_ )+_")
+_ENTITY = re.compile(r"&#?\w{1,10};")
 _EMPHASIS = re.compile(
     r"(?<![\\*])(\*{1,3})(?![\s*])([^*]{1,5000}?)(?<![\s\\])\1(?!\*)"
     r"|(?<![\w\\])(_{1,3})(?!_)((?:[^_]|(?<=[^\W_])_(?=[^\W_])){1,5000}?)(?<!\\)\3(?!\w)"
@@ -68,6 +70,11 @@ def drop_emphasis(text: str) -> str:
     for _inner_then_outer in range(2):
         text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
     return _STRESSED_SYLLABLE.sub(lambda match: match[1] or match[2], text)
+
+
+def unescape_entities(text: str) -> str:
+    """Only those with their semicolon, where `html.unescape` would also change "cut&copy"."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def to_blocks(lines: Sequence[Line], file: str, clean: Callable[[str], str]) -> tuple[Block, ...]:

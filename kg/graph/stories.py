@@ -23,10 +23,10 @@ class StoryKey:
 
     @property
     def uid(self) -> str:
-        return _story_uid(self.name)
+        return story_uid(self.name)
 
 
-def _story_uid(name: str) -> str:
+def story_uid(name: str) -> str:
     return f"story/{unicodedata.normalize('NFC', name).strip().casefold()}"
 
 
@@ -39,7 +39,7 @@ def checked_name(what: str, name: str) -> str:
 
 def find_story(store: Store, name: str) -> StoryKey | None:
     """Never a revision that has only half landed."""
-    uid = _story_uid(name)
+    uid = story_uid(name)
     rows = store.read_latest("story/find", uid=uid)
     if rows and rows[0]["committing"]:
         rows = store.write(lambda tx: tx.run("story/await_commit", uid=uid))
@@ -56,7 +56,7 @@ def all_stories(store: Store) -> list[Record]:
 
 def _name(caption: object, uid: str) -> str:
     """A story is found by its uid, so a caption that was changed in Browser is not its name."""
-    return caption if isinstance(caption, str) and _story_uid(caption) == uid else uid.partition("/")[2]
+    return caption if isinstance(caption, str) and story_uid(caption) == uid else uid.partition("/")[2]
 
 
 def require_story(store: Store, name: str) -> StoryKey:

@@ -32,9 +32,14 @@ class ConflictError(LoregraphError):
 
 
 class NeedsConfirmationError(ConflictError):
-    """An import would remove most of a story."""
+    """An import would remove most of a story, or a restore would replace one."""
 
     code = "NEEDS_CONFIRMATION"
+
+    def __init__(self, at_stake: str, advice: str = "") -> None:
+        super().__init__(f"{at_stake} {advice}".rstrip())
+        # For a front end that asks in its own way.
+        self.at_stake = at_stake
 
 
 class UnavailableError(LoregraphError):

@@ -15,9 +15,6 @@ from kg.web.responses import explain
 
 Event = dict[str, object]
 
-# From here on, the refusal speaks of the command line's options.
-_ADVICE_ON_OPTIONS = " If it is another book"
-
 
 @dataclass(frozen=True, slots=True)
 class Upload:
@@ -68,7 +65,7 @@ def _outcome(library: Library, upload: Upload, progress: Progress) -> Event:
             force=upload.force,
         )
     except NeedsConfirmationError as error:
-        return {"question": str(error).partition(_ADVICE_ON_OPTIONS)[0]}
+        return {"question": error.at_stake}
     except Exception as error:
         return {"error": explain(error)[1]}
     for notice in report.notices:

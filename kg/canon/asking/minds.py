@@ -12,7 +12,7 @@ from kg.canon.terms import terms
 from kg.canon.time_travel import state
 from kg.model.answers import Line
 from kg.model.bible import Accuracy, Belief
-from kg.model.vocabulary import Attribute
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES
 
 _MOST_SECRETS = 8
 
@@ -44,11 +44,7 @@ def false_beliefs(asked: Asked) -> Iterable[Line]:
 def where_believed(asked: Asked) -> Iterable[Line]:
     holder, thing = asked.entities
     for belief in beliefs_of(asked.lens, [holder.id]):
-        if (
-            belief.about
-            and belief.about.id == thing.id
-            and belief.attribute in (Attribute.LOCATION, Attribute.HOLDER)
-        ):
+        if belief.about and belief.about.id == thing.id and belief.attribute in WHEREABOUTS_ATTRIBUTES:
             yield Line(f"{holder.name} believes: {belief.text}.", 0)
             yield prose.belief_line(belief)
             if belief.accuracy is Accuracy.FALSE:

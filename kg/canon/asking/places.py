@@ -10,7 +10,7 @@ from kg.canon.lens import Lens
 from kg.model.answers import Line
 from kg.model.bible import Fact
 from kg.model.text import listed, sentence
-from kg.model.vocabulary import Attribute
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute
 
 # A thing's whereabouts, then those of what it is in or who holds it.
 Chain = Sequence[Fact]
@@ -77,7 +77,7 @@ def _trail(lens: Lens, thing: str) -> list[Chain]:
     while fresh:
         followed |= fresh
         facts = facts_about(lens, fresh, ended=True)
-        moves += [f for f in facts if f.attribute in (Attribute.LOCATION, Attribute.HOLDER) and not f.negated]
+        moves += [f for f in facts if f.attribute in WHEREABOUTS_ATTRIBUTES and not f.negated]
         fresh = _stations(moves) - followed
     latest: dict[str, Fact] = {}
     trail: list[Chain] = []

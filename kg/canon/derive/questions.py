@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kg.model.ids import content_id
 from kg.model.reading import Statement
 from kg.model.text import name_key, words
-from kg.model.vocabulary import Attribute
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute
 
 WHEREABOUTS = "whereabouts"
 LIFE = "life"
@@ -47,7 +47,7 @@ def question(subject: str | None, said: Statement, other: str | None, other_gend
     attribute, value = said.attribute, said.value
     answer = other or (value and name_key(value))
     if subject and answer and not said.former:
-        if attribute in (Attribute.LOCATION, Attribute.HOLDER):
+        if attribute in WHEREABOUTS_ATTRIBUTES:
             return Question(subject, WHEREABOUTS, UNKNOWN if value == UNKNOWN else answer)
         if attribute == Attribute.LIFE and value:
             return Question(subject, LIFE, value)

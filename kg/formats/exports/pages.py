@@ -6,7 +6,7 @@ from kg.formats.exports.escaping import inline, paragraphs
 from kg.model.bible import Accuracy, Belief, Citation, Claim, Entity, Fact, Named, Position
 from kg.model.compendium import Article, Compendium
 from kg.model.text import counted, words
-from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.model.vocabulary import BOND_CATEGORIES, Attribute, Category, EntityType
 
 # An entity's name, as a link if it has somewhere to lead.
 Link = Callable[[Named | Entity], str]
@@ -22,7 +22,7 @@ SECTIONS = {
 _TOPICS = {
     "Life": (Category.LIFE, Category.AGE, Category.ORIGIN, Category.ROLE, Category.EVENT),
     "Looks": (Category.LOOKS,),
-    "Ties": (Category.KINSHIP, Category.RELATIONSHIP, Category.MEMBERSHIP),
+    "Ties": BOND_CATEGORIES,
     "Nature": (Category.TRAIT, Category.ABILITY, Category.RULE),
     "Place and belongings": (Category.WHEREABOUTS, Category.POSSESSION),
 }

@@ -134,7 +134,7 @@ class _Web:
             name for name, targets in self.links.items() if self._start in targets and name != self._start
         ]
         yield from notice_of(file, 'tag these "ending" if their link to the start begins a new game', again)
-        used = self._linked() | {other for within in self._within.values() for _, other in within}
+        used = self._linked() | self._included()
         unused = [name for name, p in self.passages.items() if name not in used and not p.is_machinery]
         yield from notice_of(file, "no route reaches these passages, as nothing links to them", unused)
 

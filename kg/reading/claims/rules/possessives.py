@@ -3,7 +3,7 @@
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.finding import Finding
-from kg.reading.claims.granted import DOUBTING, UNREAL
+from kg.reading.claims.granted import DOUBTING, is_called_unreal
 from kg.reading.claims.passage import Passage
 from kg.reading.claims.rules.bonds import bond_word
 from kg.reading.claims.rules.looks import quality, whole_word
@@ -101,11 +101,7 @@ def _belonging(passage: Passage, noun: Token) -> Statement | None:
     if item and not noun.text.islower():
         return Statement(f"owns {passage.name(item, noun)}", Category.POSSESSION, Attribute.OWNS)
     word = bond_word(passage, noun)
-    if (
-        passage.word(noun, 1) == "-"
-        or noun.child("conj")
-        or any(child.lower in UNREAL for child in noun.children)
-    ):
+    if passage.word(noun, 1) == "-" or noun.child("conj") or is_called_unreal(noun):
         return None
     kind = [child.lower for child in noun.children if child.dep == "compound" and child.text.islower()]
     kind = [] if any(passage.word(noun, -back) == "-" for back in (1, 2)) else kind
@@ -158,7 +154,7 @@ def known_for(passage: Passage, noun: Token) -> list[Finding]:
         return []
     # "Doubted his honesty", "his cruelty to Tam"
     governor = noun.head.head if noun.dep == "pobj" else noun.head
-    if noun.child("prep") or governor.lemma in DOUBTING or any(c.lower in UNREAL for c in noun.children):
+    if noun.child("prep") or governor.lemma in DOUBTING or is_called_unreal(noun):
         return []
     statement = quality(trait or "")
     return [Finding(who, owner, statement)] if statement and passage.memory.is_new(who, statement) else []
