@@ -107,6 +107,24 @@ class Claim:
     # How sure the reader is of its reading; for a belief, how sure its holder is.
     confidence: float = 0.9
     origin: Origin = Origin.READ
+    # How much it matters to the subject's entry, from 0 to 1.
+    weight: float = 0.5
+    # The words of the quote that state it, as (start, end) in the scene's text.
+    words: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A sentence that seems to describe an entity or tell its past. Nothing else rests on it."""
+
+    entity: str
+    category: Category
+    start: int
+    end: int
+    # The words in it that matter, as (start, end) in the scene's text.
+    words: tuple[int, int]
+    # How much it matters to the entity's entry, from 0 to 1.
+    weight: float = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +147,7 @@ class SceneReading:
     presence: list[Presence] = field(default_factory=list)
     speech: list[Speech] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
+    excerpts: list[Excerpt] = field(default_factory=list)
     reveals: list[Reveal] = field(default_factory=list)
     # The entity that each of the names in the scene's `Voices` stands for.
     credited: dict[str, str] = field(default_factory=dict)
