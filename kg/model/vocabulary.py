@@ -32,6 +32,10 @@ class Category(StrEnum):
     LIFE = "life"
     MEMBERSHIP = "membership"
     EVENT = "event"
+    PAST = "past"
+    AIM = "aim"
+    # What a place, an object or a group is like.
+    DESCRIPTION = "description"
     RULE = "rule"
     OTHER = "other"
 
