@@ -1,0 +1,46 @@
+"""What the network finds in one scene. It depends on the scene's text alone, so it can be cached."""
+
+from dataclasses import dataclass, field
+
+from kg.reading.encoder.scheme import Change
+
+# Stands for "no word" among a pointer's answers.
+NO_WORD = -1
+# A pointer's likely answers, the likeliest first: (token index, chance).
+Choices = list[tuple[int, float]]
+
+
+@dataclass(slots=True)
+class Mark:
+    """A possible statement or change. Each list of chances follows the order of its classes in scheme.py."""
+
+    # The token that it hangs on.
+    anchor: int
+    chance: float
+    # None for a statement in the text's own words.
+    change: Change | None
+    subject: Choices
+    stances: list[float]
+    denied: float
+    other: Choices = field(default_factory=list)
+    holder: Choices = field(default_factory=list)
+    source: Choices = field(default_factory=list)
+    kinds: list[float] = field(default_factory=list)
+    leads: list[float] = field(default_factory=list)
+    grades: list[float] = field(default_factory=list)
+    # The chance that each token is in the wording, in reading order. Unlikely ones are left out.
+    wording: Choices = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class SceneMarks:
+    """Each dictionary is keyed by token index."""
+
+    # The chance of each of `scheme.TYPES`, for a word that may be in a name, or may be a noun for an entity.
+    names: dict[int, list[float]] = field(default_factory=dict)
+    nouns: dict[int, list[float]] = field(default_factory=dict)
+    antecedents: dict[int, Choices] = field(default_factory=dict)
+    aliases: dict[int, Choices] = field(default_factory=dict)
+    speakers: dict[int, Choices] = field(default_factory=dict)
+    listeners: dict[int, Choices] = field(default_factory=dict)
+    statements: list[Mark] = field(default_factory=list)

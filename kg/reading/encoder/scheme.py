@@ -1,0 +1,124 @@
+"""The classes that the network tells apart. Their order is that of its outputs."""
+
+from enum import IntEnum, StrEnum, auto
+
+from kg.model.vocabulary import EntityType
+
+TYPES = (
+    EntityType.CHARACTER,
+    EntityType.LOCATION,
+    EntityType.ITEM,
+    EntityType.FACTION,
+    EntityType.EVENT,
+    EntityType.LORE,
+)
+
+
+class Kind(StrEnum):
+    """What a statement in the text's own words is about. training/GUIDE.md defines each."""
+
+    LOOKS = auto()
+    AGE = auto()
+    TRAIT = auto()
+    ABILITY = auto()
+    ROLE = auto()
+    MEMBER = auto()
+    HOME = auto()
+    BORN = auto()
+    OWNS = auto()
+    BOND = auto()
+    FOE = auto()
+    WANTS = auto()
+    PAST = auto()
+    EVENT = auto()
+    PLACE = auto()
+    THING = auto()
+    RULE = auto()
+
+
+class Change(StrEnum):
+    """A tie or a change of state. One word shows it, and the reader words it."""
+
+    KIN = auto()
+    MARRIED = auto()
+    DEAD = auto()
+    ALIVE = auto()
+    AT = auto()
+    LEFT = auto()
+    HOLDS = auto()
+    LOST = auto()
+    DESTROYED = auto()
+    SAME = auto()
+
+
+class Lead(StrEnum):
+    """What goes before the kept words to make a predicate of them."""
+
+    NONE = ""
+    BE = "is"
+    BE_A = "is a"
+    BE_THE = "is the"
+    HAVE = "has"
+    HAVE_A = "has a"
+    WEAR = "wears"
+    # The kept words are a clause about a part or a belonging of the subject.
+    POSSESSIVE = "'s"
+
+
+class Grade(StrEnum):
+    MAJOR = "!"
+    ORDINARY = ""
+    EXCERPT = "~"
+
+
+class Stance(StrEnum):
+    """Who vouches for a statement, or why nobody does."""
+
+    PLAIN = auto()
+    REPORTED = auto()
+    BELIEVED = auto()
+    SUSPECTED = auto()
+    KNOWN = auto()
+    RUMOUR = auto()
+    SUPPOSED = auto()
+    FIGURATIVE = auto()
+
+
+class Pointer(IntEnum):
+    """What a word may be asked to point at."""
+
+    # Another mention of the same entity, for a pronoun or a description.
+    ANTECEDENT = 0
+    # Another name of the same entity, for a name.
+    ALIAS = 1
+    # For the first word of a quoted span.
+    SPEAKER = 2
+    LISTENER = 3
+    # For the word that a statement or a change hangs on.
+    SUBJECT = 4
+    OTHER = 5
+    # Who believes, knows or is told it, and who tells it.
+    HOLDER = 6
+    SOURCE = 7
+    # Each word of the statement's wording.
+    WORDING = 8
+
+
+KINDS, CHANGES, LEADS, GRADES, STANCES = map(tuple, (Kind, Change, Lead, Grade, Stance))
+
+# The size of each group of a word's outputs. The last class of "name" and "noun" is "none".
+WORD_OUTPUTS = {
+    "name": len(TYPES) + 1,
+    "noun": len(TYPES) + 1,
+    "speech": 1,
+    "statement": 1,
+    "kind": len(KINDS),
+    "lead": len(LEADS),
+    "grade": len(GRADES),
+    "change": len(CHANGES),
+}
+
+
+def topic_of(change: Change | None) -> int:
+    """Tells a pointer which change it is asked about. 0 is a worded statement, or no statement."""
+    return 0 if change is None else CHANGES.index(change) + 1
