@@ -14,6 +14,7 @@ from kg.runtime.models import hub_file
 
 DIMENSIONS = 384
 MODEL = "Xenova/all-MiniLM-L6-v2"
+_COMMIT = "751bff37182d3f1213fa05d7196b954e230abad9"
 _GRAPH_SHA256 = "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
 _TOKENIZER_SHA256 = "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"
 _MOST_TOKENS = 256
@@ -45,7 +46,7 @@ class _Encoder:
         self._tokenizer = inference.open_tokenizer(tokenizer, _MOST_TOKENS)
 
     def __call__(self, text: str) -> bytes:
-        """One text a run: the model rounds by the range of its whole batch, so company would change it."""
+        """One text a run: the model rounds by its batch's range, so a vector would depend on its batch."""
         ids = np.array([self._tokenizer.encode(inference.encodable(text)).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector = self._session.run(None, inputs)[0][0].mean(axis=0)
@@ -57,6 +58,6 @@ _load = cache(_Encoder)
 
 def _encoder(progress: Progress) -> _Encoder:
     return _load(
-        hub_file(MODEL, "onnx/model_quantized.onnx", _GRAPH_SHA256, progress),
-        hub_file(MODEL, "tokenizer.json", _TOKENIZER_SHA256, progress),
+        hub_file(MODEL, "onnx/model_quantized.onnx", _GRAPH_SHA256, progress, commit=_COMMIT),
+        hub_file(MODEL, "tokenizer.json", _TOKENIZER_SHA256, progress, commit=_COMMIT),
     )

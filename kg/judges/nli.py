@@ -13,6 +13,7 @@ from kg.model.progress import SILENT, Progress
 from kg.runtime.models import hub_file
 
 MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+_COMMIT = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 WEIGHTS_SHA256 = "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9"
 _TOKENIZER_SHA256 = "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964"
 # Made by scripts/make_nli_graph.py.
@@ -32,12 +33,12 @@ def infer(pairs: Sequence[tuple[str, str]], progress: Progress = SILENT) -> list
     """For each premise and hypothesis, how the second stands to the first."""
     if not pairs:
         return []
-    tokenizer = hub_file(MODEL, "tokenizer.json", _TOKENIZER_SHA256, progress)
+    tokenizer = hub_file(MODEL, "tokenizer.json", _TOKENIZER_SHA256, progress, commit=_COMMIT)
     return _load(weights_file(progress), tokenizer).infer(pairs)
 
 
 def weights_file(progress: Progress = SILENT) -> Path:
-    return hub_file(MODEL, "model.safetensors", WEIGHTS_SHA256, progress)
+    return hub_file(MODEL, "model.safetensors", WEIGHTS_SHA256, progress, commit=_COMMIT)
 
 
 class _Model:

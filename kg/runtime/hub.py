@@ -1,5 +1,6 @@
 """Downloading from Hugging Face. Slow to import, so imported only when a file is missing."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ from kg.model.progress import Progress
 from kg.runtime import files
 
 
-def download(repo: str, filename: str, folder: Path, progress: Progress) -> Path:
+def download(repo: str, commit: str, filename: str, folder: Path, progress: Progress) -> Path:
+    """The file at that commit, or on `main` from a mirror that serves nothing else. Check its checksum."""
     title = f"{filename} of {repo}"
 
     class ReportingBar(tqdm):
@@ -23,9 +25,18 @@ def download(repo: str, filename: str, folder: Path, progress: Progress) -> Path
             self.n += n
             files.report_download(progress, title, int(self.n), self.total)
 
-    constants.HF_HUB_DISABLE_TELEMETRY = True
-    try:
+    def fetch(revision: str) -> Path:
         # The models are public, and an expired token would only get the request refused.
-        return Path(hf_hub_download(repo, filename, local_dir=folder, token=False, tqdm_class=ReportingBar))
-    except Exception as error:  # It raises its own errors and those of whichever HTTP client it uses.
+        file = hf_hub_download(
+            repo, filename, revision=revision, local_dir=folder, token=False, tqdm_class=ReportingBar
+        )
+        return Path(file)
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    # It raises its own errors and those of whichever HTTP client it uses.
+    with suppress(Exception):
+        return fetch(commit)
+    try:
+        return fetch("main")
+    except Exception as error:
         raise files.download_failed(title, str(error.__cause__ or error)) from error

@@ -25,13 +25,13 @@ def spacy_model(progress: Progress = SILENT) -> Path:
     return files.build_once(folders.cache() / "models" / _SPACY_MODEL, download, progress)
 
 
-def hub_file(repo: str, filename: str, sha256: str, progress: Progress = SILENT) -> Path:
-    """One file of a Hugging Face model, which must have the given checksum."""
+def hub_file(repo: str, filename: str, sha256: str, progress: Progress = SILENT, *, commit: str) -> Path:
+    """One file of a Hugging Face model as it was at `commit`, which must have the given checksum."""
 
     def download(scratch: Path) -> Path:
         from kg.runtime import hub
 
-        file = hub.download(repo, filename, scratch, progress)
+        file = hub.download(repo, commit, filename, scratch, progress)
         files.verify(file, sha256)
         return file
 

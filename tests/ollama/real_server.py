@@ -20,6 +20,7 @@ MODEL = "smollm2-test"
 
 _VERSION = "0.24.0"
 _REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+_COMMIT = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 _FILES = {
     "config.json": "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a",
     "model.safetensors": "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
@@ -50,7 +51,8 @@ def real_ollama(folder):
             with ollama.Client(host, trust_env=False, timeout=10 * PATIENCE_SECONDS) as client:
                 _await_start(client, server, log.name)
                 blobs = {
-                    name: client.create_blob(hub_file(_REPOSITORY, name, sha)) for name, sha in _FILES.items()
+                    name: client.create_blob(hub_file(_REPOSITORY, name, sha, commit=_COMMIT))
+                    for name, sha in _FILES.items()
                 }
                 client.create(MODEL, files=blobs, template=_CHAT_ML, parameters={"stop": ["<|im_end|>"]})
             yield host

@@ -22,11 +22,17 @@ from kg.runtime import conda, files, jars, java, maven, models, truststore
 
 WEIGHTS = b"weights " * 1000
 WEIGHTS_SHA256 = hashlib.sha256(WEIGHTS).hexdigest()
+COMMIT = "c" * 40
 
 
 class Handler(BaseHTTPRequestHandler):
+    @property
+    def body(self):
+        by_revision = (body for name, body in self.server.revisions.items() if f"/{name}/" in self.path)
+        return next(by_revision, self.server.body)
+
     def do_HEAD(self):
-        body = self.server.body
+        body = self.body
         self.send_response(200 if body else 404)
         self.send_header("Content-Length", str(len(body)))
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
@@ -36,7 +42,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         self.do_HEAD()
-        self.wfile.write(self.server.body)
+        self.wfile.write(self.body)
 
     def log_message(self, *arguments):
         pass
@@ -57,7 +63,7 @@ def cache(tmp_path, monkeypatch):
 def mirror(cache, monkeypatch):
     """Answers every path with `body`, in place of both conda-forge and Hugging Face."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.body, server.requests = b"", []
+        server.body, server.revisions, server.requests = b"", {}, []
         address = f"http://127.0.0.1:{server.server_port}"
         config = Config.from_toml(f'[mirrors]\n"{Channel("conda-forge").base_url}" = ["{address}/"]')
         monkeypatch.setattr(Config, "load_from_default_locations", lambda tool: config)
@@ -71,7 +77,7 @@ def mirror(cache, monkeypatch):
 
 
 def fetch_weights(progress=SILENT):
-    return models.hub_file("maker/model", "onnx/weights.bin", WEIGHTS_SHA256, progress)
+    return models.hub_file("maker/model", "onnx/weights.bin", WEIGHTS_SHA256, progress, commit=COMMIT)
 
 
 def test_a_hub_file_is_fetched_once_with_progress(mirror, cache):
@@ -82,7 +88,13 @@ def test_a_hub_file_is_fetched_once_with_progress(mirror, cache):
     assert file.is_relative_to(cache)
     assert progress.last == (8, 8)
     assert fetch_weights() == file
-    assert mirror.requests == ["/maker/model/resolve/main/onnx/weights.bin"]
+    assert mirror.requests == [f"/maker/model/resolve/{COMMIT}/onnx/weights.bin"]
+
+
+@pytest.mark.parametrize("revisions", [{COMMIT: WEIGHTS, "main": b"newer weights"}, {"main": WEIGHTS}])
+def test_a_hub_file_comes_after_its_publisher_changes_it_and_from_a_mirror_of_main_alone(mirror, revisions):
+    mirror.revisions = revisions
+    assert fetch_weights().read_bytes() == WEIGHTS
 
 
 def test_commands_that_want_one_file_at_once_share_one_download(mirror):
@@ -96,7 +108,7 @@ def test_commands_that_want_one_file_at_once_share_one_download(mirror):
 def test_a_hub_file_that_is_there_needs_no_slow_import(mirror):
     mirror.body = WEIGHTS
     fetch_weights()
-    call = f"m.hub_file('maker/model', 'onnx/weights.bin', '{WEIGHTS_SHA256}')"
+    call = f"m.hub_file('maker/model', 'onnx/weights.bin', '{WEIGHTS_SHA256}', commit='{COMMIT}')"
     script = f"import sys, kg.runtime.models as m; {call}; print(*sys.modules)"
     offline = os.environ | {"HF_HUB_OFFLINE": "1"}
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True, env=offline).split()
