@@ -8,6 +8,7 @@ The names in `__all__`, with the values that their methods return, are the publi
 behind them may change.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +39,10 @@ __all__ = [
     "Story",
     "View",
 ]
+
+# Otherwise onnxruntime stores a device id and uploads usage events. It reads this once, when it is imported,
+# so it is set here, before any module of the package runs. Child processes inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # Loaded on first use, so that `kg --help` does not wait for the database driver.
 _MODULES = (

@@ -1,0 +1,4 @@
+import sys
+
+# Only Linux has network namespaces.
+collect_ignore = [] if sys.platform == "linux" else ["test_network.py"]

@@ -1,0 +1,57 @@
+"""What a writer does with Loregraph, as a program: import, ask, check, export and serve.
+
+usage: python journey.py STORY
+
+It prints the ports of the servers that it used. Each model and dependency must be used by one of its steps.
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+
+import kg
+from kg.runtime.connection import find_database
+
+SAMPLE = Path(__file__).parents[2] / "examples" / "the-salt-lantern.md"
+QUESTION = "Why was the logbook burned?"
+KG = [sys.executable, "-m", "kg"]
+# Only the NLI model can judge these.
+NOTES = {
+    "entities": [{"name": "Igor"}],
+    "facts": [{"entity": "Igor", "text": text} for text in ("is a skilled archer", "is good with a bow")],
+}
+
+
+def add_notes_and_ask(library, story):
+    library.import_data(NOTES, story=story, source="notes")
+    assert library.story(story).view().ask(QUESTION).text
+
+
+def serve(story):
+    with subprocess.Popen([*KG, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = next(line.split()[3] for line in process.stderr if line.startswith("Serving "))
+            query = f"{{ ask(story: {json.dumps(story)}, question: {json.dumps(QUESTION)}) {{ text }} }}"
+            with httpx.Client(trust_env=False, timeout=120, follow_redirects=True) as client:
+                assert client.post(url, json={"query": query}).json()["data"]["ask"]["text"]
+                assert story in client.get(httpx.URL(url).join("/")).text
+        finally:
+            process.terminate()
+    return urlsplit(url).port
+
+
+def main(story):
+    subprocess.run([*KG, "import", SAMPLE, "--story", story], check=True, stdout=sys.stderr)
+    with kg.Library() as library:
+        add_notes_and_ask(library, story)
+    for command in (["ask", QUESTION], ["check", "--json"], ["export", "--format", "json"]):
+        assert subprocess.run([*KG, *command, "--story", story], stdout=subprocess.PIPE).stdout
+    print(serve(story), urlsplit(find_database().uri).port)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
