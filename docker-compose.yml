@@ -35,6 +35,7 @@ services:
       KG_TOKEN: ${KG_TOKEN:?Set it in .env to a secret of 16 or more characters}
       KG_READ_TOKEN: ${KG_READ_TOKEN:-}
       OLLAMA_HOST: http://ollama:11434
+      KG_LOCAL_HOSTS: ollama
     ports:
       - 127.0.0.1:8000:8000
     volumes:

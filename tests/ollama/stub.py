@@ -61,6 +61,8 @@ class Stub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.host = f"127.0.0.1:{self.server_port}"
         self.requests = []
+        # What /api/show says of any model.
+        self.show = Raw(200, "{}")
         self.hanging = threading.Event()
         self.closing = threading.Event()
         self.scenes = mendings
@@ -98,7 +100,8 @@ def task_of(request):
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        reply = self.server.reply_to(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reply = self.server.show if self.path == "/api/show" else self.server.reply_to(request)
         with suppress(ConnectionError):
             if reply is HANG:
                 self.server.hanging.set()

@@ -30,6 +30,12 @@ def test_a_task_has_its_own_host_model_options_template_and_prefill(read, settin
     assert {(r["model"], r["options"]["temperature"]) for r in stub.requests} == {("stub", 0.2)}
 
 
+def test_a_level_of_thinking_and_min_p_reach_ollama(read, settings, stub):
+    settings('[ollama]\nthink = "low"\noptions = { min_p = 0.05 }')
+    read(manuscript(["net"]))
+    assert {(r["think"], r["options"]["min_p"]) for r in stub.requests} == {("low", 0.05)}
+
+
 @pytest.mark.parametrize(
     ("text", "template", "named"),
     [
@@ -40,6 +46,9 @@ def test_a_task_has_its_own_host_model_options_template_and_prefill(read, settin
         ("[ollama.scenes.options]\nnum_ctx = 2048", "", "ollama.scenes.options.num_ctx: the template and"),
         ("[ollama.options]\nnum_predict = -1", "", "ollama.options.num_predict: it should be greater"),
         ("[ollama.options]\nheat = 1", "", "ollama.options.heat: there is no such field"),
+        ("[ollama.options]\nmin_p = 2", "", "ollama.options.min_p: it should be less"),
+        ("[ollama]\nthink = 'hard'", "", "ollama.think: it should be 'low', 'medium'"),
+        ("[ollama]\nallow_remote = true", "", "ollama.allow_remote: it should be a list"),
         ("[ollama.scene]\nprefill = ''", "", "ollama.scene: there is no such field"),
         ("[ollama]\ncall_seconds = 0", "", "ollama.call_seconds: it should be greater than 0"),
         ("[ollama.entities]\nhost = ''", "", "ollama.entities.host: this is not an address"),

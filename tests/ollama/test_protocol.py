@@ -1,5 +1,6 @@
 """Against a real Ollama: `make test-ollama`. They test the protocol and our guards, not the model."""
 
+import httpx
 import ollama
 import pytest
 
@@ -55,6 +56,13 @@ def test_replies_keep_to_each_tasks_schema_with_or_without_a_prefill(configure):
 def test_a_reply_that_is_cut_off_is_a_failure(configure):
     configure(reply_tokens=3)
     assert "cut off" in ask("facts", FactsReply)
+
+
+def test_a_model_that_ollama_forwards_is_sent_nothing(host, stub):
+    forwarded = {"model": "mine", "from": "big", "remote_host": f"http://{stub.host}", "stream": False}
+    httpx.post(f"http://{host}/api/create", json=forwarded, trust_env=False).raise_for_status()
+    assert "it runs in the cloud, so nothing was sent" in ask("facts", FactsReply, model="mine")
+    assert stub.requests == []
 
 
 def test_a_missing_model_is_named():

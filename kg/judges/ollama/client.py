@@ -1,10 +1,9 @@
 """One call to Ollama, which ends at its time limit or when it is told to stop."""
 
-import ssl
 import threading
 import time
 from concurrent.futures import wait
-from functools import cache
+from functools import cache, partial
 from http import HTTPStatus
 from typing import Any
 
@@ -12,6 +11,7 @@ import httpx
 import ollama
 from anyio.from_thread import start_blocking_portal
 
+from kg.judges.ollama.consent import missing_consent
 from kg.judges.ollama.profile import Profile
 from kg.model.text import shorten
 
@@ -60,8 +60,8 @@ async def _chat(profile: Profile, prompt: str, schema: dict[str, Any]) -> ollama
     if profile.prefill:
         messages.append({"role": "assistant", "content": profile.prefill})
     try:
-        # Neither a proxy nor a redirect may take the manuscript to a host that the user did not name.
-        client = ollama.AsyncClient(profile.host, trust_env=False, follow_redirects=False, verify=_trust())
+        hooks = {"request": [partial(_require_consent, profile)]}
+        client = ollama.AsyncClient(profile.host, event_hooks=hooks, **_http_options())
     except (ValueError, httpx.InvalidURL):
         raise NoModelError("OLLAMA_HOST is not an address") from None
     try:
@@ -69,7 +69,7 @@ async def _chat(profile: Profile, prompt: str, schema: dict[str, Any]) -> ollama
             return await client.chat(
                 profile.model, messages, format=schema, options=profile.options, think=profile.think
             )
-    except ConnectionError:
+    except (ConnectionError, httpx.ConnectError):
         raise NoModelError("Ollama cannot be reached (start it, or check its host)") from None
     except ollama.ResponseError as error:
         if error.status_code == HTTPStatus.NOT_FOUND:
@@ -82,9 +82,18 @@ async def _chat(profile: Profile, prompt: str, schema: dict[str, Any]) -> ollama
         raise NoReplyError("the server did not answer as Ollama does") from None
 
 
+async def _require_consent(profile: Profile, chat: httpx.Request) -> None:
+    """Runs before the request is sent, and so judges the address that it really has."""
+    async with httpx.AsyncClient(**_http_options()) as http:
+        if cause := await missing_consent(profile, chat, http):
+            raise NoModelError(cause)
+
+
 @cache
-def _trust() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+def _http_options() -> dict[str, Any]:
+    # Neither a proxy nor a redirect may take the manuscript to a host that the user did not name.
+    direct = {"trust_env": False, "follow_redirects": False}
+    return direct | {"timeout": None, "verify": httpx.create_ssl_context()}
 
 
 def _content(profile: Profile, response: ollama.ChatResponse) -> str:

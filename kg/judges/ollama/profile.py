@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -25,9 +26,12 @@ class Profile:
     options: Mapping[str, Any]
     template: Template
     prefill: str
-    think: bool | None
+    think: bool | str | None
     call_seconds: float
     stage_seconds: float
+    # Whether the settings let this model run on another computer.
+    may_be_remote: bool
+    settings_file: Path
 
     @property
     def context_tokens(self) -> int:

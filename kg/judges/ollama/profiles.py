@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from string import Template
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import httpx
 import ollama
@@ -27,6 +27,7 @@ _LEAST_ROOM_BYTES = 1200
 _LONGEST_MODEL_NAME = 200
 _LAST_PORT = 65_535
 
+_Level = Literal["low", "medium", "high", "max"]
 _Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
@@ -35,6 +36,8 @@ class _Options(ollama.Options):
 
     num_ctx: Annotated[int, Field(gt=0)] | None = None
     num_predict: Annotated[int, Field(gt=0)] | None = None
+    # Ollama takes it, though its client does not list it.
+    min_p: Annotated[float, Field(ge=0, le=1)] | None = None
 
 
 class _Shared(BaseModel):
@@ -42,7 +45,7 @@ class _Shared(BaseModel):
 
     host: str | None = None
     options: _Options = Field(default_factory=_Options)
-    think: bool | None = None
+    think: _Level | bool | None = None
     call_seconds: _Seconds = 300
     stage_seconds: _Seconds = 6 * 3600
 
@@ -54,6 +57,7 @@ class _Own(_Shared):
 
 
 class _Section(_Shared):
+    allow_remote: tuple[str, ...] = ()
     scenes: _Own = Field(default_factory=_Own)
     entities: _Own = Field(default_factory=_Own)
     facts: _Own = Field(default_factory=_Own)
@@ -100,6 +104,8 @@ def _profile(settings: Settings, shared: _Section, task: str, model: str) -> Pro
         setting("think"),
         setting("call_seconds"),
         setting("stage_seconds"),
+        _with_tag(own.model or model) in map(_with_tag, shared.allow_remote),
+        settings.path,
     )
     if profile.room() < _LEAST_ROOM_BYTES:
         raise settings.error(
@@ -107,6 +113,11 @@ def _profile(settings: Settings, shared: _Section, task: str, model: str) -> Pro
             "the template and the reply leave no room for the story. Raise it, or lower num_predict.",
         )
     return profile
+
+
+def _with_tag(model: str) -> str:
+    """As Ollama compares names."""
+    return model.lower() if ":" in model.rpartition("/")[2] else f"{model.lower()}:latest"
 
 
 def _check_host(settings: Settings, setting: str, host: str | None) -> None:
