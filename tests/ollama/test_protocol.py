@@ -61,7 +61,8 @@ def test_a_reply_that_is_cut_off_is_a_failure(configure):
 def test_a_model_that_ollama_forwards_is_sent_nothing(host, stub):
     forwarded = {"model": "mine", "from": "big", "remote_host": f"http://{stub.host}", "stream": False}
     httpx.post(f"http://{host}/api/create", json=forwarded, trust_env=False).raise_for_status()
-    assert "it runs in the cloud, so nothing was sent" in ask("facts", FactsReply, model="mine")
+    # This Ollama has its cloud switched off, and so refuses to describe the model. That too stops the call.
+    assert "remote model details are unavailable" in ask("facts", FactsReply, model="mine")
     assert stub.requests == []
 
 
