@@ -74,7 +74,7 @@ class Example:
 
 
 def load_examples(names: Sequence[str]) -> list[Example]:
-    passages = [passage for name in names for passage in sheets.read_sheet(name) if passage.types]
+    passages = [passage for name in names for passage in sheets.read_sheet(name) if passage.is_labelled]
     parses = parse_scenes([passage.text for passage in passages], cache_folder=_PARSES)
     return [_Builder(passage, parsed).build() for passage, parsed in zip(passages, parses, strict=True)]
 

@@ -23,7 +23,7 @@ from training.network import Network
 
 _WORD_WEIGHTS = dict(name=0.4, noun=0.6, speech=0.2, statement=2.0, kind=0.7, lead=0.7, grade=0.7, change=2.0)
 _POINTER_WEIGHTS = torch.tensor([0.7, 0.3, 0.6, 0.3, 1.5, 1.2, 1.0, 0.7, 0.35])
-_WINDOWS_A_STEP = 3
+_PIECES_A_BATCH, _MOST_WINDOWS = 3 * LENGTH, 16
 _SHORTEST_FIRST_WINDOW = 120
 _WARM_UP = 0.05
 _HEADS_RATE = 1e-3
@@ -72,19 +72,30 @@ def _batches(examples: Sequence[Example], tokenizer: Tokenizer, settings: Settin
     tokenizer.no_truncation()
     draw = random.Random(settings.seed)
     pieces = [word_pieces(example.parsed, tokenizer) for example in examples]
-    size, left = _WINDOWS_A_STEP * settings.cores, settings.epochs
+    left = settings.epochs
     while left > 0:
         windows = [
             (example, window)
             for example, own in zip(examples, pieces, strict=True)
             for window in cut(example.parsed, own, context=0, first_length=_first_length(own, draw))
         ]
-        windows.sort(key=lambda pair: sum(map(len, pair[1].pieces)) + draw.uniform(0, 12))
-        steps = [windows[start - size : start] for start in range(len(windows), size - 1, -size)]
+        windows.sort(key=lambda pair: _length(pair[1]) + draw.uniform(0, 12))
+        steps = []
+        while len(windows) >= (size := _batch_size(windows) * settings.cores):
+            steps.append([windows.pop() for _ in range(size)])
         draw.shuffle(steps)
         for step in steps[: round(len(steps) * min(left, 1))]:
             yield from (step[rank :: settings.cores] for rank in range(settings.cores))
         left -= 1
+
+
+def _length(window: Window) -> int:
+    return sum(map(len, window.pieces))
+
+
+def _batch_size(windows: Batch) -> int:
+    """For the longest windows that are left."""
+    return min(_PIECES_A_BATCH // _length(windows[-1][1]), _MOST_WINDOWS) if windows else 1
 
 
 def _first_length(pieces: list[list[int]], draw: random.Random) -> int:
@@ -130,7 +141,7 @@ def _work(
             working.data.copy_(weight.data)
         if rank == 0 and step % _REPORT_EVERY == 0:
             means = (
-                f"{name} {total / _REPORT_EVERY / _WINDOWS_A_STEP:.2f}" for name, total in totals.items()
+                f"{name} {total / _REPORT_EVERY:.2f}" for name, total in totals.items()
             )
             print(f"{step}/{len(steps)} {time.monotonic() - started:.0f} s:", *means, flush=True)
             totals.clear()

@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from kg.reading.parse import parse_scenes
+from kg.model.text import sentence_spans
 from training.sheets import FOLDER
 
 
@@ -20,10 +20,7 @@ def write_sheet(name: str, prose: str) -> None:
 
 
 def _sentences(paragraph: str) -> list[str]:
-    """Cut only at spaces, so that the sentences join up to the paragraph again."""
-    [parsed] = parse_scenes([paragraph])
-    starts = sorted({0, *(paragraph.rfind(" ", 0, sentence.start) + 1 for sentence in parsed.sentences)})
-    return [paragraph[start:end].strip() for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    return [paragraph[start:end] for start, end in sentence_spans(paragraph, (0, len(paragraph)))]
 
 
 if __name__ == "__main__":

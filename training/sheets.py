@@ -68,6 +68,7 @@ class Passage:
     turns: dict[int, tuple[str, str]] = field(default_factory=dict)
     labels: list[Label] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    is_labelled: bool = False
 
     def words(self, sentence: int) -> list[tuple[str, Span]]:
         return [(m[0].lower(), m.span()) for m in _WORD.finditer(self.text, *self.sentences[sentence])]
@@ -82,7 +83,8 @@ def read_sheet(name: str, labels_folder: Path = FOLDER / "labels") -> list[Passa
     labelled = dict(_sections(labels_folder / f"{name}.txt"))
     passages = [_passage(title, lines) for title, lines in _sections(FOLDER / "passages" / f"{name}.txt")]
     for passage in passages:
-        if passage.name not in labelled:
+        passage.is_labelled = passage.name in labelled
+        if not passage.is_labelled:
             passage.errors.append("the passage has no labels")
         lines = [line.strip() for line in labelled.get(passage.name, ()) if line.strip()]
         for line in sorted(lines, key=lambda line: line[0].isdigit()):
