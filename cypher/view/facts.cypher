@@ -23,5 +23,6 @@ WITH subject, line, stay, stay.fact AS fact, stay.tellings AS tellings, stay.tel
 RETURN fact.id AS id, subject, fact.lasting AS lasting, fact.constant AS constant, first.told AS told,
        stay.since AS since, until, line, stay.until AS ruled_until,
        first {.category, .attribute, .value, .other, .origin, .negated} AS first,
-       [t IN tellings | t {.text, .confidence, .when, .scene, .start, .end, .quote, .paragraph}] AS tellings
+       [t IN tellings | t {.text, .confidence, .weight, .entry, .when,
+                           .scene, .start, .end, .quote, .paragraph}] AS tellings
 ORDER BY told, since, tellings[0].text, id

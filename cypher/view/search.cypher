@@ -1,6 +1,7 @@
-// Facts and passages that have any of $terms. $entities lists the ids of each entity that the search names.
+// Facts, excerpts and passages that have any of $terms. $entities lists the ids of each entity that is named.
 // The index only shortlists. Its scores depend on other stories and later chapters, so we rank ourselves.
-CALL db.index.fulltext.queryNodes('loregraph_terms', $lucene) YIELD node
+UNWIND ['loregraph_terms', 'loregraph_excerpt_terms'] AS index
+CALL db.index.fulltext.queryNodes(index, $lucene) YIELD node
 // Reading a property is most of the cost, so each is read once, and as late as it can be.
 WITH node, node.told AS told
 WHERE $since <= told <= $told AND $unseen[toString(told / $stride)] IS NULL AND node.when <= $when
@@ -19,5 +20,6 @@ WITH node, told, (wording + 2.0 * size([ids IN $entities WHERE any(id IN involve
                  * CASE WHEN node:Evidence THEN 1.2 ELSE 1.0 END / (1 + length / 3000.0) AS score
 ORDER BY score DESC, told LIMIT $limit
 WITH node, told, score WHERE node.story = $story
-RETURN node {.id, .fact, .subject, .text, .scene, .start, .end, .quote, .paragraph} AS hit, score
+RETURN node {.id, .fact, .subject, .text, .scene, .start, .end, .quote, .paragraph} AS hit,
+       node:Excerpt AS is_excerpt, score
 ORDER BY score DESC, told, hit.id

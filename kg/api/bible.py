@@ -1,4 +1,4 @@
-"""The types that refer to each other: entities, with their facts, claims and beliefs."""
+"""The types that refer to each other: entities, with their facts, claims, excerpts and beliefs."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -8,19 +8,23 @@ import strawberry
 from strawberry import ID, field
 
 from kg.api.operation import Batch, InView, Scope
-from kg.api.paging import PAGE, Connection, First, Key, Pager, place
+from kg.api.paging import PAGE, Connection, First, Key, Pager, check_size, place
 from kg.api.values import Evidence, Position, described, maybe_id
 from kg.canon.beliefs import beliefs_of
-from kg.canon.facts import claims_about, facts_about, synopsis
+from kg.canon.excerpts import excerpts_about
+from kg.canon.facts import claims_about, facts_about
 from kg.canon.lens import Lens
+from kg.canon.ranking import fate_among, ranked, synopsis
 from kg.model import bible
 from kg.model.bible import Accuracy
 from kg.model.vocabulary import Category, EntityType, Learned, Origin
 
 Ended = Annotated[bool, strawberry.argument(description="Add those that no longer hold.")]
 
+_TOP_FACTS = 10
 _FACTS_OF = Batch[bible.Fact](partial(facts_about, ended=True), lambda fact: fact.entity.id)
 _CLAIMS_OF = Batch[bible.Claim](claims_about, lambda claim: claim.entity.id)
+_EXCERPTS_OF = Batch[bible.Excerpt](excerpts_about, lambda excerpt: excerpt.entity.id)
 _BELIEFS_OF = Batch[bible.Belief](partial(beliefs_of, ended=True), lambda belief: belief.holder.id)
 
 
@@ -57,6 +61,23 @@ class Entity(InView):
     ) -> Connection["Fact"]:
         facts = await self.scope.load(_FACTS_OF, self.id)
         return FACTS.page(self.scope, chosen_facts(facts, category, ended=ended), first, after)
+
+    @described("The facts that matter most: the author's own, then by weight and citations.")
+    async def top_facts(self, first: First = _TOP_FACTS) -> "list[Fact]":
+        check_size(first)
+        facts = chosen_facts(await self.scope.load(_FACTS_OF, self.id), None, ended=False)
+        return Fact.each(self.scope, ranked(facts)[:first])
+
+    @described("The fact that tells of its death or destruction.")
+    async def fate(self) -> "Fact | None":
+        return Fact.maybe(self.scope, fate_among(await self.scope.load(_FACTS_OF, self.id)))
+
+    @described("The book's own sentences about it, the weightiest first.")
+    async def excerpts(
+        self, category: Category | None = None, first: First = PAGE, after: str | None = None
+    ) -> Connection["Excerpt"]:
+        found = await self.scope.load(_EXCERPTS_OF, self.id)
+        return EXCERPTS.page(self.scope, (e for e in found if category in (None, e.category)), first, after)
 
     @described("What characters say of it, in the order told.")
     async def claims(self, first: First = PAGE, after: str | None = None) -> Connection["Claim"]:
@@ -106,6 +127,7 @@ class Fact:
     )
     origin: Origin
     confidence: float = field(description="From 0 to 1.")
+    weight: float = field(description="How much it matters, from 0 to 1.")
     since: Position | None
     until: Position | None
     holds: bool = field(description="Whether it still holds at the view's position.")
@@ -127,6 +149,7 @@ class Fact:
             constant=fact.constant,
             origin=fact.origin,
             confidence=fact.confidence,
+            weight=fact.weight,
             since=Position.maybe(fact.since),
             until=Position.maybe(fact.until),
             holds=fact.holds,
@@ -162,6 +185,29 @@ class Claim:
             category=claim.category,
             by=Entity.maybe(scope, claim.by),
             evidence=Evidence.of(claim.evidence),
+        )
+
+
+@strawberry.type(description="A sentence about an entity. Nothing rests on it unless the author promotes it.")
+class Excerpt:
+    id: ID
+    entity: Entity
+    category: Category
+    words: str = field(description="The words of the sentence that matter.")
+    words_start: int = field(description="Where they start, in Unicode code points of the scene's text.")
+    weight: float = field(description="How much it matters, from 0 to 1.")
+    evidence: Evidence
+
+    @staticmethod
+    def of(scope: Scope, excerpt: bible.Excerpt) -> "Excerpt":
+        return Excerpt(
+            id=ID(excerpt.id),
+            entity=Entity.of(scope, excerpt.entity),
+            category=excerpt.category,
+            words=excerpt.words,
+            words_start=excerpt.words_start,
+            weight=excerpt.weight,
+            evidence=Evidence.of(excerpt.evidence),
         )
 
 
@@ -245,6 +291,12 @@ def as_learned(lens: Lens, belief: bible.Belief) -> Key:
     return (*place(lens, belief.since, belief.evidence, world_time=True), belief.id)
 
 
+def by_weight(lens: Lens, excerpt: bible.Excerpt) -> Key:
+    cited = excerpt.evidence
+    return (-round(excerpt.weight * 1000), *place(lens, cited.position, cited), excerpt.id)
+
+
+EXCERPTS = Pager("excerpts", by_weight, Excerpt.of)
 ENTITIES = Pager[bible.Entity, Entity]("entities", by_mentions, Entity.of)
 FACTS = Pager("facts", as_told, Fact.of)
 _CLAIMS = Pager("claims", lambda lens, c: (*place(lens, c.evidence.position, c.evidence), c.id), Claim.of)

@@ -36,7 +36,7 @@ WHERE = strawberry.scalar(
 )
 
 strawberry.enum(vocabulary.EntityType)
-strawberry.enum(vocabulary.Category, description="What a fact, claim or belief is about.")
+strawberry.enum(vocabulary.Category, description="What a fact, claim, excerpt or belief is about.")
 strawberry.enum(vocabulary.Origin, description="Read by rules, read by a language model, or entered.")
 strawberry.enum(vocabulary.Learned, description="How a character came by a belief.")
 strawberry.enum(bible.Accuracy, description="UNCERTAIN: confidence is under 0.7. UNVERIFIED: nothing says.")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 
 from kg.canon.derive.questions import UNKNOWN
-from kg.canon.facts import WEIGHTS
 from kg.canon.lens import Lens
+from kg.canon.ranking import CATEGORY_WEIGHTS
 from kg.graph.store import Record
 from kg.model.bible import Accuracy, Belief, Named
 from kg.model.text import sentence
@@ -38,7 +38,7 @@ def ranked_beliefs(lens: Lens, holder: str) -> list[Belief]:
         if belief.attribute == Attribute.LOCATION and about and about.type is EntityType.CHARACTER:
             return _AUTHOR_WEIGHT * (belief.origin is Origin.AUTHOR)
         return (
-            WEIGHTS[belief.category]
+            CATEGORY_WEIGHTS[belief.category]
             + _SECRET_WEIGHT / sharers[belief.id]
             + _FALSE_WEIGHT * (belief.accuracy is Accuracy.FALSE)
             + _AUTHOR_WEIGHT * (belief.origin is Origin.AUTHOR)

@@ -8,8 +8,11 @@ from typing import TypeVar
 from kg.canon import facts as fact_views
 from kg.canon.beliefs import beliefs_of
 from kg.canon.derive.questions import UNKNOWN
+from kg.canon.excerpts import excerpts_about
 from kg.canon.lens import Lens
 from kg.canon.lore_shelf import LoreShelf
+from kg.canon.profiles import unanswered
+from kg.canon.ranking import fate_among, ranked, ranked_claims, synopsis
 from kg.canon.scenes import chapters, scenes
 from kg.canon.selection import Selection, select
 from kg.model.bible import Accuracy, Belief, Claim, Fact, Named
@@ -26,7 +29,7 @@ def compile_view(lens: Lens, character: str | None) -> Compendium:
     selection = select(lens, character)
     names = {entity.id: Named(entity.id, entity.name) for entity in selection.entities}
     shelf = LoreShelf(lens, selection)
-    facts = fact_views.ranked(_renamed(fact, names) for fact in _standing(selection.facts))
+    facts = ranked(_renamed(fact, names) for fact in _standing(selection.facts))
     claims = (
         _renamed(claim, names)
         for claim in fact_views.claims_about(lens, names)
@@ -34,16 +37,22 @@ def compile_view(lens: Lens, character: str | None) -> Compendium:
     )
     facts_of = _grouped(facts, lambda fact: fact.entity)
     ties_to = _grouped(facts, lambda fact: fact.other if fact.attribute in _TIES and fact.holds else None)
-    claims_of = _grouped(sorted(claims, key=lambda c: -fact_views.WEIGHTS[c.category]), lambda c: c.entity)
+    claims_of = _grouped(ranked_claims(claims), lambda claim: claim.entity)
+    excerpts = (one for one in excerpts_about(lens, names) if selection.has(one.evidence))
+    excerpts_of = _grouped(
+        (replace(one, entity=names[one.entity.id]) for one in excerpts), lambda one: one.entity
+    )
     held_by = _grouped((_renamed(b, names) for b in _beliefs(lens, selection)), lambda belief: belief.holder)
     articles = tuple(
         Article(
             entity,
-            fact_views.synopsis(entity, facts_of[entity.id]),
+            synopsis(entity, facts_of[entity.id]),
             tuple(facts_of[entity.id]),
+            fate_among(facts_of[entity.id]),
+            tuple(excerpts_of[entity.id]),
             tuple(claims_of[entity.id]),
             tuple(held_by[entity.id]),
-            _unanswered(ties_to[entity.id], facts_of[entity.id]),
+            unanswered(ties_to[entity.id], facts_of[entity.id]),
             shelf.entries_of(entity),
             shelf.names_of(entity),
         )
@@ -73,12 +82,6 @@ def _standing(facts: Sequence[Fact]) -> list[Fact]:
         )
 
     return list(filter(belongs, facts))
-
-
-def _unanswered(ties: Sequence[Fact], own: Sequence[Fact]) -> tuple[Fact, ...]:
-    """Under "is Ana's son", "Ana is his mother" would add nothing."""
-    told = {(fact.attribute, fact.other) for fact in own if fact.holds}
-    return tuple(tie for tie in ties if (tie.attribute, tie.entity) not in told)
 
 
 def _beliefs(lens: Lens, selection: Selection) -> list[Belief]:

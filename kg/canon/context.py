@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from kg.canon import prose
 from kg.canon.beliefs import beliefs_of
-from kg.canon.facts import WEIGHTS, facts_about, importance
+from kg.canon.facts import facts_about
 from kg.canon.lens import Lens
+from kg.canon.ranking import CATEGORY_WEIGHTS, importance
 from kg.canon.search import named_in
 from kg.canon.selection import select
 from kg.canon.terms import terms
@@ -83,7 +84,7 @@ def _items(passage: _Passage, facts: Sequence[Fact], beliefs: Sequence[Belief]) 
             yield ContextItem(fact.id, said, False, fact.entity, score + importance(fact), evidence)
     for belief in beliefs:
         if score := passage.bearing(belief.text, belief.about, belief.other, belief.attribute):
-            score += WEIGHTS[belief.category]
+            score += CATEGORY_WEIGHTS[belief.category]
             yield ContextItem(belief.id, belief.text, True, belief.about, score, belief.evidence)
 
 

@@ -3,6 +3,7 @@
 Each method plans one revision. Nothing that was read is changed in place: a decision overrides it.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from kg.canon.lens import Lens
 from kg.canon.retcon import preview
 from kg.canon.revisions import Edit
 from kg.graph.store import Record
+from kg.judges.attributes import interpret
 from kg.model.decisions import (
     AppliedRetcon,
     Assumption,
@@ -48,6 +50,7 @@ from kg.model.validation import build
 from kg.model.vocabulary import Origin
 
 _ENTRY_KINDS = (EntityEntry, FactEntry, BeliefEntry, DependencyEntry)
+_PRONOUNS = ("he", "she", "it", "they", "I")
 _WORKED_OUT_FROM_TEXT = {"category": None, "attribute": None, "value": None, "other": None}
 
 
@@ -99,6 +102,8 @@ class Editor:
 
     def remove(self, key: str) -> Edit:
         if item := find_item(self.lens, key):
+            if item.label == "Excerpt":
+                return self.dismiss(key)
             made, withdrawn = self._strike(item)
             return self.plan(
                 "remove",
@@ -126,12 +131,25 @@ class Editor:
         made += [EntityRemoval(entity=self.lens.roster.ref(one)) for one in ids if self.lens.roster.has(one)]
         return self.plan("remove", f"Removed {entity.name}", made, withdrawn, items=ids)
 
-    def promote(self, claim: str) -> Edit:
-        node = require_item(self.lens, claim, "Claim").node
+    def promote(self, key: str, text: str | None = None) -> Edit:
+        """A claim stays, as what was said. An excerpt gives way to its fact."""
+        item = require_item(self.lens, key, "Claim", "Excerpt")
+        node, is_claim = item.node, item.label == "Claim"
+        if text is None and not is_claim:
+            text = _without_subject(node["words"], self.lens.roster.ref(node["subject"]).names)
+        if text is not None:
+            # A wording that is understood, such as "is Mara's sister", brings its own category.
+            category = None if interpret(text)[0].attribute else node["category"]
+            node = node | _WORKED_OUT_FROM_TEXT | {"text": text, "category": category}
         entry = self._bound(self._fact_entry(random_id("f"), node, [node]))
-        return self.plan(
-            "promote", f"Promoted a claim to {self._describe(entry)}", [entry], items=[entry.id or ""]
-        )
+        made = [entry] if is_claim else [entry, self._dismissal(node)]
+        summary = f"Promoted {'a claim' if is_claim else 'an excerpt'} to {self._describe(entry)}"
+        return self.plan("promote", summary, made, items=[entry.id or ""])
+
+    def dismiss(self, key: str) -> Edit:
+        node = require_item(self.lens, key, "Excerpt").node
+        summary = f'Dismissed the excerpt "{node["name"]}"'
+        return self.plan("dismiss", summary, [self._dismissal(node)], items=[key])
 
     def correct(self, ruling: WorldTime | Viewpoint | Speaker | Attendance) -> Edit:
         if isinstance(ruling, WorldTime) and ruling.before and ruling.after:
@@ -239,6 +257,11 @@ class Editor:
             )
         return made, withdrawn
 
+    def _dismissal(self, excerpt: Record) -> Removal:
+        subject = self.lens.roster.ref(excerpt["subject"])
+        wording = Wording(entity=subject, text=excerpt["words"], quote=excerpt["quote"])
+        return Removal(what="excerpt", wordings=(wording,))
+
     def _drop_entries(self, keys: Sequence[str]) -> tuple[list[Body], list[Decision]]:
         from_files = (d.body.id for d in self.ground.decisions if d.source and isinstance(d.body, Entry))
         return [EntryRemoval(entry=key) for key in from_files if key and key in keys], self._by_hand(keys)
@@ -266,10 +289,14 @@ class Editor:
             return build(
                 DependencyEntry, **fields, scene=scene, assumption=node["name"], alive=node["kind"] == "alive"
             )
+        if item.label == "Excerpt":
+            raise BadInputError("An excerpt is the text's own words. Promote it in yours, or dismiss it.")
         raise BadInputError("A claim is what the text says, and cannot be edited. Promote it, or remove it.")
 
     def _fact_entry(self, key: str, said: Record, evidence: Sequence[Record]) -> FactEntry:
-        return FactEntry(id=key, entity=said["subject"], evidence=_anchors(evidence), **_statement(said))
+        return build(
+            FactEntry, id=key, entity=said["subject"], evidence=_anchors(evidence), **_statement(said)
+        )
 
     def _describe(self, entry: AnyEntry) -> str:
         if isinstance(entry, EntityEntry):
@@ -297,6 +324,13 @@ class Editor:
 
 def _statement(node: Record) -> dict[str, Any]:
     return {name: node.get(name) for name in ("text", *_WORKED_OUT_FROM_TEXT)}
+
+
+def _without_subject(words: str, names: Sequence[str]) -> str:
+    """An excerpt's words as a fact's text: "She had been a sailor." gives "had been a sailor"."""
+    subjects = "|".join(map(re.escape, sorted((*names, *_PRONOUNS), key=len, reverse=True)))
+    text = " ".join(words.split()).rstrip(".,;:") or words
+    return re.sub(f"^(?:{subjects}) ", "", text, flags=re.IGNORECASE)
 
 
 def _anchors(tellings: Sequence[Record]) -> tuple[Anchor, ...]:

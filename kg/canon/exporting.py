@@ -1,7 +1,6 @@
 """Write a view as a story file."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -13,13 +12,15 @@ from kg.canon.candidates import candidates
 from kg.canon.dependencies import dependencies_of
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Timeline
+from kg.canon.excerpts import excerpts_about
 from kg.canon.exchanging import export_key
 from kg.canon.ground import Ground, load_ground
 from kg.canon.lens import Lens
+from kg.canon.ranking import ranked, synopsis
 from kg.canon.scenes import chapters, scenes, speech
 from kg.canon.selection import Selection, select
 from kg.formats.story_file import FORMAT_VERSION
-from kg.model.bible import Belief, Citation, Dependency, Entity, Fact, Named, Position, Scene
+from kg.model.bible import Belief, Citation, Dependency, Entity, Excerpt, Fact, Named, Position, Scene
 from kg.model.decisions import Decision, EntityEdit
 from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
 from kg.model.findings import Finding
@@ -44,16 +45,23 @@ def export_story(lens: Lens, character: str | None = None) -> Json:
     decisions = ground.decisions
     author = _Author(lens, ground)
     scene_ids = [stop.id for stop in lens.stops()]
-    by_entity = defaultdict(list)
-    for fact in selection.facts:
-        by_entity[fact.entity.id].append(fact)
+    by_entity: dict[str, list[Fact]] = {entity.id: [] for entity in selection.entities}
+    for fact in ranked(selection.facts):
+        by_entity.setdefault(fact.entity.id, []).append(fact)
     fact_ids = {fact.id for fact in selection.facts}
     holders = [selection.character] if selection.character else lens.roster.entities
     story: Json = {
         "format_version": FORMAT_VERSION,
         "chapters": _chapters(lens, selection),
         "entities": [_entity(e, by_entity[e.id], selection) | author.entity(e) for e in selection.entities],
-        "facts": [_fact(fact, selection) | author.fact(fact) for fact in selection.facts],
+        "facts": [
+            _fact(fact, selection) | author.fact(fact) for facts in by_entity.values() for fact in facts
+        ],
+        "excerpts": [
+            _excerpt(excerpt, selection)
+            for excerpt in excerpts_about(lens, (entity.id for entity in selection.entities))
+            if selection.has(excerpt.evidence)
+        ],
         "claims": [
             {
                 "id": c.id,
@@ -263,7 +271,7 @@ def _entity(entity: Entity, facts: Sequence[Fact], selection: Selection) -> Json
             "aliases": entity.aliases,
             "origin": entity.origin,
             "mentions": None if selection.character else entity.mentions,
-            "summary": fact_views.synopsis(entity, facts) or None,
+            "summary": synopsis(entity, facts) or None,
             "synopsis": entity.note,
             "properties": entity.properties or None,
         }
@@ -283,12 +291,24 @@ def _fact(fact: Fact, selection: Selection) -> Json:
             "other": _id(fact.other),
             "lasting": fact.lasting,
             "constant": fact.constant,
+            "weight": fact.weight,
             "since": _scene_id(fact.since),
             "until": _scene_id(fact.until),
             "origin": fact.origin,
             "evidence": [_evidence(citation, selection) for citation in fact.evidence],
         }
     )
+
+
+def _excerpt(excerpt: Excerpt, selection: Selection) -> Json:
+    return {
+        "id": excerpt.id,
+        "entity": excerpt.entity.id,
+        "category": excerpt.category,
+        **_evidence(excerpt.evidence, selection),
+        "words": excerpt.words,
+        "weight": excerpt.weight,
+    }
 
 
 def _belief(belief: Belief, selection: Selection) -> Json:

@@ -6,8 +6,9 @@ from itertools import islice
 from kg.canon.beliefs import beliefs_of
 from kg.canon.exposure_subject import Subject, weighed
 from kg.canon.exposure_tellings import clear_hits, tellings_of
-from kg.canon.facts import facts_about, importance
+from kg.canon.facts import facts_about
 from kg.canon.lens import Lens, Vantage, open_lens
+from kg.canon.ranking import importance
 from kg.canon.selection import select
 from kg.canon.terms import terms
 from kg.model.bible import Accuracy, Entity, Fact

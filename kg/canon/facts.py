@@ -1,33 +1,15 @@
 """Facts, claims and conflicts in a view."""
 
-import math
 from collections.abc import Collection, Iterable, Sequence
 
 from kg.canon.lens import Lens
 from kg.canon.standing import with_ends_by_route
 from kg.graph.store import Record
-from kg.model.bible import Claim, Conflict, Entity, Fact, Named, Profile
-from kg.model.text import listed
-from kg.model.vocabulary import Attribute, Category, Origin
+from kg.model.bible import Claim, Conflict, Fact, Named
+from kg.model.vocabulary import Category, Origin
 
-_SYNOPSIS_FACTS = 4
-WEIGHTS = {
-    Category.LIFE: 6.0,
-    Category.ROLE: 5.0,
-    Category.KINSHIP: 5.0,
-    Category.EVENT: 4.0,
-    Category.MEMBERSHIP: 4.0,
-    Category.RELATIONSHIP: 4.0,
-    Category.ORIGIN: 4.0,
-    Category.RULE: 4.0,
-    Category.AGE: 3.5,
-    Category.LOOKS: 3.5,
-    Category.ABILITY: 3.5,
-    Category.POSSESSION: 3.0,
-    Category.TRAIT: 2.5,
-    Category.OTHER: 2.0,
-    Category.WHEREABOUTS: 1.5,
-}
+# Of the author's entries, and of what format 1 stored.
+_UNWEIGHED = 0.5
 
 
 def facts_about(
@@ -83,31 +65,13 @@ def _fact(lens: Lens, row: Record, subject: Named) -> Fact:
         holds=row["until"] is None,
         evidence=tuple(dict.fromkeys(filter(None, map(lens.cite, tellings)))),
         constant=row["constant"],
+        weight=max(map(_weight, tellings)),
+        entered=any(telling["entry"] for telling in tellings),
     )
 
 
-def importance(fact: Fact) -> float:
-    weight = WEIGHTS[Category.ORIGIN if fact.attribute == Attribute.HOME else fact.category]
-    return (weight + math.log1p(len(fact.evidence))) * fact.confidence + (fact.origin is Origin.AUTHOR)
-
-
-def ranked(facts: Iterable[Fact]) -> list[Fact]:
-    return sorted(facts, key=lambda fact: (not fact.holds, -importance(fact)))
-
-
-def synopsis(entity: Entity, facts: Sequence[Fact]) -> str:
-    """The author's own, or else a sentence of the best facts, one of each category."""
-    if entity.note:
-        return entity.note
-    best: dict[Category, str] = {}
-    for fact in ranked(facts):
-        passing = fact.attribute == Attribute.LOCATION
-        if fact.holds and not passing and fact.text[:1].islower():
-            best.setdefault(fact.category, fact.text.rstrip("."))
-    chosen = list(best.items())[:_SYNOPSIS_FACTS]
-    # A death reads best at the end.
-    texts = [text for _, text in sorted(chosen, key=lambda item: item[0] is Category.LIFE)]
-    return f"{entity.name[:1].upper()}{entity.name[1:]} {listed(texts)}." if texts else ""
+def _weight(telling: Record) -> float:
+    return _UNWEIGHED if telling["weight"] is None else float(telling["weight"])
 
 
 def claims_about(lens: Lens, entities: Iterable[str]) -> list[Claim]:
@@ -117,17 +81,9 @@ def claims_about(lens: Lens, entities: Iterable[str]) -> list[Claim]:
         subject, evidence = lens.roster.named(found["subject"]), lens.cite(found)
         if subject and evidence:
             by = lens.roster.named(found["speaker"])
-            claims.append(
-                Claim(found["id"], subject, found["text"], Category(found["category"]), by, evidence)
-            )
+            category = Category(found["category"])
+            claims.append(Claim(found["id"], subject, found["text"], category, by, evidence, _weight(found)))
     return claims
-
-
-def profile(lens: Lens, name: str) -> Profile:
-    entity = lens.roster.find(name)
-    facts = ranked(facts_about(lens, [entity.id]))
-    claims = sorted(claims_about(lens, [entity.id]), key=lambda claim: -WEIGHTS[claim.category])
-    return Profile(entity, synopsis(entity, facts), tuple(facts), tuple(claims))
 
 
 def conflicts(lens: Lens) -> list[Conflict]:

@@ -1,4 +1,4 @@
-"""Find a fact, claim, belief or dependency by its id."""
+"""Find a fact, claim, excerpt, belief or dependency by its id."""
 
 from dataclasses import dataclass
 
@@ -26,10 +26,12 @@ def find_item(lens: Lens, key: str) -> Item | None:
     return None
 
 
-def require_item(lens: Lens, key: str, label: str) -> Item:
+def require_item(lens: Lens, key: str, *labels: str) -> Item:
     item = find_item(lens, key)
-    if item is None or item.label != label:
-        raise NotFoundError(f'No {label.lower()} has the id "{key}". `kg show NAME --ids` lists them.')
+    if item is None or item.label not in labels:
+        raise NotFoundError(
+            f'No {" or ".join(labels).lower()} has the id "{key}". `kg show NAME --ids` lists them.'
+        )
     return item
 
 

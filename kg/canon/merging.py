@@ -39,6 +39,7 @@ _COUNTED = {
     "Speech": "speech",
     "Fact": "facts",
     "Claim": "claims",
+    "Excerpt": "excerpts",
     "Belief": "beliefs",
     "Dependency": "dependencies",
     "MergeCandidate": "candidates",

@@ -210,6 +210,8 @@ def conflict_lines(conflicts: Iterable[Conflict]) -> Iterator[Line]:
 def hit_line(hit: SearchHit) -> Line:
     if hit.kind is HitKind.PASSAGE:
         return Line("", 1, hit.evidence)
+    if hit.kind is HitKind.EXCERPT and hit.entity:
+        return Line(f"About {hit.entity.name}", 1, hit.evidence, hit.id)
     return Line(hit.text, 1, hit.evidence, hit.id)
 
 

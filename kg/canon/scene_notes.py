@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kg.canon.dependencies import dependencies_of, dependency
-from kg.canon.facts import facts_about, ranked
+from kg.canon.facts import facts_about
 from kg.canon.lens import Lens
+from kg.canon.ranking import ranked
 from kg.canon.scenes import scenes, speech
 from kg.model.bible import Dependency, Fact, Named, Scene, Speech
 from kg.model.errors import NotFoundError

@@ -1,8 +1,10 @@
-"""Search a view's names, facts and passages."""
+"""Search a view's names, facts, excerpts and passages."""
+
+from collections.abc import Iterable
 
 from kg.canon.lens import Lens
 from kg.canon.terms import terms
-from kg.model.bible import Entity, HitKind, Named, SearchHit
+from kg.model.bible import Citation, Entity, HitKind, Named, SearchHit
 from kg.model.text import sentence
 
 _MOST_TERMS = 32
@@ -20,7 +22,7 @@ def search(lens: Lens, text: str, *, limit: int = 10) -> list[SearchHit]:
 
 
 def search_text(lens: Lens, text: str, *, limit: int) -> list[SearchHit]:
-    """Facts and passages, scored from 0 to 1 against the best."""
+    """Facts, excerpts and passages, scored from 0 to 1 against the best."""
     wanted = list(dict.fromkeys(terms(text)))[:_MOST_TERMS]
     if not wanted or limit < 1:
         return []
@@ -34,16 +36,26 @@ def search_text(lens: Lens, text: str, *, limit: int) -> list[SearchHit]:
     hits: dict[str, SearchHit] = {}
     for row in rows:
         found, score = row["hit"], round(row["score"] / rows[0]["score"], 3)
-        if not found["fact"]:
-            hits[found["id"]] = SearchHit(
-                found["id"], HitKind.PASSAGE, found["quote"], score, None, lens.cite(found)
-            )
-        elif found["fact"] not in hits and (subject := lens.roster.named(found["subject"])):
-            said = sentence(subject.name, found["text"])
-            hits[found["fact"]] = SearchHit(
-                found["fact"], HitKind.FACT, said, score, subject, lens.cite(found)
-            )
+        subject, cited = lens.roster.named(found["subject"]), lens.cite(found)
+        if found["fact"]:
+            if subject and found["fact"] not in hits:
+                said = sentence(subject.name, found["text"])
+                hits[found["fact"]] = SearchHit(found["fact"], HitKind.FACT, said, score, subject, cited)
+        elif cited and (subject or not row["is_excerpt"]) and not _is_shown(cited, hits.values(), wanted):
+            kind = HitKind.EXCERPT if row["is_excerpt"] else HitKind.PASSAGE
+            hits[found["id"]] = SearchHit(found["id"], kind, found["quote"], score, subject, cited)
     return list(hits.values())[:limit]
+
+
+def _is_shown(cited: Citation, hits: Iterable[SearchHit], wanted: list[str]) -> bool:
+    """Whether an excerpt that is a hit already lies in this text, and has all that was found in it."""
+    return any(
+        shown.position == cited.position
+        and cited.start <= shown.start < cited.end
+        and set(wanted).intersection(terms(cited.quote)).issubset(terms(shown.quote))
+        for shown in (hit.evidence for hit in hits if hit.kind is HitKind.EXCERPT)
+        if shown
+    )
 
 
 def lucene_query(lens: Lens, wanted: list[str]) -> str:

@@ -75,9 +75,16 @@ class Story:
         """Remove an entity, fact, claim, belief or dependency. It stays out of later drafts too."""
         return self._change(lambda editor: editor.remove(item))
 
-    def promote(self, claim: str) -> Change:
-        """Make a character's claim a fact."""
-        return self._change(lambda editor: editor.promote(claim))
+    def promote(self, claim: str, text: str | None = None) -> Change:
+        """Make a claim or an excerpt, by its id, a fact of the author's that cites its sentence.
+
+        `text` words the fact, without its subject. By default it is the claim, or the words that matter.
+        """
+        return self._change(lambda editor: editor.promote(claim, text))
+
+    def dismiss(self, excerpt: str) -> Change:
+        """Take an excerpt out, of later drafts too."""
+        return self._change(lambda editor: editor.dismiss(excerpt))
 
     def set_world_time(self, scene: At, *, before: At | None = None, after: At | None = None) -> Change:
         """Say when a scene or chapter happens. With neither, it happens where it is read."""

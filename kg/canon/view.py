@@ -8,9 +8,11 @@ from kg.canon import (
     beliefs,
     context,
     dependencies,
+    excerpts,
     exposure,
     exposure_secrets,
     facts,
+    profiles,
     scenes,
     search,
     time_travel,
@@ -26,6 +28,7 @@ from kg.model.bible import (
     Conflict,
     Dependency,
     Entity,
+    Excerpt,
     Fact,
     Profile,
     Scene,
@@ -71,8 +74,8 @@ class View:
         return self._read(lambda lens: lens.roster.find(name))
 
     def profile(self, name: str) -> Profile:
-        """An entity with its synopsis, its facts and what is claimed of it, the weightiest first."""
-        return self._read(lambda lens: facts.profile(lens, name))
+        """An entity with its synopsis, fate, family, facts, claims and excerpts, the weightiest first."""
+        return self._read(lambda lens: profiles.profile(lens, name))
 
     def facts(self, name: str | None = None, *, ended: bool = False) -> list[Fact]:
         """Of one entity or of all, in the order told. `ended` adds those that no longer hold."""
@@ -80,6 +83,15 @@ class View:
         def read(lens: Lens) -> list[Fact]:
             entities = lens.roster.entities if name is None else [lens.roster.find(name).id]
             return facts.facts_about(lens, entities, ended=ended)
+
+        return self._read(read)
+
+    def excerpts(self, name: str | None = None) -> list[Excerpt]:
+        """The book's sentences about one entity or about all, the weightiest first."""
+
+        def read(lens: Lens) -> list[Excerpt]:
+            entities = lens.roster.entities if name is None else [lens.roster.find(name).id]
+            return excerpts.excerpts_about(lens, entities)
 
         return self._read(read)
 
@@ -133,14 +145,14 @@ class View:
         """
         from kg.canon.asking.answering import ask
 
-        profiles = None if llm is None else profiles_for(llm)
+        models = None if llm is None else profiles_for(llm)
         vantage = replace(self._vantage, spoiler_safe=bool(self._vantage.spoiler_safe))
         answer = consistently(self._store, self._story, vantage, lambda lens: ask(lens, question))
-        if profiles is None:
+        if models is None:
             return answer
         from kg.canon.asking.wording import worded
 
-        return worded(answer, profiles)
+        return worded(answer, models)
 
     def context(
         self, text: str, *, character: str | None = None, budget: int = context.DEFAULT_BUDGET

@@ -25,6 +25,7 @@ commands.add_typer(_add, name="add")
 commands.add_typer(_set, name="set")
 
 Item = Annotated[str, typer.Argument(metavar="NAME_OR_ID", help="`kg show NAME --ids` lists the ids.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="`kg show NAME --ids` lists the ids.")]
 Position = Annotated[str, typer.Argument(help="A chapter or a scene.")]
 Since = Annotated[
     str | None, typer.Option(metavar="POSITION", help="It holds from the start of this position.")
@@ -236,10 +237,21 @@ def remove(item: Item, story: StoryName = None, as_json: AsJson = False) -> None
 
 @commands.command()
 def promote(
-    claim: Annotated[str, typer.Argument(metavar="ID")], story: StoryName = None, as_json: AsJson = False
+    item: Id,
+    text: Annotated[
+        str | None, typer.Argument(metavar="[TEXT]", help='Your own wording, without its subject: "limps".')
+    ] = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Make what a character says a fact."""
-    change(story, as_json, lambda opened: opened.promote(claim))
+    """Make an excerpt, or what a character says, a fact."""
+    change(story, as_json, lambda opened: opened.promote(item, text))
+
+
+@commands.command()
+def dismiss(excerpt: Id, story: StoryName = None, as_json: AsJson = False) -> None:
+    """Take an excerpt out, of later drafts too."""
+    change(story, as_json, lambda opened: opened.dismiss(excerpt))
 
 
 @_set.command("world-time")

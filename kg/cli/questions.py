@@ -6,8 +6,9 @@ import typer
 
 from kg.cli.options import AsJson, At, EntityName, SpoilerSafe, StoryName, WorldTime, open_view
 from kg.cli.output import emit
+from kg.model.errors import BadInputError
 from kg.model.time_travel import World
-from kg.model.vocabulary import EntityType
+from kg.model.vocabulary import Category, EntityType
 
 commands = typer.Typer()
 
@@ -24,13 +25,19 @@ def show(
     at: At = None,
     spoiler_safe: SpoilerSafe = None,
     type: Annotated[EntityType | None, typer.Option(help="List only this type.")] = None,
+    category: Annotated[
+        Category | None, typer.Option(help="Show all of an entity's facts and excerpts of this category.")
+    ] = None,
     everything: Everything = False,
     ids: Ids = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show an entity with its facts and quotes, or list the cast."""
+    """Show an entity with its best facts and excerpts, or list the cast."""
     from kg.cli import render
+    from kg.cli.render_profile import profile_lines
 
+    if category and name is None:
+        raise BadInputError("--category needs a name: kg show NAME --category looks")
     with open_view(story, at, spoiler_safe) as view:
         found = view.entities(type) if name is None else view.profile(name)
     if isinstance(found, list):
@@ -38,7 +45,8 @@ def show(
             found, as_json, lambda cast: render.cast(cast, limit=None if everything else _CAST_SHOWN, ids=ids)
         )
     else:
-        emit(found, as_json, lambda profile: render.profile(profile, everything=everything, ids=ids))
+        shown = profile_lines(found, everything=everything, category=category)
+        emit(found, as_json, lambda _: render.lines(shown, ids=ids))
 
 
 @commands.command()
@@ -51,7 +59,7 @@ def search(
     ids: Ids = False,
     as_json: AsJson = False,
 ) -> None:
-    """Search names, facts and passages."""
+    """Search names, facts, excerpts and passages."""
     from kg.canon import prose
     from kg.cli.render import lines
 

@@ -8,12 +8,10 @@ from kg.cli import jobs
 from kg.cli.output import cite, heading, say, table
 from kg.cli.render_drafts import change_lines
 from kg.model.answers import Line
-from kg.model.bible import Change, Dependency, Entity, Profile, Scene, StorySummary
+from kg.model.bible import Change, Dependency, Entity, Scene, StorySummary
 from kg.model.draft_changes import ImportReport
 from kg.model.text import counted, listed, shorten
-from kg.model.vocabulary import Category
 
-_FACTS_OF_A_KIND = 6
 _ALIASES = 4
 
 
@@ -80,27 +78,6 @@ def cast(entities: Sequence[Entity], *, limit: int | None, ids: bool) -> None:
     table(("Name", "Type", "Mentions", "First told", "Also called", *["Id"] * ids), rows)
     if limit is not None and len(entities) > limit:
         say(f"… and {len(entities) - limit:,} more. --all shows them.")
-
-
-def profile(found: Profile, *, everything: bool, ids: bool) -> None:
-    entity, limit = found.entity, None if everything else _FACTS_OF_A_KIND
-    shown = [Line(f"{entity.name} ({entity.type})", 0, item=entity.id)]
-    if entity.aliases:
-        shown.append(Line(f"Also called {listed(entity.aliases)}."))
-    if entity.mentions:
-        first = f", first in {entity.first_told.label}" if entity.first_told else ""
-        shown.append(
-            Line(f"{counted(entity.mentions, 'mention')} in {counted(entity.scenes, 'scene')}{first}.")
-        )
-    shown += [Line(found.synopsis)] * bool(found.synopsis)
-    shown += [Line(f"{name}: {value}") for name, value in entity.properties.items()]
-    for category in Category:
-        facts = [prose.fact_line(fact, subject=False) for fact in found.facts if fact.category is category]
-        shown += prose.capped(category.capitalize(), facts, limit)
-    claims = [
-        Line(f"{c.text}, says {c.by.name if c.by else 'someone'}", 1, c.evidence, c.id) for c in found.claims
-    ]
-    lines([*shown, *prose.capped("What is said (not yet fact)", claims, limit)], ids=ids)
 
 
 def scenes(found: Sequence[tuple[Scene, Sequence[Dependency]]]) -> None:

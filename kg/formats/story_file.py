@@ -24,7 +24,7 @@ from kg.model.entries import (
 from kg.model.errors import BadInputError, NewerFormatError
 from kg.model.manuscript import Voices
 from kg.model.validation import explain
-from kg.model.vocabulary import Origin
+from kg.model.vocabulary import Category, Origin
 
 FORMAT_VERSION = 1
 _DERIVED = {"readOnly": True}
@@ -100,6 +100,17 @@ class FileFact(FactEntry, _Item):
     )
     wordings: tuple[str, ...] | None = _derived("Every way that it is put.")
     constant: bool | None = _derived("In a branching story, whether every route to an ending tells it.")
+    weight: float | None = _derived("How much it matters, from 0 to 1.")
+
+
+class FileExcerpt(FileEvidence):
+    """The book's own sentence about an entity."""
+
+    id: Name | None = None
+    entity: Who
+    category: Category | None = None
+    words: str | None = Field(default=None, description="The words of the quote that matter.")
+    weight: float | None = Field(default=None, description="How much it matters, from 0 to 1.")
 
 
 class FileClaim(_Item):
@@ -144,6 +155,7 @@ class StoryFile(_Part):
         description="Marks an export: the source whose file brought each decision that was not made by hand.",
     )
     claims: tuple[FileClaim, ...] | None = _derived("What characters say of each other and the world.")
+    excerpts: tuple[FileExcerpt, ...] | None = _derived("Sentences that describe an entity or tell its past.")
     conflicts: tuple[dict[str, Any], ...] | None = _derived("Facts that clash, with the quotes of both.")
     candidates: tuple[dict[str, Any], ...] | None = _derived("Entities `a` and `b` that may be one.")
 

@@ -124,6 +124,9 @@ class Stated(Told):
     negated = BooleanProperty(required=True)
     origin = StringProperty(required=True)
     confidence = FloatProperty(required=True)
+    # The words of the quote that state it, and how much it matters, where the reader gave them.
+    words = StringProperty()
+    weight = FloatProperty()
     # The author's entry that it comes from.
     entry = StringProperty()
     # Where the subject's mention starts in the scene.
@@ -258,6 +261,18 @@ class Claim(Stated):
     subject_link = RelationshipTo("Entity", "ABOUT")
     speaker = StringProperty()
     speaker_link = RelationshipTo("Entity", "CLAIMED_BY")
+
+
+class Excerpt(Told):
+    """A sentence that describes its subject. Its caption is the words in it that matter."""
+
+    subject = StringProperty(required=True)
+    subject_link = RelationshipTo("Entity", "ABOUT")
+    category = StringProperty(required=True)
+    words = StringProperty(required=True)
+    words_start = IntegerProperty(required=True)
+    weight = FloatProperty(required=True)
+    terms = StringProperty(required=True)
 
 
 class Belief(Stated):

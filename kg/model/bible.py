@@ -113,6 +113,10 @@ class Fact:
     evidence: tuple[Citation, ...]
     # In a branching story, whether every route to an ending tells it. Otherwise it is variable.
     constant: bool | None = None
+    # How much it matters, from 0 to 1: the highest that the reader gave a telling in the view.
+    weight: float = 0.5
+    # The author entered or promoted it, whether or not the text tells it too.
+    entered: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +129,26 @@ class Claim:
     category: Category
     by: Named | None
     evidence: Citation
+    weight: float = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """The book's own sentence about an entity. Nothing rests on it unless the author promotes it."""
+
+    id: str
+    entity: Named
+    category: Category
+    # The words of the sentence that matter, and where they start in the scene's text.
+    words: str
+    words_start: int
+    weight: float
+    evidence: Citation
+
+    def parts(self) -> tuple[str, str, str]:
+        """The sentence before the words that matter, those words, and the rest."""
+        start = self.words_start - self.evidence.start
+        return self.evidence.quote[:start], self.words, self.evidence.quote[start + len(self.words) :]
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,12 +165,18 @@ class Profile:
     synopsis: str
     facts: tuple[Fact, ...]
     claims: tuple[Claim, ...]
+    excerpts: tuple[Excerpt, ...]
+    # The fact that tells of its death or destruction.
+    fate: Fact | None
+    # Its own facts of kinship, then others' that name it where none of its own says the same.
+    family: tuple[Fact, ...]
 
 
 class HitKind(StrEnum):
     ENTITY = "entity"
     FACT = "fact"
     PASSAGE = "passage"
+    EXCERPT = "excerpt"
 
 
 @dataclass(frozen=True, slots=True)

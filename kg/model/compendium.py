@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from kg.model.bible import Belief, Claim, Conflict, Entity, Fact, Named
+from kg.model.bible import Belief, Claim, Conflict, Entity, Excerpt, Fact, Named
 
 Fields = Mapping[str, JsonValue]
 
@@ -16,6 +16,8 @@ class Article:
     synopsis: str
     # The weightiest first.
     facts: tuple[Fact, ...]
+    fate: Fact | None
+    excerpts: tuple[Excerpt, ...]
     claims: tuple[Claim, ...]
     beliefs: tuple[Belief, ...]
     # Others' facts that tie them to this entity, where none of its own says so.

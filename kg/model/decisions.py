@@ -50,10 +50,10 @@ class Wording(Model):
 
 
 class Removal(Model):
-    """Statements that were read and are wrong. For beliefs, `holder` says whose."""
+    """Statements that were misread, or excerpts that are not wanted. For beliefs, `holder` says whose."""
 
     kind: Literal["removal"] = "removal"
-    what: Literal["fact", "claim", "belief"]
+    what: Literal["fact", "claim", "belief", "excerpt"]
     wordings: tuple[Wording, ...]
     holder: Who | None = None
 

@@ -15,6 +15,9 @@ from kg.reading.discourse import follow_people
 from kg.reading.parse import parse_scenes
 from kg.reading.quotes import find_quotes
 
+# Stored with each story, which is read again when it differs. Change it whenever a reading may change.
+VERSION = "1"
+
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from kg.canon import beliefs, company, facts, scenes, time_travel
+from kg.canon import beliefs, company, facts, profiles, ranking, scenes, time_travel
 from kg.canon.asking.answering import ask
 from kg.canon.exposure import who_knows
 from kg.canon.lens import Lens
@@ -38,7 +38,7 @@ def story(lens: Lens, query: Query) -> Context:
     known = _grouped(facts.facts_about(lens, (lead.id for lead in leads)), lambda fact: fact.entity.id)
     by_type = _grouped(sorted(entities, key=lambda one: one.name.casefold()), lambda one: one.type)
     return {
-        "leads": [(lead, facts.synopsis(lead, known[lead.id])) for lead in leads],
+        "leads": [(lead, ranking.synopsis(lead, known[lead.id])) for lead in leads],
         "index": {kind: by_type[kind] for kind in EntityType if by_type[kind]},
         "chapters": [(c, lens.outline.by_id[c.scene_ids[0]].position) for c in scenes.chapters(lens)],
         "types": list(EntityType),
@@ -49,18 +49,19 @@ def entity(lens: Lens, query: Query) -> Context:
     named = lens.roster.named(query.get("id"))
     if named is None:
         raise _not_reached(lens, "entry")
-    profile = facts.profile(lens, named.id)
+    profile = profiles.profile(lens, named.id)
     state = time_travel.state(lens, named.id)
-    bonds = {fact.id for fact in state.relationships}
+    bonds = ranking.ranked(fact for fact in state.relationships if fact.category is not Category.KINSHIP)
+    placed = {fact.id for fact in (*bonds, *profile.family, profile.fate) if fact}
     # Where it is now stands at the top, and where it has been is in the timeline.
-    listed = (f for f in profile.facts if f.id not in bonds and f.attribute != Attribute.LOCATION)
-    by_category = _grouped(listed, lambda fact: fact.category)
+    listed = (f for f in profile.facts if f.id not in placed and f.attribute != Attribute.LOCATION)
     held = _grouped(beliefs.ranked_beliefs(lens, named.id), lambda belief: belief.accuracy)
     return {
         "entity": profile.entity,
         "profile": profile,
         "state": state,
-        "facts": {category: by_category[category] for category in Category if by_category[category]},
+        "bonds": bonds,
+        "sections": profiles.sections(listed, profile.excerpts),
         "beliefs": {accuracy: held[accuracy] for accuracy in Accuracy if held[accuracy]},
         "timeline": time_travel.timeline(lens, named.id),
         "grid": lay_out_grid(scenes.chapters(lens), _attendance_rows(lens, [profile.entity])),
@@ -108,7 +109,7 @@ def secrets(lens: Lens, query: Query) -> Context:
     cast = company.cast_of(lens, EntityType.CHARACTER)
     if not about:
         news = (f for f in facts.facts_about(lens, (one.id for one in cast)) if f.category in _NEWS)
-        return {"about": "", "suggestions": facts.ranked(news)[:_SUGGESTED_SECRETS]}
+        return {"about": "", "suggestions": ranking.ranked(news)[:_SUGGESTED_SECRETS]}
     knowing, chapters = who_knows(lens, about), scenes.chapters(lens)
     aware = {one.character.id for one in knowing}
     rows = [_knowledge_row(lens, one, chapters) for one in knowing]

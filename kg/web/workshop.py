@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 
-from kg.canon import facts, time_travel
+from kg.canon import facts, profiles, ranking, time_travel
 from kg.canon.lens import Lens, Vantage
 from kg.canon.story import Story
 from kg.model.bible import Citation, Profile
@@ -43,7 +43,7 @@ def _sides(lens: Lens, candidate: Candidate) -> list[tuple[Profile | None, Citat
         return [(None, quotes.get(key)) for key in keys]
     return [
         (
-            facts.profile(lens, key),
+            profiles.profile(lens, key),
             next((entry.evidence for entry in time_travel.timeline(lens, key) if entry.evidence), None),
         )
         for key in keys
@@ -75,7 +75,7 @@ def _targets(lens: Lens, retcon: Retcon) -> list[Choice]:
         return list(_positions(lens))
     if retcon.kind not in _ON_A_FACT:
         return [(entity.id, entity.name) for entity in lens.roster.entities.values()]
-    ranked = facts.ranked(facts.facts_about(lens, lens.roster.entities, ended=True))
+    ranked = ranking.ranked(facts.facts_about(lens, lens.roster.entities, ended=True))
     offered = (fact for n, fact in enumerate(ranked) if n < _MOST_FACT_CHOICES or fact.id == retcon.target)
     choices = ((f.id, shorten(sentence(f.entity.name, f.text), _LONGEST_CHOICE)) for f in offered)
     return sorted(choices, key=lambda choice: choice[1])

@@ -13,6 +13,7 @@ import typer.main
 from typer.testing import CliRunner
 
 from kg.cli.app import app
+from tests.readers import Finds, use_reader
 from tests.stories import markdown
 
 ROOT = Path(__file__).parents[2]
@@ -147,3 +148,19 @@ def test_help_loads_no_database_driver_or_model():
         subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, cwd=ROOT).stdout
         == "[]\n"
     )
+
+
+def test_show_has_the_best_few_excerpts_and_one_step_settles_each(kg, load, monkeypatch):
+    looks = [Finds("Zoë", f"wore {n} rings", category="looks", weight=n / 10) for n in range(2, 7)]
+    use_reader(monkeypatch, *looks, Finds("Zoë", "drowned", "drowned", "life", "life", "dead"))
+    load(markdown('"Wait," said Zoë. ' + " ".join(f"She {one.words}." for one in looks) + " She drowned."))
+    shown = kg("show Zoë --ids")
+    assert re.findall(r"(?m)^\w.*", shown)[1:] == ["Fate", "Looks"]
+    assert re.findall(r"wore (\d) rings", shown) == ["6", "5"]
+    assert "… and 3 more excerpts: --category looks" in shown
+    best, second = re.findall(r"\[(ex-\w+)\]", shown)
+    assert 'Promoted an excerpt to the fact "Zoë is rich"' in kg(f"promote {best} 'is rich'")
+    assert 'Dismissed the excerpt "wore 5 rings"' in kg(f"dismiss {second}")
+    shown = kg("show Zoë --category looks")
+    assert re.findall(r"excerpt: “She wore (\d)", shown) == ["4", "3", "2"]
+    assert ("  is rich\n" in shown, "Fate" in shown) == (True, False)

@@ -12,7 +12,8 @@ from kg.api.app import create_app
 from kg.canon.export_files import Export
 from kg.web.addresses import address
 from kg.web.site import write_site
-from tests.stories import markdown
+from tests.readers import Finds, use_reader
+from tests.stories import chapters, markdown, texts
 from tests.web.chromium import MISSING, find_chromium
 from tests.web.ferry import HOSTILE, STORY
 
@@ -81,6 +82,25 @@ def test_import_a_book_then_the_wrong_file(page, library, story_name):
     page.get_by_role("button", name="Yes, replace the text").click()
     expect(page.locator("dl.table")).to_contain_text("removed")
     assert len(library.story(story_name).view().chapters()) == 1
+
+
+def test_promote_reword_and_dismiss_excerpts(page, load, monkeypatch):
+    said = ("limped badly", "wore <i>furs</i>", "had a scar")
+    use_reader(monkeypatch, *(Finds("Ilsa", words, category="looks") for words in said))
+    story = load(chapters=chapters('"Wait," said Ilsa. ' + " ".join(f"She {words}." for words in said)))
+    visit(page, story, "entity", id=story.view().entity("Ilsa").id)
+    shown = page.locator(".excerpts > li:visible")
+    expect(shown.locator("q")).to_have_text(["She limped badly.", "She wore <i>furs</i>."])
+
+    shown.first.get_by_role("button", name="Make it a fact").click()
+    expect(page.locator(".done")).to_contain_text("Promoted an excerpt")
+    shown.first.get_by_role("button", name="Dismiss").click()
+    expect(page.locator(".done")).to_contain_text("Dismissed the excerpt")
+    shown.first.get_by_text("Reword").click()
+    shown.first.get_by_role("textbox").fill("is scarred")
+    page.get_by_role("button", name="Save as a fact").click()
+    expect(shown).to_have_count(0)
+    assert texts(story.view().facts("Ilsa")) == ["limped badly", "is scarred"]
 
 
 def test_slide_by_keyboard_and_switch_the_view(page, ferry):

@@ -3,10 +3,11 @@
 import strawberry
 from strawberry import ID, field
 
-from kg.api.bible import ENTITIES, FACTS, Ended, Entity, Fact, as_told, chosen_facts
+from kg.api.bible import ENTITIES, EXCERPTS, FACTS, Ended, Entity, Excerpt, Fact, as_told, chosen_facts
 from kg.api.operation import InView, Scope
 from kg.api.paging import PAGE, Connection, First, Pager, check_size
 from kg.api.values import EntityName, Evidence, described
+from kg.canon.excerpts import excerpts_about
 from kg.canon.facts import conflicts, facts_about
 from kg.canon.items import find_fact
 from kg.canon.search import search
@@ -29,7 +30,7 @@ class Conflict:
 
 @strawberry.type
 class SearchHit:
-    id: ID = field(description="Of the entity, fact or passage.")
+    id: ID = field(description="Of the entity, fact, excerpt or passage.")
     kind: bible.HitKind
     text: str
     score: float = field(description="From 0 to 1, against the best hit.")
@@ -80,11 +81,18 @@ class StoryFields(InView):
     async def fact(self, id: ID) -> Fact | None:
         return Fact.of(self.scope, await self.scope.read(find_fact, id))
 
+    @described("Of every entity, the weightiest first.")
+    async def excerpts(
+        self, category: Category | None = None, first: First = PAGE, after: str | None = None
+    ) -> Connection[Excerpt]:
+        found = await self.scope.read(excerpts_about, self.scope.lens.roster.entities)
+        return EXCERPTS.page(self.scope, (e for e in found if category in (None, e.category)), first, after)
+
     @described("Those that are still open.")
     async def conflicts(self, first: First = PAGE, after: str | None = None) -> Connection[Conflict]:
         return _CONFLICTS.page(self.scope, await self.scope.read(conflicts), first, after)
 
-    @described("Names, facts and passages, the best first.")
+    @described("Names, facts, excerpts and passages, the best first.")
     async def search(self, text: str, first: First = _HITS) -> list[SearchHit]:
         check_size(first)
         return [SearchHit.of(self.scope, hit) for hit in await self.scope.read(search, text, limit=first)]

@@ -76,6 +76,16 @@ class Mutations:
     async def promote(self, info: Info, claim: ID, story: StoryName = None) -> Change | None:
         return await revise(info, story, lambda found: found.promote(claim))
 
+    @described("Make an excerpt a fact that cites it: in `text`, or else in the words that matter.")
+    async def promote_excerpt(
+        self, info: Info, id: ID, text: str | None = None, story: StoryName = None
+    ) -> Change | None:
+        return await revise(info, story, lambda found: found.promote(id, text))
+
+    @described("Take an excerpt out. It stays out of later drafts.")
+    async def dismiss_excerpt(self, info: Info, id: ID, story: StoryName = None) -> Change | None:
+        return await revise(info, story, lambda found: found.dismiss(id))
+
     @described("Say when a scene or chapter happens. With neither bound, it is where it is read.")
     async def set_world_time(
         self,

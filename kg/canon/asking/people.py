@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from kg.canon import facts, prose, time_travel
+from kg.canon import facts, profiles, prose, time_travel
 from kg.canon.asking.asked import Asked
 from kg.canon.terms import terms
 from kg.model.answers import Line
@@ -63,7 +63,7 @@ def _listed(heading: str, found: Iterable[Fact], limit: int = prose.SHORT_LIST) 
 
 
 def profile(asked: Asked) -> Iterable[Line]:
-    found = facts.profile(asked.lens, asked.entities[0].id)
+    found = profiles.profile(asked.lens, asked.entities[0].id)
     entity = found.entity
     aliases = f", also called {listed(entity.aliases)}" if entity.aliases else ""
     if found.synopsis or found.facts or found.claims or entity.properties or aliases:
@@ -74,7 +74,7 @@ def profile(asked: Asked) -> Iterable[Line]:
 
 
 def attribute(asked: Asked) -> Iterable[Line]:
-    found = facts.profile(asked.lens, asked.entities[0].id)
+    found = profiles.profile(asked.lens, asked.entities[0].id)
     what = "origin" if asked.words["what"].lower() == "from" else asked.words["what"]
     wanted = set(terms(what))
     filed = {_FILED_UNDER[term] for term in wanted if term in _FILED_UNDER}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from kg.canon import facts, prose, scenes, time_travel
+from kg.canon import facts, prose, ranking, scenes, time_travel
 from kg.canon.asking.asked import Asked
 from kg.canon.asking.positions import reached, stop_before
 from kg.model.answers import Line
@@ -65,8 +65,8 @@ def _changes_since(asked: Asked, earlier: str) -> Iterable[Line]:
     found = replace(
         found,
         new_entities=() if asked.entities else found.new_entities,
-        gained=tuple(fact for fact in facts.ranked(found.gained) if _concerns(asked, fact)),
-        ended=tuple(fact for fact in facts.ranked(found.ended) if _concerns(asked, fact)),
+        gained=tuple(fact for fact in ranking.ranked(found.gained) if _concerns(asked, fact)),
+        ended=tuple(fact for fact in ranking.ranked(found.ended) if _concerns(asked, fact)),
     )
     yield from prose.difference_lines(found)
     if not (found.new_entities or found.gained or found.ended):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kg.canon.derive.cast import Cast
+from kg.canon.derive.excerpts import FiledExcerpt
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.questions import STATES, Question, plain_wording, question
 from kg.canon.derive.rulings import Rulings
@@ -54,6 +55,12 @@ class Assertion:
     def wording(self) -> str:
         return plain_wording(self.statement.text)
 
+    @property
+    def words(self) -> str | None:
+        """The words of the quote that state it, where the reader gave them."""
+        part = self.spot.part(self.claim.words) if self.spot and self.claim else None
+        return part.quote if part else None
+
     def fields(self) -> dict[str, Any]:
         """As the properties of a node."""
         said = self.statement
@@ -74,6 +81,8 @@ class Assertion:
             "answer": self.question.answer,
             "origin": self.origin.value,
             "confidence": self.confidence,
+            "words": self.words,
+            "weight": self.claim and round(self.claim.weight, 3),
             "entry": self.entry,
             "mention": self.claim and self.claim.mention,
             "until": self.until and self.until.when,
@@ -160,6 +169,12 @@ class Asserter:
         if removed:
             self._struck.add(key)
         return removed
+
+    def is_dismissed(self, excerpt: FiledExcerpt) -> bool:
+        key = self._key("excerpt", None, excerpt.subject, excerpt.words)
+        if dismissed := excerpt.spot.quote in self._removed.get(key, ()):
+            self._struck.add(key)
+        return dismissed
 
     def struck_anything(self, removal: Removal) -> bool:
         return any(key in self._struck for key, _ in self._meant(removal))

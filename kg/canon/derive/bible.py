@@ -10,6 +10,7 @@ from kg.canon.derive.beliefs import Minds, belief_rows, claim_rows, end_supersed
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.dependencies import Needs, dependency_rows, entered_needs
 from kg.canon.derive.equivalence import Equivalence
+from kg.canon.derive.excerpts import excerpt_rows, file_excerpts
 from kg.canon.derive.facts import fact_rows, group_exactly, name_facts
 from kg.canon.derive.findings import add_findings
 from kg.canon.derive.identity import Identities, find_identities
@@ -113,6 +114,7 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         *(row for stage in stages for row in (*stage_rows(stage, cast, timeline), *passage_rows(stage))),
         *fact_rows(facts, cast),
         *claim_rows(told.said, stages, cast),
+        *excerpt_rows(e for e in file_excerpts(reading, timeline, cast) if not told.asserter.is_dismissed(e)),
         *belief_rows(beliefs, cast),
         *dependencies,
         *equivalence.rows(),

@@ -1,11 +1,8 @@
 """Read the story with the author's hints, or reuse the last reading if neither has changed."""
 
 import pickle
-from functools import cache
 from pathlib import Path
 
-import kg.model
-import kg.reading
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Timeline
 from kg.model.decisions import EntityEdit, Speaker, Viewpoint
@@ -14,7 +11,7 @@ from kg.model.ids import content_id
 from kg.model.progress import Progress
 from kg.model.reading import Hints, KnownEntity, Reading, SceneInput
 from kg.model.vocabulary import EntityType
-from kg.reading.pipeline import read
+from kg.reading import pipeline
 from kg.runtime.files import keep_if_possible
 
 PARSES = "parses"
@@ -28,11 +25,11 @@ def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Pro
         SceneInput(s.text, numbers[s.chapter.id], s.chapter.title, s.written.voices) for s in timeline.scenes
     ]
     hints = _hints(timeline, rulings)
-    path = folder / f"{content_id('reading', scenes, hints, _reader_version())}.pickle"
+    path = folder / f"{content_id('reading', scenes, hints, pipeline.VERSION)}.pickle"
     try:
         saved: Reading = pickle.loads(path.read_bytes())
     except (OSError, pickle.UnpicklingError, EOFError):
-        reading = read(scenes, hints=hints, cache_folder=folder / PARSES, progress=progress)
+        reading = pipeline.read(scenes, hints=hints, cache_folder=folder / PARSES, progress=progress)
         _save(reading, path)
         return reading
     return saved
@@ -42,13 +39,6 @@ def _save(reading: Reading, path: Path) -> None:
     for outdated in path.parent.glob("reading-*.pickle"):
         outdated.unlink(missing_ok=True)
     keep_if_possible(path, pickle.dumps(reading))
-
-
-@cache
-def _reader_version() -> list[tuple[str, int]]:
-    """Changes whenever the reader is upgraded or edited."""
-    files = [file for package in (kg.reading, kg.model) for file in Path(package.__path__[0]).rglob("*.*")]
-    return sorted((file.name, file.stat().st_mtime_ns) for file in files if file.suffix != ".pyc")
 
 
 def _hints(timeline: Timeline, rulings: Rulings) -> Hints:

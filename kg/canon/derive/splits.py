@@ -9,10 +9,20 @@ from typing import Any, TypeVar
 from kg.canon.derive.timeline import Timeline
 from kg.model.decisions import Split
 from kg.model.entries import EntityRef, Who
-from kg.model.reading import Claim, Mention, Presence, ReadEntity, Reading, Reveal, SceneReading, Speech
+from kg.model.reading import (
+    Claim,
+    Excerpt,
+    Mention,
+    Presence,
+    ReadEntity,
+    Reading,
+    Reveal,
+    SceneReading,
+    Speech,
+)
 from kg.model.text import name_key
 
-T = TypeVar("T", Mention, Presence, Speech, Claim, Reveal)
+T = TypeVar("T", Mention, Presence, Speech, Claim, Excerpt, Reveal)
 
 _FIELDS = ("entity", "speaker", "addressee", "subject", "other", "by", "source", "guise", "true_self")
 
@@ -69,6 +79,7 @@ def _move(scene: SceneReading, keys: Collection[str], new: str, moves: Callable[
     scene.claims = [
         moved(claim, claim.mention if claim.subject in keys else claim.end) for claim in scene.claims
     ]
+    scene.excerpts = [moved(excerpt, _named_during(scene, excerpt)[0]) for excerpt in scene.excerpts]
     scene.reveals = [moved(reveal, reveal.end) for reveal in scene.reveals]
     # A stay in which both names are used is a stay of both.
     scene.presence = list(
@@ -87,6 +98,6 @@ def _speaker_named_at(scene: SceneReading, line: Speech) -> int:
     return min(outside, key=lambda at: min(abs(at - line.start), abs(at - line.end)), default=line.start)
 
 
-def _named_during(scene: SceneReading, stay: Presence) -> list[int]:
-    during = [m.start for m in scene.mentions if m.entity == stay.entity and stay.start <= m.start < stay.end]
-    return during or [stay.start]
+def _named_during(scene: SceneReading, span: Presence | Excerpt) -> list[int]:
+    during = [m.start for m in scene.mentions if m.entity == span.entity and span.start <= m.start < span.end]
+    return during or [span.start]

@@ -55,6 +55,13 @@ class Spot:
     def quote(self) -> str | None:
         return self.scene.text[self.start : self.end] or None
 
+    def part(self, span: Span | None) -> "Spot | None":
+        """As much of the span as lies in this spot, unless that is blank."""
+        if span is None:
+            return None
+        part = Spot(self.scene, max(span[0], self.start), min(span[1], self.end))
+        return part if (part.quote or "").strip() else None
+
     def fields(self) -> dict[str, Any]:
         """As the properties of a node."""
         found = {"told": self.told, "when": self.when, "scene": self.scene.id}

@@ -1,12 +1,13 @@
 """The parts of a bible in Markdown, which the single file and the vault share."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kg.formats.exports.escaping import inline, paragraphs
-from kg.model.bible import Accuracy, Belief, Citation, Claim, Entity, Fact, Named, Position
+from kg.model.bible import Accuracy, Belief, Citation, Claim, Entity, Excerpt, Fact, Named, Position
 from kg.model.compendium import Article, Compendium
 from kg.model.text import counted, words
-from kg.model.vocabulary import BOND_CATEGORIES, Attribute, Category, EntityType
+from kg.model.vocabulary import Attribute, Category, EntityType
 
 # An entity's name, as a link if it has somewhere to lead.
 Link = Callable[[Named | Entity], str]
@@ -21,8 +22,12 @@ SECTIONS = {
 }
 _TOPICS = {
     "Life": (Category.LIFE, Category.AGE, Category.ORIGIN, Category.ROLE, Category.EVENT),
+    "Past": (Category.PAST,),
+    "Aims": (Category.AIM,),
     "Looks": (Category.LOOKS,),
-    "Ties": BOND_CATEGORIES,
+    "Description": (Category.DESCRIPTION,),
+    "Family": (Category.KINSHIP,),
+    "Ties": (Category.RELATIONSHIP, Category.MEMBERSHIP),
     "Nature": (Category.TRAIT, Category.ABILITY, Category.RULE),
     "Place and belongings": (Category.WHEREABOUTS, Category.POSSESSION),
 }
@@ -79,13 +84,17 @@ class Pages:
         )
 
     def _topics(self, article: Article) -> dict[str, list[str]]:
-        topics: dict[str, list[str]] = {topic: [] for topic in (*_TOPICS, _OTHER_TOPIC)}
-        topics["Ties"] += (f"{self._link(fact.entity)} {inline(fact.text)}" for fact in article.ties)
-        for fact in sorted(article.facts, key=_reading_order):
-            topic = next((name for name, kinds in _TOPICS.items() if fact.category in kinds), _OTHER_TOPIC)
-            topics[topic].append(self._fact(fact))
+        """Fate and family first, and the other topics in the order of their best facts."""
+        topics: dict[str, list[str]] = defaultdict(list, {"Fate": [], "Family": []})
+        for fact in sorted(article.facts, key=_ended_last):
+            topics["Fate" if fact is article.fate else _topic(fact.category)].append(self._fact(fact))
+        for tie in article.ties:
+            topic = "Family" if tie.category is Category.KINSHIP else "Ties"
+            topics[topic].append(f"{self._link(tie.entity)} {inline(tie.text)}")
         topics["Said, but not narrated"] = [self._claim(claim) for claim in article.claims]
         topics["Believes"] = [self._belief(belief) for belief in article.beliefs]
+        for excerpt in article.excerpts:
+            topics[f"Excerpts: {excerpt.category}"].append(_quoted(excerpt))
         return topics
 
     def _fact(self, fact: Fact) -> str:
@@ -114,7 +123,8 @@ class Pages:
 
 def has_more_than_a_name(article: Article) -> bool:
     entity = article.entity
-    return any((entity.note, entity.properties, article.facts, article.ties, article.claims, article.beliefs))
+    told = (article.facts, article.ties, article.excerpts, article.claims, article.beliefs)
+    return any((entity.note, entity.properties, *told))
 
 
 def bullets(lines: Iterable[str]) -> str:
@@ -125,10 +135,18 @@ def joined(blocks: Iterable[str]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _reading_order(fact: Fact) -> tuple[bool, int, bool]:
-    """What holds comes first, and of that what names someone. What has ended follows, the latest first."""
+def _topic(category: Category) -> str:
+    return next((name for name, kinds in _TOPICS.items() if category in kinds), _OTHER_TOPIC)
+
+
+def _ended_last(fact: Fact) -> tuple[bool, int]:
+    """What holds keeps its rank. What has ended follows, the latest first."""
     ended = fact.until.chapter or 0 if fact.until else 0
-    return not fact.holds, -ended, fact.other is None
+    return not fact.holds, -ended
+
+
+def _quoted(excerpt: Excerpt) -> str:
+    return f"“{inline(excerpt.evidence.quote)}” ({_place(excerpt.evidence.position)})"
 
 
 def _cited(text: str, evidence: Sequence[Citation]) -> str:
@@ -137,11 +155,11 @@ def _cited(text: str, evidence: Sequence[Citation]) -> str:
         return ""
     places = list(dict.fromkeys(_place(citation.position) for citation in evidence))
     more = ["…"] if len(places) > _MOST_PLACES_CITED else []
-    quote = inline(_excerpt(evidence[0].quote.strip('“”"'), text))
+    quote = inline(_cut(evidence[0].quote.strip('“”"'), text))
     return f" — “{quote}” ({'; '.join(places[:_MOST_PLACES_CITED] + more)})"
 
 
-def _excerpt(quote: str, statement: str) -> str:
+def _cut(quote: str, statement: str) -> str:
     """Of a long sentence, the words around the one that the statement ends with."""
     said = quote.split()
     wanted = words(statement)[-1:]

@@ -4,11 +4,15 @@ import csv
 import io
 
 from kg.formats.cells import DERIVED_MARK, guarded
-from kg.model.bible import Fact
+from kg.model.bible import Excerpt, Fact
 from kg.model.compendium import Article, Compendium
+from kg.model.text import shorten
 
 _OWN = ("Name", "Type", "Aliases", "Description")
-_DERIVED = ("First appears", "Scenes", "Facts")
+_DERIVED = ("First appears", "Scenes", "Facts", "Excerpts")
+# A spreadsheet's cell holds 32,767 characters.
+_MOST_EXCERPTS = 20
+_LONGEST_EXCERPT = 1_000
 
 
 def write(compendium: Compendium) -> dict[str, str]:
@@ -31,7 +35,12 @@ def _row(article: Article, properties: list[str]) -> list[str]:
         entity.first_told.label if entity.first_told else "",
         str(entity.scenes or ""),
         "\n".join(_fact(fact) for fact in article.facts if fact.holds),
+        "\n".join(map(_excerpt, article.excerpts[:_MOST_EXCERPTS])),
     ]
+
+
+def _excerpt(excerpt: Excerpt) -> str:
+    return f"“{shorten(excerpt.evidence.quote, _LONGEST_EXCERPT)}” ({excerpt.evidence.position.label})"
 
 
 def _fact(fact: Fact) -> str:
