@@ -150,7 +150,9 @@ def _only_in(one: Snapshot, other: Snapshot) -> list[str]:
     return [
         key
         for key in one.nodes["Fact"]
-        if not one.wordings(key) & known and not any(_meaning(node) in meant for node in one.evidence[key])
+        if one.evidence[key]
+        and not one.wordings(key) & known
+        and not any(_meaning(node) in meant for node in one.evidence[key])
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from kg.canon.invariants import Damage, damage_to
+from kg.canon.story import Story
 from kg.graph.migrations import index_names, make_indexes, migrate, newest_format
 from kg.graph.store import Store
 from kg.graph.stories import all_stories, find_story, purge_leftovers
@@ -16,6 +17,7 @@ from kg.runtime.access import load_access
 from kg.runtime.health import check_computer
 
 _ATTEMPTS = 4
+_REREAD = "Another version of the reader read it: `kg reread` brings it up to date."
 _REPAIR = "Run `kg doctor --repair`."
 
 
@@ -81,7 +83,8 @@ def _story(store: Store, name: str, repair: bool, progress: Progress) -> Checkup
     except ConflictError as error:
         return Checkup(subject, False, str(error))
     if not damage:
-        return Checkup(subject, True, detail)
+        outdated = find_story(store, name) and Story(store, name, progress).needs_rereading()
+        return Checkup(subject, True, f"{detail} {_REREAD}" if outdated else detail)
     restore = f'Get it from a backup: kg restore FILE --story "{name}" --as "{name} restored"'
     advice = restore if damage.lost or repair else _REPAIR
     return Checkup(subject, False, f"It has {listed(damage.lost + damage.derived)}. {advice}")

@@ -21,6 +21,7 @@ from kg.model.decisions import (
     AppliedRetcon,
     Assumption,
     Attendance,
+    Basis,
     Body,
     Decision,
     DependencyRemoval,
@@ -219,7 +220,7 @@ class Editor:
 
     def _bound(self, entry: AnyEntry, *, check_quotes: bool = True) -> AnyEntry:
         for name, label in (("fact", "Fact"), ("belief", "Belief"), ("supersedes", "Belief")):
-            if (key := getattr(entry, name, None)) and key not in self._entries:
+            if (key := getattr(entry, name, None)) and key not in self._entries and not self._has_basis(key):
                 require_item(self.lens, key, label)
         [bound] = self.binder.bind(entry, check_quotes=check_quotes)
         assert isinstance(bound, _ENTRY_KINDS)
@@ -232,6 +233,10 @@ class Editor:
                 '"until" comes before "since", so it would never hold. Give a later position.'
             )
         return bound
+
+    def _has_basis(self, key: str) -> bool:
+        """An id that an earlier reader gave is still understood."""
+        return any(isinstance(d.body, Basis) and d.body.key == key for d in self.ground.decisions)
 
     def _strike(self, item: Item, keep: str | None = None) -> tuple[list[Body], list[Decision]]:
         """Take out every telling of an item, but for the entry `keep`, which is being rewritten."""

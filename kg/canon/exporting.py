@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from kg.canon import facts as fact_views
+from kg.canon.bases import keys_in
 from kg.canon.beliefs import beliefs_of
 from kg.canon.binding import entities_of
 from kg.canon.candidates import candidates
@@ -21,7 +22,7 @@ from kg.canon.scenes import chapters, scenes, speech
 from kg.canon.selection import Selection, select
 from kg.formats.story_file import FORMAT_VERSION
 from kg.model.bible import Belief, Citation, Dependency, Entity, Excerpt, Fact, Named, Position, Scene
-from kg.model.decisions import Decision, EntityEdit
+from kg.model.decisions import Basis, Decision, EntityEdit
 from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
 from kg.model.findings import Finding
 from kg.model.ids import content_id, is_generated
@@ -107,10 +108,13 @@ def export_story(lens: Lens, character: str | None = None) -> Json:
         story["dependencies"] += author.unlisted(DependencyEntry, story["dependencies"])
         _add_voices(story, ground)
         story["brought_by"] = _brought_by(lens, decisions)
+        used = {key for decision in decisions for key in keys_in(decision.body)}
         story["decisions"] = [
             _dump(d.body) | {"kind": d.body.kind}
             for d in decisions
-            if not isinstance(d.body, Entry | Finding) and not author.has_removed(d.body)
+            if not isinstance(d.body, Entry | Finding)
+            and not author.has_removed(d.body)
+            and (not isinstance(d.body, Basis) or d.body.key in used)
         ]
     return _without_telling_ids(story) if lens.spoiler_safe else story
 

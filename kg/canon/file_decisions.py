@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from kg.canon.bases import WordedBible, lacking_bases
 from kg.canon.binding import Binder
 from kg.canon.drafts import Draft
 from kg.canon.file_places import Places, anchors_in
@@ -44,6 +45,10 @@ class FileDecisions:
         self._known = known
         self._taken = taken
         self._items = list(self._author_items())
+        # An export of format 1 has no bases, but lists the bible that its decisions were made on.
+        if file.brought_by is not None and (uses := lacking_bases([body for _, body, _ in self._items])):
+            bases = WordedBible.exported(file).bases(uses, in_force=True)
+            self._items += (("decisions", basis, False) for basis in bases)
         ids = Counter(
             (type(body), body.id) for _, body, _ in self._items if isinstance(body, Entry) and body.id
         )

@@ -19,6 +19,8 @@ class Ground:
     scene_orders: dict[str, int] = field(default_factory=dict)
     # For each name key, how often each stored entity goes by it.
     name_uses: dict[str, Counter[str]] = field(default_factory=dict)
+    # The version of the reader that the stored bible comes from.
+    reader: str | None = None
 
 
 def load_ground(store: Store, story: StoryKey) -> Ground:
@@ -39,7 +41,12 @@ def load_ground(store: Store, story: StoryKey) -> Ground:
         load_decisions(store, story),
         {scene["id"]: scene["order"] for chapter in chapters for scene in chapter["scenes"]},
         dict(uses),
+        stored_reader(store, story),
     )
+
+
+def stored_reader(store: Store, story: StoryKey) -> str | None:
+    return next((row["reader"] for row in store.read("story/reader", uid=story.uid)), None)
 
 
 def load_draft(store: Store, story: StoryKey, key: str) -> Draft:

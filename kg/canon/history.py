@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kg.canon.ground import load_draft
 from kg.canon.lens import Lens
-from kg.canon.revisions import REPAIR, Edit
+from kg.canon.revisions import REPAIR, REREAD, Edit
 from kg.graph.store import Record
 from kg.model.bible import Change
 from kg.model.decisions import Decision, load_body
@@ -99,7 +99,9 @@ def plan_undo(lens: Lens, revision: int | None) -> Edit:
 
 def _to_undo(trail: Sequence[Record], revision: int | None) -> Record:
     if revision is None:
-        edits = (change for change in trail if not change["undoes"] and change["kind"] != REPAIR)
+        edits = (
+            change for change in trail if not change["undoes"] and change["kind"] not in (REPAIR, REREAD)
+        )
         standing = next((change for change in edits if not change["undone_by"]), None)
         if standing is None:
             raise NotFoundError("There is nothing left to undo.")
@@ -107,6 +109,8 @@ def _to_undo(trail: Sequence[Record], revision: int | None) -> Record:
     change = next((change for change in trail if change["revision"] == revision), None)
     if change is None:
         raise NotFoundError(f"There is no change {revision}. `kg history` lists them.")
+    if change["kind"] == REREAD:
+        raise ConflictError(f"Change {revision} cannot be undone: the earlier reader is no longer installed.")
     if change["undone_by"]:
         raise ConflictError(f"Change {revision} was already undone, by change {change['undone_by']}.")
     return change

@@ -15,7 +15,7 @@ from kg.canon.incoming import Incoming
 from kg.canon.jobs.desk import Jobs
 from kg.canon.lens import Lens, open_lens
 from kg.canon.lore import as_background, with_known_types
-from kg.canon.revisions import Edit, Revision, revise
+from kg.canon.revisions import REREAD, Edit, Revision, revise
 from kg.formats.story_file import parse_story_file
 from kg.graph import nodes
 from kg.graph.store import Store
@@ -62,6 +62,8 @@ def import_story(
         return edit
 
     revision = revise(store, story, plan, create=True, dry_run=dry_run, progress=progress)
+    if revision.reread:
+        before[:] = [_snapshot(revision.reread)]
     changed, job = revision.change is not None, None
     if profiles and not dry_run:
         revision, job = Jobs(store, story, progress).follow(revision, profiles)
@@ -86,7 +88,18 @@ def change_scenes(
         before[:] = [Snapshot.stored(store, key, ground.drafts)]
         return change(ground.drafts)
 
-    return _report(revise(store, story, plan, progress=progress), before[0])
+    revision = revise(store, story, plan, progress=progress)
+    return _report(revision, _snapshot(revision.reread) if revision.reread else before[0])
+
+
+def read_again(store: Store, story: str, *, dry_run: bool, progress: Progress) -> ImportReport:
+    edit = Edit(REREAD, "Read the story again")
+    revision = revise(store, story, lambda _story, _ground: edit, dry_run=dry_run, progress=progress)
+    return replace(_report(revision, None), changes=revision.changes, dry_run=dry_run)
+
+
+def _snapshot(revision: Revision) -> Snapshot:
+    return Snapshot.derived(revision.ground.drafts, revision.bible.rows)
 
 
 def _refuse_wipe(story: str, edit: Edit, ground: Ground) -> None:
@@ -229,5 +242,5 @@ def _report(revision: Revision, before: Snapshot | None, notices: Sequence[str] 
             row.node is nodes.MergeCandidate and row.values["status"] == Status.PENDING for row in rows
         ),
         notices=(*notices, *revision.bible.notices),
-        changes=compare(before, Snapshot.derived(revision.ground.drafts, rows)) if before else None,
+        changes=compare(before, _snapshot(revision)) if before else None,
     )

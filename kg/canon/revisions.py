@@ -7,10 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
+from kg.canon.bases import WordedBible, lacking_bases
 from kg.canon.caches import cache_folder
+from kg.canon.comparing import Snapshot
 from kg.canon.derive.bible import Bible, derive
 from kg.canon.drafts import Draft
 from kg.canon.ground import Ground, load_ground
+from kg.canon.reading_changes import compare_readings, tally
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.graph.store import Store
@@ -18,14 +21,19 @@ from kg.graph.stories import StoryKey, find_story, require_story
 from kg.graph.writer import Difference, StaleRevisionError, commit, difference
 from kg.model.bible import Change
 from kg.model.decisions import Decision, dump_body
+from kg.model.draft_changes import DraftChanges
 from kg.model.errors import ConflictError
 from kg.model.findings import Finding
 from kg.model.ids import random_id
 from kg.model.progress import SILENT, Progress
+from kg.reading import pipeline
 
 # The kind of an edit that writes every derived node again, whatever its digest says.
 REPAIR = "repair"
+# The kind of an edit that changes nothing but the reader.
+REREAD = "reread"
 
+_OURSELVES = "Loregraph"
 _ATTEMPTS = 12
 
 
@@ -52,6 +60,10 @@ class Revision:
     bible: Bible
     # None if everything was already as the edit would have it. After a dry run, what it would be.
     change: Change | None
+    # The reading by a new reader that had to come first.
+    reread: "Revision | None" = None
+    # If this is such a reading, what it changed.
+    changes: DraftChanges | None = None
 
 
 def revise(
@@ -64,32 +76,92 @@ def revise(
     by: str | None = None,
     progress: Progress = SILENT,
 ) -> Revision:
-    """If another write gets in first, `plan` is asked again, so that neither is lost."""
+    """If another write gets in first, `plan` is asked again, so that neither is lost.
+
+    A story that another reader read is read again first, in a revision of its own. The edit is planned
+    before that, on the bible whose ids the author has seen.
+    """
     for _ in range(_ATTEMPTS):
         fresh = StoryKey(random_id("story"), name, 0)
         story = (find_story(store, name) or fresh) if create else require_story(store, name)
         ground = load_ground(store, story)
         edit = plan(story, ground)
-        following = _applied(ground, edit)
-        bible = derive(following, cache_folder(story), progress)
-        progress.step("Saving")
-        changed = difference(store, story, bible.rows, rewrite=edit.kind == REPAIR)
-        if not (changed or edit.made or edit.withdrawn or edit.undoes):
-            if find_story(store, name) == story:
-                return Revision(story, following, bible, None)
-            continue
-        change = _change(story, ground, edit, by)
-        if dry_run:
-            return Revision(story, following, bible, change)
-        records = list(_records(edit, change, changed))
+        edit = replace(edit, made=[*edit.made, *_bases(store, story, ground, edit.made, in_force=False)])
         try:
-            commit(store, story, changed, records=records, withdrawn=[d.id for d in edit.withdrawn])
+            reread = None
+            if is_outdated(ground):
+                reread = _read_again(store, story, ground, dry_run, progress)
+                if edit.kind == REREAD:
+                    return reread
+                if reread.change and not dry_run:
+                    progress.notice(f"{reread.change.summary}.")
+                story = reread.story
+                ground = reread.ground if dry_run else load_ground(store, story)
+            following = _applied(ground, edit)
+            bible = derive(following, cache_folder(story), progress)
+            change = _save(store, story, ground, edit, bible, by, dry_run, progress)
         except StaleRevisionError:
             continue
-        return Revision(replace(story, revision=change.revision), following, bible, change)
+        return Revision(_after(story, change, dry_run), following, bible, change, reread)
     raise ConflictError(
         f'"{name}" kept changing while this was being worked out. Nothing was saved; try again.'
     )
+
+
+def is_outdated(ground: Ground) -> bool:
+    """Whether its stored bible comes from another reader than this one."""
+    return ground.reader != pipeline.VERSION and any(draft.chapters for draft in ground.drafts.values())
+
+
+def _read_again(store: Store, story: StoryKey, ground: Ground, dry_run: bool, progress: Progress) -> Revision:
+    """It also records the bases that decisions lack, which only the old bible can give."""
+    edit = Edit(REREAD, "", _bases(store, story, ground, ground.decisions, in_force=True))
+    following = _applied(ground, edit)
+    bible = derive(following, cache_folder(story), progress)
+    changes = compare_readings(
+        Snapshot.stored(store, story, ground.drafts), Snapshot.derived(ground.drafts, bible.rows)
+    )
+    excerpts = sum(row.node is nodes.Excerpt for row in bible.rows)
+    edit = replace(edit, summary=f"Read the story again with a new reader: {tally(changes, excerpts)}")
+    change = _save(store, story, ground, edit, bible, _OURSELVES, dry_run, progress)
+    return Revision(_after(story, change, dry_run), following, bible, change, changes=changes)
+
+
+def _bases(
+    store: Store, story: StoryKey, ground: Ground, decisions: Sequence[Decision], *, in_force: bool
+) -> list[Decision]:
+    uses = lacking_bases([decision.body for decision in decisions]) if story.revision else []
+    bases = WordedBible.stored(store, story, ground.reader).bases(uses, in_force=in_force) if uses else []
+    return [Decision(random_id("r"), basis) for basis in bases]
+
+
+def _save(
+    store: Store,
+    story: StoryKey,
+    ground: Ground,
+    edit: Edit,
+    bible: Bible,
+    by: str | None,
+    dry_run: bool,
+    progress: Progress,
+) -> Change | None:
+    """None if there is nothing to save. Raises StaleRevisionError if another write got in first."""
+    progress.step("Saving")
+    changed = difference(store, story, bible.rows, rewrite=edit.kind == REPAIR)
+    new_reader = edit.kind == REREAD and is_outdated(ground)
+    if not (changed or edit.made or edit.withdrawn or edit.undoes or new_reader):
+        if find_story(store, story.name) != story:
+            raise StaleRevisionError
+        return None
+    change = _change(story, ground, edit, by)
+    if not dry_run:
+        records, withdrawn = list(_records(edit, change, changed)), [d.id for d in edit.withdrawn]
+        commit(store, story, changed, records=records, withdrawn=withdrawn, reader=pipeline.VERSION)
+    return change
+
+
+def _after(story: StoryKey, change: Change | None, dry_run: bool) -> StoryKey:
+    return replace(story, revision=change.revision) if change and not dry_run else story
 
 
 def _applied(ground: Ground, edit: Edit) -> Ground:

@@ -154,6 +154,19 @@ class Story:
             self._store, require_story(self._store, self.name), before, after, self._progress
         )
 
+    def reread(self, *, dry_run: bool = False) -> ImportReport:
+        """After an upgrade, read the text again with the new reader. Any other change does this first."""
+        from kg.canon.importing import read_again
+
+        return read_again(self._store, self.name, dry_run=dry_run, progress=self._progress)
+
+    def needs_rereading(self) -> bool:
+        """Whether its bible comes from another version of the reader than the installed one."""
+        from kg.canon.ground import load_ground
+        from kg.canon.revisions import is_outdated
+
+        return self.read(None, lambda lens: is_outdated(load_ground(self._store, lens.story)))
+
     def lapsed(self) -> list[Lapse]:
         """The decisions that the current draft gives nothing to apply to."""
         rows = consistently(self._store, self.name, Vantage(), lambda lens: lens.read("history/lapses"))

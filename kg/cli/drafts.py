@@ -40,6 +40,22 @@ def diff(
 
 
 @commands.command()
+def reread(
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would change, and save nothing.")
+    ] = False,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """After an upgrade, read a story again with the new reader. Your decisions stay."""
+    from kg.cli import render
+
+    with open_story(story) as opened:
+        report = opened.reread(dry_run=dry_run)
+    emit(report, as_json, render.imported)
+
+
+@commands.command()
 def lapsed(story: StoryName = None, as_json: AsJson = False) -> None:
     """Your decisions that the current draft gives nothing to apply to."""
     with open_story(story) as opened:

@@ -40,6 +40,8 @@ class Store(Loregraph):
 class Story(Loregraph):
     revision = IntegerProperty(required=True)
     changed = DateTimeNeo4jFormatProperty()
+    # The version of the reader that its bible comes from. Format 1 has none.
+    reader = StringProperty()
     # Set while its nodes are being deleted.
     discarded = BooleanProperty()
     # While it is being restored, when that last went on.

@@ -41,7 +41,13 @@ def difference(store: Store, story: StoryKey, rows: Iterable[Row], *, rewrite: b
 
 
 def commit(
-    store: Store, story: StoryKey, change: Difference, *, records: Sequence[Row], withdrawn: Sequence[str]
+    store: Store,
+    story: StoryKey,
+    change: Difference,
+    *,
+    records: Sequence[Row],
+    withdrawn: Sequence[str],
+    reader: str,
 ) -> None:
     """Write the revision after `story.revision`.
 
@@ -63,7 +69,9 @@ def commit(
     }
 
     def work(tx: Transaction) -> None:
-        [claimed] = tx.run("write/next_revision", uid=story.uid, story=story.id, name=story.name)
+        [claimed] = tx.run(
+            "write/next_revision", uid=story.uid, story=story.id, name=story.name, reader=reader
+        )
         if (claimed["story"], claimed["revision"]) != (story.id, story.revision + 1):
             raise StaleRevisionError
         unlinked = _in_batches(tx, "write/unlink", replaced)

@@ -7,13 +7,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, TypeAdapter
 
+from kg.model.bible import Need
 from kg.model.entries import Anchor, AnyEntry, EntityRef, Model, Name, Text, Where, Who
 from kg.model.findings import EntityFinding, FactFinding, SceneFinding
 from kg.model.likeness import DEFAULT_THRESHOLD
 from kg.model.lore import LoreRecord, LoreSettings
 from kg.model.slips import SlipKind
 from kg.model.verdicts import Certainty
-from kg.model.vocabulary import EntityType
+from kg.model.vocabulary import Category, EntityType
 
 SPLIT_ID_PREFIX = "split"
 
@@ -75,6 +76,35 @@ class AppliedRetcon(Model):
     kind: Literal["retcon"] = "retcon"
     description: Text
     broken: tuple[Assumption, ...]
+
+
+class Quoted(Model):
+    """Where a statement was read, and the words of that quote that state it."""
+
+    scene: Name | None = None
+    quote: Text
+    words: Text | None = None
+
+
+class Basis(Model):
+    """What a wording, an assumption or an id of ours stood for when a decision used it.
+
+    Another reader's statement is recognised by it. It decides nothing itself.
+    """
+
+    kind: Literal["basis"] = "basis"
+    key: Text = Field(description="The wording, assumption or id, as the decision has it.")
+    entity: Who
+    text: Text
+    category: Category | None = None
+    attribute: str | None = None
+    value: str | None = None
+    other: Who | None = None
+    holder: Who | None = Field(default=None, description="Whose belief it was.")
+    need: Need | None = Field(default=None, description="For an assumption, what kind of thing was needed.")
+    quotes: tuple[Quoted, ...] = ()
+    beside: tuple[Text, ...] = Field(default=(), description="Statements close to it that were not meant.")
+    reader: str | None = Field(default=None, description="The version of the reader that worded it.")
 
 
 class WorldTime(Model):
@@ -185,6 +215,7 @@ Ruling = (
     | Removal
     | DependencyRemoval
     | AppliedRetcon
+    | Basis
     | WorldTime
     | Viewpoint
     | Speaker

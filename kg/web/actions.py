@@ -57,6 +57,11 @@ def _merge(story: Story, form: Form) -> Change:
     return change
 
 
+def _reread(story: Story, form: Form) -> Change:
+    story.reread()
+    return story.history(limit=1)[0]
+
+
 _ACTIONS: dict[str, Callable[[Story, Form], Change]] = {
     "add-entity": lambda story, form: story.add(build(EntityEntry, name=form["name"], type=form["type"])),
     "add-fact": _add_fact,
@@ -80,6 +85,7 @@ _ACTIONS: dict[str, Callable[[Story, Form], Change]] = {
     "present": lambda story, form: story.set_presence(form["item"], form["character"]),
     "absent": lambda story, form: story.set_presence(form["item"], form["character"], present=False),
     "retcon": lambda story, form: story.apply_retcon(retcon_of(form)),
+    "reread": _reread,
     "undo": lambda story, form: story.undo(form.number("item")),
 }
 

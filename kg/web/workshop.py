@@ -103,6 +103,7 @@ def drafts(story: Story, query: Query) -> Context:
         "comparable": comparable,
         "shown": shown,
         "changes": story.diff(after=shown.revision) if shown and shown in comparable else None,
+        "outdated": story.needs_rereading(),
         "lapsed": story.lapsed(),
     }
 

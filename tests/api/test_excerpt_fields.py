@@ -30,3 +30,10 @@ def test_paging_promoting_and_dismissing(request, monkeypatch):
     bram = 'entity(name: "Bram") { fate { text } topFacts(first: 1) { text } }'
     assert own.view(bram, "at: 2")["entity"] == {"fate": None, "topFacts": [{"text": "is a stoker"}]}
     assert own.view(bram)["entity"]["fate"] == {"text": "is dead"}
+
+
+def test_reading_again_brings_them(own, monkeypatch):
+    use_reader(monkeypatch, *FINDS)
+    report = own.data("mutation { reread(story: $story) { changed revision } }")["reread"]
+    assert report == {"changed": True, "revision": 2}
+    assert own.view("excerpts { totalCount }") == {"excerpts": {"totalCount": 3}}

@@ -131,9 +131,10 @@ def test_they_follow_merges_splits_and_removals(story):
     story.merge("Tobin", into="Ilka", reveal=3)
     assert (len(words(story.view())), len(words(story.view(2)))) == (4, 2)
     story.undo()
+    ilka = story.view().entity("Ilka").id
     story.split("Ilka", scenes=[3], name="the Queen")
-    assert (words(story.view(), "the Queen"), len(words(story.view()))) == (["had buried a crown"], 2)
-    story.remove("Ilka")
+    assert (words(story.view(), "the Queen"), len(words(story.view(), ilka))) == (["had buried a crown"], 2)
+    story.remove(ilka)
     assert [one.entity.name for one in story.view().excerpts()] == ["the Queen", "Tobin"]
 
 

@@ -150,6 +150,15 @@ def test_help_loads_no_database_driver_or_model():
     )
 
 
+def test_reread(kg, load, monkeypatch):
+    use_reader(monkeypatch)
+    load(PROSE)
+    assert kg("reread").endswith("Nothing changed.\n")
+    use_reader(monkeypatch, Finds("Tobin", "came in", "is a visitor"))
+    assert "Facts gained\n  Tobin is a visitor" in kg("reread")
+    assert "Read the story again with a new reader: 1 fact gained" in kg("history")
+
+
 def test_show_has_the_best_few_excerpts_and_one_step_settles_each(kg, load, monkeypatch):
     looks = [Finds("Zoë", f"wore {n} rings", category="looks", weight=n / 10) for n in range(2, 7)]
     use_reader(monkeypatch, *looks, Finds("Zoë", "drowned", "drowned", "life", "life", "dead"))

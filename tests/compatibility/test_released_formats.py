@@ -35,9 +35,9 @@ def assert_history_works(story):
         (n, "author") for n in range(8, 0, -1)
     ]
     assert [change.fate for change in story.diff(1, 2).scenes] == ["added"]
-    story.undo()
+    undone = story.undo()
     assert story.view().entity("Wren").name == "Wren"
-    story.undo(9)
+    story.undo(undone.revision)
     assert_whole(story)
 
 

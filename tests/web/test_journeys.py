@@ -103,6 +103,14 @@ def test_promote_reword_and_dismiss_excerpts(page, load, monkeypatch):
     assert texts(story.view().facts("Ilsa")) == ["limped badly", "is scarred"]
 
 
+def test_read_again_after_an_upgrade(page, own, monkeypatch):
+    use_reader(monkeypatch)
+    visit(page, own, "drafts")
+    page.get_by_role("button", name="Read it again").click()
+    expect(page.locator(".done")).to_contain_text("Read the story again with a new reader")
+    expect(page.get_by_role("button", name="Read it again")).to_have_count(0)
+
+
 def test_slide_by_keyboard_and_switch_the_view(page, ferry):
     visit(page, ferry, "entity", id="ilsa")
     expect(page.locator("main")).to_contain_text("Has brown eyes")

@@ -128,6 +128,10 @@ class Queries:
 
 @strawberry.type
 class Mutations:
+    @described("After an upgrade, read the text again with the new reader. Any other change does this first.")
+    async def reread(self, info: Info, story: StoryName = None) -> ImportReport | None:
+        return ImportReport.of(await info.context.change(story, lambda found: found.reread()))
+
     @described("Save a scene under your own id. A new one goes at the end, unless it is given a place.")
     async def save_scene(
         self,

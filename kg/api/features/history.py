@@ -20,7 +20,7 @@ from kg.model import bible
 @strawberry.type(description="One revision of a story.")
 class Change:
     revision: int
-    kind: str = field(description='Such as "import", "add", "edit", "remove", "retcon" or "undo".')
+    kind: str = field(description='Such as "import", "add", "edit", "remove", "retcon", "reread" or "undo".')
     summary: str
     by: str
     at: datetime

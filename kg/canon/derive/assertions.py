@@ -1,26 +1,21 @@
 """Every single telling of a statement, read or entered, with its entities and its place in time."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from kg.canon.derive.cast import Cast
-from kg.canon.derive.excerpts import FiledExcerpt
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.questions import STATES, Question, plain_wording, question
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Spot, Timeline
 from kg.judges.attributes import interpret
-from kg.model.decisions import Removal
 from kg.model.entries import FactEntry, StatementEntry
 from kg.model.reading import Claim, Reading, Statement
 from kg.model.text import shorten
 from kg.model.vocabulary import Attribute, Category, EntityType, Origin
 
 _CAPTION = 80
-# (fact, claim or belief; its holder; its subject; its words)
-_Wording = tuple[str, str | None, str, str]
 
 
 @dataclass(slots=True, eq=False)
@@ -91,18 +86,13 @@ class Assertion:
 
 
 class Asserter:
-    """Makes assertions, and knows which of those that were read the author has struck out."""
+    """Makes assertions of the reader's claims and of the author's entries."""
 
     def __init__(self, timeline: Timeline, cast: Cast, identities: Identities, rulings: Rulings) -> None:
         self._timeline = timeline
         self._cast = cast
         self._identities = identities
         self._rulings = rulings
-        self._removed: dict[_Wording, set[str | None]] = defaultdict(set)
-        self._struck: set[_Wording] = set()
-        for removal in rulings.of(Removal):
-            for key, quote in self._meant(removal):
-                self._removed[key].add(quote)
 
     def read(self, reading: Reading) -> Iterator[Assertion]:
         for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
@@ -161,36 +151,6 @@ class Asserter:
                 )
             )
         return made
-
-    def is_removed(self, what: str, assertion: Assertion, holder: str | None = None) -> bool:
-        key = self._key(what, holder, assertion.subject or "", assertion.statement.text)
-        quotes = self._removed.get(key, ())
-        removed = None in quotes or (assertion.spot is not None and assertion.spot.quote in quotes)
-        if removed:
-            self._struck.add(key)
-        return removed
-
-    def is_dismissed(self, excerpt: FiledExcerpt) -> bool:
-        key = self._key("excerpt", None, excerpt.subject, excerpt.words)
-        if dismissed := excerpt.spot.quote in self._removed.get(key, ()):
-            self._struck.add(key)
-        return dismissed
-
-    def struck_anything(self, removal: Removal) -> bool:
-        return any(key in self._struck for key, _ in self._meant(removal))
-
-    def _meant(self, removal: Removal) -> Iterator[tuple[_Wording, str | None]]:
-        holder = self._cast.find(removal.holder) if removal.holder else None
-        for wording in removal.wordings:
-            if subject := self._cast.find(wording.entity):
-                yield (
-                    self._key(removal.what, holder.id if holder else None, subject.id, wording.text),
-                    wording.quote,
-                )
-
-    def _key(self, what: str, holder: str | None, subject: str, text: str) -> _Wording:
-        survivor = self._identities.survivor
-        return what, holder and survivor(holder), survivor(subject), plain_wording(text)
 
     def _understand(
         self, entry: StatementEntry, subject: str | None, text: str

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 
@@ -11,6 +11,7 @@ from kg.canon.derive.cast import Cast, Member
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.questions import WHEREABOUTS
+from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import Stage
 from kg.canon.derive.timeline import Spot, Timeline
@@ -53,14 +54,14 @@ class Minds:
     """Follows what each character has been exposed to, in the order that things happen."""
 
     def __init__(
-        self, stages: Sequence[Stage], cast: Cast, identities: Identities, asserter: Asserter
+        self, stages: Sequence[Stage], cast: Cast, identities: Identities, removals: Removals
     ) -> None:
         self.beliefs: list[Held] = []
         self.recalls: list[Recall] = []
         self._stages = stages
         self._cast = cast
         self._openly = identities.openly
-        self._asserter = asserter
+        self._removals = removals
         self._series = IdSeries("b")
         self._held: dict[tuple[str, str | None, str], list[Held]] = defaultdict(list)
 
@@ -118,11 +119,7 @@ class Minds:
             return
         # Where one is, or that one lives, is no belief worth listing.
         own_state = assertion.state and key[0] == assertion.question.topic
-        if (
-            own_state
-            or not self._is_character(holder)
-            or self._asserter.is_removed("belief", assertion, holder)
-        ):
+        if own_state or not self._is_character(holder) or self._removals.has_belief(holder, assertion):
             return
         scene = assertion.spot and assertion.spot.scene.id
         belief_id = self._series.next(holder, assertion.subject, assertion.statement.text, scene)
@@ -150,7 +147,11 @@ def speaker_of(assertion: Assertion, stages: Sequence[Stage], cast: Cast) -> str
 
 
 def entered_beliefs(
-    rulings: Rulings, timeline: Timeline, cast: Cast, asserter: Asserter, facts: Mapping[str, FactGroup]
+    rulings: Rulings,
+    timeline: Timeline,
+    cast: Cast,
+    asserter: Asserter,
+    find_fact: Callable[[str | None], FactGroup | None],
 ) -> list[Held]:
     entries = rulings.by_id(BeliefEntry)
     beliefs = []
@@ -158,7 +159,7 @@ def entered_beliefs(
         holder = cast.require(entry.holder)
         about, text = _split_subject(entry, holder, cast)
         assertion = asserter.entered(key, entry, about.id if about else None, text)[0]
-        if fact := facts.get(entry.fact or ""):
+        if fact := find_fact(entry.fact):
             assertion.subject, assertion.question = fact.subject, fact.first.question
         cast.require(holder.id, assertion.told)
         source = cast.require(entry.source, assertion.told).id if entry.source else None
@@ -171,11 +172,16 @@ def entered_beliefs(
     return beliefs
 
 
-def end_superseded(beliefs: Sequence[Held], rulings: Rulings, timeline: Timeline) -> None:
+def end_superseded(
+    beliefs: Sequence[Held],
+    rulings: Rulings,
+    timeline: Timeline,
+    find_belief: Callable[[str | None, Sequence[Held]], Held | None],
+) -> None:
     by_id = {belief.id: belief for belief in beliefs}
     for key, entry in rulings.by_id(BeliefEntry).items():
         start = by_id[key].assertion.spot or timeline.find(entry.since or entry.told)
-        if (old := by_id.get(entry.supersedes or "")) and start:
+        if (old := find_belief(entry.supersedes, beliefs)) and start:
             # Others may hold the same assertion, and go on holding it.
             old.assertion = copy(old.assertion)
             old.assertion.until = start

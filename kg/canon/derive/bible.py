@@ -8,9 +8,10 @@ from pathlib import Path
 from kg.canon.derive.assertions import Asserter, Assertion
 from kg.canon.derive.beliefs import Minds, belief_rows, claim_rows, end_superseded, entered_beliefs
 from kg.canon.derive.cast import Cast
-from kg.canon.derive.dependencies import Needs, dependency_rows, entered_needs
+from kg.canon.derive.dependencies import Needs
+from kg.canon.derive.dependency_rulings import dependency_rows, entered_needs, standing_needs
 from kg.canon.derive.equivalence import Equivalence
-from kg.canon.derive.excerpts import excerpt_rows, file_excerpts
+from kg.canon.derive.excerpts import FiledExcerpt, excerpt_rows, file_excerpts
 from kg.canon.derive.facts import fact_rows, group_exactly, name_facts
 from kg.canon.derive.findings import add_findings
 from kg.canon.derive.identity import Identities, find_identities
@@ -18,6 +19,9 @@ from kg.canon.derive.lapses import lapse_rows
 from kg.canon.derive.matching import Matching
 from kg.canon.derive.passages import passage_rows
 from kg.canon.derive.readings import read_story
+from kg.canon.derive.recognition import Recogniser
+from kg.canon.derive.references import References
+from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import Stage, set_stages, stage_rows
 from kg.canon.derive.slips.checks import find_slips
@@ -29,7 +33,7 @@ from kg.canon.ground import Ground
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.judges.facts import FactJudge
-from kg.model.decisions import Split, WorldTime
+from kg.model.decisions import FactRuling, Removal, SlipRuling, Split, WorldTime
 from kg.model.findings import SceneFinding
 from kg.model.ids import content_id
 from kg.model.likeness import Dossier
@@ -64,10 +68,13 @@ class Bible:
 @dataclass(frozen=True, slots=True)
 class _Tellings:
     asserter: Asserter
+    recogniser: Recogniser
+    removals: Removals
     narrated: list[Assertion]
     entered: list[Assertion]
     believed: list[Assertion]
     said: list[Assertion]
+    excerpts: list[FiledExcerpt]
 
 
 def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
@@ -84,43 +91,52 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
     stages = set_stages(reading, timeline, cast, rulings)
 
     identities = find_identities(reading, timeline, cast, rulings)
-    told = _tellings(reading, Asserter(timeline, cast, identities, rulings))
+    told = _tellings(reading, timeline, cast, identities, rulings)
     matching = Matching(cast, identities, rulings)
     if matching.run(reading, stages, told.narrated + told.entered, cache_folder, progress):
         # Which question a statement answers depends on who is who.
-        told = _tellings(reading, Asserter(timeline, cast, identities, rulings))
+        told = _tellings(reading, timeline, cast, identities, rulings)
 
     exact = group_exactly(told.narrated + told.entered, identities, timeline.routes)
-    equivalence = Equivalence(exact, cast, identities, rulings, FactJudge(cache_folder, progress))
+    equivalence = Equivalence(
+        exact, cast, identities, rulings, FactJudge(cache_folder, progress), told.recogniser
+    )
     facts = equivalence.facts
     name_facts(facts)
-    facts_by_id = {key: fact for fact in facts for key in (fact.id, *(m.entry for m in fact.members)) if key}
 
-    minds = Minds(stages, cast, identities, told.asserter)
+    minds = Minds(stages, cast, identities, told.removals)
     minds.follow(told.narrated + told.believed + told.said)
-    beliefs = minds.beliefs + entered_beliefs(rulings, timeline, cast, told.asserter, facts_by_id)
-    end_superseded(beliefs, rulings, timeline)
+    references = References(told.recogniser, told.removals, facts, minds.beliefs)
+    beliefs = minds.beliefs + entered_beliefs(rulings, timeline, cast, told.asserter, references.fact)
+    end_superseded(beliefs, rulings, timeline, references.belief)
     needs = [
         *Needs(cast, facts, beliefs).of_story(stages, minds.recalls),
-        *entered_needs(rulings, timeline, cast, facts_by_id, {belief.id: belief for belief in beliefs}),
+        *entered_needs(rulings, timeline, cast, references, beliefs),
     ]
+    standing = standing_needs(needs, rulings, timeline, references)
+    needs += [need for need in standing if need.broken_by]
 
-    dependencies = list(dependency_rows(needs, rulings))
+    dependencies = list(dependency_rows(standing))
     telling = Telling(stages, cast, identities, facts, told.said, beliefs, needs)
     slips = list(find_slips(telling, equivalence.clashes(), dependencies))
+    idle: list[Removal | FactRuling | SlipRuling] = [
+        *told.removals.idle,
+        *equivalence.idle,
+        *idle_rulings(slips, telling, rulings),
+    ]
     rows = [
         *_source_rows(ground, timeline),
         *_entity_rows(cast, identities),
         *(row for stage in stages for row in (*stage_rows(stage, cast, timeline), *passage_rows(stage))),
         *fact_rows(facts, cast),
         *claim_rows(told.said, stages, cast),
-        *excerpt_rows(e for e in file_excerpts(reading, timeline, cast) if not told.asserter.is_dismissed(e)),
+        *excerpt_rows(told.excerpts),
         *belief_rows(beliefs, cast),
         *dependencies,
         *equivalence.rows(),
         *slip_rows(slips, telling, rulings),
         *matching.rows(),
-        *lapse_rows(ground.decisions, timeline, cast, told.asserter, idle_rulings(slips, telling, rulings)),
+        *lapse_rows(ground.decisions, timeline, cast, idle),
     ]
     names = {stage.scene.id: _names_in(stage, cast) for stage in stages}
     return Bible(
@@ -128,16 +144,28 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
     )
 
 
-def _tellings(reading: Reading, asserter: Asserter) -> _Tellings:
+def _tellings(
+    reading: Reading, timeline: Timeline, cast: Cast, identities: Identities, rulings: Rulings
+) -> _Tellings:
+    """Without what the author has removed."""
+    asserter = Asserter(timeline, cast, identities, rulings)
+    read, entered = list(asserter.read(reading)), list(asserter.entered_facts())
+    excerpts = list(file_excerpts(reading, timeline, cast))
+    recogniser = Recogniser([*read, *entered, *excerpts], timeline, cast, identities, rulings)
+    removals = Removals(recogniser, rulings)
     by_voice = defaultdict(list)
-    for assertion in asserter.read(reading):
-        by_voice[assertion.claim.voice if assertion.claim else None].append(assertion)
+    for assertion in read:
+        if assertion.claim and assertion not in removals.struck:
+            by_voice[assertion.claim.voice].append(assertion)
     return _Tellings(
         asserter,
-        [one for one in by_voice[Voice.NARRATED] if not asserter.is_removed("fact", one)],
-        list(asserter.entered_facts()),
+        recogniser,
+        removals,
+        by_voice[Voice.NARRATED],
+        entered,
         by_voice[Voice.BELIEVED],
-        [one for one in by_voice[Voice.SAID] if not asserter.is_removed("claim", one)],
+        by_voice[Voice.SAID],
+        [excerpt for excerpt in excerpts if excerpt not in removals.struck],
     )
 
 

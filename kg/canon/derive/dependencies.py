@@ -1,7 +1,7 @@
 """What each scene takes for granted from earlier ones."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -9,28 +9,23 @@ from kg.canon.derive.beliefs import Held, Recall
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.questions import LIFE, RELATIONSHIPS, UNKNOWN, WHEREABOUTS
-from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import Stage
-from kg.canon.derive.timeline import Spot, Timeline
+from kg.canon.derive.timeline import Spot
 from kg.canon.terms import terms
-from kg.graph import nodes
-from kg.graph.rows import Row
 from kg.model.bible import Need
-from kg.model.decisions import AppliedRetcon, Assumption, DependencyRemoval
-from kg.model.entries import Anchor, DependencyEntry
 from kg.model.ids import content_id
 from kg.model.moments import AUTHOR_ONLY, end_of
 from kg.model.reading import SpeechKind
 from kg.model.text import sentence
-from kg.model.vocabulary import Attribute, Category, EntityType, Origin
+from kg.model.vocabulary import Attribute, Category, EntityType
 
 _DEATH_TERMS = frozenset(terms("dead grave funeral buried mourn corpse killed murdered murder"))
 _LIGHT_TERMS = frozenset(terms("has was got made went came took gave left found not never once"))
-_ORPHANED = "what it needs is no longer in the story"
-_BY_TYPE = {
-    EntityType.ITEM: (Need.ITEM, "{} exists and can be used"),
-    EntityType.EVENT: (Need.EVENT, "{} has happened"),
-}
+NEED_OF_TYPE = {EntityType.ITEM: Need.ITEM, EntityType.EVENT: Need.EVENT}
+# Stored decisions have these wordings, and are understood by them.
+HAS_LEARNED = " has learned that "
+PLAIN_NEEDS = {"is alive": Need.ALIVE, "exists and can be used": Need.ITEM, "has happened": Need.EVENT}
+_PLAIN_WORDINGS = {need: text for text, need in PLAIN_NEEDS.items()}
 
 
 @dataclass(slots=True)
@@ -45,11 +40,15 @@ class Needed:
     entry: str | None = None
     # The fact or belief that the author's entry names is no longer in the story.
     orphaned: bool = False
+    # The wording of what it needs, where only an earlier reader found that.
+    unread: str | None = None
+    # The applied retcon that broke it.
+    broken_by: str | None = None
 
     @property
     def id(self) -> str:
         return self.entry or content_id(
-            "d", self.spot.scene.id, self.kind.value, self.fact or self.belief or self.entity
+            "d", self.spot.scene.id, self.kind.value, self.fact or self.belief or self.unread or self.entity
         )
 
 
@@ -88,11 +87,11 @@ class Needs:
                     shown[who] = start
         for who, stays in stage.presence.items():
             spot = stage.sentence_at(shown.get(who, stays[0][0]))
-            yield Needed(spot, Need.ALIVE, f"{self._name(who, spot)} is alive", who)
+            yield self._plain(Need.ALIVE, who, spot)
         for who, start in shown.items():
-            if found := _BY_TYPE.get(self._cast.members[who].type):
+            if kind := NEED_OF_TYPE.get(self._cast.members[who].type):
                 spot = stage.sentence_at(start)
-                yield Needed(spot, found[0], found[1].format(self._name(who, spot)), who)
+                yield self._plain(kind, who, spot)
                 for fact in self._holdings.get(who, ()):
                     held = fact.since < spot.when and (fact.until is None or spot.when <= fact.until)
                     if held and self._is_established(fact, spot) and fact.first.other in stage.presence:
@@ -118,6 +117,9 @@ class Needs:
                     ):
                         yield from self._knowledge(known, spot)
 
+    def _plain(self, kind: Need, entity: str, spot: Spot) -> Needed:
+        return Needed(spot, kind, f"{self._name(entity, spot)} {_PLAIN_WORDINGS[kind]}", entity)
+
     def _fact(self, fact: FactGroup, spot: Spot) -> Needed:
         said = fact.first.statement
         happened = said.category in (Category.EVENT, Category.LIFE)
@@ -130,7 +132,7 @@ class Needs:
         is_earlier = known.spot and known.spot.scene.order < spot.scene.order
         if known.subject and is_earlier and self._cast.routes.leads(known.told, spot.told):
             what = sentence(self._name(known.subject, spot), known.statement.text)
-            assumption = f"{self._name(belief.holder, spot)} has learned that {what}"
+            assumption = f"{self._name(belief.holder, spot)}{HAS_LEARNED}{what}"
             yield Needed(
                 spot, Need.KNOWLEDGE, assumption, known.subject, None, belief.id, known.question.slot
             )
@@ -161,69 +163,3 @@ def _fits(fact: FactGroup, stage: Stage, spot: Spot) -> bool:
     """ "Sister" alludes to Ann's being Bea's sister only in a sentence that has both."""
     other = fact.first.other
     return other is None or fact.first.state == LIFE or other in stage.mentioned_in(spot.start, spot.end)
-
-
-def entered_needs(
-    rulings: Rulings,
-    timeline: Timeline,
-    cast: Cast,
-    facts: Mapping[str, FactGroup],
-    beliefs: Mapping[str, Held],
-) -> Iterator[Needed]:
-    for key, entry in rulings.by_id(DependencyEntry).items():
-        scene = timeline.find(entry.scene)
-        quoted = entry.quote and timeline.find(
-            Anchor(scene=scene.scene.id if scene else None, quote=entry.quote)
-        )
-        if not (spot := quoted or scene):
-            continue
-        fact, belief = facts.get(entry.fact or ""), beliefs.get(entry.belief or "")
-        member = cast.require(entry.entity, spot.told) if entry.entity else None
-        if belief:
-            kind = Need.KNOWLEDGE
-        elif fact:
-            kind = Need.RELATIONSHIP if fact.first.statement.attribute in RELATIONSHIPS else Need.FACT
-        else:
-            by_type = _BY_TYPE.get(member.type) if member else None
-            kind = Need.ALIVE if entry.alive else by_type[0] if by_type else Need.ENTITY
-        entity = member.id if member else fact.subject if fact else belief.holder if belief else None
-        yield Needed(
-            spot,
-            kind,
-            entry.assumption,
-            entity,
-            fact.id if fact else None,
-            belief.id if belief else None,
-            entry=key,
-            orphaned=bool((entry.fact and not fact) or (entry.belief and not belief)),
-        )
-
-
-def dependency_rows(needs: Iterable[Needed], rulings: Rulings) -> Iterator[Row]:
-    removed = {_signature(ruling.dependency) for ruling in rulings.of(DependencyRemoval)}
-    broken = {_signature(one): r.description for r in rulings.of(AppliedRetcon) for one in r.broken}
-    first: dict[str, Needed] = {}
-    for need in sorted(needs, key=lambda need: need.spot.told):
-        # An edited dependency keeps its id, and takes the place of the one that was read.
-        if need.entry or need.id not in first:
-            first[need.id] = need
-    for key, need in first.items():
-        signature = (need.assumption, need.spot.quote or need.spot.scene.id)
-        if need.entry or signature not in removed:
-            yield Row(
-                nodes.Dependency,
-                id=key,
-                name=need.assumption,
-                kind=need.kind.value,
-                origin=(Origin.AUTHOR if need.entry else Origin.READ).value,
-                entity=need.entity,
-                fact=need.fact,
-                belief=need.belief,
-                slot=need.slot,
-                broken_by=broken.get(signature, _ORPHANED if need.orphaned else None),
-                **need.spot.fields(),
-            )
-
-
-def _signature(seen: Assumption) -> tuple[str, str]:
-    return seen.assumption, seen.quote or seen.scene

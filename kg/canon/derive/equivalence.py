@@ -8,12 +8,13 @@ from itertools import combinations, product
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.facts import FactGroup, told_order
 from kg.canon.derive.identity import THE_RULES, Identities
-from kg.canon.derive.questions import YES, plain_wording
+from kg.canon.derive.questions import YES
+from kg.canon.derive.recognition import ENTRY, FACT, Recogniser, Search
 from kg.canon.derive.rulings import Rulings
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.judges.facts import FactJudge
-from kg.model.decisions import FactRuling, ScanOptions, Wording
+from kg.model.decisions import FactRuling, ScanOptions
 from kg.model.findings import FactFinding
 from kg.model.ids import content_id
 from kg.model.merging import CandidateKind, FactTally, Status
@@ -25,6 +26,7 @@ Pair = tuple[int, int]
 
 _SAME_ANSWER = Verdict(Relation.EQUIVALENT, Certainty.HIGH, "they say the same")
 _OTHER_ENTITIES = Verdict(Relation.COMPATIBLE, Certainty.HIGH, "they are about different entities")
+_FACTS = Search([FACT, ENTRY])
 _PAST = ("was", "were", "had")
 
 
@@ -52,11 +54,15 @@ class Equivalence:
         identities: Identities,
         rulings: Rulings,
         judge: FactJudge,
+        recogniser: Recogniser,
     ) -> None:
         self._exact = exact
         self._cast = cast
         self._identities = identities
         self._judge = judge
+        self._recogniser = recogniser
+        # Rulings with a side that matches nothing, and whose sentences are gone.
+        self.idle: list[FactRuling] = []
         self._findings = {frozenset((found.a, found.b)): found for found in rulings.of(FactFinding)}
         self._judged: dict[Pair, _Judged] = {}
         self._by_subject: dict[str, list[int]] = defaultdict(list)
@@ -203,16 +209,15 @@ class Equivalence:
             self._joined.append((a, b))
 
     def _pairs_meant(self, ruling: FactRuling) -> Iterator[Pair]:
-        return (
-            (min(pair), max(pair))
-            for pair in product(self._worded(ruling.a), self._worded(ruling.b))
-            if pair[0] != pair[1]
-        )
-
-    def _worded(self, wording: Wording) -> list[int]:
-        member = self._cast.find(wording.entity)
-        indexes = self._by_subject.get(self._identities.survivor(member.id), []) if member else []
-        return [index for index in indexes if self._exact[index].first.wording == plain_wording(wording.text)]
+        sides = [self._recogniser.worded(side, _FACTS) for side in (ruling.a, ruling.b)]
+        if not all(
+            found or self._recogniser.is_quoted(w)
+            for found, w in zip(sides, (ruling.a, ruling.b), strict=True)
+        ):
+            self.idle.append(ruling)
+        indexes = self._by_subject.get(self._recogniser.who(ruling.a.entity) or "", [])
+        a, b = ([n for n in indexes if not found.isdisjoint(self._exact[n].members)] for found in sides)
+        return ((min(pair), max(pair)) for pair in product(a, b) if pair[0] != pair[1])
 
     def _candidate_rows(self) -> Iterator[Row]:
         for pair, ruling in self._ruled.items():

@@ -1,17 +1,20 @@
 """Which entities are one, and from where the reader knows it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from kg.canon.derive.cast import Cast
+from kg.canon.derive.cast import Cast, Member
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Spot, Timeline
-from kg.model.decisions import Merge, Rejection, Split
+from kg.model.decisions import EntityEdit, Merge, Rejection, Split
+from kg.model.entries import EntityRef
 from kg.model.likeness import Match
 from kg.model.moments import BACKGROUND, END
 from kg.model.reading import Reading, Voice
 from kg.model.text import shorten
+from kg.model.vocabulary import Origin
 
 THE_TEXT = "the text"
 THE_RULES = "the rules"
@@ -87,6 +90,18 @@ class Identities:
         return path
 
 
+def _only_read_apart(merge: Merge, members: Iterable[Member], cast: Cast, rulings: Rulings) -> bool:
+    """They were of one type when they were merged, and it is the reader that has since changed one."""
+    types = [who.type for who in (merge.entity, merge.into) if isinstance(who, EntityRef)]
+    retyped = [cast.find(edit.entity) for edit in rulings.of(EntityEdit) if edit.type]
+    changed = (member for member in members if types != [member.type] * 2)
+    return (
+        len(types) == 2
+        and types[0] is types[1]
+        and all(member.origin is Origin.READ and member not in retyped for member in changed)
+    )
+
+
 def find_identities(reading: Reading, timeline: Timeline, cast: Cast, rulings: Rulings) -> Identities:
     """The author's merges, and then those that the narration states and the author has not rejected."""
     identities = Identities()
@@ -105,7 +120,7 @@ def find_identities(reading: Reading, timeline: Timeline, cast: Cast, rulings: R
         if (
             absorbed
             and into
-            and absorbed.type is into.type
+            and (absorbed.type is into.type or _only_read_apart(merge, (absorbed, into), cast, rulings))
             and not (rejected and rulings.came_after(rejected, merge))
         ):
             spot = timeline.find(merge.reveal)

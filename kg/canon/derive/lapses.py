@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from kg.canon.derive.assertions import Asserter
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.timeline import Timeline
 from kg.graph import nodes
 from kg.graph.rows import Row
-from kg.model.decisions import Body, Decision, Removal, SlipRuling
+from kg.model.decisions import Basis, Body, Decision, FactRuling, Removal, SlipRuling
 from kg.model.entries import Anchor, DependencyEntry, EntityRef, Model
 from kg.model.findings import Finding
 from kg.model.text import listed, shorten
@@ -17,25 +16,25 @@ def lapse_rows(
     decisions: Iterable[Decision],
     timeline: Timeline,
     cast: Cast,
-    asserter: Asserter,
-    idle: Sequence[SlipRuling],
+    idle: Sequence[Removal | FactRuling | SlipRuling],
 ) -> Iterator[Row]:
+    """`idle` are the rulings that found nothing to rule on."""
     for decision in decisions:
         body = decision.body
-        if isinstance(body, Finding):
+        if isinstance(body, Finding | Basis):
             continue
         missing = list(dict.fromkeys(_missing(body, timeline, cast)))
-        if isinstance(body, Removal) and not missing and not asserter.struck_anything(body):
-            missing = [f'"{shorten(body.wordings[0].text)}"'] if body.wordings else []
-        if not missing and body in idle:
-            missing = ["the slip that was marked intentional"]
-        if missing:
-            yield Row(
-                nodes.Lapse,
-                id=decision.id,
-                name=_describe(body),
-                why=f"the text no longer has {listed(missing)}",
-            )
+        if missing or body in idle:
+            why = f"the text no longer has {listed(missing)}" if missing else _why_idle(body)
+            yield Row(nodes.Lapse, id=decision.id, name=_describe(body), why=why)
+
+
+def _why_idle(body: Body) -> str:
+    if isinstance(body, Removal):
+        return f'nothing is read as "{shorten(body.wordings[0].text)}" any more'
+    if isinstance(body, FactRuling):
+        return f'the text no longer has both "{shorten(body.a.text)}" and "{shorten(body.b.text)}"'
+    return "the text no longer has the slip that was marked intentional"
 
 
 def _missing(body: Model, timeline: Timeline, cast: Cast) -> Iterator[str]:

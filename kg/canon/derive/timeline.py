@@ -55,6 +55,13 @@ class Spot:
     def quote(self) -> str | None:
         return self.scene.text[self.start : self.end] or None
 
+    def overlaps(self, quote: str) -> bool:
+        """Whether the scene has these words at a place that shares some of this spot."""
+        reach = len(quote) - 1
+        return (
+            self.start < self.end and quote in self.scene.text[max(self.start - reach, 0) : self.end + reach]
+        )
+
     def part(self, span: Span | None) -> "Spot | None":
         """As much of the span as lies in this spot, unless that is blank."""
         if span is None:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from kg.canon.derive.recognition import mostly_shared
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.slips.finding import Found, Side, Telling
+from kg.canon.derive.timeline import Spot
+from kg.canon.terms import terms
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.graph.store import Record
@@ -65,7 +68,11 @@ def idle_rulings(findings: Sequence[Found], telling: Telling, rulings: Rulings) 
 
 
 def _applies(ruling: SlipRuling, found: Found, telling: Telling) -> bool:
-    return ruling.slip is found.kind and _is_about(ruling.entity, found, telling) and _covers(ruling, found)
+    return (
+        ruling.slip is found.kind
+        and _is_about(ruling.entity, found, telling)
+        and _covers(ruling, found, telling)
+    )
 
 
 def _is_about(who: Who | None, found: Found, telling: Telling) -> bool:
@@ -73,19 +80,36 @@ def _is_about(who: Who | None, found: Found, telling: Telling) -> bool:
     return telling.who(member.id if member else None) == telling.who(found.entity)
 
 
-def _covers(ruling: SlipRuling, found: Found) -> bool:
+def _covers(ruling: SlipRuling, found: Found, telling: Telling) -> bool:
     """A side is known by its wording or by a quote, so that rewriting either leaves the ruling standing."""
+    same_topic = ruling.topic == found.topic
+    names = terms(" ".join(telling.cast.members[found.entity].names)) if found.entity else []
+
+    def own_words(text: str) -> frozenset[str]:
+        return frozenset(terms(text)).difference(names)
+
+    def is_worded_as(side: Side, text: str) -> bool:
+        now, then = own_words(side.text), own_words(text)
+        return side.text == text or (same_topic and bool(now) and now == then)
+
+    def is_seen(side: Side) -> bool:
+        # One sentence may be a side of two slips: "had green eyes and red hair".
+        is_alike = same_topic or any(mostly_shared(own_words(side.text), own_words(t)) for t in ruling.sides)
+        is_quoted = any(_was_quoted(spot, ruling) for spot in side.spots)
+        return (is_quoted and is_alike) or any(is_worded_as(side, text) for text in ruling.sides)
+
+    seen = all(map(is_seen, found.sides))
     if ruling.true:
         # The same slip in a new passage is a new slip.
-        false = (side for side in found.sides if side.text != ruling.true)
-        return ruling.topic == found.topic and all(_is_unchanged(side, ruling) for side in false)
-    seen = all(
-        side.text in ruling.sides or any(spot.quote in ruling.quotes for spot in side.spots)
-        for side in found.sides
-    )
-    return seen or (ruling.topic == found.topic and found.kind not in _RULED_BY_SIDE)
+        false = (side for side in found.sides if not is_worded_as(side, ruling.true))
+        return (same_topic or seen) and all(_is_unchanged(side, ruling) for side in false)
+    return seen or (same_topic and found.kind not in _RULED_BY_SIDE)
+
+
+def _was_quoted(spot: Spot, ruling: SlipRuling) -> bool:
+    return any(map(spot.overlaps, ruling.quotes))
 
 
 def _is_unchanged(side: Side, ruling: SlipRuling) -> bool:
-    quotes = {spot.quote for spot in side.spots[:_QUOTES_KEPT]}
-    return quotes.issubset(ruling.quotes) if quotes else side.text in ruling.sides
+    spots = side.spots[:_QUOTES_KEPT]
+    return all(_was_quoted(spot, ruling) for spot in spots) if spots else side.text in ruling.sides

@@ -1,0 +1,148 @@
+"""The dependencies that the author entered, removed, or broke by a retcon."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from kg.canon.derive.beliefs import Held
+from kg.canon.derive.cast import Cast
+from kg.canon.derive.dependencies import NEED_OF_TYPE, PLAIN_NEEDS, Needed
+from kg.canon.derive.questions import RELATIONSHIPS
+from kg.canon.derive.references import References
+from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.timeline import Spot, Timeline
+from kg.graph import nodes
+from kg.graph.rows import Row
+from kg.model.bible import Need
+from kg.model.decisions import AppliedRetcon, Assumption, Basis, DependencyRemoval
+from kg.model.entries import Anchor, DependencyEntry
+from kg.model.vocabulary import Origin
+from kg.reading import pipeline
+
+_ORPHANED = "what it needs is no longer in the story"
+
+
+def entered_needs(
+    rulings: Rulings,
+    timeline: Timeline,
+    cast: Cast,
+    references: References,
+    beliefs: Sequence[Held],
+) -> Iterator[Needed]:
+    bases = references.recogniser.bases
+    for key, entry in rulings.by_id(DependencyEntry).items():
+        scene = timeline.find(entry.scene)
+        quoted = entry.quote and timeline.find(
+            Anchor(scene=scene.scene.id if scene else None, quote=entry.quote)
+        )
+        if not (spot := quoted or scene):
+            continue
+        fact, belief = references.fact(entry.fact), references.belief(entry.belief, beliefs)
+        missing = [key for key, found in ((entry.fact, fact), (entry.belief, belief)) if key and not found]
+        member = cast.require(entry.entity, spot.told) if entry.entity else None
+        if belief:
+            kind = Need.KNOWLEDGE
+        elif fact:
+            kind = Need.RELATIONSHIP if fact.first.statement.attribute in RELATIONSHIPS else Need.FACT
+        else:
+            by_type = NEED_OF_TYPE.get(member.type) if member else None
+            kind = Need.ALIVE if entry.alive else by_type or Need.ENTITY
+        entity = member.id if member else fact.subject if fact else belief.holder if belief else None
+        yield Needed(
+            spot,
+            kind,
+            entry.assumption,
+            entity,
+            fact.id if fact else None,
+            belief.id if belief else None,
+            entry=key,
+            orphaned=not all(any(map(references.is_only_unread, bases(one))) for one in missing),
+        )
+
+
+def standing_needs(
+    needs: Iterable[Needed], rulings: Rulings, timeline: Timeline, references: References
+) -> list[Needed]:
+    """One for each thing that a scene needs, without those removed, and with the broken ones marked."""
+    first: dict[str, Needed] = {}
+    for need in sorted(needs, key=lambda need: need.spot.told):
+        # An edited dependency keeps its id, and takes the place of the one that was read.
+        if need.entry or need.id not in first:
+            first[need.id] = need
+    assumed = _Assumed(first.values(), timeline, references)
+    for retcon in rulings.of(AppliedRetcon):
+        for assumption in retcon.broken:
+            for need in assumed.find(assumption) or assumed.bring_back(assumption):
+                first.setdefault(need.id, need).broken_by = retcon.description
+    removals = rulings.of(DependencyRemoval)
+    removed = {need.id for one in removals for need in assumed.find(one.dependency) if not need.entry}
+    return [need for key, need in first.items() if key not in removed]
+
+
+class _Assumed:
+    """Finds the needs that an assumption meant: in the scene of its quote, those of the same thing."""
+
+    def __init__(self, needs: Iterable[Needed], timeline: Timeline, references: References) -> None:
+        self._timeline = timeline
+        self._references = references
+        self._who = references.recogniser.who
+        self._bases = references.recogniser.bases
+        self._needed: dict[Basis, set[str]] = {}
+        self._by_scene: dict[str, list[Needed]] = defaultdict(list)
+        for need in needs:
+            self._by_scene[need.spot.scene.id].append(need)
+
+    def find(self, seen: Assumption) -> list[Needed]:
+        if not (spot := self._spot(seen)):
+            return []
+        there = [
+            need
+            for need in self._by_scene[spot.scene.id]
+            if spot.scene.id == seen.scene or need.spot.overlaps(seen.quote or "")
+        ]
+        same = [need for need in there if need.assumption == seen.assumption]
+        bases = self._bases(seen.assumption)
+        return same or [need for need in there if any(self._is_of(basis, need) for basis in bases)]
+
+    def bring_back(self, seen: Assumption) -> list[Needed]:
+        """A passage is still to be mended, though this reader finds no such need in it."""
+        spot = self._spot(seen)
+        for basis in self._bases(seen.assumption) if spot and spot.scene.id == seen.scene else ():
+            is_plain = basis.text in PLAIN_NEEDS
+            stands = basis.reader != pipeline.VERSION if is_plain else self._references.is_only_unread(basis)
+            if spot and stands and basis.need and (entity := self._who(basis.entity)):
+                need = Needed(
+                    spot, basis.need, seen.assumption, entity, unread=None if is_plain else basis.key
+                )
+                self._by_scene[spot.scene.id].append(need)
+                return [need]
+        return []
+
+    def _spot(self, seen: Assumption) -> Spot | None:
+        return self._timeline.find(Anchor(scene=seen.scene, quote=seen.quote))
+
+    def _is_of(self, basis: Basis, need: Needed) -> bool:
+        if need.entry or need.unread:
+            return False
+        if basis.text in PLAIN_NEEDS:
+            return not (need.fact or need.belief) and self._who(need.entity) == self._who(basis.entity)
+        if basis not in self._needed:
+            find = self._references.beliefs if basis.holder else self._references.facts
+            self._needed[basis] = {one.id for one in find(basis, everywhere=True)}
+        return (need.fact or need.belief) in self._needed[basis]
+
+
+def dependency_rows(needs: Iterable[Needed]) -> Iterator[Row]:
+    for need in needs:
+        yield Row(
+            nodes.Dependency,
+            id=need.id,
+            name=need.assumption,
+            kind=need.kind.value,
+            origin=(Origin.AUTHOR if need.entry else Origin.READ).value,
+            entity=need.entity,
+            fact=need.fact,
+            belief=need.belief,
+            slot=need.slot,
+            broken_by=need.broken_by or (_ORPHANED if need.orphaned else None),
+            **need.spot.fields(),
+        )

@@ -1,0 +1,35 @@
+"""Which of the statements and excerpts that were read the author has struck out."""
+
+from kg.canon.derive.recognition import BELIEF, CLAIM, EXCERPT, FACT, Item, Recogniser, Search
+from kg.canon.derive.rulings import Rulings
+from kg.model.decisions import Removal
+
+_SEARCHES = {
+    FACT: Search([FACT], [CLAIM, EXCERPT], every_wording=True),
+    CLAIM: Search([CLAIM], [FACT, EXCERPT], every_wording=True),
+    EXCERPT: Search([EXCERPT], [FACT, CLAIM]),
+    # A character comes to believe what they see and hear too.
+    BELIEF: Search([FACT, CLAIM, BELIEF], every_wording=True),
+}
+
+
+class Removals:
+    def __init__(self, recogniser: Recogniser, rulings: Rulings) -> None:
+        self.struck: set[Item] = set()
+        # Those that match nothing, and whose sentences are gone.
+        self.idle: list[Removal] = []
+        self._recogniser = recogniser
+        self._disbelieved: set[tuple[str | None, Item]] = set()
+        for removal in rulings.of(Removal):
+            search = _SEARCHES[removal.what]
+            found = {item for wording in removal.wordings for item in recogniser.worded(wording, search)}
+            if removal.what == BELIEF:
+                holder = recogniser.who(removal.holder)
+                self._disbelieved.update((holder, item) for item in found)
+            else:
+                self.struck |= found
+            if removal.wordings and not found and not any(map(recogniser.is_quoted, removal.wordings)):
+                self.idle.append(removal)
+
+    def has_belief(self, holder: str, assertion: Item) -> bool:
+        return bool(self._disbelieved) and (self._recogniser.who(holder), assertion) in self._disbelieved
