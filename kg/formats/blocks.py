@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+# The titles of matter that has no heading of its own.
+AUTHORS_NOTES = "Author's notes"
+TAGS = "Tags and summary"
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
@@ -12,6 +16,8 @@ class Block:
     line: int
     # Set where the format itself marks a heading; 1 is the outermost.
     level: int | None = None
+    # Set where the format itself marks it as no part of the story: the title that it is set aside under.
+    aside: str | None = None
 
     @property
     def is_break(self) -> bool:

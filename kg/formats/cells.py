@@ -1,12 +1,19 @@
-"""Text in a spreadsheet's cell, kept from being run as a formula."""
+"""A spreadsheet's cells: numbers as they are saved, and text kept from being run as a formula."""
 
 import re
+from decimal import Decimal
 
 # Ends the heading of an exported column that was worked out from the story, and is not imported.
 DERIVED_MARK = "(from the story)"
 
 # Spreadsheets skip leading space, and some take the full-width signs too.
 _FORMULA = r"'*\s*[=+\-@＝＋－＠]"
+_SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,15})?E[+-]\d\d?", re.I)
+
+
+def without_exponent(cell: str) -> str:
+    """A cell in scientific format is saved as it is shown: 24 as "2.4E+01"."""
+    return f"{Decimal(cell.replace(',', '.')).normalize():f}" if _SCIENTIFIC.fullmatch(cell) else cell
 
 
 def guarded(text: str) -> str:

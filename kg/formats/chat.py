@@ -13,6 +13,7 @@ from kg.formats.inputs import Input, Parsed
 from kg.formats.json_text import check_depth, too_deep
 from kg.formats.laid_out import LONGEST_NAME, Passage, attributed_scene, tidy
 from kg.formats.paragraphs import drop_emphasis, unescape_entities
+from kg.formats.web_pages.hidden import without_hidden
 from kg.model.errors import BadInputError
 from kg.model.manuscript import ChapterText, Manuscript
 from kg.model.text import counted
@@ -28,6 +29,7 @@ _NOT_STORY = re.compile(
     r"|\(\([^()]{0,2000}\)\)|[(\[]OOC\b[^()\[\]]{0,2000}[)\]]",
     re.I,
 )
+_PICTURE = re.compile(r"\[[^\[\]]{0,200} a picture that contains: .*\]\.?", re.S)
 _MACRO = re.compile(r"\{\{(user|char)\}\}", re.I)
 _BOLD = re.compile(r"\*\*(?=\S)([^*]{1,2000})\*\*")
 # Models often leave the last one open.
@@ -117,7 +119,21 @@ def _kind(record: dict[str, Any]) -> object:
 def _is_aside(record: dict[str, Any]) -> bool:
     """A message that was only hidden from the model has `is_system` too, and is still part of the story."""
     is_programs = _kind(record) or str(record.get("name")).lower() in _SYSTEM_NAMES
-    return bool(record.get("is_system") and is_programs and _kind(record) != "narrator")
+    return bool(record.get("is_system") and is_programs and _kind(record) != "narrator") or _is_picture(
+        record
+    )
+
+
+def _is_picture(record: dict[str, Any]) -> bool:
+    """Its text is the prompt that made a picture. A picture added to a message leaves that message story."""
+    extra, text = record.get("extra"), (record["mes"] or "").strip()
+    if _PICTURE.fullmatch(text):
+        return True
+    if not isinstance(extra, dict) or not (extra.get("media") or extra.get("image")):
+        return False
+    media = extra["media"] if isinstance(extra.get("media"), list) else []
+    prompts = [each.get("title") for each in (extra, *media) if isinstance(each, dict)]
+    return text in prompts or bool(record.get("is_system") and extra.get("inline_image") is False)
 
 
 def _message(record: dict[str, Any], line: int) -> _Message:
@@ -156,7 +172,7 @@ def _passages(message: _Message, quoting: dict[str | None, bool]) -> Iterator[Pa
 
 def _shown(text: str) -> str:
     """With asterisks as its only markup."""
-    text = _NOT_STORY.sub(" ", _HALF_REASONING.sub(" ", _without_blocks(text)))
+    text = _NOT_STORY.sub(" ", _HALF_REASONING.sub(" ", _without_blocks(without_hidden(text))))
     text = _UNDERSCORED.sub(r"*\1*", _BOLD.sub(r"\1", text))
     return unescape_entities(text)
 

@@ -1,21 +1,13 @@
 """Files to clean text: size, encoding, line ends, and a clear refusal of what is not text."""
 
-import codecs
 import re
 from pathlib import Path, PurePath
-
-import charset_normalizer
 
 from kg.formats.accents import composed
 from kg.model.errors import BadInputError
 
 MAX_MEGABYTES = 50
 MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
-# Old editors leave a stray control character or two; more than this share means it is not text.
-MAX_CONTROL_SHARE = 0.02
-# Western languages accent fewer of their letters than this; other scripts are almost all high bytes.
-MAX_WESTERN_HIGH_BYTE_SHARE = 0.3
-SNIFFED_BYTES = 4096
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -23,7 +15,6 @@ SAVE_AS_TEXT = "Save or export it as Word (.docx), plain text (.txt) or Markdown
 OTHER_FORMATS = {
     ".pdf": "a PDF",
     ".doc": "a Word document in the old format",
-    ".odt": "an OpenDocument file",
     ".rtf": "a rich text (RTF) file",
     ".pages": "a Pages document",
     ".mobi": "a Kindle book",
@@ -31,8 +22,6 @@ OTHER_FORMATS = {
     ".azw3": "a Kindle book",
     ".kfx": "a Kindle book",
     ".gdoc": "a link to a Google document",
-    ".html": "a web page",
-    ".htm": "a web page",
     ".fdx": "a Final Draft script",
     ".xls": "an Excel workbook in the old format",
     ".xlsb": "a binary Excel workbook",
@@ -52,18 +41,11 @@ _SIGNATURES = {
     OFFICE_SIGNATURE: "a Word or other Office document in the old format",
     ZIP_SIGNATURE: "a zipped file",
 }
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# With any other code page here, short texts in Windows-1252 are sometimes taken for it.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
-_HIGH_BYTES = bytes(range(128, 256))
 
 
 def read_file(path: Path) -> bytes:
@@ -85,9 +67,8 @@ def decode(name: str, data: bytes) -> str:
     _check_size(name, data)
     if data.startswith(tuple(_SIGNATURES)):
         refuse_other_format(name, data)
-    text = _LINE_END.sub("\n", _in_its_encoding(name, data)).rstrip("\x00\x1a")
+    text = _LINE_END.sub("\n", _in_its_encoding(name, data))
     text = _TERMINAL_COLOUR.sub("", text)
-    _refuse_binary(name, text)
     text = _CONTROL.sub("", text).replace("\ufeff", "")
     if not text.strip():
         raise BadInputError(f"{name}: the file is empty. Check that it was saved, or choose another.")
@@ -114,50 +95,16 @@ def _check_size(name: str, data: bytes) -> None:
 
 
 def _in_its_encoding(name: str, data: bytes) -> str:
-    declared = next((encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    encoding = declared or _unmarked_utf16(data) or "utf-8"
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise BadInputError(f"{name}: this is binary data, not text. {SAVE_AS_TEXT}")
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
-        lenient = data.decode(encoding, errors="ignore")
-        _refuse_binary(name, lenient)
-        # Mostly valid UTF-8 is a damaged UTF-8 file: another encoding would garble all the rest.
-        valid_bytes = _count_high_bytes(lenient.encode())
-        damaged = declared or encoding != "utf-8" or valid_bytes > _count_high_bytes(data) / 2
-        if not damaged and (text := _legacy_text(data)):
-            return text
         line = len(_LINE_END.findall(data[: error.start].decode(encoding, errors="ignore"))) + 1
         raise BadInputError(
             f"{name}, line {line}: a character is not valid {encoding.upper()}. "
             "Retype it, or save the file again as UTF-8."
         ) from None
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    """Latin text in UTF-16 has a zero in nearly every other byte."""
-    start = data[:SNIFFED_BYTES]
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if abs(even - odd) <= len(start) / 4:
-        return None
-    return "utf-16-be" if even > odd else "utf-16-le"
-
-
-def _legacy_text(data: bytes) -> str | None:
-    if _count_high_bytes(data) > MAX_WESTERN_HIGH_BYTE_SHARE * len(data):
-        guess = charset_normalizer.from_bytes(data).best()
-        return str(guess) if guess else None
-    # Detectors confuse the Western code pages on English prose, where only the punctuation differs.
-    readings = [data.decode(encoding, errors="replace") for encoding in ("cp1252", "mac_roman")]
-    best = max(readings, key=lambda text: sum(map(text.count, "“”‘’—…éèàçñöü")) - text.count("\ufffd"))
-    return None if "\ufffd" in best else best
-
-
-def _count_high_bytes(data: bytes) -> int:
-    return len(data) - len(data.translate(None, _HIGH_BYTES))
-
-
-def _refuse_binary(name: str, text: str) -> None:
-    first = _CONTROL.search(text)
-    if first and ("\x00" in text or _CONTROL.subn("", text)[1] > max(1, MAX_CONTROL_SHARE * len(text))):
-        line = text.count("\n", 0, first.start()) + 1
-        raise BadInputError(f"{name}, line {line}: this is binary data, not text. {SAVE_AS_TEXT}")

@@ -3,11 +3,25 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kg.formats import chat, docx, epub, folders, fountain, novelwriter, obsidian, prose, scrivener, twine
+from kg.formats import (
+    chat,
+    docx,
+    epub,
+    folders,
+    fountain,
+    manuskript,
+    novelwriter,
+    obsidian,
+    odt,
+    prose,
+    scrivener,
+    twine,
+)
 from kg.formats.inputs import Input, Parsed
 from kg.formats.lore import cards, delimited, novelai, workbook, world_info
 from kg.formats.lore.entities import as_entries
 from kg.formats.story_file import is_story_file, read_story_file
+from kg.formats.web_pages import page
 from kg.model.errors import BadInputError
 from kg.model.text import listed
 
@@ -33,12 +47,15 @@ def _read_story_file(given: Input) -> Parsed:
 # The first that matches is taken, so the particular stand before the general.
 FORMATS = (
     Format("docx", docx.is_docx, docx.read_docx),
+    Format("odt", odt.is_odt, odt.read_odt),
     Format("epub", epub.is_epub, epub.read_epub, takes_folders=True),
     Format("scrivener", scrivener.is_scrivener, scrivener.read_scrivener, takes_folders=True),
     Format("novelwriter", novelwriter.is_novelwriter, novelwriter.read_novelwriter, takes_folders=True),
+    Format("manuskript", manuskript.is_manuskript, manuskript.read_manuskript, takes_folders=True),
     Format("obsidian", obsidian.is_vault, obsidian.read_vault, takes_folders=True),
     Format("twine", twine.is_published, twine.read_published),
     Format("twee", twine.is_twee, twine.read_twee, takes_folders=True),
+    Format("html", page.is_web_page, page.read_web_page),
     Format("chat", chat.is_chat, chat.read_chat),
     Format("fountain", fountain.is_fountain, fountain.read_fountain),
     Format("novelai", novelai.matches, as_entries(novelai.read)),

@@ -4,21 +4,16 @@ python-docx leaves out inserted text and cannot join paragraphs, so the XML is w
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from kg.formats.blocks import Block, Document
 from kg.formats.decoding import OFFICE_SIGNATURE
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import join_heading, kind_of, split_at_breaks, tidy, to_block
-from kg.formats.structure.headings import MAX_TITLE_WORDS, Kind, is_title
-from kg.formats.structure.title_page import is_story
+from kg.formats.laid_out import tidy
 from kg.formats.trees import Tree, beside
+from kg.formats.word_processors import StyledParagraph, level_of_style, read_styled
 from kg.formats.xml_trees import named, read_xml
 from kg.model.errors import BadInputError
-
-MAX_COVER_LINES = 25
 
 _NAMESPACES = (
     "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}",
@@ -30,21 +25,8 @@ _NOT_TEXT = frozenset("del moveFrom pPr rPr drawing pict object rt".split())
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _RULE = "{urn:schemas-microsoft-com:office:office}hr"
 _OFF = ("0", "false", "off")
-_HEADING_STYLE = re.compile(r"heading ?([1-9])")
-_CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)")
-_CHAPTER_STYLE = re.compile(r"chapter ?(?:title|heading|number)?")
-# An e-mail address, a telephone number or a word count.
-_CONTACT = re.compile(r"\w@\w+[.-]|\d{3}[ .)-]{1,2}\d{3,4}[ .-]?\d{3,4}|\d[\d,. ]{0,8}k? words\W{0,2}$", re.I)
-_BYLINE = re.compile(r"(?:[Bb]y|BY)(?: (.+))?")
-
-
-@dataclass(frozen=True, slots=True)
-class _Paragraph:
-    text: str
-    number: int
-    # The style's name, in lower case.
-    style: str
-    level: int | None
+# Other files, whose text Word shows in their place.
+_INCLUSIONS = ("altChunk", "subDoc")
 
 
 def is_docx(given: Input) -> bool:
@@ -60,18 +42,13 @@ def read_docx(given: Input) -> Parsed:
         )
     part = next(filter(_MAIN_PART.fullmatch, given.tree.files), "word/document.xml")
     styles = _Styles(given.tree, beside(part, "styles.xml"))
-    paragraphs = list(_paragraphs(_read_part(given.tree, part), styles))
-    titles = [paragraph for paragraph in paragraphs if paragraph.style == "title" and tidy(paragraph.text)]
-    title = None
-    # Some writers head every chapter with the title style.
-    if len(titles) == 1 and kind_of(tidy(titles[0].text)) is not Kind.CHAPTER:
-        title = tidy(titles[0].text)
-        paragraphs.remove(titles[0])
-    blocks = [block for paragraph in paragraphs for block in _blocks(paragraph, given.name)]
-    cover = _cover_length(blocks)
-    notices = (f"{given.name}: left out the contact details and title at the top.",) if cover else ()
-    document = Document(tuple(blocks[cover:]), title or _cover_title(blocks[:cover]))
-    return Parsed((document,), notices=notices)
+    root = _read_part(given.tree, part)
+    if any(element.tag in _INCLUSIONS for element in root.iter()):
+        raise BadInputError(
+            f"{given.name}: some of its text is in an embedded or linked file, which is not read. "
+            "Open it in Word, expand and unlink any subdocuments, and save it again as .docx."
+        )
+    return read_styled(given.name, _paragraphs(root, styles))
 
 
 def _read_part(tree: Tree, file: str) -> Element:
@@ -102,16 +79,13 @@ class _Styles:
         return ((_value(self._by_id[key], "name") if key in self._by_id else None) or key).lower()
 
     def level(self, paragraph: Element) -> int | None:
-        outline, key = _value(paragraph, "pPr/outlineLvl"), _value(paragraph, "pPr/pStyle")
-        seen = set()
-        while outline is None and key and key not in seen:
-            seen.add(key)
-            if heading := _HEADING_STYLE.fullmatch(self.name(key)):
-                return int(heading[1])
-            if _CHAPTER_STYLE.fullmatch(self.name(key)):
-                return 1
-            style = self._by_id.get(key, Element("style"))
-            outline, key = _value(style, "pPr/outlineLvl"), _value(style, "basedOn")
+        outline = _value(paragraph, "pPr/outlineLvl")
+        for key, style in self._chain(_value(paragraph, "pPr/pStyle")):
+            if outline is not None:
+                break
+            if level := level_of_style(self.name(key)):
+                return level
+            outline = _value(style, "pPr/outlineLvl")
         # Outline levels count from 0, and 9 is body text.
         return int(outline) + 1 if outline and re.fullmatch("[0-8]", outline) else None
 
@@ -119,24 +93,40 @@ class _Styles:
         style = self._by_id.get(_value(paragraph, "pPr/pStyle") or "", paragraph)
         return (_value(paragraph, "pPr/numPr/numId") or _value(style, "pPr/numPr/numId") or "0") != "0"
 
+    def is_hidden(self, run: Element, paragraph: Element) -> bool:
+        if (own := _value(run, "rPr/vanish")) is not None:
+            return own not in _OFF
+        # As with italics, a character style that sets it undoes a paragraph style that does.
+        return self._hides(_value(run, "rPr/rStyle")) != self._hides(_value(paragraph, "pPr/pStyle"))
 
-def _paragraphs(root: Element, styles: _Styles) -> Iterator[_Paragraph]:
-    carried, numbered = "", 0
+    def _hides(self, key: str | None) -> bool:
+        values = (_value(style, "rPr/vanish") for _, style in self._chain(key))
+        return next((value not in _OFF for value in values if value is not None), False)
+
+    def _chain(self, key: str | None) -> Iterator[tuple[str, Element]]:
+        """A style, then those that it is based on."""
+        seen = set()
+        while key and key not in seen:
+            seen.add(key)
+            style = self._by_id.get(key, Element("style"))
+            yield key, style
+            key = _value(style, "basedOn")
+
+
+def _paragraphs(root: Element, styles: _Styles) -> Iterator[StyledParagraph]:
+    carried = ""
     for number, element in enumerate(_paragraph_elements(root), start=1):
-        carried += "".join(_text(element))
+        carried += "".join(_text(element, element, styles))
         if _runs_on(element):
             continue
-        text, carried, level = carried, "", styles.level(element)
-        if level == 1 and styles.is_numbered(element):
-            # Word draws an automatic "Chapter 3" itself, so the heading may hold no text.
-            numbered += 1
-            text = text if tidy(text) else f"Chapter {numbered}"
-        style = styles.name(_value(element, "pPr/pStyle") or "")
+        text, carried = carried, ""
         is_ornament = not tidy(text) and element.find("r/sym") is not None
-        if (is_ornament or _is_ruled_off(element)) and not (level or style == "title"):
-            text += "\n* * *"
-        yield _Paragraph(text, number, style, level)
-    yield _Paragraph(carried, len(root.findall(".//p")), "", None)
+        style = styles.name(_value(element, "pPr/pStyle") or "")
+        is_ruled_off = is_ornament or _is_ruled_off(element)
+        yield StyledParagraph(
+            text, number, style, styles.level(element), styles.is_numbered(element), is_ruled_off
+        )
+    yield StyledParagraph(carried, len(root.findall(".//p")))
 
 
 def _runs_on(paragraph: Element) -> bool:
@@ -160,40 +150,12 @@ def _paragraph_elements(parent: Element) -> Iterator[Element]:
             yield from _paragraph_elements(child)
 
 
-def _text(parent: Element) -> Iterator[str]:
+def _text(parent: Element, paragraph: Element, styles: _Styles) -> Iterator[str]:
     for child in parent:
-        is_hidden = _value(child, "rPr/vanish") not in (None, *_OFF)
+        is_hidden = child.tag == "r" and styles.is_hidden(child, paragraph)
         if child.tag == "t":
             yield (child.text or "").replace("\n", " ")
         elif child.tag in _CHARACTERS:
             yield _CHARACTERS[child.tag]
         elif child.tag not in _NOT_TEXT and not is_hidden and not child.tag.endswith("}Fallback"):
-            yield from _text(child)
-
-
-def _blocks(paragraph: _Paragraph, file: str) -> list[Block]:
-    if _CONTENTS_STYLE.fullmatch(paragraph.style):
-        return []
-    if paragraph.style == "title":
-        paragraph = replace(paragraph, level=1)
-    texts = [join_heading(paragraph.text.split("\n"))] if paragraph.level else split_at_breaks(paragraph.text)
-    return [to_block(text, file, paragraph.number, paragraph.level) for text in texts if text]
-
-
-def _cover_length(blocks: Sequence[Block]) -> int:
-    """Standard manuscript format opens with the author's address, a word count, the title and a byline."""
-    end = 0
-    for index, block in enumerate(blocks[:MAX_COVER_LINES]):
-        text = block.text
-        if _CONTACT.search(text) and not (is_story(text) and text.count(" ") >= MAX_TITLE_WORDS // 2):
-            end = index + 1
-        elif end and (byline := _BYLINE.fullmatch(text)) and is_title(byline[1] or text.upper()):
-            end = index + (1 if byline[1] else 2)
-        elif is_story(text) or kind_of(text) in (Kind.PART, Kind.CHAPTER, Kind.UNNUMBERED):
-            break
-    return end
-
-
-def _cover_title(cover: Sequence[Block]) -> str | None:
-    bylines = (index for index, block in enumerate(cover) if index and _BYLINE.fullmatch(block.text))
-    return next((cover[index - 1].text for index in bylines), None)
+            yield from _text(child, paragraph, styles)

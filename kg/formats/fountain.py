@@ -8,11 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from kg.formats.cues import as_name
 from kg.formats.inputs import Input, Parsed
 from kg.formats.laid_out import Passage, attributed_scene
 from kg.formats.markdown import without_comments
 from kg.formats.paragraphs import Line, drop_emphasis, split_lines
 from kg.formats.structure.chapters import OPENING_TITLE
+from kg.formats.structure.headings import ends_sentence
 from kg.model.errors import BadInputError
 from kg.model.manuscript import ChapterText, Manuscript
 
@@ -28,6 +30,7 @@ _SECTION = re.compile(r"(#+) ?(.*)")
 _TITLE_KEY = re.compile(
     r"(title|credit|authors?|source|draft date|date|contact|copyright|notes|revision|format): ?(.*)", re.I
 )
+_ANY_KEY = re.compile(r"([^\W\d_][\w /#'’.-]{0,40}): ?(.*)")
 _TRANSITION = re.compile(r">.*[^<]|[^a-z]*TO:|FADE (?:IN|OUT|TO BLACK)[.:]?")
 _BRACKETED = re.compile(r"(\([^()]{0,200}\))")
 # Two spaces on an otherwise empty line keep a speech going.
@@ -57,8 +60,7 @@ def is_fountain(given: Input) -> bool:
 
 def read_fountain(given: Input) -> Parsed:
     paragraphs = list(_paragraphs(given.text))
-    has_title_page = bool(paragraphs and _TITLE_KEY.fullmatch(paragraphs[0][0].text))
-    title = _title(paragraphs.pop(0)) if has_title_page else None
+    title = _title(_take_title_page(paragraphs))
     scenes = [scene for scene in _scenes(paragraphs) if scene.heading or scene.passages]
     if not scenes:
         raise BadInputError(f"{given.name}: the screenplay has no scenes or text. Add the story's text.")
@@ -84,11 +86,27 @@ def _paragraphs(text: str) -> Iterator[list[Line]]:
     yield from (list(run) for has_text, run in groupby(lines, lambda line: bool(line.text)) if has_text)
 
 
+def _take_title_page(paragraphs: list[list[Line]]) -> list[Line]:
+    """It may have any keys, and blank lines among them. "FADE IN:" is no key."""
+    page: list[Line] = []
+    while paragraphs and _is_keyed(paragraphs[0]):
+        page += paragraphs.pop(0)
+    return page
+
+
+def _is_keyed(lines: Sequence[Line]) -> bool:
+    first = _ANY_KEY.fullmatch(lines[0].text)
+    if not first or _heading(lines[0].text) or any(_TITLE_KEY.fullmatch(line.text) for line in lines):
+        return bool(first) and not _heading(lines[0].text)
+    is_action = first[1].isupper() or ends_sentence(first[2]) or first[1].count(" ") > 2
+    return not is_action and all(line.indent or _ANY_KEY.fullmatch(line.text) for line in lines)
+
+
 def _title(page: Sequence[Line]) -> str | None:
     values: dict[str, list[str]] = {}
     current: list[str] = []
     for line in page:
-        if key := _TITLE_KEY.fullmatch(line.text):
+        if key := _TITLE_KEY.fullmatch(line.text) or (None if line.indent else _ANY_KEY.fullmatch(line.text)):
             current = values.setdefault(key[1].lower(), [])
         current.append(key[2] if key else line.text)
     return _plain(" ".join(values.get("title", ()))).strip(' "“”') or None
@@ -136,17 +154,12 @@ def _passages(lines: Sequence[Line]) -> Iterator[Passage]:
         yield Passage(_plain(" ".join(_ACTION_MARKS.sub("", line.text) for line in lines)), lines[0].number)
         return
     cue = lines[0].text.removeprefix("@").removesuffix("^")
-    speaker = _as_name(_speaker(cue))
+    speaker = as_name(_speaker(cue))
     yield Passage(_plain(cue), lines[0].number)
     for is_direction, run in groupby(lines[1:], lambda line: bool(_BRACKETED.fullmatch(line.text))):
         said = list(run)
         text = _plain(" ".join(line.text.removeprefix("~") for line in said))
         yield Passage(text, said[0].number, () if is_direction else ((0, len(text), speaker or None),))
-
-
-def _as_name(speaker: str) -> str:
-    """MRS. O'NEIL is Mrs. O'Neil, and ANN'S FATHER is Ann's Father."""
-    return re.sub(r"(?<=['’])S\b", "s", speaker.title()) if speaker.isupper() else speaker
 
 
 def _plain(text: str) -> str:

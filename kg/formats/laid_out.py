@@ -6,6 +6,7 @@ from itertools import groupby
 
 from kg.formats.accents import composed
 from kg.formats.blocks import Block
+from kg.formats.cues import parse_cue
 from kg.formats.paragraphs import is_scene_break, split_lines
 from kg.formats.structure.headings import MAX_HEADING_LENGTH, Kind, ends_sentence, parse_heading
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, SceneText, Spoken, Voices
@@ -56,7 +57,7 @@ def _stands_alone(line: str) -> bool:
 
 
 def _opens(line: str, above: str) -> bool:
-    return ends_sentence(above) and not line[0].islower()
+    return (ends_sentence(above) and not line[0].islower()) or bool(parse_cue(line) and parse_cue(above))
 
 
 def join_heading(lines: Iterable[str]) -> str:

@@ -20,6 +20,7 @@ from kg.formats.paragraphs import (
     unescape_entities,
 )
 from kg.formats.structure.headings import MAX_TITLE_WORDS, ends_sentence, is_title_case, parse_heading
+from kg.formats.web_pages.hidden import without_hidden
 
 _KEY = r"""(?:[\w-][\w ()/&'’?+-]{0,59}|"[^"\n]{1,60}"|'[^'\n]{1,60}')[:=]"""
 _FRONT_MATTER = re.compile(
@@ -63,6 +64,14 @@ _INLINE = tuple(
         (r"(~~|==|`)(?=[^\s~=`])([^~=`]{1,2000})(?<! )\1", r"\2"),
     )
 )
+# Google Docs leaves a run's first or last space inside its marks: "*Run, *she thought", "the* Gazette *said".
+_SPACED_EMPHASIS = re.compile(
+    r"(?<![\\*])(?:(?<!\w)(\*{1,3})(?=[^\s*])|(?<=[^\s*])(?<!\b\w)(\*{1,3})(?= )|(?<=\b[aI])(\*{1,3})(?= ))"
+    r"([^*]{1,2000}?)(?<!\\)(?:\1|\2|\3)(?!\*)(?!(?<= \*) )"
+)
+_SPACED_UNDERSCORES = re.compile(
+    r"(?:(?<![\w\\])_(?=[^\s_])|(?<=[^\s_\\])_(?= ))([^_]{1,2000}?)(?: _(?=[^\s_])|(?<=[^\s\\])_(?!\w))"
+)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
@@ -71,7 +80,7 @@ def read_markdown(name: str, text: str) -> Document:
     title = field[1].strip(" \t\"'") if (field := _TITLE_FIELD.search(front_matter)) else None
     for opening, closing in _COMMENT_MARKS:
         text = without_comments(text, opening, closing)
-    lines, header_title = without_boilerplate(split_lines(without_illustrations(text)))
+    lines, header_title = without_boilerplate(split_lines(without_illustrations(without_hidden(text))))
     return Document(to_blocks(list(_mark_headings(lines)), name, without_markup), title or header_title)
 
 
@@ -144,5 +153,6 @@ def _is_underlined_heading(text: str, below: str, has_hashes: bool) -> bool:
 def without_markup(text: str) -> str:
     for pattern, replacement in _INLINE:
         text = pattern.sub(replacement, text)
-    text = _ESCAPE.sub(r"\1", drop_emphasis(text))
+    text = _SPACED_EMPHASIS.sub(r"\4", drop_emphasis(text))
+    text = _ESCAPE.sub(r"\1", _SPACED_UNDERSCORES.sub(lambda run: run[0].replace("_", ""), text))
     return composed(unescape_entities(text))

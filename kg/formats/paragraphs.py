@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from kg.formats.blocks import Block
+from kg.formats.cues import parse_cue
 from kg.formats.structure.headings import Kind, ends_sentence, is_title, parse_heading
 
 # Hard-wrapped lines are between these lengths.
@@ -19,6 +20,7 @@ MAX_LINES_PER_PARAGRAPH = 25
 # Lines wrapped by hand or in a proportional font fall this far short of the width.
 RAGGED_MARGIN = 8
 
+_LONGEST_CUE = 200
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060"))
 _ORNAMENT = re.compile(r"[^\w\"'“”‘’.?!…,;:]+|_{3,}|(?:\. ){3,}\.|-*o[0O]o-*|x{3,}|(?:_ )+_")
 _ENTITY = re.compile(r"&#?\w{1,10};")
@@ -139,6 +141,8 @@ def _starts_paragraph(line: Line, group: Sequence[Line], layout: _Layout) -> boo
     above = group[-1]
     if line.opens or line.level or above.level or is_scene_break(line.text) or is_scene_break(above.text):
         return True
+    if _is_cued(line) and (ends_sentence(above.text) or _is_cued(group[0])):
+        return True
     room_left = layout.width is None or _had_room(above, line, layout.width)
     if len(group) == 1 and (heading := parse_heading(drop_emphasis(above.text))):
         runs_on = heading.name and (line.text[0].islower() or not room_left)
@@ -157,6 +161,10 @@ def _starts_paragraph(line: Line, group: Sequence[Line], layout: _Layout) -> boo
     if layout.blank_lines_part:
         return indented or (room_left and _is_chapter_heading(line))
     return indented or room_left or _is_heading(line)
+
+
+def _is_cued(line: Line) -> bool:
+    return parse_cue(line.text[:_LONGEST_CUE].replace("*", "")) is not None
 
 
 def _is_chapter_heading(line: Line) -> bool:

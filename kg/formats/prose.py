@@ -30,5 +30,5 @@ def read_as_text(given: Input) -> Parsed:
 def _text(given: Input) -> str:
     refuse_other_format(given.name)
     if given.text.lstrip()[:20].lower().startswith(_MARKUP_OPENINGS):
-        raise BadInputError(f"{given.name}: this is a web page or XML, which is not read. {SAVE_AS_TEXT}")
+        raise BadInputError(f"{given.name}: this is a web page or XML, not plain text. {SAVE_AS_TEXT}")
     return given.text

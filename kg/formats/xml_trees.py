@@ -29,14 +29,17 @@ class _Builder(TreeBuilder):
 
 
 def read_xml(tree: Tree, file: str) -> Element:
+    # Decoded first, since an editor that changes the encoding leaves the declaration as it was.
+    return parse_xml(tree.cite(file), tree.text(file) if file in tree else tree.read(file))
+
+
+def parse_xml(name: str, markup: str | bytes) -> Element:
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import DefusedXMLParser
 
-    name = tree.cite(file)
     parser = DefusedXMLParser(target=_Builder(name))
     try:
-        # Decoded first, since an editor that changes the encoding leaves the declaration as it was.
-        parser.feed(tree.text(file).lstrip() if file in tree else tree.read(file))
+        parser.feed(markup.lstrip())
         root: Element = parser.close()
     except DefusedXmlException:
         raise BadInputError(f"{name}: it defines XML entities, which are not read. Save it again.") from None

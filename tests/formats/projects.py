@@ -27,8 +27,8 @@ def written(folder, files):
     return folder
 
 
-def read(files, name="book"):
-    return read_manuscript_bytes(name, zipped(files))
+def read(files, name="book", keep=()):
+    return read_manuscript_bytes(name, zipped(files), keep)
 
 
 def texts(manuscript):
@@ -53,6 +53,27 @@ def docx(*paragraphs, styles=""):
         "word/document.xml": f'<document xmlns="{WORD}"><body>{"".join(paragraphs)}</body></document>',
         "word/styles.xml": f'<styles xmlns="{WORD}">{styles}</styles>',
     }
+
+
+def odt(*paragraphs, styles="", automatic=""):
+    vocabularies = ("office", "text", "style", "drawing")
+    names = " ".join(f'xmlns:{v}="urn:oasis:names:tc:opendocument:xmlns:{v}:1.0"' for v in vocabularies)
+    body = f"<office:body><office:text>{''.join(paragraphs)}</office:text></office:body>"
+    own = f"<office:automatic-styles>{automatic}</office:automatic-styles>"
+    return {
+        "mimetype": "application/vnd.oasis.opendocument.text",
+        "content.xml": f"<office:document-content {names}>{own}{body}</office:document-content>",
+        "styles.xml": f"<office:document-styles {names}>{styles}</office:document-styles>",
+    }
+
+
+def manuskript(outline, **more):
+    """`outline` maps paths to (title, text, further fields)."""
+    files = {
+        f"outline/{path}": "\n".join([f"title:          {title}", *fields, "", "", text])
+        for path, (title, text, *fields) in outline.items()
+    }
+    return {"MANUSKRIPT": "1", "infos.txt": "Title:          Rain\n", **files, **more}
 
 
 def epub(pages, contents=(), version=3):

@@ -100,3 +100,23 @@ def test_i_is_the_author_and_speakers_need_no_english(library, story_name):
         ["has brown eyes"],
     ]
     assert [line.speaker.name for line in second.speech(2)] == ["Tobin"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_system", "extra", "is_story"),
+    [
+        (
+            "[Ilka sends a picture that contains: woman, red hair].",
+            True,
+            {"media": [{"url": "a.png"}]},
+            False,
+        ),
+        ("[Tobin sends Ilka a picture that contains: a cat]", False, {"image": "a.png"}, False),
+        ("woman, red hair", False, {"media": [{"title": "woman, red hair"}]}, False),
+        ("A picture: woman, red hair", True, {"image": "a.png", "inline_image": False}, False),
+        ("Look at this.", True, {"image": "a.png", "title": "a cat", "inline_image": True}, True),
+    ],
+)
+def test_a_pictures_prompt_is_no_message(text, is_system, extra, is_story):
+    picture = {"name": "Ilka", "mes": text, "is_system": is_system, "extra": extra}
+    assert len(read(*MESSAGES, picture).chapters) == len(MESSAGES) + is_story

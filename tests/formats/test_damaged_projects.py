@@ -40,6 +40,12 @@ TEXTS = {
 OTHERS = {
     "epub 2": ("epub", projects.epub({"a.html": f"<p>{RAIN}</p>"}, [("A", "a.html"), ("B", "a.html#x")], 2)),
     "folder": ("folder", {"1.md": f"---\ntitle: A\n---\n[{RAIN}](a) {{++b++}}", "2.txt": "A.[a]\n[a]B"}),
+    "odt": ("odt", projects.odt(f'<text:h text:style-name="a">Ford</text:h><text:p>{RAIN}</text:p>')),
+    "manuskript": (
+        "manuskript",
+        projects.manuskript({"0-a/0-b.md": ("B", RAIN, "POV: 0")}, **{"characters/0.txt": "Name: Zo\nID: 0"}),
+    ),
+    "html": ("html", f"<style>p.a>b:not(i){{display:none}}</style><h1>A</h1><p style='a:b'>{RAIN}</p>"),
     "xlsx": ("xlsx", WORKBOOK),
     "charx": ("card", {"card.json": card(description="{{char}} is tall.")}),
     "csv on its side": ("csv", "Name,Zoë,Tobin\nAge,3,4\nEyes,green,"),
@@ -67,7 +73,7 @@ def check(data, format):
     try:
         incoming = load_data("book", data, format)
     except BadInputError as error:
-        assert re.match(r"book|\w+\.md", str(error)) and "\n" not in str(error)
+        assert re.match(r"book|\w+\.(?:md|txt)", str(error)) and "\n" not in str(error)
         return
     for scene in (scene for _, chapter in incoming.chapters for scene in chapter.scenes):
         assert unicodedata.is_normalized("NFC", scene.text.encode().decode())

@@ -1,6 +1,7 @@
 import pytest
 
 from kg.formats.manuscripts import read_manuscript
+from kg.model.errors import BadInputError
 from tests.formats.projects import RAIN, docx, paragraph, read, run, texts, written, zipped
 
 STYLES = (
@@ -99,3 +100,9 @@ def test_a_lesser_heading_stays_inside_its_chapter():
 def test_a_folder_of_documents(tmp_path):
     written(tmp_path, dict.fromkeys(["10 Mill.DOCX", "2 Ford.docx"], zipped(docx(paragraph(RAIN)))))
     assert texts(read_manuscript([tmp_path])) == [("Ford", [RAIN]), ("Mill", [RAIN])]
+
+
+@pytest.mark.parametrize("inclusion", ["<altChunk/>", "<p><subDoc/></p>"])
+def test_text_in_another_file_is_not_dropped_silently(inclusion):
+    with pytest.raises(BadInputError, match="some of its text is in an embedded or linked file"):
+        read(docx(paragraph(RAIN), inclusion))

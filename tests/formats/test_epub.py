@@ -51,7 +51,9 @@ def test_what_the_publisher_added_is_left_out():
         epub(pages, [("Copyright", "rights.html"), ("The ford", "a.html"), ("The mill", "b.html")])
     )
     assert texts(manuscript) == [("The ford", ["It fell.", "It rose."]), TWO[1]]
-    assert manuscript.notices == ("book: left out the publisher's pages: Copyright.",)
+    assert [notice.split(". ")[0] for notice in manuscript.notices] == [
+        'book: set aside as not story: "Copyright"'
+    ]
 
 
 def test_drm_is_refused_and_locked_fonts_are_not():
@@ -62,3 +64,15 @@ def test_drm_is_refused_and_locked_fonts_are_not():
     assert texts(read(locking("OPS/font.otf"))) == [("Rain", [RAIN])]
     with pytest.raises(BadInputError, match=r"locked with DRM\. Export the book as an EPUB without DRM"):
         read(locking("OPS/a.html"))
+
+
+@pytest.mark.parametrize("heading", ["<h1>Rain</h1>", "<h1>Rain, by Pat</h1>", "<h1>Rain</h1><h2>{}</h2>"])
+def test_the_books_title_at_the_top_of_every_page_is_no_chapters_title(heading):
+    pages = {f"{title}.html": heading.format(title) + P for title, _ in TWO}
+    assert texts(read(epub(pages, [(title, f"{title}.html") for title, _ in TWO]))) == TWO
+
+
+def test_a_short_first_chapter_may_have_the_books_title():
+    pages = {"a.html": f"<h1>Rain</h1>{P}", "b.html": f"<h1>The mill</h1>{P}"}
+    manuscript = read(epub(pages, [("The ford", "a.html"), ("The mill", "b.html")]))
+    assert texts(manuscript) == TWO

@@ -48,7 +48,7 @@ def test_skipped_files_get_a_notice_unless_hidden_or_temporary(tmp_path):
     manuscript = read_manuscript([fill(tmp_path, files)])
     assert shape(manuscript) == [("one", True, 1)]
     assert manuscript.notices == (
-        f"{tmp_path}: skipped what is not a .txt, .md or .docx chapter: cover.png, README.md.",
+        f"{tmp_path}: skipped what is not a .txt, .md, .docx or .odt chapter: cover.png, README.md.",
         f"{tmp_path}: skipped what is empty: two.md.",
     )
 

@@ -83,3 +83,18 @@ def test_a_screenplays_cues_give_its_speakers(library, story_name):
     library.import_data(SCRIPT, story=story_name, name="rain.fountain")
     speech = library.story(story_name).view().speech(1)
     assert [line.speaker.name for line in speech] == ["Zoë", "McCoy"]
+
+
+@pytest.mark.parametrize(
+    ("page", "title", "opening"),
+    [
+        ("Episode: 101\nTitle: Gate\nWritten by: Ann Lee", "Gate", []),
+        ("Series: Gates\nEpisode: 101", None, []),
+        ("Title: Gate\n\nAuthor: Ann Lee\n\nContact:\n    Ann Lee", "Gate", []),
+        ("SUPER: Karn, 1805", None, ["Opening"]),
+        ("One rule: never open it.", None, ["Opening"]),
+    ],
+)
+def test_a_title_page_may_have_any_keys(page, title, opening):
+    manuscript = read_manuscript_bytes("a.fountain", f"{page}\n\nINT. GATE\n\nMARA\nOpen it.".encode())
+    assert (manuscript.title, [c.title for c in manuscript.chapters]) == (title, [*opening, "INT. GATE"])

@@ -94,3 +94,21 @@ def test_prose_between_two_rules_is_not_front_matter():
 
 def test_markdown_saved_as_text_is_recognised():
     assert shape(read("# Ford\n\nIt rained.\n\n# Mill\n\nIt stopped.", "b.txt")) == [("Ford", 1), ("Mill", 1)]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("*Run, *Nessa thought. **Corwin **was late.", "Run, Nessa thought. Corwin was late."),
+        ("She read the* Gazette *twice, and a** letter**.", "She read the Gazette twice, and a letter."),
+        ("***No! ***“Go,” he said. *Why? *", "No! “Go,” he said. Why?"),
+        (
+            "_Run, _she thought, and read the_ Gazette _twice.",
+            "Run, she thought, and read the Gazette twice.",
+        ),
+        ("It was 2 * 3 * 4, in the living_room and the back_yard.", None),
+        ("“F*** this, and f*** that.”", None),
+    ],
+)
+def test_emphasis_with_a_space_inside_its_marks(written, shown):
+    assert read(written).chapters[0].scenes[0].text == (shown or written)

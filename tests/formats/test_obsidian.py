@@ -86,3 +86,11 @@ def test_a_vault_is_imported_with_namesakes_kept_apart(library, story_name):
     view = library.story(story_name).view()
     assert sorted(entity.name for entity in view.entities()) == ["-1", "1", "Karn", "Oar", "The Guild", "Zoë"]
     assert "is linked to The Guild" in [fact.text for fact in view.facts("Zo")]
+
+
+def test_a_longform_index_that_lists_no_scenes_takes_the_notes_beside_it(tmp_path):
+    index = longform("[]\n  ignoredFiles: ['Scrap*']")
+    notes = dict.fromkeys(["Two.md", "Three.md", "Scraps.md"], RAIN) | {"Oar.md": NOTES["Oar.md"]}
+    manuscript = read_manuscript([written(tmp_path, notes | {"Index.md": index})])
+    assert texts(manuscript) == [("Two", [RAIN]), ("Three", [RAIN])]
+    assert any(notice.endswith("in this order: Two, Three.") for notice in manuscript.notices)

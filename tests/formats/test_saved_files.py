@@ -33,7 +33,7 @@ EXPECTED = [(title, ["\n\n".join(PARAGRAPHS)]) for title in ("Chapter 1", "Chapt
 
 
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 def test_encodings(encoding):
     assert read(CLEAN.encode(encoding)) == EXPECTED
@@ -78,6 +78,9 @@ def test_each_paragraph_keeps_its_file_and_line():
     assert (scene.file, scene.lines) == ("book.txt", (3, 7, 9, 11))
 
 
-def test_a_legacy_encoding_of_another_script():
-    text = "Она вышла из дома рано утром и долго шла по дороге к старой мельнице, ни о чём не думая."
-    assert decode("book.txt", text.encode("cp1251")) == text
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text", ["Zoë", "“No.”", "It’s £5", "What have you been, ÉMILE?", "Name,Age\nÞór,3×4"]
+)
+def test_a_short_text_is_not_taken_for_another_encoding(text, encoding):
+    assert decode("book.txt", text.encode(encoding)) == text

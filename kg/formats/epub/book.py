@@ -4,19 +4,21 @@ Its files are not chapters, so the book is cited as one file, with a paragraph's
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from urllib.parse import unquote
 
-from kg.formats.blocks import Document
+from kg.formats.blocks import Block, Document
 from kg.formats.epub.package import CONTAINER, Target, read_package
-from kg.formats.epub.pages import SCENE_BREAK, Paragraph, read_page
-from kg.formats.gutenberg import without_boilerplate
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import join_heading, kind_of, to_block
-from kg.formats.notices import notice_of
-from kg.formats.paragraphs import Line
+from kg.formats.laid_out import join_heading, kind_of
 from kg.formats.structure.headings import Kind, parse_heading
+from kg.formats.structure.matter_titles import has_speech, is_matter_title
+from kg.formats.structure.title_page import is_story
+from kg.formats.trees import Tree, beside
+from kg.formats.web_pages.elements import parse_html
+from kg.formats.web_pages.paragraphs import SCENE_BREAK, Paragraph, as_blocks, read_paragraphs
 from kg.model.text import words
 
 # A page that the contents call "Copyright" or the like is kept if it is longer than this.
@@ -46,46 +48,89 @@ def read_epub(given: Input) -> Parsed:
     for target in package.contents if len(package.contents) >= MIN_CONTENTS_ENTRIES else ():
         targets[target.file].append(target)
     has_contents = any(file in targets for file in package.spine)
+    pages = {file: _read_page(tree, file) for file in package.spine}
+    running = _running_heads(pages, targets, package.title or "")
     paragraphs: list[Paragraph] = []
-    left_out, notices = [], []
-    for file in package.spine:
-        page = read_page(tree.cite(file), tree.text(file))
-        if file not in tree:
-            notices.append(f"{tree.cite(file)}: the book lists this page, but does not hold it.")
-        elif page and _is_publishers(page, targets[file]):
-            left_out.append(targets[file][0].label)
-        else:
-            paragraphs += _with_subtitles(list(_headed(page, targets[file])) if has_contents else page, page)
-    notices += notice_of(given.name, "left out the publisher's pages", left_out)
-    lines, _ = without_boilerplate([Line(p.text, n, level=p.level) for n, p in enumerate(paragraphs, 1)])
-    if length := _title_page_length(lines, package.title or ""):
+    for file, page in pages.items():
+        shown = _without_running_head(page, running, targets[file])
+        headed = _with_subtitles(list(_headed(shown, targets[file])) if has_contents else shown, shown)
+        aside = _publishers_label(page, targets[file])
+        paragraphs += (replace(paragraph, aside=paragraph.aside or aside) for paragraph in headed)
+    missing = (tree.cite(file) for file in package.spine if file not in tree)
+    notices = [f"{file}: the book lists this page, but does not hold it." for file in missing]
+    blocks = as_blocks(paragraphs, given.name)
+    if title_page := _title_page([block for block in blocks if not block.aside], package.title or ""):
         notices.append(f"{given.name}: left out the title page.")
-    blocks = tuple(to_block(line.text, given.name, line.number, line.level) for line in lines[length:])
-    return Parsed((Document(blocks, package.title),), notices=tuple(notices))
+    kept = tuple(block for block in blocks if block not in title_page)
+    return Parsed((Document(kept, package.title),), notices=tuple(notices))
+
+
+def _read_page(tree: Tree, file: str) -> list[Paragraph]:
+    root = parse_html(tree.cite(file), tree.text(file))
+    links = (link for link in root.iter("link") if link.get("rel", "").lower() == "stylesheet")
+    sheets = [tree.text(beside(file, unquote(link.get("href", "")))) for link in links]
+    return read_paragraphs(root, sheets)
+
+
+def _running_heads(
+    pages: Mapping[str, Sequence[Paragraph]], targets: Mapping[str, Sequence[Target]], title: str
+) -> set[str]:
+    """The book's title, or a heading that is repeated, above prose that the contents name otherwise."""
+    tops = Counter(
+        page[0].text
+        for file, page in pages.items()
+        if page and page[0].level and targets[file] and any(is_story(each.text) for each in page)
+        if not any(_is_heading_of(page[0], target) for target in targets[file])
+    )
+    repeated = {text for text, count in tops.items() if count > 1 and not parse_heading(text)}
+    return repeated | {text for text in tops if words(text) == words(title)}
+
+
+def _without_running_head(
+    page: list[Paragraph], running: set[str], targets: Sequence[Target]
+) -> list[Paragraph]:
+    if len(page) < 2 or not page[0].level or page[0].text not in running:
+        return page
+    if any(words(target.label) == words(page[0].text) for target in targets):
+        return page
+    return [replace(page[1], anchors=[*page[0].anchors, *page[1].anchors]), *page[2:]]
 
 
 def _container(files: Sequence[str]) -> str | None:
     return next((file for file in files if file.endswith(CONTAINER) and file.count("/") <= 2), None)
 
 
-def _title_page_length(lines: Sequence[Line], title: str) -> int:
+def _title_page(blocks: Sequence[Block], title: str) -> set[Block]:
     """The book's title as its first heading, with no more than a byline and an epigraph under it."""
-    if not lines or not lines[0].level or words(lines[0].text) != words(title):
-        return 0
-    listed = (index for index, line in enumerate(lines) if index and 0 < (line.level or 0) < _UNLISTED)
-    end = next(listed, 0)
-    return end if sum(len(line.text.split()) for line in lines[:end]) <= MAX_TITLE_PAGE_WORDS else 0
+    if not blocks or not blocks[0].level or words(blocks[0].text) != words(title):
+        return set()
+    listed = (index for index, block in enumerate(blocks) if index and 0 < (block.level or 0) < _UNLISTED)
+    page = blocks[: next(listed, 0)]
+    is_short = sum(len(block.text.split()) for block in page) <= MAX_TITLE_PAGE_WORDS
+    # A first chapter may have the book's own title. An epigraph is one quotation at most.
+    spoken = sum(has_speech([block.text]) for block in page)
+    return set(page) if is_short and spoken <= 1 else set()
 
 
-def _is_publishers(page: Sequence[Paragraph], targets: Sequence[Target]) -> bool:
-    is_short = sum(len(paragraph.text.split()) for paragraph in page) <= MAX_PUBLISHER_PAGE_WORDS
-    return is_short and bool(targets) and all(_PUBLISHER_PAGE.fullmatch(target.label) for target in targets)
+def _publishers_label(page: Sequence[Paragraph], targets: Sequence[Target]) -> str | None:
+    """What the contents call a page that is all front or back matter, whatever its own heading."""
+    text = [paragraph.text for paragraph in page if not paragraph.level]
+    is_short = sum(len(each.split()) for each in text) <= MAX_PUBLISHER_PAGE_WORDS
+
+    def is_publishers(label: str) -> bool:
+        return bool(_PUBLISHER_PAGE.fullmatch(label)) or (is_matter_title(label) and not has_speech(text))
+
+    is_whole = all(is_publishers(target.label) for target in targets)
+    starts = bool(targets and page) and (not targets[0].fragment or targets[0].fragment in page[0].anchors)
+    has_chapter = any(kind_of(paragraph.text) in _NUMBERED for paragraph in page[1:] if paragraph.level)
+    return targets[0].label if is_short and is_whole and starts and not has_chapter else None
 
 
 def _headed(page: Sequence[Paragraph], targets: Sequence[Target]) -> Iterator[Paragraph]:
     """The page's own heading is used where it has one; a picture of a heading gives way to the label."""
     start = next((index for index, paragraph in enumerate(page) if paragraph.text != SCENE_BREAK), 0)
     places = {anchor: index for index, paragraph in enumerate(page) for anchor in paragraph.anchors}
+    is_all_aside = all(paragraph.aside for paragraph in page)
     pointing = defaultdict(list)
     for target in targets:
         if not _PUBLISHER_PAGE.fullmatch(target.label):
@@ -96,7 +141,9 @@ def _headed(page: Sequence[Paragraph], targets: Sequence[Target]) -> Iterator[Pa
         own = next((target for target in here if _is_heading_of(paragraph, target)), None)
         own = own or (here[-1] if here and (paragraph.level or parse_heading(paragraph.text)) else None)
         above = here[: here.index(own)] if own else here
-        yield from (Paragraph(target.label, target.depth) for target in above if target.label)
+        # A chapter may open with a note, which its heading is no part of.
+        aside = paragraph.aside if is_all_aside else None
+        yield from (Paragraph(target.label, target.depth, aside=aside) for target in above if target.label)
         yield replace(paragraph, level=own.depth if own else paragraph.level and paragraph.level + _UNLISTED)
 
 

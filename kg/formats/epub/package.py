@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
-from kg.formats.epub.pages import read_contents
+from kg.formats.epub.navigation import read_contents
 from kg.formats.laid_out import tidy
 from kg.formats.trees import Tree, beside
 from kg.formats.xml_trees import named, read_xml

@@ -23,7 +23,7 @@ def as_entries(read: Callable[[Input], Lorebook]) -> Callable[[Input], Parsed]:
 
     def parse(given: Input) -> Parsed:
         book = read(given)
-        file = _story_file(PurePath(given.name).stem.strip()[:_LONGEST_BOOK_NAME] or "lore", book)
+        file = to_story_file(PurePath(given.name).stem.strip()[:_LONGEST_BOOK_NAME] or "lore", book)
         notices = list(book.notices)
         if not book.entries:
             notices.append(f"{given.name}: it has no entries.")
@@ -35,7 +35,7 @@ def as_entries(read: Callable[[Input], Lorebook]) -> Callable[[Input], Parsed]:
     return parse
 
 
-def _story_file(name: str, book: Lorebook) -> StoryFile:
+def to_story_file(name: str, book: Lorebook) -> StoryFile:
     ids = IdSeries("e")
     entities: list[FileEntity] = []
     facts: list[FileFact] = []

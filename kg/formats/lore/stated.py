@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
+from kg.formats.cells import without_exponent
 from kg.formats.lore.book import tidy
 from kg.formats.lore.naming import short_forms
 from kg.judges.attributes import interpret
@@ -88,7 +89,7 @@ def _in_field(label: str, value: str) -> list[str]:
     if len(value) > _LONGEST_VALUE or _DOUBTS.intersection(words(value)):
         return []
     label = " ".join(words(label))
-    value = _NUMBER_DRESS.sub("", unicodedata.normalize("NFKC", value))
+    value = _NUMBER_DRESS.sub("", without_exponent(unicodedata.normalize("NFKC", value).strip()))
     items = [tidy(item).strip("\"“”'. ") for item in re.split(r"[,;+]| and ", value)]
     if label in _PORTRAITS:
         return [fact for item in items for fact in _in_phrase(item)]

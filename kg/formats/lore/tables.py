@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
-from kg.formats.cells import DERIVED_MARK, unguarded
+from kg.formats.cells import DERIVED_MARK, unguarded, without_exponent
 from kg.formats.lore.book import Lorebook, LoreEntry, can_be_name, tidy
 from kg.formats.lore.kinds import named_type
 from kg.model.errors import BadInputError
@@ -117,7 +117,7 @@ class _Table:
             if role and (role != _TYPE or named_type(cell)):
                 by_role[role].append(cell)
             else:
-                properties[label] = cell
+                properties[label] = without_exponent(cell)
         aliases = (tidy(alias) for cell in by_role[_ALIASES] for alias in re.split(r"[;,|/\n]", cell))
         return LoreEntry(
             _full_name(by_role),

@@ -1,7 +1,9 @@
 """The Longform plugin's projects, whose index notes give the order of scenes."""
 
+import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fnmatch import fnmatch
 from typing import Any
 
 from kg.formats.laid_out import tidy, to_chapter, to_scenes
@@ -34,6 +36,16 @@ class Project:
         """(name, depth, file)"""
         listed = flatten(self.settings.get("scenes"))
         return [(tidy(name), depth, beside(f"{self.scene_folder}/", f"{name}.md")) for name, depth in listed]
+
+    def unlisted(self, notes: Sequence[Note]) -> list[Note]:
+        """The notes in its scene folder that it is not told to ignore, if it lists no scenes."""
+        ignored = [name for name, _ in flatten(self.settings.get("ignoredFiles"))]
+        inside = (n for n in notes if (posixpath.dirname(n.file) or ".") == self.scene_folder)
+        waiting = [note for note in inside if not any(fnmatch(note.name, pattern) for pattern in ignored)]
+        return [] if self.is_single or self.scenes else waiting
+
+    def listing(self, names: Sequence[str]) -> "Project":
+        return replace(self, settings=self.settings | {"scenes": list(names)})
 
 
 def find_projects(notes: Sequence[Note]) -> list[Project]:

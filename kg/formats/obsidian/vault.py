@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kg.formats.blocks import Document
+from kg.formats.file_order import book_order, guess_notice
 from kg.formats.inputs import Input, Parsed
 from kg.formats.laid_out import kind_of
 from kg.formats.lore.kinds import named_type
@@ -58,16 +60,19 @@ def is_vault(given: Input) -> bool:
 def read_vault(given: Input) -> Parsed:
     tree, index = _open(given)
     notes = _notes(tree)
-    projects = find_projects(notes)
+    projects, remarks_on_order = _with_scenes(given.name, find_projects(notes), notes)
     chosen = _one_draft_each([p for p in projects if index in (None, p.index.file)])
     if index and not chosen:
         raise BadInputError(f"{given.name}: its Longform settings cannot be read. Fix its front matter.")
     in_projects = {file.casefold() for p in projects for file in (p.index.file, *(s[2] for s in p.scenes))}
     others = [note for note in notes if note.file.casefold() not in in_projects]
-    manuscript = _from_projects(tree, chosen) if chosen else _from_notes(list(filter(_is_chapter, others)))
-    prose = " ".join(scene.text for chapter in manuscript.chapters for scene in chapter.scenes)
+    documents = {} if chosen else _documents(list(filter(_is_chapter, others)))
+    manuscript = _from_projects(tree, chosen) if chosen else None
+    chapters = manuscript.chapters if manuscript else ()
+    prose = " ".join(scene.text for chapter in chapters for scene in chapter.scenes)
     entities = [n for n in others if not _is_chapter(n) and not _is_working_file(n, projects, prose)]
-    if not (entities or manuscript.chapters):
+    has_chapters = bool(chapters or documents)
+    if not (entities or has_chapters):
         raise BadInputError(f"{given.name}: the vault has no notes or scenes to read. Choose another folder.")
     used = {note.file for note in entities}
     remarks = {
@@ -80,10 +85,31 @@ def read_vault(given: Input) -> Parsed:
     notices = [n for what, about in remarks.items() for n in notice_of(given.name, what, _names(about))]
     missing = [name for project in chosen for name, _, file in project.scenes if file not in tree]
     notices += (*notice_of(given.name, "Longform lists scenes that are missing", missing), *tree.notices)
-    if not manuscript.chapters:
+    if not has_chapters:
         count = counted(len(entities), "note")
         notices.append(f"{given.name}: read {count} as entities. If they are chapters, use --format folder.")
-    return Parsed((), manuscript, to_story_file(entities), tuple(notices))
+    order = book_order(documents)
+    notices += (*remarks_on_order, *guess_notice(given.name, order))
+    ordered = tuple(documents[file] for file in order.files)
+    return Parsed(ordered, manuscript, to_story_file(entities), tuple(notices))
+
+
+def _with_scenes(
+    place: str, projects: Sequence[Project], notes: Sequence[Note]
+) -> tuple[list[Project], list[str]]:
+    """A project that lists no scenes yet takes the notes beside it, apart from those that describe things."""
+    indexes = {project.index.file for project in projects}
+    filled, notices = [], []
+    for project in projects:
+        found = [n for n in project.unlisted(notes) if n.file not in indexes and not _is_described(n)]
+        names = {printable(note.file): note.name for note in found}
+        scenes = [names[file] for file in book_order(_documents(found)).files]
+        filled.append(project.listing(scenes) if scenes else project)
+        if scenes:
+            notices.append(
+                f"{place}: Longform lists no scenes, so these were read, in this order: {', '.join(scenes)}."
+            )
+    return filled, notices
 
 
 def _open(given: Input) -> tuple[Tree, str | None]:
@@ -145,11 +171,14 @@ def _from_projects(tree: Tree, projects: Sequence[Project]) -> Manuscript:
     for project in projects:
         parts = (project.title,) if len(projects) > 1 else ()
         if project.is_single:
-            chapters += (replace(c, parts=(*parts, *c.parts)) for c in _from_notes([project.index]).chapters)
+            book = build_manuscript(list(_documents([project.index]).values()))
+            chapters += (replace(c, parts=(*parts, *c.parts)) for c in book.chapters)
         else:
             chapters += read_chapters(tree, project, parts)
     return Manuscript(tuple(chapters), projects[0].title if len(projects) == 1 else None)
 
 
-def _from_notes(notes: Sequence[Note]) -> Manuscript:
-    return build_manuscript([read_markdown(printable(note.file), note.text) for note in notes])
+def _documents(notes: Sequence[Note]) -> dict[str, Document]:
+    """Of the notes that have any text."""
+    documents = (read_markdown(printable(note.file), note.text) for note in notes)
+    return {document.blocks[0].file: document for document in documents if document.blocks}

@@ -1,24 +1,21 @@
 """Blocks of any format to a manuscript: parts, chapters and scenes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, takewhile
-from pathlib import PurePath
 
 from kg.formats.blocks import Block, Document
 from kg.formats.structure.contents import find_contents
 from kg.formats.structure.entries import Entry, Role
 from kg.formats.structure.headings import Kind, ends_sentence, parse_heading
 from kg.formats.structure.outline import outline
-from kg.formats.structure.title_page import book_title, is_metadata, prose_start
+from kg.formats.structure.title_page import book_title, is_metadata, prose_start, title_from_name
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText
 
 OPENING_TITLE = "Opening"
 CLOSING_TITLE = "After the end"
 # These close the book, so they belong to none of its parts.
 _BACK_MATTER = ("epilog", "afterword", "appendix", "glossary", "acknowledg", "about the author")
-_ORDER_PREFIX = re.compile(r"^\d+[ .)_-]+(?=\D)")
 _HEADS = (Role.PART, Role.CHAPTER, Role.UNNUMBERED, Role.END)
 
 
@@ -127,7 +124,7 @@ class _Book:
 
     def _add_file_start(self, section: _Section) -> None:
         has_chapters = section.file in self._files_with_chapters
-        name = self._file_titles[section.file] or _title_from_name(section.file)
+        name = self._file_titles[section.file] or title_from_name(section.file)
         if has_chapters or (section.file in self._files_with_headings and not self._is_one_file):
             self._add_loose_text(section, OPENING_TITLE if not self.chapters else name)
             return
@@ -166,12 +163,6 @@ def _is_metadata(entry: Entry) -> bool:
     return entry.role in (Role.BOOK_TITLE, Role.METADATA) or (
         is_metadata(entry.block.text) and not ends_sentence(entry.block.text)
     )
-
-
-def _title_from_name(file: str) -> str:
-    """The file 03_the-ford.txt is titled "the ford"."""
-    name = _ORDER_PREFIX.sub("", PurePath(file).stem)
-    return " ".join(re.sub("_" if " " in name else "[_-]", " ", name).split()) or file
 
 
 def _scenes(body: Sequence[Entry]) -> tuple[SceneText, ...]:

@@ -33,8 +33,8 @@ class Heading:
     name: str = ""
 
 
-_PART_LABELS = "book|part|volume|vol|act|phase|epoch"
-_CHAPTER_LABELS = "chapter|chap|ch|stave|canto|episode|chapitre|kapitel|cap[ií]tulo|capitolo"
+PART_LABELS = "book|part|volume|vol|act|phase|epoch"
+CHAPTER_LABELS = "chapter|chap|ch|stave|canto|episode|chapitre|kapitel|cap[ií]tulo|capitolo"
 _UNNUMBERED_LABELS = (
     "prologue|prolog|epilogue|epilog|preface|foreword|afterword|introduction|prelude|interlude|intermission|"
     "postscript|coda|appendix|glossary|dedication|epigraph|acknowledge?ments?|about the author|"
@@ -42,7 +42,7 @@ _UNNUMBERED_LABELS = (
 )
 _REST = r"(?P<rest>.*)"
 _NUMBER = rf"(?P<number>{NUMERAL})"
-_ANY_LABEL = rf"(?P<label>{_PART_LABELS}|{_CHAPTER_LABELS}|letter)"
+_ANY_LABEL = rf"(?P<label>{PART_LABELS}|{CHAPTER_LABELS}|letter)"
 _LABEL_FIRST = re.compile(rf"{_ANY_LABEL}(?:\.? (?:the |no\. |#)?|[.#_-]?(?=\d)){_NUMBER}{_REST}", re.I)
 _NUMBER_FIRST = re.compile(rf"(?:the )?{_NUMBER}(?<=st|nd|rd|th) {_ANY_LABEL}\b{_REST}", re.I)
 _LAST_CHAPTER = re.compile(rf"(?:chapter the last|(?:the )?(?:last|final) chapter)\b{_REST}", re.I)
@@ -56,7 +56,7 @@ _OTHER_LABEL = re.compile(rf"(?P<label>[^\W\d_]{{3,12}}) (?:the )?{_NUMBER}{_RES
 _CONTENTS = re.compile(r"(?:table of )?contents(?: of vol.{1,12})?[.:]?|list of illustrations\.?", re.I)
 _END = re.compile(
     rf"(?:the end|finis|end|(?:the )?end of (?:the )?(?:{NUMERAL} )?"
-    rf"(?:{_PART_LABELS}|chapter|prologue)\b\.?(?: (?:the )?{NUMERAL})?)\.?",
+    rf"(?:{PART_LABELS}|chapter|prologue)\b\.?(?: (?:the )?{NUMERAL})?)\.?",
     re.I,
 )
 _SEPARATOR = re.compile(r" ?(?:[.:)|·•]|[-–—]+)(?: ?[-–—]+)? ?")
@@ -113,7 +113,7 @@ def _labelled(text: str, marked: bool) -> Heading | None:
     label, number, name = match["label"].lower(), number_of(match["number"]), _name(match["rest"], marked)
     if number is None or name is None:
         return None
-    is_chapter = bool(re.fullmatch(_CHAPTER_LABELS, label))
+    is_chapter = bool(re.fullmatch(CHAPTER_LABELS, label))
     # "Part two. She had dreaded it." is narration, but a chapter's title may well be a sentence.
     trusted = marked or (is_chapter and match.re is _LABEL_FIRST and text[0].isupper())
     if not trusted and is_prose(text) and not text[: match.start("rest")].isupper():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from kg.formats.blocks import Block
 from kg.formats.structure.headings import MAX_TITLE_WORDS, is_prose, is_title, is_title_case
@@ -18,6 +19,7 @@ _CREDIT = re.compile(
     r"this (?:book |novel )?is a work of fiction|\[?transcriber['’]s note|(?:the )?project gutenberg)",
     re.I,
 )
+_ORDER_PREFIX = re.compile(r"^\d+[ .)_-]+(?=\D)")
 _BYLINE = re.compile(r"(?:[Bb]y|BY) (.+)")
 _DEDICATION = re.compile(r"(?:For|To) (?:my|our) [^,]*(?:$|, (?:who|with|and|for)\b)")
 
@@ -44,6 +46,12 @@ def book_title(blocks: Sequence[Block]) -> str | None:
             return field[2]
     lines = [block.text for block in blocks if block.text and not _CREDIT.match(block.text)]
     return lines[0] if lines and is_title(lines[0]) and not is_metadata(lines[0]) else None
+
+
+def title_from_name(file: str) -> str:
+    """The file 03_the-ford.txt is titled "the ford"."""
+    name = _ORDER_PREFIX.sub("", PurePath(file).stem)
+    return " ".join(re.sub("_" if " " in name else "[_-]", " ", name).split()) or file
 
 
 def is_story(text: str) -> bool:

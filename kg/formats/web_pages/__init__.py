@@ -1,0 +1,1 @@
+"""HTML: a saved web page, or one of an EPUB's pages."""
