@@ -85,22 +85,24 @@ def test_import_a_book_then_the_wrong_file(page, library, story_name):
 
 
 def test_promote_reword_and_dismiss_excerpts(page, load, monkeypatch):
-    said = ("limped badly", "wore <i>furs</i>", "had a scar")
+    said = ("limped badly", "wore <i>furs</i>", "had a scar", "was thin")
     use_reader(monkeypatch, *(Finds("Ilsa", words, category="looks") for words in said))
     story = load(chapters=chapters('"Wait," said Ilsa. ' + " ".join(f"She {words}." for words in said)))
     visit(page, story, "entity", id=story.view().entity("Ilsa").id)
     shown = page.locator(".excerpts > li:visible")
     expect(shown.locator("q")).to_have_text(["She limped badly.", "She wore <i>furs</i>."])
 
-    shown.first.get_by_role("button", name="Make it a fact").click()
+    page.get_by_text("2 more excerpts").click()
+    shown.last.get_by_role("button", name="Make it a fact").click()
     expect(page.locator(".done")).to_contain_text("Promoted an excerpt")
+    expect(shown).to_have_count(3)
     shown.first.get_by_role("button", name="Dismiss").click()
     expect(page.locator(".done")).to_contain_text("Dismissed the excerpt")
-    shown.first.get_by_text("Reword").click()
-    shown.first.get_by_role("textbox").fill("is scarred")
+    shown.last.get_by_text("Reword").click()
+    shown.last.get_by_role("textbox").fill("is scarred")
     page.get_by_role("button", name="Save as a fact").click()
-    expect(shown).to_have_count(0)
-    assert texts(story.view().facts("Ilsa")) == ["limped badly", "is scarred"]
+    expect(shown).to_have_count(1)
+    assert texts(story.view().facts("Ilsa")) == ["is scarred", "was thin"]
 
 
 def test_read_again_after_an_upgrade(page, own, monkeypatch):

@@ -81,7 +81,8 @@ function keepPlace(event) {
   if (document.body.classList.contains("busy")) return event.preventDefault();
   setBusy(true);
   const card = all(".card").indexOf(event.target.closest(".card"));
-  sessionStorage.setItem("place", JSON.stringify({ path: location.pathname, top: scrollY, card }));
+  const open = all("details[data-fold][open]").map((each) => each.dataset.fold);
+  sessionStorage.setItem("place", JSON.stringify({ path: location.pathname, top: scrollY, card, open }));
 }
 
 function restorePlace() {
@@ -90,6 +91,7 @@ function restorePlace() {
   if (!document.querySelector(".done")) return;
   const place = JSON.parse(sessionStorage.getItem("place"));
   if (place?.path !== location.pathname) return;
+  for (const each of all("details[data-fold]")) each.open = place.open.includes(each.dataset.fold);
   scrollTo(0, place.top);
   cards[Math.min(place.card, cards.length - 1)]?.focus();
 }
