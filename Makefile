@@ -9,7 +9,7 @@ BIN := .venv/bin
 endif
 INSTALLED := .venv/installed
 
-.PHONY: test test-ollama lint demo schemas constraints
+.PHONY: test test-ollama lint demo schemas constraints weights
 
 # Without Chromium the other tests still run, and the browser's fail.
 # Each of the two processes has its own Neo4j. With KG_TEST_HOME they would share one, so there is one.
@@ -29,6 +29,13 @@ lint: $(INSTALLED)
 
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py
+
+# Trains the reader, in about an hour on two cores. It alone needs PyTorch, so it has its own environment.
+weights:
+	$(PYTHON) -m venv build/training/venv
+	build/training/venv/$(notdir $(BIN))/python -m pip install --quiet --constraint constraints.txt --editable ".[train]"
+	MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 \
+		build/training/venv/$(notdir $(BIN))/python -m training $(ARGS)
 
 # The tests fail until these files are current.
 schemas: $(INSTALLED)

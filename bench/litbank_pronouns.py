@@ -18,6 +18,7 @@ from kg.reading.discourse import follow_people
 from kg.reading.discourse.phrases import Form, Phrase
 from kg.reading.discourse.referents import WEIGHTS_FILE, Option, Ranker, ranker_with
 from kg.reading.discourse.words import THIRD_PERSON
+from kg.reading.encoder.marking import mark_scenes
 from kg.reading.parse import parse_scenes
 from kg.reading.quotes import find_quotes
 
@@ -51,8 +52,9 @@ class Excerpt:
         return min(around)[1] if around else None
 
     def read(self, rank: Ranker) -> Book:
-        parsed = parse_scenes([self.text], cache_folder=self.cache)[0]
-        book = Book([Scene(0, 0, "", parsed)], Hints())
+        parses = parse_scenes([self.text], cache_folder=self.cache)
+        marks = mark_scenes(parses, cache_folder=self.cache)
+        book = Book([Scene(0, 0, "", parses[0], marks=marks[0])], Hints())
         find_quotes(book)
         find_cast(book)
         follow_people(book, rank)

@@ -12,7 +12,9 @@ def _items(passage: Passage) -> dict[str, set[Hashable]]:
         """The same for both labellers, who choose their own letters."""
         if not isinstance(party, str):
             return party
-        starts = [passage.text.find(name) for name in passage.names.get(party, ()) if name not in ("I", "you")]
+        starts = [
+            passage.text.find(name) for name in passage.names.get(party, ()) if name not in ("I", "you")
+        ]
         starts += [start for (start, _), letter in passage.meant.items() if letter == party]
         is_narrator = "I" in passage.names.get(party, ())
         return "I" if is_narrator else min(starts, default=None)
@@ -20,14 +22,18 @@ def _items(passage: Passage) -> dict[str, set[Hashable]]:
     worded = [label for label in passage.labels if label.kind not in CHANGES]
     plain = [label for label in worded if label.mark != "~"]
     return {
-        "he and she": {(span, who(letter)) for span, letter in passage.meant.items() if _is_personal(passage, span)},
+        "he and she": {
+            (span, who(letter)) for span, letter in passage.meant.items() if _is_personal(passage, span)
+        },
         "speakers": {(sentence, who(speaker)) for sentence, (speaker, _) in passage.turns.items()},
         "a sentence tells of a subject": {(label.sentence, who(label.subjects[0])) for label in worded},
         "... as a fact": {(label.sentence, who(label.subjects[0])) for label in plain},
         "... of this kind": {(label.sentence, who(label.subjects[0]), label.kind) for label in plain},
         "... in these words": {(who(label.subjects[0]), *label.words) for label in plain},
         "ties and changes": {
-            (label.sentence, label.kind, who(label.subjects[0])) for label in passage.labels if label.kind in CHANGES
+            (label.sentence, label.kind, who(label.subjects[0]))
+            for label in passage.labels
+            if label.kind in CHANGES
         },
     }
 

@@ -22,7 +22,7 @@ from training.sheets import NOBODY, PRONOUNS, Label, Party, Passage, Span
 
 IGNORED = -100
 NO_TYPE = len(scheme.TYPES)
-_PARSES = Path("build/training/parses")
+PARSES = Path("build/training/parses")
 _THIRD_PERSON = set().union(*(PRONOUNS[word] for word in ("he", "she", "it", "they")))
 _AUXILIARY_LEADS = {
     **dict.fromkeys(("is", "was", "am", "are", "were", "'m", "'re"), Lead.BE),
@@ -75,7 +75,7 @@ class Example:
 
 def load_examples(names: Sequence[str]) -> list[Example]:
     passages = [passage for name in names for passage in sheets.read_sheet(name) if passage.is_labelled]
-    parses = parse_scenes([passage.text for passage in passages], cache_folder=_PARSES)
+    parses = parse_scenes([passage.text for passage in passages], cache_folder=PARSES)
     return [_Builder(passage, parsed).build() for passage, parsed in zip(passages, parses, strict=True)]
 
 
@@ -176,9 +176,9 @@ class _Builder:
             same = self._third_person(entity.get(index, NOBODY))
             if index in names:
                 if names.get(index + 1) != names[index]:
-                    self._ask(
-                        index, Pointer.ALIAS, [i for i in same if names.get(i, names[index]) != names[index]]
-                    )
+                    others = [i for i in same if names.get(i, names[index]) != names[index]]
+                    narrator = [i for i in same if self.tokens[i].lower in PRONOUNS["i"]]
+                    self._ask(index, Pointer.ALIAS, others + narrator)
             elif token.lower in _THIRD_PERSON or (index in entity and not _is_i_or_you(token)):
                 self._ask(index, Pointer.ANTECEDENT, [i for i in same if i < index or i in names])
 

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import onnx
@@ -11,6 +12,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from kg.reading.encoder import shipped
+from kg.reading.encoder.linear import Linear
 from kg.reading.encoder.windows import PAIR_FEATURES, WORD_FEATURES
 from kg.runtime.files import sha256
 from training.network import Network
@@ -46,6 +48,11 @@ def export(pretrained: str, trained: Path, folder: Path) -> None:
         name: sha256(folder / name) for name in (shipped.ENCODER, shipped.POINTERS, shipped.TOKENIZER)
     }
     (folder / shipped.CHECKSUMS).write_text(json.dumps(checksums, indent=1) + "\n")
+
+
+def write_linear_model(folder: Path, model: Linear, weights: Mapping[str, float]) -> None:
+    rounded = {feature: round(float(weight), 3) for feature, weight in weights.items()}
+    model.file(folder).write_text(json.dumps(rounded, indent=0, sort_keys=True) + "\n")
 
 
 def _write(module: nn.Module, inputs: dict[str, tuple[str | int, ...]], file: Path) -> None:

@@ -6,6 +6,8 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from multiprocessing.connection import wait
+from multiprocessing.synchronize import Barrier
 from pathlib import Path
 
 import torch
@@ -21,13 +23,24 @@ from kg.reading.encoder.windows import LENGTH, SAME_SENTENCE, Window, cut, word_
 from training.examples import IGNORED, Example, window_targets
 from training.network import Network
 
-_WORD_WEIGHTS = dict(name=0.4, noun=0.6, speech=0.2, statement=2.0, kind=0.7, lead=0.7, grade=0.7, change=2.0)
-_POINTER_WEIGHTS = torch.tensor([0.7, 0.3, 0.6, 0.3, 1.5, 1.2, 1.0, 0.7, 0.35])
-_PIECES_A_BATCH, _MOST_WINDOWS = 3 * LENGTH, 16
+_WORD_WEIGHTS = {
+    "name": 0.4,
+    "noun": 0.6,
+    "speech": 0.2,
+    "statement": 2.0,
+    "kind": 0.7,
+    "lead": 0.7,
+    "grade": 0.7,
+    "change": 2.0,
+}
+_POINTER_WEIGHTS = torch.tensor([0.8, 0.9, 0.6, 0.3, 1.5, 1.2, 1.0, 0.7, 0.35])
+_PIECES_A_BATCH, _MOST_WINDOWS = 3 * LENGTH, 24
 _SHORTEST_FIRST_WINDOW = 120
-_WARM_UP = 0.05
-_HEADS_RATE = 1e-3
-_REPORT_EVERY = 50
+_WARM_UP = 60  # steps
+# The new layers learn this many times as fast as the pretrained ones.
+_HEADS_FACTOR = 5
+_REPORT_EVERY = 50  # steps
+_SAVE_EVERY = 300  # seconds
 
 Batch = list[tuple[Example, Window]]
 
@@ -38,13 +51,19 @@ class Settings:
     epochs: float
     rate: float
     cores: int
+    # The share of the rate that is left at the end.
+    last_rate: float = 0.0
     seed: int = 1
 
 
-def fit(examples: Sequence[Example], settings: Settings, save_to: Path) -> None:
+def fit(
+    examples: Sequence[Example], settings: Settings, save_to: Path, start_from: Path | None = None
+) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(settings.seed)
     network = Network(settings.pretrained)
+    if start_from:
+        network.load_state_dict(torch.load(start_from))
     batches = list(_batches(examples, Tokenizer.from_pretrained(settings.pretrained), settings))
     sizes = sum(parameter.numel() for parameter in network.parameters() if parameter.requires_grad)
     gradients = torch.zeros(settings.cores, sizes).share_memory_()
@@ -59,11 +78,11 @@ def fit(examples: Sequence[Example], settings: Settings, save_to: Path) -> None:
     ]
     for worker in workers:
         worker.start()
-    for worker in workers:
-        worker.join()
-    if any(worker.exitcode for worker in workers):
-        raise SystemExit("Training failed.")
-    torch.save(network.state_dict(), save_to)
+    while running := [worker.sentinel for worker in workers if worker.is_alive()]:
+        wait(running, _SAVE_EVERY)
+        if any(worker.exitcode for worker in workers):
+            raise SystemExit("Training failed.")
+        torch.save(network.state_dict(), save_to)
 
 
 def _batches(examples: Sequence[Example], tokenizer: Tokenizer, settings: Settings) -> Iterator[Batch]:
@@ -103,12 +122,18 @@ def _first_length(pieces: list[list[int]], draw: random.Random) -> int:
 
 
 def _work(
-    network: Network, batches: list[Batch], gradients: Tensor, barrier, rank: int, settings: Settings
-) -> None:  # type: ignore[no-untyped-def]
-    """Computes in bfloat16 on a copy, and updates its own share of the float32 weights."""
+    network: Network,
+    batches: list[Batch],
+    gradients: Tensor,
+    barrier: Barrier,
+    rank: int,
+    settings: Settings,
+) -> None:
+    """Computes on a copy, in bfloat16 where that is fast, and updates its own share of the weights."""
     torch.manual_seed(settings.seed + rank)
     local = copy.deepcopy(network).train()
-    local.encoder.bfloat16()
+    if torch.cpu._is_avx512_bf16_supported():
+        local.encoder.bfloat16()
     trained = [(name, weight) for name, weight in network.named_parameters() if weight.requires_grad]
     copies = [weight for weight in local.parameters() if weight.requires_grad]
     sizes = [weight.numel() for weight in copies]
@@ -118,8 +143,7 @@ def _work(
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     steps = batches[rank :: settings.cores]
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser,
-        lambda step: min((step + 1) / (_WARM_UP * len(steps)), (1 - step / len(steps)) / (1 - _WARM_UP)),
+        optimiser, lambda step: min((step + 1) / _WARM_UP, 1 - (1 - settings.last_rate) * step / len(steps))
     )
     totals: Counter[str] = Counter()
     started = time.monotonic()
@@ -140,15 +164,13 @@ def _work(
         for (_, weight), working in zip(trained, copies, strict=True):
             working.data.copy_(weight.data)
         if rank == 0 and step % _REPORT_EVERY == 0:
-            means = (
-                f"{name} {total / _REPORT_EVERY:.2f}" for name, total in totals.items()
-            )
+            means = (f"{name} {total / _REPORT_EVERY:.2f}" for name, total in totals.items())
             print(f"{step}/{len(steps)} {time.monotonic() - started:.0f} s:", *means, flush=True)
             totals.clear()
 
 
 def _rate(name: str, settings: Settings) -> float:
-    return settings.rate if name.startswith("encoder.layers") else _HEADS_RATE
+    return settings.rate * (1 if name.startswith("encoder.layers") else _HEADS_FACTOR)
 
 
 def _losses(network: Network, batch: Batch) -> dict[str, Tensor]:

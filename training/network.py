@@ -1,4 +1,4 @@
-"""The reader's network in PyTorch: a pretrained encoder, outputs for each word, and pointers between words."""
+"""The reader's network in PyTorch: a pretrained encoder, outputs for each word, and pointers."""
 
 from itertools import accumulate
 

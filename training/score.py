@@ -16,14 +16,22 @@ from training.examples import NO_TYPE, Example, Query, load_examples
 from training.sheets import sheet_names
 
 HELD_OUT_BOOKS = ("the-secret-garden", "the-circular-staircase", "the-prisoner-of-zenda")
-# Each modern passage is from a different imagined book. One in this many is held out.
+# Each modern passage is from a different imagined book. One in this many is held out, as are all of
+# the sheets modern-focus-J, whose passages have these names.
 _MODERN_SHARE = 25
+_HELD_OUT_MODERN = ("j1-", "j2-", "j3-", "j4-", "j5-")
 _LIKELY = 0.4
 
 
 def is_held_out(example: Example) -> bool:
-    book, numbered, _ = example.passage.name.partition(".")
-    return book in HELD_OUT_BOOKS if numbered else zlib.crc32(book.encode()) % _MODERN_SHARE == 0
+    return is_held_out_name(example.passage.name)
+
+
+def is_held_out_name(passage: str) -> bool:
+    book, numbered, _ = passage.partition(".")
+    if numbered:
+        return book in HELD_OUT_BOOKS
+    return book.startswith(_HELD_OUT_MODERN) or zlib.crc32(book.encode()) % _MODERN_SHARE == 0
 
 
 def report(examples: Sequence[Example], weights: Path) -> None:
@@ -39,9 +47,7 @@ def report(examples: Sequence[Example], weights: Path) -> None:
     for what in dict.fromkeys(what for what, _ in tally):
         true, found, right = (tally[what, count] for count in ("true", "found", "right"))
         shares = right / max(found, 1), right / max(true, 1), 2 * right / max(true + found, 1)
-        print(
-            f"{what:12} {true:5} labelled; precision {shares[0]:.2f}, recall {shares[1]:.2f}, F {shares[2]:.2f}"
-        )
+        print(f"{what:12} {true:5} labelled; precision, recall and F:", *(f"{share:.2f}" for share in shares))
 
 
 def _sets(example: Example, marks: SceneMarks) -> dict[str, tuple[set[object], set[object]]]:

@@ -2,6 +2,8 @@
 // $entities lists the ids of each entity that the subject names, and $terms are its other words.
 // With $worded, a passage must have one of those words.
 MATCH (scene:Scene {story: $story}) WHERE scene.id IS NOT NULL
+// DISTINCT makes the planner find the scenes first. It may otherwise start from every story's passages.
+WITH DISTINCT scene
 MATCH (scene)<-[:FOUND_IN]-(passage:Passage)
 WHERE passage.told <= $told AND passage.when <= $when AND $unseen[toString(passage.told / $stride)] IS NULL
 WITH scene, passage ORDER BY passage.told

@@ -29,6 +29,7 @@ from kg.model.decisions import (
     EntryRemoval,
     Removal,
     Speaker,
+    Split,
     Viewpoint,
     Wording,
     WorldTime,
@@ -127,7 +128,8 @@ class Editor:
             if isinstance(entry, BeliefEntry):
                 unsourced = entry.model_copy(update={"source": None})
                 made += [] if self._refers_to(unsourced, entity.id) else [unsourced]
-        rulings = (d for d in self.ground.decisions if not d.source and not isinstance(d.body, Entry))
+        # Whoever was split off from it is somebody else, and stays.
+        rulings = (d for d in self.ground.decisions if not d.source and not isinstance(d.body, Entry | Split))
         withdrawn += [decision for decision in rulings if self._refers_to(decision.body, entity.id)]
         made += [EntityRemoval(entity=self.lens.roster.ref(one)) for one in ids if self.lens.roster.has(one)]
         return self.plan("remove", f"Removed {entity.name}", made, withdrawn, items=ids)

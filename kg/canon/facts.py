@@ -1,6 +1,7 @@
 """Facts, claims and conflicts in a view."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from kg.canon.lens import Lens
 from kg.canon.standing import with_ends_by_route
@@ -42,6 +43,22 @@ def facts_involving(lens: Lens, entities: Iterable[str], *, ended: bool = False)
     [row] = lens.read("view/related", entities=lens.roster.ids(wanted))
     found = facts_about(lens, [*wanted, *row["subjects"]], ended=ended)
     return [fact for fact in found if fact.entity.id in wanted or (fact.other and fact.other.id in wanted)]
+
+
+def once_each(facts: Iterable[Fact]) -> list[Fact]:
+    """What is told of a disguise and of its wearer is stored twice, and shown once after the reveal."""
+    shown: dict[object, Fact] = {}
+    for fact in facts:
+        key = (fact.entity, fact.text, fact.other) if fact.lasting and fact.holds else fact.id
+        if first := shown.get(key):
+            shown[key] = replace(
+                first,
+                wordings=tuple(dict.fromkeys(first.wordings + fact.wordings)),
+                evidence=tuple(dict.fromkeys(first.evidence + fact.evidence)),
+            )
+        else:
+            shown[key] = fact
+    return list(shown.values())
 
 
 def _fact(lens: Lens, row: Record, subject: Named) -> Fact:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from kg.canon.excerpts import excerpts_about
-from kg.canon.facts import claims_about, facts_involving
+from kg.canon.facts import claims_about, facts_involving, once_each
 from kg.canon.lens import Lens
 from kg.canon.ranking import fate_among, ranked, ranked_claims, synopsis
 from kg.model.bible import Excerpt, Fact, Profile
@@ -21,7 +21,7 @@ class Section:
 
 def profile(lens: Lens, name: str) -> Profile:
     entity = lens.roster.find(name)
-    involving = ranked(facts_involving(lens, [entity.id]))
+    involving = ranked(once_each(facts_involving(lens, [entity.id])))
     facts = [fact for fact in involving if fact.entity.id == entity.id]
     kin = [fact for fact in involving if fact.category is Category.KINSHIP]
     own_kin = [fact for fact in kin if fact.entity.id == entity.id]

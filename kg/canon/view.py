@@ -82,7 +82,7 @@ class View:
 
         def read(lens: Lens) -> list[Fact]:
             entities = lens.roster.entities if name is None else [lens.roster.find(name).id]
-            return facts.facts_about(lens, entities, ended=ended)
+            return facts.once_each(facts.facts_about(lens, entities, ended=ended))
 
         return self._read(read)
 

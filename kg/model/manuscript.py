@@ -1,5 +1,6 @@
 """A manuscript as a file gives it: chapters of scenes, before anything is read into it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,6 +9,23 @@ PARAGRAPH_BREAK = "\n\n"
 
 # (start, end, the speaker's name if the file gives it)
 Spoken = tuple[int, int, str | None]
+
+_POV = r"(?:p\.?o\.?v\.?|point of view|perspective)"
+_NAME = r"((?-i:[^\W\da-z])[\w.-]*(?: [\w.-]+){0,2}?)"
+_VIEWPOINT_LINE = re.compile(
+    rf"[\W_]*(?:{_NAME}(?:['’]s?)? {_POV}|{_POV} ?[:—–-] ?{_NAME})[\W_]*", re.IGNORECASE
+)
+_NO_NAME = re.compile(
+    r"\b(?:third|3rd|first|no one|nobody|author|narrator|general|normal|the|a|my|his|her)\b", re.IGNORECASE
+)
+_LONGEST_VIEWPOINT_LINE = 80
+
+
+def viewpoint_named_by(line: str) -> str | None:
+    """The "Ann" of a line that only says "Ann's POV" or "POV: Ann"."""
+    match = _VIEWPOINT_LINE.fullmatch(line) if len(line) <= _LONGEST_VIEWPOINT_LINE else None
+    name = match and (match[1] or match[2])
+    return name if name and not _NO_NAME.search(name) else None
 
 
 @dataclass(frozen=True, slots=True)

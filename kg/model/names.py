@@ -8,6 +8,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 MALE, FEMALE = "male", "female"
+# What a first-person narrator is called until the text names them.
+NARRATOR = "Narrator"
 MIN_STEM = 3
 _PET_ENDINGS = ("ie", "ey", "y", "i", "s")
 _MIN_MISSPELT_LENGTH = 5

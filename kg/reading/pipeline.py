@@ -8,15 +8,16 @@ from pathlib import Path
 from kg.model.progress import SILENT, Progress
 from kg.model.reading import Hints, Reading, SceneInput
 from kg.reading.book import Book, Scene
-from kg.reading.cast import find_cast
+from kg.reading.cast import find_cast, find_things
 from kg.reading.claims import find_claims
 from kg.reading.credits import credit_voices
 from kg.reading.discourse import follow_people
+from kg.reading.encoder.marking import mark_scenes
 from kg.reading.parse import parse_scenes
 from kg.reading.quotes import find_quotes
 
 # Stored with each story, which is read again when it differs. Change it whenever a reading may change.
-VERSION = "1"
+VERSION = "2"
 
 
 @contextmanager
@@ -39,28 +40,59 @@ def read(
     cache_folder: Path | None = None,
     progress: Progress = SILENT,
 ) -> Reading:
-    parses = parse_scenes([scene.text for scene in scenes], cache_folder=cache_folder, progress=progress)
-    book = Book(
-        [
-            Scene(index, scene.chapter, scene.chapter_title, parsed, scene.voices)
-            for index, (scene, parsed) in enumerate(zip(scenes, parses, strict=True))
-        ],
-        hints or Hints(),
-    )
+    book = resolved_book(scenes, hints=hints, cache_folder=cache_folder, progress=progress)
+    if book.english:
+        for scene in book.scenes:
+            _drop_conditional_marks(scene)
+        find_claims(book)
+    for scene in book.scenes:
+        scene.found.mentions.sort(key=lambda mention: mention.start)
+    return Reading(book.entities, [scene.found for scene in book.scenes], book.likenesses, book.notices)
+
+
+def resolved_book(
+    scenes: Sequence[SceneInput],
+    *,
+    hints: Hints | None = None,
+    cache_folder: Path | None = None,
+    progress: Progress = SILENT,
+) -> Book:
+    """With its entities, mentions, speakers and presence, and no claims yet."""
+    book = marked_book(scenes, hints=hints, cache_folder=cache_folder, progress=progress)
     progress.step("Reading")
-    find_quotes(book)
     find_cast(book)
     if book.english:
         follow_people(book)
     credit_voices(book)
-    for scene in book.scenes:
-        scene.found.mentions.sort(key=lambda mention: mention.start)
-    find_claims(book)
-    for scene in book.scenes:
-        _drop_conditional_claims(scene)
-    return Reading(book.entities, [scene.found for scene in book.scenes], book.likenesses, book.notices)
+    if book.english:
+        find_things(book)
+    return book
 
 
-def _drop_conditional_claims(scene: Scene) -> None:
+def marked_book(
+    scenes: Sequence[SceneInput],
+    *,
+    hints: Hints | None = None,
+    cache_folder: Path | None = None,
+    progress: Progress = SILENT,
+) -> Book:
+    """With each scene's parse, the network's marks and the quoted spans."""
+    parses = parse_scenes([scene.text for scene in scenes], cache_folder=cache_folder, progress=progress)
+    marks = mark_scenes(parses, cache_folder=cache_folder, progress=progress)
+    book = Book(
+        [
+            Scene(index, scene.chapter, scene.chapter_title, parsed, scene.voices, own)
+            for index, (scene, parsed, own) in enumerate(zip(scenes, parses, marks, strict=True))
+        ],
+        hints or Hints(),
+    )
+    find_quotes(book)
+    return book
+
+
+def _drop_conditional_marks(scene: Scene) -> None:
+    tokens = scene.parsed.tokens
     for start, end in scene.voices.conditional:
-        scene.found.claims = [claim for claim in scene.found.claims if not start <= claim.start < end]
+        scene.marks.statements = [
+            m for m in scene.marks.statements if not start <= tokens[m.anchor].start < end
+        ]

@@ -53,7 +53,7 @@ def test_a_belief_turns_false_when_the_world_changes_unseen(load):
         markdown(
             "Ilka entered the kitchen. Tobin entered the kitchen. "
             "Tobin put the key in the drawer. Ilka left the kitchen.",
-            "Tobin moved the key to the basket.",
+            "Tobin put the key in the basket.",
         )
     )
 

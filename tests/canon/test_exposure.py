@@ -186,7 +186,7 @@ def test_to_have_met_someone_in_disguise_is_not_to_know_who_they_are(load, about
         markdown(
             '"My name is Sable," said Sable. "Welcome, Sable," said Ilka. "Sit down, Sable," said Tobin.',
             '"Who are you?" said Ilka.\n\n"My name is Edda Varrin," said Sable. '
-            "Sable was really Edda Varrin.",
+            "Sable was Edda Varrin in disguise.",
             '"Good morning, Sable," said Tobin.\n\n"Good morning," said Sable.',
         )
     )

@@ -1,21 +1,32 @@
 """Find the cast of a small story, and ask about it by name."""
 
-from kg.model.reading import Hints, KnownEntity
+from kg.model.reading import Hints, KnownEntity, SceneInput
 from kg.model.vocabulary import EntityType
-from kg.reading.book import Book, Scene
-from kg.reading.cast import find_cast
-from kg.reading.parse import parse_scenes
-from kg.reading.quotes import find_quotes
+from kg.reading.pipeline import resolved_book
 
 NOVEL = "The rain fell on and on, and nobody spoke of it at all. " * 600
+_DEEDS = (
+    "opened the window",
+    "looked out at the rain",
+    "laughed at the joke",
+    "sat down by the fire",
+    "wrote for an hour",
+    "walked along the river",
+    "was tired by evening",
+    "came home late",
+    "said nothing for a while",
+    "listened to the wind",
+    "waited at the gate",
+)
+
+
+def deeds(*names, times):
+    """A paragraph for each name in turn. They vary, since the network misreads one sentence repeated."""
+    return "".join(f"{name} {_DEEDS[n % len(_DEEDS)]}.\n\n" for n, name in enumerate(names * times))
 
 
 def cast(*texts, known=()):
-    scenes = [Scene(index, index, "", parsed) for index, parsed in enumerate(parse_scenes(texts))]
-    book = Book(scenes, Hints(tuple(known)))
-    find_quotes(book)
-    find_cast(book)
-    return book
+    return resolved_book([SceneInput(text, n) for n, text in enumerate(texts)], hints=Hints(tuple(known)))
 
 
 def types(book):

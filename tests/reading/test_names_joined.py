@@ -3,7 +3,7 @@
 import pytest
 
 from kg.model.reading import MentionKind
-from tests.reading.small_casts import cast, characters, entity_named, entry, types
+from tests.reading.small_casts import cast, characters, deeds, entity_named, entry, types
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ from tests.reading.small_casts import cast, characters, entity_named, entry, typ
         ("Ruth Pell smiled. Ann Pell frowned.", ["Ruth Pell", "Ann Pell"]),
         ("Mrs. Pell kissed Ruth Pell.", ["Mrs. Pell", "Ruth Pell"]),
         ("Ruth Pell came in. Mrs. Pell was tired.", ["Ruth Pell|Mrs. Pell"]),
-        ('"Go," said Mr. Pell.\n\n"No," said Mr. Hugh Pell.', ["Mr. Pell", "Mr. Hugh Pell"]),
+        ('"Go," said Mr. Pell.\n\n"No," said Mr. Hugh Pell.', ["Mr. Pell", "Mr. Hugh Pell|Hugh Pell"]),
         ("Greycloak smiled. Odric slept. Greycloak was Odric.", ["Greycloak", "Odric"]),
         ("Professor King came in. King smiled.", ["Professor King|King"]),
     ],
@@ -31,6 +31,14 @@ def test_joins_the_names_of_one_character(text, expected):
 def test_the_full_name_heads_the_entry():
     book = cast("Mara smiled. Mara sat. Miss Voss slept. MARA VOSS woke. Mara ran.")
     assert entity_named(book, "Mara").names[0] == "Mara Voss"
+
+
+@pytest.mark.parametrize(
+    ("name", "names"),
+    [("Inspector Ann Vale", ["Ann Vale", "Inspector Ann Vale"]), ("Mrs. John Vale", ["Mrs. John Vale"])],
+)
+def test_a_full_name_also_stands_without_its_title_unless_it_is_a_husbands(name, names):
+    assert entity_named(cast(f"{name} came in. She sat down."), name).names == names
 
 
 def test_a_shared_given_name_goes_to_the_bearer_in_its_scene():
@@ -136,18 +144,18 @@ def test_the_late_is_someone_else_only_if_his_namesake_lives_on(last, names):
         ),
         (
             ["Lady Ruth Varley came in. Lady Ruth sat.", "Ruth smiled. Ruth ran. Ruth slept."],
-            ["Lady Ruth Varley|Lady Ruth", "Ruth"],
+            ["Lady Ruth Varley|Ruth Varley|Lady Ruth", "Ruth"],
         ),
         (["Lady Ruth came in. Lady Ruth sat. They bowed to lady Ruth."], ["Lady Ruth"]),
         (["Mrs. Pell smiled. Later Farmer Pell came in."], ["Mrs. Pell", "Farmer Pell"]),
         (["Hugh Pell smiled. Hugh Pell sat.", "It was signed by L. Pell."], ["Hugh Pell", "L. Pell"]),
         (["Mr. Pell sat. Mrs. Pell smiled. She was proud of the name of Pell."], ["Mr. Pell", "Mrs. Pell"]),
         (
-            ["Princess Ruth sat. Ruth smiled. " * 25, "Ruth Varley came in. " * 5],
+            [deeds("Princess Ruth", "Ruth", times=25), deeds("Ruth Varley", times=5)],
             ["Princess Ruth|Ruth", "Ruth Varley"],
         ),
         (["Mrs. Pell smiled. The Pell children ran in."], ["Mrs. Pell"]),
-        (["Margaret smiled. " * 40 + "Somebody had once known Peggy."], ["Margaret", "Peggy"]),
+        ([deeds("Margaret", times=40) + "Somebody had once known Peggy."], ["Margaret", "Peggy"]),
         (
             [
                 "Zhevik Voss rode. Zhevik Voss sat. "
@@ -163,14 +171,15 @@ def test_a_shared_word_joins_only_its_own_bearer(scenes, expected):
 
 
 def test_a_surname_after_a_kin_word_describes_that_relative():
-    book = cast('Mr. Pell sat. Mrs. Pell smiled. "I wrote to my aunt Pell," she said.')
-    last = book.scenes[0].found.mentions[-1]
-    assert (book.entities[last.entity].names, last.kind) == (["Mrs. Pell"], MentionKind.DESCRIPTION)
+    text = 'Mr. Pell sat. Mrs. Pell smiled. "I wrote to my aunt Pell," she said.'
+    book = cast(text)
+    [aunt] = [m for m in book.scenes[0].found.mentions if m.start <= text.rindex("Pell") < m.end]
+    assert (book.entities[aunt.entity].names, aunt.kind) == (["Mrs. Pell"], MentionKind.DESCRIPTION)
 
 
 def test_a_pet_name_is_joined_by_its_constant_companion():
-    lead = "Odric slept. " * 20
-    book = cast(lead, "Margaret and Ruth ran. " * 4 + "Peggy and Ruth sang. " * 12)
+    lead = deeds("Odric", times=20)
+    book = cast(lead, deeds("Margaret and Ruth", times=4) + deeds("Peggy and Ruth", times=12))
     assert set(entity_named(book, "Peggy").names) == {"Peggy", "Margaret"}
 
 

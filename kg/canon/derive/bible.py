@@ -127,7 +127,11 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
     rows = [
         *_source_rows(ground, timeline),
         *_entity_rows(cast, identities),
-        *(row for stage in stages for row in (*stage_rows(stage, cast, timeline), *passage_rows(stage))),
+        *(
+            row
+            for stage, found in zip(stages, reading.scenes, strict=True)
+            for row in (*stage_rows(stage, cast, timeline), *passage_rows(stage, found.claims))
+        ),
         *fact_rows(facts, cast),
         *claim_rows(told.said, stages, cast),
         *excerpt_rows(told.excerpts),

@@ -11,11 +11,10 @@ from kg.model.decisions import SPLIT_ID_PREFIX, EntityEdit, EntityRemoval, Split
 from kg.model.entries import EntityEntry, EntityRef, Who
 from kg.model.ids import IdSeries
 from kg.model.moments import ALWAYS, AUTHOR_ONLY
+from kg.model.names import NARRATOR
 from kg.model.reading import ReadEntity, Reading
 from kg.model.text import name_key
 from kg.model.vocabulary import EntityType, Origin
-
-_NARRATOR = "Narrator"
 
 
 @dataclass(slots=True)
@@ -170,7 +169,7 @@ class Cast:
             for name, key in found.credited.items():
                 used[key].setdefault(name, Name(Spot(scene).told))
             for mention in found.mentions:
-                name = mention.name or _NARRATOR
+                name = mention.name or NARRATOR
                 names = used[mention.entity]
                 if name not in names:
                     names[name] = Name(Spot(scene, mention.start).told)
@@ -233,7 +232,14 @@ def _keys(who: Who) -> list[str]:
 
 
 def _in_rank(entity: ReadEntity, used: Mapping[str, Name]) -> dict[str, Name]:
-    return {name: used[name] for name in entity.names if name in used}
+    """A name that the text has only after a title is told with that."""
+    found = {}
+    for name in entity.names:
+        if name in used:
+            found[name] = used[name]
+        elif titled := next((use for long, use in used.items() if long.endswith(f" {name}")), None):
+            found[name] = Name(titled.told, retold=list(titled.retold))
+    return found
 
 
 def _earlier(one: int, other: int) -> int:

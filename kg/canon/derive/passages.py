@@ -1,7 +1,7 @@
 """Cut scenes into passages, and note who was exposed to each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kg.canon.derive.scenes import Stage
 from kg.canon.derive.timeline import Spot
@@ -9,8 +9,9 @@ from kg.canon.terms import term_line
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.ids import IdSeries
-from kg.model.reading import SpeechKind
+from kg.model.reading import Claim, SpeechKind, Voice
 from kg.model.text import Span, shorten
+from kg.model.vocabulary import Attribute
 
 _PASSAGE_CHARACTERS = 450
 _NARRATION = "narration"
@@ -23,7 +24,8 @@ _UNSEEN = re.compile(
 )
 
 
-def passage_rows(stage: Stage) -> Iterator[Row]:
+def passage_rows(stage: Stage, claims: Iterable[Claim]) -> Iterator[Row]:
+    distant = [claim for claim in claims if _is_distant_death(claim)]
     series = IdSeries("p")
     text = stage.scene.text
     for sentences in _passages(stage):
@@ -33,7 +35,8 @@ def passage_rows(stage: Stage) -> Iterator[Row]:
             public = [text[max(line.start, spot.start) : min(line.end, spot.end)] for line in lines]
             audience = sorted({hearer for line in lines for hearer in line.hearers})
         else:
-            seen = (text[a:b] for a, b in sentences if not stage.lines_in(a, b))
+            here = ((a, b) for a, b in sentences if not any(c.start < b and a < c.end for c in distant))
+            seen = (text[a:b] for a, b in here if not stage.lines_in(a, b))
             public = [sentence for sentence in seen if not _UNSEEN.search(sentence)]
             audience = stage.present_at(spot.start, spot.end)
         on_stage = stage.viewpoint in stage.present_at(spot.start, spot.end)
@@ -52,6 +55,13 @@ def passage_rows(stage: Stage) -> Iterator[Row]:
             kind=lines[0].kind.value if lines else _NARRATION,
             **spot.fields(),
         )
+
+
+def _is_distant_death(claim: Claim) -> bool:
+    """The narration tells of it, but not as happening in front of those who are present."""
+    said = claim.statement
+    is_death = (said.attribute, said.value, said.negated) == (Attribute.LIFE, "dead", False)
+    return is_death and claim.voice is Voice.NARRATED and not claim.witnessed
 
 
 def _passages(stage: Stage) -> Iterator[list[Span]]:

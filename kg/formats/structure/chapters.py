@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from itertools import accumulate, groupby, takewhile
 
 from kg.formats.blocks import Block, Document
 from kg.formats.structure.contents import find_contents
@@ -10,7 +10,14 @@ from kg.formats.structure.entries import Entry, Role
 from kg.formats.structure.headings import Kind, ends_sentence, parse_heading
 from kg.formats.structure.outline import outline
 from kg.formats.structure.title_page import book_title, is_metadata, prose_start, title_from_name
-from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText
+from kg.model.manuscript import (
+    PARAGRAPH_BREAK,
+    ChapterText,
+    Manuscript,
+    SceneText,
+    Voices,
+    viewpoint_named_by,
+)
 
 OPENING_TITLE = "Opening"
 CLOSING_TITLE = "After the end"
@@ -174,13 +181,17 @@ def _scenes(body: Sequence[Entry]) -> tuple[SceneText, ...]:
             scenes.append((named or (None if paragraphs else title), []))
         else:
             scenes[-1][1].append(entry.block)
+    # "Ann's POV" holds until the next such line.
+    named_views = [viewpoint_named_by(title or "") for title, _ in scenes]
+    viewpoints = accumulate(named_views, lambda earlier, own: own or earlier)
     return tuple(
         SceneText(
             text=PARAGRAPH_BREAK.join(block.text for block in paragraphs),
             file=paragraphs[0].file,
             lines=tuple(block.line for block in paragraphs),
             title=title,
+            voices=Voices(viewpoint=viewpoint),
         )
-        for title, paragraphs in scenes
+        for (title, paragraphs), viewpoint in zip(scenes, viewpoints, strict=True)
         if paragraphs
     )

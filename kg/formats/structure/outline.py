@@ -33,6 +33,7 @@ from kg.formats.structure.headings import (
 )
 from kg.formats.structure.marked import place_marked_headings, unplaced_headings
 from kg.formats.structure.title_page import is_imprint, is_metadata, is_story
+from kg.model.manuscript import viewpoint_named_by
 
 # Headings known only by their look must begin within this share of the book.
 MAX_SHARE_BEFORE_TITLES = 0.2
@@ -56,7 +57,7 @@ def outline(blocks: Sequence[Block]) -> list[Entry]:
     _doubt_labels(entries)
     if not with_role(entries, Role.CHAPTER) and _files_are_chapters(entries):
         place_other_numerals(entries)
-        assign(unplaced_headings(entries), Role.SCENE)
+        assign([*unplaced_headings(entries), *_viewpoint_lines(entries)], Role.SCENE)
         return entries
     if not with_role(entries, Role.CHAPTER):
         assign(counted_chapters(entries), Role.CHAPTER)
@@ -67,8 +68,13 @@ def outline(blocks: Sequence[Block]) -> list[Entry]:
     if not with_role(entries, Role.CHAPTER):
         letters = [entry for entry in entries if entry.label == "letter"]
         assign(letters or _title_lines(entries) or _innermost_parts(entries), Role.CHAPTER)
+    assign(_viewpoint_lines(entries), Role.SCENE)
     _find_subtitles(entries)
     return entries
+
+
+def _viewpoint_lines(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in with_role(entries, Role.PROSE) if viewpoint_named_by(entry.block.text)]
 
 
 def _first_look(block: Block) -> Entry:

@@ -3,12 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from kg.model.names import GIVEN_NAMES, is_listed_pet_name
+from kg.model.names import FEMALE, GIVEN_NAMES, PARTICLES, is_listed_pet_name
 from kg.model.reading import Mention, MentionKind, ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
 from kg.reading.cast import lexicon
+from kg.reading.cast.person import WIFELY_TITLES
 from kg.reading.cast.sighting import Group, Name
+
+# A character is not listed under a name that is this many times rarer than their commonest.
+_RARER = 15
+_KEPT_TITLES = ("sir", "lady", "lord")
 
 
 def enter(book: Book, groups: Iterable[Group]) -> dict[Group, str]:
@@ -17,7 +22,7 @@ def enter(book: Book, groups: Iterable[Group]) -> dict[Group, str]:
     for group in sorted(groups, key=lambda group: -len(group.sightings)):
         if all(sighting.is_description for sighting in group.sightings):
             continue
-        keys[group] = key = f"e{len(keys) + 1}"
+        keys[group] = key = f"e{len(book.entities) + 1}"
         book.entities[key] = ReadEntity(key, group.type, _names(group), group.gender, group.known)
         for sighting in group.sightings:
             kind, name = (
@@ -38,11 +43,28 @@ def _names(group: Group) -> list[str]:
     if group.type is EntityType.CHARACTER:
         proper = [text for text in names if not text.islower()] or names
         commonest = Name.of(proper[0])
-        options = [text for text in proper if not _is_familiar(text, counts)]
+        usual = [text for text in proper if counts[text] * _RARER >= counts[proper[0]]]
+        options = [text for text in usual if not _is_familiar(text, counts)] or usual
         best = max(options, key=lambda text: (_fitness(Name.of(text), counts[text], commonest), counts[text]))
+        names = list(dict.fromkeys([*names, *map(_untitled, names)]))
+        best = _untitled(best) if Name.of(best).title not in _KEPT_TITLES else best
+        # The full stop of "said Q." belongs to the sentence, if the book also has plain "Q".
+        best = best.removesuffix(".") if best.removesuffix(".") in names else best
     else:
         best = max(names, key=lambda text: (counts[text] * 10 >= counts[names[0]], len(text.split())))
     return [best, *(text for text in names if text != best)]
+
+
+def _untitled(text: str) -> str:
+    """ "Inspector Ann Vale" is also "Ann Vale", but "Mrs. John Vale" is not John Vale."""
+    name = Name.of(text)
+    rest = text.split()[-len(name.words) :]
+    if not name.title or len(name.words) < 2 or not (rest[0].istitle() and rest[0].isalpha()):
+        return text
+    is_husbands = (
+        name.gender == FEMALE and name.title in WIFELY_TITLES and GIVEN_NAMES.get(name.words[0]) != FEMALE
+    )
+    return text if is_husbands or name.words[0] in PARTICLES else " ".join(rest)
 
 
 def _is_familiar(text: str, counts: Counter[str]) -> bool:
@@ -61,7 +83,7 @@ def _fitness(name: Name, count: int, commonest: Name) -> tuple[bool, bool, bool,
     if is_full and (is_numbered or (count == 1 and _is_play_on_words(name, commonest))):
         return False, False, False, False
     builds_on = set(commonest.words) <= set(name.words)
-    keeps_title = bool(name.title) == (not is_full) or name.title in ("sir", "lady", "lord")
+    keeps_title = bool(name.title) == (not is_full) or name.title in _KEPT_TITLES
     return bool(name.words), builds_on, is_full, keeps_title and (is_full or name == commonest)
 
 

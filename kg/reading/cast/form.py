@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from kg.model.names import GIVEN_NAMES
-from kg.reading.cast import lexicon
+from kg.model.vocabulary import EntityType
 from kg.reading.cast.cues import speaks
 from kg.reading.cast.sighting import Name, Sighting
+from kg.reading.encoder.scheme import TYPES
 
 _DETERMINERS = frozenset("the a an this that every some no these those".split())
 _MODIFIERS = ("amod", "compound", "nmod")
@@ -44,22 +45,14 @@ class Form:
         return self.words[-1] == "family" or (is_plural and (self.has_article or not self.is_personal))
 
     @property
-    def is_plural(self) -> bool:
-        plurals = sum(sighting.last.tag in ("NNS", "NNPS") for sighting in self.sightings)
-        return "of" not in self.words and 2 * plurals > self.count
-
-    @property
     def noun(self) -> str:
         return noun_of(self.words)
 
     @cached_property
-    def acts(self) -> bool:
-        return self.speeches > 0 or any(map(_acts, self.sightings))
-
-    @cached_property
-    def modifying_share(self) -> float:
-        """How often it only qualifies another noun, as in "Venetian blinds"."""
-        return sum(map(modifies, self.sightings)) / self.count
+    def type_chances(self) -> dict[EntityType, float]:
+        """The network's chance that it names each type, averaged over its sightings."""
+        columns = zip(*(sighting.type_chances for sighting in self.sightings), strict=True)
+        return {kind: sum(column) / self.count for kind, column in zip(TYPES, columns, strict=True)}
 
 
 def noun_of(words: tuple[str, ...]) -> str:
@@ -89,11 +82,6 @@ def _has_article(sighting: Sighting) -> bool:
         return not modifies(sighting)
     article = sighting.head.child("det")
     return article is not None and article.lower in _DETERMINERS
-
-
-def _acts(sighting: Sighting) -> bool:
-    head = sighting.head
-    return head.dep == "nsubj" and head.head.lemma in lexicon.LIVING
 
 
 def modifies(sighting: Sighting) -> bool:

@@ -8,7 +8,7 @@ from kg.model.names import FEMALE, GIVEN_NAMES, MALE
 from kg.reading.cast.company import Company
 from kg.reading.cast.cues import speaks
 from kg.reading.cast.families import keep_personal_uses
-from kg.reading.cast.gender import FIRM, LIKELY, decide_gender
+from kg.reading.cast.gender import FIRM, LIKELY, decide_gender, is_gender_shown
 from kg.reading.cast.person import WIFELY_TITLES, Doubt, Evidence, Person
 from kg.reading.cast.sighting import Name, Sighting
 from kg.reading.cast.spelling import core, fits_initial, is_numeral, is_same_full_name
@@ -94,6 +94,10 @@ class Roster:
     def _join_given_name(self, person: Person) -> None:
         word = core(person.forms[0])[0]
         person.given = {word}
+        # A guess at an invented name's gender does not part it from the full name, unless that is a wife's.
+        bearers = [other for other in self._by_word[word] if word in other.given]
+        if bearers and not any("mrs" in o.titles for o in bearers) and not is_gender_shown(person.sightings):
+            person.gender = None
         options = []
         for other in (other for other in self._bearers(word, person) if word in other.given):
             if self._may_own(other, person):

@@ -103,6 +103,8 @@ def _are_two(left: Name, right: Name, given: set[str]) -> bool:
     ends, opens = left.words[-1], right.words[0]
     if right.title or opens in lexicon.CALENDAR - GIVEN_NAMES.keys():
         return True
+    if len(ends) == 1:  # The full stop in "said Mr. K. Mary smiled" ends the sentence.
+        return True
     if ends in GIVEN_NAMES or ends in given:
         return opens == ends
     return ends in lexicon.PLACES or (opens in GIVEN_NAMES and opens in given)

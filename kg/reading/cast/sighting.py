@@ -10,6 +10,7 @@ from kg.model.names import TITLES, Title
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Scene
 from kg.reading.cast.lexicon import fold
+from kg.reading.encoder.scheme import TYPES
 from kg.reading.tokens import Token
 
 
@@ -65,6 +66,12 @@ class Sighting:
     @property
     def indexes(self) -> range:
         return range(self.first.index, self.last.index + 1)
+
+    @property
+    def type_chances(self) -> list[float]:
+        """The network's chance that it is a name of each of `scheme.TYPES`."""
+        marked = [own for index in self.indexes if (own := self.scene.marks.names.get(index))]
+        return [sum(column) / len(self.indexes) for column in zip([0.0] * len(TYPES), *marked, strict=True)]
 
     def surrounds(self, other: Sighting) -> bool:
         inside = other.first.index in self.indexes and other.last.index in self.indexes

@@ -26,6 +26,8 @@ _TAKES_OF = (
 _NEVER_BEFORE_A_NAME = (lexicon.CALENDAR | lexicon.PEOPLES).difference(GIVEN_NAMES)
 _MAX_WORDS = 6
 _MAX_TOKENS = 40
+# The network's chance at which a lone initial, or a small word between capitals, is part of a name.
+_SURE = 0.8
 
 
 def find_spans(scene: Scene, casing: Casing) -> Iterator[Sighting]:
@@ -37,6 +39,8 @@ def find_spans(scene: Scene, casing: Casing) -> Iterator[Sighting]:
             run = finder.run_from(token)
             resume = run[-1].index + 1
             if sighting := sighting_of(scene, run[0], run[-1]):
+                if len(run) == 1 and token.text.isupper() and casing.is_initials(token.text):
+                    sighting.text = token.text
                 yield sighting
 
 
@@ -48,7 +52,7 @@ class _Finder:
 
     def starts(self, token: Token) -> bool:
         if _INITIALS.fullmatch(token.text):
-            return self._is_initial_of_name(token)
+            return self._is_inside_name(token) or self._is_initial_of_name(token)
         if token.lower in ENDEARMENTS:
             following = self._next(token)
             if opens(token, self.tokens) or (following and _is_personal(following)):
@@ -68,7 +72,7 @@ class _Finder:
     def _is_name(self, token: Token) -> bool:
         if is_glued(self.scene, token.end):
             return False
-        return self.casing.is_name(token, self.tokens) or bool(_ELIDED.fullmatch(token.text))
+        return self.casing.is_name(token, self.scene) or bool(_ELIDED.fullmatch(token.text))
 
     def _next(self, token: Token) -> Token | None:
         if token is self.tokens[-1]:
@@ -112,7 +116,7 @@ class _Finder:
         word = fold(token.text)
         if word in ("mr", "mrs", "miss") and last not in TITLES:
             return False
-        if last in _NEVER_BEFORE_A_NAME and _is_personal(token):
+        if len(run) == 1 and last not in TITLES and self._stands_before_name(run[0], token):
             return False
         return self._is_name(token) and not _is_other_argument(run[-1], token)
 
@@ -122,6 +126,8 @@ class _Finder:
             return (last.lower in ABBREVIATIONS or len(last.text) == 1) and self._extends(run, token)
         if not self._is_name(token):
             return False
+        if link.lower in ("'s", "of", "the") and self._is_inside_name(link):
+            return True
         if link.text == "-":
             return last.end == link.start and link.end == token.start
         if link.lower == "of":
@@ -135,6 +141,15 @@ class _Finder:
         if link.lower == "'s":
             return token.lower in lexicon.PLACE_NOUNS and token.text.istitle()
         return link.text in PARTICLES and (self.casing.english or link.text in ("de", "von", "van"))
+
+    def _stands_before_name(self, token: Token, following: Token) -> bool:
+        if fold(token.text) in _NEVER_BEFORE_A_NAME and _is_personal(following):
+            return True
+        is_no_name = sum(self.scene.marks.names.get(token.index, ())) < 1 - _SURE
+        return self.casing.english and is_no_name and self._is_inside_name(following)
+
+    def _is_inside_name(self, token: Token) -> bool:
+        return sum(self.scene.marks.names.get(token.index, ())) >= _SURE
 
     def _is_sign(self, first: Token, second: Token) -> bool:
         """An inn such as "the Rose and Crown"."""

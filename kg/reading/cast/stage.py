@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from kg.model.reading import Likeness
 from kg.reading.book import Book
+from kg.reading.cast.aliases import join_aliases
 from kg.reading.cast.casing import Casing
 from kg.reading.cast.company import Company
 from kg.reading.cast.cues import CHARACTER
 from kg.reading.cast.entries import enter
 from kg.reading.cast.form import takes_article
-from kg.reading.cast.gender import FIRM, LIKELY, decide_gender
+from kg.reading.cast.gender import FIRM, LIKELY, PROBABLE, decide_gender
 from kg.reading.cast.kinds import decide_types
 from kg.reading.cast.known import KnownNames
 from kg.reading.cast.likeness import settle_likenesses
@@ -18,10 +19,10 @@ from kg.reading.cast.namesakes import part_namesakes
 from kg.reading.cast.people import Roster
 from kg.reading.cast.person import Doubt, Person
 from kg.reading.cast.places import join_short_names
+from kg.reading.cast.regulars import find_regulars
 from kg.reading.cast.repairs import repair
 from kg.reading.cast.sighting import Group, Name, Sighting
 from kg.reading.cast.spans import find_spans
-from kg.reading.cast.things import find_things
 
 # A word that more of the author's entries share than this points to none of them.
 _MAX_NAMESAKES = 3
@@ -30,17 +31,26 @@ _NOT_ENGLISH = "Reading is English only: this text has its structure, names and 
 
 def find_cast(book: Book) -> None:
     """Fill in the book's entities, their name mentions and the likenesses between them."""
-    casing = Casing(book)
-    book.english = casing.english
-    groups = _named(book, casing)
+    groups = named_groups(book)
+    people, company, doubts = gather_people(book, groups)
     if book.english:
-        groups = _with_things(book, groups)
-    else:
-        book.notices.append(_NOT_ENGLISH)
-    people, doubts = _join_people(book, [group for group in groups if group.type is CHARACTER])
+        doubts += list(join_aliases(people, company, doubts))
+    people = [person for person in people if person.forms]
+    for person in people:
+        person.gender = person.gender or decide_gender(person.sightings, LIKELY)
     others = join_short_names(_by_entry(group for group in groups if group.type is not CHARACTER))
     namesakes = list(part_namesakes(people))
     book.likenesses += _likenesses(doubts, enter(book, [*people, *namesakes, *others]))
+
+
+def named_groups(book: Book) -> list[Group]:
+    """One group for each name or regular description. It also notes whether the book is in English."""
+    casing = Casing(book)
+    book.english = casing.english
+    if not book.english:
+        book.notices.append(_NOT_ENGLISH)
+    groups = _named(book, casing)
+    return _with_regulars(book, groups) if book.english else groups
 
 
 def _named(book: Book, casing: Casing) -> list[Group]:
@@ -71,19 +81,20 @@ def _taken(groups: Iterable[Group]) -> set[tuple[int, int]]:
     return {(s.scene.index, index) for group in groups for s in group.sightings for index in s.indexes}
 
 
-def _with_things(book: Book, groups: list[Group]) -> list[Group]:
-    """Add the lower-case things. "The doctor" and "the Doctor" are one name."""
+def _with_regulars(book: Book, groups: list[Group]) -> list[Group]:
+    """Add the people who have no name. "The doctor" and "the Doctor" are one name."""
     by_name = {(group.type, group.sightings[0].name): group for group in groups}
-    things = []
-    for thing in find_things(book, _taken(groups)):
-        if named := by_name.get((thing.type, thing.sightings[0].name)):
-            named.sightings += thing.sightings
+    regulars = []
+    for regular in find_regulars(book, _taken(groups)):
+        if named := by_name.get((regular.type, regular.sightings[0].name)):
+            named.sightings += regular.sightings
         else:
-            things.append(thing)
-    return groups + things
+            regulars.append(regular)
+    return groups + regulars
 
 
-def _join_people(book: Book, groups: list[Group]) -> tuple[list[Person], list[Doubt]]:
+def gather_people(book: Book, groups: list[Group]) -> tuple[list[Person], Company, list[Doubt]]:
+    """Join the names that are one person's by their form."""
     people = [
         Person(
             CHARACTER,
@@ -94,14 +105,15 @@ def _join_people(book: Book, groups: list[Group]) -> tuple[list[Person], list[Do
             described=takes_article(group.sightings),
         )
         for group in groups
+        if group.type is CHARACTER
     ]
     people += _unseen_names(book, people)
     company = Company({person.forms[0]: person.sightings for person in people})
     roster = Roster(people, company)
-    doubts = roster.doubts + settle_likenesses(roster.people, company)
     for person in roster.people:
-        person.gender = person.gender or decide_gender(person.sightings, LIKELY)
-    return roster.people, doubts
+        person.gender = person.gender or decide_gender(person.sightings, PROBABLE)
+    doubts = roster.doubts + settle_likenesses(roster.people, company)
+    return roster.people, company, doubts
 
 
 def _unseen_names(book: Book, people: list[Person]) -> Iterator[Person]:

@@ -1,4 +1,4 @@
-"""The reader's last stage: facts, attributed claims, beliefs and reveals."""
+"""The reader's last stage: from the network's marks to facts, claims, beliefs, reveals and excerpts."""
 
 from kg.reading.claims.stage import find_claims
 

@@ -1,103 +1,161 @@
-"""Which readings of "her sister" and "his wife" the whole book bears out.
+"""Work out the book's families from every place where it shows a tie.
 
-Any one may be misread, so a tie is kept only when it is read again and again and something else agrees.
+Any one reading may be wrong, so they are weighed together. A tie is a fact only if the narration shows
+it, or speech takes it for granted ("Dad", "my sister Ann"). What a character asserts only supports it.
 """
 
-import math
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import combinations, product
 
-from kg.model.reading import MentionKind
 from kg.reading.book import Book
-from kg.reading.claims.words import KIN, SOLE_KIN, words
+from kg.reading.claims.family_evidence import FamilyEvidence
+from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, Role, Tie, gender_of, role_of
+from kg.reading.claims.ties import TieReading
+from kg.reading.encoder.linear import Linear
 
-# (whose relative, which relative, who that is)
-Tie = tuple[str, str, str]
-
-# Readings of a tie, in either direction, that a shared surname needs, and that are needed without one.
-_WITH_SURNAME = 3
-_WITHOUT_SURNAME = 5
-# Being called "father" this often to his face does as well as a surname.
-_CALLED = 2
-# A parent or a spouse must have this share of the readings, since there is only one.
-_MOSTLY = 0.7
-_OF_OTHER_NAMES = words("husband wife uncle aunt nephew niece")
-_CONVERSE = [
-    (words("father mother"), words("son daughter child")),
-    (words("husband"), words("wife")),
-    (words("brother sister"), words("brother sister")),
-    (words("uncle aunt"), words("nephew niece")),
-    (words("grandfather grandmother"), words("grandson granddaughter")),
-    (words("cousin"), words("cousin")),
-]
+_ENOUGH = 0.6
+_WORTH_CITING = 0.5
+_STATED = 0.75
+# How much a name close by counts toward citing a reading, beside the network's chance.
+_NEARNESS = 0.3
+_MOST_CITATIONS = 5
 
 
-def borne_out(book: Book) -> set[Tie]:
-    counts = readings(book)
-    asked: Counter[tuple[str, str]] = Counter()
-    commonest: dict[tuple[str, str], str] = {}
-    for (owner, kin, who), count in counts.most_common():
-        asked[owner, kin] += count
-        commonest.setdefault((owner, who), kin)
-    kept, calls = set(), _calls(book)
-    for (owner, kin, who), count in counts.items():
-        if commonest[owner, who] != kin or (kin in SOLE_KIN and count < _MOSTLY * asked[owner, kin]):
-            continue
-        if (called := calls[owner, kin, who]) >= _CALLED and count + called >= _WITHOUT_SURNAME:
-            kept.add((owner, kin, who))
-        back = commonest.get((who, owner))
-        if back and not _are_converse(kin, back):
-            continue
-        support = count + (counts[who, back, owner] if back else 0)
-        if support >= _needed(book, (owner, kin, who), is_returned=back is not None):
-            kept.add((owner, kin, who))
-    return kept
+class Family:
+    def __init__(
+        self, book: Book, readings: Iterable[TieReading], same: Iterable[frozenset[str]] = ()
+    ) -> None:
+        """`same` are the pairs that the text says are one person. No tie is inferred between them."""
+        self._entities = book.entities
+        readings = list(readings)
+        self.evidence = FamilyEvidence(book, readings)
+        self._shown_evidence = FamilyEvidence(book, (reading for reading in readings if reading.is_shown))
+        self._readings = self.evidence.readings
+        self.chances = {tie: Linear.TIE.chance(self.evidence.features(tie)) for tie in self._readings}
+        # The readings that each accepted tie cites, in reading order.
+        self.cited: dict[Tie, list[TieReading]] = {}
+        for tie in sorted(self.chances, key=lambda tie: -self.chances[tie]):
+            if self._holds(tie) and (cited := self._cite(tie)):
+                self.cited[tie] = cited
+        self._relatives: dict[tuple[str, Role], dict[str, TieReading]] = defaultdict(dict)
+        for cited in self.cited.values():
+            self._enter(cited[0])
+        self._infer(same)
+
+    def relative(self, owner: str, word: str, scene: int) -> str | None:
+        """The one person who has been shown, by the end of that scene, to be the owner's "father"."""
+        role, gender = role_of(word), gender_of(word)
+        known = self._relatives.get((owner, role), {}) if role else {}
+        fitting = [who for who in known if gender is None or self._entities[who].gender in (None, gender)]
+        return fitting[0] if len(fitting) == 1 and known[fitting[0]].candidate.position[0] <= scene else None
+
+    def _holds(self, tie: Tie) -> bool:
+        if self._is_stated(tie):
+            return True
+        return self.chances[tie] >= _ENOUGH and not any(self._excludes(known, tie) for known in self.cited)
+
+    def _is_stated(self, tie: Tie) -> bool:
+        """The narration gives it with both names. If another tie clashes, that is the book's own slip."""
+        return any(
+            reading.is_shown
+            and reading.chance >= _STATED
+            and all(
+                party and reading.candidate.context.is_name(party.token)
+                for party in (reading.candidate.subject, reading.candidate.other)
+            )
+            and reading.candidate.context.speech(reading.candidate.anchor) is None
+            for reading in self._readings[tie]
+        )
+
+    def _excludes(self, one: Tie, other: Tie) -> bool:
+        if one == other or not {one.relative, one.owner} & {other.relative, other.owner}:
+            return False
+        if {one.relative, one.owner} == {other.relative, other.owner}:
+            return {one.role.name, other.role.name} != {"spouse", "cousin"}
+        # One father and one mother. People do marry again, but seldom.
+        return any(
+            a.owner == b.owner
+            and a.role == b.role
+            and a.role in (PARENT, SPOUSE)
+            and self._is_same_sex(a.relative, b.relative)
+            for a, b in product((one, one.converse), (other, other.converse))
+        )
+
+    def _is_same_sex(self, one: str, other: str) -> bool:
+        gender = self._entities[one].gender
+        return gender is not None and gender == self._entities[other].gender
+
+    def _cite(self, tie: Tie) -> list[TieReading]:
+        shown = self._citable(tie)
+        if not (clear := [reading for reading in shown if reading.chance >= _WORTH_CITING]):
+            # A passing "his father" must not give away what a speaker claims later on.
+            is_claimed = any(reading.chance >= _WORTH_CITING for reading in self._readings[tie])
+            return [max(shown, key=_clearness)] if shown and not is_claimed else []
+        by_scene = {reading.candidate.position[0]: reading for reading in reversed(clear)}
+        return list(by_scene.values())[::-1][:_MOST_CITATIONS]
+
+    def _citable(self, tie: Tie) -> list[TieReading]:
+        """A tie that holds only with a speaker's word for it is not cited before they give it."""
+        shown = [reading for reading in self._readings[tie] if reading.is_shown]
+        claimed = [
+            reading.candidate.position
+            for reading in self._readings[tie]
+            if not reading.is_shown and reading.chance >= _WORTH_CITING
+        ]
+        if not (shown and claimed) or self._is_stated(tie):
+            return shown
+        if Linear.TIE.chance(self._shown_evidence.features(tie)) >= _ENOUGH:
+            return shown
+        return [reading for reading in shown if reading.candidate.position[0] >= min(claimed)[0]]
+
+    def _enter(self, reading: TieReading) -> None:
+        for tie in (reading.tie, reading.tie.converse):
+            self._relatives[tie.owner, tie.role].setdefault(tie.relative, reading)
+
+    def _infer(self, same: Iterable[frozenset[str]]) -> None:
+        """An inferred tie cites the later of its two grounds, which is where a reader could first know it."""
+        pairs = {frozenset((tie.relative, tie.owner)) for tie in self.cited}.union(same)
+        for _ in range(2):
+            for tie, grounds in list(self._inferences()):
+                is_new = tie.relative != tie.owner and frozenset((tie.relative, tie.owner)) not in pairs
+                if not is_new or any(self._excludes(known, tie.key) for known in self.cited):
+                    continue
+                later = max(grounds, key=lambda reading: reading.candidate.position)
+                reading = TieReading(tie, later.candidate, is_shown=True)
+                pairs.add(frozenset((tie.relative, tie.owner)))
+                self.cited[tie.key] = [reading]
+                self._enter(reading)
+
+    def _inferences(self) -> Iterator[tuple[Tie, tuple[TieReading, TieReading]]]:
+        def of(who: str, role: Role) -> list[tuple[str, TieReading]]:
+            return list(self._relatives.get((who, role), {}).items())
+
+        for who in dict.fromkeys(owner for owner, _ in self._relatives):
+            for (a, one), (b, other) in (
+                *combinations(of(who, CHILD), 2),
+                *combinations(of(who, SIBLING), 2),
+            ):
+                yield Tie(a, SIBLING, b), (one, other)
+            for (parent, one), (sibling, other) in product(of(who, PARENT), of(who, SIBLING)):
+                yield Tie(parent, PARENT, sibling), (one, other)
+            for (a, one), (b, other) in combinations(of(who, PARENT), 2):
+                if not self._is_same_sex(a, b) and not self._surnames_differ(a, b):
+                    yield Tie(a, SPOUSE, b), (one, other)
+            for (spouse, one), (child, other) in product(of(who, SPOUSE), of(who, CHILD)):
+                if (
+                    self.evidence.surnames[spouse] & self.evidence.surnames[child]
+                    and Tie(spouse, PARENT, child).key in self._readings
+                ):
+                    yield Tie(spouse, PARENT, child), (one, other)
+
+    def _surnames_differ(self, a: str, b: str) -> bool:
+        one, other = self.evidence.surnames[a], self.evidence.surnames[b]
+        return bool(one and other) and one.isdisjoint(other)
 
 
-def _needed(book: Book, tie: Tie, *, is_returned: bool) -> float:
-    owner, kin, who = tie
-    # A bride takes her husband's surname, which makes her no daughter of his.
-    kept = None if kin in ("husband", "wife") else 1
-    first, second = (set(_surnames(book, key)[:kept]) for key in (owner, who))
-    if first & second:
-        return _WITH_SURNAME - (kin in SOLE_KIN)
-    # Where sisters of two houses meet, "her sister" is misread again and again.
-    is_unlikely = not is_returned if kin in _OF_OTHER_NAMES else bool(first and second)
-    return math.inf if is_unlikely else _WITHOUT_SURNAME
-
-
-def _surnames(book: Book, key: str) -> list[str]:
-    return [name.split()[-1] for name in book.entities[key].names if " " in name]
-
-
-def readings(book: Book) -> Counter[Tie]:
-    """How often each tie is read."""
-    counts: Counter[Tie] = Counter()
-    for scene in book.scenes:
-        for index, mention in scene.mention_at.items():
-            noun = scene.parsed.tokens[index]
-            if mention.kind is MentionKind.DESCRIPTION and noun.lower in KIN:
-                possessor = noun.child("poss")
-                owner = scene.mention_at.get(possessor.index) if possessor else None
-                if owner and owner.entity != mention.entity:
-                    counts[owner.entity, KIN[noun.lower], mention.entity] += 1
-    return counts
-
-
-def _calls(book: Book) -> Counter[Tie]:
-    """How often one character calls another "father" or "aunt". It holds whatever their surnames."""
-    counts: Counter[Tie] = Counter()
-    for scene in book.scenes:
-        tokens = scene.parsed.tokens
-        for index, span in scene.speech_at.items():
-            if (kin := KIN.get(tokens[index].lower)) is None or not 0 < index < len(tokens) - 1:
-                continue
-            speech = scene.found.speech[span]
-            is_call = tokens[index - 1].lower in (",", '"', "dear") and not tokens[index + 1].text.isalpha()
-            # Any boy may be called "son".
-            if is_call and speech.speaker and speech.addressee and kin not in ("son", "child", "daughter"):
-                counts[speech.speaker, kin, speech.addressee] += 1
-    return counts
-
-
-def _are_converse(a: str, b: str) -> bool:
-    return any((a in one and b in other) or (b in one and a in other) for one, other in _CONVERSE)
+def _clearness(reading: TieReading) -> float:
+    nearness = max(
+        reading.signs.get(sign, 0) for sign in ("near before", "near after", "spoken to", "guessed")
+    )
+    return reading.chance + _NEARNESS * reading.sureness * nearness

@@ -1,227 +1,277 @@
-"""Put the text's words into a bible's wording: short, and clear without the passage."""
+"""Make a predicate that stands after a name from the words that the network keeps of a sentence."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
+from kg.model.names import FEMALE, MALE
 from kg.model.reading import MentionKind
 from kg.model.vocabulary import EntityType
-from kg.reading.claims.clauses import Clause, Time
-from kg.reading.claims.passage import Passage
-from kg.reading.claims.verbs import IRREGULAR_PAST, past, third_person
-from kg.reading.claims.words import words
+from kg.reading.claims.context import Party, SceneContext
+from kg.reading.claims.inflection import agreeing, article, be, is_finite, present, spelled_out
+from kg.reading.claims.phrasing import best_words, is_word
+from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON, THIRD_PERSON
+from kg.reading.encoder.linear import Linear
+from kg.reading.encoder.marks import Mark
+from kg.reading.encoder.scheme import Kind, Lead
 from kg.reading.tokens import Token
 
-MAX_WORDS = 18
-# With these, a phrase leans on something outside itself.
-_LEANING = words("""
-    it its itself they them their theirs themselves we us our ours ourselves this these those such here
-    there he him his she her hers i me my mine you your yours himself herself myself yourself what same
-    latter former some whole another else today tonight tomorrow yesterday
-""")
-_BREAKS = words(', ; : -- — – … ... ( ) [ ] . ! ? "')
-_DANGLING = words("and or but nor - ' as than indeed too also")
-_COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "xcomp", "ccomp", "prt")
-_ADJUNCTS = ("prep", "agent", "advmod", "npadvmod")
-_DIRECTIONS = words("away off back out up down home abroad ago well north south east west dead")
-_VOWEL_SOUND = re.compile(r"hon|heir|hour|(?!uni|use|eu|one\b)[aeiou]")
-_MAY_GO_ON = words("have like love admire trust hate fear")
-_LASTING_TILL_NOW = words("live work serve love hate know")
-_OWN = {"female": ("her", "her", "herself"), "male": ("his", "him", "himself")}
-_OWN_UNKNOWN = ("their", "them", "themselves")
+_SURE_OF_DESCRIPTION = 0.7
+# Statements of these kinds are told as past, and all others as holding now.
+_PAST_KINDS = (Kind.PAST, Kind.EVENT, Kind.BORN)
+_PLURAL_PRONOUNS = frozenset("we us our ours ourselves they them their theirs themselves".split())
+_NEUTER_PRONOUNS = frozenset(("it", "its", "itself"))
+_PRONOUN_WORDS = frozenset(
+    (*THIRD_PERSON, *FIRST_PERSON, *SECOND_PERSON, *_PLURAL_PRONOUNS, *_NEUTER_PRONOUNS)
+)
+# As subject, as object, before a noun, standing alone, and reflexive.
+_PRONOUNS = {
+    MALE: ("he", "him", "his", "his", "himself"),
+    FEMALE: ("she", "her", "her", "hers", "herself"),
+    None: ("they", "them", "their", "theirs", "themselves"),
+}
+_UNCOUNTED = frozenset("hair skin fur blood breath health money work magic sight eyesight hearing".split())
+_DESCRIBING = ("ADJ", "ADV", "CCONJ", "PUNCT")
+_LOOSE_ENDS = ("CCONJ", "SCONJ", "DET", "PUNCT")
+_MARKS_OF_SPEECH = re.compile(r'["“”„«»*_]')
 
 
-def phrase(passage: Passage, head: Token, subject: str, *, without: tuple[str, ...] = ()) -> str | None:
-    """A word with all that depends on it, as part of a statement about `subject`."""
-    tokens = extent(passage, head, without)
-    text = render(passage, tokens, subject) if _is_whole(tokens) else None
-    article = head.child("det")
-    if text or article is None or article.lower not in ("a", "an"):
-        return text
-    # "A man who..." is still a man, whereas "the man who..." needs the rest.
-    tokens = extent(passage, head, (*without, "relcl", "acl"))
-    return render(passage, tokens, subject) if _is_whole(tokens) else None
+@dataclass(slots=True)
+class Wording:
+    text: str
+    kept: list[Token]
+    # The other entities that it names, in order.
+    others: list[Party] = field(default_factory=list)
+    # Pronouns that stand for something outside it, which has no name.
+    unresolved: list[Token] = field(default_factory=list)
+    # That the kept words are just those that a labeller would keep.
+    chance: float = 1.0
 
 
-def _is_whole(tokens: list[Token]) -> bool:
-    """Short enough, and no word is cut off from its head or from what completes it."""
-    if not 0 < len(tokens) <= MAX_WORDS:
-        return False
-    span = range(tokens[0].index, tokens[-1].index + 1)
-    if sum(token.head.index not in span or token.head is token for token in tokens) > 1:
-        return False
-    needed = (
-        child for token in tokens for child in token.children if child.dep in (*_COMPLEMENTS, "pobj", "pcomp")
-    )
-    return all(child.index in span for child in needed)
+def kept_words(context: SceneContext, mark: Mark) -> tuple[list[Token], float]:
+    """With the rest of any name or hyphenated word, and the chance that they are the right ones."""
+    tokens, mention_at = context.tokens, context.scene.mention_at
+    best, chance = best_words(tokens, mark, Linear.PHRASING.weights)
+    is_spoken = mark.anchor in context.scene.speech_at
+    chosen = {token.index for token in best if (token.index in context.scene.speech_at) == is_spoken}
+    sentence = tokens[mark.anchor].sentence.tokens
+    for order in (sentence, sentence[::-1]):
+        for token, following in pairwise(order):
+            is_one_name = token.index in mention_at and mention_at[token.index] is mention_at.get(
+                following.index
+            )
+            if token.index in chosen and (is_one_name or _is_one_word(token, following)):
+                chosen.add(following.index)
+    words = [tokens[index] for index in sorted(chosen) if is_word(tokens[index])]
+    while len(words) > 1 and words[-1].pos in _LOOSE_ENDS and words[-1].index != mark.anchor:
+        words.pop()
+    while len(words) > 1 and words[0].pos == "CCONJ":
+        words.pop(0)
+    return words or [tokens[mark.anchor]], chance
 
 
-def extent(passage: Passage, head: Token, without: tuple[str, ...] = ()) -> list[Token]:
-    """The unbroken run of a word's dependants, up to the first pause after it."""
-    below = {token.index for token in head.subtree()}
-    for child in head.children:
-        is_next_clause = child.dep == "conj" and child.pos in ("VERB", "AUX") and head.pos != "VERB"
-        if is_next_clause or (child.dep in without and child.index > head.index):
-            below -= {token.index for token in child.subtree()}
-    first = last = head.index
-    while first - 1 in below and passage.word(passage.tokens[first], -1) not in _BREAKS - {","}:
-        first -= 1
-    while last + 1 in below and not _is_pause(passage, passage.tokens[last + 1]):
-        last += 1
-    return _trim(passage.tokens[first : last + 1])
+def _is_one_word(one: Token, other: Token) -> bool:
+    first, second = sorted((one, other), key=lambda token: token.index)
+    return first.end == second.start and "-" in (first.text, second.text)
 
 
-def _is_pause(passage: Passage, token: Token) -> bool:
-    before = passage.tokens[token.index - 1]
-    if token.text == ",":
-        between_adjectives = before.dep == "amod" or (before.dep == "conj" and before.head.dep == "amod")
-        return not between_adjectives and not _is_in_list(before)
-    return token.text in _BREAKS or (token.text == "-" and token.start > before.end)
+def worded(context: SceneContext, mark: Mark, kind: Kind, lead: Lead, subject: Party) -> Wording:
+    kept, chance = kept_words(context, mark)
+    return replace(_Writer(context, kind, subject, kept).write(lead), chance=chance)
 
 
-def _is_in_list(noun: Token) -> bool:
-    """Before the last of three or more nouns: "of mean wit, little learning, and bad temper"."""
-    after = noun.child("conj")
-    return (
-        noun.pos == "NOUN" and after is not None and (noun.dep == "conj" or after.child("conj") is not None)
-    )
-
-
-def _trim(tokens: list[Token]) -> list[Token]:
-    while tokens and (tokens[-1].lower in _DANGLING or tokens[-1].pos == "PUNCT"):
-        tokens = tokens[:-1]
-    while tokens and tokens[0].pos == "PUNCT":
-        tokens = tokens[1:]
-    return tokens
-
-
-def render(passage: Passage, tokens: list[Token], subject: str) -> str | None:
-    text = ""
-    previous = None
-    for token in tokens:
-        word = _word(passage, token, subject)
-        if word is None:
-            return None
-        if word:
-            text += word if previous and previous.end == token.start else f" {word}"
-            previous = token
-    return text.strip() or None
-
-
-def _word(passage: Passage, token: Token, subject: str) -> str | None:
-    mention = passage.mention(token)
-    if mention is None or mention.kind is not MentionKind.PRONOUN:
-        stands_in = (token.lower, token.tag) in (("that", "DT"), ("one", "NN")) and not token.child("prep")
-        is_a_while = token.lower == "some" and token.head.lower in ("time", "years", "months")
-        if (token.lower in _LEANING and not is_a_while) or stands_in:
-            return None
-        if token.lower in ("poor", "dear") and passage.is_name(token.head):
-            return ""
-        opens_sentence = token is token.sentence.tokens[0] or passage.word(token, -1) == '"'
-        return token.lower if opens_sentence and mention is None and token.pos != "PROPN" else token.text
-    if mention.entity == subject:
-        return _own_pronoun(passage, token, subject)
-    name = passage.name(mention.entity, token)
-    if name is None or token.lower.endswith("self") or token.dep.startswith("nsubj"):
-        return None
-    return f"{name}'s" if token.tag == "PRP$" else name
-
-
-def _own_pronoun(passage: Passage, token: Token, subject: str) -> str | None:
-    possessive, plain, reflexive = _OWN.get(passage.entities[subject].gender or "", _OWN_UNKNOWN)
-    # Nobody "taught her" who is herself the subject.
-    if token.dep in ("dobj", "dative") and not token.lower.endswith("self"):
-        return None
-    if token.lower in ("he", "she", "his", "him", "her", "himself", "herself", "it", "its"):
-        return token.lower
-    if token.lower.endswith("self"):
-        return reflexive
-    if token.dep.startswith("nsubj"):
-        return None
-    return possessive if token.tag == "PRP$" else plain
-
-
-def complement(passage: Passage, clause: Clause) -> str | None:
-    """What follows the verb. Trailing adjuncts are left off if they cannot stand alone."""
-    parts: list[str] = []
-    last = clause.verb
-    for child in clause.verb.children:
-        if child.index < clause.verb.index or child.dep not in _COMPLEMENTS + _ADJUNCTS:
-            continue
-        if child.dep in ("advmod", "npadvmod") and child.lower not in _DIRECTIONS:
-            continue
-        tokens = extent(passage, child)
-        if not tokens or any(word.text in _BREAKS for word in passage.tokens[last.index : tokens[0].index]):
-            if child.dep in _COMPLEMENTS and not parts:
-                return None
-            break
-        text = phrase(passage, child, clause.who)
-        stranded = child.dep in ("prep", "agent") and not child.children
-        if text is None or stranded or len(" ".join([*parts, text]).split()) > MAX_WORDS:
-            if child.dep in _COMPLEMENTS or child.lower in ("of", "to") or not parts:
-                return None
-            break
-        parts.append(text)
-        last = tokens[-1]
-    # "Needs nothing but blood" says the opposite without its end.
-    is_cut = last.lower in ("anything", "nothing", "anyone", "more", "less")
-    return None if is_cut else " ".join(parts)
-
-
-def holding_verb(clause: Clause) -> str:
-    """The verb of something that holds ("lives", "is not") or once held ("used to live")."""
-    never = "never" in {child.lower for child in clause.verb.children}
-    if clause.lemma == "be" or clause.passive:
-        forms = ("was", "were") if is_former(clause) else ("is", "are")
-        verb = forms[clause.plural] + (" never" if never else " not" * clause.negated)
-        return f"{verb} {clause.verb.lower}" if clause.passive else verb
-    if is_former(clause):
-        if clause.negated:
-            return f"did not {clause.lemma}"
-        # "Had liked him" does not say that the liking has ended.
-        return (
-            past(clause.lemma)
-            if clause.lemma in _MAY_GO_ON and not clause.habit
-            else f"used to {clause.lemma}"
+class _Writer:
+    def __init__(self, context: SceneContext, kind: Kind, subject: Party, kept: list[Token]) -> None:
+        self._context, self._kind, self._subject, self._kept = context, kind, subject, kept
+        self._past = kind in _PAST_KINDS
+        entity = context.entity(subject)
+        self._is_person = entity.type is EntityType.CHARACTER
+        self._plural = not self._is_person and (
+            subject.token.tag in ("NNS", "NNPS") or subject.token.lower in _PLURAL_PRONOUNS
         )
-    if (
-        clause.time is Time.RESULT
-        and not clause.negated
-        and clause.lemma in _LASTING_TILL_NOW
-        and (clause.phrases or clause.lemma not in _MAY_GO_ON)
-    ):
-        return f"{'have' if clause.plural else 'has'} {clause.verb.lower}"
-    if clause.negated:
-        return f"{'do' if clause.plural else 'does'} not {clause.lemma}"
-    return clause.lemma if clause.plural else third_person(clause.lemma)
+        self._wording = Wording("", kept)
+        self._forms: dict[Token, str] = {}
+
+    def write(self, lead: Lead) -> Wording:
+        opening = next((token for token in self._kept if token.pos != "ADV"), self._kept[0])
+        has_own_verb = is_finite(opening) and (opening.pos == "AUX" or lead is Lead.NONE)
+        if lead is Lead.POSSESSIVE and (text := self._of_a_part()):
+            self._wording.text = text
+        elif has_own_verb or (lead is Lead.NONE and opening.pos in ("VERB", "AUX") and opening.tag != "VBG"):
+            self._inflect(opening, plural=self._plural)
+            self._wording.text = self._join(self._kept)
+        else:
+            rest = self._join(self._kept)
+            self._wording.text = f"{self._lead(lead, opening, rest)} {rest}"
+        return self._wording
+
+    def _lead(self, lead: Lead, opening: Token, rest: str) -> str:
+        verb, _, determiner = (lead.value if lead not in (Lead.NONE, Lead.POSSESSIVE) else "is").partition(
+            " "
+        )
+        before = self._context.tokens[opening.sentence.tokens[0].index : opening.index]
+        auxiliary = next((token for token in reversed(before) if token.lemma in ("be", "have")), None)
+        is_told_in_present = (
+            auxiliary is not None and auxiliary.tag in ("VBZ", "VBP") and self._kind is not Kind.PAST
+        )
+        past = self._past and not (self._kind is Kind.BORN and opening.pos != "VERB")
+        if verb == "is":
+            word = be(past=past, plural=self._plural)
+        elif past and not is_told_in_present:
+            word = "had" if verb == "has" else "wore"
+        else:
+            word = present("have" if verb == "has" else "wear", plural=self._plural)
+        if not determiner or self._kept[0].tag in ("DT", "PRP$"):
+            return word
+        return f"{word} {article(rest) if determiner == 'a' else determiner}"
+
+    def _of_a_part(self) -> str | None:
+        """ "eyes were green" gives "has green eyes", and "farm lay by the sea" "has a farm that lies…"."""
+        split = next((n for n, token in enumerate(self._kept) if n and is_finite(token)), None)
+        if split is None:
+            return None
+        part, clause = self._kept[:split], self._kept[split:]
+        while len(part) > 1 and part[-1].pos == "ADV":
+            clause.insert(0, part.pop())
+        verb, noun = (
+            self._kept[split],
+            next((token for token in reversed(part) if token.pos == "NOUN"), part[-1]),
+        )
+        plural = noun.tag == "NNS" or any(token.lower == "and" for token in part)
+        if (
+            verb.lemma == "be"
+            and clause[1:]
+            and all(t.pos in _DESCRIBING and t.dep != "neg" for t in clause[1:])
+        ):
+            phrase = f"{self._join(clause[1:])} {self._join(part)}"
+        else:
+            self._inflect(verb, plural=plural)
+            is_person = noun.index in self._context.scene.odds_at
+            phrase = f"{self._join(part)} {'who' if is_person else 'that'} {self._join(clause)}"
+        has = "had" if self._past else present("have", plural=self._plural)
+        is_bare = plural or noun.lower in _UNCOUNTED or part[0].tag in ("DT", "PRP$")
+        return f"{has} {phrase}" if is_bare else f"{has} {article(phrase)} {phrase}"
+
+    def _inflect(self, verb: Token, *, plural: bool) -> None:
+        """The verb, and those joined to it by "and"."""
+        main = verb.head if verb.dep in ("aux", "auxpass") else verb
+        joined = [
+            token
+            for token in self._kept
+            if token.dep == "conj"
+            and (is_finite(token) or (token.tag == "VB" and main.tag == "VBP"))
+            and _top(token) is _top(main)
+        ]
+        to_present = not self._past and not (
+            verb.lower == "used" and self._context.tokens[verb.index + 1 :][:1]
+        )
+        for token in (verb, *(token for token in joined if not token.child("nsubj"))):
+            self._forms[token] = agreeing(token, to_present=to_present, plural=plural)
+
+    def _join(self, tokens: list[Token]) -> str:
+        text = "".join(self._pieces(tokens))
+        return re.sub(r"\bcan not\b", "cannot", " ".join(_MARKS_OF_SPEECH.sub("", text).split()))
+
+    def _pieces(self, tokens: list[Token]) -> Iterator[str]:
+        source, last = self._context.scene.parsed.text, None
+        named = self._described(tokens)
+        for token in tokens:
+            word = named[token] if token in named else self._word(token)
+            if last is not None:
+                gap = source[last.end : token.start]
+                is_adjacent = not any(map(str.isalnum, gap))
+                is_contraction = spelled_out(token) is not None
+                if word or not is_adjacent:
+                    yield gap if is_adjacent and not is_contraction else " "
+            yield word
+            last = token
+
+    def _described(self, tokens: list[Token]) -> dict[Token, str]:
+        """The name in place of "the old woman", word by word."""
+        replaced: dict[Token, str] = {}
+        for noun in tokens:
+            mention = self._context.scene.mention_at.get(noun.index)
+            determiner = noun.child("det")
+            party = self._context.meant(noun) if mention and mention.kind is MentionKind.DESCRIPTION else None
+            if not (
+                party and determiner in tokens and determiner and determiner.lower in ("the", "this", "that")
+            ):
+                continue
+            name = self._context.name(party, noun)
+            if name and party.entity != self._subject.entity and party.chance >= _SURE_OF_DESCRIPTION:
+                replaced |= {token: "" for token in tokens if determiner.index < token.index <= noun.index}
+                replaced[determiner] = name
+                self._wording.others.append(party)
+        return replaced
+
+    def _word(self, token: Token) -> str:
+        if token in self._forms:
+            return self._forms[token]
+        lower = token.lower
+        if (
+            lower in _PRONOUN_WORDS
+            and token.pos not in ("NOUN", "PROPN")
+            and not self._context.is_name(token)
+        ):
+            return self._pronoun(token)
+        written = self._context.scene.parsed.text[token.start : token.end]
+        if party := self._context.meant(token):
+            is_new = all(other.entity != party.entity for other in (self._subject, *self._wording.others))
+            if is_new and self._context.is_name(token):
+                self._wording.others.append(party)
+        is_opening = all(
+            not word.text[0].isalnum() for word in token.sentence.tokens if word.index < token.index
+        )
+        is_proper = self._context.is_name(token) or token.pos == "PROPN"
+        return spelled_out(token) or (lower if is_opening and not is_proper else written)
+
+    def _pronoun(self, token: Token) -> str:
+        party, case = self._context.meant(token), _case(token)
+        is_personal = token.lower not in _PLURAL_PRONOUNS and token.lower not in _NEUTER_PRONOUNS
+        if party and party.entity == self._subject.entity:
+            if token.lower not in FIRST_PERSON and token.lower not in SECOND_PERSON:
+                return token.lower
+            gender = self._context.entity(party).gender
+            if case == 0 and gender:
+                for verb in (token.head, *token.head.children):
+                    if verb.tag == "VBP":
+                        self._forms[verb] = agreeing(verb, to_present=False, plural=False)
+            return _PRONOUNS[gender][case]
+        name = party and self._context.name(party, token)
+        if party and name:
+            is_named = any(other.entity == party.entity for other in self._wording.others)
+            own, theirs = (self._context.entity(one).gender for one in (self._subject, party))
+            self._wording.others.append(party)
+            if is_named and token.lower in THIRD_PERSON and own != theirs:
+                return token.lower
+            return f"{name}'s" if case in (2, 3) else name
+        if is_personal or not self._has_antecedent(token):
+            self._wording.unresolved.append(token)
+        return token.lower
+
+    def _has_antecedent(self, pronoun: Token) -> bool:
+        """ "It" or "they" may mean the subject, or a noun that the wording has."""
+        if pronoun.lower.startswith(("we", "us", "our")):
+            return False
+        tag = "NN" if pronoun.lower in _NEUTER_PRONOUNS else "NNS"
+        is_subjects = not self._is_person and self._plural == (tag == "NNS")
+        return is_subjects or any(token.tag == tag and token.index < pronoun.index for token in self._kept)
 
 
-def is_former(clause: Clause) -> bool:
-    return clause.time is Time.BEFORE and not clause.adverbs & {"always", "still"}
+def _top(verb: Token) -> Token:
+    while verb.dep == "conj":
+        verb = verb.head
+    return verb
 
 
-def event_verb(clause: Clause) -> str:
-    if clause.passive:
-        return f"{'were' if clause.plural else 'was'}{' not' * clause.negated} {clause.verb.lower}"
-    if clause.negated:
-        return f"did not {clause.lemma}"
-    is_past = clause.verb.tag == "VBD" or (
-        clause.verb.tag == "VBN" and not clause.verb.lower.endswith(("n", "ne"))
-    )
-    return clause.verb.lower if is_past and clause.lemma not in IRREGULAR_PAST else past(clause.lemma)
-
-
-def other_entity(passage: Passage, clause: Clause, text: str) -> str | None:
-    """The first entity besides the subject that the statement names, a character before any other."""
-    named = [
-        entity
-        for token in clause.verb.subtree()
-        if token.index > clause.verb.index
-        and (entity := passage.entity(token))
-        and entity != clause.who
-        and ((passage.is_name(token) and token.text in text) or (passage.name(entity, token) or "\n") in text)
-    ]
-    characters = [entity for entity in named if passage.entities[entity].type is EntityType.CHARACTER]
-    return next(iter(characters or named), None)
-
-
-def with_article(noun: str) -> str:
-    return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"
+def _case(pronoun: Token) -> int:
+    """An index into a row of `_PRONOUNS`."""
+    word = pronoun.lower
+    if word.endswith(("self", "selves")):
+        return 4
+    if word in ("mine", "yours", "hers", "theirs", "ours", "thine"):
+        return 3
+    if pronoun.tag == "PRP$" or word in ("my", "your", "his", "thy", "its", "their"):
+        return 2
+    return 0 if word in ("i", "he", "she") or pronoun.dep.startswith("nsubj") else 1

@@ -1,49 +1,29 @@
 """Ways in which the narration brings someone up who is not there: as dead, remembered or dreamt of."""
 
-from kg.reading.discourse.moves import KILLS, NOT_QUITE
-from kg.reading.discourse.phrases import Form, Phrase, Role
+from kg.reading.discourse.phrases import People, Phrase, Role
+from kg.reading.encoder.scheme import TAKEN_AS_TRUE, Change
 from kg.reading.tokens import Token
 
-_OF_THE_DEAD = frozenset("death murder corpse funeral burial grave tomb coffin headstone gravestone".split())
-_LIFELESS = frozenset("dead lifeless late murdered slain".split())
-_DONE_TO_THE_DEAD = frozenset("mourn cremate entomb embalm".split())
+_LIKELY = 0.5
 _RECALLS = frozenset("remember recall recollect dream imagine picture miss".split())
 _IMAGES = frozenset("dream nightmare memory mind vision photograph photo portrait painting".split())
 _LONG_AGO = frozenset("ago earlier once years childhood".split())
 
 
-def is_shown_dead(phrase: Phrase) -> bool:
-    """ "Ann's grave", "the death of Ann", "they buried Ann", "Ann had died"."""
-    token, governor = phrase.head, phrase.head.head
-    if token.dep == "poss":
-        lifeless = governor.lower == "body" and _is_lifeless(governor)
-        return lifeless or (governor.lower in _OF_THE_DEAD and phrase.form is Form.NAME)
-    if token.dep == "pobj":
-        # "It would be the death of her" is a figure of speech.
-        return governor.lower == "of" and governor.head.lower in _OF_THE_DEAD and governor.head.dep != "attr"
-    if _is_lifeless(token):
-        return True
-    if governor.dep in ("relcl", "xcomp", "advcl"):
-        return False
-    if any(child.dep in ("neg", "mark") or child.tag in ("MD", "TO") for child in governor.children):
-        return False
-    if any(child.lower in NOT_QUITE for child in governor.children):
-        return False
-    if token.dep == "nsubj":
-        return governor.lower == "dead" or (governor.lemma in ("die", "perish") and _is_perfect(governor))
-    # "Ann was buried in a book" is alive and well.
-    buried = governor.lemma == "bury" and not any(
-        child.lower in ("in", "under") for child in governor.children
+def shown_dead(people: People) -> set[Phrase]:
+    """Those of whom the narration tells a death, or takes one for granted: "Ann's grave"."""
+    scene = people.scene
+    deaths = (
+        mark
+        for mark in scene.marks.statements
+        if mark.change is Change.DEAD and mark.anchor not in scene.speech_at
     )
-    done = buried or governor.lemma in _DONE_TO_THE_DEAD or governor.lemma in KILLS
-    found_dead = governor.lemma == "find" and any(child.lower == "dead" for child in governor.children)
-    # Its role, since the parser takes the speaker in "…, mourned Ann" for an object.
-    undergoes = phrase.role is Role.OBJECT or token.dep == "nsubjpass"
-    return undergoes and governor.tag != "VBG" and (done or found_dead)
-
-
-def _is_lifeless(noun: Token) -> bool:
-    return any(child.dep == "amod" and child.lower in _LIFELESS for child in noun.children)
+    return {
+        phrase
+        for mark in deaths
+        if mark.chance * mark.chance_of(*TAKEN_AS_TRUE) * (1 - mark.denied) >= _LIKELY
+        if (phrase := people.within.get(mark.subject[0][0]))
+    }
 
 
 def is_pictured(verb: Token) -> bool:

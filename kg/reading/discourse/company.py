@@ -72,9 +72,7 @@ class _Signs:
                 weight *= 0.5 ** ((line.tokens[0].index - token.index) / _HALF_LIFE)
                 for who, chance in _referents(phrase):
                     self.narrated[who] = max(self.narrated.get(who, 0.0), weight * chance)
-        self.gone = [
-            who for who, move in moves.items() if move in (Move.LEAVES, Move.DIES) and who not in self.own
-        ]
+        self.gone = [who for who, move in moves.items() if move is Move.LEAVES and who not in self.own]
 
 
 def _fade(line: Line) -> float:
@@ -92,7 +90,7 @@ def _in_line(line: Line) -> Weights:
 
 
 def _referents(phrase: Phrase) -> Iterable[tuple[str, float]]:
-    odds = phrase.odds or ({phrase.who: 1.0} if phrase.who else {})
+    odds = {} if phrase.beside else phrase.referents
     return ((who, chance if is_entity(who) else chance * _UNNAMED) for who, chance in odds.items())
 
 

@@ -67,6 +67,10 @@ def comes_back(sentence: Sentence) -> bool:
 
 
 def goes_back(sentence: Sentence) -> bool:
-    """ "Twenty years earlier, …". With "had" it only recalls, from the story's present."""
-    recalls = any(token.lower in ("had", "has", "'d") and token.dep == "aux" for token in sentence.tokens)
-    return bool(_EARLIER.match(_opening(sentence))) and not recalls
+    """ "Twenty years earlier, …"."""
+    return bool(_EARLIER.match(_opening(sentence)))
+
+
+def only_recalls(sentence: Sentence) -> bool:
+    """With "had", a sentence may look back from the story's present and leave it there."""
+    return any(token.lower in ("had", "has", "'d") and token.dep == "aux" for token in sentence.tokens)

@@ -1,4 +1,4 @@
-"""Verbs of coming, going and dying."""
+"""Verbs of coming and going."""
 
 from enum import Enum, auto
 
@@ -13,8 +13,6 @@ class Move(Enum):
     DIES = auto()
 
 
-NOT_QUITE = frozenset(("nearly", "almost"))
-KILLS = frozenset("kill slay murder behead execute".split())
 # Places that may be any room, and so are never told apart from another.
 _ANY_ROOM = frozenset("room house chamber building apartment place door doorway table".split())
 ROOMS = _ANY_ROOM | frozenset(
@@ -66,9 +64,6 @@ def _move_by(verb: Token, *, passive: bool) -> Move:
     lemma, thing = verb.lemma, verb.child("dobj")
     ways = {child.lower for child in verb.children if child.dep in ("prt", "advmod", "acomp", "oprd")}
     paths = {child.lower: child.child("pobj") for child in verb.children if child.dep == "prep"}
-    dies = lemma in ("die", "perish") and verb.tag != "VBG" and not ways & NOT_QUITE
-    if dies or ("dead" in ways and lemma in ("be", "lie", "fall", "drop")) or (passive and lemma in KILLS):
-        return Move.DIES
     if lemma in ("leave", "quit") and not passive:
         # "She left her hat on the chair" is no exit.
         puts = thing and thing.lower not in ROOMS and (paths or ways or verb.child("dative", "advcl"))

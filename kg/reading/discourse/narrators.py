@@ -1,16 +1,17 @@
 """Find who says "I" in the narration."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from kg.model.manuscript import viewpoint_named_by
+from kg.model.names import NARRATOR
 from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
 from kg.reading.discourse import words
 from kg.reading.discourse.phrases import Form, People, Phrase, Role
-
-NARRATOR = "Narrator"
 
 # The share of the narration's tokens that are "I", "me" or "my". An author's asides stay well below it.
 _FIRST_PERSON_SHARE = 0.012
@@ -22,8 +23,10 @@ _SLIPS = 1
 _RARE = 10
 _INTRODUCES_SELF = 5
 _ENOUGH_TO_NAME = 2
+_SURE = 0.7
 # In tokens of narration.
 _LONG_WITHOUT_I = 300
+_HEADING_PARTS = re.compile(r"[.:,|~/()\[\]—–]| - |(?<=\d) ")
 
 
 @dataclass(slots=True, eq=False)
@@ -139,6 +142,10 @@ def _weigh(book: Book, chapter: _Chapter) -> None:
             if phrase.who is None:
                 continue
             paragraph = phrase.head.sentence.paragraph
+            if phrase.form is Form.NAME and phrase.quote is not None:
+                chapter.signs[phrase.who] += _ENOUGH_TO_NAME * (
+                    people.scene.narrator_chance(phrase.last) >= _SURE
+                )
             if gives_own_name(people, phrase) and (phrase.quote is None or paragraph in speaking):
                 chapter.signs[phrase.who] += _INTRODUCES_SELF
             elif phrase.quote is None:
@@ -146,11 +153,17 @@ def _weigh(book: Book, chapter: _Chapter) -> None:
             elif phrase.role is Role.ADDRESS and paragraph not in speaking:
                 answered = paragraph + 1 in speaking or paragraph - 1 in speaking
                 chapter.signs[phrase.who] += 2 if answered else bool(own & {paragraph, paragraph + 1})
-    title = chapter.scenes[0].scene.chapter_title.replace(".", ":").replace("—", ":").replace(" - ", ":")
-    titled = character_named(book, title.rpartition(":")[2].strip())
+    titled = _named_by_heading(book, chapter)
     if titled and not chapter.seen[titled]:
         chapter.titled = titled
         chapter.signs[titled] += _ENOUGH_TO_NAME
+
+
+def _named_by_heading(book: Book, chapter: _Chapter) -> str | None:
+    """ "3. Ann", "Chapter 3 (Ann)", "Ann's POV: The Ford"."""
+    parts = _HEADING_PARTS.split(chapter.scenes[0].scene.chapter_title)
+    names = (viewpoint_named_by(part) or part.strip() for part in reversed(parts))
+    return next(filter(None, (character_named(book, name) for name in names if name)), None)
 
 
 def gives_own_name(people: People, name: Phrase) -> bool:

@@ -6,11 +6,13 @@ from enum import StrEnum
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, Scene
 from kg.reading.discourse import words
+from kg.reading.encoder.scheme import TYPES
 from kg.reading.tokens import Token
 
 # Begins the key of someone who is no entity ("a porter"). Tracking them keeps their pronouns off the cast.
 STAND_IN = "~"
 _SURE = 0.55
+_MAY_BE_SOMEONE = 0.25
 
 
 class Form(StrEnum):
@@ -44,8 +46,6 @@ _ROLES = {
 }
 _ANYONE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
 _STAND_ALONE = _ANYONE.union(words.THIRD_PERSON, words.FIRST_PERSON, words.SECOND_PERSON)
-# "A voice" may be someone, but "his voice" is not.
-_NO_ONE_IF_OWNED = frozenset("voice figure person other youth spirit".split())
 _PAUSES = frozenset(", . ! ? ; : -- — – ... … \" ' ( )".split())
 _BEFORE_ADDRESS = frozenset(
     "my dear dearest darling good little old young sweet own poor oh o ah well now hey hi hello yes no why"
@@ -70,6 +70,16 @@ class Phrase:
     odds: dict[str, float] = field(default_factory=dict)
     # Settled by the dialogue around it, which knows better than the grammar.
     pinned: bool = False
+    # Resolved from what the rest of the book says, and not from the words around it.
+    guessed: bool = False
+    # The phrase that it only says more about: the "Ann" of "her sister Ann".
+    beside: "Phrase | None" = None
+
+    @property
+    def referents(self) -> dict[str, float]:
+        """How likely it is to stand for each person, as far as is known."""
+        phrase = self.beside or self
+        return phrase.odds or ({phrase.who: 1.0} if phrase.who else {})
 
     @property
     def is_sure(self) -> bool:
@@ -84,7 +94,13 @@ class People:
     scene: Scene
     phrases: list[Phrase]
     at: dict[int, Phrase]
+    # As `at`, but with every token of a name.
+    within: dict[int, Phrase] = field(init=False)
     narrator: str | None = None
+
+    def __post_init__(self) -> None:
+        names = (phrase for phrase in self.phrases if phrase.form is Form.NAME)
+        self.within = self.at | {index: name for name in names for index in range(name.first, name.last + 1)}
 
     def owner_of(self, phrase: Phrase) -> "Phrase | None":
         owner = phrase.head.child("poss")
@@ -101,9 +117,9 @@ def find_people(book: Book, scene: Scene) -> People:
     for token in tokens:
         mention = mention_at.get(token.index)
         if mention is None:
-            if not token.children and token.lower not in _STAND_ALONE:
+            if token.index not in scene.marks.nouns and token.lower not in _STAND_ALONE:
                 continue
-            phrase = _pronoun(token) or _description(token)
+            phrase = _pronoun(token) or _description(scene, token)
         elif mention_at.get(token.index - 1) is not mention:
             phrase = _name(book, scene, token)
         else:
@@ -155,29 +171,21 @@ def _pronoun(token: Token) -> Phrase | None:
     return Phrase(token, token.index, token.index, form, role, words.THIRD_PERSON.get(token.lower))
 
 
-def _description(token: Token) -> Phrase | None:
+def _description(scene: Scene, token: Token) -> Phrase | None:
     if token.lower in _ANYONE:
         return Phrase(token, token.index, token.index, Form.INDEFINITE, _role(token))
-    if not token.children or token.pos == "VERB" or token.dep in ("compound", "amod", "nmod"):
+    chances = scene.marks.nouns.get(token.index)
+    if chances is None or chances[TYPES.index(EntityType.CHARACTER)] < _MAY_BE_SOMEONE:
         return None
-    opener = token.child("det", "poss")
-    if opener is None or not _names_a_person(token):
-        return None
-    if opener.dep != "poss":
-        form = Form.DEFINITE if opener.lower in ("the", "this", "that") else Form.INDEFINITE
-    elif token.lower in _NO_ONE_IF_OWNED:
-        return None
-    else:
+    opener = token.child("det", "poss") or token
+    if opener.dep == "poss" and opener is not token:
         form = Form.POSSESSED
+    else:
+        form = (
+            Form.DEFINITE if opener is token or opener.lower in ("the", "this", "that") else Form.INDEFINITE
+        )
     first = min(opener.index, token.index)
     return Phrase(token, first, token.index, form, _role(token), words.gender_of(token.lower))
-
-
-def _names_a_person(noun: Token) -> bool:
-    if noun.lower in words.PERSON_NOUNS or words.gender_of(noun.lower):
-        return True
-    clause = noun.child("relcl") if noun.tag in ("NN", "NNP") else None
-    return clause is not None and any(child.lower in ("who", "whom") for child in clause.children)
 
 
 def _is_you(name: Token) -> bool:

@@ -1,11 +1,14 @@
 """Decide whom each "he", "she" and description stands for, reading from left to right.
 
-The people mentioned lately are ranked by a log-linear model. bench/litbank_pronouns.py trains its weights.
+The network points at an earlier mention within its window. A log-linear model ranks the people mentioned
+lately, with what only the whole book shows; bench/litbank_pronouns.py trains its weights.
+The two are combined.
 """
 
 import json
 import math
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +17,7 @@ from pathlib import Path
 
 from kg.reading.book import Book
 from kg.reading.discourse import grammar, words
+from kg.reading.discourse.links import chance_of_other_noun, people_pointed_at
 from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_entity
 from kg.reading.discourse.relations import Relations, named_beside, relation_of
 from kg.reading.discourse.viewpoints import guess_viewpoint, is_thinking
@@ -35,6 +39,8 @@ _STANDINGS = (1, 2, 4, 8, 16, 32)
 _STANDING_HALF_LIFE = 1000
 # A description is joined to someone only on strong grounds, since every later pronoun follows it.
 _SURE_OF_DESCRIPTION = 0.6
+# How much the ranking counts beside the network, and the least chance that it leaves anyone.
+_RANKING_POWER, _RANKING_FLOOR = 0.35, 0.02
 _BEARER_CHANCE = 0.85
 _VIEWPOINT_CHANCE = 0.75
 
@@ -115,14 +121,14 @@ class Resolver:
             if phrase.pinned or phrase.quote is not None or phrase.who != earlier:
                 reread_until = phrase.first + _REREAD
             self._remember(phrase)
-        self._offset += len(people.scene.parsed.tokens) + _SCENE_GAP
+        self._offset += len(people.scene.parsed.tokens) + (0 if people.scene.voices.author else _SCENE_GAP)
 
     def _carry_over(self, people: People) -> None:
         """A scene that opens with "he" means the last scene's main figure, not whoever it mentioned last."""
         cast = [referent for referent in self._recent.values() if is_entity(referent.who)]
         named = {phrase.who for phrase in people.phrases if phrase.form is Form.NAME}
-        if people.scene.chapter != self._chapter:
-            # A new chapter may be about anyone, so it has to name them at some point.
+        if people.scene.chapter != self._chapter and not people.scene.voices.author:
+            # A new chapter, unlike a chat's next message, may be about anyone, so it has to name them.
             cast = [referent for referent in cast if referent.who in named]
         self._chapter = people.scene.chapter
         cast.sort(key=lambda referent: _standing(referent, self._offset))
@@ -136,7 +142,7 @@ class Resolver:
         if viewpoint and fits and viewpoint not in barred and self._turns_inward(phrase, options):
             phrase.who, phrase.odds = viewpoint, {viewpoint: _VIEWPOINT_CHANCE}
         else:
-            self._choose(phrase, options, 0.0)
+            self._choose(people, phrase, options, 0.0, barred)
 
     def _turns_inward(self, pronoun: Phrase, options: list[Option]) -> bool:
         """It opens the scene, or opens a paragraph with a thought, and so means the viewpoint character."""
@@ -165,32 +171,56 @@ class Resolver:
 
     def _describe(self, people: People, phrase: Phrase) -> None:
         """Resolve a description, unless it only says more about the phrase beside it."""
-        phrase.odds = {}
+        phrase.odds, phrase.guessed = {}, False
         if beside := named_beside(people, phrase):
-            phrase.who = None
+            phrase.who, phrase.beside = None, beside
             if beside.who in self._recent:
                 self._recent[beside.who].noun = phrase.head.lower
             return
         owner = people.owner_of(phrase)
         whose = owner.who if owner else None
-        phrase.who = self._relations.sole(whose, relation_of(phrase)) if whose else None
-        if phrase.who:
-            phrase.odds = {phrase.who: 1.0}
-        elif bearer := self._only_bearer(people, phrase, whose):
-            phrase.who, phrase.odds = bearer, {bearer: _BEARER_CHANCE}
+        if phrase.form is not Form.INDEFINITE:
+            options = self._description_options(people, phrase, whose)
+            self._choose(people, phrase, options, _SURE_OF_DESCRIPTION, [whose] if whose else [])
+        if is_entity(phrase.who) and phrase.odds:
+            return
+        sole = self._relations.sole(whose, relation_of(phrase)) if whose else None
+        if bearer := sole or self._only_bearer(people, phrase, whose):
+            phrase.who, phrase.odds, phrase.guessed = bearer, {bearer: _BEARER_CHANCE}, True
         elif phrase.form is Form.INDEFINITE:
             phrase.who = STAND_IN + phrase.head.lower
-        else:
-            self._choose(phrase, self._description_options(people, phrase, whose), _SURE_OF_DESCRIPTION)
 
-    def _choose(self, phrase: Phrase, options: list[Option], least: float) -> None:
-        newcomer = STAND_IN + (relation_of(phrase) if phrase.form is not Form.THIRD else phrase.gender or "")
-        phrase.odds = {}
+    def _choose(
+        self, people: People, phrase: Phrase, options: list[Option], least: float, barred: Container[str]
+    ) -> None:
+        is_pronoun = phrase.form is Form.THIRD
+        newcomer = STAND_IN + (phrase.gender or "" if is_pronoun else relation_of(phrase))
+        ranked: dict[str, float] = defaultdict(float)
         for option, chance in zip(options, self._rank(phrase, options), strict=True):
-            who = option.referent.who if option.referent else newcomer
-            phrase.odds[who] = phrase.odds.get(who, 0.0) + chance
+            ranked[option.referent.who if option.referent else newcomer] += chance
+        choices = people.scene.marks.antecedents.get(phrase.head.index, [])
+        pointed = people_pointed_at(people, choices)
+        if is_pronoun and (unlisted := chance_of_other_noun(people, choices)):
+            pointed[newcomer] = pointed.get(newcomer, 0) + unlisted
+        # What lies beyond the network's window is left to the ranking.
+        beyond = max(1 - sum(pointed.values()), _RANKING_FLOOR)
+        weights = {
+            who: (pointed.get(who, 0) + beyond * ranked[who])
+            * (ranked[who] + _RANKING_FLOOR) ** _RANKING_POWER
+            for who in list(ranked | pointed)
+            if self._may_be(people, phrase, who) and (who == newcomer or who not in barred)
+        }
+        total = sum(weights.values())
+        phrase.odds = {
+            who: weight / total for who, weight in weights.items() if weight > _RANKING_FLOOR * total / 2
+        }
         best = max(phrase.odds, key=phrase.odds.__getitem__)
         phrase.who = best if phrase.odds[best] >= least else newcomer
+
+    def _may_be(self, people: People, phrase: Phrase, who: str) -> bool:
+        entity = self._book.entities.get(who)
+        is_narrator = who == people.narrator and phrase.quote is None
+        return entity is None or (grammar.agree(entity.gender, phrase.gender) and not is_narrator)
 
     def _remember(self, phrase: Phrase) -> None:
         if phrase.who is None:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from kg.model.manuscript import PARAGRAPH_BREAK
 from kg.model.reading import SpeechKind
-from kg.reading.discourse.absence import is_pictured, is_recalled, is_shown_dead
-from kg.reading.discourse.moves import KILLS, NOT_QUITE, ROOMS, Move, last_move
+from kg.reading.discourse.absence import is_pictured, is_recalled, shown_dead
+from kg.reading.discourse.moves import ROOMS, Move, last_move
 from kg.reading.discourse.phrases import Form, People, Phrase, Role
 from kg.reading.discourse.tags import Line
 from kg.reading.tokens import Token
@@ -96,6 +96,7 @@ def _in_narration(people: People) -> Iterator[Sighting]:
     named: set[str | None] = set()
     # The paragraph in which each was last brought up as a memory.
     recalled: dict[str, int] = {}
+    dead = shown_dead(people)
     for phrase in people.phrases:
         if phrase.quote is not None or phrase.who is None or not phrase.is_sure:
             continue
@@ -104,12 +105,12 @@ def _in_narration(people: People) -> Iterator[Sighting]:
         if phrase.form in _UNMISTAKABLE or (phrase.form is not Form.THIRD and chance >= _FIRM_PRONOUN):
             named.add(who)
         sure = who in named and chance >= _FIRM_PRONOUN
-        if is_shown_dead(phrase):
+        if phrase in dead:
             if sure and who != people.narrator:
                 yield Sighting(who, phrase.head.start, sentence.end, sentence.start, Move.DIES, active=False)
         elif is_recalled(phrase):
             recalled[who] = sentence.paragraph
-        elif (sighting := sighting_of(people, phrase)) and (sure or sighting.move is not Move.DIES):
+        elif sighting := sighting_of(people, phrase):
             if recalled.get(who) == sentence.paragraph and who != people.narrator:
                 yield replace(sighting, named=False)
             else:
@@ -194,8 +195,6 @@ def sighting_of(people: People, phrase: Phrase) -> Sighting | None:
     if phrase.role is Role.AGENT:
         return None if verb.lemma in _STATES or token.head.lemma in ("word", "thought") else seen
     if phrase.role is Role.OBJECT:
-        if verb.lemma in KILLS and not any(child.lower in NOT_QUITE for child in verb.children):
-            return replace(seen, move=Move.DIES)
         return seen if verb.lemma in _DONE_TO_THOSE_PRESENT else None
     aimed = token.dep == "pobj" and token.head.lower in ("at", "to", "toward", "towards")
     joined = token.dep == "pobj" and token.head.lower in _BESIDE

@@ -8,6 +8,7 @@ from kg.reading.book import Book
 from kg.reading.discourse import words
 from kg.reading.discourse.company import ANYONE, Company, Weights
 from kg.reading.discourse.lapses import moves_on
+from kg.reading.discourse.links import people_pointed_at
 from kg.reading.discourse.narrators import gives_own_name
 from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_entity
 from kg.reading.discourse.tags import Line
@@ -44,6 +45,9 @@ _PROMINENCE = 0.3
 _OTHER_PRONOUN = 0.08
 _OTHER_DESCRIPTION = 0.01
 _UNEXPECTED = 0.1
+# The weight of the log of the network's chance of a speaker or a listener, and the floor under it.
+_POINTED_SPEAKER, _POINTED_LISTENER, _POINTED_FLOOR = 1.0, 0.5, 0.03
+_WORTH_CONSIDERING = 0.2
 _DENIALS = ("not", "n't", "no", "nothing", "silent")
 
 
@@ -60,27 +64,33 @@ class Speakers:
     ) -> None:
         """`dead` are never guessed to speak, though a tag may name them."""
         spoken = [line for line in lines if line.speech.kind is not SpeechKind.LETTER]
+        misread = _misread_lines(people, spoken, corrections)
         evidence = [
-            self._evidence(people, line, around, corrections.get(line))
+            self._evidence(people, line, around, corrections.get(line), use_pointers=line not in misread)
             for line, around in zip(spoken, self._company.around(people, spoken), strict=True)
         ]
         for line, clues in zip(spoken, evidence, strict=True):
             for who in () if line.echo else dead.intersection(clues.around):
-                clues.speaker[who] += _RULED_OUT
+                is_named = who in (corrections.get(line), _named_by_tag(line))
+                clues.speaker[who] += _RULED_OUT if is_named else -_CERTAIN
         for line, chances in zip(spoken, decode(evidence), strict=True):
             self._settle(line, chances)
         for line, who in corrections.items():
-            line.speech.speaker = who
+            line.speech.speaker, line.speakers = who, {who: 1.0}
 
-    def _evidence(self, people: People, line: Line, around: Weights, corrected: str | None) -> Evidence:
+    def _evidence(
+        self, people: People, line: Line, around: Weights, corrected: str | None, *, use_pointers: bool
+    ) -> Evidence:
         evidence = Evidence(_link(line), around)
         subject = line.tag.subject if line.tag else None
-        named = corrected or (subject.who if subject and not subject.odds else None)
+        named = corrected or _named_by_tag(line)
         if named:
             around.setdefault(named, _UNEXPECTED)
             evidence.speaker[named] += 3 * _CERTAIN if corrected else _CERTAIN
         else:
             evidence.speaker.update(self._voices.likeness(line, around))
+            if use_pointers:
+                self._weigh_pointers(people, evidence, line)
             for who, share in around.items():
                 evidence.speaker[who] += 0 if line.joined else _PROMINENCE * math.log(share)
             if subject:
@@ -89,6 +99,20 @@ class Speakers:
                 self._weigh_beats(people, evidence, line)
         self._weigh_words(people, evidence, line)
         return evidence
+
+    def _weigh_pointers(self, people: People, evidence: Evidence, line: Line) -> None:
+        marks, first = people.scene.marks, line.tokens[0].index
+        speakers = people_pointed_at(people, marks.speakers.get(first, []))
+        listeners = people_pointed_at(people, marks.listeners.get(first, []))
+        for who in (who for who, chance in speakers.items() if chance >= _WORTH_CONSIDERING):
+            evidence.around.setdefault(who, _UNEXPECTED)
+        for odds, scores, weight in (
+            (speakers, evidence.speaker, _POINTED_SPEAKER),
+            (listeners, evidence.listener, _POINTED_LISTENER),
+        ):
+            floor = _POINTED_FLOOR + max(0.0, 1 - sum(odds.values())) / 2
+            for who in evidence.around if not line.joined else ():
+                scores[who] += weight * math.log(2 * (odds.get(who, 0.0) + floor))
 
     def _weigh_tag(self, people: People, evidence: Evidence, subject: Phrase) -> None:
         if subject.who:
@@ -165,13 +189,37 @@ class Speakers:
         for (speaker, listener), chance in chances.items():
             speakers[speaker] += chance
             listeners[listener or ANYONE] += chance
+        line.speakers, line.listeners = dict(speakers), dict(listeners)
         who = _likeliest(speakers, _SURE_OF_SPEAKER)
         whom = _likeliest(listeners, _SURE_OF_ADDRESSEE)
         line.speech.speaker = who if is_entity(who) else None
         line.speech.addressee = whom if is_entity(whom) and whom != who else None
         subject = line.tag.subject if line.tag else None
         if subject and subject.odds and who and not self._contradicts(who, subject.gender):
-            subject.who, subject.pinned = who, True
+            subject.who, subject.odds, subject.pinned = who, line.speakers, True
+
+
+def _named_by_tag(line: Line) -> str | None:
+    return line.tag.subject.who if line.tag and line.tag.subject and not line.tag.subject.odds else None
+
+
+def _misread_lines(people: People, lines: list[Line], corrections: dict[Line, str]) -> set[Line]:
+    """The turns after a speaker whom the author overruled, until a tag names that speaker again.
+
+    The network knows nothing of the correction, so it goes on giving turns to its own choice.
+    """
+    misread = set()
+    overruled = None
+    for line in lines:
+        if line in corrections:
+            odds = people_pointed_at(people, people.scene.marks.speakers.get(line.tokens[0].index, []))
+            if (choice := _likeliest(odds, _SURE_OF_SPEAKER)) not in (None, corrections[line]):
+                overruled = choice
+        elif overruled and (_named_by_tag(line) == overruled or _link(line) is None):
+            overruled = None
+        elif overruled:
+            misread.add(line)
+    return misread
 
 
 def _is_vague(who: str) -> bool:

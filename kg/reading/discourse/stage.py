@@ -3,21 +3,22 @@
 from bisect import bisect_right
 
 from kg.model.reading import Mention, MentionKind
-from kg.reading.book import Book
+from kg.reading.book import Book, Scene
 from kg.reading.discourse.addressing import find_addressed
-from kg.reading.discourse.lapses import comes_back, goes_back, goes_straight_on
+from kg.reading.discourse.company import ANYONE
+from kg.reading.discourse.lapses import comes_back, goes_back, goes_straight_on, only_recalls
 from kg.reading.discourse.letters import sort_lines
 from kg.reading.discourse.narrators import character_named, find_narrators
-from kg.reading.discourse.phrases import Form, People, find_people
+from kg.reading.discourse.phrases import Form, People, Phrase, find_people, is_entity
 from kg.reading.discourse.presence import acting_by_name, find_presence
 from kg.reading.discourse.referents import Ranker, Resolver, shipped_ranker
 from kg.reading.discourse.relations import Relations
 from kg.reading.discourse.speakers import Speakers
 from kg.reading.discourse.tags import Line, find_lines
-from kg.reading.discourse.things import resolve_things
 from kg.reading.discourse.viewpoints import find_viewpoint
 
 _PRONOUNS = (Form.FIRST, Form.SECOND, Form.THIRD)
+_ONLY_OTHER = 0.8
 
 
 def follow_people(book: Book, rank: Ranker | None = None) -> None:
@@ -46,7 +47,7 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
         find_presence(people, lines, dead, _always_there(book, people))
         _resolve_i_and_you(lines)
         second_pass.resolve(people, in_speech=True)
-        _record(book, people)
+        _record(book, people, lines)
 
 
 def _is_flashback(book: Book, people: People, risen: set[str]) -> bool:
@@ -55,7 +56,7 @@ def _is_flashback(book: Book, people: People, risen: set[str]) -> bool:
     if not scene.parsed.sentences:
         return False
     opening = scene.parsed.sentences[0]
-    if goes_back(opening):
+    if goes_back(opening) and (risen or not only_recalls(opening)):
         return True
     before = book.scenes[scene.index - 1] if scene.index else None
     if before is None or before.chapter != scene.chapter or not before.found.flashback or comes_back(opening):
@@ -89,12 +90,32 @@ def _resolve_i_and_you(lines: list[Line]) -> None:
                 phrase.who = line.speech.addressee
 
 
-def _record(book: Book, people: People) -> None:
+def _record(book: Book, people: People, lines: list[Line]) -> None:
     scene = people.scene
+    scene.narrator = people.narrator
+    scene.speaker_chances = [line.speakers.get(line.speech.speaker or "", 1.0) for line in lines]
+    scene.listener_chances = [_listener_chance(line) for line in lines]
+    scene.guessed = {phrase.head.index for phrase in people.phrases if phrase.guessed}
     for phrase in people.phrases:
+        if phrase.form is not Form.NAME:
+            odds = _odds(scene, phrase.beside or phrase)
+            scene.odds_at[phrase.head.index] = {who: chance for who, chance in odds.items() if is_entity(who)}
         if phrase.form is not Form.NAME and phrase.who and phrase.is_sure:
             kind = MentionKind.PRONOUN if phrase.form in _PRONOUNS else MentionKind.DESCRIPTION
             head = phrase.head
             scene.add_mention(Mention(phrase.who, head.start, head.end, kind), head.index, head.index)
-    resolve_things(book, people)
     scene.found.viewpoint = find_viewpoint(book, people)
+
+
+def _listener_chance(line: Line) -> float:
+    """The only other person there is taken for the listener, though the dialogue did not show it."""
+    unnamed = line.listeners.get(ANYONE, 0.0) * _ONLY_OTHER
+    return line.listeners.get(line.speech.addressee or "", 0.0) + unnamed if line.listeners else 1.0
+
+
+def _odds(scene: Scene, phrase: Phrase) -> dict[str, float]:
+    """A speaker's "I" and "you" are only as sure as who speaks to whom."""
+    if phrase.quote is None or phrase.who is None or phrase.form not in (Form.FIRST, Form.SECOND):
+        return phrase.referents
+    chances = scene.speaker_chances if phrase.form is Form.FIRST else scene.listener_chances
+    return {phrase.who: chances[phrase.quote]}

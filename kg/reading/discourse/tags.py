@@ -57,6 +57,9 @@ class Line:
     addressed: list[str] = field(default_factory=list)
     # The nouns by which it calls on its listener: "sir", "mother".
     terms: list[str] = field(default_factory=list)
+    # How likely each person is to speak it and to be spoken to, once the dialogue is worked out.
+    speakers: dict[str, float] = field(default_factory=dict)
+    listeners: dict[str, float] = field(default_factory=dict)
 
     @property
     def paragraph(self) -> int:

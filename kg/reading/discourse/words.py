@@ -33,10 +33,7 @@ RELATION_NOUNS = _gendered(
 _CALLINGS = _gendered(
     """baroness actress barmaid heroine spinster matron dame""",
     """squire parson bishop sergeant colonel schoolmaster headmaster hero bachelor valet""",
-    """newcomer speaker physician coroner detective inspector constable officer captain general
-    lieutenant commander professor writer author shopkeeper farmer witness chief president mayor
-    minister agent orc vampire peasant villager attendant patient victim murderer killer intruder
-    orphan guide official cleric druid bandit foreigner teenager""",
+    "",
 )
 PERSON_NOUNS = (
     dict.fromkeys(lexicon.PERSON_NOUNS) | _CALLINGS | lexicon.NOUN_GENDERS | PLAIN_NOUNS | RELATION_NOUNS
@@ -53,11 +50,14 @@ TERMS_OF_ADDRESS = (
 SAME_RELATION = {
     word: words.split()[0]
     for words in (
-        "mother mamma mama mum mom mummy mommy ma",
-        "father papa dad daddy pa",
-        "grandmother grandma granny",
-        "grandfather grandpa",
-        "aunt auntie",
+        "mother mamma mama mum mom mummy mommy momma ma mam mammy maman",
+        "father papa dad daddy pa da pop pap poppa",
+        "grandmother grandma granny gran nana grandmamma grandmama",
+        "grandfather grandpa grandad granddad gramps grandpapa",
+        "aunt auntie aunty",
+        "sister sis",
+        "wife bride",
+        "husband bridegroom",
     )
     for word in words.split()
 }

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from kg.judges.inference import in_parallel
+from kg.model.ids import content_id
 from kg.model.progress import SILENT, Progress
 from kg.reading.encoder import scheme, shipped
+from kg.reading.encoder.linear import BIAS, Linear
 from kg.reading.encoder.marks import NO_WORD, Choices, Mark, SceneMarks
 from kg.reading.encoder.scheme import Change, Pointer
 from kg.reading.encoder.windows import SAME_SENTENCE, Window, cut, word_pieces
@@ -21,7 +23,7 @@ from kg.reading.tokens import ParsedScene
 from kg.runtime.files import keep_if_possible
 
 # Raise it when a change to the parse, the windows or this file makes cached marks wrong.
-_VERSION = 1
+_VERSION = 2
 # What is less likely than this is not kept.
 _LEAST_MENTION, _LEAST_STATEMENT, _LEAST_CHOICE = 0.05, 0.06, 0.01
 _LEAST_NAME_FOR_ALIAS = 0.5
@@ -45,14 +47,18 @@ def mark_scenes(
     weights: Path | None = None,
 ) -> list[SceneMarks]:
     weights = weights or shipped.FOLDER
-    version = f"{_VERSION}.{shipped.weights_id(weights)}"
+    probe = Linear.GENDER.weights
+    version = f"{_VERSION}.{content_id('marks', shipped.weights_id(weights), dict(probe))}"
     files = [cache_folder and cache_folder / f"{_digest(scene.text)}.{version}.json" for scene in scenes]
     found = {index: marks for index, file in enumerate(files) if file and (marks := _load(file))}
     missing = [index for index in range(len(scenes)) if index not in found]
     if missing:
         network = shipped.open_network(weights)
+        gender = np.array([probe[BIAS], *(probe[str(n)] for n in range(len(probe) - 1))], dtype=np.float32)
         windows = [list(cut(scenes[i], word_pieces(scenes[i], network.tokenizer))) for i in missing]
-        marked = in_parallel(lambda window: _mark(window, network), [one for own in windows for one in own])
+        marked = in_parallel(
+            lambda window: _mark(window, network, gender), [one for own in windows for one in own]
+        )
         for done, (index, own) in enumerate(zip(missing, windows, strict=True)):
             progress.step("Reading scenes", done, len(missing))
             found[index] = _joined([next(marked) for _ in own])
@@ -81,6 +87,7 @@ def _joined(parts: Sequence[SceneMarks]) -> SceneMarks:
     for part in parts:
         whole.names |= part.names
         whole.nouns |= part.nouns
+        whole.female |= part.female
         whole.antecedents |= part.antecedents
         whole.aliases |= part.aliases
         whole.speakers |= part.speakers
@@ -89,7 +96,7 @@ def _joined(parts: Sequence[SceneMarks]) -> SceneMarks:
     return whole
 
 
-def _mark(window: Window, network: shipped.Network) -> SceneMarks:
+def _mark(window: Window, network: shipped.Network, gender: Floats) -> SceneMarks:
     # One window a run: quantised activations would otherwise depend on the rest of the batch.
     vectors, outputs = network.encoder.run(None, window.inputs())
     edges = list(accumulate(scheme.WORD_OUTPUTS.values()))[:-1]
@@ -101,6 +108,9 @@ def _mark(window: Window, network: shipped.Network) -> SceneMarks:
     for group, kept in (("name", marks.names), ("noun", marks.nouns)):
         for row in _rows(window, 1 - chances[group][:, -1], _LEAST_MENTION):
             kept[row + shift] = _rounded(chances[group][row, :-1])
+    people = _rows(window, chances["name"][:, 0], _LEAST_MENTION)
+    female = _sigmoid((vectors[people] * gender[1:]).sum(axis=1) + gender[0])
+    marks.female = {row + shift: chance for row, chance in zip(people, _rounded(female), strict=True)}
     queries = list(_queries(window, chances))
     if not queries:
         return marks
@@ -179,7 +189,8 @@ def _choices(scores: Floats, shift: int) -> Iterator[Choices]:
     tokens = np.where(best == 0, NO_WORD, best + shift).tolist()
     odds = np.take_along_axis(chances, best, axis=1).astype(float).round(_DIGITS).tolist()
     for indexes, own in zip(tokens, odds, strict=True):
-        yield [pair for pair in zip(indexes, own, strict=True) if pair[1] >= _LEAST_CHOICE]
+        first, *others = zip(indexes, own, strict=True)
+        yield [first, *(pair for pair in others if pair[1] >= _LEAST_CHOICE)]
 
 
 def _rounded(chances: Floats) -> list[float]:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from kg.reading.encoder.scheme import Change
+from kg.reading.encoder.scheme import STANCES, Change, Stance
 
 # Stands for "no word" among a pointer's answers.
 NO_WORD = -1
-# A pointer's likely answers, the likeliest first: (token index, chance).
+# A pointer's likely answers, the likeliest first: (token index, chance). There is at least one.
 Choices = list[tuple[int, float]]
 
 
@@ -31,6 +31,9 @@ class Mark:
     # The chance that each token is in the wording, in reading order. Unlikely ones are left out.
     wording: Choices = field(default_factory=list)
 
+    def chance_of(self, *stances: Stance) -> float:
+        return sum(self.stances[STANCES.index(stance)] for stance in stances)
+
 
 @dataclass(slots=True)
 class SceneMarks:
@@ -39,6 +42,8 @@ class SceneMarks:
     # The chance of each of `scheme.TYPES`, for a word that may be in a name, or may be a noun for an entity.
     names: dict[int, list[float]] = field(default_factory=dict)
     nouns: dict[int, list[float]] = field(default_factory=dict)
+    # The chance that a word of a person's name is a woman's.
+    female: dict[int, float] = field(default_factory=dict)
     antecedents: dict[int, Choices] = field(default_factory=dict)
     aliases: dict[int, Choices] = field(default_factory=dict)
     speakers: dict[int, Choices] = field(default_factory=dict)

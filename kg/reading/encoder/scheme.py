@@ -89,7 +89,7 @@ class Pointer(IntEnum):
 
     # Another mention of the same entity, for a pronoun or a description.
     ANTECEDENT = 0
-    # Another name of the same entity, for a name.
+    # For a name: another name of the same entity, or the narrator's "I".
     ALIAS = 1
     # For the first word of a quoted span.
     SPEAKER = 2
@@ -104,7 +104,10 @@ class Pointer(IntEnum):
     WORDING = 8
 
 
-KINDS, CHANGES, LEADS, GRADES, STANCES = map(tuple, (Kind, Change, Lead, Grade, Stance))
+KINDS, CHANGES, LEADS, GRADES, STANCES = tuple(Kind), tuple(Change), tuple(Lead), tuple(Grade), tuple(Stance)
+
+TAKEN_AS_TRUE = (Stance.PLAIN, Stance.KNOWN)
+UNREAL = (Stance.SUPPOSED, Stance.FIGURATIVE)
 
 # The size of each group of a word's outputs. The last class of "name" and "noun" is "none".
 WORD_OUTPUTS = {

@@ -54,6 +54,6 @@ def _checksums(folder: Path) -> dict[str, str]:
 
 def unusable(file: Path) -> UnavailableError:
     return UnavailableError(
-        f"The reader's model file {file} is {'damaged' if file.exists() else 'missing'}, so nothing was read. "
-        "Install Loregraph again to restore it."
+        f"The reader's model file {file} is {'damaged' if file.exists() else 'missing'}, "
+        "so nothing was read. Install Loregraph again to restore it."
     )

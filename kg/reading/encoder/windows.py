@@ -25,9 +25,9 @@ _UNKNOWN, _OPENING, _CLOSING = 100, 101, 102
 
 _TAGS = """CC CD DT EX FW IN JJ JJR JJS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR RBS RP TO UH VB VBD VBG VBN
     VBP VBZ WDT WP WP$ WRB , . : `` '' HYPH"""
-_DEPS = """ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound conj csubj dative
-    dep det dobj expl intj mark neg nmod npadvmod nsubj nsubjpass nummod oprd parataxis pcomp pobj poss prep
-    prt punct relcl xcomp"""
+_DEPS = """ROOT acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound conj csubj
+    dative dep det dobj expl intj mark neg nmod npadvmod nsubj nsubjpass nummod oprd parataxis pcomp pobj
+    poss prep prt punct relcl xcomp"""
 _TAG_IDS, _DEP_IDS = ({name: i for i, name in enumerate(names.split(), 1)} for names in (_TAGS, _DEPS))
 # The number of values of each column of `Window.features`: case, tag, dependency, and what the word opens.
 WORD_FEATURES = (4, len(_TAG_IDS) + 1, len(_DEP_IDS) + 1, 3)
@@ -136,7 +136,7 @@ def word_pieces(scene: ParsedScene, tokenizer: "Tokenizer") -> list[list[int]]:
     )
     pieces: dict[str, list[int]] = {}
     for word, piece in zip(encoded.word_ids, encoded.ids, strict=True):
-        pieces.setdefault(words[word], []).append(piece)
+        pieces.setdefault(words[word or 0], []).append(piece)
     return [pieces.get(token.lower, [_UNKNOWN])[:_MOST_PIECES_IN_WORD] for token in scene.tokens]
 
 

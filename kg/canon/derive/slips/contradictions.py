@@ -36,12 +36,26 @@ def contradictions(telling: Telling, judged: Iterable[Clash]) -> Iterator[Found]
         frozenset(clash.facts): clash for clash in (*_by_traits(telling), *judged) if not _is_ageing(clash)
     }
     causes: dict[tuple[str, str], list[_Weighed]] = defaultdict(list)
+    filed_under: dict[frozenset[str], str] = {}
     for clash in (*clashes.values(), *_ages(telling)):
         can_meet = telling.meet(*(fact.members for fact in clash.facts))
         if can_meet and (weighed := _weigh(telling, clash)).confidence > NO_SLIP:
-            causes[telling.who(weighed.about[0]), clash.verdict.reason].append(weighed)
+            entity = telling.who(weighed.about[0])
+            # A tie is a fact of both relatives, but two ties that clash are one slip.
+            if relatives := _relatives(telling, clash):
+                entity = filed_under.setdefault(relatives, entity)
+            causes[entity, clash.verdict.reason].append(weighed)
     for (entity, reason), alike in causes.items():
         yield _finding(telling, entity, reason, alike)
+
+
+def _relatives(telling: Telling, clash: Clash) -> frozenset[str] | None:
+    """The two people, if both facts are family ties between the same two."""
+    firsts = [fact.first for fact in clash.facts]
+    if not all(one.statement.attribute == Attribute.KIN and one.other for one in firsts):
+        return None
+    people = frozenset(telling.who(key) for one in firsts for key in (one.subject, one.other))
+    return people if len(people) == 2 else None
 
 
 def _by_traits(telling: Telling) -> Iterator[Clash]:

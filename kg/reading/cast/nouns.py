@@ -1,0 +1,72 @@
+"""The lower-case nouns that may stand for an entity."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+
+from kg.model.vocabulary import EntityType
+from kg.reading.book import Book, Scene
+from kg.reading.cast import lexicon
+from kg.reading.cast.sighting import Name, Sighting, is_glued
+from kg.reading.encoder.scheme import TYPES
+from kg.reading.tokens import Token
+
+_DETERMINERS = frozenset("the a an his her their my your our its this that 's".split())
+# Up to this many tokens, one telling use of a noun is enough. The bar rises with the length from there.
+_SHORT_STORY = 1200
+_BAR_GROWTH = 0.33
+_MOST_MODIFIERS = 4
+
+
+def recurrence_bar(book: Book) -> float:
+    """How many telling uses make an entity of a noun: 1 in a very short story, about 5 in a novel."""
+    length = sum(len(scene.parsed.tokens) for scene in book.scenes)
+    bar: float = max(1.0, length / _SHORT_STORY) ** _BAR_GROWTH
+    return bar
+
+
+def type_chance(sighting: Sighting, kind: EntityType) -> float:
+    """The network's chance that the noun is of this type, and that the story tells something of it here."""
+    chances = sighting.scene.marks.nouns.get(sighting.last.index)
+    return chances[TYPES.index(kind)] if chances else 0.0
+
+
+def common_nouns(book: Book, taken: Container[tuple[int, int]]) -> dict[Name, list[Sighting]]:
+    """`taken` holds the (scene, token) indexes that are in names."""
+    found = defaultdict(list)
+    for scene in book.scenes:
+        for sighting in _phrases(scene):
+            if all((scene.index, token.index) not in taken for token in (sighting.first, sighting.last)):
+                found[sighting.name].append(sighting)
+    return found
+
+
+def _phrases(scene: Scene) -> Iterator[Sighting]:
+    """Each noun that follows a determiner, with the nouns that qualify it: "the old *signet ring*"."""
+    for token in scene.parsed.tokens:
+        noun = _noun_after(scene, token) if token.lower in _DETERMINERS else None
+        if noun is None or noun.lemma in lexicon.INTANGIBLE:
+            continue
+        first, last = _widen(scene, token, noun)
+        text = " ".join(scene.parsed.text[first.start : last.end].split())
+        if text.islower() or "_" in text:
+            yield Sighting(scene, first, last, last.end, text, Name.of(text))
+
+
+def _noun_after(scene: Scene, determiner: Token) -> Token | None:
+    noun = determiner.head.head if determiner.dep == "case" else determiner.head
+    is_noun = (noun.pos in ("NOUN", "PROPN") or noun.index in scene.marks.nouns) and noun.text[-1].isalpha()
+    return noun if is_noun and 0 < noun.index - determiner.index <= _MOST_MODIFIERS + 1 else None
+
+
+def _widen(scene: Scene, determiner: Token, noun: Token) -> tuple[Token, Token]:
+    tokens = scene.parsed.tokens
+    start, end = noun.index, noun.index
+    while start - 1 > determiner.index:
+        before = tokens[start - 1]
+        is_compound = before.dep == "compound" and before.lower not in lexicon.COLOURS
+        if not (is_compound or "-" in (before.text, tokens[start].text) or is_glued(scene, before.end)):
+            break
+        start -= 1
+    while end + 1 < len(tokens) and is_glued(scene, tokens[end].end):
+        end += 1
+    return tokens[start], tokens[end]

@@ -1,0 +1,101 @@
+"""A statement that the reader may keep, with all that its acceptance depends on."""
+
+from dataclasses import dataclass, field, replace
+
+from kg.model.reading import Claim, Statement, Voice
+from kg.reading.claims.context import Party, SceneContext
+from kg.reading.claims.voice import Vouching, Witness
+from kg.reading.encoder.marks import Mark
+from kg.reading.tokens import Token
+
+# A longer sentence is quoted by the clauses around the words that matter. In characters.
+LONGEST_QUOTE = 400
+_CLAUSE_ENDS = ((";", ":", "--", "—"), (",",))
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    context: SceneContext
+    mark: Mark
+    subject: Party
+    statement: Statement
+    vouching: Vouching
+    # The words that state it.
+    words: list[Token]
+    other: Party | None = None
+    # Those present would see it, if the narration tells it.
+    visible: bool = False
+    features: dict[str, float] = field(default_factory=dict)
+    # The chance that it is right and stands alone, and how much it matters.
+    chance: float = 0.0
+    weight: float = 0.5
+
+    @property
+    def anchor(self) -> Token:
+        return self.context.tokens[self.mark.anchor]
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.context.scene.index, self.anchor.start
+
+    def beliefs(self) -> "Candidate":
+        """What is left of "Ann learned that…" if it is not cited for the fact."""
+        witnesses = tuple(one for one in self.vouching.witnesses if one.voice is not Voice.NARRATED)
+        return replace(self, vouching=replace(self.vouching, witnesses=witnesses))
+
+    def claims(self) -> list[Claim]:
+        return [self.claim(witness) for witness in self.vouching.witnesses]
+
+    def claim(self, witness: Witness) -> Claim:
+        start, end = self.quote()
+        mention = self.context.scene.mention_at.get(self.subject.token.index)
+        at = mention.start if mention else self.subject.token.start
+        is_seen = self.visible and witness.voice is Voice.NARRATED and len(self.vouching.witnesses) == 1
+        return Claim(
+            self.subject.entity,
+            self.statement,
+            start,
+            end,
+            mention=at if start <= at < end else self.anchor.start,
+            other=self.other.entity if self.other else None,
+            voice=witness.voice,
+            by=self._doer() if is_seen else witness.by,
+            learned=witness.learned,
+            source=witness.source,
+            witnessed=is_seen,
+            confidence=witness.confidence or round(self.chance, 2),
+            weight=round(self.weight, 2),
+            words=(max(self.words[0].start, start), min(self.words[-1].end, end)),
+        )
+
+    def quote(self) -> tuple[int, int]:
+        """What one voice says in the sentence, and any tag in it that first names a party."""
+        first, last = self.context.same_voice(self.words[0])[0], self.context.same_voice(self.words[-1])[-1]
+        start, end = quoted(self.context.tokens[first.index : last.index + 1], self.words)
+        for party in filter(None, (self.subject, self.other)):
+            scene, named = self.context.names.first_named(party.entity) or (-1, 0)
+            if scene == self.context.scene.index and end < named <= self.anchor.sentence.end:
+                end = named
+        return start, end
+
+    def _doer(self) -> str | None:
+        doer = self.context.meant(self.anchor.child("nsubj"))
+        return doer.entity if doer and doer.entity != self.subject.entity else None
+
+
+def quoted(tokens: list[Token], words: list[Token]) -> tuple[int, int]:
+    """The span of the tokens, cut at the ends of clauses if it is too long."""
+    for marks in _CLAUSE_ENDS:
+        while tokens[-1].end - tokens[0].start > LONGEST_QUOTE:
+            cuts = [n for n, token in enumerate(tokens) if token.text in marks]
+            early = next((n for n in cuts if tokens[n].index < words[0].index), None)
+            late = next((n for n in reversed(cuts) if tokens[n].index > words[-1].index), None)
+            # What follows the words goes first, since their subject is more often before them.
+            if late is not None:
+                tokens = tokens[:late]
+            elif early is not None:
+                tokens = tokens[early + 1 :]
+            else:
+                break
+    kept = [token for token in tokens if token.text.strip(" \"'")] or tokens
+    return kept[0].start, kept[-1].end

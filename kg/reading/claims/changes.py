@@ -1,0 +1,155 @@
+"""Candidates from the changes of state that the network marks: deaths, moves, and things changing hands."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kg.model.reading import MentionKind, Statement
+from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.book import Book
+from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.context import Party, SceneContext
+from kg.reading.claims.features import change_features
+from kg.reading.claims.inflection import article
+from kg.reading.claims.subjects import Subjects
+from kg.reading.claims.voice import vouching
+from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
+from kg.reading.encoder.marks import Mark
+from kg.reading.encoder.scheme import Change
+from kg.reading.tokens import Token
+
+CHARACTER, LOCATION, ITEM = EntityType.CHARACTER, EntityType.LOCATION, EntityType.ITEM
+STATE_CHANGES = (
+    Change.DEAD,
+    Change.ALIVE,
+    Change.AT,
+    Change.LEFT,
+    Change.HOLDS,
+    Change.LOST,
+    Change.DESTROYED,
+)
+
+_UNKNOWN = "unknown"
+_LEAST_CHANCE = 0.15
+_LIKELY = 0.5
+_SITING = ("in", "at", "on")
+_KEPT_PREPOSITIONS = {
+    **{word: word for word in (*_SITING, "aboard", "under", "beneath", "behind")},
+    **{"into": "in", "inside": "in", "within": "in", "onto": "on", "upon": "on"},
+}
+# The types that each change's subject may have.
+_SUBJECT_TYPES = {
+    Change.DEAD: (CHARACTER,),
+    Change.ALIVE: (CHARACTER,),
+    Change.AT: (CHARACTER, ITEM),
+    Change.LEFT: (CHARACTER, ITEM),
+    Change.HOLDS: (ITEM,),
+    Change.LOST: (ITEM,),
+    Change.DESTROYED: (ITEM, LOCATION),
+}
+
+_Said = tuple[Statement, Party | None]
+
+
+class Changes:
+    def __init__(self, book: Book, subjects: Subjects) -> None:
+        self._subjects = subjects
+        # How often the whole book says "in", "at" or "on" of each entity.
+        self._prepositions = Counter(
+            (mention.entity, token.head.lower)
+            for scene in book.scenes
+            for index, mention in scene.mention_at.items()
+            if mention.kind is MentionKind.NAME
+            and (token := scene.parsed.tokens[index]).head.lower in _SITING
+        )
+
+    def candidates(self, context: SceneContext, mark: Mark, change: Change) -> Iterator[Candidate]:
+        if mark.chance < _LEAST_CHANCE:
+            return
+        anchor = context.tokens[mark.anchor]
+        for subject, relative in self._subjects.of(context, mark.subject):
+            if context.entity(subject).type not in _SUBJECT_TYPES[change]:
+                continue
+            for statement, other in (
+                _of_relative(mark, relative) if relative else self._said(context, mark, subject)
+            ):
+                candidate = Candidate(
+                    context, mark, subject, statement, vouching(context, mark), [anchor], other
+                )
+                candidate.visible = not relative and _happens_here(context, mark)
+                candidate.features = change_features(candidate, change) | {"of a relative": bool(relative)}
+                yield candidate
+
+    def _said(self, context: SceneContext, mark: Mark, subject: Party) -> Iterator[_Said]:
+        denied, anchor = mark.denied >= _LIKELY, context.tokens[mark.anchor]
+        is_ = "is not" if denied else "is"
+        other = context.party(mark.other)
+        name = context.name(other, anchor) if other and other.entity != subject.entity else None
+        kind = context.entity(other).type if other and name else None
+        match mark.change:
+            case Change.DEAD if denied or not _is_in_the_conversation(context, subject, anchor):
+                by_killer = kind is CHARACTER and other is not None and other.chance >= _LIKELY
+                if not (denied and by_killer):
+                    yield _life(f"{is_} dead", "dead", denied), None
+                if by_killer:
+                    text = f"was {'not ' * denied}killed by {name}"
+                    yield Statement(text, Category.LIFE, Attribute.KILLER, negated=denied), other
+            case Change.ALIVE if not denied:
+                yield (
+                    _life("is alive", "alive")
+                    if anchor.pos != "VERB" or anchor.lemma in ("be", "live", "survive")
+                    else _life("has returned from death", "returned"),
+                    None,
+                )
+            case Change.DESTROYED:
+                yield _life(f"{is_} destroyed", "destroyed", denied), None
+            case Change.AT if other and kind in (LOCATION, ITEM):
+                yield _location(f"{is_} {self._preposition(other)} {name}", negated=denied), other
+            case Change.LEFT if kind in (LOCATION, ITEM) and not denied:
+                yield _location(f"has left {name}", _UNKNOWN), other
+            case Change.HOLDS if kind in (CHARACTER, EntityType.FACTION):
+                text = f"{is_} held by {name}"
+                yield Statement(text, Category.POSSESSION, Attribute.HOLDER, negated=denied), other
+            case Change.LOST if not denied:
+                loser = context.meant(anchor.child("nsubj"), CHARACTER)
+                holder = loser and context.name(loser, anchor)
+                yield _location(f"is no longer held by {holder}" if holder else "is missing", _UNKNOWN), None
+
+    def _preposition(self, place: Party) -> str:
+        head = place.token
+        while head.dep == "compound":
+            head = head.head
+        usual = max(_SITING, key=lambda word: self._prepositions[place.entity, word])
+        return _KEPT_PREPOSITIONS.get(head.head.lower, usual)
+
+
+def _is_in_the_conversation(context: SceneContext, party: Party, word: Token) -> bool:
+    """Who speaks or is spoken to is not being reported dead: "They poisoned you"."""
+    return context.speech(word) is not None and party.token.lower in FIRST_PERSON | SECOND_PERSON
+
+
+def _of_relative(mark: Mark, relative: str) -> Iterator[_Said]:
+    if mark.change is Change.DEAD and mark.denied < _LIKELY:
+        yield Statement(f"has {article(relative)} {relative} who is dead", Category.KINSHIP), None
+
+
+def _life(text: str, value: str, negated: bool = False) -> Statement:
+    return Statement(text, Category.LIFE, Attribute.LIFE, value, negated)
+
+
+def _location(text: str, value: str | None = None, *, negated: bool = False) -> Statement:
+    return Statement(text, Category.WHEREABOUTS, Attribute.LOCATION, value, negated)
+
+
+def _happens_here(context: SceneContext, mark: Mark) -> bool:
+    """It is no backstory, and a death or a ruin is not told of some named place, which may be far off."""
+    anchor = context.tokens[mark.anchor]
+    if _is_perfect(anchor) or mark.denied >= _LIKELY:
+        return False
+    if mark.change not in (Change.DEAD, Change.DESTROYED):
+        return True
+    sites = (child.child("pobj") for child in anchor.children if child.lower in _SITING)
+    return not any(site and site.text.istitle() and context.meant(site, LOCATION) for site in sites)
+
+
+def _is_perfect(verb: Token) -> bool:
+    return any(child.dep == "aux" and child.lower in ("had", "'d") for child in verb.children)

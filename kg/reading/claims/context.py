@@ -1,0 +1,152 @@
+"""One scene as the claims stage asks about it: whom a word stands for, and what they may be called."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+
+from kg.model.reading import MentionKind, ReadEntity, Speech
+from kg.model.vocabulary import EntityType
+from kg.reading.book import Book, Scene
+from kg.reading.claims.kinship import kin_word, role_of
+from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
+from kg.reading.encoder.marks import NO_WORD, Choices
+from kg.reading.tokens import Token
+from kg.reading.told_names import ToldNames
+
+_YOUS_OF_A_LETTER = 2  # in one paragraph
+_INNER_MARKS = ('"', "'")
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    """An entity that a statement involves."""
+
+    entity: str
+    # The word that mentions it.
+    token: Token
+    # That the statement involves whoever the word stands for, and that the word stands for this entity.
+    pointed: float
+    linked: float
+
+    @property
+    def chance(self) -> float:
+        return self.pointed * self.linked
+
+
+class SceneContext:
+    def __init__(self, book: Book, scene: Scene, names: ToldNames) -> None:
+        self.scene = scene
+        self.tokens = scene.parsed.tokens
+        self.entities = book.entities
+        self.names = names
+        self._borrowed = _quoted_within_speech(scene) | _in_unmarked_letters(scene)
+
+    def referents(self, token: Token) -> dict[str, float]:
+        is_anothers = token.index in self._borrowed and (
+            token.lower in FIRST_PERSON or token.lower in SECOND_PERSON
+        )
+        # That "her father" is Oren may be something that the book tells only later.
+        is_hindsight = token.index in self.scene.guessed and role_of(kin_word(token))
+        return {} if is_anothers or is_hindsight else self.scene.referents(token.index)
+
+    def party(self, choices: Choices, *types: EntityType) -> Party | None:
+        """The likeliest entity among a pointer's answers, if it is of one of the types (of any, if none)."""
+        shares: dict[str, list[Party]] = defaultdict(list)
+        for index, chance in choices:
+            for key, linked in self.referents(self.tokens[index]).items() if index != NO_WORD else ():
+                shares[key].append(Party(key, self.tokens[index], chance, linked))
+        best = max(shares.values(), key=lambda own: sum(one.chance for one in own), default=None)
+        if best is None or (types and self.entities[best[0].entity].type not in types):
+            return None
+        pointed = sum(one.pointed for one in best)
+        token = max(best, key=lambda one: one.chance).token
+        return Party(best[0].entity, token, pointed, sum(one.chance for one in best) / pointed)
+
+    def meant(self, token: Token | None, *types: EntityType) -> Party | None:
+        if token is None or (
+            token.index not in self.scene.odds_at and token.index not in self.scene.mention_at
+        ):
+            return None
+        return self.party([(token.index, 1.0)], *types)
+
+    def together(self, party: Party, choices: Choices) -> list[Party]:
+        """The party, and those in one list with it: "Mara and Tam"."""
+        first = party.token
+        while first.dep in ("conj", "compound") and first.head.pos in ("PROPN", "NOUN", "PRON"):
+            first = first.head
+        listed = [first]
+        for token in listed:
+            listed += (child for child in token.children if child.dep == "conj")
+        if len(listed) == 1 or not any(child.lower == "and" for token in listed for child in token.children):
+            return [party]
+        inside = {word.index for token in listed for word in (token, *token.children)}
+        pointed = max(party.pointed, sum(chance for index, chance in choices if index in inside))
+        found = {one.entity: replace(one, pointed=pointed) for token in listed if (one := self.meant(token))}
+        is_group = party.entity in found and len({self.entities[key].type for key in found}) == 1
+        return list(found.values()) if is_group and party.token.dep != "poss" else [party]
+
+    def entity(self, party: Party) -> ReadEntity:
+        return self.entities[party.entity]
+
+    def name(self, party: Party, at: Token) -> str | None:
+        return self.names.name(party.entity, self.scene, at)
+
+    def is_name(self, token: Token) -> bool:
+        mention = self.scene.mention_at.get(token.index)
+        return mention is not None and mention.kind is MentionKind.NAME
+
+    def speech(self, token: Token) -> Speech | None:
+        index = self.scene.speech_at.get(token.index)
+        return None if index is None else self.scene.found.speech[index]
+
+    def speaker(self, token: Token) -> Party | None:
+        """Who says a word: the speaker of its speech, or the first-person narrator."""
+        index = self.scene.speech_at.get(token.index)
+        who = self.scene.narrator if index is None else self.scene.found.speech[index].speaker
+        if who is None or token.index in self._borrowed:
+            return None
+        return Party(who, token, 1.0, 1.0 if index is None else self.scene.speaker_chances[index])
+
+    def listener(self, token: Token) -> Party | None:
+        index = self.scene.speech_at.get(token.index)
+        who = None if index is None else self.scene.found.speech[index].addressee
+        if index is None or who is None or token.index in self._borrowed:
+            return None
+        return Party(who, token, 1.0, self.scene.listener_chances[index])
+
+    def same_voice(self, token: Token) -> list[Token]:
+        """The stretch of a word's sentence that no quotation mark parts from it."""
+        sentence, voice = token.sentence.tokens, self.scene.speech_at.get(token.index)
+        first = last = token.index
+        while first > sentence[0].index and self.scene.speech_at.get(first - 1) == voice:
+            first -= 1
+        while last < sentence[-1].index and self.scene.speech_at.get(last + 1) == voice:
+            last += 1
+        return self.tokens[first : last + 1]
+
+
+def _in_unmarked_letters(scene: Scene) -> set[int]:
+    """Narration that keeps saying "you" may be someone's letter, and its "I" may not be the narrator."""
+    if scene.voices.author:
+        return set()
+    narration = [token for token in scene.parsed.tokens if token.index not in scene.speech_at]
+    yous = Counter(token.sentence.paragraph for token in narration if token.lower in SECOND_PERSON)
+    return {token.index for token in narration if yous[token.sentence.paragraph] >= _YOUS_OF_A_LETTER}
+
+
+def _quoted_within_speech(scene: Scene) -> set[int]:
+    """The words that a speaker quotes from someone else, as in a tale within the tale."""
+    quoted = set()
+    text = scene.parsed.text
+    current = closing = None
+    for index, span in sorted(scene.speech_at.items()):
+        token = scene.parsed.tokens[index]
+        if span != current:
+            current, closing = span, None
+        before, after = text[token.start - 1 : token.start], text[token.end : token.end + 1]
+        if closing is None and not before.isalnum() and after.isupper():
+            closing = token.text if token.text in _INNER_MARKS else None
+        elif token.text == closing and not after.isalpha():
+            closing = None
+        elif closing:
+            quoted.add(index)
+    return quoted

@@ -1,0 +1,113 @@
+"""What the whole book shows of each family tie that some sentence may state."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from kg.model.names import TITLES
+from kg.model.reading import ReadEntity
+from kg.model.vocabulary import EntityType
+from kg.reading.book import Book
+from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, Role, Tie, role_of
+from kg.reading.claims.ties import TieReading
+from kg.reading.encoder.linear import Features, log
+
+_FORMAL_TITLES = ("mr", "mrs", "miss", "ms", "dr")
+_COUPLES = ({"mr", "mrs"}, {"dr", "mrs"}, {"sir", "lady"}, {"lord", "lady"}, {"king", "queen"})
+
+
+class FamilyEvidence:
+    def __init__(self, book: Book, readings: Iterable[TieReading]) -> None:
+        self._entities = book.entities
+        self.readings: dict[Tie, list[TieReading]] = defaultdict(list)
+        # For each person and role: how surely each place speaks of such a relative, and who it is taken for.
+        places: dict[tuple[str, Role], dict[object, float]] = defaultdict(dict)
+        self._votes: dict[tuple[str, Role], Counter[str]] = defaultdict(Counter)
+        self._by_pair: dict[frozenset[str], float] = defaultdict(float)
+        for reading in readings:
+            relative, role, owner = reading.tie
+            self.readings[reading.tie.key].append(reading)
+            places[owner, role][reading.candidate.position] = reading.sureness
+            self._votes[owner, role][relative] += reading.chance  # type: ignore[assignment]
+            self._by_pair[frozenset((relative, owner))] += reading.chance
+        self._asked = {slot: sum(own.values()) for slot, own in places.items()}
+        self._scenes: dict[str, set[int]] = defaultdict(set)
+        for scene in book.scenes:
+            for mention in scene.found.mentions:
+                self._scenes[mention.entity].add(scene.index)
+        self._people = sum(entity.type is EntityType.CHARACTER for entity in book.entities.values())
+        self.surnames = {key: _surnames(entity) for key, entity in book.entities.items()}
+
+    def features(self, tie: Tie) -> Features:
+        readings = self.readings[tie]
+        best, second, *_ = [*sorted((reading.chance for reading in readings), reverse=True), 0.0]
+        total = sum(reading.chance for reading in readings)
+        sides = [side for side in (tie, tie.converse) if any(reading.tie == side for reading in readings)]
+        asked = sum(self._asked[side.owner, side.role] for side in sides) + 0.3
+        rival = max(
+            (v for s in sides for who, v in self._votes[s.owner, s.role].items() if who != s.relative),
+            default=0,
+        )
+        scenes = [self._scenes[who] for who in (tie.relative, tie.owner)]
+        kind = (
+            "parent"
+            if tie.role in (PARENT, CHILD)
+            else tie.role.name
+            if tie.role in (SPOUSE, SIBLING)
+            else ""
+        )
+        signs: Counter[str] = Counter()
+        for reading in readings:
+            signs.update({name: reading.sureness * value for name, value in reading.signs.items()})
+        return {
+            "log best": log(best),
+            "best": best,
+            "second": second,
+            "total": math.log1p(total),
+            "share": total / asked,
+            "log share": log(total / asked),
+            "log asked": math.log(asked),
+            "lead over a rival": (total - rival) / (total + rival + 0.3),
+            "other ties of the pair": math.log1p(max(self._by_pair[frozenset(tie[::2])] - total, 0)),
+            "both ways": len(sides) > 1
+            and min(self._votes[s.owner, s.role][s.relative] for s in sides) ** 0.5,
+            "both have one": all(self._asked.get((s.owner, s.role), 0) > 0.5 for s in (tie, tie.converse)),
+            "shared scenes": len(scenes[0] & scenes[1]) / max(min(map(len, scenes)), 1),
+            "log people": math.log(max(self._people, 1)),
+            f"role {kind}": 1,
+            f"surnames {self._likeness(tie)}": 1,
+            f"surnames {self._likeness(tie)} of {kind}": 1,
+            f"couple's titles of {kind}": self._have_a_couples_titles(tie),
+            "unnamed": any(self._entities[who].names[0].islower() for who in (tie.relative, tie.owner)),
+            "named for another tie": any(
+                role_of(self._entities[s.relative].names[0].lower()) not in (None, s.role) for s in sides
+            ),
+            "named for the tie": any(
+                role_of(self._entities[s.relative].names[0].lower()) == s.role for s in sides
+            ),
+            **{f"share {name}": value / asked for name, value in signs.items()},
+            **{f"any {name}": min(value, 1) for name, value in signs.items()},
+        }
+
+    def _likeness(self, tie: Tie) -> str:
+        one, other = self.surnames[tie.relative], self.surnames[tie.owner]
+        return "alike" if one & other else "unlike" if one and other else "unknown"
+
+    def _have_a_couples_titles(self, tie: Tie) -> bool:
+        one, other = (
+            {(words[0], words[-1]) for words in _words(self._entities[who])}
+            for who in (tie.relative, tie.owner)
+        )
+        return any({a, b} in _COUPLES and name == also for a, name in one for b, also in other)
+
+
+def _words(entity: ReadEntity) -> list[list[str]]:
+    return [words for name in entity.names if len(words := name.lower().replace(".", "").split()) > 1]
+
+
+def _surnames(entity: ReadEntity) -> set[str]:
+    """A lone given name after "Aunt" or "Sir" is none."""
+    names = _words(entity)
+    return {
+        words[-1] for words in names if len(words) > 2 or words[0] not in TITLES or words[0] in _FORMAL_TITLES
+    } - {words[0] for words in names}

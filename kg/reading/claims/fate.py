@@ -1,0 +1,164 @@
+"""Decide who dies, from all that the book says and shows of each character."""
+
+import math
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from kg.model.reading import MentionKind, SpeechKind
+from kg.model.vocabulary import Attribute
+from kg.reading.book import Book
+from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.voice import NARRATED
+from kg.reading.encoder.linear import Features, Linear, log
+from kg.reading.encoder.scheme import Change, Stance
+
+_ENOUGH = 0.6
+# A reading this likely stands although its subject speaks again: that is a ghost, or the author's slip.
+_CERTAIN = 0.87
+_WORTH_CITING, _LEAST_TO_CITE = 0.5, 0.1
+# A few lines may be last words, or be given to the wrong speaker.
+_STRAY_LINES, _STRAY_SHARE = 3, 0.08
+_SURE_OF_SPEAKER = 0.9
+_MOST_CITATIONS = 5
+# The network's own chance that a death needs if it is an unnamed relative's, or may be a figure of speech.
+_STRONG = 0.85
+_SOME_DOUBT, _LIKELY = 0.2, 0.5
+_DATING = ("since", "after", "before", "when")
+
+Position = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Fate:
+    """The shown readings of a death after which the character hardly speaks, and the signs of it."""
+
+    entity: str
+    readings: list[Candidate]
+    features: Features
+
+
+def is_death(candidate: Candidate) -> bool:
+    said = candidate.statement
+    return (said.attribute, said.value, said.negated) == (Attribute.LIFE, "dead", False)
+
+
+def without_weak_deaths(candidates: list[Candidate]) -> list[Candidate]:
+    """Drop each doubtful death, with its killer and the text's own wording of it."""
+    weak = {(one.subject.entity, one.anchor) for one in candidates if _is_weak_death(one)}
+    return [
+        one
+        for one in candidates
+        if one.mark.change not in (None, Change.DEAD)
+        or weak.isdisjoint((one.subject.entity, word) for word in one.words)
+    ]
+
+
+def _is_weak_death(candidate: Candidate) -> bool:
+    """Nothing later in the book can refute an unnamed relative's death, so its one reading must be strong."""
+    mark = candidate.mark
+    if mark.change is not Change.DEAD or candidate.statement.negated:
+        return False
+    if mark.chance * candidate.vouching.chance >= _STRONG:
+        return False
+    return bool(candidate.features.get("of a relative")) or _may_be_figurative(candidate)
+
+
+def _may_be_figurative(death: Candidate) -> bool:
+    """Some doubt of a verb does not count, since the network has that even of a bare "Oren died"."""
+    if death.anchor.pos != "VERB" and death.mark.chance_of(Stance.FIGURATIVE) >= _SOME_DOUBT:
+        return True
+    return any(
+        min(mark.chance, mark.chance_of(Stance.FIGURATIVE)) >= _LIKELY
+        and death.context.tokens[mark.anchor].sentence is death.anchor.sentence
+        for mark in death.context.scene.marks.statements
+    )
+
+
+def narrated_deaths(book: Book, deaths: list[Candidate]) -> Iterator[Candidate]:
+    """The readings to keep as facts. What characters assert of a death supports them, but is never one."""
+    cited = set()
+    for fate in fates(book, deaths):
+        if Linear.DEATH.chance(fate.features) >= _ENOUGH:
+            least = min(_WORTH_CITING, max(one.chance for one in fate.readings))
+            cited |= set([one for one in fate.readings if one.chance >= least][:_MOST_CITATIONS])
+    kept = (one for one in deaths if one in cited or _is_certain(one))
+    return (one if one.vouching.is_narrated else replace(one, vouching=NARRATED) for one in kept)
+
+
+def _is_shown(death: Candidate) -> bool:
+    """Narrated, or taken for granted in speech: "at Tom's funeral", "since Tom died", "my late wife"."""
+    word = death.anchor
+    clause = word.head if word.dep == "acomp" else word
+    is_dated = clause.dep in ("advcl", "relcl", "pcomp") and any(c.lower in _DATING for c in clause.children)
+    is_known_of = (word.dep == "pobj" and word.child("poss")) or (
+        word.dep == "amod" and word.head.dep != "attr"
+    )
+    is_granted = bool(is_known_of) or (is_dated and clause.tag in ("VBD", "VBN"))
+    return death.vouching.is_narrated or (is_granted and death.vouching.stance is Stance.PLAIN)
+
+
+def _is_certain(death: Candidate) -> bool:
+    is_stated = death.context.is_name(death.subject.token) and death.anchor.dep not in ("amod", "pobj")
+    return death.vouching.is_narrated and is_stated and death.chance >= _CERTAIN
+
+
+def fates(book: Book, deaths: Iterable[Candidate]) -> Iterator[Fate]:
+    lines, deeds = _signs_of_life(book)
+    by_person: dict[str, list[Candidate]] = defaultdict(list)
+    for death in deaths:
+        by_person[death.subject.entity].append(death)
+    for who, readings in by_person.items():
+        stray = max(_STRAY_LINES, _STRAY_SHARE * len(lines[who]))
+        final = [one for one in readings if _after(lines[who], one) <= stray]
+        if narrated := [one for one in final if _is_shown(one) and one.chance >= _LEAST_TO_CITE]:
+            yield Fate(who, narrated, _features(narrated, final, lines[who], deeds[who], len(book.scenes)))
+
+
+def _features(
+    narrated: list[Candidate],
+    final: list[Candidate],
+    lines: list[Position],
+    deeds: list[Position],
+    scenes: int,
+) -> Features:
+    best = max(narrated, key=lambda one: one.chance)
+    said = [one.chance for one in final if not _is_shown(one)]
+    named = [one.chance for one in final if one.context.is_name(one.subject.token)]
+    return {
+        "log best": log(best.chance),
+        "best": best.chance,
+        "best narrated": max((one.chance for one in narrated if one.vouching.is_narrated), default=0),
+        "others narrated": math.log1p(sum(one.chance for one in narrated) - best.chance),
+        "best said": max(said, default=0),
+        "all said": math.log1p(sum(said)),
+        "best by name": max(named, default=0),
+        "lines after": math.log1p(_after(lines, best)),
+        "deeds after": math.log1p(_after(deeds, best)),
+        "share of deeds after": _after(deeds, best) / (len(deeds) + 1),
+        "lines": math.log1p(len(lines)),
+        "deeds": math.log1p(len(deeds)),
+        "never speaks": not lines,
+        "in the last scenes": best.position[0] >= 0.9 * (scenes - 1),
+        "log scenes": math.log(scenes),
+    }
+
+
+def _after(positions: list[Position], death: Candidate) -> int:
+    return len(positions) - bisect_right(positions, (death.position[0], death.anchor.sentence.end))
+
+
+def _signs_of_life(book: Book) -> tuple[dict[str, list[Position]], dict[str, list[Position]]]:
+    """Where each character surely speaks, and where the narration has them act by name."""
+    lines, deeds = defaultdict(list), defaultdict(list)
+    for scene in (scene for scene in book.scenes if not scene.found.flashback):
+        for speech, chance in zip(scene.found.speech, scene.speaker_chances, strict=True):
+            if speech.speaker and speech.kind is SpeechKind.SPOKEN and chance >= _SURE_OF_SPEAKER:
+                lines[speech.speaker].append((scene.index, speech.start))
+        for index, mention in sorted(scene.mention_at.items()):
+            token = scene.parsed.tokens[index]
+            acts = token.dep == "nsubj" and token.head.pos == "VERB" and token.head.tag in ("VBD", "VBZ")
+            if acts and mention.kind is MentionKind.NAME and index not in scene.speech_at:
+                deeds[mention.entity].append((scene.index, token.start))
+    return lines, deeds

@@ -1,0 +1,53 @@
+"""A marriage that one character asks of another is not yet real, but the asking is."""
+
+from collections.abc import Iterator
+
+from kg.model.reading import Statement
+from kg.model.vocabulary import Category
+from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.context import SceneContext
+from kg.reading.claims.voice import NARRATED
+from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
+from kg.reading.encoder.scheme import Change, Stance
+from kg.reading.tokens import Token
+
+_ENOUGH = 0.7
+_WEIGHT = 0.9
+
+
+def proposals(context: SceneContext) -> Iterator[Candidate]:
+    for mark in context.scene.marks.statements:
+        verb = context.tokens[mark.anchor]
+        if (
+            mark.change is not Change.MARRIED
+            or not context.speech(verb)
+            or not _asks_the_listener(context, verb)
+        ):
+            continue
+        speaker, listener = context.speaker(verb), context.listener(verb)
+        if speaker and listener and (name := context.name(listener, verb)):
+            chance = mark.chance * mark.chance_of(Stance.SUPPOSED) * speaker.chance * listener.chance
+            statement = Statement(f"proposed marriage to {name}", Category.RELATIONSHIP)
+            if chance >= _ENOUGH:
+                yield Candidate(
+                    context,
+                    mark,
+                    speaker,
+                    statement,
+                    NARRATED,
+                    [verb],
+                    listener,
+                    chance=chance,
+                    weight=_WEIGHT,
+                )
+
+
+def _asks_the_listener(context: SceneContext, verb: Token) -> bool:
+    """ "Marry me" or "Will you marry me?", with no denial, condition or "why"."""
+    subject, spouse = verb.child("nsubj"), verb.child("dobj")
+    before = [word for word in context.same_voice(verb) if word.index < verb.index and word.pos != "PUNCT"]
+    is_question = (
+        subject is not None and subject.lower in SECOND_PERSON and before[-2:-1] and before[-2].tag == "MD"
+    )
+    is_plain = not verb.child("neg", "mark", "advmod", "advcl")
+    return bool(spouse and spouse.lower in FIRST_PERSON and is_plain and (is_question or not before))

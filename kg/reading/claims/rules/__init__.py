@@ -1,1 +1,0 @@
-"""One kind of fact a file. A rule says what is claimed; it never asks who vouches for it."""

@@ -1,0 +1,175 @@
+"""Candidates from the statements that the network marks in the text's own words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from kg.judges.attributes import interpret
+from kg.judges.paraphrases import with_digits
+from kg.model.reading import Statement
+from kg.model.text import name_key
+from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.context import Party, SceneContext
+from kg.reading.claims.features import wording_features
+from kg.reading.claims.inflection import article
+from kg.reading.claims.subjects import Subjects
+from kg.reading.claims.voice import vouching
+from kg.reading.claims.wording import Wording, worded
+from kg.reading.encoder.marks import Mark
+from kg.reading.encoder.scheme import KINDS, LEADS, Kind
+from kg.reading.tokens import Token
+
+T = TypeVar("T")
+
+CATEGORIES = {
+    Kind.LOOKS: Category.LOOKS,
+    Kind.AGE: Category.AGE,
+    Kind.TRAIT: Category.TRAIT,
+    Kind.ABILITY: Category.ABILITY,
+    Kind.ROLE: Category.ROLE,
+    Kind.MEMBER: Category.MEMBERSHIP,
+    Kind.HOME: Category.ORIGIN,
+    Kind.BORN: Category.ORIGIN,
+    Kind.OWNS: Category.POSSESSION,
+    Kind.BOND: Category.RELATIONSHIP,
+    Kind.FOE: Category.RELATIONSHIP,
+    Kind.WANTS: Category.AIM,
+    Kind.PAST: Category.PAST,
+    Kind.EVENT: Category.EVENT,
+    Kind.PLACE: Category.DESCRIPTION,
+    Kind.THING: Category.DESCRIPTION,
+    Kind.RULE: Category.RULE,
+}
+# The attribute that a kind has when its wording names an entity of this type.
+_RELATIONS = {
+    Kind.HOME: (Attribute.HOME, EntityType.LOCATION),
+    Kind.MEMBER: (Attribute.MEMBER, EntityType.FACTION),
+    Kind.OWNS: (Attribute.OWNS, EntityType.ITEM),
+    Kind.BOND: (Attribute.ALLY, EntityType.CHARACTER),
+    Kind.FOE: (Attribute.ENEMY, EntityType.CHARACTER),
+}
+# The attributes whose values are taken from the wording, as from an author's.
+_VALUED = (
+    Attribute.EYE_COLOUR,
+    Attribute.HAIR_COLOUR,
+    Attribute.HEIGHT,
+    Attribute.HANDEDNESS,
+    Attribute.BIRTHPLACE,
+)
+_YEARS = re.compile(
+    r"is (?:(?:only|just|now|barely|aged|an? \w+ of) )?(\d+)"
+    r"(?:[ -]years?[ -](?:old|of age))?\b(?!.*\d)(?: old)?$"
+)
+# A statement that is less likely to belong in a bible, or to be of this subject, is left to the excerpts.
+_LEAST_CHANCE, _LEAST_OF_SUBJECT = 0.35, 0.25
+
+
+def likeliest(classes: Sequence[T], chances: Sequence[float]) -> T:
+    return classes[max(range(len(classes)), key=chances.__getitem__)]
+
+
+def statement_candidates(context: SceneContext, mark: Mark, subjects: Subjects) -> Iterator[Candidate]:
+    if mark.chance < _LEAST_CHANCE:
+        return
+    kind, lead = likeliest(KINDS, mark.kinds), likeliest(LEADS, mark.leads)
+    for subject, relative in subjects.of(context, mark.subject):
+        if subject.chance < _LEAST_OF_SUBJECT:
+            continue
+        wording = worded(context, mark, kind, lead, subject)
+        if wording.unresolved or (relative and wording.text.startswith("has ")):
+            continue
+        if (
+            _repeats_a_change(wording)
+            or _drops_a_denial(subject, wording)
+            or _is_own_name(context, subject, wording)
+        ):
+            continue
+        if kind is Kind.AGE and _is_dated(context.tokens[mark.anchor]):
+            continue
+        if relative:
+            statement, other = (
+                Statement(f"has {article(relative)} {relative} who {wording.text}", Category.KINSHIP),
+                None,
+            )
+        else:
+            statement, other = _statement(context, kind, context.tokens[mark.anchor], wording)
+        candidate = Candidate(context, mark, subject, statement, vouching(context, mark), wording.kept, other)
+        candidate.visible = kind is Kind.EVENT and not wording.text.startswith(("had ", "has "))
+        candidate.features = wording_features(candidate, kind, lead, wording) | {
+            "of a relative": bool(relative)
+        }
+        yield candidate
+
+
+def _is_dated(word: Token) -> bool:
+    """ "Was nine when the war came" and "was nine then" give no present age."""
+    while word.head is not word and word.pos not in ("AUX", "VERB"):
+        word = word.head
+    clauses = (word, *(child for child in word.children if child.dep == "advcl"))
+    return any(child.lower in ("when", "then") for clause in clauses for child in clause.children)
+
+
+def _is_own_name(context: SceneContext, subject: Party, wording: Wording) -> bool:
+    """ "Is the Judge", of the Judge."""
+    rest = name_key(re.sub(r"^(?:is|was) (?:an? |the )?", "", wording.text))
+    return any(rest == name_key(name).removeprefix("the ") for name in context.entity(subject).names)
+
+
+def _drops_a_denial(subject: Party, wording: Wording) -> bool:
+    kept = wording.kept
+    start = subject.token.index if subject.token.sentence is kept[0].sentence else kept[0].index
+    between = (token for token in kept[0].sentence.tokens if start < token.index < kept[-1].index)
+    denials = [token for token in between if token.lower == "no"]
+    denials += (child for token in kept for child in token.children if child.dep == "neg")
+    return any(denial not in kept for denial in denials)
+
+
+def _repeats_a_change(wording: Wording) -> bool:
+    """ "Is Mara's sister" and "died" say no more than the tie or the death, which are weighed apart."""
+    attribute = interpret(wording.text)[0].attribute
+    return attribute == Attribute.KIN or (attribute == Attribute.LIFE and len(wording.text.split()) <= 2)
+
+
+def _described_with(wording: Wording) -> Statement | None:
+    """ "Is a tall man with grey eyes" has the value of "has grey eyes"."""
+    link = next((token for token in wording.kept if token.pos == "ADP"), None)
+    if not (link and link.lower == "with" and wording.text.startswith("is ")):
+        return None
+    understood = interpret(f"has {wording.text.partition(' with ')[2]}")[0]
+    return understood if understood.attribute in _VALUED else None
+
+
+def _statement(
+    context: SceneContext, kind: Kind, anchor: Token, wording: Wording
+) -> tuple[Statement, Party | None]:
+    understood, named = interpret(wording.text)
+    negated = understood.negated or any(token.lower in ("not", "n't") for token in wording.kept[:2])
+    former = understood.former or (
+        kind is Kind.PAST and wording.text.startswith(("was ", "had been ")) and anchor.pos != "VERB"
+    )
+    statement = Statement(wording.text, CATEGORIES[kind], negated=negated, former=former)
+    other = next(iter(wording.others), None)
+    if kind is Kind.LOOKS and not (understood.attribute or negated or former):
+        understood = _described_with(wording) or understood
+    if understood.attribute in _VALUED:
+        value = understood.value or name_key(named or "")
+        return replace(statement, attribute=understood.attribute, value=value), other
+    if kind is Kind.AGE and (years := _YEARS.match(with_digits(wording.text))):
+        text = re.sub(r"^(is [\w-]+)-year-old$", r"\1 years old", wording.text)
+        text = text.replace(" years ", " year ") if years[1] == "1" else text
+        return replace(statement, text=text, attribute=Attribute.AGE, value=years[1]), None
+    by_wording = (pair for pair in _RELATIONS.values() if pair[0] == understood.attribute)
+    attribute, wanted = next(by_wording, _RELATIONS.get(kind, (None, None)))
+    party = next((one for one in wording.others if context.entity(one).type is wanted), None)
+    is_role = anchor.pos == "NOUN" and wording.text.startswith("is ")
+    if (
+        party is None
+        or (party.token.dep == "poss" and not is_role)
+        or (wanted is EntityType.CHARACTER and not is_role)
+    ):
+        return statement, other
+    return replace(
+        statement, attribute=attribute, value=anchor.lower if wanted is EntityType.CHARACTER else None
+    ), party

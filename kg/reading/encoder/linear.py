@@ -1,0 +1,58 @@
+"""The small linear models that come with the network, each a weight for every named feature."""
+
+import math
+from collections.abc import Mapping
+from enum import StrEnum, auto
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from kg.reading.encoder import shipped
+
+BIAS = "bias"
+_LEAST_CHANCE = 0.02
+
+Features = dict[str, float]
+
+
+class Linear(StrEnum):
+    # Whether a name is a woman's, from the network's vector for it. A feature is a place in the vector.
+    GENDER = auto()
+    # Which words make a wording.
+    PHRASING = auto()
+    # Whether a belief is only a suspicion.
+    DOUBT = auto()
+    # Whether a fact is right and stands alone, whether it matters, and whether an excerpt is worth keeping.
+    RIGHT = auto()
+    MAJOR = auto()
+    EXCERPT = auto()
+    # From the whole book: whether two names are one person's, a family tie holds, and someone is dead.
+    ALIAS = auto()
+    TIE = auto()
+    DEATH = auto()
+
+    def file(self, folder: Path) -> Path:
+        return folder / f"{self}.json"
+
+    @property
+    def weights(self) -> Mapping[str, float]:
+        return _read(shipped.FOLDER, self)
+
+    def chance(self, features: Mapping[str, float]) -> float:
+        weights = self.weights
+        score = weights[BIAS] + sum(weights.get(name, 0.0) * value for name, value in features.items())
+        return (1 + math.tanh(score / 2)) / 2
+
+
+def log(chance: float) -> float:
+    """A chance as a feature."""
+    return math.log(max(chance, _LEAST_CHANCE))
+
+
+@cache
+def _read(folder: Path, model: Linear) -> dict[str, float]:
+    try:
+        return TypeAdapter(dict[str, float]).validate_json(model.file(folder).read_bytes())
+    except (OSError, ValueError) as error:
+        raise shipped.unusable(model.file(folder)) from error

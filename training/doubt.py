@@ -1,0 +1,25 @@
+"""Fit whether a belief is only a suspicion to the labelled beliefs."""
+
+from collections.abc import Sequence
+
+from kg.reading.claims.voice import doubt_features
+from kg.reading.encoder.scheme import STANCES, Stance
+from training.acceptance import fit_linear
+from training.examples import Example
+
+_STRENGTH = 3.0
+_VERDICTS = {STANCES.index(Stance.BELIEVED): 0, STANCES.index(Stance.SUSPECTED): 1}
+
+
+def fit_doubt(examples: Sequence[Example]) -> dict[str, float]:
+    items = [
+        {
+            "source": example.passage.name,
+            "verdict": _VERDICTS[query.stance],
+            "features": doubt_features(example.parsed.tokens[query.token]),
+        }
+        for example in examples
+        for query in example.queries
+        if query.stance in _VERDICTS
+    ]
+    return fit_linear(items, least_verdict=1, strength=_STRENGTH)
