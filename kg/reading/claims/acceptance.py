@@ -12,6 +12,8 @@ from kg.reading.encoder.scheme import Change
 
 # The chance of being right that a fact needs. A claim or a belief needs less: nothing is true by it.
 FACT_CHANCE, CLAIM_CHANCE = 0.82, 0.6
+# A fact in the text's own words needs between these two, by how much it matters.
+_FOR_A_TRIFLE, _FOR_THE_WEIGHTIEST = 0.9, 0.68
 # These are too rare for the judged candidates to settle their weights, so the network's own chance counts.
 _RARE_CHANGES = (Change.ALIVE, Change.DESTROYED, Change.LOST)
 _SURE = 0.9
@@ -32,6 +34,12 @@ def weigh(candidate: Candidate) -> None:
     is_plain_value = candidate.statement.attribute in _PLAIN_VALUES and direct >= _LIKELY
     if is_plain_value or (mark.change in _RARE_CHANGES and direct >= _SURE):
         candidate.chance = max(candidate.chance, FACT_CHANCE)
+
+
+def is_fact(candidate: Candidate) -> bool:
+    by_weight = _FOR_A_TRIFLE + (_FOR_THE_WEIGHTIEST - _FOR_A_TRIFLE) * candidate.weight
+    is_worded = candidate.mark.change is None and candidate.statement.attribute not in _PLAIN_VALUES
+    return candidate.chance >= (by_weight if is_worded else FACT_CHANCE)
 
 
 def accepted_excerpts(candidates: Iterable[ExcerptCandidate], words: int) -> Iterator[ExcerptCandidate]:

@@ -64,7 +64,7 @@ class Candidate:
             source=witness.source,
             witnessed=is_seen,
             confidence=witness.confidence or round(self.chance, 2),
-            weight=round(self.weight, 2),
+            weight=round(self.weight * (self.chance if self.mark.change is None else 1), 2),
             words=(max(self.words[0].start, start), min(self.words[-1].end, end)),
         )
 

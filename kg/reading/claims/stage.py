@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from kg.model.reading import Claim, Voice
 from kg.model.vocabulary import STATE_ATTRIBUTES, Attribute
 from kg.reading.book import Book
-from kg.reading.claims.acceptance import CLAIM_CHANCE, FACT_CHANCE, accepted_excerpts, weigh
+from kg.reading.claims.acceptance import CLAIM_CHANCE, accepted_excerpts, is_fact, weigh
 from kg.reading.claims.candidates import Candidate
 from kg.reading.claims.changes import STATE_CHANGES, Changes
 from kg.reading.claims.context import SceneContext
@@ -129,7 +129,7 @@ def _accepted(book: Book, candidates: list[Candidate]) -> Iterator[Candidate]:
         statement, is_narrated = candidate.statement, candidate.vouching.is_narrated
         names_a_killer = statement.attribute == Attribute.KILLER and not statement.negated
         is_settled = is_death(candidate) or (names_a_killer and candidate.subject.entity not in dead)
-        if is_narrated and not is_settled and candidate.chance >= FACT_CHANCE:
+        if is_narrated and not is_settled and is_fact(candidate):
             accepted.append(candidate)
         elif candidate.chance >= CLAIM_CHANCE and (rest := candidate.beliefs()).vouching.witnesses:
             accepted.append(rest)

@@ -86,6 +86,8 @@ def statement_candidates(context: SceneContext, mark: Mark, subjects: Subjects) 
             or _is_own_name(context, subject, wording)
         ):
             continue
+        if kind in (Kind.BOND, Kind.FOE) and wording.text.startswith(("is his ", "is her ")):
+            continue  # Nobody is their own friend, so the subject is wrong.
         if kind is Kind.AGE and _is_dated(context.tokens[mark.anchor]):
             continue
         if relative:
