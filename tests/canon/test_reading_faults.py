@@ -96,7 +96,7 @@ def test_a_death_far_away_is_not_seen_and_a_suspicion_is_no_fact(read):
     assert [belief.text for belief in beliefs if "died" in belief.text or "dead" in belief.text] == []
     [suspicion] = [belief for belief in beliefs if "tavern wench" in belief.text]
     [learned] = [belief for belief in beliefs if belief.text == "Rhaegar is Jon Snow's father"]
-    assert suspicion.confidence < learned.confidence
+    assert suspicion.confidence == 0.5 < learned.confidence
     assert [fact.text for fact in view.facts() if "wench" in fact.text] == []
 
 

@@ -247,6 +247,12 @@ def test_beliefs(verb, is_fact):
     assert (belief.confidence > 0.8) is is_fact
 
 
+@pytest.mark.parametrize(("verb", "confidence"), [("suspected", 0.5), ("feared", 0.5), ("believed", 0.75)])
+def test_a_suspicion_is_an_uncertain_belief(verb, confidence):
+    story = Story(f"Mara {verb} that Oren was a spy.")
+    assert story.claim("Oren is a spy", Voice.BELIEVED).confidence == confidence
+
+
 def test_a_suspected_deed_is_no_fact():
     story = Story("Mara suspected that Tam had killed Oren.")
     assert story.name(story.claim("Oren was killed by Tam", Voice.BELIEVED).by) == "Mara"

@@ -17,7 +17,8 @@ from kg.reading.encoder.scheme import Change, Stance
 _ENOUGH = 0.6
 # A reading this likely stands although its subject speaks again: that is a ghost, or the author's slip.
 _CERTAIN = 0.87
-_WORTH_CITING, _LEAST_TO_CITE = 0.5, 0.1
+# Weak readings support a death, but it needs one clear sentence to cite.
+_WORTH_CITING, _WORTH_WEIGHING = 0.6, 0.1
 # A few lines may be last words, or be given to the wrong speaker.
 _STRAY_LINES, _STRAY_SHARE = 3, 0.08
 _SURE_OF_SPEAKER = 0.9
@@ -81,8 +82,7 @@ def narrated_deaths(book: Book, deaths: list[Candidate]) -> Iterator[Candidate]:
     cited = set()
     for fate in fates(book, deaths):
         if Linear.DEATH.chance(fate.features) >= _ENOUGH:
-            least = min(_WORTH_CITING, max(one.chance for one in fate.readings))
-            cited |= set([one for one in fate.readings if one.chance >= least][:_MOST_CITATIONS])
+            cited |= set([one for one in fate.readings if one.chance >= _WORTH_CITING][:_MOST_CITATIONS])
     kept = (one for one in deaths if one in cited or _is_certain(one))
     return (one if one.vouching.is_narrated else replace(one, vouching=NARRATED) for one in kept)
 
@@ -112,7 +112,7 @@ def fates(book: Book, deaths: Iterable[Candidate]) -> Iterator[Fate]:
     for who, readings in by_person.items():
         stray = max(_STRAY_LINES, _STRAY_SHARE * len(lines[who]))
         final = [one for one in readings if _after(lines[who], one) <= stray]
-        if narrated := [one for one in final if _is_shown(one) and one.chance >= _LEAST_TO_CITE]:
+        if narrated := [one for one in final if _is_shown(one) and one.chance >= _WORTH_WEIGHING]:
             yield Fate(who, narrated, _features(narrated, final, lines[who], deeds[who], len(book.scenes)))
 
 
