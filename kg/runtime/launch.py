@@ -19,7 +19,8 @@ from kg.runtime import files, java
 HOST = "127.0.0.1"
 
 _USUAL_PORTS = (7687, 7474)
-_DEFAULT_HEAP = "1g"
+# A limit, not a reservation. One revision of a 560,000-word novel does not fit in half of it.
+_DEFAULT_HEAP = "2g"
 _MIN_HEAP_MB = 256
 _SETTINGS = Path(__file__).with_name("neo4j") / "neo4j.conf"
 _SERVER = "org.neo4j.server.CommunityEntryPoint"

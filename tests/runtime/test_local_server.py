@@ -162,7 +162,7 @@ def test_a_stale_record_is_ignored_and_its_process_left_alone(home, record):
     assert bystander.returncode == 0
 
 
-@pytest.mark.parametrize(("heap", "option"), [("", "-Xmx1024m"), ("2g", "-Xmx2048m"), ("512 MB", "-Xmx512m")])
+@pytest.mark.parametrize(("heap", "option"), [("", "-Xmx2048m"), ("3g", "-Xmx3072m"), ("512 MB", "-Xmx512m")])
 def test_the_heap_can_be_set(monkeypatch, heap, option):
     monkeypatch.setenv("KG_HEAP", heap)
     assert launch.heap_option() == option

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby, takewhile
+from itertools import groupby, takewhile
 
 from kg.formats.blocks import Block, Document
 from kg.formats.structure.contents import find_contents
@@ -182,8 +182,9 @@ def _scenes(body: Sequence[Entry]) -> tuple[SceneText, ...]:
         else:
             scenes[-1][1].append(entry.block)
     # "Ann's POV" holds until the next such line.
-    named_views = [viewpoint_named_by(title or "") for title, _ in scenes]
-    viewpoints = accumulate(named_views, lambda earlier, own: own or earlier)
+    viewpoints: list[str | None] = []
+    for title, _ in scenes:
+        viewpoints.append(viewpoint_named_by(title or "") or (viewpoints[-1] if viewpoints else None))
     return tuple(
         SceneText(
             text=PARAGRAPH_BREAK.join(block.text for block in paragraphs),
