@@ -20,7 +20,7 @@ import kg
 from kg.formats.inputs import open_inputs
 from kg.formats.manuscripts import read_manuscript
 from kg.formats.twine import published, twee
-from kg.formats.twine.story import Story
+from kg.formats.twine.story import TwineStory
 
 PEOPLE = ("Ilka", "Oren", "Tobin", "Dessa", "Brannoc", "Wren")
 PLACES = ("Karn", "Tessaly", "Weirmouth", "Ashby")
@@ -72,7 +72,7 @@ def time_story(size: int) -> None:
             library.delete(name)
 
 
-def described(story: Story) -> dict[str, Any]:
+def described(story: TwineStory) -> dict[str, Any]:
     names = [passage.name for passage in story.passages]
     return {
         "title": story.title,

@@ -14,7 +14,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from kg.canon.incoming import load_paths
+from kg.canon.importing.incoming import load_paths
 from kg.formats.decoding import decode, read_file
 from kg.formats.manuscripts import read_manuscript
 from kg.formats.plain_text import read_plain_text

@@ -18,7 +18,7 @@ from pathlib import Path
 import psutil
 
 import kg
-from kg.canon.incoming import load_paths
+from kg.canon.importing.incoming import load_paths
 from kg.runtime.models import spacy_model
 
 _SHORT_STORIES = 200

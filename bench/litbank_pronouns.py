@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy
 
 from kg.model.reading import Hints
-from kg.reading.book import Book, Scene
+from kg.reading.book import Book, BookScene
 from kg.reading.cast import find_cast
 from kg.reading.discourse import follow_people
-from kg.reading.discourse.phrases import Form, Phrase
+from kg.reading.discourse.phrases import Phrase, PhraseForm
 from kg.reading.discourse.referents import WEIGHTS_FILE, Option, Ranker, ranker_with
 from kg.reading.discourse.words import THIRD_PERSON
 from kg.reading.encoder.marking import mark_scenes
@@ -54,7 +54,7 @@ class Excerpt:
     def read(self, rank: Ranker) -> Book:
         parses = parse_scenes([self.text], cache_folder=self.cache)
         marks = mark_scenes(parses, cache_folder=self.cache)
-        book = Book([Scene(0, 0, "", parses[0], marks=marks[0])], Hints())
+        book = Book([BookScene(0, 0, "", parses[0], marks=marks[0])], Hints())
         find_quotes(book)
         find_cast(book)
         follow_people(book, rank)
@@ -85,7 +85,7 @@ def examples_in(excerpt: Excerpt, follow: Ranker | None) -> list[Example]:
         gold = cluster(phrase)
         right = [bool(gold and o.referent and cluster(o.referent.anchor) == gold) for o in options]
         named = [
-            ok and bool(o.referent and o.referent.anchor.form is Form.NAME)
+            ok and bool(o.referent and o.referent.anchor.form is PhraseForm.NAME)
             for ok, o in zip(right, options, strict=True)
         ]
         right[0] = not any(right)

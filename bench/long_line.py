@@ -17,7 +17,7 @@ import zipfile
 from collections.abc import Callable, Sequence
 from html import escape
 
-from kg.canon.incoming import load_data
+from kg.canon.importing.incoming import load_data
 from kg.model.errors import BadInputError
 
 SCREEN_MEGABYTES = (0.02, 0.08)

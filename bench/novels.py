@@ -6,9 +6,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from kg.canon.base.drafts import Draft, next_draft
+from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.bible import derive
-from kg.canon.drafts import Draft, next_draft
-from kg.canon.ground import Ground
 from kg.formats.manuscripts import read_manuscript
 from kg.model.likeness import Dossier
 from kg.model.manuscript import Manuscript
@@ -54,11 +54,11 @@ def story_file(manuscript: Manuscript, reading: Reading) -> dict[str, object]:
 
 def candidates(manuscript: Manuscript, reading: Reading, parses: Path | None) -> list[dict[str, object]]:
     """The pairs that an import leaves for review, under the reader's keys."""
-    ground = Ground({"book": next_draft("book", manuscript.chapters, Draft(), [])})
+    inputs = StoryInputs({"book": next_draft("book", manuscript.chapters, Draft(), [])})
     with tempfile.TemporaryDirectory() as folder:
         if parses:
             Path(folder, "parses").symlink_to(parses.resolve())
-        pairs = derive(ground, Path(folder), SILENT).open_matches
+        pairs = derive(inputs, Path(folder), SILENT).open_matches
     keys = {(entity.type, frozenset(entity.names)): key for key, entity in reading.entities.items()}
     by_name = {(kind, name): key for (kind, names), key in reversed(keys.items()) for name in names}
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import kg
-from kg.canon.terms import terms
+from kg.canon.base.terms import terms
 from kg.model.moments import END, GAP, STRIDE
 
 Node = dict[str, Any]

@@ -13,9 +13,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from kg.canon.base.drafts import Draft, next_draft
+from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.bible import derive
-from kg.canon.drafts import Draft, next_draft
-from kg.canon.ground import Ground
 from kg.formats.manuscripts import read_manuscript
 from kg.graph import nodes
 from kg.model.decisions import Decision
@@ -57,7 +57,7 @@ def notes(plants: Sequence[Plant]) -> Iterator[Decision]:
 def check(book: Path, plants: Sequence[Plant], cache: Path) -> tuple[list[Finding], int]:
     """The findings of any confidence, and the number of words."""
     draft = next_draft("book", planted(read_manuscript([book]).chapters, plants), Draft(), ())
-    rows = derive(Ground({"book": draft}, tuple(notes(plants))), cache, SILENT).rows
+    rows = derive(StoryInputs({"book": draft}, tuple(notes(plants))), cache, SILENT).rows
     return [row.values for row in rows if row.node is nodes.Conflict], draft.words()
 
 

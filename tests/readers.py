@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kg.model.ids import content_id
-from kg.model.reading import Claim, Excerpt, Statement, Voice
+from kg.model.reading import ReadClaim, ReadExcerpt, Statement, Voice
 from kg.model.text import paragraph_spans, sentence_spans
 from kg.model.vocabulary import Category
 from kg.reading import pipeline
@@ -37,8 +37,8 @@ def use_reader(monkeypatch, *finds):
         keys = {name: key for key, entity in reading.entities.items() for name in entity.names}
         for scene, found in zip(scenes, reading.scenes, strict=True):
             made = [_made(one, scene.text, keys) for one in finds if one.words in scene.text]
-            found.claims = [one for one in made if isinstance(one, Claim)]
-            found.excerpts = [one for one in made if isinstance(one, Excerpt)]
+            found.claims = [one for one in made if isinstance(one, ReadClaim)]
+            found.excerpts = [one for one in made if isinstance(one, ReadExcerpt)]
         return reading
 
     monkeypatch.setattr(pipeline, "read", read)
@@ -54,8 +54,8 @@ def _made(finds, text, keys):
         span = (text.index(finds.quote), text.index(finds.quote) + len(finds.quote))
     subject, category = keys[finds.subject], Category(finds.category)
     if finds.text is None:
-        return Excerpt(subject, category, *span, words, finds.weight)
-    return Claim(
+        return ReadExcerpt(subject, category, *span, words, finds.weight)
+    return ReadClaim(
         subject,
         Statement(finds.text, category, finds.attribute, finds.value),
         *span,

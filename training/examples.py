@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg.model.reading import Hints
-from kg.reading.book import Book, Scene
+from kg.reading.book import Book, BookScene
 from kg.reading.encoder import scheme
-from kg.reading.encoder.scheme import Change, Grade, Kind, Lead, Pointer, Stance
+from kg.reading.encoder.scheme import ChangeKind, Grade, Pointer, PredicateStart, Stance, StatementKind
 from kg.reading.encoder.windows import Window
 from kg.reading.parse import parse_scenes
 from kg.reading.quotes import find_quotes
@@ -25,8 +25,8 @@ NO_TYPE = len(scheme.TYPES)
 PARSES = Path("build/training/parses")
 _THIRD_PERSON = set().union(*(PRONOUNS[word] for word in ("he", "she", "it", "they")))
 _AUXILIARY_LEADS = {
-    **dict.fromkeys(("is", "was", "am", "are", "were", "'m", "'re"), Lead.BE),
-    **dict.fromkeys(("has", "had", "have", "'ve"), Lead.HAVE),
+    **dict.fromkeys(("is", "was", "am", "are", "were", "'m", "'re"), PredicateStart.BE),
+    **dict.fromkeys(("has", "had", "have", "'ve"), PredicateStart.HAVE),
 }
 _STANCES = {
     "if": Stance.SUPPOSED,
@@ -50,7 +50,7 @@ class Query:
     token: int
     pointer: Pointer
     targets: Sequence[int]
-    change: Change | None = None
+    change: ChangeKind | None = None
     stance: int = IGNORED
     denied: bool = False
     weight: float = 1.0
@@ -83,7 +83,7 @@ class _Builder:
     def __init__(self, passage: Passage, parsed: ParsedScene) -> None:
         self.passage, self.tokens = passage, parsed.tokens
         self.example = Example(passage, parsed)
-        self.scene = Scene(0, 0, "", parsed)
+        self.scene = BookScene(0, 0, "", parsed)
         find_quotes(Book([self.scene], Hints()))
         self.mentions: dict[str, list[int]] = defaultdict(list)
         count = len(parsed.tokens)
@@ -183,13 +183,13 @@ class _Builder:
                 self._ask(index, Pointer.ANTECEDENT, [i for i in same if i < index or i in names])
 
     def _ask(
-        self, token: int, pointer: Pointer, targets: Sequence[int], change: Change | None = None
+        self, token: int, pointer: Pointer, targets: Sequence[int], change: ChangeKind | None = None
     ) -> Query:
         self.example.queries.append(Query(token, pointer, targets, change))
         return self.example.queries[-1]
 
     def _add_change(self, label: Label) -> None:
-        change = Change(label.kind)
+        change = ChangeKind(label.kind)
         trigger = _anchor([token for span in label.words for token in self.example.tokens_at(span)])
         column = scheme.CHANGES.index(change)
         if not self.words["change"][trigger.index, column]:
@@ -200,20 +200,20 @@ class _Builder:
 
     def _add_statement(self, label: Label) -> None:
         kept = list(dict.fromkeys(token for span in label.words for token in self.example.tokens_at(span)))
-        lead, kept = _with_lead(Lead(label.lead.replace("was", "is")), kept)
+        lead, kept = _with_lead(PredicateStart(label.lead.replace("was", "is")), kept)
         anchor = _anchor(kept).index
         if self.words["statement"][anchor]:
             return
         grade = Grade(label.mark)
         self.words["statement"][anchor] = 1
-        self.words["kind"][anchor] = scheme.KINDS.index(Kind(label.kind))
+        self.words["kind"][anchor] = scheme.KINDS.index(StatementKind(label.kind))
         self.words["grade"][anchor] = scheme.GRADES.index(grade)
         self.words["lead"][anchor] = IGNORED if grade is Grade.EXCERPT else scheme.LEADS.index(lead)
         self._add_parties(label, self.tokens[anchor], None)
         wording = self._ask(anchor, Pointer.WORDING, [token.index for token in kept])
         wording.weight = 0.3 if grade is Grade.EXCERPT else 1.0
 
-    def _add_parties(self, label: Label, anchor: Token, change: Change | None) -> None:
+    def _add_parties(self, label: Label, anchor: Token, change: ChangeKind | None) -> None:
         subjects = self._places(label, label.subjects, _SUBJECT_TYPES.get(label.kind))
         query = self._ask(anchor.index, Pointer.SUBJECT, subjects, change)
         stance = next(
@@ -256,20 +256,23 @@ def _is_pronoun(token: Token) -> bool:
     return token.lower in _THIRD_PERSON or _is_i_or_you(token)
 
 
-def _with_lead(lead: Lead, kept: list[Token]) -> tuple[Lead, list[Token]]:
+def _with_lead(lead: PredicateStart, kept: list[Token]) -> tuple[PredicateStart, list[Token]]:
     """ "was tall" and "[is] tall" are one wording, so an opening "be" or "have" becomes the lead."""
     first = kept[0]
     short = {
-        "'s": Lead.HAVE if first.lemma == "have" else Lead.BE,
-        "'d": Lead.HAVE if first.tag == "VBD" else None,
+        "'s": PredicateStart.HAVE if first.lemma == "have" else PredicateStart.BE,
+        "'d": PredicateStart.HAVE if first.tag == "VBD" else None,
     }
     own = (_AUXILIARY_LEADS | short).get(first.lower)
-    if lead is Lead.NONE and own and len(kept) > 1:
+    if lead is PredicateStart.NONE and own and len(kept) > 1:
         return own, kept[1:]
-    if lead in (Lead.BE_A, Lead.HAVE_A, Lead.BE_THE) and len(kept) > 1:
+    if lead in (PredicateStart.BE_A, PredicateStart.HAVE_A, PredicateStart.BE_THE) and len(kept) > 1:
         before = first.sentence.tokens[max(0, first.index - first.sentence.tokens[0].index - 1)]
-        if before.lower in (("the",) if lead is Lead.BE_THE else ("a", "an")):
-            return Lead.HAVE if lead is Lead.HAVE_A else Lead.BE, [before, *kept]
+        if before.lower in (("the",) if lead is PredicateStart.BE_THE else ("a", "an")):
+            return PredicateStart.HAVE if lead is PredicateStart.HAVE_A else PredicateStart.BE, [
+                before,
+                *kept,
+            ]
     return lead, kept
 
 

@@ -15,7 +15,7 @@ from kg.model.text import name_key
 from kg.reading.cast.aliases import alias_candidates
 from kg.reading.cast.stage import gather_people, named_groups
 from kg.reading.claims.fate import fates, is_death
-from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, Role, Tie
+from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, KinRole, Tie
 from kg.reading.claims.stage import read_candidates
 from kg.reading.encoder.linear import Features, Linear
 from kg.reading.pipeline import marked_book, resolved_book
@@ -31,7 +31,7 @@ class Key:
     def __init__(self, fields: dict[str, Any]) -> None:
         self._bearers = {name_key(name): one["name"] for one in fields["cast"] for name in one["names"]}
         self.dead = {one["name"] for one in fields["cast"] if one["dead"]}
-        self.ties = {Tie(relative, Role(role), owner).key for relative, role, owner in fields["kin"]}
+        self.ties = {Tie(relative, KinRole(role), owner).key for relative, role, owner in fields["kin"]}
 
     def person(self, names: Iterable[str]) -> str | None:
         found = Counter(filter(None, (self._bearers.get(name_key(name)) for name in names)))

@@ -10,11 +10,11 @@ from strawberry import ID, field
 from kg.api.operation import Batch, InView, Scope
 from kg.api.paging import PAGE, Connection, First, Key, Pager, check_size, place
 from kg.api.values import Evidence, Position, described, maybe_id
-from kg.canon.beliefs import beliefs_of
-from kg.canon.excerpts import excerpts_about
-from kg.canon.facts import claims_about, facts_about
-from kg.canon.lens import Lens
-from kg.canon.ranking import fate_among, ranked, synopsis
+from kg.canon.views.beliefs import beliefs_of
+from kg.canon.views.excerpts import excerpts_about
+from kg.canon.views.facts import claims_about, facts_about
+from kg.canon.views.ranking import fate_among, ranked, synopsis
+from kg.canon.views.view_filter import ViewFilter
 from kg.model import bible
 from kg.model.bible import Accuracy
 from kg.model.vocabulary import Category, EntityType, Learned, Origin
@@ -90,7 +90,7 @@ class Entity(InView):
 
     @staticmethod
     def of(scope: Scope, entity: bible.Entity | bible.Named) -> "Entity":
-        found = scope.lens.roster.entities[entity.id]
+        found = scope.view_filter.cast.entities[entity.id]
         return Entity(
             scope=scope,
             found=found,
@@ -278,26 +278,28 @@ def chosen_facts(facts: Iterable[bible.Fact], category: Category | None, *, ende
     return [fact for fact in facts if (ended or fact.holds) and category in (None, fact.category)]
 
 
-def by_mentions(lens: Lens, entity: bible.Entity) -> Key:
+def by_mentions(view_filter: ViewFilter, entity: bible.Entity) -> Key:
     return (-entity.mentions, entity.name, entity.id)
 
 
-def as_told(lens: Lens, fact: bible.Fact) -> Key:
+def as_told(view_filter: ViewFilter, fact: bible.Fact) -> Key:
     first = next(iter(fact.evidence), None)
-    return (*place(lens, first.position if first else fact.since, first), fact.id)
+    return (*place(view_filter, first.position if first else fact.since, first), fact.id)
 
 
-def as_learned(lens: Lens, belief: bible.Belief) -> Key:
-    return (*place(lens, belief.since, belief.evidence, world_time=True), belief.id)
+def as_learned(view_filter: ViewFilter, belief: bible.Belief) -> Key:
+    return (*place(view_filter, belief.since, belief.evidence, world_time=True), belief.id)
 
 
-def by_weight(lens: Lens, excerpt: bible.Excerpt) -> Key:
+def by_weight(view_filter: ViewFilter, excerpt: bible.Excerpt) -> Key:
     cited = excerpt.evidence
-    return (-round(excerpt.weight * 1000), *place(lens, cited.position, cited), excerpt.id)
+    return (-round(excerpt.weight * 1000), *place(view_filter, cited.position, cited), excerpt.id)
 
 
 EXCERPTS = Pager("excerpts", by_weight, Excerpt.of)
 ENTITIES = Pager[bible.Entity, Entity]("entities", by_mentions, Entity.of)
 FACTS = Pager("facts", as_told, Fact.of)
-_CLAIMS = Pager("claims", lambda lens, c: (*place(lens, c.evidence.position, c.evidence), c.id), Claim.of)
+_CLAIMS = Pager(
+    "claims", lambda view_filter, c: (*place(view_filter, c.evidence.position, c.evidence), c.id), Claim.of
+)
 _BELIEFS = Pager("beliefs", as_learned, Belief.of)

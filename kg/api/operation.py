@@ -12,9 +12,9 @@ import strawberry
 from strawberry.dataloader import DataLoader
 
 from kg.api.errors import BadQueryError
-from kg.canon.lens import Lens, Vantage
 from kg.canon.library import Library
 from kg.canon.story import Story
+from kg.canon.views.view_filter import ViewFilter, ViewOptions
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,13 +29,13 @@ WRITER = ThreadPoolExecutor(1, thread_name_prefix="kg-write")
 class Operation:
     def __init__(self, library: Library) -> None:
         self.library = library
-        self._scopes: dict[tuple[str | None, Vantage], asyncio.Task[Scope]] = {}
-        self._lenses: list[Lens] = []
+        self._scopes: dict[tuple[str | None, ViewOptions], asyncio.Task[Scope]] = {}
+        self._view_filters: list[ViewFilter] = []
         self._items = 0
 
-    async def scope(self, story: str | None, vantage: Vantage | None = None) -> "Scope":
+    async def scope(self, story: str | None, options: ViewOptions | None = None) -> "Scope":
         """Without a vantage, the author's view of the whole story."""
-        key = (story, vantage or Vantage())
+        key = (story, options or ViewOptions())
         if key not in self._scopes:
             self._scopes[key] = asyncio.create_task(self._open(*key))
         return await asyncio.shield(self._scopes[key])
@@ -51,8 +51,8 @@ class Operation:
 
     async def was_overtaken(self) -> bool:
         """Whether a story has changed since this operation began to read it."""
-        lenses = {lens.story: lens for lens in self._lenses}.values()
-        return not all([await asyncio.to_thread(lens.is_current) for lens in lenses])
+        view_filters = {view_filter.story: view_filter for view_filter in self._view_filters}.values()
+        return not all([await asyncio.to_thread(view_filter.is_current) for view_filter in view_filters])
 
     def count(self, items: int) -> None:
         self._items += items
@@ -61,10 +61,10 @@ class Operation:
                 f"The query asks for more than {MOST_ITEMS:,} items. Use smaller pages, or nest fewer."
             )
 
-    async def _open(self, story: str | None, vantage: Vantage) -> "Scope":
-        lens = await self.read(lambda library: library.lens(story, vantage))
-        self._lenses.append(lens)
-        return Scope(self, lens)
+    async def _open(self, story: str | None, options: ViewOptions) -> "Scope":
+        view_filter = await self.read(lambda library: library.view_filter(story, options))
+        self._view_filters.append(view_filter)
+        return Scope(self, view_filter)
 
 
 Info = strawberry.Info[Operation, None]
@@ -74,20 +74,22 @@ Info = strawberry.Info[Operation, None]
 class Batch(Generic[T]):
     """How to fetch the items of many ids in one round trip, and which id each item belongs to."""
 
-    fetch: Callable[[Lens, Sequence[str]], Iterable[T]]
+    fetch: Callable[[ViewFilter, Sequence[str]], Iterable[T]]
     owner: Callable[[T], str]
 
 
 class Scope:
     """One view of one story. An object keeps the scope that it was reached through, and reads only that."""
 
-    def __init__(self, operation: Operation, lens: Lens) -> None:
+    def __init__(self, operation: Operation, view_filter: ViewFilter) -> None:
         self.operation = operation
-        self.lens = lens
+        self.view_filter = view_filter
         self._loaders: dict[Batch[Any], DataLoader[str, list[Any]]] = {}
 
-    async def read(self, read: Callable[Concatenate[Lens, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await asyncio.to_thread(read, self.lens, *args, **kwargs)
+    async def read(
+        self, read: Callable[Concatenate[ViewFilter, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await asyncio.to_thread(read, self.view_filter, *args, **kwargs)
 
     async def load(self, batch: Batch[T], key: str) -> list[T]:
         if batch not in self._loaders:

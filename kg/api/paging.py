@@ -12,7 +12,7 @@ import strawberry
 from strawberry import field
 
 from kg.api.operation import Scope
-from kg.canon.lens import Lens
+from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Citation, Position
 from kg.model.errors import BadInputError
 
@@ -53,14 +53,14 @@ class Pager(Generic[Item, Node]):
     """One kind of list: the order of its items, and what each is shown as."""
 
     name: str
-    key: Callable[[Lens, Item], Key]
+    key: Callable[[ViewFilter, Item], Key]
     show: Callable[[Scope, Item], Node]
 
     def page(self, scope: Scope, items: Iterable[Item], first: int, after: str | None) -> Connection[Node]:
         check_size(first)
         # A page costs something even if it is empty, and a query that is over the limit sorts no more.
         scope.operation.count(1)
-        keyed = sorted(((self.key(scope.lens, item), item) for item in items), key=itemgetter(0))
+        keyed = sorted(((self.key(scope.view_filter, item), item) for item in items), key=itemgetter(0))
         start = 0 if after is None else self._index_after(after, [key for key, _ in keyed])
         chosen = keyed[start : start + first]
         scope.operation.count(len(chosen))
@@ -93,11 +93,11 @@ def check_size(first: int) -> None:
 
 
 def place(
-    lens: Lens, position: Position | None, evidence: Citation | None, *, world_time: bool = False
+    view_filter: ViewFilter, position: Position | None, evidence: Citation | None, *, world_time: bool = False
 ) -> Key:
     """Orders by scene, then by offset in it. What has no position comes first."""
     if position is None:
         return (0, 0, 0)
-    stop = lens.outline.by_id[position.scene]
+    stop = view_filter.outline.by_id[position.scene]
     offset = evidence.start if evidence and evidence.position == position else 0
     return (1, stop.world_order if world_time else stop.order, offset)

@@ -24,7 +24,7 @@ from kg.api.features import (
 from kg.api.operation import Info
 from kg.api.validation import Validation
 from kg.api.values import WHERE, At, Position, StoryName, Where, WorldTime
-from kg.canon.lens import Vantage
+from kg.canon.views.view_filter import ViewOptions
 
 
 @strawberry.type(description="A story as it stands at one position. All that is under it stays in that view.")
@@ -64,14 +64,14 @@ class Query(
         ] = None,
         world_time: WorldTime = False,
     ) -> Story | None:
-        scope = await info.context.scope(name, Vantage(at, spoiler_safe, world_time))
-        lens = scope.lens
+        scope = await info.context.scope(name, ViewOptions(at, spoiler_safe, world_time))
+        view_filter = scope.view_filter
         return Story(
             scope=scope,
-            name=lens.story.name,
-            revision=lens.story.revision,
-            position=Position.maybe(lens.position),
-            spoiler_safe=lens.spoiler_safe,
+            name=view_filter.story.name,
+            revision=view_filter.story.revision,
+            position=Position.maybe(view_filter.position),
+            spoiler_safe=view_filter.spoiler_safe,
         )
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from kg.canon.caches import clear_caches
+from kg.canon.base.caches import clear_caches
 from kg.canon.jobs import profiles_for
-from kg.canon.lens import Lens, Vantage, latest_lens
 from kg.canon.story import Story
+from kg.canon.views.view_filter import ViewFilter, ViewOptions, latest_view_filter
 from kg.graph.migrations import migrate
 from kg.graph.store import Store
 from kg.graph.stories import all_stories, delete_story, require_story
@@ -29,7 +29,7 @@ from kg.model.text import listed
 from kg.runtime.connection import find_database
 
 if TYPE_CHECKING:
-    from kg.canon.incoming import Incoming
+    from kg.canon.importing.incoming import Incoming
     from kg.judges.ollama.profiles import Profiles
 
 AnyPath = str | PathLike[str]
@@ -84,9 +84,9 @@ class Library:
             self._progress,
         )
 
-    def lens(self, name: str | None, vantage: Vantage) -> Lens:
+    def view_filter(self, name: str | None, options: ViewOptions) -> ViewFilter:
         """For front ends that read many things from one revision, and check `is_current` afterwards."""
-        return latest_lens(self._store, self._only() if name is None else name, vantage)
+        return latest_view_filter(self._store, self._only() if name is None else name, options)
 
     def import_files(
         self,
@@ -107,7 +107,7 @@ class Library:
         With `llm`, that Ollama model then reads the story too. If it fails, the import stands.
         A draft that would remove most of the last one is refused without `force`.
         """
-        from kg.canon.incoming import load_paths
+        from kg.canon.importing.incoming import load_paths
 
         profiles = None if llm is None else profiles_for(llm)
         many = [paths] if isinstance(paths, str | PathLike) else paths
@@ -134,7 +134,7 @@ class Library:
         dry_run: bool = False,
     ) -> ImportReport:
         """Import a file's content, which is cited as `name`, or a story file as a dictionary."""
-        from kg.canon.incoming import load_data
+        from kg.canon.importing.incoming import load_data
 
         profiles = None if llm is None else profiles_for(llm)
         incoming = replace(load_data(name, data, format), background=background)
@@ -144,8 +144,8 @@ class Library:
         self, folder: AnyPath, *, format: str | None = None, llm: str | None = None
     ) -> Iterator[EachResult]:
         """One story for each file or subfolder, named after it. A bad one does not stop the rest."""
-        from kg.canon.batches import open_each
-        from kg.canon.importing import is_imported
+        from kg.canon.importing.batches import open_each
+        from kg.canon.importing.importer import is_imported
 
         def is_done(story: str, incoming: "Incoming") -> bool:
             # A model may have yet to read a story that is imported already.
@@ -167,7 +167,7 @@ class Library:
 
     def backup(self, path: AnyPath) -> list[str]:
         """Save every story, with its decisions and history, to one file. Returns their names."""
-        from kg.canon.backups import back_up
+        from kg.canon.upkeep.backups import back_up
 
         return back_up(self._store, Path(path), self._progress)
 
@@ -178,7 +178,7 @@ class Library:
 
         If the library has a story of the same name, nothing is restored without `replace`.
         """
-        from kg.canon.backups import restore
+        from kg.canon.upkeep.backups import restore
 
         return restore(
             self._store, Path(path), story=story, name=name, replace=replace, progress=self._progress
@@ -205,7 +205,7 @@ class Library:
         force: bool = False,
         dry_run: bool = False,
     ) -> ImportReport:
-        from kg.canon.importing import import_story
+        from kg.canon.importing.importer import import_story
 
         if story is None:
             story = self._import_target(incoming)

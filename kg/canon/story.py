@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from kg.canon.candidates import candidates
-from kg.canon.checking import check
-from kg.canon.dependencies import to_do
 from kg.canon.jobs import profiles_for
-from kg.canon.lens import Lens, Vantage, consistently, open_lens
-from kg.canon.retcon import preview
+from kg.canon.retcons.preview import preview
 from kg.canon.view import View
+from kg.canon.views.candidates import candidates
+from kg.canon.views.dependencies import to_do
+from kg.canon.views.slips import check
+from kg.canon.views.view_filter import ViewFilter, ViewOptions, consistently, open_view_filter
 from kg.graph.store import Store
 from kg.graph.stories import StoryKey, require_story
 from kg.model.bible import Change, Dependency
@@ -26,13 +26,13 @@ from kg.model.validation import build
 from kg.model.verdicts import Certainty
 
 if TYPE_CHECKING:
-    from kg.canon.drafts import Draft
-    from kg.canon.editing import Editor
-    from kg.canon.ground import Ground
-    from kg.canon.jobs.desk import Jobs
-    from kg.canon.merging import Merger
-    from kg.canon.revisions import Edit, Revision
-    from kg.canon.slip_rulings import Arbiter
+    from kg.canon.base.drafts import Draft
+    from kg.canon.base.story_inputs import StoryInputs
+    from kg.canon.editing.editor import Editor
+    from kg.canon.editing.merging import Merger
+    from kg.canon.editing.slip_rulings import SlipRuler
+    from kg.canon.jobs.queue import Jobs
+    from kg.canon.revisions.writing import Edit, Revision
 
 At = str | int
 T = TypeVar("T")
@@ -50,15 +50,15 @@ class Story:
         self, at: At | None = None, *, spoiler_safe: bool | None = None, world_time: bool = False
     ) -> View:
         """The story at the end of a chapter or scene. With a position it is spoiler-safe by default."""
-        return View(self._store, self.name, Vantage(at, spoiler_safe, world_time))
+        return View(self._store, self.name, ViewOptions(at, spoiler_safe, world_time))
 
-    def lens(self, vantage: Vantage) -> Lens:
+    def view_filter(self, options: ViewOptions) -> ViewFilter:
         """For front ends that read many things from one revision, and check `is_current` afterwards."""
-        return consistently(self._store, self.name, vantage, lambda lens: lens)
+        return consistently(self._store, self.name, options, lambda view_filter: view_filter)
 
-    def read(self, vantage: Vantage | None, read: Callable[[Lens], T]) -> T:
+    def read(self, options: ViewOptions | None, read: Callable[[ViewFilter], T]) -> T:
         """For front ends: all that `read` sees is of one revision. Without a vantage, the author's view."""
-        return consistently(self._store, self.name, vantage or Vantage(), read)
+        return consistently(self._store, self.name, options or ViewOptions(), read)
 
     def add(self, entry: AnyEntry) -> Change:
         """The new item's id is the first of the change's `items`."""
@@ -117,7 +117,7 @@ class Story:
         `new_chapter` is the title of a chapter to start with it. With `revision`, the change is refused
         if the story is at any other.
         """
-        from kg.canon.scene_edits import save_scene
+        from kg.canon.editing.scene_edits import save_scene
 
         place = {"before": before, "after": after}
         return self._change_scenes(
@@ -134,7 +134,7 @@ class Story:
         new_chapter: str | None = None,
         revision: int | None = None,
     ) -> ImportReport:
-        from kg.canon.scene_edits import move_scene
+        from kg.canon.editing.scene_edits import move_scene
 
         return self._change_scenes(
             lambda drafts: move_scene(drafts, id, before=before, after=after, new_chapter=new_chapter),
@@ -142,13 +142,13 @@ class Story:
         )
 
     def delete_scene(self, id: str, *, revision: int | None = None) -> ImportReport:
-        from kg.canon.scene_edits import delete_scene
+        from kg.canon.editing.scene_edits import delete_scene
 
         return self._change_scenes(lambda drafts: delete_scene(drafts, id), revision)
 
     def diff(self, before: int | None = None, after: int | None = None) -> DraftChanges:
         """Between the drafts at two revisions: by default the current one and the one before it."""
-        from kg.canon.comparing import compare_revisions
+        from kg.canon.revisions.comparing import compare_revisions
 
         return compare_revisions(
             self._store, require_story(self._store, self.name), before, after, self._progress
@@ -156,25 +156,29 @@ class Story:
 
     def reread(self, *, dry_run: bool = False) -> ImportReport:
         """After an upgrade, read the text again with the new reader. Any other change does this first."""
-        from kg.canon.importing import read_again
+        from kg.canon.importing.importer import read_again
 
         return read_again(self._store, self.name, dry_run=dry_run, progress=self._progress)
 
     def needs_rereading(self) -> bool:
         """Whether its bible comes from another version of the reader than the installed one."""
-        from kg.canon.ground import load_ground
-        from kg.canon.revisions import is_outdated
+        from kg.canon.base.story_inputs import load_inputs
+        from kg.canon.revisions.writing import is_outdated
 
-        return self.read(None, lambda lens: is_outdated(load_ground(self._store, lens.story)))
+        return self.read(None, lambda view_filter: is_outdated(load_inputs(self._store, view_filter.story)))
 
     def lapsed(self) -> list[Lapse]:
         """The decisions that the current draft gives nothing to apply to."""
-        rows = consistently(self._store, self.name, Vantage(), lambda lens: lens.read("history/lapses"))
+        rows = consistently(
+            self._store, self.name, ViewOptions(), lambda view_filter: view_filter.read("history/lapses")
+        )
         return [Lapse(**row) for row in rows]
 
     def preview_retcon(self, retcon: Retcon) -> RetconReport:
         """What it would break. Nothing is changed."""
-        return consistently(self._store, self.name, Vantage(), lambda lens: preview(lens, retcon))
+        return consistently(
+            self._store, self.name, ViewOptions(), lambda view_filter: preview(view_filter, retcon)
+        )
 
     def apply_retcon(self, retcon: Retcon) -> Change:
         """Mark what it breaks, for `to_do`. The text and the facts stay as they are."""
@@ -182,7 +186,7 @@ class Story:
 
     def to_do(self) -> list[Dependency]:
         """What applied retcons have broken. An item goes when its passage is rewritten."""
-        return consistently(self._store, self.name, Vantage(), to_do)
+        return consistently(self._store, self.name, ViewOptions(), to_do)
 
     def scan(
         self,
@@ -214,7 +218,9 @@ class Story:
     def candidates(
         self, status: Status | None = Status.PENDING, kind: CandidateKind | None = None
     ) -> list[Candidate]:
-        return consistently(self._store, self.name, Vantage(), lambda lens: candidates(lens, status, kind))
+        return consistently(
+            self._store, self.name, ViewOptions(), lambda view_filter: candidates(view_filter, status, kind)
+        )
 
     def approve(self, candidate: str, *, reason: str | None = None) -> Change:
         return self._change(lambda editor: _merger(editor, reason).approve(candidate))
@@ -241,7 +247,12 @@ class Story:
             return edit
 
         if dry_run:
-            consistently(self._store, self.name, Vantage(), lambda lens: plan(self._editor(lens.story)))
+            consistently(
+                self._store,
+                self.name,
+                ViewOptions(),
+                lambda view_filter: plan(self._editor(view_filter.story)),
+            )
             return reports[-1]
         change = self._change(plan)
         return replace(reports[-1], change=change)
@@ -261,7 +272,9 @@ class Story:
 
     def check(self, min_confidence: float = DEFAULT_CONFIDENCE) -> CheckReport:
         """The continuity slips in the whole story, grouped by cause."""
-        return consistently(self._store, self.name, Vantage(), lambda lens: check(lens, min_confidence))
+        return consistently(
+            self._store, self.name, ViewOptions(), lambda view_filter: check(view_filter, min_confidence)
+        )
 
     def mark_intentional(self, slip: str, *, reason: str | None = None) -> Change:
         return self._change(lambda editor: _arbiter(editor, reason).mark_intentional(slip))
@@ -277,19 +290,21 @@ class Story:
     @property
     def jobs(self) -> "Jobs":
         """Long work with a language model: start, list, cancel and resume it."""
-        from kg.canon.jobs.desk import Jobs
+        from kg.canon.jobs.queue import Jobs
 
         return Jobs(self._store, self.name, self._progress)
 
     def history(self, name: str | None = None, *, limit: int | None = None) -> list[Change]:
-        from kg.canon.history import history
+        from kg.canon.revisions.history import history
 
-        return consistently(self._store, self.name, Vantage(), lambda lens: history(lens, name, limit=limit))
+        return consistently(
+            self._store, self.name, ViewOptions(), lambda view_filter: history(view_filter, name, limit=limit)
+        )
 
     def undo(self, revision: int | None = None) -> Change:
-        from kg.canon.history import plan_undo
+        from kg.canon.revisions.history import plan_undo
 
-        return self._change(lambda editor: plan_undo(editor.lens, revision))
+        return self._change(lambda editor: plan_undo(editor.view_filter, revision))
 
     def _correct(self, ruling: WorldTime | Viewpoint | Speaker | Attendance) -> Change:
         return self._change(lambda editor: editor.correct(ruling))
@@ -302,36 +317,36 @@ class Story:
     # The modules that write are imported late: a command that only reads should not wait for the reader.
 
     def _revise(self, plan: Callable[["Editor"], "Edit"]) -> "Revision":
-        from kg.canon.revisions import revise
+        from kg.canon.revisions.writing import revise
 
         return revise(
             self._store,
             self.name,
-            lambda story, ground: plan(self._editor(story, ground)),
+            lambda story, inputs: plan(self._editor(story, inputs)),
             progress=self._progress,
         )
 
     def _change_scenes(
         self, change: Callable[[Mapping[str, "Draft"]], "Edit"], revision: int | None
     ) -> ImportReport:
-        from kg.canon.importing import change_scenes
+        from kg.canon.importing.importer import change_scenes
 
         return change_scenes(self._store, self.name, change, revision, self._progress)
 
-    def _editor(self, story: StoryKey, ground: "Ground | None" = None) -> "Editor":
-        from kg.canon.editing import Editor
-        from kg.canon.ground import load_ground
+    def _editor(self, story: StoryKey, inputs: "StoryInputs | None" = None) -> "Editor":
+        from kg.canon.base.story_inputs import load_inputs
+        from kg.canon.editing.editor import Editor
 
-        return Editor(open_lens(self._store, story), ground or load_ground(self._store, story))
+        return Editor(open_view_filter(self._store, story), inputs or load_inputs(self._store, story))
 
 
-def _arbiter(editor: "Editor", reason: str | None) -> "Arbiter":
-    from kg.canon.slip_rulings import Arbiter
+def _arbiter(editor: "Editor", reason: str | None) -> "SlipRuler":
+    from kg.canon.editing.slip_rulings import SlipRuler
 
-    return Arbiter(editor, reason)
+    return SlipRuler(editor, reason)
 
 
 def _merger(editor: "Editor", reason: str | None = None) -> "Merger":
-    from kg.canon.merging import Merger
+    from kg.canon.editing.merging import Merger
 
     return Merger(editor, reason)

@@ -45,12 +45,12 @@ def knows(
     as_json: AsJson = False,
 ) -> None:
     """Whether a character knows about something, since when and from whom."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe, world_time) as view:
         found = view.knows(name, about)
-    emit(found, as_json, lambda _: lines(prose.knowledge_lines(found)))
+    emit(found, as_json, lambda _: lines(result_text.knowledge_lines(found)))
 
 
 @commands.command()
@@ -64,12 +64,16 @@ def who_knows(
     as_json: AsJson = False,
 ) -> None:
     """Who knows about something, the earliest first."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe, world_time) as view:
         found = view.who_knows(about)
-    emit(found, as_json, lambda _: lines(prose.knower_lines(found, None if everything else prose.SHORT_LIST)))
+    emit(
+        found,
+        as_json,
+        lambda _: lines(result_text.knower_lines(found, None if everything else result_text.SHORT_LIST)),
+    )
 
 
 @commands.command()
@@ -81,12 +85,12 @@ def unknown_to(
     as_json: AsJson = False,
 ) -> None:
     """What the reader knows and a character does not."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
     with open_view(story, at, None) as view:
         character, found = view.entity(name), view.unknown_to(name, limit=limit)
-    emit(found, as_json, lambda _: lines(prose.unknown_lines(character.name, found)))
+    emit(found, as_json, lambda _: lines(result_text.unknown_lines(character.name, found)))
 
 
 @commands.command()
@@ -104,7 +108,7 @@ def context(
     as_json: AsJson = False,
 ) -> None:
     """The spoiler-safe facts that bear on a passage, as text for a writing assistant's prompt."""
-    from kg.canon.context import DEFAULT_BUDGET
+    from kg.canon.knowledge.context import DEFAULT_BUDGET
 
     passage = sys.stdin.read() if text == "-" else text
     with open_view(story, at, spoiler_safe) as view:

@@ -29,7 +29,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """What changed for the story between two drafts."""
-    from kg.canon.prose import SHORT_LIST
+    from kg.canon.base.result_text import SHORT_LIST
     from kg.cli.render import lines
     from kg.cli.render_drafts import change_lines
 
@@ -79,7 +79,7 @@ def watch(
     ] = None,
 ) -> None:
     """Import again at every save, and print only what is new. Ctrl-C ends it."""
-    from kg.canon.watching import saves
+    from kg.canon.importing.watching import saves
     from kg.cli import render
 
     if missing := next((path for path in paths if not path.exists()), None):

@@ -60,12 +60,12 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search names, facts, excerpts and passages."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe) as view:
         hits = view.search(text, limit=limit)
-    emit(hits, as_json, lambda found: lines(map(prose.hit_line, found), ids=ids))
+    emit(hits, as_json, lambda found: lines(map(result_text.hit_line, found), ids=ids))
 
 
 @commands.command()
@@ -80,13 +80,17 @@ def state(
     as_json: AsJson = False,
 ) -> None:
     """Who is alive, where, holding what and related how: one entity, or the whole world."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
-    limit = None if everything else prose.SHORT_LIST
+    limit = None if everything else result_text.SHORT_LIST
     with open_view(story, at, spoiler_safe, world_time) as view:
         found = view.world() if name is None else view.state(name)
-    said = prose.world_lines(found, limit) if isinstance(found, World) else prose.state_lines(found, limit)
+    said = (
+        result_text.world_lines(found, limit)
+        if isinstance(found, World)
+        else result_text.state_lines(found, limit)
+    )
     emit(found, as_json, lambda _: lines(said, ids=ids))
 
 
@@ -101,12 +105,12 @@ def timeline(
     as_json: AsJson = False,
 ) -> None:
     """What happens to an entity, in order."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe, world_time) as view:
         entries = view.timeline(name)
-    emit(entries, as_json, lambda found: lines(prose.timeline_lines(found), ids=ids))
+    emit(entries, as_json, lambda found: lines(result_text.timeline_lines(found), ids=ids))
 
 
 @commands.command()
@@ -120,7 +124,7 @@ def changes(
     as_json: AsJson = False,
 ) -> None:
     """What changes in the story's world between two positions."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe, world_time) as view:
@@ -128,7 +132,7 @@ def changes(
     emit(
         found,
         as_json,
-        lambda _: lines(prose.difference_lines(found, None if everything else prose.SHORT_LIST)),
+        lambda _: lines(result_text.difference_lines(found, None if everything else result_text.SHORT_LIST)),
     )
 
 
@@ -145,7 +149,7 @@ def beliefs(
     as_json: AsJson = False,
 ) -> None:
     """What a character believes: true, false, uncertain and unverified."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe, world_time) as view:
@@ -153,7 +157,9 @@ def beliefs(
     emit(
         found,
         as_json,
-        lambda _: lines(prose.belief_lines(found, None if everything else prose.SHORT_LIST), ids=ids),
+        lambda _: lines(
+            result_text.belief_lines(found, None if everything else result_text.SHORT_LIST), ids=ids
+        ),
     )
 
 
@@ -181,9 +187,9 @@ def conflicts(
     as_json: AsJson = False,
 ) -> None:
     """Facts that clash, with both quotes."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe) as view:
         found = view.conflicts()
-    emit(found, as_json, lambda _: lines(prose.conflict_lines(found), ids=ids, empty="No facts clash."))
+    emit(found, as_json, lambda _: lines(result_text.conflict_lines(found), ids=ids, empty="No facts clash."))

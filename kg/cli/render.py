@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from kg.canon import prose
+from kg.canon.base import result_text
 from kg.cli import jobs
 from kg.cli.output import cite, heading, say, table
 from kg.cli.render_drafts import change_lines
@@ -41,7 +41,7 @@ def imported(report: ImportReport) -> None:
     if (
         report.changed
         and report.changes
-        and (changes := list(change_lines(report.changes, prose.SHORT_LIST)))
+        and (changes := list(change_lines(report.changes, result_text.SHORT_LIST)))
     ):
         say()
         lines(changes)
@@ -93,7 +93,7 @@ def scenes(found: Sequence[tuple[Scene, Sequence[Dependency]]]) -> None:
                 say(f"{label}: {listed(names)}", indent=2)
         if scene.leads_to:
             say(f"Leads to: {listed(target.label for target in scene.leads_to)}", indent=2)
-        lines(map(prose.dependency_line, needs), ids=True, empty="  It assumes nothing.")
+        lines(map(result_text.dependency_line, needs), ids=True, empty="  It assumes nothing.")
 
 
 def to_do(needs: Sequence[Dependency]) -> None:
@@ -101,7 +101,7 @@ def to_do(needs: Sequence[Dependency]) -> None:
     for (retcon, position), group in groupby(needs, key=lambda need: (need.broken_by, need.position)):
         shown += [
             Line(f"{position.label}, after the retcon “{retcon}”", 0),
-            *map(prose.dependency_line, group),
+            *map(result_text.dependency_line, group),
         ]
     lines(shown, empty="No applied retcon has left anything to mend.")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from kg.canon.prose import capped
+from kg.canon.base.result_text import capped
 from kg.model.answers import Line
 from kg.model.draft_changes import DraftChanges, Noted, SceneFate
 from kg.model.text import listed

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from kg.canon.profiles import Section, sections
-from kg.canon.prose import fact_line
+from kg.canon.base.result_text import fact_line
+from kg.canon.views.profiles import Section, sections
 from kg.model.answers import Line
 from kg.model.bible import Excerpt, Profile
 from kg.model.text import counted, listed

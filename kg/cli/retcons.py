@@ -43,7 +43,7 @@ def retcon(
     as_json: AsJson = False,
 ) -> None:
     """Show what a change to the story would break. Nothing changes without --apply."""
-    from kg.canon import prose
+    from kg.canon.base import result_text
     from kg.cli.render import lines
 
     wanted = Retcon(RetconKind[verb.name], target, since, to, before, after)
@@ -53,7 +53,9 @@ def retcon(
     with open_story(story) as opened:
         report = opened.preview_retcon(wanted)
     emit(
-        report, as_json, lambda _: lines(prose.retcon_lines(report, None if everything else prose.SHORT_LIST))
+        report,
+        as_json,
+        lambda _: lines(result_text.retcon_lines(report, None if everything else result_text.SHORT_LIST)),
     )
 
 

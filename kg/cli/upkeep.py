@@ -74,7 +74,7 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check the set-up and every story's graph. The exit code is 1 if anything is wrong."""
-    from kg.canon.doctor import examine
+    from kg.canon.upkeep.doctor import examine
     from kg.cli.progress import TerminalProgress
 
     with TerminalProgress() as progress:

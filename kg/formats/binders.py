@@ -5,25 +5,25 @@ from dataclasses import dataclass, replace
 
 from kg.formats.blocks import Block
 from kg.formats.laid_out import kind_of, to_chapter, to_scenes
-from kg.formats.structure.headings import Kind, parse_heading
+from kg.formats.structure.headings import HeadingKind, parse_heading
 from kg.model.manuscript import ChapterText, SceneText, Voices
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class BinderItem:
     title: str
     is_folder: bool
     blocks: list[Block]
-    children: list["Item"]
+    children: list["BinderItem"]
     viewpoint: str | None = None
 
-    def walk(self) -> Iterator["Item"]:
+    def walk(self) -> Iterator["BinderItem"]:
         yield self
         for child in self.children:
             yield from child.walk()
 
 
-def to_chapters(items: Sequence[Item], parts: tuple[str, ...] = ()) -> Iterator[ChapterText]:
+def to_chapters(items: Sequence[BinderItem], parts: tuple[str, ...] = ()) -> Iterator[ChapterText]:
     for item in items:
         if not _is_part(item):
             yield to_chapter(item.title, [scene for each in item.walk() for scene in _scenes(each)], parts)
@@ -33,21 +33,23 @@ def to_chapters(items: Sequence[Item], parts: tuple[str, ...] = ()) -> Iterator[
         yield from to_chapters(item.children, (*parts, item.title))
 
 
-def _is_part(item: Item) -> bool:
+def _is_part(item: BinderItem) -> bool:
     """Depth says nothing, so the titles decide; failing those, a folder of folders is a part."""
     kind = kind_of(item.title)
-    if kind is Kind.PART:
+    if kind is HeadingKind.PART:
         return bool(item.children) or not item.blocks
-    if kind is Kind.CHAPTER:
+    if kind is HeadingKind.CHAPTER:
         return False
-    holds_chapters = any(kind_of(below.title) is Kind.CHAPTER for below in item.walk())
+    holds_chapters = any(kind_of(below.title) is HeadingKind.CHAPTER for below in item.walk())
     return holds_chapters or sum(child.is_folder for child in item.children) * 2 > len(item.children)
 
 
-def _scenes(item: Item) -> list[SceneText]:
+def _scenes(item: BinderItem) -> list[SceneText]:
     # Writers often type the heading again at the top of the text.
     first = item.blocks[0].text if item.blocks else ""
     heading = parse_heading(first)
-    repeats = first == item.title or bool(heading and heading.kind is Kind.CHAPTER and not heading.name)
+    repeats = first == item.title or bool(
+        heading and heading.kind is HeadingKind.CHAPTER and not heading.name
+    )
     voices = Voices(viewpoint=item.viewpoint)
     return [replace(scene, voices=voices) for scene in to_scenes(item.blocks[repeats:], item.title)]

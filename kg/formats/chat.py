@@ -11,7 +11,7 @@ from typing import Any
 
 from kg.formats.inputs import Input, Parsed
 from kg.formats.json_text import check_depth, too_deep
-from kg.formats.laid_out import LONGEST_NAME, Passage, attributed_scene, tidy
+from kg.formats.laid_out import LONGEST_NAME, MarkedParagraph, attributed_scene, tidy
 from kg.formats.paragraphs import drop_emphasis, unescape_entities
 from kg.formats.web_pages.hidden import without_hidden
 from kg.model.errors import BadInputError
@@ -152,7 +152,7 @@ def _with_names(messages: list[_Message]) -> Iterator[_Message]:
         yield replace(message, text="".join(pieces))
 
 
-def _passages(message: _Message, quoting: dict[str | None, bool]) -> Iterator[Passage]:
+def _passages(message: _Message, quoting: dict[str | None, bool]) -> Iterator[MarkedParagraph]:
     """`quoting` says of each author whether their speech was last in quotation marks, and is kept up."""
     rows = _shown(message.text).split("\n")
     paragraphs = [text for text in map(tidy, rows) if any(map(str.isalnum, text))]
@@ -221,17 +221,19 @@ def _has_action(text: str) -> bool:
     return not all(map(_is_stress, _ACTION.finditer(text)))
 
 
-def _as_prose(text: str, message: _Message) -> Passage:
+def _as_prose(text: str, message: _Message) -> MarkedParagraph:
     text = tidy(drop_emphasis(text).replace("*", ""))
     tagged = (tag["before"] or tag["after"] for tag in _TAG.finditer(_QUOTED.sub(" ", text)))
     # An author also voices bystanders, and the reader can work out which.
     is_own = all(who.lower() in (message.author or "").lower() for who in tagged)
     speaker = message.author if is_own else None
-    return Passage(text, message.line, tuple((*quote.span(1), speaker) for quote in _dialogue(text)))
+    return MarkedParagraph(text, message.line, tuple((*quote.span(1), speaker) for quote in _dialogue(text)))
 
 
-def _as_action_and_speech(text: str, message: _Message) -> Iterator[Passage]:
+def _as_action_and_speech(text: str, message: _Message) -> Iterator[MarkedParagraph]:
     text = _ACTION.sub(lambda action: action[1] if _is_stress(action) else action[0], text)
     for index, piece in enumerate(_ACTION.split(text)):
         if any(map(str.isalnum, piece := tidy(drop_emphasis(piece).replace("*", "")))):
-            yield Passage(piece, message.line, () if index % 2 else ((0, len(piece), message.author),))
+            yield MarkedParagraph(
+                piece, message.line, () if index % 2 else ((0, len(piece), message.author),)
+            )

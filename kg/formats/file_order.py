@@ -10,7 +10,7 @@ from pathlib import PurePath
 from natsort import natsort_keygen, ns
 
 from kg.formats.blocks import Document
-from kg.formats.structure.headings import CHAPTER_LABELS, PART_LABELS, Kind, parse_heading
+from kg.formats.structure.headings import CHAPTER_LABELS, PART_LABELS, HeadingKind, parse_heading
 from kg.formats.structure.matter_titles import is_matter_title
 from kg.formats.structure.numerals import NUMERAL, number_of
 
@@ -99,7 +99,11 @@ def _places(headings: Mapping[str, str], folders: Sequence[str]) -> dict[str, _P
 def _heading(document: Document) -> str:
     for block in document.blocks[:_OPENING_BLOCKS]:
         heading = parse_heading(block.text, marked=block.level is not None)
-        is_chapter = heading and heading.kind in (Kind.CHAPTER, Kind.NUMERAL, Kind.TITLED_NUMERAL)
+        is_chapter = heading and heading.kind in (
+            HeadingKind.CHAPTER,
+            HeadingKind.NUMERAL,
+            HeadingKind.TITLED_NUMERAL,
+        )
         if heading and is_chapter and heading.number is not None:
             return str(heading.number)
         if heading and _place(block.text).rank != _AMONG:
@@ -115,14 +119,14 @@ def _place(name: str) -> _Place:
     if re.match(rf"(?:the )?(?:{NUMERAL} )?{_CLOSERS}", name, re.I) and not name[0].isdecimal():
         return _Place(_AFTER, re.sub("^(?=(?:the )?epilog)", "0", key, flags=re.I))
     heading = parse_heading(name, marked=True)
-    if heading and heading.kind is Kind.CHAPTER and not key[:1].isdecimal():
+    if heading and heading.kind is HeadingKind.CHAPTER and not key[:1].isdecimal():
         return _Place(_LAST_CHAPTER, key) if heading.number is None else _Place(_AMONG, str(heading.number))
     if is_matter_title(name) and not key[:1].isdecimal():
         return _Place(_AFTER, key)
     # "Saga prologue" goes before "Saga 1".
     key = re.sub(rf"\b{_CLOSERS}", "99999", re.sub(rf"\b{_OPENERS}", "0", key, flags=re.I), flags=re.I)
     # "Interlude 2" may stand anywhere among the chapters.
-    is_between = heading is not None and heading.kind is Kind.UNNUMBERED and not key[:1].isdecimal()
+    is_between = heading is not None and heading.kind is HeadingKind.UNNUMBERED and not key[:1].isdecimal()
     return _Place(_AMONG, key, any(map(str.isdecimal, key)) and not is_between)
 
 

@@ -10,9 +10,9 @@ from itertools import groupby
 
 from kg.formats.cues import as_name
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import Passage, attributed_scene
+from kg.formats.laid_out import MarkedParagraph, attributed_scene
 from kg.formats.markdown import without_comments
-from kg.formats.paragraphs import Line, drop_emphasis, split_lines
+from kg.formats.paragraphs import SourceLine, drop_emphasis, split_lines
 from kg.formats.structure.chapters import OPENING_TITLE
 from kg.formats.structure.headings import ends_sentence
 from kg.model.errors import BadInputError
@@ -44,7 +44,7 @@ _GOES_ON = "~"
 class _Scene:
     heading: str | None
     parts: tuple[str, ...]
-    passages: list[Passage] = field(default_factory=list)
+    passages: list[MarkedParagraph] = field(default_factory=list)
 
 
 def is_fountain(given: Input) -> bool:
@@ -76,7 +76,7 @@ def read_fountain(given: Input) -> Parsed:
     return Parsed(manuscript=Manuscript(chapters, title))
 
 
-def _paragraphs(text: str) -> Iterator[list[Line]]:
+def _paragraphs(text: str) -> Iterator[list[SourceLine]]:
     text = without_comments(text, "/*", "*/")
     shown = split_lines(without_comments(text, "[[", "]]"))
     written = split_lines(_KEPT_BLANK.sub(f"\n{_GOES_ON}", text))
@@ -86,15 +86,15 @@ def _paragraphs(text: str) -> Iterator[list[Line]]:
     yield from (list(run) for has_text, run in groupby(lines, lambda line: bool(line.text)) if has_text)
 
 
-def _take_title_page(paragraphs: list[list[Line]]) -> list[Line]:
+def _take_title_page(paragraphs: list[list[SourceLine]]) -> list[SourceLine]:
     """It may have any keys, and blank lines among them. "FADE IN:" is no key."""
-    page: list[Line] = []
+    page: list[SourceLine] = []
     while paragraphs and _is_keyed(paragraphs[0]):
         page += paragraphs.pop(0)
     return page
 
 
-def _is_keyed(lines: Sequence[Line]) -> bool:
+def _is_keyed(lines: Sequence[SourceLine]) -> bool:
     first = _ANY_KEY.fullmatch(lines[0].text)
     if not first or _heading(lines[0].text) or any(_TITLE_KEY.fullmatch(line.text) for line in lines):
         return bool(first) and not _heading(lines[0].text)
@@ -102,7 +102,7 @@ def _is_keyed(lines: Sequence[Line]) -> bool:
     return not is_action and all(line.indent or _ANY_KEY.fullmatch(line.text) for line in lines)
 
 
-def _title(page: Sequence[Line]) -> str | None:
+def _title(page: Sequence[SourceLine]) -> str | None:
     values: dict[str, list[str]] = {}
     current: list[str] = []
     for line in page:
@@ -112,11 +112,11 @@ def _title(page: Sequence[Line]) -> str | None:
     return _plain(" ".join(values.get("title", ()))).strip(' "“”') or None
 
 
-def _scenes(paragraphs: Sequence[Sequence[Line]]) -> list[_Scene]:
+def _scenes(paragraphs: Sequence[Sequence[SourceLine]]) -> list[_Scene]:
     scenes = [_Scene(None, ())]
     sections: dict[int, str] = {}
     for paragraph in paragraphs:
-        lines: list[Line] = []
+        lines: list[SourceLine] = []
         for line in paragraph:
             if not lines and (section := _SECTION.fullmatch(line.text)):
                 sections = {level: name for level, name in sections.items() if level < len(section[1])}
@@ -133,12 +133,12 @@ def _heading(text: str) -> str | None:
     return _plain(_SCENE_NUMBER.sub("", text).removeprefix(".")) if _HEADING.match(text) else None
 
 
-def _stands_apart(line: Line, paragraph: Sequence[Line]) -> bool:
+def _stands_apart(line: SourceLine, paragraph: Sequence[SourceLine]) -> bool:
     """One in capitals is a heading even if the blank line under it was forgotten."""
     return line.text.isupper() or line.text[0] == "." or line is paragraph[-1]
 
 
-def _is_dialogue(lines: Sequence[Line]) -> bool:
+def _is_dialogue(lines: Sequence[SourceLine]) -> bool:
     cue = lines[0].text
     return len(lines) > 1 and cue[0] not in "!>~" and (cue[0] == "@" or _speaker(cue).isupper())
 
@@ -147,19 +147,23 @@ def _speaker(cue: str) -> str:
     return _plain(cue.removeprefix("@").removesuffix("^").partition("(")[0])
 
 
-def _passages(lines: Sequence[Line]) -> Iterator[Passage]:
+def _passages(lines: Sequence[SourceLine]) -> Iterator[MarkedParagraph]:
     if not lines:
         return
     if not _is_dialogue(lines):
-        yield Passage(_plain(" ".join(_ACTION_MARKS.sub("", line.text) for line in lines)), lines[0].number)
+        yield MarkedParagraph(
+            _plain(" ".join(_ACTION_MARKS.sub("", line.text) for line in lines)), lines[0].number
+        )
         return
     cue = lines[0].text.removeprefix("@").removesuffix("^")
     speaker = as_name(_speaker(cue))
-    yield Passage(_plain(cue), lines[0].number)
+    yield MarkedParagraph(_plain(cue), lines[0].number)
     for is_direction, run in groupby(lines[1:], lambda line: bool(_BRACKETED.fullmatch(line.text))):
         said = list(run)
         text = _plain(" ".join(line.text.removeprefix("~") for line in said))
-        yield Passage(text, said[0].number, () if is_direction else ((0, len(text), speaker or None),))
+        yield MarkedParagraph(
+            text, said[0].number, () if is_direction else ((0, len(text), speaker or None),)
+        )
 
 
 def _plain(text: str) -> str:

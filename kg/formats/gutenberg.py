@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from kg.formats.paragraphs import Line
+from kg.formats.paragraphs import SourceLine
 
 _START = re.compile(r"\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT", re.I)
 _END = re.compile(r"(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I)
@@ -13,7 +13,7 @@ _ILLUSTRATION = re.compile(
 )
 
 
-def without_boilerplate(lines: Sequence[Line]) -> tuple[Sequence[Line], str | None]:
+def without_boilerplate(lines: Sequence[SourceLine]) -> tuple[Sequence[SourceLine], str | None]:
     """The lines of the book itself, and the title that the header gives it."""
     start = next((index + 1 for index, line in enumerate(lines) if _START.match(line.text)), 0)
     end = next((index for index in range(start, len(lines)) if _END.match(lines[index].text)), len(lines))

@@ -8,7 +8,7 @@ from kg.formats.accents import composed
 from kg.formats.blocks import Block
 from kg.formats.cues import parse_cue
 from kg.formats.paragraphs import is_scene_break, split_lines
-from kg.formats.structure.headings import MAX_HEADING_LENGTH, Kind, ends_sentence, parse_heading
+from kg.formats.structure.headings import MAX_HEADING_LENGTH, HeadingKind, ends_sentence, parse_heading
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, SceneText, Spoken, Voices
 
 # Of an entity or a speaker.
@@ -18,7 +18,7 @@ _CONTROLS = dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xFEFF, 0xFFF
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class MarkedParagraph:
     """A paragraph, and the speech that its format marks in it."""
 
     text: str
@@ -68,7 +68,7 @@ def join_heading(lines: Iterable[str]) -> str:
     return " ".join([f"{first}:" if is_label else first, *rest])
 
 
-def kind_of(title: str) -> Kind | None:
+def kind_of(title: str) -> HeadingKind | None:
     heading = parse_heading(title, marked=True)
     return heading.kind if heading else None
 
@@ -87,7 +87,7 @@ def to_scenes(blocks: Sequence[Block], title: str | None = None) -> list[SceneTe
     ]
 
 
-def attributed_scene(passages: Sequence[Passage], file: str, title: str | None) -> SceneText:
+def attributed_scene(passages: Sequence[MarkedParagraph], file: str, title: str | None) -> SceneText:
     speech: list[Spoken] = []
     offset = 0
     for passage in passages:
@@ -103,6 +103,6 @@ def to_chapter(
 ) -> ChapterText:
     """A chapter that is only planned has one empty scene, so that it is still a position."""
     heading = parse_heading(title, marked=True)
-    numbered = numbered and not (heading and heading.kind is Kind.UNNUMBERED)
-    number = heading.number if heading and numbered and heading.kind is not Kind.PART else None
+    numbered = numbered and not (heading and heading.kind is HeadingKind.UNNUMBERED)
+    number = heading.number if heading and numbered and heading.kind is not HeadingKind.PART else None
     return ChapterText(title, tuple(scenes) or (SceneText(""),), numbered, number, tuple(parts))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
-from kg.formats.binders import Item, to_chapters
+from kg.formats.binders import BinderItem, to_chapters
 from kg.formats.blocks import Block
 from kg.formats.inputs import Input, Parsed
 from kg.formats.laid_out import LONGEST_NAME, tidy
@@ -105,7 +105,7 @@ class _Project:
     def text(self, file: str) -> str:
         return self._tree.text(self._root + file)
 
-    def items(self, folder: str, viewpoint: str | None = None) -> list[Item]:
+    def items(self, folder: str, viewpoint: str | None = None) -> list[BinderItem]:
         inside = (file.removeprefix(f"{folder}/") for file in self._files if file.startswith(f"{folder}/"))
         items = []
         for name, slash in dict.fromkeys(file.partition("/")[:2] for file in inside):
@@ -118,9 +118,9 @@ class _Project:
             if fields.get("compile") == "0":
                 self.excluded.append(title)
             elif slash:
-                items.append(Item(title, True, [], self.items(path, own)))
+                items.append(BinderItem(title, True, [], self.items(path, own)))
             else:
-                items.append(Item(title, False, _blocks(printable(path), text), [], own))
+                items.append(BinderItem(title, False, _blocks(printable(path), text), [], own))
         return items
 
     def world(self) -> Iterator[LoreEntry]:

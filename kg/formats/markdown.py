@@ -12,7 +12,7 @@ from kg.formats.accents import composed
 from kg.formats.blocks import Document
 from kg.formats.gutenberg import without_boilerplate, without_illustrations
 from kg.formats.paragraphs import (
-    Line,
+    SourceLine,
     drop_emphasis,
     is_scene_break,
     split_lines,
@@ -109,7 +109,7 @@ def without_comments(text: str, opening: str, closing: str) -> str:
     return "".join(kept) + text[position:]
 
 
-def _mark_headings(lines: Sequence[Line]) -> Iterator[Line]:
+def _mark_headings(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:
     texts = ["", *(_LINE_MARKS.sub("", line.text).strip() for line in lines), ""]
     has_hashes = any(map(_hash_heading, texts))
     underlined = False

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from kg.formats.blocks import Block
 from kg.formats.cues import parse_cue
-from kg.formats.structure.headings import Kind, ends_sentence, is_title, parse_heading
+from kg.formats.structure.headings import HeadingKind, ends_sentence, is_title, parse_heading
 
 # Hard-wrapped lines are between these lengths.
 MIN_WRAP_WIDTH = 30
@@ -33,7 +33,7 @@ _STRESSED_SYLLABLE = re.compile(r"(?<![\w\\])_([^\W_]+)_(?=[^\W_]+\b)|(?<=[^\W_]
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class SourceLine:
     text: str
     number: int
     indent: int = 0
@@ -50,14 +50,14 @@ class _Layout:
     blank_lines_part: bool
 
 
-def split_lines(text: str) -> list[Line]:
+def split_lines(text: str) -> list[SourceLine]:
     """Every line of a file, blank ones too, with its spaces made plain."""
     lines = []
     for number, row in enumerate(text.translate(_INVISIBLE).split("\n"), start=1):
         # Word's manual line and page breaks do not count as lines in an editor.
         for piece in row.splitlines() or [""]:
             indent = len(piece[: len(piece) - len(piece.lstrip())].expandtabs(4))
-            lines.append(Line(" ".join(piece.split()), number, indent))
+            lines.append(SourceLine(" ".join(piece.split()), number, indent))
     return lines
 
 
@@ -79,7 +79,7 @@ def unescape_entities(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
-def to_blocks(lines: Sequence[Line], file: str, clean: Callable[[str], str]) -> tuple[Block, ...]:
+def to_blocks(lines: Sequence[SourceLine], file: str, clean: Callable[[str], str]) -> tuple[Block, ...]:
     """Join lines into paragraphs. `clean` takes the format's markup out of each."""
     blocks = []
     lines = _single_spaced(lines)
@@ -92,7 +92,7 @@ def to_blocks(lines: Sequence[Line], file: str, clean: Callable[[str], str]) -> 
     return tuple(blocks)
 
 
-def _single_spaced(lines: Sequence[Line]) -> Sequence[Line]:
+def _single_spaced(lines: Sequence[SourceLine]) -> Sequence[SourceLine]:
     """Undo double spacing, which puts a blank line after every wrapped line."""
     pairs = list(pairwise(lines))
     filled = [line.text for line in lines if line.text]
@@ -102,7 +102,7 @@ def _single_spaced(lines: Sequence[Line]) -> Sequence[Line]:
     return [lines[0], *(line for above, line in pairs if not above.text)]
 
 
-def _measure(lines: Sequence[Line]) -> _Layout:
+def _measure(lines: Sequence[SourceLine]) -> _Layout:
     filled = [(index, line) for index, line in enumerate(lines) if line.text]
     broken, whole, gaps = [], 0, 0
     for (index, line), (next_index, following) in pairwise(filled):
@@ -117,16 +117,16 @@ def _measure(lines: Sequence[Line]) -> _Layout:
     return _Layout(width, blank_lines_part=gaps * MAX_LINES_PER_PARAGRAPH >= len(filled))
 
 
-def _is_body(line: Line) -> bool:
+def _is_body(line: SourceLine) -> bool:
     return not (line.level or is_scene_break(line.text) or is_title(line.text) or _is_heading(line))
 
 
-def _is_heading(line: Line) -> bool:
+def _is_heading(line: SourceLine) -> bool:
     return parse_heading(drop_emphasis(line.text)) is not None
 
 
-def _paragraphs(lines: Sequence[Line], layout: _Layout) -> Iterator[list[Line]]:
-    group: list[Line] = []
+def _paragraphs(lines: Sequence[SourceLine], layout: _Layout) -> Iterator[list[SourceLine]]:
+    group: list[SourceLine] = []
     for line in lines:
         if group and (not line.text or _starts_paragraph(line, group, layout)):
             yield group
@@ -137,7 +137,7 @@ def _paragraphs(lines: Sequence[Line], layout: _Layout) -> Iterator[list[Line]]:
         yield group
 
 
-def _starts_paragraph(line: Line, group: Sequence[Line], layout: _Layout) -> bool:
+def _starts_paragraph(line: SourceLine, group: Sequence[SourceLine], layout: _Layout) -> bool:
     above = group[-1]
     if line.opens or line.level or above.level or is_scene_break(line.text) or is_scene_break(above.text):
         return True
@@ -163,22 +163,22 @@ def _starts_paragraph(line: Line, group: Sequence[Line], layout: _Layout) -> boo
     return indented or room_left or _is_heading(line)
 
 
-def _is_cued(line: Line) -> bool:
+def _is_cued(line: SourceLine) -> bool:
     return parse_cue(line.text[:_LONGEST_CUE].replace("*", "")) is not None
 
 
-def _is_chapter_heading(line: Line) -> bool:
+def _is_chapter_heading(line: SourceLine) -> bool:
     heading = parse_heading(line.text)
-    return heading is not None and heading.kind is Kind.CHAPTER
+    return heading is not None and heading.kind is HeadingKind.CHAPTER
 
 
-def _had_room(above: Line, line: Line, width: int) -> bool:
+def _had_room(above: SourceLine, line: SourceLine, width: int) -> bool:
     """Whether the first word of `line` would have fitted on the line above."""
     first_word = line.text.partition(" ")[0]
     return above.indent + len(above.text) + len(first_word) < width - RAGGED_MARGIN
 
 
-def _parts_unwrapped(above: Line, line: Line, layout: _Layout) -> bool:
+def _parts_unwrapped(above: SourceLine, line: SourceLine, layout: _Layout) -> bool:
     if not layout.blank_lines_part:
         return True
     # Some writers put each sentence on a line, but a long line or a new speaker is a paragraph.
@@ -186,7 +186,7 @@ def _parts_unwrapped(above: Line, line: Line, layout: _Layout) -> bool:
     return ends_sentence(above.text) and (new_speaker or line.indent > 0 or len(above.text) > MAX_WRAP_WIDTH)
 
 
-def _unwrap(group: Sequence[Line]) -> str:
+def _unwrap(group: Sequence[SourceLine]) -> str:
     pieces = [group[0].text]
     for above, line in pairwise(group):
         split_compound = above.text[-1] == "-" and above.text[-2:-1].isalpha()

@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from kg.formats.binders import Item, to_chapters
+from kg.formats.binders import BinderItem, to_chapters
 from kg.formats.blocks import Block, Document
 from kg.formats.inputs import Input, Parsed
 from kg.formats.laid_out import tidy, to_block
@@ -49,7 +49,7 @@ class _Binder:
         self._file = file
         self.excluded: list[str] = []
 
-    def children(self, parent: Element) -> list[Item]:
+    def children(self, parent: Element) -> list[BinderItem]:
         items = []
         for element in parent.iterfind("Children/BinderItem"):
             title = tidy(element.findtext("Title", "")) or "Untitled"
@@ -58,7 +58,7 @@ class _Binder:
             children = self.children(element)
             if included or children:
                 blocks = self._blocks(element) if included else []
-                items.append(Item(title, element.get("Type") == "Folder", blocks, children))
+                items.append(BinderItem(title, element.get("Type") == "Folder", blocks, children))
             else:
                 self.excluded.append(title)
         return items

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from kg.formats.blocks import Block, Document
 from kg.formats.inputs import Parsed
 from kg.formats.laid_out import join_heading, kind_of, split_at_breaks, tidy, to_block
-from kg.formats.structure.headings import MAX_TITLE_WORDS, Kind, is_title
+from kg.formats.structure.headings import MAX_TITLE_WORDS, HeadingKind, is_title
 from kg.formats.structure.title_page import is_story
 
 MAX_COVER_LINES = 25
@@ -44,7 +44,7 @@ def read_styled(file: str, styled: Iterable[StyledParagraph]) -> Parsed:
     titles = [paragraph for paragraph in paragraphs if paragraph.style == "title" and tidy(paragraph.text)]
     title = None
     # Some writers head every chapter with the title style.
-    if len(titles) == 1 and kind_of(tidy(titles[0].text)) is not Kind.CHAPTER:
+    if len(titles) == 1 and kind_of(tidy(titles[0].text)) is not HeadingKind.CHAPTER:
         title = tidy(titles[0].text)
         paragraphs.remove(titles[0])
     blocks = [block for paragraph in paragraphs for block in _blocks(paragraph, file)]
@@ -84,7 +84,11 @@ def _cover_length(blocks: Sequence[Block]) -> int:
             end = index + 1
         elif end and (byline := _BYLINE.fullmatch(text)) and is_title(byline[1] or text.upper()):
             end = index + (1 if byline[1] else 2)
-        elif is_story(text) or kind_of(text) in (Kind.PART, Kind.CHAPTER, Kind.UNNUMBERED):
+        elif is_story(text) or kind_of(text) in (
+            HeadingKind.PART,
+            HeadingKind.CHAPTER,
+            HeadingKind.UNNUMBERED,
+        ):
             break
     return end
 

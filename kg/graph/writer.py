@@ -18,7 +18,7 @@ class StaleRevisionError(Exception):
 
 
 @dataclass(slots=True)
-class Difference:
+class GraphDiff:
     created: list[tuple[Row, str]] = field(default_factory=list)
     updated: list[tuple[Row, str]] = field(default_factory=list)
     deleted: list[str] = field(default_factory=list)
@@ -27,10 +27,10 @@ class Difference:
         return bool(self.created or self.updated or self.deleted)
 
 
-def difference(store: Store, story: StoryKey, rows: Iterable[Row], *, rewrite: bool = False) -> Difference:
+def difference(store: Store, story: StoryKey, rows: Iterable[Row], *, rewrite: bool = False) -> GraphDiff:
     """What must be written for the story's derived nodes to be exactly `rows`."""
     stored = dict(store.read("write/digests", story=story.id)[0]["digests"]) if story.revision else {}
-    found = Difference()
+    found = GraphDiff()
     for row in rows:
         digest = row.digest()
         old = stored.pop(row.uid(story.id), None)
@@ -43,7 +43,7 @@ def difference(store: Store, story: StoryKey, rows: Iterable[Row], *, rewrite: b
 def commit(
     store: Store,
     story: StoryKey,
-    change: Difference,
+    change: GraphDiff,
     *,
     records: Sequence[Row],
     withdrawn: Sequence[str],

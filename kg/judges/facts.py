@@ -11,7 +11,7 @@ from kg.judges.embeddings import embed
 from kg.judges.rules import rule_on
 from kg.judges.shortlist import worth_judging
 from kg.judges.weighing import weigh
-from kg.judges.wording import Wording, wording_of
+from kg.judges.wording import ParsedStatement, wording_of
 from kg.model.progress import SILENT, Progress
 from kg.model.reading import Statement
 from kg.model.verdicts import Certainty, Relation, Verdict
@@ -20,7 +20,7 @@ from kg.model.verdicts import Certainty, Relation, Verdict
 RULES_VERSION = 3
 _PAIRS_BETWEEN_SAVES = 128
 
-_Pair = tuple[Wording, Wording]
+_Pair = tuple[ParsedStatement, ParsedStatement]
 
 
 class FactJudge:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 
 from kg.judges import lexicon
 from kg.judges.traits import traits_of
-from kg.judges.wording import ARTICLES, LONGEST, Tense, Wording
+from kg.judges.wording import ARTICLES, LONGEST, ParsedStatement, Tense
 from kg.model.text import words
 from kg.model.verdicts import Certainty, Relation, Verdict
 
@@ -22,7 +22,7 @@ _ANY_RELATIVE = frozenset(
 )
 
 
-def rule_on(a: Wording, b: Wording) -> Verdict | None:
+def rule_on(a: ParsedStatement, b: ParsedStatement) -> Verdict | None:
     """None where it takes the model to tell."""
     if max(len(a.statement.text), len(b.statement.text)) > LONGEST:
         if a.statement.text == b.statement.text:
@@ -42,7 +42,7 @@ def rule_on(a: Wording, b: Wording) -> Verdict | None:
     return None
 
 
-def obstacle_to_merging(a: Wording, b: Wording) -> str | None:
+def obstacle_to_merging(a: ParsedStatement, b: ParsedStatement) -> str | None:
     """The differences that the model overlooks."""
     if {a.tense, b.tense} == {Tense.PAST, Tense.PRESENT} or (a.former != b.former and not _both_was(a, b)):
         return "one is past and one is present"
@@ -71,7 +71,7 @@ def obstacle_to_merging(a: Wording, b: Wording) -> str | None:
     return None
 
 
-def denial_in(a: Wording, b: Wording) -> tuple[Wording, Wording] | None:
+def denial_in(a: ParsedStatement, b: ParsedStatement) -> tuple[ParsedStatement, ParsedStatement] | None:
     """The denial and the assertion, if they are of a kind to clash."""
     denial, assertion = (a, b) if a.denies else (b, a)
     if not denial.denies or assertion.denies or denial.passing or assertion.passing:
@@ -90,7 +90,7 @@ def denial_in(a: Wording, b: Wording) -> tuple[Wording, Wording] | None:
     return (denial, assertion) if set(denial.names) <= set(assertion.words) else None
 
 
-def detail_in(a: Wording, b: Wording) -> tuple[Wording, Wording] | None:
+def detail_in(a: ParsedStatement, b: ParsedStatement) -> tuple[ParsedStatement, ParsedStatement] | None:
     """The fuller and the plainer, if one is the other with a few describing words put in."""
     plain, full = sorted((a, b), key=lambda wording: len(wording.bare))
     if a.negations or b.negations or a.statement.attribute != b.statement.attribute:
@@ -113,7 +113,7 @@ def detail_in(a: Wording, b: Wording) -> tuple[Wording, Wording] | None:
     return (full, plain) if fits else None
 
 
-def _clash(a: Wording, b: Wording) -> Verdict | None:
+def _clash(a: ParsedStatement, b: ParsedStatement) -> Verdict | None:
     ours, theirs = traits_of(a), traits_of(b)
     clashing = [
         (ours[key].fixed or theirs[key].fixed, ours[key].name)
@@ -131,7 +131,7 @@ def _clash(a: Wording, b: Wording) -> Verdict | None:
     return None
 
 
-def _same_words(a: Wording, b: Wording) -> bool:
+def _same_words(a: ParsedStatement, b: ParsedStatement) -> bool:
     """Or the same but that one is "Ana's parent" and the other "Ana's mother"."""
     if not a.bare:
         return a.form == b.form
@@ -141,35 +141,37 @@ def _same_words(a: Wording, b: Wording) -> bool:
     return a.bare == b.bare
 
 
-def _both_was(a: Wording, b: Wording) -> bool:
+def _both_was(a: ParsedStatement, b: ParsedStatement) -> bool:
     """ "was a sailor" and "used to be a sailor"."""
     return a.words[:1] == b.words[:1] == ("was",)
 
 
-def _names_differ(a: Wording, b: Wording) -> bool:
+def _names_differ(a: ParsedStatement, b: ParsedStatement) -> bool:
     if set(a.names) == set(b.names):
         return a.names != b.names  # In another order they play other parts.
     same_but_for_case = set(a.names) <= set(b.words) and set(b.names) <= set(a.words)
     return not same_but_for_case and not detail_in(a, b)
 
 
-def _each_has_its_own(a: Wording, b: Wording, pick: Callable[[Wording], Iterable[Hashable]]) -> bool:
+def _each_has_its_own(
+    a: ParsedStatement, b: ParsedStatement, pick: Callable[[ParsedStatement], Iterable[Hashable]]
+) -> bool:
     ours, theirs = set(pick(a)), set(pick(b))
     return bool(ours and theirs and ours != theirs)
 
 
-def _colours(wording: Wording) -> Iterable[Hashable]:
+def _colours(wording: ParsedStatement) -> Iterable[Hashable]:
     shades = {lexicon.SHADES[word] for word in wording.words if word in lexicon.SHADES}
     return shades or _TONES.intersection(wording.words)
 
 
-def _is_reversed(passive: Wording, active: Wording) -> bool:
+def _is_reversed(passive: ParsedStatement, active: ParsedStatement) -> bool:
     """ "is loved by Ana" and "loves Ana"."""
     done = re.match(r"(?:is|was) (\w+?)(?:ed)? by ", passive.form)
     return bool(done and "by" not in active.words and active.form.startswith(done[1]))
 
 
-def _traits_differ(a: Wording, b: Wording) -> bool:
+def _traits_differ(a: ParsedStatement, b: ParsedStatement) -> bool:
     ours, theirs = traits_of(a), traits_of(b)
     return any(ours[key].allows != theirs[key].allows for key in ours.keys() & theirs.keys())
 
@@ -178,12 +180,12 @@ def _singular(found: Iterable[str]) -> list[str]:
     return [word.removesuffix("s") for word in found]
 
 
-def _is_understated(denial: Wording, other: Wording) -> bool:
+def _is_understated(denial: ParsedStatement, other: ParsedStatement) -> bool:
     """ "is not rich" is less than "is poor", though "is not kind" is "is unkind"."""
     denied = re.match(r"(?:is|was) not (?:very )?(\w+)$", denial.form)
     return bool(denied and not other.negations and denied[1] not in other.form)
 
 
-def _without_negation(wording: Wording) -> list[str]:
+def _without_negation(wording: ParsedStatement) -> list[str]:
     small = ARTICLES | {"does", "always", "can"}
     return _singular(word for word in words(wording.denies or wording.form) if word not in small)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from kg.judges.rules import denial_in, rule_on
 from kg.judges.traits import traits_of
-from kg.judges.wording import Wording
+from kg.judges.wording import ParsedStatement
 from kg.model.verdicts import Relation
 
 Pair = tuple[int, int]
@@ -22,11 +22,11 @@ _LOOKED_AT = 12
 _KEPT = 3
 
 
-def worth_judging(wordings: Sequence[Wording], vectors: NDArray[np.float32]) -> list[Pair]:
+def worth_judging(wordings: Sequence[ParsedStatement], vectors: NDArray[np.float32]) -> list[Pair]:
     return sorted({*_near_in_meaning(wordings, vectors), *_on_one_topic(wordings)})
 
 
-def _near_in_meaning(wordings: Sequence[Wording], vectors: NDArray[np.float32]) -> Iterator[Pair]:
+def _near_in_meaning(wordings: Sequence[ParsedStatement], vectors: NDArray[np.float32]) -> Iterator[Pair]:
     for one, wording in enumerate(wordings):
         cosines = vectors @ vectors[one]
         nearest = np.argsort(-cosines, kind="stable")[:_LOOKED_AT].tolist()
@@ -38,14 +38,14 @@ def _near_in_meaning(wordings: Sequence[Wording], vectors: NDArray[np.float32]) 
         yield from islice(promising, _KEPT)
 
 
-def _is_promising(a: Wording, b: Wording, cosine: float) -> bool:
+def _is_promising(a: ParsedStatement, b: ParsedStatement, cosine: float) -> bool:
     if cosine < _RELATED or (cosine < _ALIKE and not denial_in(a, b)):
         return False
     verdict = rule_on(a, b)
     return verdict is None or verdict.relation is not Relation.COMPATIBLE or not verdict.settled
 
 
-def _on_one_topic(wordings: Sequence[Wording]) -> Iterator[Pair]:
+def _on_one_topic(wordings: Sequence[ParsedStatement]) -> Iterator[Pair]:
     """Statements that give a trait values at odds, however unlike their words."""
     earlier: dict[Hashable, dict[Hashable, int]] = defaultdict(dict)
     for one, wording in enumerate(wordings):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from kg.judges import lexicon
 from kg.judges.lexicon import either
 from kg.judges.paraphrases import NAME
-from kg.judges.wording import Wording
+from kg.judges.wording import ParsedStatement
 from kg.model.text import words
 from kg.model.vocabulary import Attribute
 
@@ -48,14 +48,14 @@ def _reads(pattern: str) -> Callable[[Reader], Reader]:
 
 
 @lru_cache(maxsize=65_536)
-def traits_of(wording: Wording) -> dict[Hashable, Trait]:
+def traits_of(wording: ParsedStatement) -> dict[Hashable, Trait]:
     if not wording.unqualified:
         return {}
     found = [t for pattern, read in _READERS if (match := pattern.match(wording.form)) for t in read(match)]
     return {trait.key: trait for trait in (*_given(wording), *found) if trait.allows}
 
 
-def _given(wording: Wording) -> Iterator[Trait]:
+def _given(wording: ParsedStatement) -> Iterator[Trait]:
     """What the reader or the author set down beside the text."""
     said = wording.statement
     if said.value and not said.negated and not wording.negations:

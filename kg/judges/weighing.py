@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 from kg.judges.nli import Chances
 from kg.judges.rules import DENIAL, denial_in, detail_in, obstacle_to_merging
-from kg.judges.wording import Wording, as_sentence
+from kg.judges.wording import ParsedStatement, as_sentence
 from kg.model.verdicts import Certainty, Relation, Verdict
 
 # The model is sure of most things, so even 0.9 is a doubt.
@@ -18,7 +18,7 @@ _POSSIBLE = 0.5
 Inquiry = Generator[tuple[str, str], Chances, Verdict]
 
 
-def weigh(a: Wording, b: Wording) -> Inquiry:
+def weigh(a: ParsedStatement, b: ParsedStatement) -> Inquiry:
     if denial := denial_in(a, b):
         return _weigh_denial(*denial)
     if detail := detail_in(a, b):
@@ -30,7 +30,7 @@ def _question(premise: str, hypothesis: str) -> tuple[str, str]:
     return as_sentence(premise), as_sentence(hypothesis)
 
 
-def _weigh_likeness(a: Wording, b: Wording) -> Inquiry:
+def _weigh_likeness(a: ParsedStatement, b: ParsedStatement) -> Inquiry:
     # The shorter is the less likely to imply the other, which then spares the second question.
     short, long = sorted((a.form, b.form), key=lambda form: (len(form), form))
     forth = yield _question(short, long)
@@ -46,14 +46,14 @@ def _weigh_likeness(a: Wording, b: Wording) -> Inquiry:
     return Verdict(Relation.EQUIVALENT, certainty, "they say the same")
 
 
-def _weigh_detail(full: Wording, plain: Wording) -> Inquiry:
+def _weigh_detail(full: ParsedStatement, plain: ParsedStatement) -> Inquiry:
     chances = yield _question(full.form, plain.form)
     if chances.entailment >= _LIKELY:
         return Verdict(Relation.EQUIVALENT, Certainty.MEDIUM, "one only adds a detail")
     return _apart(chances)
 
 
-def _weigh_denial(denial: Wording, assertion: Wording) -> Inquiry:
+def _weigh_denial(denial: ParsedStatement, assertion: ParsedStatement) -> Inquiry:
     """The model calls any two different things a contradiction, so the very thing denied must follow."""
     against = yield _question(assertion.form, denial.form)
     if against.entailment >= _POSSIBLE and not obstacle_to_merging(denial, assertion):

@@ -63,7 +63,7 @@ class Tense(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class ParsedStatement:
     statement: Statement
     form: str
     # Of the form, in lower case.
@@ -113,11 +113,11 @@ class Wording:
 
 
 @lru_cache(maxsize=65_536)
-def wording_of(statement: Statement) -> Wording:
+def wording_of(statement: Statement) -> ParsedStatement:
     form = usual_form(statement.text[:LONGEST])
     names = tuple(word for name in re.findall(rf"\b{NAME}", form) for word in words(name))
     former = statement.former or _FORMER.match(form) is not None
-    return Wording(
+    return ParsedStatement(
         statement,
         form,
         tuple(words(form)),

@@ -10,7 +10,7 @@ from kg.model.verdicts import Certainty, Relation
 from kg.model.vocabulary import Category, Learned
 
 
-class Finding(Model):
+class ModelFinding(Model):
     model: Name
     # A hash of the prompt and options that it was asked with.
     prompt: str = ""
@@ -28,7 +28,7 @@ class FoundStatement(Model):
     learned: Learned = Learned.UNKNOWN
 
 
-class SceneFinding(Finding):
+class SceneFinding(ModelFinding):
     """It counts for as long as a scene has the text with this `scene_digest`."""
 
     kind: Literal["scene_finding"] = "scene_finding"
@@ -36,7 +36,7 @@ class SceneFinding(Finding):
     statements: tuple[FoundStatement, ...] = ()
 
 
-class EntityFinding(Finding):
+class EntityFinding(ModelFinding):
     kind: Literal["entity_finding"] = "entity_finding"
     a: EntityRef
     b: EntityRef
@@ -46,7 +46,7 @@ class EntityFinding(Finding):
     synopsis: str | None = None
 
 
-class FactFinding(Finding):
+class FactFinding(ModelFinding):
     """A verdict on two wordings. It counts only where the rules and NLI left the pair open."""
 
     kind: Literal["fact_finding"] = "fact_finding"

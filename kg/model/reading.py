@@ -42,7 +42,7 @@ class ReadEntity:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class ReadMention:
     entity: str
     start: int
     end: int
@@ -61,7 +61,7 @@ class Presence:
 
 
 @dataclass(slots=True)
-class Speech:
+class ReadSpeech:
     """One quoted span, without its quotation marks."""
 
     start: int
@@ -87,7 +87,7 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ReadClaim:
     subject: str
     statement: Statement
     # The quote: a sentence, or a clause of a long one.
@@ -114,7 +114,7 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Excerpt:
+class ReadExcerpt:
     """A sentence that seems to describe an entity or tell its past. Nothing else rests on it."""
 
     entity: str
@@ -143,11 +143,11 @@ class SceneReading:
     viewpoint: str | None = None
     # The scene says that it takes place before the story's present.
     flashback: bool = False
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[ReadMention] = field(default_factory=list)
     presence: list[Presence] = field(default_factory=list)
-    speech: list[Speech] = field(default_factory=list)
-    claims: list[Claim] = field(default_factory=list)
-    excerpts: list[Excerpt] = field(default_factory=list)
+    speech: list[ReadSpeech] = field(default_factory=list)
+    claims: list[ReadClaim] = field(default_factory=list)
+    excerpts: list[ReadExcerpt] = field(default_factory=list)
     reveals: list[Reveal] = field(default_factory=list)
     # The entity that each of the names in the scene's `Voices` stands for.
     credited: dict[str, str] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from kg.model.manuscript import Voices
-from kg.model.reading import Hints, Likeness, Mention, ReadEntity, SceneReading
+from kg.model.reading import Hints, Likeness, ReadEntity, ReadMention, SceneReading
 from kg.reading.encoder.marks import NO_WORD, SceneMarks
 from kg.reading.tokens import ParsedScene
 
@@ -11,7 +11,7 @@ _I = ("i", "me", "my", "mine", "myself")
 
 
 @dataclass(slots=True, eq=False)
-class Scene:
+class BookScene:
     index: int
     chapter: int
     chapter_title: str
@@ -20,7 +20,7 @@ class Scene:
     marks: SceneMarks = field(default_factory=SceneMarks)
     found: SceneReading = field(default_factory=SceneReading)
     # The mention that each token is part of, by token index.
-    mention_at: dict[int, Mention] = field(default_factory=dict)
+    mention_at: dict[int, ReadMention] = field(default_factory=dict)
     # The index in `found.speech` of the quoted span that each token is inside, by token index.
     speech_at: dict[int, int] = field(default_factory=dict)
     # The chance of each entity that a pronoun or a description may stand for, by token index.
@@ -47,14 +47,14 @@ class Scene:
             if index != NO_WORD and index not in self.speech_at and self.parsed.tokens[index].lower in _I
         )
 
-    def add_mention(self, mention: Mention, first_token: int, last_token: int) -> None:
+    def add_mention(self, mention: ReadMention, first_token: int, last_token: int) -> None:
         self.found.mentions.append(mention)
         self.mention_at.update(dict.fromkeys(range(first_token, last_token + 1), mention))
 
 
 @dataclass(slots=True, eq=False)
 class Book:
-    scenes: list[Scene]
+    scenes: list[BookScene]
     hints: Hints
     entities: dict[str, ReadEntity] = field(default_factory=dict)
     likenesses: list[Likeness] = field(default_factory=list)

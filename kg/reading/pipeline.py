@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg.model.progress import SILENT, Progress
 from kg.model.reading import Hints, Reading, SceneInput
-from kg.reading.book import Book, Scene
+from kg.reading.book import Book, BookScene
 from kg.reading.cast import find_cast, find_things
 from kg.reading.claims import find_claims
 from kg.reading.credits import credit_voices
@@ -81,7 +81,7 @@ def marked_book(
     marks = mark_scenes(parses, cache_folder=cache_folder, progress=progress)
     book = Book(
         [
-            Scene(index, scene.chapter, scene.chapter_title, parsed, scene.voices, own)
+            BookScene(index, scene.chapter, scene.chapter_title, parsed, scene.voices, own)
             for index, (scene, parsed, own) in enumerate(zip(scenes, parses, marks, strict=True))
         ],
         hints or Hints(),
@@ -90,7 +90,7 @@ def marked_book(
     return book
 
 
-def _drop_conditional_marks(scene: Scene) -> None:
+def _drop_conditional_marks(scene: BookScene) -> None:
     tokens = scene.parsed.tokens
     for start, end in scene.voices.conditional:
         scene.marks.statements = [

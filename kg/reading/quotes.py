@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from kg.model.reading import Speech, SpeechKind
-from kg.reading.book import Book, Scene
+from kg.model.reading import ReadSpeech, SpeechKind
+from kg.reading.book import Book, BookScene
 
 _Span = tuple[int, int]
 # A paragraph to its quoted spans. One that was never opened starts at 0; one never closed runs to the end.
@@ -53,7 +53,7 @@ def find_quotes(book: Book) -> None:
     usual = _commonest_style(scene.parsed.text for scene in book.scenes)
     for scene in book.scenes:
         if scene.voices.speech is not None:
-            _record(scene, [Speech(start, end) for start, end, _ in scene.voices.speech])
+            _record(scene, [ReadSpeech(start, end) for start, end, _ in scene.voices.speech])
             continue
         text = scene.parsed.text
         # A series may mix editions, so a scene with none of the usual marks is judged alone.
@@ -61,12 +61,12 @@ def find_quotes(book: Book) -> None:
         letters = list(_set_off_letters(scene))
         lettered = {start for start, _ in letters}
         paragraphs = [span for span in scene.parsed.paragraphs if span[0] not in lettered]
-        speech = [Speech(*span) for span in _quoted(text, paragraphs, style)]
-        speech += [Speech(*span, kind=SpeechKind.LETTER) for span in letters]
+        speech = [ReadSpeech(*span) for span in _quoted(text, paragraphs, style)]
+        speech += [ReadSpeech(*span, kind=SpeechKind.LETTER) for span in letters]
         _record(scene, speech)
 
 
-def _record(scene: Scene, speech: list[Speech]) -> None:
+def _record(scene: BookScene, speech: list[ReadSpeech]) -> None:
     text, tokens = scene.parsed.text, scene.parsed.tokens
     starts = [token.start for token in tokens]
     for span in sorted(speech, key=lambda span: span.start):
@@ -178,7 +178,7 @@ def _commonest_style(texts: Iterator[str]) -> _Style:
     return counts.most_common(1)[0][0]
 
 
-def _set_off_letters(scene: Scene) -> Iterator[_Span]:
+def _set_off_letters(scene: BookScene) -> Iterator[_Span]:
     """The paragraphs of letters that are printed without quotation marks."""
     spans = scene.parsed.paragraphs
     texts = [scene.parsed.text[start:end] for start, end in spans]

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from kg.model.names import NARRATOR
-from kg.reading.book import Book, Scene
+from kg.reading.book import Book, BookScene
 from kg.reading.tokens import Token
 
 _ARTICLES = ("the ", "a ", "an ")
@@ -29,7 +29,7 @@ class ToldNames:
                         1 if before.split()[-1:] == ["the"] else -1
                     )
 
-    def name(self, entity: str, scene: Scene, at: Token) -> str | None:
+    def name(self, entity: str, scene: BookScene, at: Token) -> str | None:
         """The best name used by the end of the word's sentence, fit to stand inside a sentence."""
         names = self._entities[entity].names
         for name in names:

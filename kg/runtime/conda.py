@@ -15,7 +15,7 @@ _TIMEOUT_SECONDS = 600
 
 
 @dataclass(frozen=True)
-class Package:
+class CondaPackage:
     """One exact file of the channel. Naming it spares a download of the channel's index."""
 
     title: str
@@ -24,7 +24,7 @@ class Package:
     sha256: str
 
 
-def unpack(package: Package, scratch: Path, progress: Progress) -> Path:
+def unpack(package: CondaPackage, scratch: Path, progress: Progress) -> Path:
     """Download a package into `scratch`, check it, and return the folder of its contents."""
     from rattler import package_streaming
 
@@ -50,7 +50,7 @@ def _run_to_end(work: Coroutine[None, None, None]) -> None:
 @dataclass
 class _ReportingWriter:
     stream: BinaryIO
-    package: Package
+    package: CondaPackage
     progress: Progress
 
     def write(self, chunk: bytes) -> None:
@@ -58,7 +58,7 @@ class _ReportingWriter:
         files.report_download(self.progress, self.package.title, self.stream.tell(), self.package.size)
 
 
-async def _download(package: Package, writer: _ReportingWriter) -> None:
+async def _download(package: CondaPackage, writer: _ReportingWriter) -> None:
     from rattler import Channel, Client, Config, package_streaming
 
     try:

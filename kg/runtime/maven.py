@@ -10,7 +10,7 @@ from kg.model.progress import Progress
 from kg.runtime import conda, files, folders, java, truststore
 
 # The package is filed under Linux for its shell scripts. Only its jars are used, and they run anywhere.
-_MAVEN = conda.Package(
+_MAVEN = conda.CondaPackage(
     title="Maven",
     path="linux-64/maven-3.9.11-ha770c72_0.conda",
     size=8_866_827,

@@ -6,7 +6,7 @@ from kg.model.progress import SILENT, Progress
 from kg.runtime import conda, files, folders
 
 _SPACY_MODEL = "en_core_web_sm-3.8.0"
-_SPACY_PACKAGE = conda.Package(
+_SPACY_PACKAGE = conda.CondaPackage(
     title="spaCy's English model",
     path=f"noarch/spacy-model-{_SPACY_MODEL}-pyhd8ed1ab_0.conda",
     size=12_733_133,

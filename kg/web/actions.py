@@ -11,7 +11,7 @@ from kg.web.addresses import VIEW_KEYS, Query, address
 from kg.web.workshop import retcon_of
 
 
-class Form(dict[str, str]):
+class FormFields(dict[str, str]):
     def __missing__(self, key: str) -> str:
         raise BadInputError(f'The form has no "{key}". Load the page again.')
 
@@ -28,13 +28,13 @@ class Form(dict[str, str]):
         return [line.strip() for line in self[key].splitlines() if line.strip()]
 
 
-def _add_fact(story: Story, form: Form) -> Change:
+def _add_fact(story: Story, form: FormFields) -> Change:
     evidence = [{"quote": quote}] if (quote := form.optional("quote")) else []
     placing = {"since": form.optional("since"), "background": "background" in form}
     return story.add(build(FactEntry, entity=form["item"], text=form["text"], evidence=evidence, **placing))
 
 
-def _edit_entity(story: Story, form: Form) -> Change:
+def _edit_entity(story: Story, form: FormFields) -> Change:
     """Only what was changed on the form: at an early position it does not show every name or note."""
     changes: dict[str, object] = {
         key: form[key].strip()
@@ -51,18 +51,18 @@ def _edit_entity(story: Story, form: Form) -> Change:
     return story.edit(form["item"], **changes)
 
 
-def _merge(story: Story, form: Form) -> Change:
+def _merge(story: Story, form: FormFields) -> Change:
     change = story.merge(form["item"], into=form["into"], reveal=form.optional("reveal")).change
     assert change, "only a dry run makes no change"
     return change
 
 
-def _reread(story: Story, form: Form) -> Change:
+def _reread(story: Story, form: FormFields) -> Change:
     story.reread()
     return story.history(limit=1)[0]
 
 
-_ACTIONS: dict[str, Callable[[Story, Form], Change]] = {
+_ACTIONS: dict[str, Callable[[Story, FormFields], Change]] = {
     "add-entity": lambda story, form: story.add(build(EntityEntry, name=form["name"], type=form["type"])),
     "add-fact": _add_fact,
     "add-belief": lambda story, form: story.add(
@@ -90,7 +90,7 @@ _ACTIONS: dict[str, Callable[[Story, Form], Change]] = {
 }
 
 
-def perform(story: Story, action: str, form: Form, page: str, query: Query) -> str:
+def perform(story: Story, action: str, form: FormFields, page: str, query: Query) -> str:
     """Make a change that was asked for on `page`, and return the address to go on to."""
     if action not in _ACTIONS:
         raise NotFoundError(f'There is no change called "{action}". Load the page again.')
@@ -98,6 +98,6 @@ def perform(story: Story, action: str, form: Form, page: str, query: Query) -> s
     view = {key: query.get(key) for key in VIEW_KEYS} | {"done": change.revision}
     if action == "add-entity":
         return address("entity", view | {"id": change.items[0]})
-    if page == "entity" and not story.read(None, lambda lens: lens.roster.named(query.get("id"))):
+    if page == "entity" and not story.read(None, lambda view_filter: view_filter.cast.named(query.get("id"))):
         return address("story", view)
     return address(page, {**query, **view})

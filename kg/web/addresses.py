@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from kg.canon.lens import Lens, Vantage
+from kg.canon.views.view_filter import ViewFilter, ViewOptions
 from kg.model.bible import Chapter, Citation, Entity, Named, Position
 from kg.model.ids import content_id
 from kg.model.text import Span
@@ -20,8 +20,8 @@ def address(page: str, query: Mapping[str, object]) -> str:
     return f"/{page}?{given}" if given else f"/{page}"
 
 
-def vantage_of(query: Query) -> Vantage:
-    return Vantage(query.get("at") or None, _SPOILER_SAFE.get(query.get("view", "")))
+def options_of(query: Query) -> ViewOptions:
+    return ViewOptions(query.get("at") or None, _SPOILER_SAFE.get(query.get("view", "")))
 
 
 def end_of_chapter(chapter: Chapter) -> str:
@@ -37,13 +37,15 @@ class Links:
 
     is_static = False
 
-    def __init__(self, lens: Lens | None = None, page: str = "", query: Query | None = None) -> None:
-        self._lens = lens
+    def __init__(
+        self, view_filter: ViewFilter | None = None, page: str = "", query: Query | None = None
+    ) -> None:
+        self._view_filter = view_filter
         self._page = page
         # `done` names the change just made, which is announced only once.
         self.query = {key: value for key, value in (query or {}).items() if key != "done"}
         self.view = {key: self.query[key] for key in VIEW_KEYS if self.query.get(key)}
-        self._reached = {stop.id for stop in lens.stops()} if lens else set()
+        self._reached = {stop.id for stop in view_filter.stops()} if view_filter else set()
 
     def asset(self, name: str) -> str:
         return f"/static/{name}"
@@ -59,7 +61,7 @@ class Links:
         return address(f"change/{name}", self.query | {"page": self._page})
 
     def entity(self, entity: Named | Entity) -> str:
-        in_view = self._lens is not None and self._lens.roster.named(entity.id) is not None
+        in_view = self._view_filter is not None and self._view_filter.cast.named(entity.id) is not None
         return self.page("entity", id=entity.id, **self._widened(in_view=in_view))
 
     def scene(self, position: Position, **query: object) -> str:
@@ -72,7 +74,7 @@ class Links:
 
     def _widened(self, *, in_view: bool) -> dict[str, None]:
         """The author's pages cite what lies past the slider. Such a link moves it to the end."""
-        return {} if in_view or (self._lens and self._lens.spoiler_safe) else {"at": None}
+        return {} if in_view or (self._view_filter and self._view_filter.spoiler_safe) else {"at": None}
 
 
 class StaticLinks(Links):
@@ -80,8 +82,8 @@ class StaticLinks(Links):
 
     is_static = True
 
-    def __init__(self, lens: Lens) -> None:
-        super().__init__(lens)
+    def __init__(self, view_filter: ViewFilter) -> None:
+        super().__init__(view_filter)
         self.cited: dict[str, set[Span]] = defaultdict(set)
 
     def asset(self, name: str) -> str:

@@ -10,14 +10,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 
-from kg.canon.history import history
-from kg.canon.lens import Lens
 from kg.canon.library import Library
+from kg.canon.revisions.history import history
 from kg.canon.story import Story
+from kg.canon.views.view_filter import ViewFilter
 from kg.model.errors import BadInputError
 from kg.web import reference, workshop
-from kg.web.actions import Form, perform
-from kg.web.addresses import Links, Query, address, end_of_chapter, vantage_of
+from kg.web.actions import FormFields, perform
+from kg.web.addresses import Links, Query, address, end_of_chapter, options_of
 from kg.web.assets import ASSETS, asset_text
 from kg.web.rendering import Context, render
 from kg.web.responses import READ_ONLY, error_page, explain, html
@@ -56,10 +56,13 @@ class _Site:
             story = self._library.story(query.get("story"))
             query["story"] = story.name
             if "step" in query:
-                return RedirectResponse(_slid(story.lens(vantage_of(query)), page, query), 303)
+                return RedirectResponse(_slid(story.view_filter(options_of(query)), page, query), 303)
             read_only = request.scope.get(READ_ONLY, False)
             return html(
-                story.read(vantage_of(query), lambda lens: _rendered(story, lens, page, query, read_only))
+                story.read(
+                    options_of(query),
+                    lambda view_filter: _rendered(story, view_filter, page, query, read_only),
+                )
             )
         except Exception as error:
             return self._failure(error, page, query)
@@ -91,8 +94,8 @@ class _Site:
         """With the story's slider and tabs, if the view can still be had."""
         status, message = explain(error)
         with suppress(Exception):
-            lens = self._library.story(query.get("story")).lens(vantage_of(query))
-            return error_page(status, message, Links(lens, page, query), lens)
+            view_filter = self._library.story(query.get("story")).view_filter(options_of(query))
+            return error_page(status, message, Links(view_filter, page, query), view_filter)
         return error_page(status, message)
 
 
@@ -101,46 +104,49 @@ def _asset(request: Request) -> Response:
     return Response(asset_text(name), media_type=ASSETS[name])
 
 
-async def _posted(request: Request) -> tuple[Form, tuple[str, bytes] | None]:
+async def _posted(request: Request) -> tuple[FormFields, tuple[str, bytes] | None]:
     """The form's fields, and the name and bytes of its file. One that cannot be parsed has neither."""
     try:
         async with request.form(max_files=1) as given:
-            form = Form({key: value for key, value in given.items() if isinstance(value, str)})
+            form = FormFields({key: value for key, value in given.items() if isinstance(value, str)})
             file = given.get("file")
             if isinstance(file, UploadFile) and file.filename:
                 return form, (file.filename, await file.read())
             return form, None
     except MultiPartException:
-        return Form(), None
+        return FormFields(), None
 
 
-def _slid(lens: Lens, page: str, query: Query) -> str:
+def _slid(view_filter: ViewFilter, page: str, query: Query) -> str:
     """The slider counts every chapter, and an address names one as `--at` does. The last is the end."""
-    chapters = lens.outline.chapters
-    step = Form(query).number("step")
+    chapters = view_filter.outline.chapters
+    step = FormFields(query).number("step")
     if not 1 <= step <= len(chapters):
         raise BadInputError(f"The slider has no step {step}. Load the page again.")
     at = None if step == len(chapters) else end_of_chapter(chapters[step - 1])
-    if lens.stop and lens.stop.chapter == chapters[step - 1]:
+    if view_filter.stop and view_filter.stop.chapter == chapters[step - 1]:
         # Only the view was switched, and the position may be partway through the chapter.
         at = query["at"]
     return address(page, {**query, "step": None, "at": at})
 
 
-def _rendered(story: Story, lens: Lens, page: str, query: Query, read_only: bool) -> str:
-    links = Links(lens, page, query)
+def _rendered(story: Story, view_filter: ViewFilter, page: str, query: Query, read_only: bool) -> str:
+    links = Links(view_filter, page, query)
     if page in reference.PAGES:
-        context = reference.PAGES[page](lens, query)
-    elif lens.spoiler_safe:
-        return render("withheld", {"page": page}, links, lens)
+        context = reference.PAGES[page](view_filter, query)
+    elif view_filter.spoiler_safe:
+        return render("withheld", {"page": page}, links, view_filter)
     else:
         context = workshop.PAGES[page](story, query)
     return render(
-        page, context | ({"editable": False} if read_only else _just_done(lens, query)), links, lens
+        page,
+        context | ({"editable": False} if read_only else _just_done(view_filter, query)),
+        links,
+        view_filter,
     )
 
 
-def _just_done(lens: Lens, query: Query) -> Context:
-    if lens.spoiler_safe or query.get("done") != str(lens.story.revision):
+def _just_done(view_filter: ViewFilter, query: Query) -> Context:
+    if view_filter.spoiler_safe or query.get("done") != str(view_filter.story.revision):
         return {}
-    return {"done": history(lens, limit=1)[0]}
+    return {"done": history(view_filter, limit=1)[0]}

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
-from kg.canon.company import Network
+from kg.canon.views.appearances import SocialGraph
 from kg.model.bible import Entity, Fact
 from kg.model.text import counted, sentence, shorten
 from kg.model.vocabulary import Attribute, Category
@@ -54,7 +54,7 @@ class Circle:
     height: int
 
 
-def lay_out_circle(network: Network) -> Circle:
+def lay_out_circle(network: SocialGraph) -> Circle:
     cast = _seating(network)
     most = max((entity.mentions for entity in cast), default=0) or 1
     level = len(cast) <= _MOST_LEVEL_LABELS
@@ -83,7 +83,7 @@ def lay_out_circle(network: Network) -> Circle:
     return Circle(tuple(nodes), tuple(edges), round(2 * (radius + margin)), round(2 * height))
 
 
-def _seating(network: Network) -> list[Entity]:
+def _seating(network: SocialGraph) -> list[Entity]:
     """Join the closest first into rows of neighbours, so that households sit together and lines are short."""
     pull: dict[tuple[str, ...], float] = defaultdict(float)
     for pair in network.companions:

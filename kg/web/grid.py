@@ -22,7 +22,7 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class GridRow:
     who: Named | Entity
     # By chapter id.
     cells: Mapping[str, Cell]
@@ -30,7 +30,7 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    rows: Sequence[Row]
+    rows: Sequence[GridRow]
     # The left edge of each chapter's column, by its id.
     columns: Mapping[str, int]
     column_width: int
@@ -38,7 +38,7 @@ class Grid:
     numbers: Mapping[int, int]
 
 
-def lay_out_grid(chapters: Sequence[Chapter], rows: Sequence[Row]) -> Grid:
+def lay_out_grid(chapters: Sequence[Chapter], rows: Sequence[GridRow]) -> Grid:
     width = max(_NARROWEST_COLUMN, min(_WIDEST_COLUMN, _WIDTH // max(len(chapters), 1)))
     needed = math.ceil(_ROOM_FOR_A_NUMBER / width)
     every = next(step for step in _NUMBERING if step >= needed)

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kg.canon.lens import Lens
+from kg.canon.views.view_filter import ViewFilter
 from kg.model.text import counted, listed, sentence, shorten
 from kg.web.addresses import Links
 from kg.web.typesetting import typeset
@@ -37,28 +37,28 @@ class Slider:
     step: int
 
 
-def render(template: str, context: Context, links: Links, lens: Lens | None = None) -> str:
+def render(template: str, context: Context, links: Links, view_filter: ViewFilter | None = None) -> str:
     frame = {
         "page": template,
         "links": links,
-        "story": lens.story.name if lens else None,
-        "position": lens.position if lens else None,
-        "spoiler_safe": lens is not None and lens.spoiler_safe,
+        "story": view_filter.story.name if view_filter else None,
+        "position": view_filter.position if view_filter else None,
+        "spoiler_safe": view_filter is not None and view_filter.spoiler_safe,
         # An edit's forms and its report draw on the whole story.
-        "editable": lens is not None and not lens.spoiler_safe and not links.is_static,
-        "slider": _slider(lens) if lens and not links.is_static else None,
+        "editable": view_filter is not None and not view_filter.spoiler_safe and not links.is_static,
+        "slider": _slider(view_filter) if view_filter and not links.is_static else None,
         "done": None,
     }
     return _templates.get_template(f"{template}.html").render(frame | context)
 
 
-def _slider(lens: Lens) -> Slider:
-    chapters = lens.outline.chapters
-    step = chapters.index(lens.stop.chapter) + 1 if lens.stop else len(chapters)
+def _slider(view_filter: ViewFilter) -> Slider:
+    chapters = view_filter.outline.chapters
+    step = chapters.index(view_filter.stop.chapter) + 1 if view_filter.stop else len(chapters)
     labels = [chapter.label for chapter in chapters]
-    if lens.spoiler_safe:
+    if view_filter.spoiler_safe:
         labels[step:] = (f"Chapter {c.number}" if c.number else "Further on" for c in chapters[step:])
         for n, chapter in enumerate(chapters[:step]):
-            if lens.outline.by_id[chapter.scene_ids[0]].order in lens.bounds.unseen:
+            if view_filter.outline.by_id[chapter.scene_ids[0]].order in view_filter.bounds.unseen:
                 labels[n] = "Another branch"
     return Slider(tuple(labels), step)

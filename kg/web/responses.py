@@ -4,7 +4,7 @@ import logging
 
 from starlette.responses import HTMLResponse
 
-from kg.canon.lens import Lens
+from kg.canon.views.view_filter import ViewFilter
 from kg.model.errors import ConflictError, LoregraphError, NotFoundError, UnavailableError
 from kg.web.addresses import Links
 from kg.web.rendering import render
@@ -41,6 +41,8 @@ def explain(error: Exception) -> tuple[int, str]:
 
 
 def error_page(
-    status: int, message: str, links: Links | None = None, lens: Lens | None = None
+    status: int, message: str, links: Links | None = None, view_filter: ViewFilter | None = None
 ) -> HTMLResponse:
-    return html(render("error", {"status": status, "message": message}, links or Links(), lens), status)
+    return html(
+        render("error", {"status": status, "message": message}, links or Links(), view_filter), status
+    )

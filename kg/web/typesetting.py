@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kg.canon.scene_notes import NameSpan, SceneNotes
+from kg.canon.views.scene_notes import NameSpan, SceneNotes
 from kg.model.bible import Named, Speech
 from kg.model.text import Span, paragraph_spans
 from kg.web.addresses import quote_id
@@ -14,7 +14,7 @@ _EMPHASIS = re.compile(r"(?<![\w*])([_*])(?=[^\s_*])[^_*]+(?<=\S)\1(?![\w*])")
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class TextRun:
     text: str
     entity: Named | None
     italic: bool
@@ -24,13 +24,13 @@ class Run:
 
 
 @dataclass(frozen=True, slots=True)
-class Paragraph:
-    runs: tuple[Run, ...]
+class TypesetParagraph:
+    runs: tuple[TextRun, ...]
     # The first line of each who speaks in it.
     speech: tuple[Speech, ...]
 
 
-def typeset(notes: SceneNotes, quotes: Collection[Span]) -> Iterator[Paragraph]:
+def typeset(notes: SceneNotes, quotes: Collection[Span]) -> Iterator[TypesetParagraph]:
     text = notes.scene.text
     for start, end in paragraph_spans(text):
         names = [name for name in notes.names if start <= name.start < end]
@@ -39,16 +39,16 @@ def typeset(notes: SceneNotes, quotes: Collection[Span]) -> Iterator[Paragraph]:
         for line in notes.speech:
             if line.text.start < end and start < line.text.end:
                 lines.setdefault(line.speaker, line)
-        yield Paragraph(tuple(_runs(text, (start, end), names, marked)), tuple(lines.values()))
+        yield TypesetParagraph(tuple(_runs(text, (start, end), names, marked)), tuple(lines.values()))
 
 
-def _runs(text: str, paragraph: Span, names: Sequence[NameSpan], quotes: Sequence[Span]) -> Iterator[Run]:
+def _runs(text: str, paragraph: Span, names: Sequence[NameSpan], quotes: Sequence[Span]) -> Iterator[TextRun]:
     first, last = paragraph
     italics = [match.span() for match in _EMPHASIS.finditer(text, first, last)]
     signs = {sign for start, end in italics for sign in ((start, start + 1), (end - 1, end))}
     spans = [paragraph, *signs, *quotes, *((name.start, name.end) for name in names)]
     for start, end in pairwise(sorted({cut for span in spans for cut in span if first <= cut <= last})):
-        yield Run(
+        yield TextRun(
             "" if (start, end) in signs else text[start:end],
             next((name.entity for name in reversed(names) if name.start <= start < name.end), None),
             any(low <= start < high for low, high in italics),

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Callable, Iterator
 
-from kg.canon import facts, profiles, ranking, time_travel
-from kg.canon.lens import Lens, Vantage
 from kg.canon.story import Story
+from kg.canon.views import facts, profiles, ranking, time_travel
+from kg.canon.views.view_filter import ViewFilter, ViewOptions
 from kg.model.bible import Citation, Profile
 from kg.model.errors import BadInputError
 from kg.model.merging import Candidate, CandidateKind
@@ -29,22 +29,26 @@ def review(story: Story, query: Query) -> Context:
     shown = pending[:_CANDIDATES_AT_ONCE]
     return {
         "report": story.check(0 if query.get("unsure") else DEFAULT_CONFIDENCE),
-        "candidates": story.read(Vantage(), lambda lens: [(one, _sides(lens, one)) for one in shown]),
+        "candidates": story.read(
+            ViewOptions(), lambda view_filter: [(one, _sides(view_filter, one)) for one in shown]
+        ),
         "pending": len(pending),
     }
 
 
-def _sides(lens: Lens, candidate: Candidate) -> list[tuple[Profile | None, Citation | None]]:
+def _sides(view_filter: ViewFilter, candidate: Candidate) -> list[tuple[Profile | None, Citation | None]]:
     """For each side, its profile if it is an entity, and its first quote."""
     keys = (candidate.a.id, candidate.b.id)
     if candidate.kind is CandidateKind.FACT:
-        told = facts.facts_about(lens, [candidate.subject.id] if candidate.subject else [], ended=True)
+        told = facts.facts_about(view_filter, [candidate.subject.id] if candidate.subject else [], ended=True)
         quotes = {fact.id: fact.evidence[0] for fact in told if fact.evidence}
         return [(None, quotes.get(key)) for key in keys]
     return [
         (
-            profiles.profile(lens, key),
-            next((entry.evidence for entry in time_travel.timeline(lens, key) if entry.evidence), None),
+            profiles.profile(view_filter, key),
+            next(
+                (entry.evidence for entry in time_travel.timeline(view_filter, key) if entry.evidence), None
+            ),
         )
         for key in keys
     ]
@@ -55,8 +59,8 @@ def what_if(story: Story, query: Query) -> Context:
     return {
         "retcon": retcon,
         "report": story.preview_retcon(retcon) if retcon.target else None,
-        "targets": story.read(Vantage(), lambda lens: _targets(lens, retcon)),
-        "positions": story.read(Vantage(), lambda lens: list(_positions(lens))),
+        "targets": story.read(ViewOptions(), lambda view_filter: _targets(view_filter, retcon)),
+        "positions": story.read(ViewOptions(), lambda view_filter: list(_positions(view_filter))),
         "to_do": story.to_do(),
     }
 
@@ -70,19 +74,19 @@ def retcon_of(query: Query) -> Retcon:
     return Retcon(RetconKind(kind), query.get("target", ""), since, to, before, after)
 
 
-def _targets(lens: Lens, retcon: Retcon) -> list[Choice]:
+def _targets(view_filter: ViewFilter, retcon: Retcon) -> list[Choice]:
     if retcon.kind in _ON_A_SCENE:
-        return list(_positions(lens))
+        return list(_positions(view_filter))
     if retcon.kind not in _ON_A_FACT:
-        return [(entity.id, entity.name) for entity in lens.roster.entities.values()]
-    ranked = ranking.ranked(facts.facts_about(lens, lens.roster.entities, ended=True))
+        return [(entity.id, entity.name) for entity in view_filter.cast.entities.values()]
+    ranked = ranking.ranked(facts.facts_about(view_filter, view_filter.cast.entities, ended=True))
     offered = (fact for n, fact in enumerate(ranked) if n < _MOST_FACT_CHOICES or fact.id == retcon.target)
     choices = ((f.id, shorten(sentence(f.entity.name, f.text), _LONGEST_CHOICE)) for f in offered)
     return sorted(choices, key=lambda choice: choice[1])
 
 
-def _positions(lens: Lens) -> Iterator[Choice]:
-    for chapter in lens.outline.chapters:
+def _positions(view_filter: ViewFilter) -> Iterator[Choice]:
+    for chapter in view_filter.outline.chapters:
         if chapter.number is not None:
             yield str(chapter.number), chapter.label
         if len(chapter.scene_ids) > 1:

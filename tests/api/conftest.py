@@ -64,8 +64,8 @@ class Api:
         [error] = self.send(query, **variables)["errors"]
         return error["extensions"]["code"], error["message"]
 
-    def view(self, fields, vantage=""):
-        return self.data(f"{{ story(name: $story {vantage}) {{ {fields} }} }}")["story"]
+    def view(self, fields, options=""):
+        return self.data(f"{{ story(name: $story {options}) {{ {fields} }} }}")["story"]
 
     def change(self, name, arguments=""):
         return self.data(f"mutation {{ {name}(story: $story {arguments}) {{ summary items }} }}")[name]

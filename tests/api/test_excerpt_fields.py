@@ -10,9 +10,9 @@ FINDS = (
 
 
 def test_paging_promoting_and_dismissing(request, monkeypatch):
-    def page(arguments, vantage=""):
+    def page(arguments, options=""):
         fields = "totalCount pageInfo { endCursor } nodes { id words evidence { quote } }"
-        found = own.view(f'entity(name: "Bram") {{ excerpts({arguments}) {{ {fields} }} }}', vantage)
+        found = own.view(f'entity(name: "Bram") {{ excerpts({arguments}) {{ {fields} }} }}', options)
         return found["entity"]["excerpts"]
 
     use_reader(monkeypatch, *FINDS)

@@ -61,7 +61,7 @@ def test_a_query_that_a_write_overtakes_is_run_again(library, own, monkeypatch):
 
 
 def test_a_query_that_is_always_overtaken_gives_up(api, monkeypatch):
-    monkeypatch.setattr("kg.canon.lens.Lens.is_current", lambda lens: False)
+    monkeypatch.setattr("kg.canon.views.view_filter.ViewFilter.is_current", lambda view_filter: False)
     assert api.error(FACTS) == ("CONFLICT", "The story kept changing while it was being read. Try again.")
 
 

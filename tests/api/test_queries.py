@@ -81,13 +81,13 @@ def test_a_timeline_is_in_order(api):
 
 
 @pytest.mark.parametrize(
-    ("vantage", "lie"), [("at: 2", "unverified"), ("at: 3", "false"), ("at: 2, spoilerSafe: false", "false")]
+    ("options", "lie"), [("at: 2", "unverified"), ("at: 3", "false"), ("at: 2, spoilerSafe: false", "false")]
 )
-def test_beliefs_come_in_four_groups(api, vantage, lie):
+def test_beliefs_come_in_four_groups(api, options, lie):
     groups = " ".join(
         f"{name} {{ nodes {{ text }} }}" for name in ("true", "false", "uncertain", "unverified")
     )
-    beliefs = api.view(f'entity(name: "Ilsa") {{ beliefs {{ {groups} }} }}', vantage)["entity"]["beliefs"]
+    beliefs = api.view(f'entity(name: "Ilsa") {{ beliefs {{ {groups} }} }}', options)["entity"]["beliefs"]
     group_of = {text: name for name, found in beliefs.items() for text in each(found, "text")}
     assert group_of["The ferry is sound"] == "true"
     assert group_of["The river will rise"] == "uncertain"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import kg
-from kg.canon.doctor import examine
+from kg.canon.upkeep.doctor import examine
 from kg.cli.output import to_json
 from kg.model.errors import ConflictError
 from kg.model.merging import Status

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import kg
-from kg.canon.doctor import examine
+from kg.canon.upkeep.doctor import examine
 from kg.graph.migrations import newest_format
 from kg.model.progress import SILENT
 from tests.faults.servers import own_server

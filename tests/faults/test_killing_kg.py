@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from kg.canon.invariants import damage_to
+from kg.canon.upkeep.invariants import damage_to
 from kg.graph.stories import require_story
 from tests.faults.points import SAVED, UNSAVED, strike_at_points
 from tests.faults.writes import FIRST, SECOND, WRITES, assert_after, assert_before, nodes_of

@@ -1,6 +1,6 @@
 """Two writes to interrupt, and the test of what they leave."""
 
-from kg.canon.invariants import damage_to
+from kg.canon.upkeep.invariants import damage_to
 from kg.graph.copies import stored_nodes
 from kg.graph.stories import require_story
 from tests.stories import markdown

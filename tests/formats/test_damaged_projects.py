@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from kg.canon.incoming import load_data
+from kg.canon.importing.incoming import load_data
 from kg.formats import trees
 from kg.formats.manuscripts import read_manuscript
 from kg.model.errors import BadInputError

@@ -1,6 +1,6 @@
 import pytest
 
-from kg.canon.incoming import load_paths
+from kg.canon.importing.incoming import load_paths
 from kg.formats.manuscripts import read_manuscript
 from tests.formats.projects import RAIN, longform, texts, written, zipped
 

@@ -1,6 +1,6 @@
 import pytest
 
-from kg.canon.incoming import load_data, load_paths
+from kg.canon.importing.incoming import load_data, load_paths
 from kg.formats.manuscripts import read_manuscript
 from kg.model.errors import BadInputError
 from tests.formats.projects import RAIN, binder_item, novelwriter, read, scrivener, texts, written, zipped

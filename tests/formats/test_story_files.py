@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg.canon.drafts import Draft, next_draft
-from kg.canon.file_decisions import FileDecisions
-from kg.canon.incoming import load_data
+from kg.canon.base.drafts import Draft, next_draft
+from kg.canon.importing.file_decisions import FileDecisions
+from kg.canon.importing.incoming import load_data
 from kg.model.errors import BadInputError, NewerFormatError
 
 PLACED = [{"scenes": [{"id": f"s{n}", "text": f"Dawn {n}. Dusk {n}."}]} for n in (1, 2)]

@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from kg.canon.incoming import load_data
+from kg.canon.importing.incoming import load_data
 from kg.formats.manuscripts import read_manuscript_bytes
 from kg.model.errors import BadInputError
 from tests.formats import projects

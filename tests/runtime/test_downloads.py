@@ -145,7 +145,7 @@ def test_a_conda_package_comes_through_the_users_mirror(mirror, tmp_path):
         tar.addfile(tarfile.TarInfo("inside.txt"))
     mirror.body = archive.getvalue()
     checksum = hashlib.sha256(mirror.body).hexdigest()
-    package = conda.Package("a package", "noarch/thing-1-0.tar.bz2", len(mirror.body), checksum)
+    package = conda.CondaPackage("a package", "noarch/thing-1-0.tar.bz2", len(mirror.body), checksum)
     assert (conda.unpack(package, tmp_path, SILENT) / "inside.txt").is_file()
     assert mirror.requests == ["/noarch/thing-1-0.tar.bz2"]
 

@@ -9,7 +9,7 @@ import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 from kg.api.app import create_app
-from kg.canon.export_files import Export
+from kg.canon.exporting.saving import Export
 from kg.web.addresses import address
 from kg.web.site import write_site
 from tests.readers import Finds, use_reader
@@ -141,7 +141,7 @@ def test_follow_a_citation(page, ferry):
 
 
 def test_follow_a_citation_in_the_static_site(page, ferry, tmp_path):
-    Export(ferry.read(None, lambda lens: write_site(lens, None)), is_folder=True).save(tmp_path)
+    Export(ferry.read(None, lambda view_filter: write_site(view_filter, None)), is_folder=True).save(tmp_path)
     page.goto((tmp_path / "index.html").as_uri())
     page.get_by_role("link", name="Tollkey", exact=True).click()
     page.locator("article .cite").first.click()

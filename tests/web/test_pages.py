@@ -5,7 +5,7 @@ from math import dist
 
 import pytest
 
-from kg.canon.company import Companions, Network
+from kg.canon.views.appearances import Companions, SocialGraph
 from kg.model.bible import Entity
 from kg.web import reference
 from kg.web.circle import lay_out_circle
@@ -142,6 +142,6 @@ def test_our_own_fault_is_masked(client, ferry, monkeypatch):
 def test_a_cast_of_100_has_a_line_for_each_name_and_companions_side_by_side():
     cast = tuple(Entity(str(n), "character", f"Person {n}", (), "read", n, 1, None) for n in range(100))
     pairs = tuple(Companions(str(n), str(n + 50), 1, 1.0) for n in range(50))
-    circle = lay_out_circle(Network(cast, (), (), pairs))
+    circle = lay_out_circle(SocialGraph(cast, (), (), pairs))
     assert min(dist((a.x, a.y), (b.x, b.y)) for a, b in combinations(circle.nodes, 2)) > 18
     assert {abs(edge.ends[0] - edge.ends[1]) for edge in circle.edges} == {1}

@@ -4,14 +4,14 @@ import sys
 
 import pytest
 
-from kg.canon.lens import Vantage
+from kg.canon.views.view_filter import ViewOptions
 from kg.model.errors import BadInputError
 from kg.web.site import write_site
 from tests.web.ferry import HOSTILE, SPOILERS
 
 
 def site(story, at=None, character=None):
-    return story.read(Vantage(at), lambda lens: write_site(lens, character))
+    return story.read(ViewOptions(at), lambda view_filter: write_site(view_filter, character))
 
 
 def test_every_link_has_its_file_and_its_quote(ferry):

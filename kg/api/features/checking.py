@@ -10,7 +10,7 @@ from kg.api.features.merging import Reason, Side
 from kg.api.operation import Info, Scope
 from kg.api.paging import PAGE, Connection, First, Pager
 from kg.api.values import Evidence, StoryName, described, maybe_id
-from kg.canon.checking import check, place_of
+from kg.canon.views.slips import check, place_of
 from kg.model import slips as model
 
 

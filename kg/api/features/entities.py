@@ -7,10 +7,10 @@ from kg.api.bible import ENTITIES, EXCERPTS, FACTS, Ended, Entity, Excerpt, Fact
 from kg.api.operation import InView, Scope
 from kg.api.paging import PAGE, Connection, First, Pager, check_size
 from kg.api.values import EntityName, Evidence, described
-from kg.canon.excerpts import excerpts_about
-from kg.canon.facts import conflicts, facts_about
-from kg.canon.items import find_fact
-from kg.canon.search import search
+from kg.canon.views.excerpts import excerpts_about
+from kg.canon.views.facts import conflicts, facts_about
+from kg.canon.views.items import find_fact
+from kg.canon.views.search import search
 from kg.model import bible
 from kg.model.vocabulary import Category, EntityType
 
@@ -49,7 +49,7 @@ class SearchHit:
         )
 
 
-_CONFLICTS = Pager("conflicts", lambda lens, c: (*as_told(lens, c.facts[0]), c.id), Conflict.of)
+_CONFLICTS = Pager("conflicts", lambda view_filter, c: (*as_told(view_filter, c.facts[0]), c.id), Conflict.of)
 
 
 @strawberry.type
@@ -58,13 +58,13 @@ class StoryFields(InView):
     async def entities(
         self, type: EntityType | None = None, first: First = PAGE, after: str | None = None
     ) -> Connection[Entity]:
-        cast = await self.scope.read(lambda lens: list(lens.roster.entities.values()))
+        cast = await self.scope.read(lambda view_filter: list(view_filter.cast.entities.values()))
         found = (entity for entity in cast if type in (None, entity.type))
         return ENTITIES.page(self.scope, found, first, after)
 
     @field
     def entity(self, name: EntityName) -> Entity | None:
-        return Entity.of(self.scope, self.scope.lens.roster.find(name))
+        return Entity.of(self.scope, self.scope.view_filter.cast.find(name))
 
     @described("Of every entity, in the order told.")
     async def facts(
@@ -74,7 +74,7 @@ class StoryFields(InView):
         first: First = PAGE,
         after: str | None = None,
     ) -> Connection[Fact]:
-        facts = await self.scope.read(facts_about, self.scope.lens.roster.entities, ended=ended)
+        facts = await self.scope.read(facts_about, self.scope.view_filter.cast.entities, ended=ended)
         return FACTS.page(self.scope, chosen_facts(facts, category, ended=ended), first, after)
 
     @field
@@ -85,7 +85,7 @@ class StoryFields(InView):
     async def excerpts(
         self, category: Category | None = None, first: First = PAGE, after: str | None = None
     ) -> Connection[Excerpt]:
-        found = await self.scope.read(excerpts_about, self.scope.lens.roster.entities)
+        found = await self.scope.read(excerpts_about, self.scope.view_filter.cast.entities)
         return EXCERPTS.page(self.scope, (e for e in found if category in (None, e.category)), first, after)
 
     @described("Those that are still open.")

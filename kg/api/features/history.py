@@ -12,7 +12,7 @@ from strawberry.scalars import JSON
 from kg.api.operation import Info
 from kg.api.paging import PAGE, Connection, First, Pager
 from kg.api.values import StoryName, described
-from kg.canon.history import history
+from kg.canon.revisions.history import history
 from kg.canon.story import Story
 from kg.model import bible
 

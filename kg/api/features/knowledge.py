@@ -9,11 +9,11 @@ from kg.api.bible import Entity, Fact
 from kg.api.operation import Info, InView, Scope
 from kg.api.paging import First, check_size
 from kg.api.values import At, EntityName, Evidence, Position, StoryName, WorldTime, described, maybe_id
-from kg.canon import context, exposure, exposure_secrets
-from kg.canon.asking.answering import ask
-from kg.canon.asking.wording import worded
+from kg.canon.ask.answering import ask
+from kg.canon.ask.wording import worded
 from kg.canon.jobs import profiles_for
-from kg.canon.lens import Vantage
+from kg.canon.knowledge import context, exposure, secrets
+from kg.canon.views.view_filter import ViewOptions
 from kg.model import answers
 from kg.model.vocabulary import Learned
 
@@ -129,7 +129,7 @@ class StoryFields(InView):
     @described("What the reader knows and a character does not, the weightiest first.")
     async def unknown_to(self, name: EntityName, first: First = _SECRETS) -> list[Fact] | None:
         check_size(first)
-        return Fact.each(self.scope, await self.scope.read(exposure_secrets.unknown_to, name, limit=first))
+        return Fact.each(self.scope, await self.scope.read(secrets.unknown_to, name, limit=first))
 
 
 @strawberry.type
@@ -146,7 +146,7 @@ class Queries:
         model: Annotated[str | None, argument(description="An Ollama model, to word the answer.")] = None,
     ) -> Answer | None:
         profiles = None if model is None else await info.context.read(lambda _: profiles_for(model))
-        scope = await info.context.scope(story, Vantage(at, spoiler_safe, world_time))
+        scope = await info.context.scope(story, ViewOptions(at, spoiler_safe, world_time))
         answer = await scope.read(ask, question)
         if profiles:
             answer = await info.context.read(lambda _: worded(answer, profiles))
@@ -171,7 +171,7 @@ class Queries:
         spoiler_safe: bool = True,
         world_time: WorldTime = False,
     ) -> Context | None:
-        scope = await info.context.scope(story, Vantage(at, spoiler_safe, world_time))
+        scope = await info.context.scope(story, ViewOptions(at, spoiler_safe, world_time))
         found = await scope.read(context.context, text, character, budget)
         items = [ContextItem.of(scope, item) for item in found.items]
         return Context(items=items, text=found.text, left_out=found.left_out)

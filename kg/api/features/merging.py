@@ -10,7 +10,7 @@ from kg.api.features.history import Change, revise
 from kg.api.operation import Info
 from kg.api.paging import PAGE, Connection, First, Pager
 from kg.api.values import StoryName, Where, described
-from kg.canon.candidates import candidates
+from kg.canon.views.candidates import candidates
 from kg.model import likeness, merging
 from kg.model.bible import Named
 from kg.model.verdicts import Certainty

@@ -9,8 +9,8 @@ from kg.api.features.text import DEPENDENCIES, Dependency
 from kg.api.operation import Info, InView, Scope
 from kg.api.paging import PAGE, Connection, First, Pager
 from kg.api.values import Position, StoryName, Where, described
-from kg.canon.dependencies import to_do
-from kg.canon.retcon import preview
+from kg.canon.retcons.preview import preview
+from kg.canon.views.dependencies import to_do
 from kg.model import retcon as model
 
 _CHAIN = "The steps between the retcon and this. Empty for a direct effect."
@@ -99,7 +99,9 @@ _SCENES = Pager[tuple[int, model.AffectedScene], AffectedScene](
     lambda _, ranked: (ranked[0],),
     lambda scope, ranked: AffectedScene.of(scope, ranked[1]),
 )
-_BELIEFS = Pager("lost beliefs", lambda lens, lost: as_learned(lens, lost.belief), LostBelief.of)
+_BELIEFS = Pager(
+    "lost beliefs", lambda view_filter, lost: as_learned(view_filter, lost.belief), LostBelief.of
+)
 
 
 @strawberry.type

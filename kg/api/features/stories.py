@@ -12,8 +12,8 @@ from strawberry.scalars import JSON
 from kg.api.features.drafts import ImportReport
 from kg.api.operation import Info, InView
 from kg.api.values import described
-from kg.canon.exporting import export_story
-from kg.canon.exports import export_as
+from kg.canon.exporting.formats import export_as
+from kg.canon.exporting.story_file import export_story
 from kg.canon.library import Library
 from kg.model.errors import BadInputError
 

@@ -7,9 +7,9 @@ from kg.api.bible import Entity
 from kg.api.operation import Batch, InView, Scope
 from kg.api.paging import PAGE, Connection, First, Pager, place
 from kg.api.values import Evidence, Position, Where, described, maybe_id
-from kg.canon import scenes
-from kg.canon.dependencies import dependencies_of
-from kg.canon.outline import Stop
+from kg.canon.base.outline import OutlineScene
+from kg.canon.views import scenes
+from kg.canon.views.dependencies import dependencies_of
 from kg.model import bible
 from kg.model.vocabulary import Origin
 
@@ -110,7 +110,7 @@ class Scene(InView):
         return scene
 
     @staticmethod
-    def of(scope: Scope, stop: Stop) -> "Scene":
+    def of(scope: Scope, stop: OutlineScene) -> "Scene":
         return Scene(scope=scope, id=ID(stop.id), position=Position.of(stop.position), file=stop.file)
 
 
@@ -135,28 +135,32 @@ class Chapter:
             label=chapter.label,
             parts=list(chapter.parts),
             source=chapter.source,
-            scenes=[Scene.of(scope, scope.lens.outline.by_id[key]) for key in chapter.scene_ids],
+            scenes=[Scene.of(scope, scope.view_filter.outline.by_id[key]) for key in chapter.scene_ids],
         )
 
 
 DEPENDENCIES = Pager(
-    "dependencies", lambda lens, d: (*place(lens, d.position, d.evidence), d.id), Dependency.of
+    "dependencies", lambda view_filter, d: (*place(view_filter, d.position, d.evidence), d.id), Dependency.of
 )
-_SPEECH = Pager("speech", lambda lens, line: place(lens, line.text.position, line.text), Speech.of)
-_SCENES = Pager("scenes", lambda lens, stop: (stop.order,), Scene.of)
-_CHAPTERS = Pager("chapters", lambda lens, c: (lens.outline.by_id[c.scene_ids[0]].order,), Chapter.of)
+_SPEECH = Pager(
+    "speech", lambda view_filter, line: place(view_filter, line.text.position, line.text), Speech.of
+)
+_SCENES = Pager("scenes", lambda view_filter, stop: (stop.order,), Scene.of)
+_CHAPTERS = Pager(
+    "chapters", lambda view_filter, c: (view_filter.outline.by_id[c.scene_ids[0]].order,), Chapter.of
+)
 
 
 @strawberry.type
 class StoryFields(InView):
     @described("In reading order.")
     def chapters(self, first: First = PAGE, after: str | None = None) -> Connection[Chapter]:
-        return _CHAPTERS.page(self.scope, scenes.chapters(self.scope.lens), first, after)
+        return _CHAPTERS.page(self.scope, scenes.chapters(self.scope.view_filter), first, after)
 
     @described("In reading order: all of them, or those of one position.")
     def scenes(
         self, position: Where | None = None, first: First = PAGE, after: str | None = None
     ) -> Connection[Scene]:
-        lens = self.scope.lens
-        stops = lens.stops() if position is None else scenes.stops_at(lens, position)
+        view_filter = self.scope.view_filter
+        stops = view_filter.stops() if position is None else scenes.stops_at(view_filter, position)
         return _SCENES.page(self.scope, stops, first, after)

@@ -7,9 +7,9 @@ from kg.api.bible import ENTITIES, FACTS, Entity, Fact, by_mentions
 from kg.api.operation import InView, Scope
 from kg.api.paging import PAGE, Connection, First, Key, Pager, place
 from kg.api.values import EntityName, Evidence, Position, Where, described
-from kg.canon import time_travel
-from kg.canon.lens import Lens
-from kg.canon.scenes import stops_at
+from kg.canon.views import time_travel
+from kg.canon.views.scenes import stops_at
+from kg.canon.views.view_filter import ViewFilter
 from kg.model import bible
 from kg.model import time_travel as model
 from kg.model.vocabulary import EntityType
@@ -92,16 +92,16 @@ class Difference(InView):
         return FACTS.page(self.scope, self.found.ended, first, after)
 
 
-def _as_happened(lens: Lens, fact: bible.Fact) -> Key:
-    return (*place(lens, fact.since, next(iter(fact.evidence), None), world_time=True), fact.id)
+def _as_happened(view_filter: ViewFilter, fact: bible.Fact) -> Key:
+    return (*place(view_filter, fact.since, next(iter(fact.evidence), None), world_time=True), fact.id)
 
 
-def _on_timeline(lens: Lens, entry: model.TimelineEntry) -> Key:
-    when = place(lens, entry.position, entry.evidence, world_time=lens.world_time)
+def _on_timeline(view_filter: ViewFilter, entry: model.TimelineEntry) -> Key:
+    when = place(view_filter, entry.position, entry.evidence, world_time=view_filter.world_time)
     return (*when, entry.fact.id if entry.fact else "", entry.text)
 
 
-_STATES = Pager("states", lambda lens, state: by_mentions(lens, state.entity), State.of)
+_STATES = Pager("states", lambda view_filter, state: by_mentions(view_filter, state.entity), State.of)
 _EVENTS = Pager("events", _as_happened, Fact.of)
 _TIMELINE = Pager("timeline", _on_timeline, TimelineEntry.of)
 
@@ -125,5 +125,5 @@ class StoryFields(InView):
     @described("What has changed since the end of an earlier position.")
     async def changes(self, since: Where) -> Difference | None:
         # Refuses a later position without saying whether there is one.
-        stops_at(self.scope.lens, since)
+        stops_at(self.scope.view_filter, since)
         return Difference(scope=self.scope, found=await self.scope.read(time_travel.difference, since))

@@ -8,10 +8,10 @@ from kg.canon.derive.cast import Cast
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.questions import STATES, Question, plain_wording, question
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.timeline import Spot, Timeline
+from kg.canon.derive.timeline import TimedSpan, Timeline
 from kg.judges.attributes import interpret
 from kg.model.entries import FactEntry, StatementEntry
-from kg.model.reading import Claim, Reading, Statement
+from kg.model.reading import ReadClaim, Reading, Statement
 from kg.model.text import shorten
 from kg.model.vocabulary import Attribute, Category, EntityType, Origin
 
@@ -27,15 +27,15 @@ class Assertion:
     told: int
     when: int
     origin: Origin
-    spot: Spot | None = None
+    spot: TimedSpan | None = None
     confidence: float = 1.0
     # What the reader made of it, or the id of the author's entry.
-    claim: Claim | None = None
+    claim: ReadClaim | None = None
     entry: str | None = None
-    until: Spot | None = None
+    until: TimedSpan | None = None
     lasting: bool | None = None
     # Where an entry with no quote is told.
-    placed: Spot | None = None
+    placed: TimedSpan | None = None
 
     @property
     def state(self) -> str | None:
@@ -99,7 +99,7 @@ class Asserter:
             for claim in sorted(found.claims, key=lambda claim: (claim.start, claim.mention)):
                 subject, other = self._cast.id_of(claim.subject), self._cast.id_of(claim.other)
                 if subject and (other or not claim.other):
-                    spot = Spot(scene, claim.start, claim.end)
+                    spot = TimedSpan(scene, claim.start, claim.end)
                     asked = self._question(subject, claim.statement, other)
                     # Two changes in one sentence happen in the order of their mentions.
                     when = spot.when + min(max(claim.mention - claim.start, 0), claim.end - claim.start)

@@ -7,20 +7,20 @@ from copy import copy
 from dataclasses import dataclass
 
 from kg.canon.derive.assertions import Asserter, Assertion
-from kg.canon.derive.cast import Cast, Member
+from kg.canon.derive.cast import Cast, CastMember
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.questions import WHEREABOUTS
 from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.scenes import Stage
-from kg.canon.derive.timeline import Spot, Timeline
+from kg.canon.derive.scenes import ResolvedScene
+from kg.canon.derive.timeline import TimedSpan, Timeline
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.entries import BeliefEntry
 from kg.model.ids import IdSeries
 from kg.model.moments import AUTHOR_ONLY
-from kg.model.reading import Claim, SpeechKind, Voice
+from kg.model.reading import ReadClaim, SpeechKind, Voice
 from kg.model.text import sentence, shorten
 from kg.model.vocabulary import EntityType, Learned
 
@@ -29,7 +29,7 @@ _LONGEST_NAME_WORDS = 5
 
 
 @dataclass(slots=True, eq=False)
-class Held:
+class HeldBelief:
     id: str
     holder: str
     assertion: Assertion
@@ -46,24 +46,24 @@ class Held:
 class Recall:
     """A character says something that they had learned in an earlier scene."""
 
-    belief: Held
-    spot: Spot
+    belief: HeldBelief
+    spot: TimedSpan
 
 
-class Minds:
+class BeliefTracker:
     """Follows what each character has been exposed to, in the order that things happen."""
 
     def __init__(
-        self, stages: Sequence[Stage], cast: Cast, identities: Identities, removals: Removals
+        self, stages: Sequence[ResolvedScene], cast: Cast, identities: Identities, removals: Removals
     ) -> None:
-        self.beliefs: list[Held] = []
+        self.beliefs: list[HeldBelief] = []
         self.recalls: list[Recall] = []
         self._stages = stages
         self._cast = cast
         self._openly = identities.openly
         self._removals = removals
         self._series = IdSeries("b")
-        self._held: dict[tuple[str, str | None, str], list[Held]] = defaultdict(list)
+        self._held: dict[tuple[str, str | None, str], list[HeldBelief]] = defaultdict(list)
 
     def follow(self, assertions: Iterable[Assertion]) -> None:
         for assertion in sorted(assertions, key=lambda assertion: assertion.when):
@@ -79,7 +79,7 @@ class Minds:
                 for witness in self._witnesses(assertion, spot, by):
                     self._learn(witness, assertion, Learned.SAW, 1.0)
 
-    def _hear(self, assertion: Assertion, claim: Claim, spot: Spot, speaker: str | None) -> None:
+    def _hear(self, assertion: Assertion, claim: ReadClaim, spot: TimedSpan, speaker: str | None) -> None:
         lines = self._stages[spot.scene.index].lines_in(claim.start, claim.end)
         if speaker:
             known = self._latest(speaker, assertion)
@@ -99,7 +99,7 @@ class Minds:
         known = self._latest(hearer, assertion)
         return known is not None and known.learned is Learned.SAW and assertion.question.slot != WHEREABOUTS
 
-    def _witnesses(self, assertion: Assertion, spot: Spot, doer: str | None) -> list[str]:
+    def _witnesses(self, assertion: Assertion, spot: TimedSpan, doer: str | None) -> list[str]:
         stage = self._stages[spot.scene.index]
         involved = [who for who in (doer, assertion.other) if who and self._is_character(who)]
         return sorted({*stage.present_at(spot.start, spot.end), *involved})
@@ -123,10 +123,10 @@ class Minds:
             return
         scene = assertion.spot and assertion.spot.scene.id
         belief_id = self._series.next(holder, assertion.subject, assertion.statement.text, scene)
-        self.beliefs.append(Held(belief_id, holder, assertion, learned, confidence, source))
+        self.beliefs.append(HeldBelief(belief_id, holder, assertion, learned, confidence, source))
         self._held[key].append(self.beliefs[-1])
 
-    def _latest(self, holder: str, assertion: Assertion) -> Held | None:
+    def _latest(self, holder: str, assertion: Assertion) -> HeldBelief | None:
         """Their last answer to the same question, but none that they came by on another branch."""
         earlier = reversed(self._held[self._key(holder, assertion)])
         leads = self._cast.routes.leads
@@ -139,7 +139,7 @@ class Minds:
         return self._cast.members[entity].type is EntityType.CHARACTER
 
 
-def speaker_of(assertion: Assertion, stages: Sequence[Stage], cast: Cast) -> str | None:
+def speaker_of(assertion: Assertion, stages: Sequence[ResolvedScene], cast: Cast) -> str | None:
     """The line's speaker, whom the author may have corrected, or else who is reported to have said it."""
     claim, spot = assertion.claim, assertion.spot
     line = claim and spot and stages[spot.scene.index].line_at(claim.mention)
@@ -152,7 +152,7 @@ def entered_beliefs(
     cast: Cast,
     asserter: Asserter,
     find_fact: Callable[[str | None], FactGroup | None],
-) -> list[Held]:
+) -> list[HeldBelief]:
     entries = rulings.by_id(BeliefEntry)
     beliefs = []
     for key, entry in entries.items():
@@ -167,16 +167,18 @@ def entered_beliefs(
         revealed = timeline.find(entry.revealed)
         told = revealed.told if revealed else timeline.unplaced
         beliefs.append(
-            Held(key, holder.id, assertion, learned, entry.confidence, source, entry.text, entry.true, told)
+            HeldBelief(
+                key, holder.id, assertion, learned, entry.confidence, source, entry.text, entry.true, told
+            )
         )
     return beliefs
 
 
 def end_superseded(
-    beliefs: Sequence[Held],
+    beliefs: Sequence[HeldBelief],
     rulings: Rulings,
     timeline: Timeline,
-    find_belief: Callable[[str | None, Sequence[Held]], Held | None],
+    find_belief: Callable[[str | None, Sequence[HeldBelief]], HeldBelief | None],
 ) -> None:
     by_id = {belief.id: belief for belief in beliefs}
     for key, entry in rulings.by_id(BeliefEntry).items():
@@ -189,7 +191,7 @@ def end_superseded(
                 old.verdict_told = start.told
 
 
-def _split_subject(entry: BeliefEntry, holder: Member, cast: Cast) -> tuple[Member | None, str]:
+def _split_subject(entry: BeliefEntry, holder: CastMember, cast: Cast) -> tuple[CastMember | None, str]:
     """ "Ned is his father", held by Jon, is about Ned and says "is Jon's father"."""
     said = entry.text.rstrip(".").split()
     about = cast.require(entry.about) if entry.about else None
@@ -202,11 +204,11 @@ def _split_subject(entry: BeliefEntry, holder: Member, cast: Cast) -> tuple[Memb
     return about, entry.text
 
 
-def _possessive(holder: Member) -> Callable[[re.Match[str]], str]:
+def _possessive(holder: CastMember) -> Callable[[re.Match[str]], str]:
     return lambda match: f"{match[1]}{match[2] or ''} {holder.name}'s"
 
 
-def belief_rows(beliefs: Iterable[Held], cast: Cast) -> Iterator[Row]:
+def belief_rows(beliefs: Iterable[HeldBelief], cast: Cast) -> Iterator[Row]:
     for belief in beliefs:
         assertion = belief.assertion
         said = belief.sentence or sentence(
@@ -226,7 +228,7 @@ def belief_rows(beliefs: Iterable[Held], cast: Cast) -> Iterator[Row]:
         )
 
 
-def claim_rows(claims: Iterable[Assertion], stages: Sequence[Stage], cast: Cast) -> Iterator[Row]:
+def claim_rows(claims: Iterable[Assertion], stages: Sequence[ResolvedScene], cast: Cast) -> Iterator[Row]:
     series = IdSeries("c")
     for claim in claims:
         fields = claim.fields()

@@ -5,31 +5,31 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.assertions import Asserter, Assertion
-from kg.canon.derive.beliefs import Minds, belief_rows, claim_rows, end_superseded, entered_beliefs
+from kg.canon.derive.beliefs import BeliefTracker, belief_rows, claim_rows, end_superseded, entered_beliefs
 from kg.canon.derive.cast import Cast
-from kg.canon.derive.dependencies import Needs
+from kg.canon.derive.dependencies import DependencyFinder
 from kg.canon.derive.dependency_rulings import dependency_rows, entered_needs, standing_needs
 from kg.canon.derive.equivalence import Equivalence
 from kg.canon.derive.excerpts import FiledExcerpt, excerpt_rows, file_excerpts
 from kg.canon.derive.facts import fact_rows, group_exactly, name_facts
-from kg.canon.derive.findings import add_findings
 from kg.canon.derive.identity import Identities, find_identities
 from kg.canon.derive.lapses import lapse_rows
 from kg.canon.derive.matching import Matching
+from kg.canon.derive.model_findings import add_findings
 from kg.canon.derive.passages import passage_rows
 from kg.canon.derive.readings import read_story
 from kg.canon.derive.recognition import Recogniser
 from kg.canon.derive.references import References
 from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.scenes import Stage, set_stages, stage_rows
+from kg.canon.derive.scenes import ResolvedScene, set_stages, stage_rows
 from kg.canon.derive.slips.checks import find_slips
-from kg.canon.derive.slips.finding import Telling
 from kg.canon.derive.slips.rows import idle_rulings, slip_rows
+from kg.canon.derive.slips.values import CheckedStory
 from kg.canon.derive.splits import apply_split
 from kg.canon.derive.timeline import Timeline
-from kg.canon.ground import Ground
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.judges.facts import FactJudge
@@ -77,9 +77,9 @@ class _Tellings:
     excerpts: list[FiledExcerpt]
 
 
-def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
-    rulings = Rulings(ground.decisions)
-    timeline = Timeline(ground)
+def derive(inputs: StoryInputs, cache_folder: Path, progress: Progress) -> Bible:
+    rulings = Rulings(inputs.decisions)
+    timeline = Timeline(inputs)
     reading = read_story(timeline, rulings, cache_folder, progress)
     progress.step("Building the bible")
     add_findings(reading, timeline, rulings.of(SceneFinding))
@@ -87,7 +87,7 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         apply_split(reading, timeline, split)
     flashbacks = [index for index, scene in enumerate(reading.scenes) if scene.flashback]
     timeline.set_world_time(flashbacks, rulings.of(WorldTime))
-    cast = Cast(reading, timeline, rulings, ground.name_uses)
+    cast = Cast(reading, timeline, rulings, inputs.name_uses)
     stages = set_stages(reading, timeline, cast, rulings)
 
     identities = find_identities(reading, timeline, cast, rulings)
@@ -104,20 +104,20 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
     facts = equivalence.facts
     name_facts(facts)
 
-    minds = Minds(stages, cast, identities, told.removals)
+    minds = BeliefTracker(stages, cast, identities, told.removals)
     minds.follow(told.narrated + told.believed + told.said)
     references = References(told.recogniser, told.removals, facts, minds.beliefs)
     beliefs = minds.beliefs + entered_beliefs(rulings, timeline, cast, told.asserter, references.fact)
     end_superseded(beliefs, rulings, timeline, references.belief)
     needs = [
-        *Needs(cast, facts, beliefs).of_story(stages, minds.recalls),
+        *DependencyFinder(cast, facts, beliefs).of_story(stages, minds.recalls),
         *entered_needs(rulings, timeline, cast, references, beliefs),
     ]
     standing = standing_needs(needs, rulings, timeline, references)
     needs += [need for need in standing if need.broken_by]
 
     dependencies = list(dependency_rows(standing))
-    telling = Telling(stages, cast, identities, facts, told.said, beliefs, needs)
+    telling = CheckedStory(stages, cast, identities, facts, told.said, beliefs, needs)
     slips = list(find_slips(telling, equivalence.clashes(), dependencies))
     idle: list[Removal | FactRuling | SlipRuling] = [
         *told.removals.idle,
@@ -125,7 +125,7 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         *idle_rulings(slips, telling, rulings),
     ]
     rows = [
-        *_source_rows(ground, timeline),
+        *_source_rows(inputs, timeline),
         *_entity_rows(cast, identities),
         *(
             row
@@ -140,7 +140,7 @@ def derive(ground: Ground, cache_folder: Path, progress: Progress) -> Bible:
         *equivalence.rows(),
         *slip_rows(slips, telling, rulings),
         *matching.rows(),
-        *lapse_rows(ground.decisions, timeline, cast, idle),
+        *lapse_rows(inputs.decisions, timeline, cast, idle),
     ]
     names = {stage.scene.id: _names_in(stage, cast) for stage in stages}
     return Bible(
@@ -173,7 +173,7 @@ def _tellings(
     )
 
 
-def _names_in(stage: Stage, cast: Cast) -> tuple[str, ...]:
+def _names_in(stage: ResolvedScene, cast: Cast) -> tuple[str, ...]:
     """Only names that are told by then, or a model could word a fact with a later one."""
     end = end_of(stage.scene.order)
     members = (cast.members[key] for key in stage.mentioned_in(0, len(stage.scene.text)))
@@ -185,8 +185,8 @@ def _names_in(stage: Stage, cast: Cast) -> tuple[str, ...]:
     )
 
 
-def _source_rows(ground: Ground, timeline: Timeline) -> Iterator[Row]:
-    for order, (name, draft) in enumerate(ground.drafts.items()):
+def _source_rows(inputs: StoryInputs, timeline: Timeline) -> Iterator[Row]:
+    for order, (name, draft) in enumerate(inputs.drafts.items()):
         chapters = sum(chapter.numbered for chapter in draft.chapters)
         yield Row(
             nodes.Source,

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from kg.canon.base.routes import Routes
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.timeline import Spot, Timeline
-from kg.canon.routes import Routes
+from kg.canon.derive.timeline import TimedSpan, Timeline
 from kg.model.decisions import SPLIT_ID_PREFIX, EntityEdit, EntityRemoval, Split
 from kg.model.entries import EntityEntry, EntityRef, Who
 from kg.model.ids import IdSeries
@@ -18,7 +18,7 @@ from kg.model.vocabulary import EntityType, Origin
 
 
 @dataclass(slots=True)
-class Name:
+class CastName:
     told: int = AUTHOR_ONLY
     uses: int = 0
     # In a branching story, where it is told again to readers who cannot have met it.
@@ -36,11 +36,11 @@ class Name:
 
 
 @dataclass(slots=True, eq=False)
-class Member:
+class CastMember:
     id: str
     type: EntityType
     # The best first.
-    names: dict[str, Name]
+    names: dict[str, CastName]
     origin: Origin
     gender: str | None = None
     synopsis: str | None = None
@@ -68,11 +68,11 @@ class Cast:
     def __init__(
         self, reading: Reading, timeline: Timeline, rulings: Rulings, name_uses: Mapping[str, Counter[str]]
     ) -> None:
-        self.members: dict[str, Member] = {}
+        self.members: dict[str, CastMember] = {}
         self.unplaced = timeline.unplaced
         self.routes = timeline.routes
         self._timeline = timeline
-        self._by_name: dict[str, list[Member]] = defaultdict(list)
+        self._by_name: dict[str, list[CastMember]] = defaultdict(list)
         self._removed: set[str] = set()
         self._series = IdSeries("e")
         entries = rulings.by_id(EntityEntry)
@@ -101,12 +101,12 @@ class Cast:
     def ids_of(self, keys: Iterable[str | None]) -> list[str]:
         return sorted({found for key in keys if (found := self.id_of(key))})
 
-    def find(self, who: Who) -> Member | None:
+    def find(self, who: Who) -> CastMember | None:
         key, names = (who.id, who.names) if isinstance(who, EntityRef) else (who, (who,))
         same_id = self.members.get(key)
         if same_id and (same_id.origin is Origin.AUTHOR or isinstance(who, str)):
             return same_id
-        votes: Counter[Member] = Counter()
+        votes: Counter[CastMember] = Counter()
         for rank, name in enumerate(names):
             for member in self._by_name.get(name_key(name), ()):
                 if member.id in self.members and name_key(name) in map(name_key, member.names):
@@ -117,7 +117,7 @@ class Cast:
     def was_removed(self, who: Who) -> bool:
         return not self._removed.isdisjoint(_keys(who)) and self.find(who) is None
 
-    def require(self, who: Who, told: int = AUTHOR_ONLY) -> Member:
+    def require(self, who: Who, told: int = AUTHOR_ONLY) -> CastMember:
         """What the author wrote of an entity keeps it in the bible, even when the text drops it."""
         member = self.find(who)
         if member is None:
@@ -125,8 +125,8 @@ class Cast:
             kind = ref.type if ref else EntityType.CHARACTER
             names = ref.names if ref else (str(who),)
             key = ref.id if ref else self._series.next(kind.value, name_key(names[0]), avoid=self.members)
-            member = self.members[key] = Member(
-                key, kind, {n: Name(self.unplaced) for n in names}, Origin.AUTHOR
+            member = self.members[key] = CastMember(
+                key, kind, {n: CastName(self.unplaced) for n in names}, Origin.AUTHOR
             )
             self._index(member, names)
         first = member.names[member.name]
@@ -160,30 +160,34 @@ class Cast:
                     best = name_key(next(iter(names[key])))
                     ids[key] = self._series.next(entity.type.value, best, avoid=used)
                     used.add(ids[key])
-                self.members[ids[key]] = Member(ids[key], entity.type, names[key], Origin.READ, entity.gender)
+                self.members[ids[key]] = CastMember(
+                    ids[key], entity.type, names[key], Origin.READ, entity.gender
+                )
         return ids
 
-    def _names_told(self, reading: Reading) -> dict[str, dict[str, Name]]:
-        used: dict[str, dict[str, Name]] = defaultdict(dict)
+    def _names_told(self, reading: Reading) -> dict[str, dict[str, CastName]]:
+        used: dict[str, dict[str, CastName]] = defaultdict(dict)
         for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
             for name, key in found.credited.items():
-                used[key].setdefault(name, Name(Spot(scene).told))
+                used[key].setdefault(name, CastName(TimedSpan(scene).told))
             for mention in found.mentions:
                 name = mention.name or NARRATOR
                 names = used[mention.entity]
                 if name not in names:
-                    names[name] = Name(Spot(scene, mention.start).told)
+                    names[name] = CastName(TimedSpan(scene, mention.start).told)
                 elif self.routes.branches:
-                    names[name].tell(Spot(scene, mention.start).told, self.routes)
+                    names[name].tell(TimedSpan(scene, mention.start).told, self.routes)
                 names[name].uses += 1
         return {key: _in_rank(entity, used[key]) for key, entity in reading.entities.items()}
 
     def _enter(self, key: str, entry: EntityEntry) -> None:
-        member = self.members.setdefault(key, Member(key, entry.type, {}, Origin.AUTHOR))
+        member = self.members.setdefault(key, CastMember(key, entry.type, {}, Origin.AUTHOR))
         member.type, member.origin = entry.type, Origin.AUTHOR
         member.synopsis, member.properties = entry.synopsis, dict(entry.properties)
         member.told, member.when = self._timeline.place(entry)
-        given = {name: member.names.get(name) or Name(member.told) for name in (entry.name, *entry.aliases)}
+        given = {
+            name: member.names.get(name) or CastName(member.told) for name in (entry.name, *entry.aliases)
+        }
         given[entry.name].tell(member.told, self.routes)
         member.names = given | member.names
 
@@ -198,19 +202,19 @@ class Cast:
         given = [*filter(None, [split.name]), *split.aliases]
         if split.new_id not in self.members and given:
             kind = source.type if source else EntityType.CHARACTER
-            self.members[split.new_id] = Member(split.new_id, kind, {}, Origin.AUTHOR)
+            self.members[split.new_id] = CastMember(split.new_id, kind, {}, Origin.AUTHOR)
         if new := self.members.get(split.new_id):
-            missing = {name: Name(self.unplaced) for name in given}
+            missing = {name: CastName(self.unplaced) for name in given}
             first = {split.name: missing[split.name]} if split.name else {}
             new.names = first | new.names | {n: use for n, use in missing.items() if n not in new.names}
             self._index(new, new.names)
 
-    def _edit(self, member: Member, edit: EntityEdit) -> None:
+    def _edit(self, member: CastMember, edit: EntityEdit) -> None:
         member.type = edit.type or member.type
         for alias in edit.add_aliases:
-            member.names.setdefault(alias, Name(self.unplaced))
+            member.names.setdefault(alias, CastName(self.unplaced))
         if edit.name:
-            member.names = {edit.name: Name(self.unplaced)} | member.names
+            member.names = {edit.name: CastName(self.unplaced)} | member.names
         removed = {name_key(alias) for alias in edit.remove_aliases}
         kept = {name: use for name, use in member.names.items() if name_key(name) not in removed}
         member.names = kept or member.names
@@ -221,7 +225,7 @@ class Cast:
             member.properties = {name: value for name, value in changed.items() if value is not None}
             member.told = self.unplaced
 
-    def _index(self, member: Member, names: Iterable[str]) -> None:
+    def _index(self, member: CastMember, names: Iterable[str]) -> None:
         for key in map(name_key, names):
             if member not in self._by_name[key]:
                 self._by_name[key].append(member)
@@ -231,14 +235,14 @@ def _keys(who: Who) -> list[str]:
     return list(map(name_key, (who.id, *who.names) if isinstance(who, EntityRef) else (who,)))
 
 
-def _in_rank(entity: ReadEntity, used: Mapping[str, Name]) -> dict[str, Name]:
+def _in_rank(entity: ReadEntity, used: Mapping[str, CastName]) -> dict[str, CastName]:
     """A name that the text has only after a title is told with that."""
     found = {}
     for name in entity.names:
         if name in used:
             found[name] = used[name]
         elif titled := next((use for long, use in used.items() if long.endswith(f" {name}")), None):
-            found[name] = Name(titled.told, retold=list(titled.retold))
+            found[name] = CastName(titled.told, retold=list(titled.retold))
     return found
 
 
@@ -247,7 +251,7 @@ def _earlier(one: int, other: int) -> int:
 
 
 def _overlaps(
-    names: Mapping[str, Mapping[str, Name]], name_uses: Mapping[str, Counter[str]]
+    names: Mapping[str, Mapping[str, CastName]], name_uses: Mapping[str, Counter[str]]
 ) -> Iterable[tuple[int, str, str]]:
     """(minus the mentions in common, key in the reading, stored id)"""
     for key, own in names.items():

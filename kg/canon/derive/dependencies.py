@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from kg.canon.derive.beliefs import Held, Recall
+from kg.canon.base.terms import terms
+from kg.canon.derive.beliefs import HeldBelief, Recall
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.questions import LIFE, RELATIONSHIPS, UNKNOWN, WHEREABOUTS
-from kg.canon.derive.scenes import Stage
-from kg.canon.derive.timeline import Spot
-from kg.canon.terms import terms
+from kg.canon.derive.scenes import ResolvedScene
+from kg.canon.derive.timeline import TimedSpan
 from kg.model.bible import Need
 from kg.model.ids import content_id
 from kg.model.moments import AUTHOR_ONLY, end_of
@@ -29,8 +29,8 @@ _PLAIN_WORDINGS = {need: text for text, need in PLAIN_NEEDS.items()}
 
 
 @dataclass(slots=True)
-class Needed:
-    spot: Spot
+class DerivedDependency:
+    spot: TimedSpan
     kind: Need
     assumption: str
     entity: str | None = None
@@ -52,8 +52,8 @@ class Needed:
         )
 
 
-class Needs:
-    def __init__(self, cast: Cast, facts: Sequence[FactGroup], beliefs: Sequence[Held]) -> None:
+class DependencyFinder:
+    def __init__(self, cast: Cast, facts: Sequence[FactGroup], beliefs: Sequence[HeldBelief]) -> None:
         self._cast = cast
         self._facts = facts
         # By entity: the facts that a later sentence about it may allude to, with the words that do so.
@@ -66,7 +66,9 @@ class Needs:
                 self._cues[fact.subject].append((fact, cues))
         self._first_belief = {(b.holder, b.assertion.meaning): b for b in reversed(beliefs)}
 
-    def of_story(self, stages: Iterable[Stage], recalls: Iterable[Recall]) -> Iterator[Needed]:
+    def of_story(
+        self, stages: Iterable[ResolvedScene], recalls: Iterable[Recall]
+    ) -> Iterator[DerivedDependency]:
         for fact in self._facts:
             for later in fact.members[1:]:
                 if later.spot and self._is_established(fact, later.spot) and fact.first.state != WHEREABOUTS:
@@ -77,7 +79,7 @@ class Needs:
         for recall in recalls:
             yield from self._knowledge(recall.belief, recall.spot)
 
-    def _on_stage(self, stage: Stage) -> Iterator[Needed]:
+    def _on_stage(self, stage: ResolvedScene) -> Iterator[DerivedDependency]:
         """Those who act or speak must be alive; things that the narration handles must exist."""
         shown: dict[str, int] = {}
         for start, _, who in stage.mentions:
@@ -97,7 +99,7 @@ class Needs:
                     if held and self._is_established(fact, spot) and fact.first.other in stage.presence:
                         yield self._fact(fact, spot)
 
-    def _allusions(self, stage: Stage) -> Iterator[Needed]:
+    def _allusions(self, stage: ResolvedScene) -> Iterator[DerivedDependency]:
         said: dict[int, frozenset[str]] = {}
         for start, _, who in stage.mentions:
             if who not in self._cues:
@@ -117,31 +119,31 @@ class Needs:
                     ):
                         yield from self._knowledge(known, spot)
 
-    def _plain(self, kind: Need, entity: str, spot: Spot) -> Needed:
-        return Needed(spot, kind, f"{self._name(entity, spot)} {_PLAIN_WORDINGS[kind]}", entity)
+    def _plain(self, kind: Need, entity: str, spot: TimedSpan) -> DerivedDependency:
+        return DerivedDependency(spot, kind, f"{self._name(entity, spot)} {_PLAIN_WORDINGS[kind]}", entity)
 
-    def _fact(self, fact: FactGroup, spot: Spot) -> Needed:
+    def _fact(self, fact: FactGroup, spot: TimedSpan) -> DerivedDependency:
         said = fact.first.statement
         happened = said.category in (Category.EVENT, Category.LIFE)
         kind = Need.RELATIONSHIP if said.attribute in RELATIONSHIPS else Need.EVENT if happened else Need.FACT
         assumption = sentence(self._name(fact.subject, spot), said.text)
-        return Needed(spot, kind, assumption, fact.subject, fact.id, slot=fact.first.question.slot)
+        return DerivedDependency(spot, kind, assumption, fact.subject, fact.id, slot=fact.first.question.slot)
 
-    def _knowledge(self, belief: Held, spot: Spot) -> Iterator[Needed]:
+    def _knowledge(self, belief: HeldBelief, spot: TimedSpan) -> Iterator[DerivedDependency]:
         known = belief.assertion
         is_earlier = known.spot and known.spot.scene.order < spot.scene.order
         if known.subject and is_earlier and self._cast.routes.leads(known.told, spot.told):
             what = sentence(self._name(known.subject, spot), known.statement.text)
             assumption = f"{self._name(belief.holder, spot)}{HAS_LEARNED}{what}"
-            yield Needed(
+            yield DerivedDependency(
                 spot, Need.KNOWLEDGE, assumption, known.subject, None, belief.id, known.question.slot
             )
 
-    def _name(self, entity: str, spot: Spot) -> str:
+    def _name(self, entity: str, spot: TimedSpan) -> str:
         return self._cast.members[entity].name_at(end_of(spot.scene.order), self._cast.routes)
 
-    def _is_established(self, fact: FactGroup, spot: Spot) -> bool:
-        start = Spot(spot.scene).told
+    def _is_established(self, fact: FactGroup, spot: TimedSpan) -> bool:
+        start = TimedSpan(spot.scene).told
         earlier = takewhile(lambda member: AUTHOR_ONLY < member.told < start, fact.members)
         return any(self._cast.routes.leads(member.told, start) for member in earlier)
 
@@ -159,7 +161,7 @@ def _cues(fact: FactGroup) -> frozenset[str]:
     return frozenset()
 
 
-def _fits(fact: FactGroup, stage: Stage, spot: Spot) -> bool:
+def _fits(fact: FactGroup, stage: ResolvedScene, spot: TimedSpan) -> bool:
     """ "Sister" alludes to Ann's being Bea's sister only in a sentence that has both."""
     other = fact.first.other
     return other is None or fact.first.state == LIFE or other in stage.mentioned_in(spot.start, spot.end)

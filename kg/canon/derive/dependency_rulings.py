@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from kg.canon.derive.beliefs import Held
+from kg.canon.derive.beliefs import HeldBelief
 from kg.canon.derive.cast import Cast
-from kg.canon.derive.dependencies import NEED_OF_TYPE, PLAIN_NEEDS, Needed
+from kg.canon.derive.dependencies import NEED_OF_TYPE, PLAIN_NEEDS, DerivedDependency
 from kg.canon.derive.questions import RELATIONSHIPS
 from kg.canon.derive.references import References
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.timeline import Spot, Timeline
+from kg.canon.derive.timeline import TimedSpan, Timeline
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.bible import Need
@@ -26,8 +26,8 @@ def entered_needs(
     timeline: Timeline,
     cast: Cast,
     references: References,
-    beliefs: Sequence[Held],
-) -> Iterator[Needed]:
+    beliefs: Sequence[HeldBelief],
+) -> Iterator[DerivedDependency]:
     bases = references.recogniser.bases
     for key, entry in rulings.by_id(DependencyEntry).items():
         scene = timeline.find(entry.scene)
@@ -47,7 +47,7 @@ def entered_needs(
             by_type = NEED_OF_TYPE.get(member.type) if member else None
             kind = Need.ALIVE if entry.alive else by_type or Need.ENTITY
         entity = member.id if member else fact.subject if fact else belief.holder if belief else None
-        yield Needed(
+        yield DerivedDependency(
             spot,
             kind,
             entry.assumption,
@@ -60,10 +60,10 @@ def entered_needs(
 
 
 def standing_needs(
-    needs: Iterable[Needed], rulings: Rulings, timeline: Timeline, references: References
-) -> list[Needed]:
+    needs: Iterable[DerivedDependency], rulings: Rulings, timeline: Timeline, references: References
+) -> list[DerivedDependency]:
     """One for each thing that a scene needs, without those removed, and with the broken ones marked."""
-    first: dict[str, Needed] = {}
+    first: dict[str, DerivedDependency] = {}
     for need in sorted(needs, key=lambda need: need.spot.told):
         # An edited dependency keeps its id, and takes the place of the one that was read.
         if need.entry or need.id not in first:
@@ -81,17 +81,19 @@ def standing_needs(
 class _Assumed:
     """Finds the needs that an assumption meant: in the scene of its quote, those of the same thing."""
 
-    def __init__(self, needs: Iterable[Needed], timeline: Timeline, references: References) -> None:
+    def __init__(
+        self, needs: Iterable[DerivedDependency], timeline: Timeline, references: References
+    ) -> None:
         self._timeline = timeline
         self._references = references
         self._who = references.recogniser.who
         self._bases = references.recogniser.bases
         self._needed: dict[Basis, set[str]] = {}
-        self._by_scene: dict[str, list[Needed]] = defaultdict(list)
+        self._by_scene: dict[str, list[DerivedDependency]] = defaultdict(list)
         for need in needs:
             self._by_scene[need.spot.scene.id].append(need)
 
-    def find(self, seen: Assumption) -> list[Needed]:
+    def find(self, seen: Assumption) -> list[DerivedDependency]:
         if not (spot := self._spot(seen)):
             return []
         there = [
@@ -103,24 +105,24 @@ class _Assumed:
         bases = self._bases(seen.assumption)
         return same or [need for need in there if any(self._is_of(basis, need) for basis in bases)]
 
-    def bring_back(self, seen: Assumption) -> list[Needed]:
+    def bring_back(self, seen: Assumption) -> list[DerivedDependency]:
         """A passage is still to be mended, though this reader finds no such need in it."""
         spot = self._spot(seen)
         for basis in self._bases(seen.assumption) if spot and spot.scene.id == seen.scene else ():
             is_plain = basis.text in PLAIN_NEEDS
             stands = basis.reader != pipeline.VERSION if is_plain else self._references.is_only_unread(basis)
             if spot and stands and basis.need and (entity := self._who(basis.entity)):
-                need = Needed(
+                need = DerivedDependency(
                     spot, basis.need, seen.assumption, entity, unread=None if is_plain else basis.key
                 )
                 self._by_scene[spot.scene.id].append(need)
                 return [need]
         return []
 
-    def _spot(self, seen: Assumption) -> Spot | None:
+    def _spot(self, seen: Assumption) -> TimedSpan | None:
         return self._timeline.find(Anchor(scene=seen.scene, quote=seen.quote))
 
-    def _is_of(self, basis: Basis, need: Needed) -> bool:
+    def _is_of(self, basis: Basis, need: DerivedDependency) -> bool:
         if need.entry or need.unread:
             return False
         if basis.text in PLAIN_NEEDS:
@@ -131,7 +133,7 @@ class _Assumed:
         return (need.fact or need.belief) in self._needed[basis]
 
 
-def dependency_rows(needs: Iterable[Needed]) -> Iterator[Row]:
+def dependency_rows(needs: Iterable[DerivedDependency]) -> Iterator[Row]:
     for need in needs:
         yield Row(
             nodes.Dependency,

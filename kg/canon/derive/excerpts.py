@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from kg.canon.base.terms import term_line
 from kg.canon.derive.cast import Cast
-from kg.canon.derive.timeline import Spot, Timeline
-from kg.canon.terms import term_line
+from kg.canon.derive.timeline import TimedSpan, Timeline
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.ids import IdSeries
@@ -20,7 +20,7 @@ _CAPTION = 80
 class FiledExcerpt:
     subject: str
     category: Category
-    spot: Spot
+    spot: TimedSpan
     words: str
     words_start: int
     weight: float
@@ -29,7 +29,7 @@ class FiledExcerpt:
 def file_excerpts(reading: Reading, timeline: Timeline, cast: Cast) -> Iterator[FiledExcerpt]:
     for scene, found in zip(timeline.scenes, reading.scenes, strict=True):
         for excerpt in sorted(found.excerpts, key=lambda one: (one.start, one.words)):
-            spot = Spot(scene, excerpt.start, excerpt.end)
+            spot = TimedSpan(scene, excerpt.start, excerpt.end)
             words = spot.part(excerpt.words) or spot
             if (subject := cast.id_of(excerpt.entity)) and words.quote:
                 yield FiledExcerpt(subject, excerpt.category, spot, words.quote, words.start, excerpt.weight)

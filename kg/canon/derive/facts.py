@@ -6,12 +6,12 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from kg.canon.base.routes import Routes
+from kg.canon.base.terms import term_line
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.questions import ONE_VALUE, RELATIONSHIPS, STATES, UNKNOWN, WHEREABOUTS
-from kg.canon.routes import Routes
-from kg.canon.terms import term_line
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.ids import IdSeries

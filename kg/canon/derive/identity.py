@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from kg.canon.derive.cast import Cast, Member
+from kg.canon.derive.cast import Cast, CastMember
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.timeline import Spot, Timeline
+from kg.canon.derive.timeline import TimedSpan, Timeline
 from kg.model.decisions import EntityEdit, Merge, Rejection, Split
 from kg.model.entries import EntityRef
 from kg.model.likeness import Match
@@ -21,7 +21,7 @@ THE_RULES = "the rules"
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class IdentityLink:
     into: str
     told: int = BACKGROUND
     by: str | None = None
@@ -35,7 +35,7 @@ class Link:
 
 class Identities:
     def __init__(self) -> None:
-        self.links: dict[str, Link] = {}
+        self.links: dict[str, IdentityLink] = {}
         self._absorbed: dict[str, list[str]] = defaultdict(list)
         self._apart: dict[str, set[str]] = defaultdict(set)
 
@@ -48,7 +48,7 @@ class Identities:
         others = set(self.members(other))
         return one not in others and not any(self._apart[member] & others for member in self.members(one))
 
-    def join(self, entity: str, link: Link) -> None:
+    def join(self, entity: str, link: IdentityLink) -> None:
         absorbed, survivor = self.survivor(entity), self.survivor(link.into)
         if absorbed != survivor:
             self.links[absorbed] = link
@@ -90,7 +90,7 @@ class Identities:
         return path
 
 
-def _only_read_apart(merge: Merge, members: Iterable[Member], cast: Cast, rulings: Rulings) -> bool:
+def _only_read_apart(merge: Merge, members: Iterable[CastMember], cast: Cast, rulings: Rulings) -> bool:
     """They were of one type when they were merged, and it is the reader that has since changed one."""
     types = [who.type for who in (merge.entity, merge.into) if isinstance(who, EntityRef)]
     retyped = [cast.find(edit.entity) for edit in rulings.of(EntityEdit) if edit.type]
@@ -126,15 +126,17 @@ def find_identities(reading: Reading, timeline: Timeline, cast: Cast, rulings: R
             spot = timeline.find(merge.reveal)
             # With its scene cut, the reveal has not been told at any position.
             told = spot.told if spot else END if merge.reveal else BACKGROUND
-            identities.join(absorbed.id, Link(into.id, told, merge.by, merge.reason, merge.at, key))
+            identities.join(absorbed.id, IdentityLink(into.id, told, merge.by, merge.reason, merge.at, key))
     for scene, found in zip(timeline.scenes, reading.scenes, strict=True):
         for reveal in found.reveals:
             guise, true_self = cast.id_of(reveal.guise), cast.id_of(reveal.true_self)
             if reveal.voice is not Voice.NARRATED or not guise or not true_self:
                 continue
-            spot = Spot(scene, reveal.start, reveal.end)
+            spot = TimedSpan(scene, reveal.start, reveal.end)
             if identities.may_join(guise, true_self):
-                identities.join(guise, Link(true_self, spot.told, THE_TEXT, shorten(spot.quote or "", 200)))
+                identities.join(
+                    guise, IdentityLink(true_self, spot.told, THE_TEXT, shorten(spot.quote or "", 200))
+                )
             elif timeline.routes.branches and identities.survivor(guise) == identities.survivor(true_self):
                 identities.reveal_again(guise, true_self, spot.told)
     return identities

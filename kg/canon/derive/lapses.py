@@ -8,7 +8,7 @@ from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.decisions import Basis, Body, Decision, FactRuling, Removal, SlipRuling
 from kg.model.entries import Anchor, DependencyEntry, EntityRef, Model
-from kg.model.findings import Finding
+from kg.model.findings import ModelFinding
 from kg.model.text import listed, shorten
 
 
@@ -21,7 +21,7 @@ def lapse_rows(
     """`idle` are the rulings that found nothing to rule on."""
     for decision in decisions:
         body = decision.body
-        if isinstance(body, Finding | Basis):
+        if isinstance(body, ModelFinding | Basis):
             continue
         missing = list(dict.fromkeys(_missing(body, timeline, cast)))
         if missing or body in idle:

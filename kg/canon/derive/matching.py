@@ -7,11 +7,11 @@ from pathlib import Path
 
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.cast import Cast
-from kg.canon.derive.identity import THE_RULES, Identities, Link
+from kg.canon.derive.identity import THE_RULES, Identities, IdentityLink
 from kg.canon.derive.questions import RELATIONSHIPS
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.scenes import Stage
-from kg.canon.derive.timeline import Spot
+from kg.canon.derive.scenes import ResolvedScene
+from kg.canon.derive.timeline import TimedSpan
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.judges.entities import scan
@@ -37,14 +37,14 @@ class Matching:
         self._rulings = rulings
         self._dossiers: dict[str, Dossier] = {}
         self._pending: dict[frozenset[str], Match] = {}
-        self._reveals: dict[frozenset[str], list[Spot]] = {}
+        self._reveals: dict[frozenset[str], list[TimedSpan]] = {}
         self._true_selves: set[str] = set()
         self._findings: dict[frozenset[str], EntityFinding] = {}
 
     def run(
         self,
         reading: Reading,
-        stages: Sequence[Stage],
+        stages: Sequence[ResolvedScene],
         facts: Iterable[Assertion],
         folder: Path,
         progress: Progress,
@@ -107,7 +107,7 @@ class Matching:
             )
         return iter(rows.values())
 
-    def _leads(self, reading: Reading, stages: Sequence[Stage]) -> Iterator[Lead]:
+    def _leads(self, reading: Reading, stages: Sequence[ResolvedScene]) -> Iterator[Lead]:
         def ids(*keys: str) -> list[str]:
             return [self._identities.survivor(key) for key in self._cast.ids_of(keys)]
 
@@ -121,7 +121,7 @@ class Matching:
                     and len(pair := ids(reveal.guise, reveal.true_self)) == 2
                 ):
                     spots = self._reveals.setdefault(frozenset(pair), [])
-                    spots.append(Spot(stage.scene, reveal.start, reveal.end))
+                    spots.append(TimedSpan(stage.scene, reveal.start, reveal.end))
                     spot = spots[0]
                     self._true_selves.update(ids(reveal.true_self))
                     yield Lead(pair[0], pair[1], _STATED_SCORE, shorten(spot.quote or "", 200), stated=True)
@@ -154,7 +154,7 @@ class Matching:
         into, absorbed = self._by_weight(one, other)
         told, *again = [spot.told for spot in self._reveals.get(self._pair(one, other), ())] or [BACKGROUND]
         retold = tuple(again) if self._cast.routes.branches else ()
-        self._identities.join(absorbed, Link(into, told, by, reason, match=match, retold=retold))
+        self._identities.join(absorbed, IdentityLink(into, told, by, reason, match=match, retold=retold))
         return True
 
     def _by_weight(self, one: str, other: str) -> list[str]:
@@ -188,7 +188,7 @@ class Matching:
 
 
 def _dossiers(
-    cast: Cast, identities: Identities, stages: Sequence[Stage], facts: Iterable[Assertion]
+    cast: Cast, identities: Identities, stages: Sequence[ResolvedScene], facts: Iterable[Assertion]
 ) -> Iterator[Dossier]:
     who = identities.survivor
     mentions: dict[str, Counter[str]] = defaultdict(Counter)

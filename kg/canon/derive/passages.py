@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from kg.canon.derive.scenes import Stage
-from kg.canon.derive.timeline import Spot
-from kg.canon.terms import term_line
+from kg.canon.base.terms import term_line
+from kg.canon.derive.scenes import ResolvedScene
+from kg.canon.derive.timeline import TimedSpan
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.ids import IdSeries
-from kg.model.reading import Claim, SpeechKind, Voice
+from kg.model.reading import ReadClaim, SpeechKind, Voice
 from kg.model.text import Span, shorten
 from kg.model.vocabulary import Attribute
 
@@ -24,12 +24,12 @@ _UNSEEN = re.compile(
 )
 
 
-def passage_rows(stage: Stage, claims: Iterable[Claim]) -> Iterator[Row]:
+def passage_rows(stage: ResolvedScene, claims: Iterable[ReadClaim]) -> Iterator[Row]:
     distant = [claim for claim in claims if _is_distant_death(claim)]
     series = IdSeries("p")
     text = stage.scene.text
     for sentences in _passages(stage):
-        spot = Spot(stage.scene, sentences[0][0], sentences[-1][1])
+        spot = TimedSpan(stage.scene, sentences[0][0], sentences[-1][1])
         lines = [line for line in stage.lines_in(spot.start, spot.end) if line.kind is not SpeechKind.THOUGHT]
         if lines:
             public = [text[max(line.start, spot.start) : min(line.end, spot.end)] for line in lines]
@@ -57,14 +57,14 @@ def passage_rows(stage: Stage, claims: Iterable[Claim]) -> Iterator[Row]:
         )
 
 
-def _is_distant_death(claim: Claim) -> bool:
+def _is_distant_death(claim: ReadClaim) -> bool:
     """The narration tells of it, but not as happening in front of those who are present."""
     said = claim.statement
     is_death = (said.attribute, said.value, said.negated) == (Attribute.LIFE, "dead", False)
     return is_death and claim.voice is Voice.NARRATED and not claim.witnessed
 
 
-def _passages(stage: Stage) -> Iterator[list[Span]]:
+def _passages(stage: ResolvedScene) -> Iterator[list[Span]]:
     for paragraph in stage.paragraphs:
         passage: list[Span] = []
         for span in (piece for whole in paragraph for piece in _pieces(stage.scene.text, whole)):

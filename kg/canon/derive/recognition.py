@@ -8,14 +8,14 @@ from itertools import product
 
 from rapidfuzz import fuzz
 
+from kg.canon.base.terms import terms
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.excerpts import FiledExcerpt
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.questions import plain_wording
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.timeline import Spot, Timeline
-from kg.canon.terms import terms
+from kg.canon.derive.timeline import TimedSpan, Timeline
 from kg.judges.attributes import interpret
 from kg.model.decisions import Basis, Quoted, Wording
 from kg.model.entries import Anchor, Who
@@ -199,7 +199,7 @@ class Recogniser:
         home = self._timeline.find(quoted.scene)
         stays = home is not None and quoted.quote in home.scene.text
 
-        def is_there(spot: Spot) -> bool:
+        def is_there(spot: TimedSpan) -> bool:
             at_home = home is not None and spot.scene is home.scene
             if spot.overlaps(quoted.quote):
                 return at_home or not stays

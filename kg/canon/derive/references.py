@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kg.canon.derive.assertions import Assertion
-from kg.canon.derive.beliefs import Held
+from kg.canon.derive.beliefs import HeldBelief
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.recognition import BELIEF, CLAIM, ENTRY, FACT, Item, Recogniser, Search
 from kg.canon.derive.removals import Removals
@@ -16,7 +16,11 @@ _BELIEFS = Search([FACT, CLAIM, BELIEF])
 
 class References:
     def __init__(
-        self, recogniser: Recogniser, removals: Removals, facts: Sequence[FactGroup], beliefs: Sequence[Held]
+        self,
+        recogniser: Recogniser,
+        removals: Removals,
+        facts: Sequence[FactGroup],
+        beliefs: Sequence[HeldBelief],
     ) -> None:
         """`beliefs` are those that were read."""
         self.recogniser = recogniser
@@ -31,7 +35,7 @@ class References:
         bases = self.recogniser.bases(key)
         return next((fact for basis in bases for fact in self.facts(basis, everywhere=False)), None)
 
-    def belief(self, key: str | None, beliefs: Sequence[Held]) -> Held | None:
+    def belief(self, key: str | None, beliefs: Sequence[HeldBelief]) -> HeldBelief | None:
         if key is None:
             return None
         same_id = (belief for belief in beliefs if belief.id == key)
@@ -42,7 +46,7 @@ class References:
         found = self.recogniser.find(basis, _FACTS, everywhere=everywhere)
         return [fact for fact in self._facts if not found.isdisjoint(fact.members)]
 
-    def beliefs(self, basis: Basis, *, everywhere: bool) -> list[Held]:
+    def beliefs(self, basis: Basis, *, everywhere: bool) -> list[HeldBelief]:
         """The holder may have learned it from an earlier telling, which the last reader missed."""
         found = self.recogniser.find(basis, _BELIEFS, everywhere=everywhere)
         meanings = {item.meaning for item in found if isinstance(item, Assertion)}

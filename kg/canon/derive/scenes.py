@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.timeline import Spot, TimedScene, Timeline
+from kg.canon.derive.timeline import TimedScene, TimedSpan, Timeline
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.decisions import Attendance, Speaker, Viewpoint
@@ -18,7 +18,7 @@ from kg.model.vocabulary import EntityType
 
 
 @dataclass(slots=True)
-class Line:
+class SpokenLine:
     start: int
     end: int
     kind: SpeechKind
@@ -28,7 +28,7 @@ class Line:
 
 
 @dataclass(slots=True, eq=False)
-class Stage:
+class ResolvedScene:
     """One scene's reading, in entity ids and with the author's corrections."""
 
     scene: TimedScene
@@ -36,7 +36,7 @@ class Stage:
     # (start, end, entity), in order
     mentions: list[tuple[int, int, str]]
     presence: dict[str, list[Span]]
-    lines: list[Line]
+    lines: list[SpokenLine]
     # The sentences of each paragraph.
     paragraphs: list[list[Span]]
     _sentences: list[Span] = field(init=False)
@@ -49,11 +49,11 @@ class Stage:
             who for who, stays in self.presence.items() if any(a < end and start < b for a, b in stays)
         )
 
-    def line_at(self, offset: int) -> Line | None:
+    def line_at(self, offset: int) -> SpokenLine | None:
         index = bisect_right(self.lines, offset, key=lambda line: line.start)
         return self.lines[index - 1] if index and offset < self.lines[index - 1].end else None
 
-    def lines_in(self, start: int, end: int) -> list[Line]:
+    def lines_in(self, start: int, end: int) -> list[SpokenLine]:
         first = bisect_right(self.lines, start, key=lambda line: line.end)
         return self.lines[first : bisect_right(self.lines, end - 1, key=lambda line: line.start)]
 
@@ -61,14 +61,14 @@ class Stage:
         first, last = (bisect_right(self.mentions, at - 1, key=lambda m: m[0]) for at in (start, end))
         return sorted({entity for _, _, entity in self.mentions[first:last]})
 
-    def sentence_at(self, offset: int) -> Spot:
+    def sentence_at(self, offset: int) -> TimedSpan:
         if not self._sentences:
-            return Spot(self.scene)
+            return TimedSpan(self.scene)
         index = bisect_right(self._sentences, offset, key=lambda span: span[0])
-        return Spot(self.scene, *self._sentences[max(index - 1, 0)])
+        return TimedSpan(self.scene, *self._sentences[max(index - 1, 0)])
 
 
-def set_stages(reading: Reading, timeline: Timeline, cast: Cast, rulings: Rulings) -> list[Stage]:
+def set_stages(reading: Reading, timeline: Timeline, cast: Cast, rulings: Rulings) -> list[ResolvedScene]:
     stages = [
         _stage(scene, found, cast) for scene, found in zip(timeline.scenes, reading.scenes, strict=True)
     ]
@@ -85,18 +85,18 @@ def set_stages(reading: Reading, timeline: Timeline, cast: Cast, rulings: Ruling
     return stages
 
 
-def _stage(scene: TimedScene, found: SceneReading, cast: Cast) -> Stage:
+def _stage(scene: TimedScene, found: SceneReading, cast: Cast) -> ResolvedScene:
     presence: dict[str, list[Span]] = defaultdict(list)
     for stay in found.presence:
         if who := cast.id_of(stay.entity):
             presence[who].append((stay.start, stay.end))
-    return Stage(
+    return ResolvedScene(
         scene,
         cast.id_of(found.viewpoint),
         [(m.start, m.end, who) for m in found.mentions if (who := cast.id_of(m.entity))],
         dict(presence),
         [
-            Line(
+            SpokenLine(
                 s.start, s.end, s.kind, cast.id_of(s.speaker), cast.id_of(s.addressee), cast.ids_of(s.hearers)
             )
             for s in sorted(found.speech, key=lambda speech: speech.start)
@@ -105,11 +105,13 @@ def _stage(scene: TimedScene, found: SceneReading, cast: Cast) -> Stage:
     )
 
 
-def _set_speaker(stage: Stage, spot: Spot, who: str) -> None:
+def _set_speaker(stage: ResolvedScene, spot: TimedSpan, who: str) -> None:
     lines = stage.lines_in(spot.start, spot.end)
     if not lines:
         lines = [
-            Line(spot.start, spot.end, SpeechKind.SPOKEN, who, None, stage.present_at(spot.start, spot.end))
+            SpokenLine(
+                spot.start, spot.end, SpeechKind.SPOKEN, who, None, stage.present_at(spot.start, spot.end)
+            )
         ]
         stage.lines = sorted(stage.lines + lines, key=lambda line: line.start)
     for line in lines:
@@ -117,7 +119,7 @@ def _set_speaker(stage: Stage, spot: Spot, who: str) -> None:
         line.hearers = [hearer for hearer in line.hearers if hearer != who]
 
 
-def _set_attendance(stage: Stage, who: str, *, present: bool) -> None:
+def _set_attendance(stage: ResolvedScene, who: str, *, present: bool) -> None:
     stage.presence.pop(who, None)
     if present:
         stage.presence[who] = [(0, len(stage.scene.text))]
@@ -127,7 +129,7 @@ def _set_attendance(stage: Stage, who: str, *, present: bool) -> None:
             line.hearers = sorted(others | {who} if present and line.speaker != who else others)
 
 
-def stage_rows(stage: Stage, cast: Cast, timeline: Timeline) -> Iterator[Row]:
+def stage_rows(stage: ResolvedScene, cast: Cast, timeline: Timeline) -> Iterator[Row]:
     scene = stage.scene
     yield Row(
         nodes.Scene,
@@ -146,7 +148,7 @@ def stage_rows(stage: Stage, cast: Cast, timeline: Timeline) -> Iterator[Row]:
     yield from _mention_rows(stage, cast)
     series = IdSeries("q")
     for line in stage.lines:
-        spot = Spot(scene, line.start, line.end)
+        spot = TimedSpan(scene, line.start, line.end)
         if spot.quote:
             yield Row(
                 nodes.Speech,
@@ -160,7 +162,7 @@ def stage_rows(stage: Stage, cast: Cast, timeline: Timeline) -> Iterator[Row]:
             )
 
 
-def _mention_rows(stage: Stage, cast: Cast) -> Iterator[Row]:
+def _mention_rows(stage: ResolvedScene, cast: Cast) -> Iterator[Row]:
     spans: dict[str, list[Span]] = {who: [] for who in sorted(stage.presence)}
     for start, end, who in stage.mentions:
         spans.setdefault(who, []).append((start, end))
@@ -175,5 +177,5 @@ def _mention_rows(stage: Stage, cast: Cast) -> Iterator[Row]:
             ends=[end for _, end in found],
             count=len(found),
             present=who in stage.presence and member.type is EntityType.CHARACTER,
-            **(stage.sentence_at(found[0][0]) if found else Spot(stage.scene)).fields(),
+            **(stage.sentence_at(found[0][0]) if found else TimedSpan(stage.scene)).fields(),
         )

@@ -10,19 +10,19 @@ from kg.canon.derive.timeline import Timeline
 from kg.model.decisions import Split
 from kg.model.entries import EntityRef, Who
 from kg.model.reading import (
-    Claim,
-    Excerpt,
-    Mention,
     Presence,
+    ReadClaim,
     ReadEntity,
+    ReadExcerpt,
     Reading,
+    ReadMention,
+    ReadSpeech,
     Reveal,
     SceneReading,
-    Speech,
 )
 from kg.model.text import name_key
 
-T = TypeVar("T", Mention, Presence, Speech, Claim, Excerpt, Reveal)
+T = TypeVar("T", ReadMention, Presence, ReadSpeech, ReadClaim, ReadExcerpt, Reveal)
 
 _FIELDS = ("entity", "speaker", "addressee", "subject", "other", "by", "source", "guise", "true_self")
 
@@ -71,7 +71,7 @@ def _move(scene: SceneReading, keys: Collection[str], new: str, moves: Callable[
         if not moves(offset):
             return item
         changes: dict[str, Any] = {name: new for name in _FIELDS if getattr(item, name, None) in keys}
-        if isinstance(item, Speech):
+        if isinstance(item, ReadSpeech):
             changes["hearers"] = tuple(new if hearer in keys else hearer for hearer in item.hearers)
         return replace(item, **changes)
 
@@ -90,7 +90,7 @@ def _move(scene: SceneReading, keys: Collection[str], new: str, moves: Callable[
         scene.viewpoint = new
 
 
-def _speaker_named_at(scene: SceneReading, line: Speech) -> int:
+def _speaker_named_at(scene: SceneReading, line: ReadSpeech) -> int:
     """A speech tag may come just after its line."""
     outside = (
         m.start for m in scene.mentions if m.entity == line.speaker and not line.start <= m.start < line.end
@@ -98,6 +98,6 @@ def _speaker_named_at(scene: SceneReading, line: Speech) -> int:
     return min(outside, key=lambda at: min(abs(at - line.start), abs(at - line.end)), default=line.start)
 
 
-def _named_during(scene: SceneReading, span: Presence | Excerpt) -> list[int]:
+def _named_during(scene: SceneReading, span: Presence | ReadExcerpt) -> list[int]:
     during = [m.start for m in scene.mentions if m.entity == span.entity and span.start <= m.start < span.end]
     return during or [span.start]

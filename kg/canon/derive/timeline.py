@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kg.canon.ground import Ground
-from kg.canon.outline import chapters_of
-from kg.canon.routes import Routes, Waypoint
+from kg.canon.base.outline import chapters_of
+from kg.canon.base.routes import Routes, Waypoint
+from kg.canon.base.story_inputs import StoryInputs
 from kg.model.bible import Chapter
 from kg.model.decisions import WorldTime
 from kg.model.entries import Anchor, PlacedEntry, Where
@@ -36,7 +36,7 @@ class TimedScene:
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class TimedSpan:
     """A stretch of a scene. An empty one is a position with no quote."""
 
     scene: TimedScene
@@ -62,11 +62,11 @@ class Spot:
             self.start < self.end and quote in self.scene.text[max(self.start - reach, 0) : self.end + reach]
         )
 
-    def part(self, span: Span | None) -> "Spot | None":
+    def part(self, span: Span | None) -> "TimedSpan | None":
         """As much of the span as lies in this spot, unless that is blank."""
         if span is None:
             return None
-        part = Spot(self.scene, max(span[0], self.start), min(span[1], self.end))
+        part = TimedSpan(self.scene, max(span[0], self.start), min(span[1], self.end))
         return part if (part.quote or "").strip() else None
 
     def fields(self) -> dict[str, Any]:
@@ -79,11 +79,11 @@ class Spot:
 
 
 class Timeline:
-    def __init__(self, ground: Ground) -> None:
-        self.chapters = chapters_of(ground.drafts)
+    def __init__(self, inputs: StoryInputs) -> None:
+        self.chapters = chapters_of(inputs.drafts)
         placed = [(key, chapter) for chapter in self.chapters for key in chapter.scene_ids]
-        texts = [scene for draft in ground.drafts.values() for scene in draft.scenes()]
-        orders = sparse_keys([ground.scene_orders.get(key) for key, _ in placed])
+        texts = [scene for draft in inputs.drafts.values() for scene in draft.scenes()]
+        orders = sparse_keys([inputs.scene_orders.get(key) for key, _ in placed])
         self.scenes = [
             TimedScene(index, key, chapter, text, order, order, paragraph_spans(text.text))
             for index, ((key, chapter), text, order) in enumerate(zip(placed, texts, orders, strict=True))
@@ -115,7 +115,7 @@ class Timeline:
         for scene, key in zip(in_world, sparse_keys(wanted, floor=_EARLIEST_KEY), strict=True):
             scene.world_order = key
 
-    def find(self, where: Where | None) -> Spot | None:
+    def find(self, where: Where | None) -> TimedSpan | None:
         """Quoted words are followed into another scene if they have moved."""
         if where is None:
             return None
@@ -127,14 +127,14 @@ class Timeline:
         # A short opening could be any scene's, and does not overrule the id.
         telling = anchor.opening and (scene is None or len(anchor.opening) >= _TELLING_OPENING)
         if telling and (found := self._seek(anchor.opening or "", scene)):
-            return Spot(found[0], found[1][0], found[1][0])
-        return Spot(scene) if scene else None
+            return TimedSpan(found[0], found[1][0], found[1][0])
+        return TimedSpan(scene) if scene else None
 
     def _seek(self, words: str, first: TimedScene | None) -> tuple[TimedScene, Span] | None:
         found = ((scene, locate(scene.text, words)) for scene in ([first] if first else []) + self.scenes)
         return next(((scene, span) for scene, span in found if span), None)
 
-    def place(self, entry: PlacedEntry, evidence: Spot | None = None) -> tuple[int, int]:
+    def place(self, entry: PlacedEntry, evidence: TimedSpan | None = None) -> tuple[int, int]:
         """Where an entry is told, and from when it holds."""
         since, told = self.find(entry.since), self.find(entry.told)
         shown = evidence or self.scene_of_evidence(entry)
@@ -149,10 +149,10 @@ class Timeline:
         telling = shown or since
         return telling.told if telling else self.unplaced, when
 
-    def scene_of_evidence(self, entry: PlacedEntry) -> Spot | None:
+    def scene_of_evidence(self, entry: PlacedEntry) -> TimedSpan | None:
         """Where the quotes were, if the scene is still there without them."""
         scenes = (self._by_id.get(anchor.scene or "") for anchor in getattr(entry, "evidence", ()))
-        return next((Spot(scene) for scene in scenes if scene), None)
+        return next((TimedSpan(scene) for scene in scenes if scene), None)
 
     def links_of(self, scene: TimedScene) -> list[str] | None:
         """Without those to scenes that have been deleted."""
@@ -165,11 +165,11 @@ class Timeline:
         return AUTHOR_ONLY if self.scenes else BACKGROUND
 
 
-def _repeated(scene: TimedScene, span: Span, anchor: Anchor) -> Spot:
+def _repeated(scene: TimedScene, span: Span, anchor: Anchor) -> TimedSpan:
     """The repeat of a quote that the anchor means, or the last that there is."""
     start, end = span
     for _ in range(anchor.repeat):
         if not (later := locate(scene.text[end:], anchor.quote or "")):
             break
         start, end = end + later[0], end + later[1]
-    return Spot(scene, start, end)
+    return TimedSpan(scene, start, end)

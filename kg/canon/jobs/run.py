@@ -4,11 +4,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from kg.canon.caches import cache_folder
+from kg.canon.base.caches import cache_folder
+from kg.canon.base.story_inputs import StoryInputs, load_decisions, load_inputs
 from kg.canon.derive.bible import Bible, derive
-from kg.canon.ground import Ground, load_decisions, load_ground
 from kg.canon.jobs.stages import STAGES, AnyFinding
-from kg.canon.revisions import Edit, Revision, revise
+from kg.canon.revisions.writing import Edit, Revision, revise
 from kg.graph.jobs import JobRecords, StoredReplies
 from kg.graph.store import Store
 from kg.graph.stories import StoryKey, require_story
@@ -22,7 +22,7 @@ from kg.model.progress import Progress
 _BEAT_SECONDS = 1
 
 
-class Run:
+class JobRun:
     """It goes through every stage. What is settled is not asked, and a kept reply is not asked for again."""
 
     def __init__(
@@ -60,7 +60,7 @@ class Run:
 
     def _derive(self) -> Bible:
         story = require_story(self._store, self._story.name)
-        return derive(load_ground(self._store, story), cache_folder(story), self._progress)
+        return derive(load_inputs(self._store, story), cache_folder(story), self._progress)
 
     def _work(self, name: JobStage, bible: Bible) -> Bible:
         stage, profile = STAGES[name], self._profiles.by_task[name]
@@ -74,9 +74,9 @@ class Run:
         if not findings:
             return bible
 
-        def plan(_: StoryKey, ground: Ground) -> Edit:
+        def plan(_: StoryKey, inputs: StoryInputs) -> Edit:
             self._report()
-            return stage.edit(profile.model, findings, ground)
+            return stage.edit(profile.model, findings, inputs)
 
         revision = revise(self._store, self._story.name, plan, by=profile.model, progress=self._progress)
         if revision.change:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.bible import Bible
-from kg.canon.ground import Ground
-from kg.canon.revisions import Edit
+from kg.canon.revisions.writing import Edit
 from kg.graph import nodes
 from kg.judges.ollama.consultation import Consultation
 from kg.judges.ollama.entities import compare_entities, lineups
 from kg.judges.ollama.facts import compare_facts, fact_batches
-from kg.judges.ollama.profile import Profile
+from kg.judges.ollama.profile import ModelProfile
 from kg.judges.ollama.scenes import read_scene
 from kg.model.decisions import Decision
 from kg.model.findings import EntityFinding, FactFinding, SceneFinding, scene_digest
@@ -24,15 +24,15 @@ Question = Callable[[Consultation], Sequence[AnyFinding]]
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
+class JobStep:
     activity: str
-    questions: Callable[[Profile, Bible, Sequence[Decision]], list[Question]]
+    questions: Callable[[ModelProfile, Bible, Sequence[Decision]], list[Question]]
     # For the audit trail: "read" 3 of "scene".
     verb: str
     noun: str
 
-    def edit(self, model: str, findings: Sequence[AnyFinding], ground: Ground) -> Edit:
-        standing = {_topic(d.body): d for d in ground.decisions if isinstance(d.body, AnyFinding)}
+    def edit(self, model: str, findings: Sequence[AnyFinding], inputs: StoryInputs) -> Edit:
+        standing = {_topic(d.body): d for d in inputs.decisions if isinstance(d.body, AnyFinding)}
         made, withdrawn = [], []
         for finding in findings:
             old = standing.pop(_topic(finding), None)
@@ -56,7 +56,7 @@ def _improves(finding: AnyFinding, old: Decision) -> bool:
     return finding != old.body and (bool(finding.prompt) or not was_whole)
 
 
-def _scenes(profile: Profile, bible: Bible, decisions: Sequence[Decision]) -> list[Question]:
+def _scenes(profile: ModelProfile, bible: Bible, decisions: Sequence[Decision]) -> list[Question]:
     findings = (decision.body for decision in decisions if isinstance(decision.body, SceneFinding))
     read = {finding.digest for finding in findings if finding.prompt == profile.fingerprint}
     scenes = [row.values for row in bible.rows if row.node is nodes.Scene]
@@ -72,12 +72,12 @@ def _scenes(profile: Profile, bible: Bible, decisions: Sequence[Decision]) -> li
     return questions
 
 
-def _entities(profile: Profile, bible: Bible, _: Sequence[Decision]) -> list[Question]:
+def _entities(profile: ModelProfile, bible: Bible, _: Sequence[Decision]) -> list[Question]:
     compare = partial(compare_entities, profile=profile, names=_entity_names(bible))
     return [partial(compare, lineup=lineup) for lineup in lineups(bible.open_matches)]
 
 
-def _facts(profile: Profile, bible: Bible, _: Sequence[Decision]) -> list[Question]:
+def _facts(profile: ModelProfile, bible: Bible, _: Sequence[Decision]) -> list[Question]:
     batches = fact_batches(profile, bible.open_pairs, _entity_names(bible))
     return [partial(compare_facts, profile=profile, batch=batch) for batch in batches]
 
@@ -87,7 +87,7 @@ def _entity_names(bible: Bible) -> dict[str, str]:
 
 
 STAGES = {
-    JobStage.SCENES: Stage("Reading scenes", _scenes, "read", "scene"),
-    JobStage.ENTITIES: Stage("Comparing entities", _entities, "compared", "entity pair"),
-    JobStage.FACTS: Stage("Comparing facts", _facts, "compared", "fact pair"),
+    JobStage.SCENES: JobStep("Reading scenes", _scenes, "read", "scene"),
+    JobStage.ENTITIES: JobStep("Comparing entities", _entities, "compared", "entity pair"),
+    JobStage.FACTS: JobStep("Comparing facts", _facts, "compared", "fact pair"),
 }

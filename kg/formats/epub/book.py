@@ -13,12 +13,12 @@ from kg.formats.blocks import Block, Document
 from kg.formats.epub.package import CONTAINER, Target, read_package
 from kg.formats.inputs import Input, Parsed
 from kg.formats.laid_out import join_heading, kind_of
-from kg.formats.structure.headings import Kind, parse_heading
+from kg.formats.structure.headings import HeadingKind, parse_heading
 from kg.formats.structure.matter_titles import has_speech, is_matter_title
 from kg.formats.structure.title_page import is_story
 from kg.formats.trees import Tree, beside
 from kg.formats.web_pages.elements import parse_html
-from kg.formats.web_pages.paragraphs import SCENE_BREAK, Paragraph, as_blocks, read_paragraphs
+from kg.formats.web_pages.paragraphs import SCENE_BREAK, HtmlParagraph, as_blocks, read_paragraphs
 from kg.model.text import words
 
 # A page that the contents call "Copyright" or the like is kept if it is longer than this.
@@ -34,7 +34,7 @@ _PUBLISHER_PAGE = re.compile(
     r"(?:table of )?contents|about the publisher|(?:also|other books|books) by .+|praise for .+)",
     re.I,
 )
-_NUMBERED = (Kind.CHAPTER, Kind.NUMERAL, Kind.TITLED_NUMERAL)
+_NUMBERED = (HeadingKind.CHAPTER, HeadingKind.NUMERAL, HeadingKind.TITLED_NUMERAL)
 
 
 def is_epub(given: Input) -> bool:
@@ -50,7 +50,7 @@ def read_epub(given: Input) -> Parsed:
     has_contents = any(file in targets for file in package.spine)
     pages = {file: _read_page(tree, file) for file in package.spine}
     running = _running_heads(pages, targets, package.title or "")
-    paragraphs: list[Paragraph] = []
+    paragraphs: list[HtmlParagraph] = []
     for file, page in pages.items():
         shown = _without_running_head(page, running, targets[file])
         headed = _with_subtitles(list(_headed(shown, targets[file])) if has_contents else shown, shown)
@@ -65,7 +65,7 @@ def read_epub(given: Input) -> Parsed:
     return Parsed((Document(kept, package.title),), notices=tuple(notices))
 
 
-def _read_page(tree: Tree, file: str) -> list[Paragraph]:
+def _read_page(tree: Tree, file: str) -> list[HtmlParagraph]:
     root = parse_html(tree.cite(file), tree.text(file))
     links = (link for link in root.iter("link") if link.get("rel", "").lower() == "stylesheet")
     sheets = [tree.text(beside(file, unquote(link.get("href", "")))) for link in links]
@@ -73,7 +73,7 @@ def _read_page(tree: Tree, file: str) -> list[Paragraph]:
 
 
 def _running_heads(
-    pages: Mapping[str, Sequence[Paragraph]], targets: Mapping[str, Sequence[Target]], title: str
+    pages: Mapping[str, Sequence[HtmlParagraph]], targets: Mapping[str, Sequence[Target]], title: str
 ) -> set[str]:
     """The book's title, or a heading that is repeated, above prose that the contents name otherwise."""
     tops = Counter(
@@ -87,8 +87,8 @@ def _running_heads(
 
 
 def _without_running_head(
-    page: list[Paragraph], running: set[str], targets: Sequence[Target]
-) -> list[Paragraph]:
+    page: list[HtmlParagraph], running: set[str], targets: Sequence[Target]
+) -> list[HtmlParagraph]:
     if len(page) < 2 or not page[0].level or page[0].text not in running:
         return page
     if any(words(target.label) == words(page[0].text) for target in targets):
@@ -112,7 +112,7 @@ def _title_page(blocks: Sequence[Block], title: str) -> set[Block]:
     return set(page) if is_short and spoken <= 1 else set()
 
 
-def _publishers_label(page: Sequence[Paragraph], targets: Sequence[Target]) -> str | None:
+def _publishers_label(page: Sequence[HtmlParagraph], targets: Sequence[Target]) -> str | None:
     """What the contents call a page that is all front or back matter, whatever its own heading."""
     text = [paragraph.text for paragraph in page if not paragraph.level]
     is_short = sum(len(each.split()) for each in text) <= MAX_PUBLISHER_PAGE_WORDS
@@ -126,7 +126,7 @@ def _publishers_label(page: Sequence[Paragraph], targets: Sequence[Target]) -> s
     return targets[0].label if is_short and is_whole and starts and not has_chapter else None
 
 
-def _headed(page: Sequence[Paragraph], targets: Sequence[Target]) -> Iterator[Paragraph]:
+def _headed(page: Sequence[HtmlParagraph], targets: Sequence[Target]) -> Iterator[HtmlParagraph]:
     """The page's own heading is used where it has one; a picture of a heading gives way to the label."""
     start = next((index for index, paragraph in enumerate(page) if paragraph.text != SCENE_BREAK), 0)
     places = {anchor: index for index, paragraph in enumerate(page) for anchor in paragraph.anchors}
@@ -136,34 +136,40 @@ def _headed(page: Sequence[Paragraph], targets: Sequence[Target]) -> Iterator[Pa
         if not _PUBLISHER_PAGE.fullmatch(target.label):
             pointing[places.get(target.fragment) if target.fragment else start].append(target)
     # A page that is only a picture may still open a part or a chapter.
-    for index, paragraph in enumerate(page or [Paragraph(SCENE_BREAK)]):
+    for index, paragraph in enumerate(page or [HtmlParagraph(SCENE_BREAK)]):
         here = pointing.get(index, [])
         own = next((target for target in here if _is_heading_of(paragraph, target)), None)
         own = own or (here[-1] if here and (paragraph.level or parse_heading(paragraph.text)) else None)
         above = here[: here.index(own)] if own else here
         # A chapter may open with a note, which its heading is no part of.
         aside = paragraph.aside if is_all_aside else None
-        yield from (Paragraph(target.label, target.depth, aside=aside) for target in above if target.label)
+        yield from (
+            HtmlParagraph(target.label, target.depth, aside=aside) for target in above if target.label
+        )
         yield replace(paragraph, level=own.depth if own else paragraph.level and paragraph.level + _UNLISTED)
 
 
-def _is_heading_of(paragraph: Paragraph, target: Target) -> bool:
+def _is_heading_of(paragraph: HtmlParagraph, target: Target) -> bool:
     text, label = (" ".join(words(each)) for each in (paragraph.text, target.label))
     return bool(text) and f" {text} " in f" {label} "
 
 
-def _with_subtitles(headed: Sequence[Paragraph], page: Sequence[Paragraph]) -> list[Paragraph]:
+def _with_subtitles(headed: Sequence[HtmlParagraph], page: Sequence[HtmlParagraph]) -> list[HtmlParagraph]:
     """Join "Chapter One" to a title of the same rank under it, which would else be another chapter."""
     elements = {paragraph.text: paragraph.level for paragraph in page}
-    joined: list[Paragraph] = []
+    joined: list[HtmlParagraph] = []
     for paragraph in headed:
         above = joined[-1] if joined else None
         heading = parse_heading(above.text, marked=True) if above and above.level else None
         if above and heading and not heading.name and paragraph.level == above.level:
-            is_peer = heading.kind is not Kind.PART or elements.get(above.text) == elements.get(
+            is_peer = heading.kind is not HeadingKind.PART or elements.get(above.text) == elements.get(
                 paragraph.text
             )
-            if is_peer and heading.kind is not Kind.CONTENTS and kind_of(paragraph.text) not in _NUMBERED:
+            if (
+                is_peer
+                and heading.kind is not HeadingKind.CONTENTS
+                and kind_of(paragraph.text) not in _NUMBERED
+            ):
                 joined[-1] = replace(above, text=join_heading([above.text, paragraph.text]))
                 continue
         joined.append(paragraph)

@@ -27,13 +27,13 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class Package:
+class EpubPackage:
     title: str | None
     spine: list[str]
     contents: list[Target]
 
 
-def read_package(tree: Tree, container: str) -> Package:
+def read_package(tree: Tree, container: str) -> EpubPackage:
     root = beside(container, "../mimetype")
     paths = (entry.get("full-path", "") for entry in named(read_xml(tree, container), "rootfile"))
     file = beside(root, next(paths, "content.opf"))
@@ -53,7 +53,7 @@ def read_package(tree: Tree, container: str) -> Package:
         target for path in ncx[:1] for target in _from_ncx(tree, path)
     ]
     title = next((tidy(entry.text or "") for entry in named(package, "title")), None)
-    return Package(title or None, list(dict.fromkeys(spine)), contents)
+    return EpubPackage(title or None, list(dict.fromkeys(spine)), contents)
 
 
 def _refuse_drm(tree: Tree, root: str, spine: list[str]) -> None:

@@ -16,7 +16,7 @@ from kg.formats.obsidian.entities import ALIAS_KEYS, TYPE_KEYS, declared_type, t
 from kg.formats.obsidian.longform import Project, find_projects, read_chapters
 from kg.formats.obsidian.notes import Note
 from kg.formats.structure.chapters import build_manuscript
-from kg.formats.structure.headings import Kind
+from kg.formats.structure.headings import HeadingKind
 from kg.formats.trees import Tree, open_folder, printable
 from kg.model.errors import BadInputError
 from kg.model.manuscript import ChapterText, Manuscript
@@ -149,7 +149,7 @@ def _is_chapter(note: Note) -> bool:
         return False
     name = re.sub("[_-]", " ", note.name)
     has_dialogue = len(_DIALOGUE.findall(note.text)) >= MIN_DIALOGUE_LINES
-    return has_dialogue or bool(_CHAPTER_NAME.match(name)) or kind_of(name) is Kind.CHAPTER
+    return has_dialogue or bool(_CHAPTER_NAME.match(name)) or kind_of(name) is HeadingKind.CHAPTER
 
 
 def _is_working_file(note: Note, projects: Sequence[Project], prose: str) -> bool:

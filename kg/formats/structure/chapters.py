@@ -6,8 +6,8 @@ from itertools import groupby, takewhile
 
 from kg.formats.blocks import Block, Document
 from kg.formats.structure.contents import find_contents
-from kg.formats.structure.entries import Entry, Role
-from kg.formats.structure.headings import Kind, ends_sentence, parse_heading
+from kg.formats.structure.entries import BlockRole, ClassifiedBlock
+from kg.formats.structure.headings import HeadingKind, ends_sentence, parse_heading
 from kg.formats.structure.outline import outline
 from kg.formats.structure.title_page import book_title, is_metadata, prose_start, title_from_name
 from kg.model.manuscript import (
@@ -23,7 +23,7 @@ OPENING_TITLE = "Opening"
 CLOSING_TITLE = "After the end"
 # These close the book, so they belong to none of its parts.
 _BACK_MATTER = ("epilog", "afterword", "appendix", "glossary", "acknowledg", "about the author")
-_HEADS = (Role.PART, Role.CHAPTER, Role.UNNUMBERED, Role.END)
+_HEADS = (BlockRole.PART, BlockRole.CHAPTER, BlockRole.UNNUMBERED, BlockRole.END)
 
 
 @dataclass(slots=True)
@@ -31,12 +31,12 @@ class _Section:
     """A heading and what stands under it, or with no `head`, the start of a file."""
 
     file: str
-    head: Entry | None
+    head: ClassifiedBlock | None
     title: str = ""
-    body: list[Entry] = field(default_factory=list)
+    body: list[ClassifiedBlock] = field(default_factory=list)
 
     @property
-    def role(self) -> Role | None:
+    def role(self) -> BlockRole | None:
         return self.head.role if self.head else None
 
     @property
@@ -68,7 +68,7 @@ def _left_out(blocks: Sequence[Block], what: str) -> str:
     return f"{first.file}, {place}: left out as {what}."
 
 
-def _sections(entries: Sequence[Entry]) -> list[_Section]:
+def _sections(entries: Sequence[ClassifiedBlock]) -> list[_Section]:
     sections = []
     for file, in_file in groupby(entries, key=lambda entry: entry.block.file):
         sections.append(_Section(file, None))
@@ -76,7 +76,7 @@ def _sections(entries: Sequence[Entry]) -> list[_Section]:
             current = sections[-1]
             if entry.role in _HEADS:
                 sections.append(_Section(file, entry, entry.block.text))
-            elif entry.role is Role.SUBTITLE:
+            elif entry.role is BlockRole.SUBTITLE:
                 current.title += (" " if ends_sentence(current.title) else ": ") + entry.block.text
             else:
                 current.body.append(entry)
@@ -91,15 +91,19 @@ class _Book:
         self._parts: dict[str, str] = {}
         self._is_one_file = len(documents) == 1
         self._file_titles = {d.blocks[0].file: d.title for d in documents if d.blocks}
-        self._files_with_chapters = {section.file for section in sections if section.role is Role.CHAPTER}
-        self._files_with_headings = {s.file for s in sections if s.role in (Role.PART, Role.UNNUMBERED)}
+        self._files_with_chapters = {
+            section.file for section in sections if section.role is BlockRole.CHAPTER
+        }
+        self._files_with_headings = {
+            s.file for s in sections if s.role in (BlockRole.PART, BlockRole.UNNUMBERED)
+        }
 
     def add(self, section: _Section, following: _Section | None) -> None:
         if section.head is None:
             self._add_file_start(section)
-        elif section.role is Role.END:
+        elif section.role is BlockRole.END:
             self._add_loose_text(section, CLOSING_TITLE)
-        elif section.role is Role.PART:
+        elif section.role is BlockRole.PART:
             self._enter_part(section)
             self._add_loose_text(section, section.title)
         elif self._gathers_chapters(section, following):
@@ -110,9 +114,9 @@ class _Book:
 
     def _gathers_chapters(self, section: _Section, following: _Section | None) -> bool:
         """Whether this is, say, an epilogue with chapters of its own, and so a part."""
-        if section.role is not Role.UNNUMBERED or section.body or not (following and following.head):
+        if section.role is not BlockRole.UNNUMBERED or section.body or not (following and following.head):
             return False
-        restarts = following.role is Role.CHAPTER and following.head.number == 1
+        restarts = following.role is BlockRole.CHAPTER and following.head.number == 1
         return bool(self.chapters) and (restarts or following.label == section.label)
 
     def _enter_part(self, section: _Section) -> None:
@@ -121,8 +125,8 @@ class _Book:
             del self._parts[label]
         self._parts[section.label] = section.title
 
-    def _add_chapter(self, section: _Section, head: Entry) -> None:
-        numbered = section.role is Role.CHAPTER
+    def _add_chapter(self, section: _Section, head: ClassifiedBlock) -> None:
+        numbered = section.role is BlockRole.CHAPTER
         if section.label.startswith(_BACK_MATTER):
             self._parts = {}
         if not self._append(section.title, section.body, numbered, head.number if numbered else None):
@@ -142,7 +146,7 @@ class _Book:
             self._add_loose_text(section, OPENING_TITLE)
             return
         heading = parse_heading(name, marked=True)
-        numbered = self._is_one_file or not (heading and heading.kind is Kind.UNNUMBERED)
+        numbered = self._is_one_file or not (heading and heading.kind is HeadingKind.UNNUMBERED)
         self._append(name, body, numbered, heading.number if heading and numbered else None)
 
     def _add_loose_text(self, section: _Section, title: str) -> None:
@@ -156,28 +160,30 @@ class _Book:
             self.notices.append(_left_out(unused, "a title page"))
         self._append(title, section.body[start:], numbered=False)
 
-    def _take_title(self, page: Sequence[Entry]) -> None:
-        marked = next((entry.block.text for entry in page if entry.role is Role.BOOK_TITLE), None)
+    def _take_title(self, page: Sequence[ClassifiedBlock]) -> None:
+        marked = next((entry.block.text for entry in page if entry.role is BlockRole.BOOK_TITLE), None)
         self.title = self.title or marked or book_title([entry.block for entry in page])
 
-    def _append(self, title: str, body: Sequence[Entry], numbered: bool, number: int | None = None) -> bool:
+    def _append(
+        self, title: str, body: Sequence[ClassifiedBlock], numbered: bool, number: int | None = None
+    ) -> bool:
         if scenes := _scenes(body):
             self.chapters.append(ChapterText(title, scenes, numbered, number, tuple(self._parts.values())))
         return bool(scenes)
 
 
-def _is_metadata(entry: Entry) -> bool:
-    return entry.role in (Role.BOOK_TITLE, Role.METADATA) or (
+def _is_metadata(entry: ClassifiedBlock) -> bool:
+    return entry.role in (BlockRole.BOOK_TITLE, BlockRole.METADATA) or (
         is_metadata(entry.block.text) and not ends_sentence(entry.block.text)
     )
 
 
-def _scenes(body: Sequence[Entry]) -> tuple[SceneText, ...]:
+def _scenes(body: Sequence[ClassifiedBlock]) -> tuple[SceneText, ...]:
     scenes: list[tuple[str | None, list[Block]]] = [(None, [])]
     for entry in body:
-        if entry.role is Role.SCENE:
+        if entry.role is BlockRole.SCENE:
             title, paragraphs = scenes[-1]
-            named = entry.block.text if entry.kind is not Kind.NUMERAL else None
+            named = entry.block.text if entry.kind is not HeadingKind.NUMERAL else None
             scenes.append((named or (None if paragraphs else title), []))
         else:
             scenes[-1][1].append(entry.block)

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kg.formats.blocks import Block
-from kg.formats.structure.headings import Heading, Kind, is_prose, parse_heading
+from kg.formats.structure.headings import Heading, HeadingKind, is_prose, parse_heading
 
 # A list with no "Contents" above it needs this many entries in a row.
 MIN_UNANNOUNCED_ENTRIES = 2
 # An entry may be followed by a summary of its chapter, up to this long.
 MAX_SUMMARY_WORDS = 80
 
-_CHAPTER_KINDS = (Kind.CHAPTER, Kind.TITLED_NUMERAL, Kind.NUMERAL)
+_CHAPTER_KINDS = (HeadingKind.CHAPTER, HeadingKind.TITLED_NUMERAL, HeadingKind.NUMERAL)
 _NUMBERED_ITEM = re.compile(r"(?:\d+|[IVXLC]+)\.[ -]")
 _Key = tuple[str, int | None]
 
@@ -48,7 +48,7 @@ class _Scan:
         for index in range(start, len(self.blocks)):
             block, key = self.blocks[index], self.keys[index]
             if self.headings[index]:
-                announced = announced or self._is(index, Kind.CONTENTS)
+                announced = announced or self._is(index, HeadingKind.CONTENTS)
                 fresh_entry = self._is(index, *_CHAPTER_KINDS) and key not in listed and self._recurs(index)
                 listed.add(key)
             elif block.level is None and is_prose(block.text):
@@ -64,7 +64,7 @@ class _Scan:
         if stop == len(self.blocks):
             # With no prose after it, only a marked heading can end the list.
             return next((i for i in headed[1:] if self.blocks[i].level), stop)
-        if self._is(last, Kind.CONTENTS) or self._ends_list(headed):
+        if self._is(last, HeadingKind.CONTENTS) or self._ends_list(headed):
             # Only a title that the list has named can still head the prose.
             title = stop - 1
             return title if title > last and self.keys[title] in self.keys[start:title] else stop
@@ -73,7 +73,9 @@ class _Scan:
         return headed[-1]
 
     def list_within(self, start: int, stop: int) -> range | None:
-        announced = next((index for index in range(start, stop) if self._is(index, Kind.CONTENTS)), None)
+        announced = next(
+            (index for index in range(start, stop) if self._is(index, HeadingKind.CONTENTS)), None
+        )
         if announced is not None:
             return range(announced, stop)
         return range(start, stop) if self._is_repeated_later(start, stop) else None
@@ -83,7 +85,7 @@ class _Scan:
         if len(entries) < MIN_UNANNOUNCED_ENTRIES or self.blocks[entries[0]].level:
             return False
         # A numbered list inside a chapter is the author's; contents come before the story.
-        labelled = [self._is(index, Kind.CHAPTER) for index in entries]
+        labelled = [self._is(index, HeadingKind.CHAPTER) for index in entries]
         early = not any(labelled) and not any(self._is(index, *_CHAPTER_KINDS) for index in range(start))
         return (all(labelled) or early) and all(self.last_seen[self.keys[index]] >= stop for index in entries)
 
@@ -99,16 +101,17 @@ class _Scan:
 
     def _leads(self, above: int, below: int) -> bool:
         """Whether two headings in a row open the same stretch of prose, as a part and its chapter do."""
-        if self._is(above, Kind.CONTENTS):
+        if self._is(above, HeadingKind.CONTENTS):
             return False
         # A title such as "Introduction", or a first section, under "Chapter 1".
         opens_section = self.keys[above] == ("chapter", 1) and (
-            self._is(below, Kind.UNNUMBERED) or (self._is(below, Kind.NUMERAL) and self.keys[below][1] == 1)
+            self._is(below, HeadingKind.UNNUMBERED)
+            or (self._is(below, HeadingKind.NUMERAL) and self.keys[below][1] == 1)
         )
-        first_part = self._is(above, Kind.PART) and self.keys[above][1] == 1
+        first_part = self._is(above, HeadingKind.PART) and self.keys[above][1] == 1
         return opens_section or first_part or self.blocks[above].level is not None
 
-    def _is(self, index: int, *kinds: Kind) -> bool:
+    def _is(self, index: int, *kinds: HeadingKind) -> bool:
         heading = self.headings[index]
         return heading is not None and heading.kind in kinds
 

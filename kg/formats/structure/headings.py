@@ -13,7 +13,7 @@ MAX_SUBTITLE_WORDS = 25
 MAX_BARE_NUMBER = 999
 
 
-class Kind(Enum):
+class HeadingKind(Enum):
     PART = auto()  # "Book the First"
     CHAPTER = auto()  # "Chapter 1: The Ford"
     TITLED_NUMERAL = auto()  # "I. The Ford", "Day 3"
@@ -25,7 +25,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    kind: Kind
+    kind: HeadingKind
     # In lower case: "book", "chapter", "epilogue"; empty for a numeral.
     label: str = ""
     number: int | None = None
@@ -73,9 +73,9 @@ def parse_heading(text: str, *, marked: bool = False) -> Heading | None:
     if not text or len(text) > MAX_HEADING_LENGTH:
         return None
     if _CONTENTS.fullmatch(text):
-        return Heading(Kind.CONTENTS)
+        return Heading(HeadingKind.CONTENTS)
     if _END.fullmatch(text) and (marked or (text[0].isupper() and text not in ("End.", "The end."))):
-        return Heading(Kind.END)
+        return Heading(HeadingKind.END)
     return _labelled(text, marked) or _unnumbered(text, marked) or _numeral(text, marked)
 
 
@@ -106,7 +106,7 @@ def is_prose(text: str) -> bool:
 def _labelled(text: str, marked: bool) -> Heading | None:
     if (last := _LAST_CHAPTER.match(text)) and (marked or is_title_case(text)):
         name = _name(last["rest"], marked)
-        return None if name is None else Heading(Kind.CHAPTER, "chapter", None, name)
+        return None if name is None else Heading(HeadingKind.CHAPTER, "chapter", None, name)
     match = _LABEL_FIRST.match(text) or _NUMBER_FIRST.match(text)
     if not match:
         return None
@@ -119,8 +119,10 @@ def _labelled(text: str, marked: bool) -> Heading | None:
     if not trusted and is_prose(text) and not text[: match.start("rest")].isupper():
         return None
     if label == "letter":
-        return Heading(Kind.UNNUMBERED, label, number, name)
-    return Heading(Kind.CHAPTER if is_chapter else Kind.PART, label.replace("volume", "vol"), number, name)
+        return Heading(HeadingKind.UNNUMBERED, label, number, name)
+    return Heading(
+        HeadingKind.CHAPTER if is_chapter else HeadingKind.PART, label.replace("volume", "vol"), number, name
+    )
 
 
 def _unnumbered(text: str, marked: bool) -> Heading | None:
@@ -130,7 +132,7 @@ def _unnumbered(text: str, marked: bool) -> Heading | None:
     rest = match["rest"]
     name = _name(rest, marked) if not rest or _SEPARATOR.match(rest) else None
     number = number_of(match["number"]) if match["number"] else None
-    return None if name is None else Heading(Kind.UNNUMBERED, match["label"].lower(), number, name)
+    return None if name is None else Heading(HeadingKind.UNNUMBERED, match["label"].lower(), number, name)
 
 
 def _numeral(text: str, marked: bool) -> Heading | None:
@@ -149,7 +151,7 @@ def _numeral(text: str, marked: bool) -> Heading | None:
     # "Twenty-odd" and "C-Deck" are words.
     if (rest[:1] == "-" and rest[1:2].isalpha()) or (not marked and (counted or is_prose(text))):
         return None
-    return Heading(Kind.TITLED_NUMERAL if name or label else Kind.NUMERAL, label, number, name)
+    return Heading(HeadingKind.TITLED_NUMERAL if name or label else HeadingKind.NUMERAL, label, number, name)
 
 
 def _name(rest: str, marked: bool) -> str | None:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from kg.formats.blocks import AUTHORS_NOTES, TAGS, Block, Document
 from kg.formats.structure.authors_notes import find_notes, without_notes_inside
-from kg.formats.structure.headings import Kind, is_prose, is_title, parse_heading
+from kg.formats.structure.headings import HeadingKind, is_prose, is_title, parse_heading
 from kg.formats.structure.matter_titles import (
     Matter,
     has_speech,
@@ -102,7 +102,9 @@ class _Book:
             matter_of(block.text) if block.level or is_title(block.text) or not is_prose(block.text) else None
             for block in self.blocks
         ]
-        self._has_chapters = any(heading and heading.kind is Kind.CHAPTER for heading in self._headings)
+        self._has_chapters = any(
+            heading and heading.kind is HeadingKind.CHAPTER for heading in self._headings
+        )
         self._is_headed = self._has_chapters or any(block.level for block in self.blocks)
 
     def titles(self) -> list[str | None]:
@@ -228,7 +230,9 @@ class _Book:
         if kind is Matter.PREVIEW:
             # Its own "Chapter 1" is part of it, but the next of this book's chapters is not.
             heading = self._headings[index]
-            is_next = heading is not None and heading.kind is Kind.CHAPTER and (heading.number or 0) > 2
+            is_next = (
+                heading is not None and heading.kind is HeadingKind.CHAPTER and (heading.number or 0) > 2
+            )
             return is_next or (
                 bool(block.level) and not self._opens_story(index) and (block.level or 0) <= (own or 0)
             )
@@ -245,7 +249,7 @@ class _Book:
         heading = self._headings[index]
         if heading is None or self._matter[index] or self.blocks[index].aside:
             return False
-        if heading.kind in (Kind.CHAPTER, Kind.PART) or heading.label.startswith(_STORY_LABELS):
+        if heading.kind in (HeadingKind.CHAPTER, HeadingKind.PART) or heading.label.startswith(_STORY_LABELS):
             return True
         return numerals and not self._has_chapters and is_numbered(self.blocks[index].text)
 
@@ -254,7 +258,7 @@ class _Book:
 
     def _is_end(self, index: int) -> bool:
         heading = self._headings[index] if index >= 0 else None
-        return heading is not None and heading.kind is Kind.END
+        return heading is not None and heading.kind is HeadingKind.END
 
     def _text(self, indexes: Iterable[int]) -> list[str]:
         return [text for index in indexes if (text := self.blocks[index].text)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from kg.formats.structure.headings import MAX_HEADING_LENGTH, Kind, is_prose, parse_heading
+from kg.formats.structure.headings import MAX_HEADING_LENGTH, HeadingKind, is_prose, parse_heading
 
 # Text reads as story if this share of its paragraphs have speech.
 MIN_SPEECH_SHARE = 0.2
@@ -104,7 +104,11 @@ def is_matter_title(title: str) -> bool:
 
 def is_numbered(title: str) -> bool:
     heading = parse_heading(title, marked=True)
-    return heading is not None and heading.kind in (Kind.CHAPTER, Kind.NUMERAL, Kind.TITLED_NUMERAL)
+    return heading is not None and heading.kind in (
+        HeadingKind.CHAPTER,
+        HeadingKind.NUMERAL,
+        HeadingKind.TITLED_NUMERAL,
+    )
 
 
 def has_speech(paragraphs: Sequence[str]) -> bool:

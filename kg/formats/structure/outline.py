@@ -15,8 +15,8 @@ from kg.formats.structure.counted import (
     titles_above_restarts,
 )
 from kg.formats.structure.entries import (
-    Entry,
-    Role,
+    BlockRole,
+    ClassifiedBlock,
     assign,
     count_words,
     share_before,
@@ -25,7 +25,7 @@ from kg.formats.structure.entries import (
 )
 from kg.formats.structure.headings import (
     MAX_TITLE_WORDS,
-    Kind,
+    HeadingKind,
     ends_sentence,
     is_prose,
     is_title,
@@ -45,73 +45,75 @@ MAX_CHAPTER_WORDS = 20_000
 
 _SECTION_LABELS = ("introduction", "appendix", "glossary", "letter")
 _ROLE_OF_KIND = {
-    Kind.PART: Role.PART,
-    Kind.CHAPTER: Role.CHAPTER,
-    Kind.UNNUMBERED: Role.UNNUMBERED,
-    Kind.END: Role.END,
+    HeadingKind.PART: BlockRole.PART,
+    HeadingKind.CHAPTER: BlockRole.CHAPTER,
+    HeadingKind.UNNUMBERED: BlockRole.UNNUMBERED,
+    HeadingKind.END: BlockRole.END,
 }
 
 
-def outline(blocks: Sequence[Block]) -> list[Entry]:
+def outline(blocks: Sequence[Block]) -> list[ClassifiedBlock]:
     entries = [_first_look(block) for block in blocks]
     _doubt_labels(entries)
-    if not with_role(entries, Role.CHAPTER) and _files_are_chapters(entries):
+    if not with_role(entries, BlockRole.CHAPTER) and _files_are_chapters(entries):
         place_other_numerals(entries)
-        assign([*unplaced_headings(entries), *_viewpoint_lines(entries)], Role.SCENE)
+        assign([*unplaced_headings(entries), *_viewpoint_lines(entries)], BlockRole.SCENE)
         return entries
-    if not with_role(entries, Role.CHAPTER):
-        assign(counted_chapters(entries), Role.CHAPTER)
+    if not with_role(entries, BlockRole.CHAPTER):
+        assign(counted_chapters(entries), BlockRole.CHAPTER)
     _rescue_titles(entries)
-    assign(titles_above_restarts(entries), Role.PART)
+    assign(titles_above_restarts(entries), BlockRole.PART)
     place_other_numerals(entries)
     place_marked_headings(entries)
-    if not with_role(entries, Role.CHAPTER):
+    if not with_role(entries, BlockRole.CHAPTER):
         letters = [entry for entry in entries if entry.label == "letter"]
-        assign(letters or _title_lines(entries) or _innermost_parts(entries), Role.CHAPTER)
-    assign(_viewpoint_lines(entries), Role.SCENE)
+        assign(letters or _title_lines(entries) or _innermost_parts(entries), BlockRole.CHAPTER)
+    assign(_viewpoint_lines(entries), BlockRole.SCENE)
     _find_subtitles(entries)
     return entries
 
 
-def _viewpoint_lines(entries: Sequence[Entry]) -> list[Entry]:
-    return [entry for entry in with_role(entries, Role.PROSE) if viewpoint_named_by(entry.block.text)]
+def _viewpoint_lines(entries: Sequence[ClassifiedBlock]) -> list[ClassifiedBlock]:
+    return [entry for entry in with_role(entries, BlockRole.PROSE) if viewpoint_named_by(entry.block.text)]
 
 
-def _first_look(block: Block) -> Entry:
+def _first_look(block: Block) -> ClassifiedBlock:
     if block.is_break:
-        return Entry(block, None, Role.SCENE)
+        return ClassifiedBlock(block, None, BlockRole.SCENE)
     if block.level and is_metadata(block.text):
-        return Entry(block, None, Role.METADATA)
+        return ClassifiedBlock(block, None, BlockRole.METADATA)
     heading = parse_heading(block.text, marked=block.level is not None)
-    return Entry(block, heading, _ROLE_OF_KIND.get(heading.kind, Role.PROSE) if heading else Role.PROSE)
+    return ClassifiedBlock(
+        block, heading, _ROLE_OF_KIND.get(heading.kind, BlockRole.PROSE) if heading else BlockRole.PROSE
+    )
 
 
-def _doubt_labels(entries: Sequence[Entry]) -> None:
+def _doubt_labels(entries: Sequence[ClassifiedBlock]) -> None:
     """Take back the first look where the surroundings speak against it."""
-    chapters = with_role(entries, Role.CHAPTER)
+    chapters = with_role(entries, BlockRole.CHAPTER)
     for above, entry, below in with_neighbours(chapters):
         # "Chapter One. That was as far as she had got."
         is_sentence = not entry.block.level and not entry.lacks_name and is_prose(entry.block.text)
         if is_sentence and not (counts_on(above, entry) or counts_on(entry, below) or entry is entries[0]):
-            entry.role, entry.heading = Role.PROSE, None
+            entry.role, entry.heading = BlockRole.PROSE, None
     for _, entry, below in with_neighbours(entries):
         # "The end of the first act."
-        if entry.role is Role.END and is_prose(entry.block.text) and below and below.is_text:
-            entry.role, entry.heading = Role.PROSE, None
+        if entry.role is BlockRole.END and is_prose(entry.block.text) and below and below.is_text:
+            entry.role, entry.heading = BlockRole.PROSE, None
     # An "Introduction" or "Appendix" that is marked as a lesser heading is a section of its chapter.
     level = None
     for entry in entries:
-        if entry.role is Role.CHAPTER:
+        if entry.role is BlockRole.CHAPTER:
             level = entry.block.level
         elif entry.label in _SECTION_LABELS and level and (entry.block.level or 0) > level:
-            entry.role, entry.heading = Role.PROSE, None
+            entry.role, entry.heading = BlockRole.PROSE, None
     # Some authors call a chapter's sections "Part 1" and "Part 2".
-    parts = with_role(entries, Role.PART)
+    parts = with_role(entries, BlockRole.PART)
     counts = Counter(entry.label for entry in parts)
-    assign((entry for entry in parts if counts[entry.label] > len(chapters) > 0), Role.SCENE)
+    assign((entry for entry in parts if counts[entry.label] > len(chapters) > 0), BlockRole.SCENE)
 
 
-def _files_are_chapters(entries: Sequence[Entry]) -> bool:
+def _files_are_chapters(entries: Sequence[ClassifiedBlock]) -> bool:
     """Whether most of several files start straight in with prose, so that any heading is a scene's."""
     openings = {entry.block.file: entry for entry in reversed(entries)}.values()
     headless = sum(entry.is_text and is_story(entry.block.text) for entry in openings)
@@ -119,17 +121,17 @@ def _files_are_chapters(entries: Sequence[Entry]) -> bool:
     return len(openings) > 1 and headless > len(openings) / 2 and is_short
 
 
-def _rescue_titles(entries: Sequence[Entry]) -> None:
+def _rescue_titles(entries: Sequence[ClassifiedBlock]) -> None:
     """A line like "THE END" or "Introduction", between "Chapter 9" and its text, is its title."""
     for above, entry, below in with_neighbours(entries):
-        if not (above and above.role is Role.CHAPTER and above.lacks_name and below and below.is_text):
+        if not (above and above.role is BlockRole.CHAPTER and above.lacks_name and below and below.is_text):
             continue
         is_peer = entry.block.level is not None and entry.block.level == above.block.level
-        if entry.role in (Role.PART, Role.UNNUMBERED, Role.END) and not is_peer:
-            entry.role = Role.SUBTITLE
+        if entry.role in (BlockRole.PART, BlockRole.UNNUMBERED, BlockRole.END) and not is_peer:
+            entry.role = BlockRole.SUBTITLE
 
 
-def _title_lines(entries: Sequence[Entry]) -> list[Entry]:
+def _title_lines(entries: Sequence[ClassifiedBlock]) -> list[ClassifiedBlock]:
     """Unmarked lines such as "The Ford" or "MARA" that head prose all through the book."""
     found = [
         entry
@@ -141,40 +143,44 @@ def _title_lines(entries: Sequence[Entry]) -> list[Entry]:
     return found if len(found) > 1 and share_before(entries, found[0]) <= MAX_SHARE_BEFORE_TITLES else []
 
 
-def _could_be_title(entry: Entry) -> bool:
+def _could_be_title(entry: ClassifiedBlock) -> bool:
     text = entry.block.text
-    if entry.role is not Role.PROSE or not text[0].isalpha() or not is_title(text) or is_metadata(text):
+    if entry.role is not BlockRole.PROSE or not text[0].isalpha() or not is_title(text) or is_metadata(text):
         return False
     return not ends_sentence(text) or (text.isupper() and text[-1] == "." and " " in text)
 
 
-def _introduces(above: Entry | None) -> bool:
+def _introduces(above: ClassifiedBlock | None) -> bool:
     """Whether the next line is a sign, a signature or a second line of a heading."""
-    return above is not None and (above.role is Role.UNNUMBERED or above.block.text.endswith((",", ":")))
+    return above is not None and (above.role is BlockRole.UNNUMBERED or above.block.text.endswith((",", ":")))
 
 
-def _innermost_parts(entries: Sequence[Entry]) -> list[Entry]:
+def _innermost_parts(entries: Sequence[ClassifiedBlock]) -> list[ClassifiedBlock]:
     """In a book of nothing but parts, those are the chapters."""
-    parts = with_role(entries, Role.PART)
+    parts = with_role(entries, BlockRole.PART)
     return [entry for entry in parts if entry.label == parts[-1].label]
 
 
-def _find_subtitles(entries: Sequence[Entry]) -> None:
+def _find_subtitles(entries: Sequence[ClassifiedBlock]) -> None:
     """Take the line under "Chapter 1" as its title, where the book does that as a rule."""
     untitled, titles = 0, []
     for above, entry, below in with_neighbours(entries):
-        if not (above and above.lacks_name and entry.role is Role.PROSE) or is_imprint(entry.block.text):
+        if not (above and above.lacks_name and entry.role is BlockRole.PROSE) or is_imprint(entry.block.text):
             continue
-        if above.role is not Role.CHAPTER and is_title(entry.block.text) and below and not below.is_text:
-            entry.role = Role.SUBTITLE
-        elif _could_be_subtitle(entry.block.text) and below and below.role in (Role.PROSE, Role.SCENE):
+        if above.role is not BlockRole.CHAPTER and is_title(entry.block.text) and below and not below.is_text:
+            entry.role = BlockRole.SUBTITLE
+        elif (
+            _could_be_subtitle(entry.block.text)
+            and below
+            and below.role in (BlockRole.PROSE, BlockRole.SCENE)
+        ):
             titles.append(entry)
         else:
-            untitled += above.role is Role.CHAPTER
+            untitled += above.role is BlockRole.CHAPTER
     if len(titles) < MIN_CHAPTERS_FOR_DOUBTFUL_TITLES:
         titles = [title for title in titles if not _could_be_sentence(title.block.text)]
     if len(titles) >= MIN_TITLED_SHARE * (len(titles) + untitled):
-        assign(titles, Role.SUBTITLE)
+        assign(titles, BlockRole.SUBTITLE)
 
 
 def _could_be_sentence(text: str) -> bool:

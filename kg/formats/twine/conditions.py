@@ -23,9 +23,9 @@ class _Choice:
 
 
 @dataclass(slots=True, eq=False)
-class Side:
+class ConditionArm:
     choice: _Choice
-    outer: "Side | None" = None
+    outer: "ConditionArm | None" = None
     has_prose: bool = False
     # The choice that an `else` directly inside this side would go on with.
     last: _Choice | None = None
@@ -47,7 +47,7 @@ class Side:
 
 class Conditions:
     def __init__(self) -> None:
-        self.side = Side(_Choice())
+        self.side = ConditionArm(_Choice())
         self._depth = 0
 
     def enter(self, opens: Opens) -> None:
@@ -57,7 +57,7 @@ class Conditions:
         choice = (self.side.last if opens is Opens.ELSE else None) or _Choice()
         if opens is not Opens.PLAIN:
             self.side.last = choice
-        self.side = Side(choice, self.side)
+        self.side = ConditionArm(choice, self.side)
 
     def leave(self) -> None:
         if self.side.outer:

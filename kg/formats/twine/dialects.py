@@ -5,7 +5,7 @@ import re
 from kg.formats.twine import harlowe, markup, sugarcube
 from kg.formats.twine.conditions import Opens
 from kg.formats.twine.page import UNKNOWN, Page
-from kg.formats.twine.story import Story
+from kg.formats.twine.story import TwineStory
 
 
 def _insert(page: Page, match: re.Match[str]) -> None:
@@ -58,7 +58,7 @@ _BY_SIGN = (
 )
 
 
-def dialect_of(story: Story) -> markup.Dialect:
+def dialect_of(story: TwineStory) -> markup.Dialect:
     """The one that it names, or else the one that most passages show signs of."""
     named = (story.story_format or "").lower()
     if dialect := next((dialect for name, dialect in _BY_NAME.items() if named.startswith(name)), None):

@@ -8,7 +8,7 @@ from html import unescape
 from kg.formats.laid_out import tidy
 from kg.formats.paragraphs import drop_emphasis
 from kg.formats.structure.headings import ends_sentence
-from kg.formats.twine.conditions import Conditions, Opens, Side
+from kg.formats.twine.conditions import ConditionArm, Conditions, Opens
 
 # Stands for what only playing the story would fill in.
 UNKNOWN = "…"
@@ -19,7 +19,7 @@ _WORD = re.compile(r"[^\W_]")
 
 
 @dataclass(frozen=True, slots=True)
-class Paragraph:
+class TwineParagraph:
     text: str
     # Counted from 0 in the passage.
     line: int
@@ -33,19 +33,19 @@ class Include:
 
     name: str
     line: int
-    side: Side
+    side: ConditionArm
 
 
 @dataclass(slots=True)
 class _Line:
     number: int | None = None
     # (text, whether it is prose, where it stands)
-    pieces: list[tuple[str, bool, Side]] = field(default_factory=list)
+    pieces: list[tuple[str, bool, ConditionArm]] = field(default_factory=list)
 
-    def shown(self) -> Paragraph:
+    def shown(self) -> TwineParagraph:
         text = _plain("".join(text for text, _, _ in self.pieces))
         is_rival = any(is_prose and side.rivalry for _, is_prose, side in self.pieces)
-        return Paragraph(text, self.number or 0, is_rival)
+        return TwineParagraph(text, self.number or 0, is_rival)
 
     @property
     def is_prose(self) -> bool:
@@ -97,16 +97,16 @@ class Page:
         self.write(label, is_label=True)
         self.targets += [target] if target else []
 
-    def paragraphs(self) -> Iterator[Paragraph]:
+    def paragraphs(self) -> Iterator[TwineParagraph]:
         """A line of nothing but links is a choice, which has not happened yet."""
-        run: list[Paragraph] = []
+        run: list[TwineParagraph] = []
         for line in [*self._lines, _Line()]:
             shown = line.shown()
             text = shown.text
             goes_on = bool(run and text) and (text[0].islower() or not ends_sentence(run[-1].text))
             is_prose = line.is_prose or (goes_on and text[0].islower())
             if run and not (goes_on and is_prose):
-                yield Paragraph(
+                yield TwineParagraph(
                     " ".join(part.text for part in run), run[0].line, any(p.is_rival for p in run)
                 )
                 run = []

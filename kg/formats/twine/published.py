@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 from kg.formats.inputs import Input
 from kg.formats.laid_out import tidy
-from kg.formats.twine.story import CODE_TAGS, Passage, Story
+from kg.formats.twine.story import CODE_TAGS, TwinePassage, TwineStory
 from kg.model.errors import BadInputError
 
 _STORY = "tw-storydata"
@@ -54,7 +54,7 @@ def is_published(given: Input) -> bool:
     return text.lstrip().startswith("<") and bool(_OPENS_STORY.search(text) or _TWINE_1.search(text))
 
 
-def read_stories(given: Input) -> list[Story]:
+def read_stories(given: Input) -> list[TwineStory]:
     collector = _Collector()
     try:
         collector.feed(given.text)
@@ -70,9 +70,9 @@ def read_stories(given: Input) -> list[Story]:
     return [_story(given.name, element) for element in collector.stories]
 
 
-def _story(file: str, story: _Element) -> Story:
+def _story(file: str, story: _Element) -> TwineStory:
     passages = [
-        Passage(
+        TwinePassage(
             p.attributes.get("name", ""),
             tuple(p.attributes.get("tags", "").split()),
             "".join(p.text),
@@ -82,7 +82,7 @@ def _story(file: str, story: _Element) -> Story:
         for p in story.passages
     ]
     names = {p.attributes.get("pid"): p.attributes.get("name") for p in story.passages}
-    return Story(
+    return TwineStory(
         tuple(p for p in passages if p.name != "StoryTitle" and not p.has_tag(CODE_TAGS)),
         story.attributes.get("name") or None,
         story.attributes.get("format") or None,

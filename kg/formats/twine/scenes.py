@@ -8,8 +8,8 @@ from kg.formats.notices import notice_of
 from kg.formats.twine.conditions import MAX_NESTING, TooDeepError
 from kg.formats.twine.dialects import dialect_of
 from kg.formats.twine.markup import Dialect
-from kg.formats.twine.page import Page, Paragraph
-from kg.formats.twine.story import Passage, Story
+from kg.formats.twine.page import Page, TwineParagraph
+from kg.formats.twine.story import TwinePassage, TwineStory
 from kg.formats.twine.targets import Targets
 from kg.model.errors import BadInputError
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText, Voices
@@ -23,7 +23,7 @@ MAX_CHARACTERS = 50_000_000
 _ENDING_TAGS = frozenset({"end", "ending"})
 
 
-def to_manuscript(file: str, stories: Sequence[Story]) -> Manuscript:
+def to_manuscript(file: str, stories: Sequence[TwineStory]) -> Manuscript:
     """The stories of an archive follow one another, each as a part."""
     written = [story for story in stories if story.passages]
     if not written:
@@ -59,7 +59,7 @@ def _unused(name: str, taken: Counter[str]) -> str:
     return found
 
 
-def _rival_spans(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, int]]:
+def _rival_spans(paragraphs: Sequence[TwineParagraph]) -> Iterator[tuple[int, int]]:
     start = 0
     for paragraph in paragraphs:
         if paragraph.is_rival:
@@ -67,7 +67,7 @@ def _rival_spans(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, int]]:
         start += len(paragraph.text) + len(PARAGRAPH_BREAK)
 
 
-def _page(dialect: Dialect, passage: Passage) -> Page:
+def _page(dialect: Dialect, passage: TwinePassage) -> Page:
     try:
         return dialect.read(passage.source)
     except TooDeepError:
@@ -78,7 +78,7 @@ def _page(dialect: Dialect, passage: Passage) -> Page:
 
 
 class _Web:
-    def __init__(self, file: str, story: Story) -> None:
+    def __init__(self, file: str, story: TwineStory) -> None:
         self._file = file
         self._story = story
         # Of two with one name the later is played. The earlier is kept, under another.
@@ -109,7 +109,7 @@ class _Web:
         parts, size = self._included() - self._linked(), 0
         for name, passage in self.passages.items():
             shown = [
-                Paragraph(p.text, line, p.is_rival or other not in self._always[name])
+                TwineParagraph(p.text, line, p.is_rival or other not in self._always[name])
                 for line, other in self._within[name]
                 for p in own[other]
             ]
@@ -183,8 +183,8 @@ class _Web:
         return {other for shown in self._within.values() for _, other in shown}
 
 
-def _start(story: Story, passages: Sequence[Passage]) -> str:
-    def unlikeness(passage: Passage) -> tuple[bool, bool, bool]:
+def _start(story: TwineStory, passages: Sequence[TwinePassage]) -> str:
+    def unlikeness(passage: TwinePassage) -> tuple[bool, bool, bool]:
         return passage.name != story.start, passage.name.lower() != "start", passage.is_machinery
 
     return min(passages, key=unlikeness).name

@@ -15,7 +15,7 @@ _MACHINERY_NAMES = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class TwinePassage:
     name: str
     tags: tuple[str, ...]
     source: str
@@ -33,9 +33,9 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
-class Story:
+class TwineStory:
     # In the file's order.
-    passages: tuple[Passage, ...]
+    passages: tuple[TwinePassage, ...]
     title: str | None = None
     # "Harlowe", "SugarCube" and so on.
     story_format: str | None = None

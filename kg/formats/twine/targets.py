@@ -8,7 +8,7 @@ from glob import escape
 
 from kg.formats.laid_out import tidy
 from kg.formats.twine.markup import STRING, VARIABLE, strings_in, targets_of
-from kg.formats.twine.story import Passage
+from kg.formats.twine.story import TwinePassage
 
 _COMPUTED = re.compile(rf"\([\w-]+:[^()]*\)|{VARIABLE}")
 _EXPRESSION = re.compile(r"""["']|\w+\(""")
@@ -18,7 +18,7 @@ _OUTSIDE = re.compile(r"[a-z]+://|mailto:|www\.")
 
 
 class Targets:
-    def __init__(self, passages: Sequence[Passage]) -> None:
+    def __init__(self, passages: Sequence[TwinePassage]) -> None:
         self._names = dict.fromkeys(passage.name for passage in passages)
         self._values: dict[str, list[str]] = defaultdict(list)
         for passage in passages:

@@ -9,7 +9,7 @@ from kg.formats.inputs import Input
 from kg.formats.laid_out import tidy
 from kg.formats.notices import notice_of
 from kg.formats.trees import printable
-from kg.formats.twine.story import CODE_TAGS, Passage, Story
+from kg.formats.twine.story import CODE_TAGS, TwinePassage, TwineStory
 
 _SUFFIXES = (".twee", ".tw", ".twee2", ".tw2", ".twee3")
 _PROSE_SUFFIXES = (".md", ".markdown", ".txt", ".docx")
@@ -33,7 +33,7 @@ def is_twee(given: Input) -> bool:
     return given.suffix in _SUFFIXES or bool(has_links or _STORY_HEADER.search(text))
 
 
-def read_story(given: Input) -> Story:
+def read_story(given: Input) -> TwineStory:
     if given.is_folder or given.is_zip:
         texts = {printable(file): given.tree.text(file) for file in _twee_files(given)}
     else:
@@ -44,7 +44,7 @@ def read_story(given: Input) -> Story:
     data = _json_object(own.get("StoryData", "{}"))
     broken = [passage.name for passage, metadata in found if _json_object(metadata or "{}") is None]
     unheaded = [file for file, text in texts.items() if _HEADER.split(text, maxsplit=1)[0].strip()]
-    return Story(
+    return TwineStory(
         tuple(p for p in passages if p.name not in ("StoryTitle", "StoryData") and not p.has_tag(CODE_TAGS)),
         tidy(own.get("StoryTitle", "")) or None,
         _word(data, "format"),
@@ -58,7 +58,7 @@ def _twee_files(given: Input) -> list[str]:
     return [file for file in given.files if file.lower().endswith(_SUFFIXES)]
 
 
-def _passages(file: str, text: str) -> Iterator[tuple[Passage, str]]:
+def _passages(file: str, text: str) -> Iterator[tuple[TwinePassage, str]]:
     """Each with the metadata of its header."""
     above, *pieces = _HEADER.split(text.replace("\N{NO-BREAK SPACE}", " "))
     line = above.count("\n") + 1
@@ -67,7 +67,7 @@ def _passages(file: str, text: str) -> Iterator[tuple[Passage, str]]:
         name, tags, metadata = parts.groups("") if parts else (header, "", "")
         source = _ESCAPED_HEADER.sub("", body[1:]).rstrip()
         tagged = tuple(_ESCAPE.sub(r"\1", tags).split())
-        yield Passage(tidy(_ESCAPE.sub(r"\1", name)), tagged, source, file, line + 1), metadata.strip()
+        yield TwinePassage(tidy(_ESCAPE.sub(r"\1", name)), tagged, source, file, line + 1), metadata.strip()
         line += body.count("\n")
 
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from kg.formats.blocks import Block
 from kg.formats.gutenberg import without_boilerplate
 from kg.formats.laid_out import join_heading, split_at_breaks, to_block
-from kg.formats.paragraphs import Line, is_scene_break
+from kg.formats.paragraphs import SourceLine, is_scene_break
 from kg.formats.web_pages.asides import marked_asides, types_of
 from kg.formats.web_pages.hidden import hidden_elements
 
@@ -28,7 +28,7 @@ _BREAK_CLASS = re.compile(r"(?:scene|section|space)[-_ ]?break", re.I)
 
 
 @dataclass(slots=True)
-class Paragraph:
+class HtmlParagraph:
     text: str
     # Of its heading element.
     level: int | None = None
@@ -38,16 +38,18 @@ class Paragraph:
     aside: str | None = None
 
 
-def read_paragraphs(root: Element, style_sheets: Sequence[str] = ()) -> list[Paragraph]:
+def read_paragraphs(root: Element, style_sheets: Sequence[str] = ()) -> list[HtmlParagraph]:
     page = _Page(hidden_elements(root, style_sheets), marked_asides(root))
     page.add(root, "")
     page.end_paragraph()
     return page.paragraphs
 
 
-def as_blocks(paragraphs: Sequence[Paragraph], file: str) -> list[Block]:
+def as_blocks(paragraphs: Sequence[HtmlParagraph], file: str) -> list[Block]:
     """A paragraph's number stands for its line."""
-    lines, _ = without_boilerplate([Line(p.text, n, level=p.level) for n, p in enumerate(paragraphs, 1)])
+    lines, _ = without_boilerplate(
+        [SourceLine(p.text, n, level=p.level) for n, p in enumerate(paragraphs, 1)]
+    )
     return [
         replace(to_block(line.text, file, line.number, line.level), aside=paragraphs[line.number - 1].aside)
         for line in lines
@@ -56,7 +58,7 @@ def as_blocks(paragraphs: Sequence[Paragraph], file: str) -> list[Block]:
 
 class _Page:
     def __init__(self, hidden: set[Element], asides: dict[Element, str]) -> None:
-        self.paragraphs: list[Paragraph] = []
+        self.paragraphs: list[HtmlParagraph] = []
         self._hidden = hidden
         self._asides = asides
         self._pieces: list[str] = []
@@ -88,14 +90,14 @@ class _Page:
     def end_paragraph(self) -> None:
         text, self._pieces = "".join(self._pieces), []
         for piece in filter(None, [join_heading(text.split("\n"))] if self._level else split_at_breaks(text)):
-            self.paragraphs.append(Paragraph(piece, self._level, self._anchors, self._aside))
+            self.paragraphs.append(HtmlParagraph(piece, self._level, self._anchors, self._aside))
             self._anchors = []
 
     def _open(self, element: Element) -> None:
         tag = element.tag
         self._aside = self._aside or self._asides.get(element)
         if tag == "hr" or (tag in _BLOCKS and _BREAK_CLASS.search(element.get("class", ""))):
-            self.paragraphs.append(Paragraph(SCENE_BREAK, aside=self._aside))
+            self.paragraphs.append(HtmlParagraph(SCENE_BREAK, aside=self._aside))
         if tag == "img" and not self._level and _is_ornament(element.get("alt", "")):
             self._pieces.append(f"\n{SCENE_BREAK}\n")
         self._anchors += _anchors(element)

@@ -5,21 +5,21 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import product
 
-from kg.judges.entities.links import Link, Links
-from kg.judges.entities.naming import SLIPS, Likeness
-from kg.judges.entities.profile import Profile, are_two, disagreement
+from kg.judges.entities.links import NameLink, NameLinks
+from kg.judges.entities.naming import SLIPS, NameMatch
+from kg.judges.entities.profile import EntityFeatures, are_two, disagreement
 from kg.judges.entities.shortlist import Pair
 from kg.judges.entities.signals import UNRELATED
 from kg.model.text import words
 
-_ENOUGH_ALONE = (Likeness.STYLED, Likeness.GIVEN_NAME)
-_NEVER_ENOUGH = (*SLIPS, Likeness.SHORTENED)
+_ENOUGH_ALONE = (NameMatch.STYLED, NameMatch.GIVEN_NAME)
+_NEVER_ENOUGH = (*SLIPS, NameMatch.SHORTENED)
 # Below this cosine, two entries are too unlike for part of a name to join them.
 _UNLIKE = 0.2
 _MIN_SHARED_TERMS = 2
 
 
-def may_be_clear(link: Link) -> bool:
+def may_be_clear(link: NameLink) -> bool:
     return (
         (link.vague.dossier.entered or link.exact.dossier.entered)
         and link.is_by_main_name
@@ -30,7 +30,7 @@ def may_be_clear(link: Link) -> bool:
 
 
 class Arrivals:
-    def __init__(self, profiles: Mapping[str, Profile], links: Links) -> None:
+    def __init__(self, profiles: Mapping[str, EntityFeatures], links: NameLinks) -> None:
         self._profiles = profiles
         self._links = links
 
@@ -43,7 +43,7 @@ class Arrivals:
         clear = [pair for pair, link in best.items() if self._is_clear(link, cosines[pair])]
         return self._without_bad_chains(sorted(clear, key=lambda pair: (-best[pair].weight, pair)))
 
-    def _is_clear(self, link: Link, cosine: float | None) -> bool:
+    def _is_clear(self, link: NameLink, cosine: float | None) -> bool:
         if not may_be_clear(link):
             return False
         rivals = self._links.rivals(link)
@@ -51,7 +51,7 @@ class Arrivals:
             return True
         return cosine is not None and cosine >= UNRELATED and self._entries_agree(link, rivals)
 
-    def _entries_agree(self, link: Link, rivals: list[Profile]) -> bool:
+    def _entries_agree(self, link: NameLink, rivals: list[EntityFeatures]) -> bool:
         """They share a description that fits nobody else, and differ in nothing."""
         one, other = link.vague, link.exact
         shared = one.terms & other.terms
@@ -60,7 +60,7 @@ class Arrivals:
             return False
         if any(len(rival.terms & one.terms) >= len(shared) for rival in rivals):
             return False
-        if link.likeness is not Likeness.CLIPPED:
+        if link.likeness is not NameMatch.CLIPPED:
             return True
         # Invented names often begin alike by chance, so here the description must single them out.
         fitting = set.intersection(*(self._described_as[term] for term in shared)) if shared else set()
@@ -77,7 +77,7 @@ class Arrivals:
 
     def _without_bad_chains(self, pairs: Iterable[Pair]) -> set[Pair]:
         """A with B and B with C must not join an A and a C who are known to be two."""
-        groups: dict[str, list[Profile]] = {}
+        groups: dict[str, list[EntityFeatures]] = {}
         kept = set()
         for pair in pairs:
             ours, theirs = (groups.setdefault(each, [self._profiles[each]]) for each in pair)
@@ -90,25 +90,25 @@ class Arrivals:
         return kept
 
 
-def _passes_lookup(link: Link, cosine: float | None) -> bool:
-    if link.likeness is Likeness.SAME:
+def _passes_lookup(link: NameLink, cosine: float | None) -> bool:
+    if link.likeness is NameMatch.SAME:
         return True
     if not (link.vague.dossier.entered and link.exact.dossier.entered):
-        is_pet_with_surname = link.likeness is Likeness.PET_NAME and len(link.short.words) > 1
+        is_pet_with_surname = link.likeness is NameMatch.PET_NAME and len(link.short.words) > 1
         return link.likeness in _ENOUGH_ALONE or is_pet_with_surname
     # The author wrote two entries, so part of a name joins them only if nothing speaks against it.
-    is_titled_part = link.likeness is Likeness.GIVEN_NAME and link.short.title and not link.full.title
+    is_titled_part = link.likeness is NameMatch.GIVEN_NAME and link.short.title and not link.full.title
     is_unlike = (cosine is not None and cosine < _UNLIKE) or _differ(link.vague, link.exact)
     return link.likeness in _ENOUGH_ALONE and not (is_titled_part or is_unlike)
 
 
-def _differ(one: Profile, other: Profile) -> bool:
+def _differ(one: EntityFeatures, other: EntityFeatures) -> bool:
     """Each ends the same statement in its own way: "lives in Karn", "lives in Orm"."""
     ours, theirs = _endings(one), _endings(other)
     return any(ours[opening].isdisjoint(theirs[opening]) for opening in ours.keys() & theirs.keys())
 
 
-def _endings(profile: Profile) -> dict[tuple[str, ...], set[str]]:
+def _endings(profile: EntityFeatures) -> dict[tuple[str, ...], set[str]]:
     found = defaultdict(set)
     for said in profile.statements:
         *opening, last = words(said.text) or [""]

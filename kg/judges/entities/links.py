@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from kg.judges.entities.naming import SLIPS, Likeness, Name, likeness
-from kg.judges.entities.profile import Profile, are_two
+from kg.judges.entities.naming import SLIPS, ComparedName, NameMatch, likeness
+from kg.judges.entities.profile import EntityFeatures, are_two
 from kg.judges.entities.shortlist import Pair, pair_of
 
 # Log-odds that each likeness adds.
 _WEIGHTS = {
-    Likeness.SAME: 5.0,
-    Likeness.STYLED: 4.6,
-    Likeness.GIVEN_NAME: 4.5,
-    Likeness.MISSPELT: 4.4,
-    Likeness.PET_NAME: 4.3,
-    Likeness.SURNAME: 4.2,
-    Likeness.CLIPPED: 3.5,
-    Likeness.SHORTENED: 4.2,
-    Likeness.NEAR: 2.5,
+    NameMatch.SAME: 5.0,
+    NameMatch.STYLED: 4.6,
+    NameMatch.GIVEN_NAME: 4.5,
+    NameMatch.MISSPELT: 4.4,
+    NameMatch.PET_NAME: 4.3,
+    NameMatch.SURNAME: 4.2,
+    NameMatch.CLIPPED: 3.5,
+    NameMatch.SHORTENED: 4.2,
+    NameMatch.NEAR: 2.5,
 }
 _LISTED_ALIAS = 4.9
 # Many answer to "the captain" or "Mr. Ash", so a likeness between lesser names says less.
@@ -31,19 +31,19 @@ _RIVAL_MARGIN = 0.35
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class NameLink:
     """`vague` goes by `short`, which may stand for `exact`'s name `full`."""
 
-    vague: Profile
-    exact: Profile
-    short: Name
-    full: Name
-    likeness: Likeness
+    vague: EntityFeatures
+    exact: EntityFeatures
+    short: ComparedName
+    full: ComparedName
+    likeness: NameMatch
 
     @property
     def is_alias(self) -> bool:
         is_between_main_names = self.short is self.vague.name and self.full is self.exact.name
-        return self.likeness is Likeness.SAME and not is_between_main_names
+        return self.likeness is NameMatch.SAME and not is_between_main_names
 
     @property
     def is_by_main_name(self) -> bool:
@@ -53,7 +53,7 @@ class Link:
     def was_weighed_in_reading(self) -> bool:
         """The reader saw this likeness, and how the text uses both names, and still kept them apart."""
         sides = (self.vague.dossier, self.exact.dossier)
-        is_partial = self.likeness not in (Likeness.SAME, *SLIPS) and not self._is_respaced
+        is_partial = self.likeness not in (NameMatch.SAME, *SLIPS) and not self._is_respaced
         return is_partial and all(side.mentions and not side.entered for side in sides)
 
     @property
@@ -77,10 +77,10 @@ class Link:
         )
 
 
-class Links:
-    def __init__(self, profiles: Mapping[str, Profile], pairs: Iterable[Pair]) -> None:
+class NameLinks:
+    def __init__(self, profiles: Mapping[str, EntityFeatures], pairs: Iterable[Pair]) -> None:
         self._all = {pair: found for pair in pairs if (found := _links(*map(profiles.__getitem__, pair)))}
-        self._from: dict[str, dict[str, Link]] = defaultdict(dict)
+        self._from: dict[str, dict[str, NameLink]] = defaultdict(dict)
         for links in self._all.values():
             for link in links:
                 self._from[link.vague.id].setdefault(link.exact.id, link)
@@ -88,14 +88,14 @@ class Links:
     def pairs(self) -> set[Pair]:
         return set(self._all)
 
-    def between(self, one: Profile, other: Profile) -> list[Link]:
+    def between(self, one: EntityFeatures, other: EntityFeatures) -> list[NameLink]:
         """The strongest first."""
         return self._all.get(pair_of(one.id, other.id), [])
 
-    def rivals(self, link: Link) -> list[Profile]:
+    def rivals(self, link: NameLink) -> list[EntityFeatures]:
         """The others whom the name fits as well, and who cannot be the same as its match."""
         sides = [(link.vague, link.exact)]
-        if link.likeness is Likeness.SAME and not link.is_alias:
+        if link.likeness is NameMatch.SAME and not link.is_alias:
             sides.append((link.exact, link.vague))
         least = link.weight - _RIVAL_MARGIN
         return [
@@ -106,18 +106,18 @@ class Links:
             if not self.may_be_one(exact, other.exact)
         ]
 
-    def may_be_one(self, one: Profile, other: Profile) -> bool:
+    def may_be_one(self, one: EntityFeatures, other: EntityFeatures) -> bool:
         return not are_two(one, other) and any(
             link.is_by_main_name and link.likeness not in SLIPS and not link.full_names_differ
             for link in self.between(one, other)
         )
 
 
-def _links(one: Profile, other: Profile) -> list[Link]:
+def _links(one: EntityFeatures, other: EntityFeatures) -> list[NameLink]:
     return sorted((*_one_way(one, other), *_one_way(other, one)), key=lambda link: -link.weight)
 
 
-def _one_way(vague: Profile, exact: Profile) -> Iterator[Link]:
+def _one_way(vague: EntityFeatures, exact: EntityFeatures) -> Iterator[NameLink]:
     for short, full in product(vague.names, exact.names):
         if found := likeness(short, full):
-            yield Link(vague, exact, short, full, found)
+            yield NameLink(vague, exact, short, full, found)

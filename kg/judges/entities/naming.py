@@ -20,7 +20,7 @@ _EXCLUSIVE_TITLES = ({"mrs", "miss"}, {"lady", "miss"}, {"king", "prince"}, {"qu
 _SISTER_PLACES = frozenset("north south east west upper lower inner outer new old great little".split())
 
 
-class Likeness(Enum):
+class NameMatch(Enum):
     SAME = auto()
     # The same but for a title, an epithet or a middle name.
     STYLED = auto()
@@ -35,11 +35,11 @@ class Likeness(Enum):
     SHORTENED = auto()
 
 
-SLIPS = (Likeness.MISSPELT, Likeness.NEAR)
+SLIPS = (NameMatch.MISSPELT, NameMatch.NEAR)
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class ComparedName:
     text: str
     key: str
     words: tuple[str, ...]
@@ -52,21 +52,21 @@ class Name:
 
 
 @lru_cache(maxsize=65_536)
-def parse(text: str, *, is_personal: bool) -> Name:
+def parse(text: str, *, is_personal: bool) -> ComparedName:
     key = name_key(text)
     words, marks = _without_marks(key.split() or [key])
     if not is_personal:
-        return Name(text, key, tuple(words), marks, is_personal)
+        return ComparedName(text, key, tuple(words), marks, is_personal)
     title = None
     while len(words) > 1 and words[0] in names.TITLES and words[1] not in ("of", "the"):
         title = title or names.TITLES[words[0]]
         words = words[1:]
     end = next((at for at, word in enumerate(words) if at and word in ("of", "the")), len(words))
     if words[0] in names.TITLES:
-        return Name(text, key, tuple(words), marks, is_personal, title or names.TITLES[words[0]])
+        return ComparedName(text, key, tuple(words), marks, is_personal, title or names.TITLES[words[0]])
     core = [word for word in words[:end] if word not in names.FILLERS] or words
     epithet = tuple(word for word in words[end:] if word not in ("of", "the"))
-    return Name(text, key, tuple(core), marks, is_personal, title, epithet)
+    return ComparedName(text, key, tuple(core), marks, is_personal, title, epithet)
 
 
 def _without_marks(words: list[str]) -> tuple[list[str], frozenset[str]]:
@@ -81,7 +81,7 @@ def _without_marks(words: list[str]) -> tuple[list[str], frozenset[str]]:
     return rest or words, frozenset(_MARKS.get(word, word) for word in marked)
 
 
-def are_set_apart(one: Name, other: Name) -> bool:
+def are_set_apart(one: ComparedName, other: ComparedName) -> bool:
     """Whatever else they share, a title, a number or an epithet makes them two."""
     if one.marks != other.marks or (one.epithet and other.epithet and one.epithet != other.epithet):
         return True
@@ -91,51 +91,51 @@ def are_set_apart(one: Name, other: Name) -> bool:
     return genders == {names.MALE, names.FEMALE} or {one.title.word, other.title.word} in _EXCLUSIVE_TITLES
 
 
-def likeness(short: Name, full: Name) -> Likeness | None:
+def likeness(short: ComparedName, full: ComparedName) -> NameMatch | None:
     """How `short` may stand for `full`."""
     if short.key == full.key:
-        return Likeness.SAME
+        return NameMatch.SAME
     if are_set_apart(short, full):
         return None
     if short.words == full.words:
         return _styling(short, full)
     if "".join(short.words) == "".join(full.words):
-        return Likeness.MISSPELT if short.is_personal else Likeness.STYLED
+        return NameMatch.MISSPELT if short.is_personal else NameMatch.STYLED
     shortening = _personal_shortening if short.is_personal else _shortening
     return shortening(short.words, full.words) or _slip(short.words, full.words)
 
 
-def _styling(short: Name, full: Name) -> Likeness | None:
+def _styling(short: ComparedName, full: ComparedName) -> NameMatch | None:
     if (short.title and not full.title) or (short.epithet and not full.epithet):
         return None  # `full` is the barer of the two.
     is_surname = len(short.words) == 1 and (full.title or short.words[0] not in names.GIVEN_NAMES)
-    return Likeness.SURNAME if is_surname and short.title and short.title != full.title else Likeness.STYLED
+    return NameMatch.SURNAME if is_surname and short.title and short.title != full.title else NameMatch.STYLED
 
 
-def _personal_shortening(short: tuple[str, ...], full: tuple[str, ...]) -> Likeness | None:
+def _personal_shortening(short: tuple[str, ...], full: tuple[str, ...]) -> NameMatch | None:
     if len(short) == 1 and short[0] in (full[0], full[-1]):
-        return Likeness.GIVEN_NAME if short[0] == full[0] else Likeness.SURNAME
+        return NameMatch.GIVEN_NAME if short[0] == full[0] else NameMatch.SURNAME
     if len(short) > 1 and len(full) > 1 and short[-1] != full[-1]:
-        return Likeness.GIVEN_NAME if short == full[: len(short)] else None
+        return NameMatch.GIVEN_NAME if short == full[: len(short)] else None
     if short[0] == full[0]:
-        return Likeness.STYLED if len(short) < len(full) and set(short) <= set(full) else None
+        return NameMatch.STYLED if len(short) < len(full) and set(short) <= set(full) else None
     if names.is_listed_pet_name(short[0], full[0]):
-        return Likeness.PET_NAME
+        return NameMatch.PET_NAME
     is_initial = len(short) > 1 and len(full) > 1 and short[0] == full[0][:1]
     is_clipped = len(short[0]) >= names.MIN_STEM and names.is_clipped(short[0], full[0])
-    return Likeness.CLIPPED if is_initial or (is_clipped and len(short) <= len(full)) else None
+    return NameMatch.CLIPPED if is_initial or (is_clipped and len(short) <= len(full)) else None
 
 
-def _shortening(short: tuple[str, ...], full: tuple[str, ...]) -> Likeness | None:
+def _shortening(short: tuple[str, ...], full: tuple[str, ...]) -> NameMatch | None:
     if len(short) >= len(full) or full[0] in _SISTER_PLACES:
         return None
     if short == full[-len(short) :] and "of" not in full:
-        return Likeness.SHORTENED
+        return NameMatch.SHORTENED
     # "The Order" is "the Order of the Ash", but "Karn" is not "Karn Road".
-    return Likeness.SHORTENED if (*short, "of") == full[: len(short) + 1] else None
+    return NameMatch.SHORTENED if (*short, "of") == full[: len(short) + 1] else None
 
 
-def _slip(one: tuple[str, ...], other: tuple[str, ...]) -> Likeness | None:
+def _slip(one: tuple[str, ...], other: tuple[str, ...]) -> NameMatch | None:
     if len(one) != len(other):
         return None
     differing = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
@@ -144,4 +144,4 @@ def _slip(one: tuple[str, ...], other: tuple[str, ...]) -> Likeness | None:
     shorter, longer = sorted(differing[0], key=len)
     are_both_usual = shorter in names.GIVEN_NAMES and longer in names.GIVEN_NAMES
     is_slip = names.is_misspelt(longer, shorter) and shorter[0] == longer[0] and not are_both_usual
-    return Likeness.MISSPELT if is_slip else Likeness.NEAR
+    return NameMatch.MISSPELT if is_slip else NameMatch.NEAR

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from kg.judges import lexicon
 from kg.judges.attributes import interpret
-from kg.judges.entities.naming import Name, are_set_apart, parse
+from kg.judges.entities.naming import ComparedName, are_set_apart, parse
 from kg.judges.traits import Trait, traits_of
 from kg.judges.wording import wording_of
 from kg.model.likeness import Dossier
@@ -30,13 +30,13 @@ _SMALL_WORDS = frozenset(
 )
 
 
-class Profile:
+class EntityFeatures:
     def __init__(self, dossier: Dossier) -> None:
         self.dossier = dossier
         self.id = dossier.id
         is_personal = dossier.type is EntityType.CHARACTER
         self.names = [parse(name, is_personal=is_personal) for name in dossier.names or (dossier.id,)]
-        self.name: Name = self.names[0]
+        self.name: ComparedName = self.names[0]
         self.lines_with = dict(dossier.talks_to)
 
     @cached_property
@@ -100,14 +100,14 @@ def _traits_in(said: Statement) -> Iterator[Trait]:
         yield Trait("age", frozenset(range(int(age), int(age) + _YEARS_OF_SLACK + 1)))
 
 
-def contradiction(one: Profile, other: Profile) -> str | None:
+def contradiction(one: EntityFeatures, other: EntityFeatures) -> str | None:
     """What two entries disagree on. Where the manuscript is one side, that is a slip to report."""
     if not (one.dossier.entered and other.dossier.entered):
         return None
     return disagreement(one, other)
 
 
-def disagreement(one: Profile, other: Profile) -> str | None:
+def disagreement(one: EntityFeatures, other: EntityFeatures) -> str | None:
     shared = one.traits.keys() & other.traits.keys()
     clashes = (
         one.traits[key].name for key in shared if not one.traits[key].allows & other.traits[key].allows
@@ -115,7 +115,7 @@ def disagreement(one: Profile, other: Profile) -> str | None:
     return min(clashes, default=None)
 
 
-def name_obstacle(one: Profile, other: Profile) -> str | None:
+def name_obstacle(one: EntityFeatures, other: EntityFeatures) -> str | None:
     # The reader only guesses at gender, so its guess does not part an entry from its namesake.
     are_namesakes = one.name.key == other.name.key and one.dossier.entered != other.dossier.entered
     if one.gender and other.gender and one.gender != other.gender and not are_namesakes:
@@ -127,7 +127,7 @@ def name_obstacle(one: Profile, other: Profile) -> str | None:
     return None
 
 
-def tie_between(one: Profile, other: Profile) -> str | None:
+def tie_between(one: EntityFeatures, other: EntityFeatures) -> str | None:
     """As "Ana is Bo's sister"."""
     for first, second in ((one, other), (other, one)):
         for role in sorted(role for role, to in first.dossier.bonds if to == second.id):
@@ -136,16 +136,16 @@ def tie_between(one: Profile, other: Profile) -> str | None:
     return None
 
 
-def lines_between(one: Profile, other: Profile) -> int:
+def lines_between(one: EntityFeatures, other: EntityFeatures) -> int:
     return max(one.lines_with.get(other.id, 0), other.lines_with.get(one.id, 0))
 
 
-def stray_lines(one: Profile, other: Profile) -> int:
+def stray_lines(one: EntityFeatures, other: EntityFeatures) -> int:
     """How many lines may seem to pass between them only because a speaker was misread."""
     return int(_MISREAD_SHARE * min(sum(side.lines_with.values()) for side in (one, other)))
 
 
-def are_two(one: Profile, other: Profile) -> bool:
+def are_two(one: EntityFeatures, other: EntityFeatures) -> bool:
     return bool(
         name_obstacle(one, other)
         or lines_between(one, other) > stray_lines(one, other)

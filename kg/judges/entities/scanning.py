@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 from kg.judges.embeddings import embed
 from kg.judges.entities import shortlist, signals
 from kg.judges.entities.arrival import Arrivals, may_be_clear
-from kg.judges.entities.links import Links
-from kg.judges.entities.naming import Likeness
-from kg.judges.entities.profile import Profile, are_two
+from kg.judges.entities.links import NameLinks
+from kg.judges.entities.naming import NameMatch
+from kg.judges.entities.profile import EntityFeatures, are_two
 from kg.judges.entities.shortlist import Pair, pair_of
-from kg.judges.entities.signals import Evidence
+from kg.judges.entities.signals import WeightedReason
 from kg.model.likeness import ADVISED_ABOVE, Dossier, Lead, Match, Signal, SignalKind
 from kg.model.progress import SILENT, Progress
 from kg.model.vocabulary import EntityType
 
-Case = dict[SignalKind, Evidence]
+Case = dict[SignalKind, WeightedReason]
 
 _MOST_IN_DOUBT = ADVISED_ABOVE - 0.01
 _LEAST_WHEN_CLEAR = 0.95
@@ -39,7 +39,7 @@ def scan(
     progress: Progress = SILENT,
 ) -> list[Match]:
     """Every match that scores at least `threshold` or is clear, the best first."""
-    profiles = {dossier.id: Profile(dossier) for dossier in sorted(dossiers, key=lambda each: each.id)}
+    profiles = {dossier.id: EntityFeatures(dossier) for dossier in sorted(dossiers, key=lambda each: each.id)}
     matches = _Scan(profiles, leads, cache_folder, progress).matches(threshold)
     kept = (match for match in matches if match.clear or match.score >= threshold)
     return sorted(kept, key=lambda match: (-match.score, match.a, match.b))
@@ -47,13 +47,19 @@ def scan(
 
 class _Scan:
     def __init__(
-        self, profiles: Mapping[str, Profile], leads: Sequence[Lead], folder: Path | None, progress: Progress
+        self,
+        profiles: Mapping[str, EntityFeatures],
+        leads: Sequence[Lead],
+        folder: Path | None,
+        progress: Progress,
     ) -> None:
         self._profiles = profiles
         self._folder = folder
         self._progress = progress
         self._by_type = [[p for p in profiles.values() if p.dossier.type is kind] for kind in EntityType]
-        self._links = Links(profiles, (pair for group in self._by_type for pair in shortlist.by_name(group)))
+        self._links = NameLinks(
+            profiles, (pair for group in self._by_type for pair in shortlist.by_name(group))
+        )
         self._leads: dict[Pair, dict[bool, Lead]] = {}
         for lead in sorted(leads, key=lambda lead: (lead.score, lead.reason)):
             one, other = profiles.get(lead.a), profiles.get(lead.b)
@@ -69,7 +75,7 @@ class _Scan:
         clear = Arrivals(self._profiles, self._links).clear_among(cosines)
         return [self._match(pair, cases[pair], cosines[pair], clear=pair in clear) for pair in cosines]
 
-    def _sides(self, pair: Pair) -> tuple[Profile, Profile]:
+    def _sides(self, pair: Pair) -> tuple[EntityFeatures, EntityFeatures]:
         return self._profiles[pair[0]], self._profiles[pair[1]]
 
     def _case(self, pair: Pair) -> Case:
@@ -96,7 +102,7 @@ class _Scan:
         best = _chance(_total(case) + signals.MOST_FROM_MEANING)
         return best >= threshold or any(map(may_be_clear, links[:1]))
 
-    def _vectors(self, profiles: Iterable[Profile]) -> NDArray[np.float32]:
+    def _vectors(self, profiles: Iterable[EntityFeatures]) -> NDArray[np.float32]:
         return embed([profile.description for profile in profiles], self._folder, self._progress)
 
     def _described_alike(self) -> set[Pair]:
@@ -137,7 +143,7 @@ class _Scan:
             return True
         # A pair with an entry has been through the lookup on arrival, and was left in doubt.
         return not (one.dossier.entered or other.dossier.entered) and any(
-            link.likeness is Likeness.SAME
+            link.likeness is NameMatch.SAME
             and link.is_by_main_name
             and not (link.full_names_differ or self._links.rivals(link))
             for link in self._links.between(one, other)[:1]

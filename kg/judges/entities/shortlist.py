@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.judges.entities.naming import Name
-from kg.judges.entities.profile import Profile
+from kg.judges.entities.naming import ComparedName
+from kg.judges.entities.profile import EntityFeatures
 from kg.model.names import FULL_NAMES, MIN_STEM, stems_of
 
 Pair = tuple[str, str]
@@ -23,7 +23,7 @@ def pair_of(one: str, other: str) -> Pair:
     return (one, other) if one < other else (other, one)
 
 
-def by_name(profiles: Sequence[Profile]) -> set[Pair]:
+def by_name(profiles: Sequence[EntityFeatures]) -> set[Pair]:
     index: dict[Hashable, dict[str, None]] = defaultdict(dict)
     for profile in profiles:
         for name in profile.names:
@@ -40,7 +40,7 @@ def by_name(profiles: Sequence[Profile]) -> set[Pair]:
     return pairs
 
 
-def _filed_under(name: Name) -> Iterator[Hashable]:
+def _filed_under(name: ComparedName) -> Iterator[Hashable]:
     """Every shorter form that could stand for the name."""
     words = name.words
     yield from _spellings(name)
@@ -53,7 +53,7 @@ def _filed_under(name: Name) -> Iterator[Hashable]:
             yield from (("stem", first[:length], ()), ("stem", first[:length], surname))
 
 
-def _sought_under(name: Name) -> Iterator[Hashable]:
+def _sought_under(name: ComparedName) -> Iterator[Hashable]:
     yield name.words
     yield from _spellings(name)
     if name.is_personal:
@@ -62,7 +62,7 @@ def _sought_under(name: Name) -> Iterator[Hashable]:
         yield from (("stem", stem, surname) for stem in stems_of(first))
 
 
-def _spellings(name: Name) -> Iterator[str]:
+def _spellings(name: ComparedName) -> Iterator[str]:
     """Two names that are one letter apart have one of these in common."""
     letters = "".join(name.words)[:_LONGEST_SPELLING]
     return (letters[:at] + letters[at + 1 :] for at in range(len(letters) + 1))

@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from kg.judges.entities.links import Link
-from kg.judges.entities.naming import Likeness
+from kg.judges.entities.links import NameLink
+from kg.judges.entities.naming import NameMatch
 from kg.judges.entities.profile import (
-    Profile,
+    EntityFeatures,
     contradiction,
     lines_between,
     name_obstacle,
@@ -33,90 +33,98 @@ _LINES_A_LEAD_EXPLAINS = 2
 _EACH_BOND = 0.6
 _SUREST_LEAD = 0.99
 _WORDINGS = {
-    Likeness.SAME: "both are named {full}",
-    Likeness.STYLED: "{short} and {full} are forms of one name",
-    Likeness.GIVEN_NAME: "{short} is the first part of {full}",
-    Likeness.SURNAME: "{short} and {full} share a surname",
-    Likeness.PET_NAME: "{short} is a pet form of {full}",
-    Likeness.CLIPPED: "{short} may be short for {full}",
-    Likeness.SHORTENED: "{short} may be short for {full}",
-    Likeness.MISSPELT: "{short} and {full} differ by one letter, as a typo would",
-    Likeness.NEAR: "{short} and {full} differ by one letter, but may well be two names",
+    NameMatch.SAME: "both are named {full}",
+    NameMatch.STYLED: "{short} and {full} are forms of one name",
+    NameMatch.GIVEN_NAME: "{short} is the first part of {full}",
+    NameMatch.SURNAME: "{short} and {full} share a surname",
+    NameMatch.PET_NAME: "{short} is a pet form of {full}",
+    NameMatch.CLIPPED: "{short} may be short for {full}",
+    NameMatch.SHORTENED: "{short} may be short for {full}",
+    NameMatch.MISSPELT: "{short} and {full} differ by one letter, as a typo would",
+    NameMatch.NEAR: "{short} and {full} differ by one letter, but may well be two names",
 }
 
 
-class Evidence(NamedTuple):
+class WeightedReason(NamedTuple):
     weight: float
     reason: str
 
 
-def from_names(one: Profile, other: Profile, links: Sequence[Link], rivals: Sequence[Profile]) -> Evidence:
+def from_names(
+    one: EntityFeatures, other: EntityFeatures, links: Sequence[NameLink], rivals: Sequence[EntityFeatures]
+) -> WeightedReason:
     if obstacle := name_obstacle(one, other):
-        return Evidence(_RULED_OUT, obstacle)
+        return WeightedReason(_RULED_OUT, obstacle)
     link = next((link for link in links if not link.is_alias), None)
     if not link:
-        return Evidence(0.0, "the names are not alike")
+        return WeightedReason(0.0, "the names are not alike")
     reason = _WORDINGS[link.likeness].format(short=link.short.text, full=link.full.text)
     return _shared_out(link, reason, rivals)
 
 
-def from_aliases(links: Sequence[Link], rivals: Sequence[Profile]) -> Evidence:
+def from_aliases(links: Sequence[NameLink], rivals: Sequence[EntityFeatures]) -> WeightedReason:
     link = next((link for link in links if link.is_alias), None)
     if not link:
-        return Evidence(0.0, "they share no alias")
+        return WeightedReason(0.0, "they share no alias")
     who = f"{link.exact.name.text} is" if link.is_by_main_name else "both are"
     return _shared_out(link, f"{who} also called {link.short.text}", rivals)
 
 
-def _shared_out(link: Link, reason: str, rivals: Sequence[Profile]) -> Evidence:
+def _shared_out(link: NameLink, reason: str, rivals: Sequence[EntityFeatures]) -> WeightedReason:
     if link.full_names_differ:
         reason += ", but their full names differ"
     elif link.was_weighed_in_reading:
         reason += ", but the text does not use them as one"
     if rivals:
         reason += f"; it could also mean {listed(sorted({rival.name.text for rival in rivals})[:3], 'or')}"
-    return Evidence(max(link.weight - math.log1p(len(rivals)), 0.0), reason)
+    return WeightedReason(max(link.weight - math.log1p(len(rivals)), 0.0), reason)
 
 
-def from_lead(lead: Lead) -> Evidence:
+def from_lead(lead: Lead) -> WeightedReason:
     chance = min(max(lead.score, 1 - _SUREST_LEAD), _SUREST_LEAD)
-    return Evidence(math.log(chance / (1 - chance)) - PRIOR, lead.reason)
+    return WeightedReason(math.log(chance / (1 - chance)) - PRIOR, lead.reason)
 
 
-def from_meaning(one: Profile, other: Profile, cosine: float | None) -> Evidence:
+def from_meaning(one: EntityFeatures, other: EntityFeatures, cosine: float | None) -> WeightedReason:
     if clash := contradiction(one, other):
-        return Evidence(_CONTRADICTED, f"their entries disagree on {clash}")
+        return WeightedReason(_CONTRADICTED, f"their entries disagree on {clash}")
     if cosine is None:
-        return Evidence(0.0, f"nothing is written yet of {(other if one.description else one).name.text}")
+        return WeightedReason(
+            0.0, f"nothing is written yet of {(other if one.description else one).name.text}"
+        )
     share = (cosine - UNRELATED) / (ALIKE - UNRELATED)
     # Two names of one character gather different facts in a manuscript. Two entries should agree.
     least = _LEAST_FROM_MEANING if one.dossier.entered and other.dossier.entered else 0.0
     weight = max(MOST_FROM_MEANING * min(share, 1.0), least)
     degree = "much alike" if cosine >= ALIKE else "somewhat alike" if cosine > UNRELATED else "differently"
-    return Evidence(weight, f"they are described {degree}")
+    return WeightedReason(weight, f"they are described {degree}")
 
 
-def from_scenes(one: Profile, other: Profile, *, has_lead: bool) -> Evidence:
+def from_scenes(one: EntityFeatures, other: EntityFeatures, *, has_lead: bool) -> WeightedReason:
     if lines := lines_between(one, other):
         telling = lines - stray_lines(one, other) - _LINES_A_LEAD_EXPLAINS * has_lead
         if telling <= 0:
-            return Evidence(0.0, f"they seem to exchange {counted(lines, 'line')}, too few to go by")
+            return WeightedReason(0.0, f"they seem to exchange {counted(lines, 'line')}, too few to go by")
         weight = max(_FIRST_LINE * (1 + math.log(telling)), _RULED_OUT)
-        return Evidence(weight, f"they talk to each other ({counted(lines, 'line')})")
+        return WeightedReason(weight, f"they talk to each other ({counted(lines, 'line')})")
     ours, theirs = (side.dossier.mentioned_in | side.dossier.present_in for side in (one, other))
     if shared := len(ours & theirs):
         # A lead's score has their company in it already.
         weight = 0.0 if has_lead else MOST_FROM_SCENES * shared / min(len(ours), len(theirs))
-        return Evidence(weight, f"both are named in {counted(shared, 'scene')}, and never talk to each other")
-    return Evidence(0.0, "they share no scene")
+        return WeightedReason(
+            weight, f"both are named in {counted(shared, 'scene')}, and never talk to each other"
+        )
+    return WeightedReason(0.0, "they share no scene")
 
 
-def from_bonds(one: Profile, other: Profile, profiles: Mapping[str, Profile]) -> Evidence:
+def from_bonds(
+    one: EntityFeatures, other: EntityFeatures, profiles: Mapping[str, EntityFeatures]
+) -> WeightedReason:
     if tie := tie_between(one, other):
-        return Evidence(_RULED_OUT, tie)
+        return WeightedReason(_RULED_OUT, tie)
     shared = sorted(one.dossier.bonds & other.dossier.bonds)
     if not shared:
-        return Evidence(0.0, "they share no relationship")
+        return WeightedReason(0.0, "they share no relationship")
     whom = sorted({profiles[to].name.text for _, to in shared if to in profiles})
     reason = f"they have the same tie to {listed(whom[:3]) or 'someone'}"
-    return Evidence(min(_EACH_BOND * len(shared), MOST_FROM_BONDS), reason)
+    return WeightedReason(min(_EACH_BOND * len(shared), MOST_FROM_BONDS), reason)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from kg.judges.ollama.client import BadReplyError
-from kg.judges.ollama.consultation import Consultation, Reply
+from kg.judges.ollama.consultation import Consultation, ModelReply
 from kg.judges.ollama.fitting import fitting, size
 from kg.judges.ollama.grounding import invents
-from kg.judges.ollama.profile import Profile
+from kg.judges.ollama.profile import ModelProfile
 from kg.model.text import words
 
 TEMPLATE = """\
@@ -24,13 +24,13 @@ Question: $question
 """
 
 
-class AnswerReply(Reply):
+class AnswerReply(ModelReply):
     evidence: list[int]
     answer: str
 
 
 def word_answer(
-    consultation: Consultation, profile: Profile, question: str, evidence: Sequence[str]
+    consultation: Consultation, profile: ModelProfile, question: str, evidence: Sequence[str]
 ) -> str | None:
     numbered = {f"[{number}] {' '.join(item.split())}": number for number, item in enumerate(evidence, 1)}
     lines = fitting(numbered, profile.room() - size(question))

@@ -12,7 +12,7 @@ import ollama
 from anyio.from_thread import start_blocking_portal
 
 from kg.judges.ollama.consent import missing_consent
-from kg.judges.ollama.profile import Profile
+from kg.judges.ollama.profile import ModelProfile
 from kg.model.text import shorten
 
 _POLL_SECONDS = 0.1
@@ -39,7 +39,9 @@ class StoppedError(Exception):
     """Whoever wanted the reply no longer does."""
 
 
-def call(profile: Profile, prompt: str, schema: dict[str, Any], seconds: float, stop: threading.Event) -> str:
+def call(
+    profile: ModelProfile, prompt: str, schema: dict[str, Any], seconds: float, stop: threading.Event
+) -> str:
     # The HTTP client's own timeout is for each read, which a reply that trickles in never exceeds.
     deadline = time.monotonic() + seconds
     with start_blocking_portal() as portal:
@@ -55,7 +57,7 @@ def call(profile: Profile, prompt: str, schema: dict[str, Any], seconds: float, 
     return _content(profile, reply.result())
 
 
-async def _chat(profile: Profile, prompt: str, schema: dict[str, Any]) -> ollama.ChatResponse:
+async def _chat(profile: ModelProfile, prompt: str, schema: dict[str, Any]) -> ollama.ChatResponse:
     messages = [{"role": "user", "content": prompt}]
     if profile.prefill:
         messages.append({"role": "assistant", "content": profile.prefill})
@@ -82,7 +84,7 @@ async def _chat(profile: Profile, prompt: str, schema: dict[str, Any]) -> ollama
         raise NoReplyError("the server did not answer as Ollama does") from None
 
 
-async def _require_consent(profile: Profile, chat: httpx.Request) -> None:
+async def _require_consent(profile: ModelProfile, chat: httpx.Request) -> None:
     """Runs before the request is sent, and so judges the address that it really has."""
     async with httpx.AsyncClient(**_http_options()) as http:
         if cause := await missing_consent(profile, chat, http):
@@ -96,7 +98,7 @@ def _http_options() -> dict[str, Any]:
     return direct | {"timeout": None, "verify": httpx.create_ssl_context()}
 
 
-def _content(profile: Profile, response: ollama.ChatResponse) -> str:
+def _content(profile: ModelProfile, response: ollama.ChatResponse) -> str:
     if response.done_reason == "length":
         raise BadReplyError("the reply was cut off (raise num_predict)")
     if (response.prompt_eval_count or 0) >= profile.context_tokens:

@@ -8,12 +8,12 @@ import socket
 import httpx
 import psutil
 
-from kg.judges.ollama.profile import Profile
+from kg.judges.ollama.profile import ModelProfile
 
 _CLOUD_TAG = re.compile(r":(?:.*-)?cloud$", re.I)
 
 
-async def missing_consent(profile: Profile, chat: httpx.Request, http: httpx.AsyncClient) -> str | None:
+async def missing_consent(profile: ModelProfile, chat: httpx.Request, http: httpx.AsyncClient) -> str | None:
     """Why this request may not be sent, as a clause. None if it may."""
     if profile.may_be_remote:
         return None

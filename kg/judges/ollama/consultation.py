@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from kg.judges.ollama.client import BadReplyError, CallError, NoModelError, NoReplyError, StoppedError, call
-from kg.judges.ollama.profile import Profile
+from kg.judges.ollama.profile import ModelProfile
 from kg.model.ids import content_id
 from kg.model.text import counted
 
@@ -19,11 +19,11 @@ _SILENCES_BEFORE_GIVING_UP = 3
 _THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 
 
-class Reply(BaseModel):
+class ModelReply(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True, coerce_numbers_to_str=True)
 
 
-R = TypeVar("R", bound=Reply)
+R = TypeVar("R", bound=ModelReply)
 T = TypeVar("T")
 
 
@@ -58,7 +58,7 @@ class Consultation:
         return f"{self.failures:,} of {calls} failed{unasked}. {self._first_problem}."
 
     def ask(
-        self, profile: Profile, about: str, prompt: str, kind: type[R], check: Callable[[R], T]
+        self, profile: ModelProfile, about: str, prompt: str, kind: type[R], check: Callable[[R], T]
     ) -> T | None:
         """What `check` makes of the reply, or None. It raises BadReplyError to refuse the reply whole."""
         if self._stop.is_set():
@@ -81,7 +81,7 @@ class Consultation:
             self._replies.keep(key, reply.model_dump_json())
         return checked
 
-    def _obstacle(self, profile: Profile, prompt: str) -> str | None:
+    def _obstacle(self, profile: ModelProfile, prompt: str) -> str | None:
         if self._silences[profile.host, profile.model] >= _SILENCES_BEFORE_GIVING_UP:
             return "it had stopped answering"
         if self._seconds_left(profile) <= 0:
@@ -90,11 +90,11 @@ class Consultation:
             return f"the question is too long (raise ollama.{profile.task}.options.num_ctx)"
         return None
 
-    def _seconds_left(self, profile: Profile) -> float:
+    def _seconds_left(self, profile: ModelProfile) -> float:
         now = time.monotonic()
         return self._deadlines.setdefault(profile.task, now + profile.stage_seconds) - now
 
-    def _call(self, profile: Profile, prompt: str, kind: type[Reply]) -> str:
+    def _call(self, profile: ModelProfile, prompt: str, kind: type[ModelReply]) -> str:
         server = (profile.host, profile.model)
         silences = self._silences.pop(server, 0)
         seconds = min(profile.call_seconds, self._seconds_left(profile))
@@ -106,7 +106,7 @@ class Consultation:
             self._silences[server] = _SILENCES_BEFORE_GIVING_UP if hopeless else silences + 1
             raise
 
-    def _note(self, profile: Profile, about: str, cause: str) -> None:
+    def _note(self, profile: ModelProfile, about: str, cause: str) -> None:
         self._first_problem = self._first_problem or f"Asking {profile.model} about {about}: {cause}"
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from kg.judges.ollama.client import BadReplyError
-from kg.judges.ollama.consultation import Consultation, Reply
+from kg.judges.ollama.consultation import Consultation, ModelReply
 from kg.judges.ollama.fitting import fitting
 from kg.judges.ollama.grounding import invents
-from kg.judges.ollama.profile import Profile
+from kg.judges.ollama.profile import ModelProfile
 from kg.model.entries import EntityRef
 from kg.model.findings import EntityFinding
 from kg.model.likeness import Dossier
@@ -39,7 +39,7 @@ _LONGEST_REASON = 200
 _HEADING_BYTES = 12
 
 
-class EntityReply(Reply):
+class EntityReply(ModelReply):
     reason: str
     match: str | None
     certainty: Certainty
@@ -66,7 +66,7 @@ def lineups(pairs: Sequence[tuple[Dossier, Dossier]]) -> list[Lineup]:
 
 
 def compare_entities(
-    consultation: Consultation, profile: Profile, lineup: Lineup, names: Mapping[str, str]
+    consultation: Consultation, profile: ModelProfile, lineup: Lineup, names: Mapping[str, str]
 ) -> list[EntityFinding]:
     """`names` are by entity id. An answer of low certainty settles nothing: the pair stays for review."""
     offered = {f"c{number}": candidate for number, candidate in enumerate(lineup.candidates, 1)}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from kg.judges import nli
 from kg.judges.ollama.client import BadReplyError
-from kg.judges.ollama.consultation import Consultation, Reply
+from kg.judges.ollama.consultation import Consultation, ModelReply
 from kg.judges.ollama.fitting import batches, size
-from kg.judges.ollama.profile import Profile
+from kg.judges.ollama.profile import ModelProfile
 from kg.judges.wording import LONGEST, as_sentence, wording_of
 from kg.model.findings import FactFinding
 from kg.model.reading import Statement
@@ -36,14 +36,14 @@ _SUSPECT_FROM = 0.5
 Pair = tuple[str, str]
 
 
-class PairVerdict(Reply):
+class PairVerdict(ModelReply):
     pair: int
     reason: str
     relation: Relation
     certainty: Certainty
 
 
-class FactsReply(Reply):
+class FactsReply(ModelReply):
     verdicts: list[PairVerdict]
 
 
@@ -54,7 +54,9 @@ class FactBatch:
 
 
 def fact_batches(
-    profile: Profile, pairs: Mapping[str, Iterable[tuple[Statement, Statement]]], names: Mapping[str, str]
+    profile: ModelProfile,
+    pairs: Mapping[str, Iterable[tuple[Statement, Statement]]],
+    names: Mapping[str, str],
 ) -> list[FactBatch]:
     """One for each entity, unless its pairs overflow the prompt or the reply. Both maps are by entity id."""
     most = max(1, profile.reply_tokens // _TOKENS_A_VERDICT)
@@ -70,7 +72,7 @@ def fact_batches(
     return found
 
 
-def compare_facts(consultation: Consultation, profile: Profile, batch: FactBatch) -> list[FactFinding]:
+def compare_facts(consultation: Consultation, profile: ModelProfile, batch: FactBatch) -> list[FactFinding]:
     """A pair that the model skips, or judges in two ways, stays open."""
     offered = dict(enumerate(batch.pairs, 1))
 
@@ -111,7 +113,7 @@ def _line(pair: Pair) -> str:
     return " / ".join(f'"{" ".join(text.split())}"' for text in pair)
 
 
-def _finding(profile: Profile, pair: Pair, verdict: PairVerdict) -> FactFinding:
+def _finding(profile: ModelProfile, pair: Pair, verdict: PairVerdict) -> FactFinding:
     return FactFinding(
         model=profile.model,
         prompt=profile.fingerprint,

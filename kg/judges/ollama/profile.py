@@ -18,7 +18,7 @@ _FRAME_TOKENS = 96
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class ModelProfile:
     task: str
     # None leaves it to OLLAMA_HOST, and then to Ollama's own default.
     host: str | None

@@ -10,7 +10,7 @@ import ollama
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from kg.judges.ollama import answers, entities, facts, scenes
-from kg.judges.ollama.profile import Profile
+from kg.judges.ollama.profile import ModelProfile
 from kg.model.errors import BadInputError
 from kg.model.text import listed
 from kg.model.validation import explain
@@ -72,7 +72,7 @@ class _File(BaseModel):
 class Profiles:
     # For the tasks that name no model of their own.
     model: str
-    by_task: Mapping[str, Profile]
+    by_task: Mapping[str, ModelProfile]
 
 
 def load_profiles(model: str) -> Profiles:
@@ -87,14 +87,14 @@ def load_profiles(model: str) -> Profiles:
     return Profiles(model, {task: _profile(settings, section, task, model) for task in _TEMPLATES})
 
 
-def _profile(settings: Settings, shared: _Section, task: str, model: str) -> Profile:
+def _profile(settings: Settings, shared: _Section, task: str, model: str) -> ModelProfile:
     own: _Own = getattr(shared, task)
     _check_host(settings, f"ollama.{task}.host", own.host)
 
     def setting(name: str) -> Any:
         return getattr(own if name in own.model_fields_set else shared, name)
 
-    profile = Profile(
+    profile = ModelProfile(
         task,
         setting("host"),
         own.model or model,

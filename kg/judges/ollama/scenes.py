@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import Field
 
 from kg.judges.ollama.client import BadReplyError
-from kg.judges.ollama.consultation import Consultation, Reply
+from kg.judges.ollama.consultation import Consultation, ModelReply
 from kg.judges.ollama.fitting import fitting, passages
 from kg.judges.ollama.grounding import invents
-from kg.judges.ollama.profile import Profile
+from kg.judges.ollama.profile import ModelProfile
 from kg.model.findings import FoundStatement, SceneFinding, scene_digest
 from kg.model.text import locate, name_key, words
 from kg.model.vocabulary import Category, Learned
@@ -45,7 +45,7 @@ _LONGEST_TEXT = 200
 _NOBODY = ("", "none", "null")
 
 
-class SceneStatement(Reply):
+class SceneStatement(ModelReply):
     entity: str
     quote: str
     text: str
@@ -54,12 +54,12 @@ class SceneStatement(Reply):
     learned: Learned | None = None
 
 
-class SceneReply(Reply):
+class SceneReply(ModelReply):
     statements: Annotated[list[SceneStatement], Field(json_schema_extra={"maxItems": _MOST_STATEMENTS})]
 
 
 def read_scene(
-    consultation: Consultation, profile: Profile, about: str, text: str, names: Sequence[str]
+    consultation: Consultation, profile: ModelProfile, about: str, text: str, names: Sequence[str]
 ) -> list[SceneFinding]:
     """One finding at most. If a passage got no usable reply it has no `prompt`, so it is asked again."""
     for_names = profile.room() // _SHARE_FOR_NAMES

@@ -9,15 +9,15 @@ from itertools import combinations, product
 from rapidfuzz.distance import LCSseq, Prefix
 
 from kg.model.names import FEMALE, GIVEN_NAMES, is_listed_pet_name, is_misspelt
-from kg.reading.book import Scene
+from kg.reading.book import BookScene
 from kg.reading.cast import lexicon
-from kg.reading.cast.company import Company, between
+from kg.reading.cast.company import NameNeighbours, between
 from kg.reading.cast.cues import is_vocative, speaks
 from kg.reading.cast.gender import female_chance
-from kg.reading.cast.person import Doubt, Evidence, Person
-from kg.reading.cast.sighting import Sighting
+from kg.reading.cast.person import CoOccurrence, Doubt, Person
+from kg.reading.cast.sighting import NameOccurrence
 from kg.reading.encoder.linear import Features, Linear, log
-from kg.reading.encoder.scheme import Change
+from kg.reading.encoder.scheme import ChangeKind
 
 # The chance at which the author is asked, at which a rare name is joined, and at which any is.
 _WORTH_ASKING, _ENOUGH_IF_RARE, _SURE = 0.6, 0.65, 0.9
@@ -41,7 +41,7 @@ class AliasCandidate:
     features: Features
 
 
-def join_aliases(people: list[Person], company: Company, doubts: list[Doubt]) -> Iterator[Doubt]:
+def join_aliases(people: list[Person], company: NameNeighbours, doubts: list[Doubt]) -> Iterator[Doubt]:
     """Join the pairs that are surely one, the surest first, and yield those that may be."""
     weighed = [
         (Linear.ALIAS.chance(pair.features), pair) for pair in alias_candidates(people, company, doubts)
@@ -61,14 +61,14 @@ def join_aliases(people: list[Person], company: Company, doubts: list[Doubt]) ->
             yield Doubt(one, other, _ASKED, _REASON)
 
 
-def _may_be_one(one: Person, other: Person, company: Company) -> bool:
+def _may_be_one(one: Person, other: Person, company: NameNeighbours) -> bool:
     surnames_differ = one.surnames and other.surnames and one.surnames.isdisjoint(other.surnames)
     # "Ann Vale" and "Tom Vale", but not "Tom Vale" and "Thomas Vale".
     are_kin = all(p.given and p.surnames for p in (one, other)) and not _sound_alike(one.given, other.given)
     return (
         one.admits(other)
         and not (surnames_differ or are_kin)
-        and Evidence.of(one, other, company).contrast < 1
+        and CoOccurrence.of(one, other, company).contrast < 1
     )
 
 
@@ -98,7 +98,9 @@ def _may_be_disguise(pair: AliasCandidate) -> bool:
     )
 
 
-def alias_candidates(people: list[Person], company: Company, doubts: list[Doubt]) -> Iterator[AliasCandidate]:
+def alias_candidates(
+    people: list[Person], company: NameNeighbours, doubts: list[Doubt]
+) -> Iterator[AliasCandidate]:
     named = [person for person in people if person.sightings]
     signs = _Signs(named, company, doubts)
     order = {person: (len(person.sightings), n) for n, person in enumerate(named)}
@@ -125,7 +127,7 @@ def _compare_with_rivals(candidates: list[AliasCandidate]) -> None:
 
 
 class _Signs:
-    def __init__(self, people: list[Person], company: Company, doubts: list[Doubt]) -> None:
+    def __init__(self, people: list[Person], company: NameNeighbours, doubts: list[Doubt]) -> None:
         self._company, self._count = company, len(people)
         self._doubts = {
             pair: doubt
@@ -155,13 +157,13 @@ class _Signs:
         for scene in dict.fromkeys(scene for scene, _ in self._bearers):
             self._read_reveals(scene)
 
-    def _read_reveals(self, scene: Scene) -> None:
+    def _read_reveals(self, scene: BookScene) -> None:
         for mark in scene.marks.statements:
-            if mark.change is Change.SAME and mark.chance >= _LIKELY:
+            if mark.change is ChangeKind.SAME and mark.chance >= _LIKELY:
                 ends = (self._pointed_at(scene, choices) for choices in (mark.subject, mark.other))
                 self._revealed.update(who for end in ends for who in end if end[who] >= _LIKELY)
 
-    def _read(self, person: Person, sighting: Sighting) -> None:
+    def _read(self, person: Person, sighting: NameOccurrence) -> None:
         marks = sighting.scene.marks
         for other, chance in self._pointed_at(
             sighting.scene, marks.aliases.get(sighting.last.index, ())
@@ -175,7 +177,7 @@ class _Signs:
             for other, chance in self._pointed_at(sighting.scene, marks.listeners.get(first, ())).items():
                 self._spoken_to[person, other] += chance * (other is not person)
 
-    def _pointed_at(self, scene: Scene, choices: Iterable[tuple[int, float]]) -> dict[Person, float]:
+    def _pointed_at(self, scene: BookScene, choices: Iterable[tuple[int, float]]) -> dict[Person, float]:
         found: dict[Person, float] = defaultdict(float)
         for index, chance in choices:
             for target, share in ((index, 1.0), *scene.marks.antecedents.get(index, ())):
@@ -204,7 +206,7 @@ class _Signs:
         yield from (pair for pair, count in self._beside.items() if count > _LIKELY * len(pair[0].sightings))
 
     def features(self, one: Person, other: Person) -> Features:
-        count, evidence = len(one.sightings), Evidence.of(one, other, self._company)
+        count, evidence = len(one.sightings), CoOccurrence.of(one, other, self._company)
         links = self._linked.get((one, other), []) + self._linked.get((other, one), [])
         doubt = self._doubts.get((one, other))
         narrator = min(sum(self._narrator[person]) / len(person.sightings) for person in (one, other))

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import lru_cache
 
 from kg.model.names import GIVEN_NAMES, TITLES
-from kg.reading.book import Book, Scene
+from kg.reading.book import Book, BookScene
 from kg.reading.cast import lexicon
 from kg.reading.cast.lexicon import fold
 from kg.reading.tokens import Token
@@ -63,7 +63,7 @@ class Casing:
         """The book writes it in lower case more often than not."""
         return self._lower[word] > self._capital[word]
 
-    def is_name(self, token: Token, scene: Scene) -> bool:
+    def is_name(self, token: Token, scene: BookScene) -> bool:
         text = word_of(token.text)
         word = fold(text)
         if len(text) < 2 or not text[0].isupper():

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from kg.reading.cast.cues import is_byname, is_vocative, speaks
-from kg.reading.cast.sighting import Name, Sighting
+from kg.reading.cast.sighting import FoldedName, NameOccurrence
 
 _PASSAGE_TOKENS = 800
 # A sentence with more names than this is a list, and only neighbours in it are compared.
@@ -20,11 +20,11 @@ _ALSO_CALLED = re.compile(
     r"(?:known as|nicknamed))|(?:also|otherwise|commonly) called)(?: \")?(?: the)?"
 )
 
-Pairs = dict[Name, Counter[Name]]
+Pairs = dict[FoldedName, Counter[FoldedName]]
 
 
-class Company:
-    def __init__(self, forms: Mapping[Name, Sequence[Sighting]]) -> None:
+class NameNeighbours:
+    def __init__(self, forms: Mapping[FoldedName, Sequence[NameOccurrence]]) -> None:
         # They stand side by side in a sentence, or talk to each other.
         self.contrasts: Pairs = defaultdict(Counter)
         # One is addressed and the other replies.
@@ -43,7 +43,7 @@ class Company:
             self._read_sentence(list(sentence))
         self._read_turns(ordered)
 
-    def overlap(self, these: Iterable[Name], those: Iterable[Name]) -> int:
+    def overlap(self, these: Iterable[FoldedName], those: Iterable[FoldedName]) -> int:
         """How many sightings of the one can be paired with a sighting of the other close by."""
         few, many = sorted(([self._passages[name] for name in names] for names in (these, those)), key=_size)
         merged: Counter[tuple[int, int]] = Counter()
@@ -51,7 +51,7 @@ class Company:
             merged.update(passages)
         return sum(min(count, sum(other[passage] for other in many)) for passage, count in merged.items())
 
-    def _read_sentence(self, sightings: list[Sighting]) -> None:
+    def _read_sentence(self, sightings: list[NameOccurrence]) -> None:
         if len(sightings) < 2:
             return
         lemmas = {token.lemma for token in sightings[0].first.sentence.tokens}
@@ -66,9 +66,9 @@ class Company:
                 elif one.spoken == other.spoken and lemmas.isdisjoint(_NAMING):
                     _count(self.contrasts, one, other, _PLAINLY if _are_opposed(one, other) else 1)
 
-    def _read_turns(self, ordered: list[Sighting]) -> None:
-        speakers: dict[tuple[int, int], Sighting] = {}
-        addressed: dict[tuple[int, int], Sighting] = {}
+    def _read_turns(self, ordered: list[NameOccurrence]) -> None:
+        speakers: dict[tuple[int, int], NameOccurrence] = {}
+        addressed: dict[tuple[int, int], NameOccurrence] = {}
         for place, found in groupby(ordered, key=lambda s: (s.scene.index, s.first.sentence.paragraph)):
             sightings = list(found)
             previous, before_that = ((place[0], place[1] - steps) for steps in (1, 2))
@@ -86,18 +86,18 @@ class Company:
                 addressed[place] = called
 
 
-def between(pairs: Pairs, these: Iterable[Name], those: Sequence[Name]) -> int:
+def between(pairs: Pairs, these: Iterable[FoldedName], those: Sequence[FoldedName]) -> int:
     return sum(pairs[one][other] for one in these for other in those)
 
 
-def _count(pairs: Pairs, one: Sighting | None, other: Sighting | None, weight: int = 1) -> None:
+def _count(pairs: Pairs, one: NameOccurrence | None, other: NameOccurrence | None, weight: int = 1) -> None:
     # "Young Tom" may not be the book's usual Tom.
     if one and other and one.name != other.name and "young" not in (one.before(), other.before()):
         pairs[one.name][other.name] += weight
         pairs[other.name][one.name] += weight
 
 
-def _are_opposed(one: Sighting, other: Sighting) -> bool:
+def _are_opposed(one: NameOccurrence, other: NameOccurrence) -> bool:
     """ "A and B", or "A met B"."""
     first, second = one.head, other.head
     if second.dep == "conj":
@@ -107,18 +107,18 @@ def _are_opposed(one: Sighting, other: Sighting) -> bool:
     return first.dep == "nsubj" and is_object and governor is first.head and governor.lemma != "be"
 
 
-def _is_introduced(sighting: Sighting) -> bool:
+def _is_introduced(sighting: NameOccurrence) -> bool:
     lead_in = (sighting.before(2), sighting.before())
     return (
         sighting.spoken and sighting.after() != "'s" and lead_in in (("i", "am"), ("i", "'m"), ("name", "is"))
     )
 
 
-def _gap(one: Sighting, other: Sighting) -> list[str]:
+def _gap(one: NameOccurrence, other: NameOccurrence) -> list[str]:
     return [token.lower for token in one.scene.parsed.tokens[one.last.index + 1 : other.first.index]]
 
 
-def _is_other_name(one: Sighting, other: Sighting, sentence: Sequence[Sighting]) -> bool:
+def _is_other_name(one: NameOccurrence, other: NameOccurrence, sentence: Sequence[NameOccurrence]) -> bool:
     gap = " ".join(_gap(one, other))
     if gap == ", or":
         # Set off by commas and not the end of a list: "Ash, or Birch, had gone".
@@ -126,7 +126,7 @@ def _is_other_name(one: Sighting, other: Sighting, sentence: Sequence[Sighting])
     return _ALSO_CALLED.fullmatch(gap) is not None and other.after() != "'s"
 
 
-def _is_gloss(one: Sighting, other: Sighting) -> bool:
+def _is_gloss(one: NameOccurrence, other: NameOccurrence) -> bool:
     gap = _gap(one, other)
     if other.text.startswith("the "):
         gap.append("the")
@@ -137,7 +137,7 @@ def _is_gloss(one: Sighting, other: Sighting) -> bool:
     return gap == [","] and other.head.dep == "appos" and "the" in (one.before(), one.first.lower)
 
 
-def _passage(sighting: Sighting) -> tuple[int, int]:
+def _passage(sighting: NameOccurrence) -> tuple[int, int]:
     return sighting.scene.index, sighting.first.index // _PASSAGE_TOKENS
 
 

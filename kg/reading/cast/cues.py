@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kg.model.vocabulary import EntityType
 from kg.reading.cast import lexicon
-from kg.reading.cast.sighting import Sighting
+from kg.reading.cast.sighting import NameOccurrence
 from kg.reading.tokens import Token
 
 CHARACTER, LOCATION, ITEM = EntityType.CHARACTER, EntityType.LOCATION, EntityType.ITEM
@@ -37,18 +37,18 @@ def speaks(head: Token) -> bool:
     )
 
 
-def is_vocative(sighting: Sighting) -> bool:
+def is_vocative(sighting: NameOccurrence) -> bool:
     return sighting.spoken and sighting.before() in _BOUNDS and sighting.after() in _BOUNDS
 
 
-def is_byname(sighting: Sighting) -> bool:
+def is_byname(sighting: NameOccurrence) -> bool:
     """The "baker" of "Ash the baker", which the parser seldom ties to the name."""
     tokens, at = sighting.scene.parsed.tokens, sighting.last.index
     follows_name = at > 1 and tokens[at - 1].text == "the" and tokens[at - 2].text.istitle()
     return follows_name and sighting.last.lower in lexicon.PERSON_NOUNS and sighting.after() in _BOUNDS
 
 
-def describing_nouns(sighting: Sighting) -> Iterator[str]:
+def describing_nouns(sighting: NameOccurrence) -> Iterator[str]:
     """As in "the sword Ash", "a town called Ash", "Ash, the baker" and "Ash was a ship"."""
     head = sighting.head
     if head.dep == "appos" and head.head.text.islower():

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from kg.model.names import FEMALE, GIVEN_NAMES, PARTICLES, is_listed_pet_name
-from kg.model.reading import Mention, MentionKind, ReadEntity
+from kg.model.reading import MentionKind, ReadEntity, ReadMention
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
 from kg.reading.cast import lexicon
 from kg.reading.cast.person import WIFELY_TITLES
-from kg.reading.cast.sighting import Group, Name
+from kg.reading.cast.sighting import FoldedName, Group
 
 # A character is not listed under a name that is this many times rarer than their commonest.
 _RARER = 15
@@ -30,7 +30,7 @@ def enter(book: Book, groups: Iterable[Group]) -> dict[Group, str]:
                 if sighting.is_description
                 else (MentionKind.NAME, sighting.text)
             )
-            mention = Mention(key, sighting.first.start, sighting.end, kind, name)
+            mention = ReadMention(key, sighting.first.start, sighting.end, kind, name)
             sighting.scene.add_mention(mention, sighting.first.index, sighting.last.index)
     for scene in book.scenes:
         scene.found.mentions.sort(key=lambda mention: mention.start)
@@ -42,12 +42,14 @@ def _names(group: Group) -> list[str]:
     names = [text for text, _ in counts.most_common()]
     if group.type is EntityType.CHARACTER:
         proper = [text for text in names if not text.islower()] or names
-        commonest = Name.of(proper[0])
+        commonest = FoldedName.of(proper[0])
         usual = [text for text in proper if counts[text] * _RARER >= counts[proper[0]]]
         options = [text for text in usual if not _is_familiar(text, counts)] or usual
-        best = max(options, key=lambda text: (_fitness(Name.of(text), counts[text], commonest), counts[text]))
+        best = max(
+            options, key=lambda text: (_fitness(FoldedName.of(text), counts[text], commonest), counts[text])
+        )
         names = list(dict.fromkeys([*names, *map(_untitled, names)]))
-        best = _untitled(best) if Name.of(best).title not in _KEPT_TITLES else best
+        best = _untitled(best) if FoldedName.of(best).title not in _KEPT_TITLES else best
         # The full stop of "said Q." belongs to the sentence, if the book also has plain "Q".
         best = best.removesuffix(".") if best.removesuffix(".") in names else best
     else:
@@ -57,7 +59,7 @@ def _names(group: Group) -> list[str]:
 
 def _untitled(text: str) -> str:
     """ "Inspector Ann Vale" is also "Ann Vale", but "Mrs. John Vale" is not John Vale."""
-    name = Name.of(text)
+    name = FoldedName.of(text)
     rest = text.split()[-len(name.words) :]
     if not name.title or len(name.words) < 2 or not (rest[0].istitle() and rest[0].isalpha()):
         return text
@@ -69,14 +71,14 @@ def _untitled(text: str) -> str:
 
 def _is_familiar(text: str, counts: Counter[str]) -> bool:
     """ "Tom Ash", of one who is also "Thomas Ash" and is never plain "Tom"."""
-    words = Name.of(text).words
-    others = [Name.of(other).words for other in counts] if len(words) > 1 else []
+    words = FoldedName.of(text).words
+    others = [FoldedName.of(other).words for other in counts] if len(words) > 1 else []
     return words[:1] not in others and any(
         other[1:] == words[1:] and is_listed_pet_name(words[0], other[0]) for other in others
     )
 
 
-def _fitness(name: Name, count: int, commonest: Name) -> tuple[bool, bool, bool, bool]:
+def _fitness(name: FoldedName, count: int, commonest: FoldedName) -> tuple[bool, bool, bool, bool]:
     """Prefer a given name with a surname, built on the name that the book uses most."""
     is_full = sum(len(word) > 1 for word in name.words) > 1 and not name.words[0].startswith("l'")
     is_numbered = name != commonest and not lexicon.NUMBERS.isdisjoint(name.words)
@@ -87,7 +89,7 @@ def _fitness(name: Name, count: int, commonest: Name) -> tuple[bool, bool, bool,
     return bool(name.words), builds_on, is_full, keeps_title and (is_full or name == commonest)
 
 
-def _is_play_on_words(name: Name, commonest: Name) -> bool:
+def _is_play_on_words(name: FoldedName, commonest: FoldedName) -> bool:
     """As one "Lucky Ash" or "Ash the Bold" among a hundred "Ash"."""
     first = name.words[0]
     is_everyday = first not in commonest.words and first not in GIVEN_NAMES and lexicon.in_dictionary(first)

@@ -6,7 +6,7 @@ from kg.reading.cast import lexicon
 from kg.reading.cast.cues import is_vocative, speaks
 from kg.reading.cast.form import modifies
 from kg.reading.cast.person import Person
-from kg.reading.cast.sighting import Sighting
+from kg.reading.cast.sighting import NameOccurrence
 
 # With this many plain sightings, a surname is what someone goes by, whatever their place in the sentence.
 _HABITUAL = 4
@@ -26,7 +26,7 @@ def keep_personal_uses(surname: Person, bearers: Sequence[Person]) -> None:
         surname.sightings = []
 
 
-def _give_to_relative(sighting: Sighting, bearers: Sequence[Person]) -> bool:
+def _give_to_relative(sighting: NameOccurrence, bearers: Sequence[Person]) -> bool:
     """ "My aunt Ash" is Mrs. Ash, but does not make "Ash" her name."""
     gender = lexicon.NOUN_GENDERS.get(sighting.before())
     relatives = [bearer for bearer in bearers if gender and bearer.gender == gender]
@@ -36,7 +36,7 @@ def _give_to_relative(sighting: Sighting, bearers: Sequence[Person]) -> bool:
     return len(relatives) == 1
 
 
-def _names_family(sighting: Sighting) -> bool:
+def _names_family(sighting: NameOccurrence) -> bool:
     """ "The Ash children", "a true Ash", "the name of Ash"."""
     article = sighting.last.child("det")
     if article is not None and article.lower in ("a", "an", "no", "every", "any"):
@@ -46,5 +46,5 @@ def _names_family(sighting: Sighting) -> bool:
     return sighting.after() == "family" or (modifies(sighting) and sighting.before() == "the")
 
 
-def _is_someone(sighting: Sighting) -> bool:
+def _is_someone(sighting: NameOccurrence) -> bool:
     return is_vocative(sighting) or speaks(sighting.head) or sighting.head.dep in ("nsubj", "nsubjpass")

@@ -6,7 +6,7 @@ from functools import cached_property
 from kg.model.names import GIVEN_NAMES
 from kg.model.vocabulary import EntityType
 from kg.reading.cast.cues import speaks
-from kg.reading.cast.sighting import Name, Sighting
+from kg.reading.cast.sighting import FoldedName, NameOccurrence
 from kg.reading.encoder.scheme import TYPES
 
 _DETERMINERS = frozenset("the a an this that every some no these those".split())
@@ -16,8 +16,10 @@ _MIN_SPEAKING_SHARE = 0.05
 _MIN_NEWCOMERS, _NEWCOMER_SHARE = 8, 0.15
 
 
-class Form:
-    def __init__(self, name: Name, sightings: Sequence[Sighting], personal_words: set[str]) -> None:
+class NameForm:
+    def __init__(
+        self, name: FoldedName, sightings: Sequence[NameOccurrence], personal_words: set[str]
+    ) -> None:
         """`personal_words` are those found so far in the full or titled names of characters."""
         self.title, self.words = name
         self.sightings = sightings
@@ -60,7 +62,7 @@ def noun_of(words: tuple[str, ...]) -> str:
     return words[words.index("of", 1) - 1] if "of" in words[1:] else words[-1]
 
 
-def is_many_people(sightings: Sequence[Sighting]) -> bool:
+def is_many_people(sightings: Sequence[NameOccurrence]) -> bool:
     """ "An officer" keeps turning up, so "the officer" is whichever was last met."""
     newcomers = [s for s in sightings if (article := s.last.child("det")) and article.lower in ("a", "an")]
     scenes = {sighting.scene.index for sighting in newcomers if sighting.head.dep not in ("attr", "appos")}
@@ -71,11 +73,11 @@ def singulars(word: str) -> list[str]:
     return [word.removesuffix(ending) for ending in ("s", "es") if word.endswith(ending)]
 
 
-def takes_article(sightings: Sequence[Sighting]) -> bool:
+def takes_article(sightings: Sequence[NameOccurrence]) -> bool:
     return 2 * sum(map(_has_article, sightings)) > len(sightings)
 
 
-def _has_article(sighting: Sighting) -> bool:
+def _has_article(sighting: NameOccurrence) -> bool:
     if sighting.first.lower == "the" or sighting.is_description:
         return True
     if sighting.before() in ("the", "a", "an"):
@@ -84,6 +86,6 @@ def _has_article(sighting: Sighting) -> bool:
     return article is not None and article.lower in _DETERMINERS
 
 
-def modifies(sighting: Sighting) -> bool:
+def modifies(sighting: NameOccurrence) -> bool:
     head = sighting.head
     return head.dep in _MODIFIERS and head.head.pos != "VERB" and sighting.after() != "'s"

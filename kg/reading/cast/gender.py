@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from kg.model.names import FEMALE, GIVEN_NAMES, MALE
 from kg.reading.cast import lexicon
 from kg.reading.cast.cues import describing_nouns
-from kg.reading.cast.sighting import Name, Sighting
+from kg.reading.cast.sighting import FoldedName, NameOccurrence
 
 # The lead in votes that gives a best guess, that keeps unlike names apart, and that keeps any apart.
 LIKELY, PROBABLE, FIRM = 0.4, 2.0, 3.0
@@ -20,7 +20,7 @@ _PRONOUNS = {
 }
 
 
-def decide_gender(sightings: Sequence[Sighting], min_lead: float) -> str | None:
+def decide_gender(sightings: Sequence[NameOccurrence], min_lead: float) -> str | None:
     names = dict.fromkeys(sighting.name for sighting in sightings)
     if by_title := next((name.gender for name in names if name.gender), None):
         return by_title
@@ -39,14 +39,14 @@ def decide_gender(sightings: Sequence[Sighting], min_lead: float) -> str | None:
     return FEMALE if lead > 0 else MALE
 
 
-def is_gender_shown(sightings: Sequence[Sighting]) -> bool:
+def is_gender_shown(sightings: Sequence[NameOccurrence]) -> bool:
     """By a title, a listed name, a noun or a pronoun, and not only by the network's guess."""
     return any(
         s.name.gender or _gender_of_name(s.name) or any(weight for _, weight in _cues(s)) for s in sightings
     )
 
 
-def female_chance(sightings: Sequence[Sighting]) -> float:
+def female_chance(sightings: Sequence[NameOccurrence]) -> float:
     """By the network, from the name itself and the words around it."""
     chances = [
         s.scene.marks.female[s.first.index] for s in sightings if s.first.index in s.scene.marks.female
@@ -54,13 +54,13 @@ def female_chance(sightings: Sequence[Sighting]) -> float:
     return sum(chances) / len(chances) if chances else 0.5
 
 
-def _gender_of_name(name: Name) -> str | None:
+def _gender_of_name(name: FoldedName) -> str | None:
     if not name.words:
         return None
     return GIVEN_NAMES.get(name.words[0]) or lexicon.NOUN_GENDERS.get(name.words[-1].split("-")[-1])
 
 
-def _cues(sighting: Sighting) -> Iterator[tuple[str, float]]:
+def _cues(sighting: NameOccurrence) -> Iterator[tuple[str, float]]:
     # One who is spoken to is not the "she" of that speech.
     if sighting.spoken and "," in (sighting.before(), sighting.after()):
         return

@@ -6,8 +6,8 @@ from kg.model.names import TITLES
 from kg.reading.cast import lexicon
 from kg.reading.cast.casing import Casing
 from kg.reading.cast.cues import noun_type
-from kg.reading.cast.form import Form, is_many_people, singulars
-from kg.reading.cast.sighting import Sighting
+from kg.reading.cast.form import NameForm, is_many_people, singulars
+from kg.reading.cast.sighting import NameOccurrence
 
 _A_KIND_OF = {("sort", "of"), ("kind", "of"), ("lot", "of"), ("play", "the"), ("playing", "the")}
 _AFTER_A_HYPHEN = lexicon.PLACE_NOUNS | {"in", "of", "o"}
@@ -19,17 +19,17 @@ _LONG_TEXT = 8000
 _PASSING = 2
 
 
-def is_passing(form: Form, casing: Casing) -> bool:
+def is_passing(form: NameForm, casing: Casing) -> bool:
     """A novel uses it once or twice, and it does nothing."""
     return casing.length > _LONG_TEXT and form.count <= _PASSING and not form.speeches
 
 
-def is_figure_of_speech(form: Form) -> bool:
+def is_figure_of_speech(form: NameForm) -> bool:
     """ "As rich as Croesus", "a sort of Robin Hood", "by George!" or "Agnes-street"."""
     return all(map(_is_figurative, form.sightings))
 
 
-def _is_figurative(sighting: Sighting) -> bool:
+def _is_figurative(sighting: NameOccurrence) -> bool:
     before, after = sighting.before(), sighting.after()
     is_simile = sighting.before(3) == before == "as" and sighting.head.dep != "nsubj"
     is_oath = before in ("by", "great", "holy") and after == "!"
@@ -39,22 +39,22 @@ def _is_figurative(sighting: Sighting) -> bool:
     return is_simile or is_oath or is_in_phrase or (sighting.before(2), before) in _A_KIND_OF
 
 
-def is_foreign_noun(form: Form) -> bool:
+def is_foreign_noun(form: NameForm) -> bool:
     """German gives every noun a capital."""
     return any(s.before() in _GERMAN_DETERMINERS for s in form.sightings) and not form.is_given_name
 
 
-def is_passing_role(form: Form, casing: Casing) -> bool:
+def is_passing_role(form: NameForm, casing: Casing) -> bool:
     """A novel's one "Professor of Law" is no character."""
     is_role = form.words[0] == "of" or (not form.title and form.noun in lexicon.PERSON_NOUNS)
     return is_role and is_stray(form, casing) and not form.is_given_name
 
 
-def is_stray(form: Form, casing: Casing) -> bool:
+def is_stray(form: NameForm, casing: Casing) -> bool:
     return form.count == 1 and casing.length > _LONG_TEXT
 
 
-def is_crowd(form: Form, casing: Casing) -> bool:
+def is_crowd(form: NameForm, casing: Casing) -> bool:
     """ "The Emperors", or "the Frenchman" in a book that is full of them."""
     word = form.words[-1]
     if len(form.words) > 1 or not form.has_article:

@@ -7,8 +7,8 @@ from kg.model.vocabulary import EntityType
 from kg.reading.cast import junk, lexicon
 from kg.reading.cast.casing import Casing
 from kg.reading.cast.cues import CHARACTER, FACTION, ITEM, LOCATION, LORE, describing_nouns, noun_type, speaks
-from kg.reading.cast.form import Form, noun_of, singulars, takes_article
-from kg.reading.cast.sighting import Name, Sighting
+from kg.reading.cast.form import NameForm, noun_of, singulars, takes_article
+from kg.reading.cast.sighting import FoldedName, NameOccurrence
 
 _STYLES = frozenset("ladyship lordship majesty highness excellency eminence".split())
 _LINKS = PARTICLES | {"st", "saint", "the"}
@@ -23,10 +23,12 @@ _POSSIBLE, _LIKELY, _SURE = 0.25, 0.5, 0.8
 
 
 def decide_types(
-    forms: Mapping[Name, Sequence[Sighting]], casing: Casing, entries: Mapping[Name, EntityType]
-) -> dict[Name, EntityType]:
+    forms: Mapping[FoldedName, Sequence[NameOccurrence]],
+    casing: Casing,
+    entries: Mapping[FoldedName, EntityType],
+) -> dict[FoldedName, EntityType]:
     """The type of each name. Those that name nothing are left out."""
-    types: dict[Name, EntityType] = {}
+    types: dict[FoldedName, EntityType] = {}
     personal_words: set[str] = set()
     by_noun: dict[tuple[str, ...], EntityType] = {
         (noun_of(name.words),): kind
@@ -35,7 +37,7 @@ def decide_types(
     }
     # Long names come first: "Mr. Ash" and "Mary Ash" make it likely that "Ash" is a person.
     for name in sorted(forms, key=lambda name: (not name.title, -len(name.words))):
-        form = Form(name, forms[name], personal_words)
+        form = NameForm(name, forms[name], personal_words)
         # Beside the Ash Guild, "the Guild" is that faction, whatever it says and does.
         is_shorthand = form.has_article and form.speeches < _MIN_SPEECHES and not junk.is_stray(form, casing)
         kind = (by_noun.get(name.words) if is_shorthand else None) or _decide(form, casing)
@@ -50,12 +52,16 @@ def decide_types(
     return types
 
 
-def _settle_plurals(types: dict[Name, EntityType], forms: Mapping[Name, Sequence[Sighting]]) -> None:
+def _settle_plurals(
+    types: dict[FoldedName, EntityType], forms: Mapping[FoldedName, Sequence[NameOccurrence]]
+) -> None:
     """Beside "the Warden", "the Wardens" are a faction. Beside "Mara", "Maras" is a slip."""
     people = {name: forms[name] for name, kind in types.items() if kind is CHARACTER and not name.title}
     for name, sightings in people.items():
         *rest, last = name.words
-        singular = next(filter(None, (people.get(Name("", (*rest, word))) for word in singulars(last))), None)
+        singular = next(
+            filter(None, (people.get(FoldedName("", (*rest, word))) for word in singulars(last))), None
+        )
         if not singular or last in GIVEN_NAMES:
             continue
         if takes_article(singular) and len(sightings) >= _MIN_FACTION_SIGHTINGS:
@@ -64,16 +70,18 @@ def _settle_plurals(types: dict[Name, EntityType], forms: Mapping[Name, Sequence
             del types[name]
 
 
-def _settle_members(types: dict[Name, EntityType], forms: Mapping[Name, Sequence[Sighting]]) -> None:
+def _settle_members(
+    types: dict[FoldedName, EntityType], forms: Mapping[FoldedName, Sequence[NameOccurrence]]
+) -> None:
     """Beside the much named "Wardens", "a Warden" is any of them."""
     for name in [name for name, kind in types.items() if kind is CHARACTER and len(name.words) == 1]:
-        plural, sightings = Name(name.title, (f"{name.words[0]}s",)), forms[name]
+        plural, sightings = FoldedName(name.title, (f"{name.words[0]}s",)), forms[name]
         is_outnumbered = types.get(plural) is FACTION and len(forms[plural]) > _OUTNUMBERED * len(sightings)
         if is_outnumbered and not any(speaks(sighting.head) for sighting in sightings):
             types[name] = FACTION
 
 
-def _decide(form: Form, casing: Casing) -> EntityType | None:
+def _decide(form: NameForm, casing: Casing) -> EntityType | None:
     if not form.words:
         return CHARACTER if _is_known_by_title(form) and not junk.is_passing(form, casing) else None
     if not casing.english:
@@ -101,14 +109,14 @@ def _decide(form: Form, casing: Casing) -> EntityType | None:
     )
 
 
-def _is_called_lore(form: Form) -> bool:
+def _is_called_lore(form: NameForm) -> bool:
     """The network mostly takes a prophecy or a spell for an item, so the noun decides."""
     nouns = {form.noun, *(noun for sighting in form.sightings for noun in describing_nouns(sighting))}
     kinds = set(map(noun_type, nouns))
     return LORE in kinds and ITEM not in kinds
 
 
-def _is_known_by_title(form: Form) -> bool:
+def _is_known_by_title(form: NameForm) -> bool:
     if form.is_speaker:
         return True
     is_rank = TITLES[form.title].gender is None

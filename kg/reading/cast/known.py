@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from kg.model.reading import KnownEntity
 from kg.model.vocabulary import EntityType
-from kg.reading.book import Scene
+from kg.reading.book import BookScene
 from kg.reading.cast import lexicon
 from kg.reading.cast.casing import Casing, opens
 from kg.reading.cast.lexicon import fold
-from kg.reading.cast.sighting import Name, Sighting
+from kg.reading.cast.sighting import FoldedName, NameOccurrence
 from kg.reading.tokens import Token
 
 _PIECE = re.compile(r"\w+")
@@ -32,7 +32,7 @@ class KnownNames:
                 self._owners.setdefault(pieces, (index, name))
                 self._lengths[pieces[0]].add(len(pieces))
 
-    def find(self, scene: Scene) -> Iterator[Sighting]:
+    def find(self, scene: BookScene) -> Iterator[NameOccurrence]:
         if not self._owners:
             return
         stream = [(piece, token) for token in scene.parsed.tokens for piece in _pieces(token.text)]
@@ -47,10 +47,12 @@ class KnownNames:
                 if owner and self._fits(scene, first, last, *owner):
                     resume = last.index + 1
                     index, name = owner
-                    yield Sighting(scene, first, last, _end(last, stretch[-1][0]), name, Name.of(name), index)
+                    yield NameOccurrence(
+                        scene, first, last, _end(last, stretch[-1][0]), name, FoldedName.of(name), index
+                    )
                     break
 
-    def _fits(self, scene: Scene, first: Token, last: Token, index: int, name: str) -> bool:
+    def _fits(self, scene: BookScene, first: Token, last: Token, index: int, name: str) -> bool:
         """Keep "Will" and "Rose" from claiming the verbs."""
         if first.sentence.paragraph != last.sentence.paragraph:
             return False

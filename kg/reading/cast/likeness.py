@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from kg.model.names import FULL_NAMES, GIVEN_NAMES, is_clipped, is_listed_pet_name, is_misspelt
 from kg.reading.cast import lexicon
-from kg.reading.cast.company import Company, between
+from kg.reading.cast.company import NameNeighbours, between
 from kg.reading.cast.cues import is_vocative
 from kg.reading.cast.epithets import shadows, synonyms
 from kg.reading.cast.marriage import brides, wives
-from kg.reading.cast.person import Doubt, Evidence, Person, owners_of, partners_of
+from kg.reading.cast.person import CoOccurrence, Doubt, Person, owners_of, partners_of
 from kg.reading.cast.spelling import sound_of
 
 # From here up the two are joined. Below it the author is asked.
@@ -22,7 +22,7 @@ _INSEPARABLE = 12
 _MOSTLY = 0.7
 
 
-def settle_likenesses(people: list[Person], company: Company) -> list[Doubt]:
+def settle_likenesses(people: list[Person], company: NameNeighbours) -> list[Doubt]:
     """Join the pairs that are surely one, and return the pairs that may be."""
     doubts = []
     for search in (
@@ -48,7 +48,7 @@ def settle_likenesses(people: list[Person], company: Company) -> list[Doubt]:
     return doubts
 
 
-def _pet_names(people: list[Person], company: Company) -> Iterator[Doubt]:
+def _pet_names(people: list[Person], company: NameNeighbours) -> Iterator[Doubt]:
     named = [(word, person) for person in people if not person.described for word in sorted(person.given)]
     by_opening: dict[str, list[tuple[str, Person]]] = defaultdict(list)
     companions = _companions(people, company)
@@ -70,7 +70,7 @@ def _pet_names(people: list[Person], company: Company) -> Iterator[Doubt]:
             yield Doubt(person, other, min(score, _UNSURE) if is_tied else score, reason)
 
 
-def _companions(people: list[Person], company: Company) -> dict[Person, Person]:
+def _companions(people: list[Person], company: NameNeighbours) -> dict[Person, Person]:
     """Whom each is mostly named beside, unless that is the main character, who is beside everyone."""
     owners = owners_of(people)
     lead = max(people, key=lambda person: len(person.sightings), default=None)
@@ -88,9 +88,9 @@ def _surnames_differ(one: Person, other: Person) -> bool:
 
 
 def _pet_name_score(
-    person: Person, other: Person, company: Company, companions: dict[Person, Person], *, listed: bool
+    person: Person, other: Person, company: NameNeighbours, companions: dict[Person, Person], *, listed: bool
 ) -> float:
-    evidence = Evidence.of(person, other, company)
+    evidence = CoOccurrence.of(person, other, company)
     if evidence.contrast >= 1 or (other.is_noble and not evidence.replies and not person.titles):
         return 0.0
     if listed and not evidence.contrasts and companions.get(person, person) is companions.get(other):
@@ -106,12 +106,12 @@ def _pet_name_score(
     return (0.72 if listed else 0.65) + 0.25 * closeness + 0.1 * signs
 
 
-def _glosses(people: list[Person], company: Company) -> Iterator[Doubt]:
+def _glosses(people: list[Person], company: NameNeighbours) -> Iterator[Doubt]:
     owners = owners_of(people)
     for person in people:
         partners = partners_of(person, company.glosses, owners) if person.described else Counter()
         for other in partners:
-            if not other.described and Evidence.of(person, other, company).contrast < 1:
+            if not other.described and CoOccurrence.of(person, other, company).contrast < 1:
                 scenes = {sighting.scene for sighting in other.sightings}
                 shared = sum(sighting.scene in scenes for sighting in person.sightings)
                 is_only_bearer = len(partners) == 1 and shared >= _MOSTLY * len(person.sightings)
@@ -119,30 +119,30 @@ def _glosses(people: list[Person], company: Company) -> Iterator[Doubt]:
                 yield Doubt(person, other, score, "one is used to describe the other")
 
 
-def _other_names(people: list[Person], company: Company) -> Iterator[Doubt]:
+def _other_names(people: list[Person], company: NameNeighbours) -> Iterator[Doubt]:
     """Never sure: the second name may be a secret until this sentence."""
     owners = owners_of(people)
     for person in people:
         for other in partners_of(person, company.other_names, owners):
-            if Evidence.of(person, other, company).contrast < 1:
+            if CoOccurrence.of(person, other, company).contrast < 1:
                 yield Doubt(person, other, 0.85, "one is given as another name for the other")
 
 
-def _misspellings(people: list[Person], company: Company) -> Iterator[Doubt]:
+def _misspellings(people: list[Person], company: NameNeighbours) -> Iterator[Doubt]:
     by_opening: dict[tuple[str, str], list[tuple[str, Person]]] = defaultdict(list)
     for person in people:
         for name in person.forms if person.sightings and not person.described else ():
             spelling = " ".join(name.words)
             alike = by_opening[name.title, spelling[:1]]
             for other in (other for earlier, other in alike if is_misspelt(spelling, earlier)):
-                evidence = Evidence.of(person, other, company)
+                evidence = CoOccurrence.of(person, other, company)
                 if not evidence.contrasts:
                     score = 0.8 if evidence.overlap else _UNSURE
                     yield Doubt(person, other, score, "the names differ by one letter")
             alike.append((spelling, person))
 
 
-def _mispronunciations(people: list[Person], company: Company) -> Iterator[Doubt]:
+def _mispronunciations(people: list[Person], company: NameNeighbours) -> Iterator[Doubt]:
     """A name that is only ever spoken may be another as a lisp or an accent has it: "Thuthan", "Wobert"."""
     by_sound: dict[str, dict[Person, str]] = defaultdict(dict)
     for person in people:
@@ -155,14 +155,14 @@ def _mispronunciations(people: list[Person], company: Company) -> Iterator[Doubt
         options = [
             (other, meant)
             for other, meant in by_sound[sound_of(word)].items()
-            if meant != word and person.admits(other) and Evidence.of(person, other, company).contrast < 1
+            if meant != word and person.admits(other) and CoOccurrence.of(person, other, company).contrast < 1
         ]
         if options:
             other, meant = max(options, key=lambda option: len(option[0].sightings))
             yield Doubt(person, other, 0.8, f"{word.title()} may be how someone says {meant.title()}")
 
 
-def _stand_ins(people: list[Person], company: Company) -> Iterator[Doubt]:
+def _stand_ins(people: list[Person], company: NameNeighbours) -> Iterator[Doubt]:
     """When "Tom" is addressed it is Mr. Ash who answers; "the stranger" speaks in Mr. Ash's turn."""
     owners = owners_of(people)
     for person in people:
@@ -197,7 +197,7 @@ def _may_stand_in(one: Person, other: Person) -> bool:
     return one.admits(other) and (one.described or _is_nameless(other) or not (both_named or other.described))
 
 
-def _is_address(person: Person, other: Person, company: Company) -> bool:
+def _is_address(person: Person, other: Person, company: NameNeighbours) -> bool:
     """The name is one that people call someone by, and only where `other` is about."""
     is_called = any(sighting.before() == "," for sighting in person.sightings) and not person.described
     is_near = company.overlap(person.forms, other.forms) >= _MOSTLY * len(person.sightings)

@@ -5,15 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from kg.model.names import FEMALE, MALE
-from kg.reading.cast.company import Company
-from kg.reading.cast.person import WIFELY_TITLES, Doubt, Evidence, Person, owners_of, partners_of
+from kg.reading.cast.company import NameNeighbours
+from kg.reading.cast.person import WIFELY_TITLES, CoOccurrence, Doubt, Person, owners_of, partners_of
 
 _SEAMLESS_OVERLAP = 8
 # Added to a woman's sightings, so that a walk-on does not win by one remark.
 _FAME_FLOOR = 50
 
 
-def wives(people: list[Person], company: Company) -> Iterator[Doubt]:
+def wives(people: list[Person], company: NameNeighbours) -> Iterator[Doubt]:
     """Mary Ash is Mrs. Ash, and not her daughter, if the two names are used in the same places."""
     women = _by_surname(people, FEMALE)
     for wife in people:
@@ -24,7 +24,7 @@ def wives(people: list[Person], company: Company) -> Iterator[Doubt]:
             for surname in sorted(wife.surnames)
             for woman in women[surname]
             if woman.given and not _is_maiden_name(surname, woman, wife)
-            if (evidence := Evidence.of(wife, woman, company)).contrast < 1
+            if (evidence := CoOccurrence.of(wife, woman, company)).contrast < 1
         ]
         if options:
             evidence, woman = max(options, key=lambda option: option[0].support)
@@ -35,7 +35,7 @@ def wives(people: list[Person], company: Company) -> Iterator[Doubt]:
             yield Doubt(wife, woman, score, "they have one surname")
 
 
-def brides(people: list[Person], company: Company) -> Iterator[Doubt]:
+def brides(people: list[Person], company: NameNeighbours) -> Iterator[Doubt]:
     """Mary Birch becomes Mrs. Ash if the talk of marriage names her with Mr. Ash."""
     owners = owners_of(people)
     men = _by_surname(people, MALE)
@@ -48,7 +48,7 @@ def brides(people: list[Person], company: Company) -> Iterator[Doubt]:
         options = [
             (count, evidence, bride)
             for bride, count in matches.items()
-            if _may_become(bride, wife) and (evidence := Evidence.of(wife, bride, company)).contrast < 1
+            if _may_become(bride, wife) and (evidence := CoOccurrence.of(wife, bride, company)).contrast < 1
         ]
         if options:
             count, evidence, bride = max(options, key=_rank)
@@ -81,7 +81,7 @@ def _may_become(bride: Person, wife: Person) -> bool:
     return "mrs" not in bride.titles and bride.debut < wife.debut
 
 
-def _rank(option: tuple[int, Evidence, Person]) -> float:
+def _rank(option: tuple[int, CoOccurrence, Person]) -> float:
     """A heroine is named in every talk of marriage, so the count is weighed against her fame."""
     count, evidence, bride = option
     return count * (1 - evidence.contrast / 2) / math.sqrt(len(bride.sightings) + _FAME_FLOOR)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 
 from kg.model.vocabulary import EntityType
-from kg.reading.book import Book, Scene
+from kg.reading.book import Book, BookScene
 from kg.reading.cast import lexicon
-from kg.reading.cast.sighting import Name, Sighting, is_glued
+from kg.reading.cast.sighting import FoldedName, NameOccurrence, is_glued
 from kg.reading.encoder.scheme import TYPES
 from kg.reading.tokens import Token
 
@@ -24,13 +24,13 @@ def recurrence_bar(book: Book) -> float:
     return bar
 
 
-def type_chance(sighting: Sighting, kind: EntityType) -> float:
+def type_chance(sighting: NameOccurrence, kind: EntityType) -> float:
     """The network's chance that the noun is of this type, and that the story tells something of it here."""
     chances = sighting.scene.marks.nouns.get(sighting.last.index)
     return chances[TYPES.index(kind)] if chances else 0.0
 
 
-def common_nouns(book: Book, taken: Container[tuple[int, int]]) -> dict[Name, list[Sighting]]:
+def common_nouns(book: Book, taken: Container[tuple[int, int]]) -> dict[FoldedName, list[NameOccurrence]]:
     """`taken` holds the (scene, token) indexes that are in names."""
     found = defaultdict(list)
     for scene in book.scenes:
@@ -40,7 +40,7 @@ def common_nouns(book: Book, taken: Container[tuple[int, int]]) -> dict[Name, li
     return found
 
 
-def _phrases(scene: Scene) -> Iterator[Sighting]:
+def _phrases(scene: BookScene) -> Iterator[NameOccurrence]:
     """Each noun that follows a determiner, with the nouns that qualify it: "the old *signet ring*"."""
     for token in scene.parsed.tokens:
         noun = _noun_after(scene, token) if token.lower in _DETERMINERS else None
@@ -49,16 +49,16 @@ def _phrases(scene: Scene) -> Iterator[Sighting]:
         first, last = _widen(scene, token, noun)
         text = " ".join(scene.parsed.text[first.start : last.end].split())
         if text.islower() or "_" in text:
-            yield Sighting(scene, first, last, last.end, text, Name.of(text))
+            yield NameOccurrence(scene, first, last, last.end, text, FoldedName.of(text))
 
 
-def _noun_after(scene: Scene, determiner: Token) -> Token | None:
+def _noun_after(scene: BookScene, determiner: Token) -> Token | None:
     noun = determiner.head.head if determiner.dep == "case" else determiner.head
     is_noun = (noun.pos in ("NOUN", "PROPN") or noun.index in scene.marks.nouns) and noun.text[-1].isalpha()
     return noun if is_noun and 0 < noun.index - determiner.index <= _MOST_MODIFIERS + 1 else None
 
 
-def _widen(scene: Scene, determiner: Token, noun: Token) -> tuple[Token, Token]:
+def _widen(scene: BookScene, determiner: Token, noun: Token) -> tuple[Token, Token]:
     tokens = scene.parsed.tokens
     start, end = noun.index, noun.index
     while start - 1 > determiner.index:

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from kg.model.names import FEMALE, GIVEN_NAMES, MALE
-from kg.reading.cast.company import Company
+from kg.reading.cast.company import NameNeighbours
 from kg.reading.cast.cues import speaks
 from kg.reading.cast.families import keep_personal_uses
 from kg.reading.cast.gender import FIRM, LIKELY, decide_gender, is_gender_shown
-from kg.reading.cast.person import WIFELY_TITLES, Doubt, Evidence, Person
-from kg.reading.cast.sighting import Name, Sighting
+from kg.reading.cast.person import WIFELY_TITLES, CoOccurrence, Doubt, Person
+from kg.reading.cast.sighting import FoldedName, NameOccurrence
 from kg.reading.cast.spelling import core, fits_initial, is_numeral, is_same_full_name
 from kg.reading.cast.usage import Usage
 
@@ -23,10 +23,10 @@ _EVERYDAY_TITLES = frozenset("mr mrs miss ms master aunt uncle cousin".split())
 _RIVAL_TITLES = (({"miss"}, WIFELY_TITLES), ({"mr"}, {"sir", "lord"}))
 
 
-class Roster:
+class PersonMerger:
     """Takes one `Person` for each name, and leaves one for each character."""
 
-    def __init__(self, people: Sequence[Person], company: Company) -> None:
+    def __init__(self, people: Sequence[Person], company: NameNeighbours) -> None:
         self.doubts: list[Doubt] = []
         self._company = company
         self._people: list[Person] = []
@@ -77,8 +77,8 @@ class Roster:
             if other.forms and other.admits(person) and fits_initial(person.forms[0], other.forms)
         ]
 
-    def _evidence(self, person: Person, other: Person) -> Evidence:
-        return Evidence.of(person, other, self._company)
+    def _evidence(self, person: Person, other: Person) -> CoOccurrence:
+        return CoOccurrence.of(person, other, self._company)
 
     def _join_full_name(self, person: Person) -> None:
         words = core(person.forms[0])
@@ -144,7 +144,7 @@ class Roster:
             or is_introduction
         )
 
-    def _goes_with_another_title(self, short: Person, bearer: Person, evidence: Evidence) -> bool:
+    def _goes_with_another_title(self, short: Person, bearer: Person, evidence: CoOccurrence) -> bool:
         """The "Mary" of Princess Mary's scenes is not Mary Ash."""
         known = bearer.titles | short.titles | _EVERYDAY_TITLES
         rivals = [name for name in self._usage.titled[core(short.forms[0])[0]] if name.title not in known]
@@ -284,7 +284,7 @@ class _Nearby:
         named = [(sighting.position, person) for person in people for sighting in person.sightings]
         self._named = sorted(named, key=lambda pair: pair[0])
 
-    def nearest(self, sighting: Sighting) -> Person | None:
+    def nearest(self, sighting: NameOccurrence) -> Person | None:
         at = bisect(self._named, sighting.position, key=lambda pair: pair[0])
         around = self._named[max(at - 1, 0) : at + 1]
         return next((person for (scene, _), person in around if scene == sighting.scene.index), None)
@@ -313,7 +313,7 @@ def _goes_by(person: Person, title: str) -> bool:
     return uses > 1 or _OFTEN * uses >= len(person.sightings)
 
 
-def _is_miss_given(name: Name) -> bool:
+def _is_miss_given(name: FoldedName) -> bool:
     return name.title == "miss" and bool(name.words) and name.words[0] in GIVEN_NAMES
 
 

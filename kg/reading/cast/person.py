@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kg.reading.cast.company import Company, Pairs, between
-from kg.reading.cast.sighting import Group, Name
+from kg.reading.cast.company import NameNeighbours, Pairs, between
+from kg.reading.cast.sighting import FoldedName, Group
 
 # Two names of one person seldom stand side by side: less often than this, for each time that they are near.
 _MAX_CONTRAST = 0.24
@@ -18,7 +18,7 @@ WIFELY_TITLES = frozenset(["mrs", "lady", "widow"])
 
 @dataclass(slots=True, eq=False)
 class Person(Group):
-    forms: list[Name] = field(default_factory=list)
+    forms: list[FoldedName] = field(default_factory=list)
     given: set[str] = field(default_factory=set)
     surnames: set[str] = field(default_factory=set)
     # Known by a description, such as "the Miller".
@@ -65,13 +65,13 @@ class Person(Group):
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class CoOccurrence:
     overlap: int
     contrasts: int
     replies: int
 
     @classmethod
-    def of(cls, one: Person, other: Person, company: Company) -> Evidence:
+    def of(cls, one: Person, other: Person, company: NameNeighbours) -> CoOccurrence:
         return cls(
             company.overlap(one.forms, other.forms),
             between(company.contrasts, one.forms, other.forms),
@@ -95,11 +95,11 @@ class Doubt(NamedTuple):
     reason: str
 
 
-def owners_of(people: list[Person]) -> dict[Name, Person]:
+def owners_of(people: list[Person]) -> dict[FoldedName, Person]:
     return {name: person for person in people for name in person.forms}
 
 
-def partners_of(person: Person, pairs: Pairs, owners: dict[Name, Person]) -> Counter[Person]:
+def partners_of(person: Person, pairs: Pairs, owners: dict[FoldedName, Person]) -> Counter[Person]:
     found: Counter[Person] = Counter()
     for name in person.forms:
         for other, count in pairs[name].items():

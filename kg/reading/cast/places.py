@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from kg.reading.cast.cues import FACTION, LOCATION, noun_type
-from kg.reading.cast.sighting import Group, Name
+from kg.reading.cast.sighting import FoldedName, Group
 
 # A house and its grounds go by one name. A street or a bay is another place than its namesake.
 _SEATS = frozenset(
@@ -65,10 +65,12 @@ def _dominant(options: dict[Group, None]) -> dict[Group, None]:
 
 
 def _is_seat_of(long: Group, short: Group) -> bool:
-    return any(name.words[-1] in _SEATS and Name("", name.words[:-1]) in short.names for name in long.names)
+    return any(
+        name.words[-1] in _SEATS and FoldedName("", name.words[:-1]) in short.names for name in long.names
+    )
 
 
-def _short_names(name: Name) -> list[tuple[str, ...]]:
+def _short_names(name: FoldedName) -> list[tuple[str, ...]]:
     words = name.words
     if len(words) < 2:
         return []

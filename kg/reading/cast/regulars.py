@@ -8,7 +8,7 @@ from kg.reading.cast import lexicon
 from kg.reading.cast.cues import CHARACTER, is_byname, speaks
 from kg.reading.cast.form import is_many_people
 from kg.reading.cast.nouns import common_nouns, recurrence_bar, type_chance
-from kg.reading.cast.sighting import Group, Sighting
+from kg.reading.cast.sighting import Group, NameOccurrence
 
 _LIKELY = 0.5
 _ACTOR_BARS = 3
@@ -21,13 +21,13 @@ def find_regulars(book: Book, taken: set[tuple[int, int]]) -> Iterator[Group]:
             yield Group(CHARACTER, list(filter(None, map(_with_article, sightings))))
 
 
-def _is_a_person(sightings: Sequence[Sighting]) -> bool:
+def _is_a_person(sightings: Sequence[NameOccurrence]) -> bool:
     definite = [sighting for sighting in sightings if _with_article(sighting)]
     chances = sum(type_chance(sighting, CHARACTER) for sighting in definite)
     return sightings[0].last.tag != "NNS" and chances > _LIKELY * len(definite)
 
 
-def _is_one_regular(sightings: Sequence[Sighting], bar: float) -> bool:
+def _is_one_regular(sightings: Sequence[NameOccurrence], bar: float) -> bool:
     noun = sightings[0].last.lower
     if noun in ("latter", "former", "voice") or noun in lexicon.ANYONE:
         return False
@@ -51,7 +51,7 @@ def _is_one_regular(sightings: Sequence[Sighting], bar: float) -> bool:
     return speeches >= (1 if is_gloss or is_actor else max(2.0, bar * 0.8))
 
 
-def _follows_a_name(sighting: Sighting) -> bool:
+def _follows_a_name(sighting: NameOccurrence) -> bool:
     marks = sighting.scene.marks
     named = (
         chance for index, chance in marks.antecedents.get(sighting.last.index, ()) if index in marks.names
@@ -59,7 +59,7 @@ def _follows_a_name(sighting: Sighting) -> bool:
     return sum(named) > _LIKELY / 2
 
 
-def _with_article(sighting: Sighting) -> Sighting | None:
+def _with_article(sighting: NameOccurrence) -> NameOccurrence | None:
     """ "The stranger" is one person; "a stranger" is anyone."""
     article = sighting.last.child("det")
     if article is None or article.lower != "the":

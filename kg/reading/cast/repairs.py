@@ -4,10 +4,10 @@ from collections import Counter
 
 from kg.model.names import GIVEN_NAMES, TITLES
 from kg.reading.cast import lexicon
-from kg.reading.cast.sighting import Name, Sighting
+from kg.reading.cast.sighting import FoldedName, NameOccurrence
 from kg.reading.cast.spans import sighting_of
 
-Forms = dict[Name, list[Sighting]]
+Forms = dict[FoldedName, list[NameOccurrence]]
 
 _RARE = 3
 _PLACED_SHARE = 0.15
@@ -46,7 +46,7 @@ def _restore_capitals(forms: Forms) -> None:
             del forms[name]
 
 
-def _usual_form(part: Sighting, forms: Forms) -> Sighting | None:
+def _usual_form(part: NameOccurrence, forms: Forms) -> NameOccurrence | None:
     tokens, before, after = part.scene.parsed.tokens, part.before(), part.after()
     if before in TITLES and before not in _KIN and tokens[part.first.index - 1].pos != "VERB":
         whole = sighting_of(part.scene, tokens[part.first.index - 1], part.last)
@@ -65,7 +65,7 @@ def _part_neighbours(forms: Forms) -> None:
     """In "At Ashby Mary slept", two names stand side by side."""
     given = {name.words[0] for name in forms if len(name.words) > 1 and len(forms[name]) > _RARE}
     for name in [name for name in forms if len(forms[name]) <= _RARE and len(name.words) > 1]:
-        if Name("", name.words[::-1]) in forms and len(set(name.words)) > 1:
+        if FoldedName("", name.words[::-1]) in forms and len(set(name.words)) > 1:
             continue
         pairs = [_halves(sighting, forms, given) for sighting in forms[name]]
         if all(pairs):
@@ -74,7 +74,7 @@ def _part_neighbours(forms: Forms) -> None:
                 forms.setdefault(half.name, []).append(half)
 
 
-def _halves(whole: Sighting, forms: Forms, given: set[str]) -> list[Sighting]:
+def _halves(whole: NameOccurrence, forms: Forms, given: set[str]) -> list[NameOccurrence]:
     tokens = whole.scene.parsed.tokens
     for index in whole.indexes[1:]:
         if not (tokens[index - 1].text.istitle() and tokens[index].text.istitle()):
@@ -91,7 +91,7 @@ def _halves(whole: Sighting, forms: Forms, given: set[str]) -> list[Sighting]:
     return []
 
 
-def _is_plain_break(left: Name, right: Name, forms: Forms) -> bool:
+def _is_plain_break(left: FoldedName, right: FoldedName, forms: Forms) -> bool:
     """A title opens a name and "Street" ends one, so that the other half need not be known."""
     if right.title:
         return not left.title and len(forms.get(right, ())) > _RARE
@@ -99,7 +99,7 @@ def _is_plain_break(left: Name, right: Name, forms: Forms) -> bool:
     return ends_place and right.words[0] in GIVEN_NAMES and len(forms.get(left, ())) > _RARE
 
 
-def _are_two(left: Name, right: Name, given: set[str]) -> bool:
+def _are_two(left: FoldedName, right: FoldedName, given: set[str]) -> bool:
     ends, opens = left.words[-1], right.words[0]
     if right.title or opens in lexicon.CALENDAR - GIVEN_NAMES.keys():
         return True
@@ -110,7 +110,7 @@ def _are_two(left: Name, right: Name, given: set[str]) -> bool:
     return ends in lexicon.PLACES or (opens in GIVEN_NAMES and opens in given)
 
 
-def _is_setting(left: Sighting, right: Sighting, forms: Forms) -> bool:
+def _is_setting(left: NameOccurrence, right: NameOccurrence, forms: Forms) -> bool:
     """The first follows a preposition here, and is elsewhere a place that things happen in or at."""
     if right.name.words[-1] in lexicon.PLACE_NOUNS:
         return False
@@ -133,5 +133,5 @@ def _read_titles_as_surnames(forms: Forms) -> None:
         if is_borne and 2 * sum(s.before() in ("the", "a") for s in sightings) < len(sightings):
             del forms[name]
             for sighting in sightings:
-                sighting.name = Name("", (word,))
-            forms.setdefault(Name("", (word,)), []).extend(sightings)
+                sighting.name = FoldedName("", (word,))
+            forms.setdefault(FoldedName("", (word,)), []).extend(sightings)

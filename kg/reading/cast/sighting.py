@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 from kg.model.names import TITLES, Title
 from kg.model.vocabulary import EntityType
-from kg.reading.book import Scene
+from kg.reading.book import BookScene
 from kg.reading.cast.lexicon import fold
 from kg.reading.encoder.scheme import TYPES
 from kg.reading.tokens import Token
 
 
-class Name(NamedTuple):
+class FoldedName(NamedTuple):
     """A name, folded: "Mr. John Ash" is ("mr", ("john", "ash")). "Doctor" is ("dr", ())."""
 
     title: str
     words: tuple[str, ...]
 
     @classmethod
-    def of(cls, text: str) -> Name:
+    def of(cls, text: str) -> FoldedName:
         words = [fold(word) for word in text.replace(".", ". ").split()]
         if words and all(part in TITLES for part in words[0].split("-")):  # "Major-General"
             words[:1] = words[0].split("-")
@@ -38,14 +38,14 @@ class Name(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Sighting:
-    scene: Scene
+class NameOccurrence:
+    scene: BookScene
     first: Token
     last: Token
     end: int
     # As it is written, in normal case.
     text: str
-    name: Name
+    name: FoldedName
     # The index of the author's entry that has this name.
     known: int | None = None
     # It stands for its entity only here, as "the captain" does when there are several.
@@ -73,7 +73,7 @@ class Sighting:
         marked = [own for index in self.indexes if (own := self.scene.marks.names.get(index))]
         return [sum(column) / len(self.indexes) for column in zip([0.0] * len(TYPES), *marked, strict=True)]
 
-    def surrounds(self, other: Sighting) -> bool:
+    def surrounds(self, other: NameOccurrence) -> bool:
         inside = other.first.index in self.indexes and other.last.index in self.indexes
         return inside and self.indexes != other.indexes
 
@@ -101,16 +101,16 @@ class Group:
     """The sightings of one entity."""
 
     type: EntityType
-    sightings: list[Sighting] = field(default_factory=list)
+    sightings: list[NameOccurrence] = field(default_factory=list)
     gender: str | None = None
     known: int | None = None
 
     @property
-    def names(self) -> Counter[Name]:
+    def names(self) -> Counter[FoldedName]:
         return Counter(sighting.name for sighting in self.sightings)
 
 
-def is_glued(scene: Scene, offset: int) -> bool:
+def is_glued(scene: BookScene, offset: int) -> bool:
     """An underscore at this offset joins two words into one: "red_basket"."""
     around = scene.parsed.text[offset - 1 : offset + 2]
     return len(around) == 3 and around[1] == "_" and around[::2].isalnum()

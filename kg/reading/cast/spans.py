@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from kg.model.names import ENDEARMENTS, GIVEN_NAMES, PARTICLES, TITLES
-from kg.reading.book import Scene
+from kg.reading.book import BookScene
 from kg.reading.cast import lexicon
 from kg.reading.cast.casing import ABBREVIATIONS, Casing, opens, word_of
 from kg.reading.cast.lexicon import fold
-from kg.reading.cast.sighting import Name, Sighting, is_glued
+from kg.reading.cast.sighting import FoldedName, NameOccurrence, is_glued
 from kg.reading.tokens import Token
 
 _INITIALS = re.compile(r"(?:[A-Z]\.)+|[B-HJ-NP-Z]")
@@ -30,7 +30,7 @@ _MAX_TOKENS = 40
 _SURE = 0.8
 
 
-def find_spans(scene: Scene, casing: Casing) -> Iterator[Sighting]:
+def find_spans(scene: BookScene, casing: Casing) -> Iterator[NameOccurrence]:
     """Runs of capitalised words, with the initials and particles between them."""
     finder = _Finder(scene, casing)
     resume = 0
@@ -45,7 +45,7 @@ def find_spans(scene: Scene, casing: Casing) -> Iterator[Sighting]:
 
 
 class _Finder:
-    def __init__(self, scene: Scene, casing: Casing) -> None:
+    def __init__(self, scene: BookScene, casing: Casing) -> None:
         self.scene = scene
         self.tokens = scene.parsed.tokens
         self.casing = casing
@@ -188,13 +188,13 @@ def _is_other_argument(last: Token, token: Token) -> bool:
     )
 
 
-def sighting_of(scene: Scene, first: Token, last: Token) -> Sighting | None:
+def sighting_of(scene: BookScene, first: Token, last: Token) -> NameOccurrence | None:
     end = last.end if _is_whole(last) else last.start + len(word_of(last.text))
     text = _normal_case(scene.parsed.text[first.start : end])
-    name = Name.of(text)
+    name = FoldedName.of(text)
     if len(name.words) > _MAX_WORDS:
         return None
-    return Sighting(scene, first, last, end, text, name)
+    return NameOccurrence(scene, first, last, end, text, name)
 
 
 def _normal_case(text: str) -> str:

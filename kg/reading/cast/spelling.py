@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from kg.model.names import FILLERS, is_clipped, is_listed_pet_name, is_misspelt
-from kg.reading.cast.sighting import Name
+from kg.reading.cast.sighting import FoldedName
 
 _SAINT = re.compile(r"\b(?:st|saint) ")
 # What a lisp, a weak "r" and a dropped "h" run together.
@@ -18,7 +18,7 @@ def sound_of(word: str) -> str:
     return _DOUBLED.sub(r"\1", word)
 
 
-def core(name: Name) -> list[str]:
+def core(name: FoldedName) -> list[str]:
     """The words that tell one person from another: no initials, particles or epithet."""
     for link in ("of", "the"):
         if link in name.words:
@@ -31,7 +31,7 @@ def is_numeral(word: str) -> bool:
     return not word.strip("ivx")
 
 
-def fits_initial(name: Name, others: Iterable[Name]) -> bool:
+def fits_initial(name: FoldedName, others: Iterable[FoldedName]) -> bool:
     """ "L. Ash" is not John Ash."""
     if len(name.words) != 2 or len(initial := name.words[0]) > 1 or initial in FILLERS:
         return True

@@ -7,7 +7,7 @@ from kg.model.reading import Likeness
 from kg.reading.book import Book
 from kg.reading.cast.aliases import join_aliases
 from kg.reading.cast.casing import Casing
-from kg.reading.cast.company import Company
+from kg.reading.cast.company import NameNeighbours
 from kg.reading.cast.cues import CHARACTER
 from kg.reading.cast.entries import enter
 from kg.reading.cast.form import takes_article
@@ -16,12 +16,12 @@ from kg.reading.cast.kinds import decide_types
 from kg.reading.cast.known import KnownNames
 from kg.reading.cast.likeness import settle_likenesses
 from kg.reading.cast.namesakes import part_namesakes
-from kg.reading.cast.people import Roster
+from kg.reading.cast.people import PersonMerger
 from kg.reading.cast.person import Doubt, Person
 from kg.reading.cast.places import join_short_names
 from kg.reading.cast.regulars import find_regulars
 from kg.reading.cast.repairs import repair
-from kg.reading.cast.sighting import Group, Name, Sighting
+from kg.reading.cast.sighting import FoldedName, Group, NameOccurrence
 from kg.reading.cast.spans import find_spans
 
 # A word that more of the author's entries share than this points to none of them.
@@ -56,8 +56,8 @@ def named_groups(book: Book) -> list[Group]:
 def _named(book: Book, casing: Casing) -> list[Group]:
     """One group for each name. An author's name gives way only to a longer name around it."""
     known = KnownNames(book.hints.entities, casing)
-    forms: dict[Name, list[Sighting]] = defaultdict(list)
-    listed: list[Sighting] = []
+    forms: dict[FoldedName, list[NameOccurrence]] = defaultdict(list)
+    listed: list[NameOccurrence] = []
     for scene in book.scenes:
         hits = list(known.find(scene))
         listed += hits
@@ -69,7 +69,7 @@ def _named(book: Book, casing: Casing) -> list[Group]:
     entered = {hit.name: book.hints.entities[hit.known].type for hit in listed if hit.known is not None}
     groups = [Group(kind, forms[name]) for name, kind in decide_types(forms, casing, entered).items()]
     taken = _taken(groups)
-    entries: dict[tuple[int, Name], Group] = {}
+    entries: dict[tuple[int, FoldedName], Group] = {}
     for hit in listed:
         if hit.known is not None and hit.position not in taken:
             entry = Group(book.hints.entities[hit.known].type, known=hit.known)
@@ -93,7 +93,7 @@ def _with_regulars(book: Book, groups: list[Group]) -> list[Group]:
     return groups + regulars
 
 
-def gather_people(book: Book, groups: list[Group]) -> tuple[list[Person], Company, list[Doubt]]:
+def gather_people(book: Book, groups: list[Group]) -> tuple[list[Person], NameNeighbours, list[Doubt]]:
     """Join the names that are one person's by their form."""
     people = [
         Person(
@@ -108,8 +108,8 @@ def gather_people(book: Book, groups: list[Group]) -> tuple[list[Person], Compan
         if group.type is CHARACTER
     ]
     people += _unseen_names(book, people)
-    company = Company({person.forms[0]: person.sightings for person in people})
-    roster = Roster(people, company)
+    company = NameNeighbours({person.forms[0]: person.sightings for person in people})
+    roster = PersonMerger(people, company)
     for person in roster.people:
         person.gender = person.gender or decide_gender(person.sightings, PROBABLE)
     doubts = roster.doubts + settle_likenesses(roster.people, company)
@@ -123,7 +123,7 @@ def _unseen_names(book: Book, people: list[Person]) -> Iterator[Person]:
     unseen = {
         name: index
         for index, entry in enumerate(book.hints.entities)
-        for name in map(Name.of, entry.names if entry.type is CHARACTER else ())
+        for name in map(FoldedName.of, entry.names if entry.type is CHARACTER else ())
         if name not in seen
     }
     bearers = Counter(word for name in unseen for word in name.words if word in words)

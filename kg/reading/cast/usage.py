@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kg.model.names import GIVEN_NAMES
 from kg.reading.cast.person import Person
-from kg.reading.cast.sighting import Name
+from kg.reading.cast.sighting import FoldedName
 from kg.reading.cast.spelling import core
 
 _BEFORE_GIVEN_NAME = frozenset(
@@ -19,7 +19,7 @@ class Usage:
         # How often each word ends a name.
         self.as_surname: Counter[str] = Counter()
         # The names that are a title and this word.
-        self.titled: dict[str, list[Name]] = defaultdict(list)
+        self.titled: dict[str, list[FoldedName]] = defaultdict(list)
         self._surnames_after: dict[str, set[str]] = defaultdict(set)
         uses: Counter[str] = Counter()
         opens: Counter[str] = Counter()
@@ -48,7 +48,7 @@ class Usage:
         rival_uses = max((self.as_surname[last] for last in self._surnames_after.get(word, ())), default=0)
         return takes_surname and 2 * count > uses[word] and 2 * rival_uses > count + 2
 
-    def is_given(self, name: Name) -> bool:
+    def is_given(self, name: FoldedName) -> bool:
         word = core(name)[0]
         is_first, is_last = word in self._surnames_after, word in self._last
         if is_first and is_last:

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kg.model.vocabulary import Attribute
-from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.excerpts import ExcerptCandidate
 from kg.reading.encoder.linear import Linear
-from kg.reading.encoder.scheme import Change
+from kg.reading.encoder.scheme import ChangeKind
 
 # The chance of being right that a fact needs. A claim or a belief needs less: nothing is true by it.
 FACT_CHANCE, CLAIM_CHANCE = 0.82, 0.6
 # A fact in the text's own words needs between these two, by how much it matters.
 _FOR_A_TRIFLE, _FOR_THE_WEIGHTIEST = 0.9, 0.68
 # These are too rare for the judged candidates to settle their weights, so the network's own chance counts.
-_RARE_CHANGES = (Change.ALIVE, Change.DESTROYED, Change.LOST)
+_RARE_CHANGES = (ChangeKind.ALIVE, ChangeKind.DESTROYED, ChangeKind.LOST)
 _SURE = 0.9
 # A wording that gives one of these a value is well formed, which is most of what the models doubt.
 _PLAIN_VALUES = (Attribute.EYE_COLOUR, Attribute.HAIR_COLOUR, Attribute.HANDEDNESS)
@@ -26,7 +26,7 @@ _EXCERPT_CHANCE = 0.22
 _FEWEST_EXCERPTS, _EXCERPTS_A_WORD = 50, 0.0145
 
 
-def weigh(candidate: Candidate) -> None:
+def weigh(candidate: FactCandidate) -> None:
     candidate.chance = Linear.RIGHT.chance(candidate.features)
     candidate.weight = Linear.MAJOR.chance(candidate.features)
     mark, parties = candidate.mark, filter(None, (candidate.subject, candidate.other))
@@ -36,7 +36,7 @@ def weigh(candidate: Candidate) -> None:
         candidate.chance = max(candidate.chance, FACT_CHANCE)
 
 
-def is_fact(candidate: Candidate) -> bool:
+def is_fact(candidate: FactCandidate) -> bool:
     by_weight = _FOR_A_TRIFLE + (_FOR_THE_WEIGHTIEST - _FOR_A_TRIFLE) * candidate.weight
     is_worded = candidate.mark.change is None and candidate.statement.attribute not in _PLAIN_VALUES
     return candidate.chance >= (by_weight if is_worded else FACT_CHANCE)

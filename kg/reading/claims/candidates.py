@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from kg.model.reading import Claim, Statement, Voice
+from kg.model.reading import ReadClaim, Statement, Voice
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.voice import Vouching, Witness
 from kg.reading.encoder.marks import Mark
@@ -14,7 +14,7 @@ _CLAUSE_ENDS = ((";", ":", "--", "—"), (",",))
 
 
 @dataclass(slots=True, eq=False)
-class Candidate:
+class FactCandidate:
     context: SceneContext
     mark: Mark
     subject: Party
@@ -38,20 +38,20 @@ class Candidate:
     def position(self) -> tuple[int, int]:
         return self.context.scene.index, self.anchor.start
 
-    def beliefs(self) -> "Candidate":
+    def beliefs(self) -> "FactCandidate":
         """What is left of "Ann learned that…" if it is not cited for the fact."""
         witnesses = tuple(one for one in self.vouching.witnesses if one.voice is not Voice.NARRATED)
         return replace(self, vouching=replace(self.vouching, witnesses=witnesses))
 
-    def claims(self) -> list[Claim]:
+    def claims(self) -> list[ReadClaim]:
         return [self.claim(witness) for witness in self.vouching.witnesses]
 
-    def claim(self, witness: Witness) -> Claim:
+    def claim(self, witness: Witness) -> ReadClaim:
         start, end = self.quote()
         mention = self.context.scene.mention_at.get(self.subject.token.index)
         at = mention.start if mention else self.subject.token.start
         is_seen = self.visible and witness.voice is Voice.NARRATED and len(self.vouching.witnesses) == 1
-        return Claim(
+        return ReadClaim(
             self.subject.entity,
             self.statement,
             start,

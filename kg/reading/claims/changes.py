@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kg.model.reading import MentionKind, Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.book import Book
-from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.features import change_features
 from kg.reading.claims.inflection import article
@@ -14,18 +14,18 @@ from kg.reading.claims.subjects import Subjects
 from kg.reading.claims.voice import vouching
 from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
 from kg.reading.encoder.marks import Mark
-from kg.reading.encoder.scheme import Change
+from kg.reading.encoder.scheme import ChangeKind
 from kg.reading.tokens import Token
 
 CHARACTER, LOCATION, ITEM = EntityType.CHARACTER, EntityType.LOCATION, EntityType.ITEM
 STATE_CHANGES = (
-    Change.DEAD,
-    Change.ALIVE,
-    Change.AT,
-    Change.LEFT,
-    Change.HOLDS,
-    Change.LOST,
-    Change.DESTROYED,
+    ChangeKind.DEAD,
+    ChangeKind.ALIVE,
+    ChangeKind.AT,
+    ChangeKind.LEFT,
+    ChangeKind.HOLDS,
+    ChangeKind.LOST,
+    ChangeKind.DESTROYED,
 )
 
 _UNKNOWN = "unknown"
@@ -38,13 +38,13 @@ _KEPT_PREPOSITIONS = {
 }
 # The types that each change's subject may have.
 _SUBJECT_TYPES = {
-    Change.DEAD: (CHARACTER,),
-    Change.ALIVE: (CHARACTER,),
-    Change.AT: (CHARACTER, ITEM),
-    Change.LEFT: (CHARACTER, ITEM),
-    Change.HOLDS: (ITEM,),
-    Change.LOST: (ITEM,),
-    Change.DESTROYED: (ITEM, LOCATION),
+    ChangeKind.DEAD: (CHARACTER,),
+    ChangeKind.ALIVE: (CHARACTER,),
+    ChangeKind.AT: (CHARACTER, ITEM),
+    ChangeKind.LEFT: (CHARACTER, ITEM),
+    ChangeKind.HOLDS: (ITEM,),
+    ChangeKind.LOST: (ITEM,),
+    ChangeKind.DESTROYED: (ITEM, LOCATION),
 }
 
 _Said = tuple[Statement, Party | None]
@@ -62,7 +62,7 @@ class Changes:
             and (token := scene.parsed.tokens[index]).head.lower in _SITING
         )
 
-    def candidates(self, context: SceneContext, mark: Mark, change: Change) -> Iterator[Candidate]:
+    def candidates(self, context: SceneContext, mark: Mark, change: ChangeKind) -> Iterator[FactCandidate]:
         if mark.chance < _LEAST_CHANCE:
             return
         anchor = context.tokens[mark.anchor]
@@ -72,7 +72,7 @@ class Changes:
             for statement, other in (
                 _of_relative(mark, relative) if relative else self._said(context, mark, subject)
             ):
-                candidate = Candidate(
+                candidate = FactCandidate(
                     context, mark, subject, statement, vouching(context, mark), [anchor], other
                 )
                 candidate.visible = not relative and _happens_here(context, mark)
@@ -86,30 +86,30 @@ class Changes:
         name = context.name(other, anchor) if other and other.entity != subject.entity else None
         kind = context.entity(other).type if other and name else None
         match mark.change:
-            case Change.DEAD if denied or not _is_in_the_conversation(context, subject, anchor):
+            case ChangeKind.DEAD if denied or not _is_in_the_conversation(context, subject, anchor):
                 by_killer = kind is CHARACTER and other is not None and other.chance >= _LIKELY
                 if not (denied and by_killer):
                     yield _life(f"{is_} dead", "dead", denied), None
                 if by_killer:
                     text = f"was {'not ' * denied}killed by {name}"
                     yield Statement(text, Category.LIFE, Attribute.KILLER, negated=denied), other
-            case Change.ALIVE if not denied:
+            case ChangeKind.ALIVE if not denied:
                 yield (
                     _life("is alive", "alive")
                     if anchor.pos != "VERB" or anchor.lemma in ("be", "live", "survive")
                     else _life("has returned from death", "returned"),
                     None,
                 )
-            case Change.DESTROYED:
+            case ChangeKind.DESTROYED:
                 yield _life(f"{is_} destroyed", "destroyed", denied), None
-            case Change.AT if other and kind in (LOCATION, ITEM):
+            case ChangeKind.AT if other and kind in (LOCATION, ITEM):
                 yield _location(f"{is_} {self._preposition(other)} {name}", negated=denied), other
-            case Change.LEFT if kind in (LOCATION, ITEM) and not denied:
+            case ChangeKind.LEFT if kind in (LOCATION, ITEM) and not denied:
                 yield _location(f"has left {name}", _UNKNOWN), other
-            case Change.HOLDS if kind in (CHARACTER, EntityType.FACTION):
+            case ChangeKind.HOLDS if kind in (CHARACTER, EntityType.FACTION):
                 text = f"{is_} held by {name}"
                 yield Statement(text, Category.POSSESSION, Attribute.HOLDER, negated=denied), other
-            case Change.LOST if not denied:
+            case ChangeKind.LOST if not denied:
                 loser = context.meant(anchor.child("nsubj"), CHARACTER)
                 holder = loser and context.name(loser, anchor)
                 yield _location(f"is no longer held by {holder}" if holder else "is missing", _UNKNOWN), None
@@ -128,7 +128,7 @@ def _is_in_the_conversation(context: SceneContext, party: Party, word: Token) ->
 
 
 def _of_relative(mark: Mark, relative: str) -> Iterator[_Said]:
-    if mark.change is Change.DEAD and mark.denied < _LIKELY:
+    if mark.change is ChangeKind.DEAD and mark.denied < _LIKELY:
         yield Statement(f"has {article(relative)} {relative} who is dead", Category.KINSHIP), None
 
 
@@ -145,7 +145,7 @@ def _happens_here(context: SceneContext, mark: Mark) -> bool:
     anchor = context.tokens[mark.anchor]
     if _is_perfect(anchor) or mark.denied >= _LIKELY:
         return False
-    if mark.change not in (Change.DEAD, Change.DESTROYED):
+    if mark.change not in (ChangeKind.DEAD, ChangeKind.DESTROYED):
         return True
     sites = (child.child("pobj") for child in anchor.children if child.lower in _SITING)
     return not any(site and site.text.istitle() and context.meant(site, LOCATION) for site in sites)

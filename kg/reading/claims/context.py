@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from kg.model.reading import MentionKind, ReadEntity, Speech
+from kg.model.reading import MentionKind, ReadEntity, ReadSpeech
 from kg.model.vocabulary import EntityType
-from kg.reading.book import Book, Scene
+from kg.reading.book import Book, BookScene
 from kg.reading.claims.kinship import kin_word, role_of
 from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
 from kg.reading.encoder.marks import NO_WORD, Choices
@@ -33,7 +33,7 @@ class Party:
 
 
 class SceneContext:
-    def __init__(self, book: Book, scene: Scene, names: ToldNames) -> None:
+    def __init__(self, book: Book, scene: BookScene, names: ToldNames) -> None:
         self.scene = scene
         self.tokens = scene.parsed.tokens
         self.entities = book.entities
@@ -94,7 +94,7 @@ class SceneContext:
         mention = self.scene.mention_at.get(token.index)
         return mention is not None and mention.kind is MentionKind.NAME
 
-    def speech(self, token: Token) -> Speech | None:
+    def speech(self, token: Token) -> ReadSpeech | None:
         index = self.scene.speech_at.get(token.index)
         return None if index is None else self.scene.found.speech[index]
 
@@ -124,7 +124,7 @@ class SceneContext:
         return self.tokens[first : last + 1]
 
 
-def _in_unmarked_letters(scene: Scene) -> set[int]:
+def _in_unmarked_letters(scene: BookScene) -> set[int]:
     """Narration that keeps saying "you" may be someone's letter, and its "I" may not be the narrator."""
     if scene.voices.author:
         return set()
@@ -133,7 +133,7 @@ def _in_unmarked_letters(scene: Scene) -> set[int]:
     return {token.index for token in narration if yous[token.sentence.paragraph] >= _YOUS_OF_A_LETTER}
 
 
-def _quoted_within_speech(scene: Scene) -> set[int]:
+def _quoted_within_speech(scene: BookScene) -> set[int]:
     """The words that a speaker quotes from someone else, as in a tale within the tale."""
     quoted = set()
     text = scene.parsed.text

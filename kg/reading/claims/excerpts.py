@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kg.model.reading import Excerpt
+from kg.model.reading import ReadExcerpt
 from kg.model.vocabulary import Category
-from kg.reading.claims.candidates import Candidate, quoted
+from kg.reading.claims.candidates import FactCandidate, quoted
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.features import form_of
 from kg.reading.claims.statements import CATEGORIES, likeliest
 from kg.reading.claims.subjects import Subjects
 from kg.reading.encoder.linear import Features, log
 from kg.reading.encoder.marks import Mark
-from kg.reading.encoder.scheme import GRADES, KINDS, UNREAL, Change, Grade
+from kg.reading.encoder.scheme import GRADES, KINDS, UNREAL, ChangeKind, Grade
 from kg.reading.tokens import Sentence, Token
 
 _LIKELY = 0.5
@@ -22,18 +22,18 @@ _LEAST_CHANCE = 0.04
 # How much a statement counts for someone whom it names, beside its subject.
 _OF_THE_OTHER = 0.5
 _OF_CHANGES = {
-    Change.DEAD: Category.LIFE,
-    Change.ALIVE: Category.LIFE,
-    Change.DESTROYED: Category.LIFE,
-    Change.MARRIED: Category.KINSHIP,
-    Change.SAME: Category.ROLE,
+    ChangeKind.DEAD: Category.LIFE,
+    ChangeKind.ALIVE: Category.LIFE,
+    ChangeKind.DESTROYED: Category.LIFE,
+    ChangeKind.MARRIED: Category.KINSHIP,
+    ChangeKind.SAME: Category.ROLE,
 }
 
 
 @dataclass(frozen=True, slots=True)
 class ExcerptCandidate:
     context: SceneContext
-    excerpt: Excerpt
+    excerpt: ReadExcerpt
     features: Features
 
 
@@ -60,7 +60,7 @@ class _Sign:
 
 
 def excerpt_candidates(
-    context: SceneContext, subjects: Subjects, kept: Sequence[Candidate]
+    context: SceneContext, subjects: Subjects, kept: Sequence[FactCandidate]
 ) -> Iterator[ExcerptCandidate]:
     stated = {
         (party.entity, word.index)
@@ -81,7 +81,7 @@ def excerpt_candidates(
             start, end = quoted(sentence.tokens, words)
             span = max(words[0].start, start), min(words[-1].end, end)
             features = _features(context, best, own) | {"has a fact": (entity, sentence) in quoted_already}
-            yield ExcerptCandidate(context, Excerpt(entity, best.category, start, end, span), features)
+            yield ExcerptCandidate(context, ReadExcerpt(entity, best.category, start, end, span), features)
 
 
 def _signs(context: SceneContext, subjects: Subjects, mark: Mark) -> Iterator[_Sign]:

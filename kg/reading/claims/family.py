@@ -10,7 +10,7 @@ from itertools import combinations, product
 
 from kg.reading.book import Book
 from kg.reading.claims.family_evidence import FamilyEvidence
-from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, Role, Tie, gender_of, role_of
+from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, KinRole, Tie, gender_of, role_of
 from kg.reading.claims.ties import TieReading
 from kg.reading.encoder.linear import Linear
 
@@ -38,7 +38,7 @@ class Family:
         for tie in sorted(self.chances, key=lambda tie: -self.chances[tie]):
             if self._holds(tie) and (cited := self._cite(tie)):
                 self.cited[tie] = cited
-        self._relatives: dict[tuple[str, Role], dict[str, TieReading]] = defaultdict(dict)
+        self._relatives: dict[tuple[str, KinRole], dict[str, TieReading]] = defaultdict(dict)
         for cited in self.cited.values():
             self._enter(cited[0])
         self._infer(same)
@@ -128,7 +128,7 @@ class Family:
                 self._enter(reading)
 
     def _inferences(self) -> Iterator[tuple[Tie, tuple[TieReading, TieReading]]]:
-        def of(who: str, role: Role) -> list[tuple[str, TieReading]]:
+        def of(who: str, role: KinRole) -> list[tuple[str, TieReading]]:
             return list(self._relatives.get((who, role), {}).items())
 
         for who in dict.fromkeys(owner for owner, _ in self._relatives):

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kg.reading.claims.acceptance import CLAIM_CHANCE, FACT_CHANCE
-from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party
 from kg.reading.claims.family import Family
 from kg.reading.claims.ties import TieReading, tie_statement
 from kg.reading.claims.voice import NARRATED
 
 
-def family_claims(family: Family, ties: list[TieReading]) -> list[Candidate]:
+def family_claims(family: Family, ties: list[TieReading]) -> list[FactCandidate]:
     return [*_family_facts(family), *_said_of_family(ties, family)]
 
 
-def _family_facts(family: Family) -> Iterator[Candidate]:
+def _family_facts(family: Family) -> Iterator[FactCandidate]:
     """Each tie with its citations, and once the other way round, for the other one's entry."""
     for cited in family.cited.values():
         for reading in cited:
@@ -34,7 +34,7 @@ def _family_facts(family: Family) -> Iterator[Candidate]:
         yield from _worded_tie(replace(cited[0], tie=cited[0].tie.converse))
 
 
-def _worded_tie(reading: TieReading) -> Iterator[Candidate]:
+def _worded_tie(reading: TieReading) -> Iterator[FactCandidate]:
     read, (relative, role, owner) = reading.candidate, reading.tie
     subject, other = (Party(key, read.anchor, 1.0, 1.0) for key in (relative, owner))
     if (name := read.context.name(other, read.anchor)) and read.context.name(subject, read.anchor):
@@ -54,7 +54,7 @@ def _worded_tie(reading: TieReading) -> Iterator[Candidate]:
         )
 
 
-def _said_of_family(ties: list[TieReading], family: Family) -> Iterator[Candidate]:
+def _said_of_family(ties: list[TieReading], family: Family) -> Iterator[FactCandidate]:
     """Denials, and the first time that each speaker tells each listener of a tie."""
     told = set()
     for reading in ties:

@@ -8,7 +8,7 @@ from kg.model.names import TITLES
 from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
-from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, Role, Tie, role_of
+from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, KinRole, Tie, role_of
 from kg.reading.claims.ties import TieReading
 from kg.reading.encoder.linear import Features, log
 
@@ -21,8 +21,8 @@ class FamilyEvidence:
         self._entities = book.entities
         self.readings: dict[Tie, list[TieReading]] = defaultdict(list)
         # For each person and role: how surely each place speaks of such a relative, and who it is taken for.
-        places: dict[tuple[str, Role], dict[object, float]] = defaultdict(dict)
-        self._votes: dict[tuple[str, Role], Counter[str]] = defaultdict(Counter)
+        places: dict[tuple[str, KinRole], dict[object, float]] = defaultdict(dict)
+        self._votes: dict[tuple[str, KinRole], Counter[str]] = defaultdict(Counter)
         self._by_pair: dict[frozenset[str], float] = defaultdict(float)
         for reading in readings:
             relative, role, owner = reading.tie

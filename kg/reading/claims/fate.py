@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from kg.model.reading import MentionKind, SpeechKind
 from kg.model.vocabulary import Attribute
 from kg.reading.book import Book
-from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.voice import NARRATED
 from kg.reading.encoder.linear import Features, Linear, log
-from kg.reading.encoder.scheme import Change, Stance
+from kg.reading.encoder.scheme import ChangeKind, Stance
 
 _ENOUGH = 0.6
 # A reading this likely stands although its subject speaks again: that is a ghost, or the author's slip.
@@ -36,37 +36,37 @@ class Fate:
     """The shown readings of a death after which the character hardly speaks, and the signs of it."""
 
     entity: str
-    readings: list[Candidate]
+    readings: list[FactCandidate]
     features: Features
 
 
-def is_death(candidate: Candidate) -> bool:
+def is_death(candidate: FactCandidate) -> bool:
     said = candidate.statement
     return (said.attribute, said.value, said.negated) == (Attribute.LIFE, "dead", False)
 
 
-def without_weak_deaths(candidates: list[Candidate]) -> list[Candidate]:
+def without_weak_deaths(candidates: list[FactCandidate]) -> list[FactCandidate]:
     """Drop each doubtful death, with its killer and the text's own wording of it."""
     weak = {(one.subject.entity, one.anchor) for one in candidates if _is_weak_death(one)}
     return [
         one
         for one in candidates
-        if one.mark.change not in (None, Change.DEAD)
+        if one.mark.change not in (None, ChangeKind.DEAD)
         or weak.isdisjoint((one.subject.entity, word) for word in one.words)
     ]
 
 
-def _is_weak_death(candidate: Candidate) -> bool:
+def _is_weak_death(candidate: FactCandidate) -> bool:
     """Nothing later in the book can refute an unnamed relative's death, so its one reading must be strong."""
     mark = candidate.mark
-    if mark.change is not Change.DEAD or candidate.statement.negated:
+    if mark.change is not ChangeKind.DEAD or candidate.statement.negated:
         return False
     if mark.chance * candidate.vouching.chance >= _STRONG:
         return False
     return bool(candidate.features.get("of a relative")) or _may_be_figurative(candidate)
 
 
-def _may_be_figurative(death: Candidate) -> bool:
+def _may_be_figurative(death: FactCandidate) -> bool:
     """Some doubt of a verb does not count, since the network has that even of a bare "Oren died"."""
     if death.anchor.pos != "VERB" and death.mark.chance_of(Stance.FIGURATIVE) >= _SOME_DOUBT:
         return True
@@ -77,7 +77,7 @@ def _may_be_figurative(death: Candidate) -> bool:
     )
 
 
-def narrated_deaths(book: Book, deaths: list[Candidate]) -> Iterator[Candidate]:
+def narrated_deaths(book: Book, deaths: list[FactCandidate]) -> Iterator[FactCandidate]:
     """The readings to keep as facts. What characters assert of a death supports them, but is never one."""
     cited = set()
     for fate in fates(book, deaths):
@@ -87,7 +87,7 @@ def narrated_deaths(book: Book, deaths: list[Candidate]) -> Iterator[Candidate]:
     return (one if one.vouching.is_narrated else replace(one, vouching=NARRATED) for one in kept)
 
 
-def _is_shown(death: Candidate) -> bool:
+def _is_shown(death: FactCandidate) -> bool:
     """Narrated, or taken for granted in speech: "at Tom's funeral", "since Tom died", "my late wife"."""
     word = death.anchor
     clause = word.head if word.dep == "acomp" else word
@@ -99,14 +99,14 @@ def _is_shown(death: Candidate) -> bool:
     return death.vouching.is_narrated or (is_granted and death.vouching.stance is Stance.PLAIN)
 
 
-def _is_certain(death: Candidate) -> bool:
+def _is_certain(death: FactCandidate) -> bool:
     is_stated = death.context.is_name(death.subject.token) and death.anchor.dep not in ("amod", "pobj")
     return death.vouching.is_narrated and is_stated and death.chance >= _CERTAIN
 
 
-def fates(book: Book, deaths: Iterable[Candidate]) -> Iterator[Fate]:
+def fates(book: Book, deaths: Iterable[FactCandidate]) -> Iterator[Fate]:
     lines, deeds = _signs_of_life(book)
-    by_person: dict[str, list[Candidate]] = defaultdict(list)
+    by_person: dict[str, list[FactCandidate]] = defaultdict(list)
     for death in deaths:
         by_person[death.subject.entity].append(death)
     for who, readings in by_person.items():
@@ -117,8 +117,8 @@ def fates(book: Book, deaths: Iterable[Candidate]) -> Iterator[Fate]:
 
 
 def _features(
-    narrated: list[Candidate],
-    final: list[Candidate],
+    narrated: list[FactCandidate],
+    final: list[FactCandidate],
     lines: list[Position],
     deeds: list[Position],
     scenes: int,
@@ -145,7 +145,7 @@ def _features(
     }
 
 
-def _after(positions: list[Position], death: Candidate) -> int:
+def _after(positions: list[Position], death: FactCandidate) -> int:
     return len(positions) - bisect_right(positions, (death.position[0], death.anchor.sentence.end))
 
 

@@ -4,12 +4,12 @@ import math
 from itertools import pairwise
 
 from kg.model.names import TITLES
-from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
-from kg.reading.claims.wording import Wording
+from kg.reading.claims.wording import Predicate
 from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
 from kg.reading.encoder.linear import Features, log
-from kg.reading.encoder.scheme import GRADES, Change, Grade, Kind, Lead
+from kg.reading.encoder.scheme import GRADES, ChangeKind, Grade, PredicateStart, StatementKind
 from kg.reading.tokens import Token
 
 _POINTING = frozenset("this that these those such there here then so now same other another".split())
@@ -18,7 +18,7 @@ _SUBJECTS = ("nsubj", "nsubjpass")
 _NEAR, _SHORT_SCENE, _LONG_SCENE = 60, 30, 1000  # tokens
 
 
-def change_features(candidate: Candidate, change: Change) -> Features:
+def change_features(candidate: FactCandidate, change: ChangeKind) -> Features:
     other, denied = candidate.other, candidate.mark.denied
     return _shared(candidate) | {
         "change": 1,
@@ -33,7 +33,9 @@ def change_features(candidate: Candidate, change: Change) -> Features:
     }
 
 
-def wording_features(candidate: Candidate, kind: Kind, lead: Lead, wording: Wording) -> Features:
+def wording_features(
+    candidate: FactCandidate, kind: StatementKind, lead: PredicateStart, wording: Predicate
+) -> Features:
     mark, kept, context = candidate.mark, wording.kept, candidate.context
     inside = set(kept)
     margins = [max(chance, 1 - chance) for _, chance in mark.wording]
@@ -68,12 +70,13 @@ def wording_features(candidate: Candidate, kind: Kind, lead: Lead, wording: Word
         "drops a denial": any(child.lower == "no" for child in left_out),
         "drops a complement": any(child.dep in _COMPLEMENTS for child in left_out),
         "drops a phrase": any(child.dep == "prep" for child in left_out),
-        "has a clause": any(token.dep in _SUBJECTS for token in kept) and lead is not Lead.POSSESSIVE,
+        "has a clause": any(token.dep in _SUBJECTS for token in kept)
+        and lead is not PredicateStart.POSSESSIVE,
         "holds its subject": candidate.subject.token in inside and candidate.subject.token.pos != "PRON",
     }
 
 
-def _shared(candidate: Candidate) -> Features:
+def _shared(candidate: FactCandidate) -> Features:
     context, subject, anchor = candidate.context, candidate.subject, candidate.anchor
     form = form_of(context, subject.token)
     clause = _clause(anchor)

@@ -38,7 +38,7 @@ _AS_PREFIX = {
 }
 
 
-class Role(NamedTuple):
+class KinRole(NamedTuple):
     """ "Stepmother" is ("parent", "step", ""), whoever has it."""
 
     name: str
@@ -46,7 +46,7 @@ class Role(NamedTuple):
     suffix: str = ""
 
     @property
-    def converse(self) -> "Role":
+    def converse(self) -> "KinRole":
         return self._replace(name=_ROLES[self.name][2])
 
     def word(self, gender: str | None) -> str:
@@ -58,7 +58,7 @@ class Tie(NamedTuple):
     """`relative` is the `role` of `owner`."""
 
     relative: str
-    role: Role
+    role: KinRole
     owner: str
 
     @property
@@ -71,7 +71,7 @@ class Tie(NamedTuple):
         return min(self, self.converse)
 
 
-PARENT, CHILD, SPOUSE, SIBLING = map(Role, ("parent", "child", "spouse", "sibling"))
+PARENT, CHILD, SPOUSE, SIBLING = map(KinRole, ("parent", "child", "spouse", "sibling"))
 
 
 def kin_word(noun: Token) -> str:
@@ -88,9 +88,9 @@ def kin_word(noun: Token) -> str:
     return prefix + SAME_RELATION.get(plain, plain) + "-in-law" * (after[:2] == ["in", "law"])
 
 
-def role_of(word: str) -> Role | None:
+def role_of(word: str) -> KinRole | None:
     prefix, plain, suffix = _parts(word)
-    return Role(_WORDS[plain][0], prefix.replace("step-", "step"), suffix) if plain in _WORDS else None
+    return KinRole(_WORDS[plain][0], prefix.replace("step-", "step"), suffix) if plain in _WORDS else None
 
 
 def gender_of(word: str) -> str | None:

@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Category
-from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import SceneContext
 from kg.reading.claims.voice import NARRATED
 from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
-from kg.reading.encoder.scheme import Change, Stance
+from kg.reading.encoder.scheme import ChangeKind, Stance
 from kg.reading.tokens import Token
 
 _ENOUGH = 0.7
 _WEIGHT = 0.9
 
 
-def proposals(context: SceneContext) -> Iterator[Candidate]:
+def proposals(context: SceneContext) -> Iterator[FactCandidate]:
     for mark in context.scene.marks.statements:
         verb = context.tokens[mark.anchor]
         if (
-            mark.change is not Change.MARRIED
+            mark.change is not ChangeKind.MARRIED
             or not context.speech(verb)
             or not _asks_the_listener(context, verb)
         ):
@@ -29,7 +29,7 @@ def proposals(context: SceneContext) -> Iterator[Candidate]:
             chance = mark.chance * mark.chance_of(Stance.SUPPOSED) * speaker.chance * listener.chance
             statement = Statement(f"proposed marriage to {name}", Category.RELATIONSHIP)
             if chance >= _ENOUGH:
-                yield Candidate(
+                yield FactCandidate(
                     context,
                     mark,
                     speaker,

@@ -6,7 +6,7 @@ from kg.reading.claims.candidates import quoted
 from kg.reading.claims.context import SceneContext
 from kg.reading.claims.voice import vouching
 from kg.reading.encoder.marks import Mark
-from kg.reading.encoder.scheme import Change
+from kg.reading.encoder.scheme import ChangeKind
 
 _LIKELY = 0.5
 # A narrated reveal joins two entities by itself, so a less certain one is only put to the author.
@@ -15,7 +15,7 @@ _WORTH_ASKING, _CERTAIN = 0.2, 0.6
 
 def find_reveals(context: SceneContext) -> list[Reveal]:
     """Several words of a sentence may mark one reveal. It is narrated if any of them is certain."""
-    marks = (mark for mark in context.scene.marks.statements if mark.change is Change.SAME)
+    marks = (mark for mark in context.scene.marks.statements if mark.change is ChangeKind.SAME)
     found: dict[tuple[frozenset[str], int], Reveal] = {}
     for reveal in filter(None, (_reveal_at(context, mark) for mark in marks)):
         key = frozenset((reveal.guise, reveal.true_self)), reveal.start

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kg.model.reading import Claim, Voice
+from kg.model.reading import ReadClaim, Voice
 from kg.model.vocabulary import STATE_ATTRIBUTES, Attribute
 from kg.reading.book import Book
 from kg.reading.claims.acceptance import CLAIM_CHANCE, accepted_excerpts, is_fact, weigh
-from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.changes import STATE_CHANGES, Changes
 from kg.reading.claims.context import SceneContext
 from kg.reading.claims.excerpts import ExcerptCandidate, excerpt_candidates
@@ -20,12 +20,12 @@ from kg.reading.claims.reveals import find_reveals
 from kg.reading.claims.statements import statement_candidates
 from kg.reading.claims.subjects import Subjects
 from kg.reading.claims.ties import TieReading, tie_readings
-from kg.reading.encoder.scheme import Change
+from kg.reading.encoder.scheme import ChangeKind
 from kg.reading.told_names import ToldNames
 
 _DEATH_WEIGHT = 0.95
 
-Kept = dict[SceneContext, list[Candidate]]
+Kept = dict[SceneContext, list[FactCandidate]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Readings:
     contexts: list[SceneContext]
     ties: list[TieReading]
     family: Family
-    candidates: list[Candidate]
+    candidates: list[FactCandidate]
 
 
 def find_claims(book: Book) -> None:
@@ -75,7 +75,7 @@ def read_candidates(book: Book) -> Readings:
         reading
         for context in contexts
         for mark in context.scene.marks.statements
-        if mark.change in (Change.KIN, Change.MARRIED)
+        if mark.change in (ChangeKind.KIN, ChangeKind.MARRIED)
         for reading in tie_readings(context, mark)
     ]
     same = {frozenset((one.guise, one.true_self)) for context in contexts for one in find_reveals(context)}
@@ -87,8 +87,8 @@ def read_candidates(book: Book) -> Readings:
     )
 
 
-def _weighed(context: SceneContext, subjects: Subjects, changes: Changes) -> list[Candidate]:
-    found: list[Candidate] = []
+def _weighed(context: SceneContext, subjects: Subjects, changes: Changes) -> list[FactCandidate]:
+    found: list[FactCandidate] = []
     for mark in context.scene.marks.statements:
         if mark.change is None:
             found += statement_candidates(context, mark, subjects)
@@ -101,16 +101,16 @@ def _weighed(context: SceneContext, subjects: Subjects, changes: Changes) -> lis
     return sorted(_without_overlaps(vouched), key=lambda candidate: candidate.position)
 
 
-def _hide_distant_events(candidates: list[Candidate]) -> None:
+def _hide_distant_events(candidates: list[FactCandidate]) -> None:
     """A death or a ruin that nobody here sees is not seen in the text's own wording of it either."""
-    endings = (one for one in candidates if one.mark.change in (Change.DEAD, Change.DESTROYED))
+    endings = (one for one in candidates if one.mark.change in (ChangeKind.DEAD, ChangeKind.DESTROYED))
     unseen = {one.anchor for one in endings if not one.visible}
     for one in candidates:
         if one.mark.change is None and one.anchor in unseen:
             one.visible = False
 
 
-def _without_overlaps(candidates: list[Candidate]) -> Iterator[Candidate]:
+def _without_overlaps(candidates: list[FactCandidate]) -> Iterator[FactCandidate]:
     """Neighbouring words may each anchor the same statement. The likeliest wording stands."""
     taken: set[tuple[str, object, int]] = set()
     for candidate in sorted(candidates, key=lambda one: -one.chance):
@@ -120,7 +120,7 @@ def _without_overlaps(candidates: list[Candidate]) -> Iterator[Candidate]:
             yield candidate
 
 
-def _accepted(book: Book, candidates: list[Candidate]) -> Iterator[Candidate]:
+def _accepted(book: Book, candidates: list[FactCandidate]) -> Iterator[FactCandidate]:
     deaths = list(narrated_deaths(book, list(filter(is_death, candidates))))
     dead = {death.subject.entity for death in deaths}
     yield from (replace(death, weight=_DEATH_WEIGHT) for death in deaths)
@@ -136,22 +136,22 @@ def _accepted(book: Book, candidates: list[Candidate]) -> Iterator[Candidate]:
     yield from _deaths_in_own_words(_without_lost_holdings(accepted))
 
 
-def _without_lost_holdings(candidates: list[Candidate]) -> list[Candidate]:
+def _without_lost_holdings(candidates: list[FactCandidate]) -> list[FactCandidate]:
     """One word cannot tell both that someone loses a thing and that they hold it."""
     losses = {
         (one.subject.entity, one.anchor, loser.entity)
         for one in candidates
-        if one.mark.change is Change.LOST and (loser := one.context.meant(one.anchor.child("nsubj")))
+        if one.mark.change is ChangeKind.LOST and (loser := one.context.meant(one.anchor.child("nsubj")))
     }
     return [
         one
         for one in candidates
-        if one.mark.change is not Change.HOLDS
+        if one.mark.change is not ChangeKind.HOLDS
         or (one.subject.entity, one.anchor, one.other and one.other.entity) not in losses
     ]
 
 
-def _deaths_in_own_words(candidates: list[Candidate]) -> Iterator[Candidate]:
+def _deaths_in_own_words(candidates: list[FactCandidate]) -> Iterator[FactCandidate]:
     """One who says "drowned in the lake" makes one claim, which is of a death."""
     deaths = {(one.subject.entity, one.anchor): one for one in candidates if is_death(one)}
     replaced = set()
@@ -165,9 +165,9 @@ def _deaths_in_own_words(candidates: list[Candidate]) -> Iterator[Candidate]:
     yield from (one for one in candidates if one.mark.change and one not in replaced)
 
 
-def _once_each(candidates: list[Candidate]) -> list[Claim]:
+def _once_each(candidates: list[FactCandidate]) -> list[ReadClaim]:
     """One citation a scene is enough, but a state may come round again."""
-    claims: dict[tuple[object, ...], Claim] = {}
+    claims: dict[tuple[object, ...], ReadClaim] = {}
     for candidate in sorted(candidates, key=lambda one: one.position):
         for claim in candidate.claims():
             is_state = claim.statement.attribute in STATE_ATTRIBUTES and claim.voice is Voice.NARRATED

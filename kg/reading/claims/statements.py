@@ -10,45 +10,45 @@ from kg.judges.paraphrases import with_digits
 from kg.model.reading import Statement
 from kg.model.text import name_key
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.features import wording_features
 from kg.reading.claims.inflection import article
 from kg.reading.claims.subjects import Subjects
 from kg.reading.claims.voice import vouching
-from kg.reading.claims.wording import Wording, worded
+from kg.reading.claims.wording import Predicate, worded
 from kg.reading.encoder.marks import Mark
-from kg.reading.encoder.scheme import KINDS, LEADS, Kind
+from kg.reading.encoder.scheme import KINDS, LEADS, StatementKind
 from kg.reading.tokens import Token
 
 T = TypeVar("T")
 
 CATEGORIES = {
-    Kind.LOOKS: Category.LOOKS,
-    Kind.AGE: Category.AGE,
-    Kind.TRAIT: Category.TRAIT,
-    Kind.ABILITY: Category.ABILITY,
-    Kind.ROLE: Category.ROLE,
-    Kind.MEMBER: Category.MEMBERSHIP,
-    Kind.HOME: Category.ORIGIN,
-    Kind.BORN: Category.ORIGIN,
-    Kind.OWNS: Category.POSSESSION,
-    Kind.BOND: Category.RELATIONSHIP,
-    Kind.FOE: Category.RELATIONSHIP,
-    Kind.WANTS: Category.AIM,
-    Kind.PAST: Category.PAST,
-    Kind.EVENT: Category.EVENT,
-    Kind.PLACE: Category.DESCRIPTION,
-    Kind.THING: Category.DESCRIPTION,
-    Kind.RULE: Category.RULE,
+    StatementKind.LOOKS: Category.LOOKS,
+    StatementKind.AGE: Category.AGE,
+    StatementKind.TRAIT: Category.TRAIT,
+    StatementKind.ABILITY: Category.ABILITY,
+    StatementKind.ROLE: Category.ROLE,
+    StatementKind.MEMBER: Category.MEMBERSHIP,
+    StatementKind.HOME: Category.ORIGIN,
+    StatementKind.BORN: Category.ORIGIN,
+    StatementKind.OWNS: Category.POSSESSION,
+    StatementKind.BOND: Category.RELATIONSHIP,
+    StatementKind.FOE: Category.RELATIONSHIP,
+    StatementKind.WANTS: Category.AIM,
+    StatementKind.PAST: Category.PAST,
+    StatementKind.EVENT: Category.EVENT,
+    StatementKind.PLACE: Category.DESCRIPTION,
+    StatementKind.THING: Category.DESCRIPTION,
+    StatementKind.RULE: Category.RULE,
 }
 # The attribute that a kind has when its wording names an entity of this type.
 _RELATIONS = {
-    Kind.HOME: (Attribute.HOME, EntityType.LOCATION),
-    Kind.MEMBER: (Attribute.MEMBER, EntityType.FACTION),
-    Kind.OWNS: (Attribute.OWNS, EntityType.ITEM),
-    Kind.BOND: (Attribute.ALLY, EntityType.CHARACTER),
-    Kind.FOE: (Attribute.ENEMY, EntityType.CHARACTER),
+    StatementKind.HOME: (Attribute.HOME, EntityType.LOCATION),
+    StatementKind.MEMBER: (Attribute.MEMBER, EntityType.FACTION),
+    StatementKind.OWNS: (Attribute.OWNS, EntityType.ITEM),
+    StatementKind.BOND: (Attribute.ALLY, EntityType.CHARACTER),
+    StatementKind.FOE: (Attribute.ENEMY, EntityType.CHARACTER),
 }
 # The attributes whose values are taken from the wording, as from an author's.
 _VALUED = (
@@ -70,7 +70,7 @@ def likeliest(classes: Sequence[T], chances: Sequence[float]) -> T:
     return classes[max(range(len(classes)), key=chances.__getitem__)]
 
 
-def statement_candidates(context: SceneContext, mark: Mark, subjects: Subjects) -> Iterator[Candidate]:
+def statement_candidates(context: SceneContext, mark: Mark, subjects: Subjects) -> Iterator[FactCandidate]:
     if mark.chance < _LEAST_CHANCE:
         return
     kind, lead = likeliest(KINDS, mark.kinds), likeliest(LEADS, mark.leads)
@@ -86,9 +86,11 @@ def statement_candidates(context: SceneContext, mark: Mark, subjects: Subjects) 
             or _is_own_name(context, subject, wording)
         ):
             continue
-        if kind in (Kind.BOND, Kind.FOE) and wording.text.startswith(("is his ", "is her ")):
+        if kind in (StatementKind.BOND, StatementKind.FOE) and wording.text.startswith(
+            ("is his ", "is her ")
+        ):
             continue  # Nobody is their own friend, so the subject is wrong.
-        if kind is Kind.AGE and _is_dated(context.tokens[mark.anchor]):
+        if kind is StatementKind.AGE and _is_dated(context.tokens[mark.anchor]):
             continue
         if relative:
             statement, other = (
@@ -97,8 +99,10 @@ def statement_candidates(context: SceneContext, mark: Mark, subjects: Subjects) 
             )
         else:
             statement, other = _statement(context, kind, context.tokens[mark.anchor], wording)
-        candidate = Candidate(context, mark, subject, statement, vouching(context, mark), wording.kept, other)
-        candidate.visible = kind is Kind.EVENT and not wording.text.startswith(("had ", "has "))
+        candidate = FactCandidate(
+            context, mark, subject, statement, vouching(context, mark), wording.kept, other
+        )
+        candidate.visible = kind is StatementKind.EVENT and not wording.text.startswith(("had ", "has "))
         candidate.features = wording_features(candidate, kind, lead, wording) | {
             "of a relative": bool(relative)
         }
@@ -113,13 +117,13 @@ def _is_dated(word: Token) -> bool:
     return any(child.lower in ("when", "then") for clause in clauses for child in clause.children)
 
 
-def _is_own_name(context: SceneContext, subject: Party, wording: Wording) -> bool:
+def _is_own_name(context: SceneContext, subject: Party, wording: Predicate) -> bool:
     """ "Is the Judge", of the Judge."""
     rest = name_key(re.sub(r"^(?:is|was) (?:an? |the )?", "", wording.text))
     return any(rest == name_key(name).removeprefix("the ") for name in context.entity(subject).names)
 
 
-def _drops_a_denial(subject: Party, wording: Wording) -> bool:
+def _drops_a_denial(subject: Party, wording: Predicate) -> bool:
     kept = wording.kept
     start = subject.token.index if subject.token.sentence is kept[0].sentence else kept[0].index
     between = (token for token in kept[0].sentence.tokens if start < token.index < kept[-1].index)
@@ -128,13 +132,13 @@ def _drops_a_denial(subject: Party, wording: Wording) -> bool:
     return any(denial not in kept for denial in denials)
 
 
-def _repeats_a_change(wording: Wording) -> bool:
+def _repeats_a_change(wording: Predicate) -> bool:
     """ "Is Mara's sister" and "died" say no more than the tie or the death, which are weighed apart."""
     attribute = interpret(wording.text)[0].attribute
     return attribute == Attribute.KIN or (attribute == Attribute.LIFE and len(wording.text.split()) <= 2)
 
 
-def _described_with(wording: Wording) -> Statement | None:
+def _described_with(wording: Predicate) -> Statement | None:
     """ "Is a tall man with grey eyes" has the value of "has grey eyes"."""
     link = next((token for token in wording.kept if token.pos == "ADP"), None)
     if not (link and link.lower == "with" and wording.text.startswith("is ")):
@@ -144,21 +148,21 @@ def _described_with(wording: Wording) -> Statement | None:
 
 
 def _statement(
-    context: SceneContext, kind: Kind, anchor: Token, wording: Wording
+    context: SceneContext, kind: StatementKind, anchor: Token, wording: Predicate
 ) -> tuple[Statement, Party | None]:
     understood, named = interpret(wording.text)
     negated = understood.negated or any(token.lower in ("not", "n't") for token in wording.kept[:2])
     former = understood.former or (
-        kind is Kind.PAST and wording.text.startswith(("was ", "had been ")) and anchor.pos != "VERB"
+        kind is StatementKind.PAST and wording.text.startswith(("was ", "had been ")) and anchor.pos != "VERB"
     )
     statement = Statement(wording.text, CATEGORIES[kind], negated=negated, former=former)
     other = next(iter(wording.others), None)
-    if kind is Kind.LOOKS and not (understood.attribute or negated or former):
+    if kind is StatementKind.LOOKS and not (understood.attribute or negated or former):
         understood = _described_with(wording) or understood
     if understood.attribute in _VALUED:
         value = understood.value or name_key(named or "")
         return replace(statement, attribute=understood.attribute, value=value), other
-    if kind is Kind.AGE and (years := _YEARS.match(with_digits(wording.text))):
+    if kind is StatementKind.AGE and (years := _YEARS.match(with_digits(wording.text))):
         text = re.sub(r"^(is [\w-]+)-year-old$", r"\1 years old", wording.text)
         text = text.replace(" years ", " year ") if years[1] == "1" else text
         return replace(statement, text=text, attribute=Attribute.AGE, value=years[1]), None

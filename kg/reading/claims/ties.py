@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
-from kg.reading.claims.candidates import Candidate
+from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.kinship import SPOUSE, Tie, gender_of, kin_word, role_of
 from kg.reading.claims.relatives import possible_relatives
@@ -13,7 +13,7 @@ from kg.reading.claims.voice import vouching
 from kg.reading.discourse.phrases import is_address
 from kg.reading.encoder.linear import Features
 from kg.reading.encoder.marks import NO_WORD, Choices, Mark
-from kg.reading.encoder.scheme import TAKEN_AS_TRUE, Change
+from kg.reading.encoder.scheme import TAKEN_AS_TRUE, ChangeKind
 from kg.reading.tokens import Token
 
 _LIKELY, _LEAST_CHANCE = 0.5, 0.2
@@ -26,7 +26,7 @@ _LOOSE_WORDS = {"boy": "son", "girl": "daughter", "kid": "child", "baby": "child
 @dataclass(frozen=True, slots=True)
 class TieReading:
     tie: Tie
-    candidate: Candidate
+    candidate: FactCandidate
     # It is narrated, or speech takes it for granted, so that it may be cited for a fact.
     is_shown: bool
 
@@ -43,7 +43,7 @@ class TieReading:
 def tie_readings(context: SceneContext, mark: Mark) -> Iterator[TieReading]:
     """One for each person who may be the relative. Its chance is 0 if only the signs point to them."""
     anchor, vouched = context.tokens[mark.anchor], vouching(context, mark)
-    word = _LOOSE_WORDS.get(kin_word(anchor), kin_word(anchor)) if mark.change is Change.KIN else ""
+    word = _LOOSE_WORDS.get(kin_word(anchor), kin_word(anchor)) if mark.change is ChangeKind.KIN else ""
     role = role_of(word) if word else SPOUSE
     if role is None or not vouched.witnesses or mark.chance < _LEAST_CHANCE:
         return
@@ -59,7 +59,7 @@ def tie_readings(context: SceneContext, mark: Mark) -> Iterator[TieReading]:
             gender = context.entity(relative).gender
             own = word if gender_of(word) or word.endswith("twin") else role.word(gender)
             statement = tie_statement(name, own, _seniority(anchor), denied=mark.denied >= _LIKELY)
-            candidate = Candidate(context, mark, relative, statement, vouched, [anchor], owner)
+            candidate = FactCandidate(context, mark, relative, statement, vouched, [anchor], owner)
             candidate.chance, candidate.weight = sureness * relative.chance, _WEIGHT
             yield TieReading(Tie(relative.entity, role, owner.entity), candidate, is_shown, sureness, signs)
 
@@ -71,7 +71,7 @@ def _is_taken_for_granted(noun: Token, mark: Mark) -> bool:
     subject = noun.head.child("nsubj")
     is_introduction = subject is not None and subject.lower == "this"
     is_asserted = noun.dep in ("attr", "oprd") and not is_introduction
-    return mark.change is Change.KIN and not is_asserted and mark.chance_of(*TAKEN_AS_TRUE) >= _LIKELY
+    return mark.change is ChangeKind.KIN and not is_asserted and mark.chance_of(*TAKEN_AS_TRUE) >= _LIKELY
 
 
 def tie_statement(owner: str, word: str, seniority: str = "", *, denied: bool = False) -> Statement:
@@ -88,7 +88,7 @@ def _people(context: SceneContext, choices: Choices) -> list[Party]:
 def _owners(context: SceneContext, mark: Mark) -> list[Party]:
     """A bare "Dad" is the dad of whoever says it."""
     anchor = context.tokens[mark.anchor]
-    is_bare = mark.change is Change.KIN and anchor.child("poss", "det", "prep") is None
+    is_bare = mark.change is ChangeKind.KIN and anchor.child("poss", "det", "prep") is None
     speaker = (
         context.speaker(anchor) if is_bare and (anchor.text.istitle() or context.speech(anchor)) else None
     )

@@ -14,12 +14,12 @@ from kg.reading.claims.phrasing import best_words, is_word
 from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON, THIRD_PERSON
 from kg.reading.encoder.linear import Linear
 from kg.reading.encoder.marks import Mark
-from kg.reading.encoder.scheme import Kind, Lead
+from kg.reading.encoder.scheme import PredicateStart, StatementKind
 from kg.reading.tokens import Token
 
 _SURE_OF_DESCRIPTION = 0.7
 # Statements of these kinds are told as past, and all others as holding now.
-_PAST_KINDS = (Kind.PAST, Kind.EVENT, Kind.BORN)
+_PAST_KINDS = (StatementKind.PAST, StatementKind.EVENT, StatementKind.BORN)
 _PLURAL_PRONOUNS = frozenset("we us our ours ourselves they them their theirs themselves".split())
 _NEUTER_PRONOUNS = frozenset(("it", "its", "itself"))
 _PRONOUN_WORDS = frozenset(
@@ -38,7 +38,7 @@ _MARKS_OF_SPEECH = re.compile(r'["“”„«»*_]')
 
 
 @dataclass(slots=True)
-class Wording:
+class Predicate:
     text: str
     kept: list[Token]
     # The other entities that it names, in order.
@@ -76,13 +76,15 @@ def _is_one_word(one: Token, other: Token) -> bool:
     return first.end == second.start and "-" in (first.text, second.text)
 
 
-def worded(context: SceneContext, mark: Mark, kind: Kind, lead: Lead, subject: Party) -> Wording:
+def worded(
+    context: SceneContext, mark: Mark, kind: StatementKind, lead: PredicateStart, subject: Party
+) -> Predicate:
     kept, chance = kept_words(context, mark)
     return replace(_Writer(context, kind, subject, kept).write(lead), chance=chance)
 
 
 class _Writer:
-    def __init__(self, context: SceneContext, kind: Kind, subject: Party, kept: list[Token]) -> None:
+    def __init__(self, context: SceneContext, kind: StatementKind, subject: Party, kept: list[Token]) -> None:
         self._context, self._kind, self._subject, self._kept = context, kind, subject, kept
         self._past = kind in _PAST_KINDS
         entity = context.entity(subject)
@@ -90,15 +92,17 @@ class _Writer:
         self._plural = not self._is_person and (
             subject.token.tag in ("NNS", "NNPS") or subject.token.lower in _PLURAL_PRONOUNS
         )
-        self._wording = Wording("", kept)
+        self._wording = Predicate("", kept)
         self._forms: dict[Token, str] = {}
 
-    def write(self, lead: Lead) -> Wording:
+    def write(self, lead: PredicateStart) -> Predicate:
         opening = next((token for token in self._kept if token.pos != "ADV"), self._kept[0])
-        has_own_verb = is_finite(opening) and (opening.pos == "AUX" or lead is Lead.NONE)
-        if lead is Lead.POSSESSIVE and (text := self._of_a_part()):
+        has_own_verb = is_finite(opening) and (opening.pos == "AUX" or lead is PredicateStart.NONE)
+        if lead is PredicateStart.POSSESSIVE and (text := self._of_a_part()):
             self._wording.text = text
-        elif has_own_verb or (lead is Lead.NONE and opening.pos in ("VERB", "AUX") and opening.tag != "VBG"):
+        elif has_own_verb or (
+            lead is PredicateStart.NONE and opening.pos in ("VERB", "AUX") and opening.tag != "VBG"
+        ):
             self._inflect(opening, plural=self._plural)
             self._wording.text = self._join(self._kept)
         else:
@@ -106,16 +110,16 @@ class _Writer:
             self._wording.text = f"{self._lead(lead, opening, rest)} {rest}"
         return self._wording
 
-    def _lead(self, lead: Lead, opening: Token, rest: str) -> str:
-        verb, _, determiner = (lead.value if lead not in (Lead.NONE, Lead.POSSESSIVE) else "is").partition(
-            " "
-        )
+    def _lead(self, lead: PredicateStart, opening: Token, rest: str) -> str:
+        verb, _, determiner = (
+            lead.value if lead not in (PredicateStart.NONE, PredicateStart.POSSESSIVE) else "is"
+        ).partition(" ")
         before = self._context.tokens[opening.sentence.tokens[0].index : opening.index]
         auxiliary = next((token for token in reversed(before) if token.lemma in ("be", "have")), None)
         is_told_in_present = (
-            auxiliary is not None and auxiliary.tag in ("VBZ", "VBP") and self._kind is not Kind.PAST
+            auxiliary is not None and auxiliary.tag in ("VBZ", "VBP") and self._kind is not StatementKind.PAST
         )
-        past = self._past and not (self._kind is Kind.BORN and opening.pos != "VERB")
+        past = self._past and not (self._kind is StatementKind.BORN and opening.pos != "VERB")
         if verb == "is":
             word = be(past=past, plural=self._plural)
         elif past and not is_told_in_present:

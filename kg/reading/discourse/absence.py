@@ -1,7 +1,7 @@
 """Ways in which the narration brings someone up who is not there: as dead, remembered or dreamt of."""
 
-from kg.reading.discourse.phrases import People, Phrase, Role
-from kg.reading.encoder.scheme import TAKEN_AS_TRUE, Change
+from kg.reading.discourse.phrases import People, Phrase, SyntacticRole
+from kg.reading.encoder.scheme import TAKEN_AS_TRUE, ChangeKind
 from kg.reading.tokens import Token
 
 _LIKELY = 0.5
@@ -16,7 +16,7 @@ def shown_dead(people: People) -> set[Phrase]:
     deaths = (
         mark
         for mark in scene.marks.statements
-        if mark.change is Change.DEAD and mark.anchor not in scene.speech_at
+        if mark.change is ChangeKind.DEAD and mark.anchor not in scene.speech_at
     )
     return {
         phrase
@@ -35,12 +35,12 @@ def is_pictured(verb: Token) -> bool:
 def is_recalled(phrase: Phrase) -> bool:
     """It opens a memory of them: "She thought of Ann.", "Years ago Ann had come."."""
     governor = phrase.head.head
-    if phrase.role is Role.SUBJECT:
+    if phrase.role is SyntacticRole.SUBJECT:
         dated = _is_perfect(governor) and any(t.lower in _LONG_AGO for t in phrase.head.sentence.tokens)
         return dated or (governor.dep == "ccomp" and governor.head.lemma in _RECALLS)
     if governor.lower in ("of", "about"):
         return governor.head.lemma in _RECALLS or governor.head.lemma in ("think", "thought", "memory")
-    return phrase.role is Role.OBJECT and governor.lemma in _RECALLS
+    return phrase.role is SyntacticRole.OBJECT and governor.lemma in _RECALLS
 
 
 def is_echo(verb: Token) -> bool:

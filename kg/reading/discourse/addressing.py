@@ -3,19 +3,21 @@
 from bisect import bisect_left
 from collections import Counter
 
-from kg.reading.discourse.phrases import Form, People, Phrase, Role
+from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole
 from kg.reading.discourse.relations import Relations
-from kg.reading.discourse.tags import Line
+from kg.reading.discourse.tags import QuotedLine
 
 # How many names in the narration, on each side of the line, show who is about.
 _NAMES_NEARBY = 12
 
 
-def find_addressed(people: People, lines: list[Line], relations: Relations) -> None:
-    narrated = [phrase for phrase in people.phrases if phrase.form is Form.NAME and phrase.quote is None]
+def find_addressed(people: People, lines: list[QuotedLine], relations: Relations) -> None:
+    narrated = [
+        phrase for phrase in people.phrases if phrase.form is PhraseForm.NAME and phrase.quote is None
+    ]
     for line in lines:
         for name in line.phrases:
-            if name.role is Role.ADDRESS and name.who:
+            if name.role is SyntacticRole.ADDRESS and name.who:
                 place = bisect_left(narrated, name.first, key=lambda phrase: phrase.first)
                 nearby = narrated[max(0, place - _NAMES_NEARBY) : place + _NAMES_NEARBY]
                 who = _answering_to(people, name, nearby, relations) or name.who

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from kg.reading.discourse.lapses import moves_on
 from kg.reading.discourse.moves import Move
-from kg.reading.discourse.phrases import STAND_IN, People, Phrase, Role, is_entity
+from kg.reading.discourse.phrases import STAND_IN, People, Phrase, SyntacticRole, is_entity
 from kg.reading.discourse.sightings import sighting_of
-from kg.reading.discourse.tags import Line
+from kg.reading.discourse.tags import QuotedLine
 
 Weights = dict[str, float]
 
@@ -31,13 +31,13 @@ _MOST_PEOPLE = 6
 _REMEMBERED = 10
 
 
-class Company:
+class RecentCharacters:
     """Keeps a faint memory of each scene for the next, which may go on with the same talk."""
 
     def __init__(self) -> None:
         self._earlier: Weights = {}
 
-    def around(self, people: People, lines: list[Line]) -> list[Weights]:
+    def around(self, people: People, lines: list[QuotedLine]) -> list[Weights]:
         """For each line, everyone's share of the chance of joining in."""
         signs = [_Signs(people, line) for line in lines]
         earlier = _blend(self._earlier, _SCENE_FADE, {})
@@ -58,7 +58,7 @@ class Company:
 class _Signs:
     """What one line, and the narration before it, show of who is there."""
 
-    def __init__(self, people: People, line: Line) -> None:
+    def __init__(self, people: People, line: QuotedLine) -> None:
         self.fade = _fade(line)
         self.own = _in_line(line)
         self.narrated: Weights = {}
@@ -68,20 +68,22 @@ class _Signs:
                 sighting = sighting_of(people, phrase)
                 if sighting and line.tokens[0].index - token.index < _HALF_LIFE:
                     moves[sighting.who] = sighting.move
-                weight = _SHOWN if sighting else _MENTIONED * (2 if phrase.role is Role.SUBJECT else 1)
+                weight = (
+                    _SHOWN if sighting else _MENTIONED * (2 if phrase.role is SyntacticRole.SUBJECT else 1)
+                )
                 weight *= 0.5 ** ((line.tokens[0].index - token.index) / _HALF_LIFE)
                 for who, chance in _referents(phrase):
                     self.narrated[who] = max(self.narrated.get(who, 0.0), weight * chance)
         self.gone = [who for who, move in moves.items() if move is Move.LEAVES and who not in self.own]
 
 
-def _fade(line: Line) -> float:
+def _fade(line: QuotedLine) -> float:
     lapses = any(map(moves_on, dict.fromkeys(token.sentence for token in line.before)))
     fade: float = (1 if line.joined else _LINE_FADE) * 0.5 ** (len(line.before) / _HALF_LIFE)
     return fade * _LAPSE_FADE if lapses else fade
 
 
-def _in_line(line: Line) -> Weights:
+def _in_line(line: QuotedLine) -> Weights:
     signs = dict.fromkeys(line.addressed, _ADDRESSED)
     for phrase, weight in ((line.tag and line.tag.subject, _SPEAKS), (line.actor_after, _SHOWN)):
         if phrase:

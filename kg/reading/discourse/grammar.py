@@ -1,6 +1,6 @@
 """How a pronoun stands to the other phrases of its sentence and paragraph."""
 
-from kg.reading.discourse.phrases import Form, People, Phrase, Role
+from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole
 from kg.reading.tokens import Token
 
 _LOOK_AHEAD = 4
@@ -39,7 +39,7 @@ def bound_by(people: People, pronoun: Phrase) -> Phrase | None:
     found = people.at.get(subject.index) if subject else None
     if found is None or found.who is None or not agree(found.gender, pronoun.gender):
         return None
-    return found if reflexive or found.form is Form.INDEFINITE else None
+    return found if reflexive or found.form is PhraseForm.INDEFINITE else None
 
 
 def ruled_out(people: People, pronoun: Phrase) -> set[str]:
@@ -92,7 +92,11 @@ def named_ahead(people: People, place: int) -> Phrase | None:
     for phrase in people.phrases[place + 1 : place + 1 + _LOOK_AHEAD]:
         if phrase.head.sentence is not pronoun.head.sentence or phrase.quote != pronoun.quote:
             break
-        if phrase.form is Form.NAME and phrase.role is Role.SUBJECT and agree(phrase.gender, pronoun.gender):
+        if (
+            phrase.form is PhraseForm.NAME
+            and phrase.role is SyntacticRole.SUBJECT
+            and agree(phrase.gender, pronoun.gender)
+        ):
             return phrase
     return None
 

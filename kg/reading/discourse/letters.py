@@ -6,8 +6,8 @@ from kg.model.reading import SpeechKind
 from kg.reading.book import Book
 from kg.reading.discourse import words
 from kg.reading.discourse.narrators import character_named
-from kg.reading.discourse.phrases import Form, People, Phrase, Role, is_entity
-from kg.reading.discourse.tags import Line
+from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole, is_entity
+from kg.reading.discourse.tags import QuotedLine
 from kg.reading.quotes import SALUTATION, WRITING, is_signature
 from kg.reading.tokens import Token
 
@@ -25,7 +25,7 @@ _ANNOUNCING = _READING_VERBS | _WRITING_VERBS | frozenset("run follow content ef
 _LAST_CLAUSE = re.compile(r"(?:^|[,\n—–-]|[a-z]{3}\.)[\W_]*((?:Mrs?\. )?[^,.\n—–_*-]+)[\W_]*$")
 
 
-def sort_lines(book: Book, people: People, lines: list[Line]) -> None:
+def sort_lines(book: Book, people: People, lines: list[QuotedLine]) -> None:
     """Set the kind of every line, and the writer and reader of letters."""
     last_writer = None
     for passage in _passages(people, lines):
@@ -44,8 +44,8 @@ def _is_sequel(lead_in: list[Token]) -> bool:
     return len(lead_in) < _LEAD_IN and any(cue.dep != "amod" or _of_writing([cue.head]) for cue in cues)
 
 
-def _passages(people: People, lines: list[Line]) -> list[list[Line]]:
-    passages: list[list[Line]] = []
+def _passages(people: People, lines: list[QuotedLine]) -> list[list[QuotedLine]]:
+    passages: list[list[QuotedLine]] = []
     for line in lines:
         if passages and (line.joined or _goes_with(people, passages[-1][-1], line)):
             passages[-1].append(line)
@@ -54,7 +54,7 @@ def _passages(people: People, lines: list[Line]) -> list[list[Line]]:
     return passages
 
 
-def _goes_with(people: People, previous: Line, line: Line) -> bool:
+def _goes_with(people: People, previous: QuotedLine, line: QuotedLine) -> bool:
     """A salutation and a signature may each have quotation marks of their own."""
     if line.before:
         return False
@@ -63,7 +63,7 @@ def _goes_with(people: People, previous: Line, line: Line) -> bool:
     )
 
 
-def _mark_thoughts(passage: list[Line]) -> None:
+def _mark_thoughts(passage: list[QuotedLine]) -> None:
     thinking = False
     for line in passage:
         if line.tag:
@@ -74,7 +74,7 @@ def _mark_thoughts(passage: list[Line]) -> None:
             line.speech.kind = SpeechKind.THOUGHT
 
 
-def _text(people: People, line: Line) -> str:
+def _text(people: People, line: QuotedLine) -> str:
     return people.scene.parsed.text[line.speech.start : line.speech.end]
 
 
@@ -82,7 +82,7 @@ def _of_writing(tokens: list[Token]) -> bool:
     return any(WRITING.fullmatch(token.lower) for token in tokens if token.pos == "NOUN")
 
 
-def _is_letter(people: People, passage: list[Line]) -> bool:
+def _is_letter(people: People, passage: list[QuotedLine]) -> bool:
     first = passage[0]
     verbs = [line.tag.verb.lemma for line in passage if line.tag and line.tag.verb]
     if first.speech.kind is SpeechKind.LETTER or not _WRITING_VERBS.isdisjoint(verbs):
@@ -109,7 +109,7 @@ def _is_letter(people: People, passage: list[Line]) -> bool:
     return announced and (introduced or (long and reads) or _is_read_at_once(passage, closing))
 
 
-def _is_read_at_once(passage: list[Line], closing: list[Token]) -> bool:
+def _is_read_at_once(passage: list[QuotedLine], closing: list[Token]) -> bool:
     """Bare words straight after "She opened it.", unless they ask or call as a bystander would."""
     first = passage[0]
     bare = not first.shares_paragraph and not any(line.after or line.tag for line in passage)
@@ -122,14 +122,14 @@ def _is_read_at_once(passage: list[Line], closing: list[Token]) -> bool:
     return bare and opens and not conversational
 
 
-def _deliver(book: Book, people: People, letter: list[Line], last_writer: str | None) -> None:
+def _deliver(book: Book, people: People, letter: list[QuotedLine], last_writer: str | None) -> None:
     lead_in = letter[0].before[-_LEAD_IN:] + [token for line in letter for token in line.after]
     nearest_first = (people.at.get(token.index) for token in reversed(lead_in))
     named = [phrase for phrase in nearest_first if phrase and is_entity(phrase.who)]
     greeted = next((who for line in letter[:_HEADING_LINES] for who in _greeted(people, line)), None)
     writers = [
         _signed(book, people, letter),
-        *(phrase.who for phrase in named if _writes(phrase) and phrase.form is not Form.THIRD),
+        *(phrase.who for phrase in named if _writes(phrase) and phrase.form is not PhraseForm.THIRD),
         last_writer,
         *(phrase.who for phrase in named if _writes(phrase)),
         *(phrase.who for phrase in named if _hands_over(phrase)),
@@ -138,7 +138,7 @@ def _deliver(book: Book, people: People, letter: list[Line], last_writer: str | 
     readers = [
         *(phrase.who for phrase in named if _does(phrase, _READING_VERBS)),
         *(phrase.who for phrase in named if _is_handed(phrase) or phrase.who == greeted),
-        *(phrase.who for phrase in named if phrase.role is Role.SUBJECT),
+        *(phrase.who for phrase in named if phrase.role is SyntacticRole.SUBJECT),
         greeted,
         *(who for line in letter for who in line.addressed),
     ]
@@ -162,20 +162,20 @@ def _reads_out(token: Token) -> bool:
     return token.lower in ("aloud", "out") and token.head.lemma == "read"
 
 
-def _greeted(people: People, line: Line) -> list[str]:
+def _greeted(people: People, line: QuotedLine) -> list[str]:
     text = _text(people, line).partition("\n")[0]
     greeting = SALUTATION.match(text.rstrip(",") + ",")
     end = line.speech.start + (greeting.end() if greeting else 0)
-    return [p.who for p in line.phrases if p.form is Form.NAME and p.who and p.head.start < end]
+    return [p.who for p in line.phrases if p.form is PhraseForm.NAME and p.who and p.head.start < end]
 
 
-def _signed(book: Book, people: People, letter: list[Line]) -> str | None:
+def _signed(book: Book, people: People, letter: list[QuotedLine]) -> str | None:
     for line in reversed(letter[1:]):
         text = _text(people, line)
         if is_signature(text) and not SALUTATION.match(text):
             # A signature in capitals is not among the mentions.
             ending = _LAST_CLAUSE.search(text)
-            names = [phrase.who for phrase in line.phrases if phrase.form is Form.NAME]
+            names = [phrase.who for phrase in line.phrases if phrase.form is PhraseForm.NAME]
             written = [ending[1].strip(), *ending[1].split()] if ending and ending[1].isupper() else []
             if who := next(
                 filter(None, [*names[-1:], *(character_named(book, name) for name in written)]), None
@@ -185,7 +185,11 @@ def _signed(book: Book, people: People, letter: list[Line]) -> str | None:
 
 
 def _verbs_of(subject: Phrase) -> list[Token]:
-    verbs = [subject.head.head] if subject.role is Role.SUBJECT and subject.head.dep != "nsubjpass" else []
+    verbs = (
+        [subject.head.head]
+        if subject.role is SyntacticRole.SUBJECT and subject.head.dep != "nsubjpass"
+        else []
+    )
     for verb in verbs:
         verbs += [c for c in verb.children if c.dep in ("conj", "xcomp", "advcl") and not c.child("nsubj")]
     return verbs

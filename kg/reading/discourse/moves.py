@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from kg.reading.book import Scene
+from kg.reading.book import BookScene
 from kg.reading.tokens import Token
 
 
@@ -29,7 +29,7 @@ _STAYS_PUT = frozenset("come look stare gaze peer peep lean call shout stay keep
 _OUTWARD = frozenset("out away off home upstairs downstairs outside".split())
 
 
-def last_move(scene: Scene, verb: Token, *, passive: bool) -> tuple[Move, str]:
+def last_move(scene: BookScene, verb: Token, *, passive: bool) -> tuple[Move, str]:
     """The last move in "Ann rose, bowed and left", and the room that it leads to, if one is named."""
     found = Move.STAYS, ""
     verbs = [verb]
@@ -43,7 +43,7 @@ def last_move(scene: Scene, verb: Token, *, passive: bool) -> tuple[Move, str]:
     return found
 
 
-def _goal(scene: Scene, verb: Token) -> str:
+def _goal(scene: BookScene, verb: Token) -> str:
     goal = verb.child("dobj")
     if verb.lemma != "enter":
         if goal or verb.lemma not in _GOES:

@@ -11,7 +11,7 @@ from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
 from kg.reading.discourse import words
-from kg.reading.discourse.phrases import Form, People, Phrase, Role
+from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole
 
 # The share of the narration's tokens that are "I", "me" or "my". An author's asides stay well below it.
 _FIRST_PERSON_SHARE = 0.012
@@ -115,7 +115,7 @@ def _is_third_person(people: People) -> bool:
 
 
 def _narrating(people: People) -> list[Phrase]:
-    return [phrase for phrase in people.phrases if phrase.form is Form.FIRST and phrase.quote is None]
+    return [phrase for phrase in people.phrases if phrase.form is PhraseForm.FIRST and phrase.quote is None]
 
 
 def _speaking(people: People) -> set[int]:
@@ -129,8 +129,10 @@ def _speaking(people: People) -> set[int]:
 def _is_first_person(scenes: list[People]) -> bool:
     own = [phrase for people in scenes for phrase in _narrating(people)]
     tokens = sum(len(people.scene.parsed.tokens) - len(people.scene.speech_at) for people in scenes)
-    subjects = [p for people in scenes for p in people.phrases if p.quote is None and p.role is Role.SUBJECT]
-    own_subjects = sum(phrase.form is Form.FIRST for phrase in subjects)
+    subjects = [
+        p for people in scenes for p in people.phrases if p.quote is None and p.role is SyntacticRole.SUBJECT
+    ]
+    own_subjects = sum(phrase.form is PhraseForm.FIRST for phrase in subjects)
     return len(own) > _FIRST_PERSON_SHARE * tokens and own_subjects >= _FIRST_PERSON_SUBJECTS * len(subjects)
 
 
@@ -142,15 +144,15 @@ def _weigh(book: Book, chapter: _Chapter) -> None:
             if phrase.who is None:
                 continue
             paragraph = phrase.head.sentence.paragraph
-            if phrase.form is Form.NAME and phrase.quote is not None:
+            if phrase.form is PhraseForm.NAME and phrase.quote is not None:
                 chapter.signs[phrase.who] += _ENOUGH_TO_NAME * (
                     people.scene.narrator_chance(phrase.last) >= _SURE
                 )
             if gives_own_name(people, phrase) and (phrase.quote is None or paragraph in speaking):
                 chapter.signs[phrase.who] += _INTRODUCES_SELF
             elif phrase.quote is None:
-                chapter.seen[phrase.who] += phrase.role is Role.SUBJECT
-            elif phrase.role is Role.ADDRESS and paragraph not in speaking:
+                chapter.seen[phrase.who] += phrase.role is SyntacticRole.SUBJECT
+            elif phrase.role is SyntacticRole.ADDRESS and paragraph not in speaking:
                 answered = paragraph + 1 in speaking or paragraph - 1 in speaking
                 chapter.signs[phrase.who] += 2 if answered else bool(own & {paragraph, paragraph + 1})
     titled = _named_by_heading(book, chapter)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from kg.model.vocabulary import EntityType
-from kg.reading.book import Book, Scene
+from kg.reading.book import Book, BookScene
 from kg.reading.discourse import words
 from kg.reading.encoder.scheme import TYPES
 from kg.reading.tokens import Token
@@ -15,7 +15,7 @@ _SURE = 0.55
 _MAY_BE_SOMEONE = 0.25
 
 
-class Form(StrEnum):
+class PhraseForm(StrEnum):
     NAME = "name"
     THIRD = "third"
     FIRST = "first"
@@ -25,7 +25,7 @@ class Form(StrEnum):
     INDEFINITE = "indefinite"
 
 
-class Role(StrEnum):
+class SyntacticRole(StrEnum):
     SUBJECT = "subject"
     OBJECT = "object"
     OWNER = "owner"
@@ -37,12 +37,12 @@ class Role(StrEnum):
 
 
 _ROLES = {
-    "nsubj": Role.SUBJECT,
-    "nsubjpass": Role.SUBJECT,
-    "dobj": Role.OBJECT,
-    "dative": Role.OBJECT,
-    "poss": Role.OWNER,
-    "pobj": Role.OBLIQUE,
+    "nsubj": SyntacticRole.SUBJECT,
+    "nsubjpass": SyntacticRole.SUBJECT,
+    "dobj": SyntacticRole.OBJECT,
+    "dative": SyntacticRole.OBJECT,
+    "poss": SyntacticRole.OWNER,
+    "pobj": SyntacticRole.OBLIQUE,
 }
 _ANYONE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
 _STAND_ALONE = _ANYONE.union(words.THIRD_PERSON, words.FIRST_PERSON, words.SECOND_PERSON)
@@ -59,8 +59,8 @@ class Phrase:
     # The indexes of its first and last token.
     first: int
     last: int
-    form: Form
-    role: Role
+    form: PhraseForm
+    role: SyntacticRole
     gender: str | None = None
     # The index of the quoted span that it is in.
     quote: int | None = None
@@ -91,7 +91,7 @@ class Phrase:
 class People:
     """A scene with its phrases, in reading order and by the index of their head."""
 
-    scene: Scene
+    scene: BookScene
     phrases: list[Phrase]
     at: dict[int, Phrase]
     # As `at`, but with every token of a name.
@@ -99,7 +99,7 @@ class People:
     narrator: str | None = None
 
     def __post_init__(self) -> None:
-        names = (phrase for phrase in self.phrases if phrase.form is Form.NAME)
+        names = (phrase for phrase in self.phrases if phrase.form is PhraseForm.NAME)
         self.within = self.at | {index: name for name in names for index in range(name.first, name.last + 1)}
 
     def owner_of(self, phrase: Phrase) -> "Phrase | None":
@@ -111,7 +111,7 @@ def is_entity(who: str | None) -> bool:
     return who is not None and not who.startswith(STAND_IN)
 
 
-def find_people(book: Book, scene: Scene) -> People:
+def find_people(book: Book, scene: BookScene) -> People:
     phrases = []
     tokens, mention_at = scene.parsed.tokens, scene.mention_at
     for token in tokens:
@@ -128,23 +128,23 @@ def find_people(book: Book, scene: Scene) -> People:
             phrase.quote = scene.speech_at.get(token.index)
             if (
                 phrase.quote is not None
-                and phrase.form is Form.NAME
+                and phrase.form is PhraseForm.NAME
                 and (is_address(scene, phrase.first, phrase.last) or _is_you(phrase.head))
             ):
-                phrase.role = Role.ADDRESS
+                phrase.role = SyntacticRole.ADDRESS
             phrases.append(phrase)
     return People(scene, phrases, {phrase.head.index: phrase for phrase in phrases})
 
 
-def _role(token: Token) -> Role:
+def _role(token: Token) -> SyntacticRole:
     while token.dep in ("conj", "appos") and token.head.pos in ("NOUN", "PROPN", "PRON"):
         token = token.head
     if token.dep == "poss" and token.head.dep == "nsubj" and token.head.lemma in words.OF_A_PERSON:
-        return Role.AGENT
-    return _ROLES.get(token.dep, Role.OTHER)
+        return SyntacticRole.AGENT
+    return _ROLES.get(token.dep, SyntacticRole.OTHER)
 
 
-def _name(book: Book, scene: Scene, first: Token) -> Phrase | None:
+def _name(book: Book, scene: BookScene, first: Token) -> Phrase | None:
     mention = scene.mention_at[first.index]
     entity = book.entities[mention.entity]
     if entity.type is not EntityType.CHARACTER:
@@ -155,34 +155,36 @@ def _name(book: Book, scene: Scene, first: Token) -> Phrase | None:
     span = scene.parsed.tokens[first.index : last + 1]
     outward = (t for t in reversed(span) if t.head is t or not first.index <= t.head.index <= last)
     head = next(outward, span[-1])
-    return Phrase(head, first.index, last, Form.NAME, _role(head), entity.gender, who=entity.key)
+    return Phrase(head, first.index, last, PhraseForm.NAME, _role(head), entity.gender, who=entity.key)
 
 
 def _pronoun(token: Token) -> Phrase | None:
     if token.lower in words.THIRD_PERSON:
-        form = Form.THIRD
+        form = PhraseForm.THIRD
     elif token.lower in words.FIRST_PERSON and token.pos == "PRON":
-        form = Form.FIRST
+        form = PhraseForm.FIRST
     elif token.lower in words.SECOND_PERSON:
-        form = Form.SECOND
+        form = PhraseForm.SECOND
     else:
         return None
-    role = Role.SUBJECT if token.lower in ("he", "she", "i") else _role(token)
+    role = SyntacticRole.SUBJECT if token.lower in ("he", "she", "i") else _role(token)
     return Phrase(token, token.index, token.index, form, role, words.THIRD_PERSON.get(token.lower))
 
 
-def _description(scene: Scene, token: Token) -> Phrase | None:
+def _description(scene: BookScene, token: Token) -> Phrase | None:
     if token.lower in _ANYONE:
-        return Phrase(token, token.index, token.index, Form.INDEFINITE, _role(token))
+        return Phrase(token, token.index, token.index, PhraseForm.INDEFINITE, _role(token))
     chances = scene.marks.nouns.get(token.index)
     if chances is None or chances[TYPES.index(EntityType.CHARACTER)] < _MAY_BE_SOMEONE:
         return None
     opener = token.child("det", "poss") or token
     if opener.dep == "poss" and opener is not token:
-        form = Form.POSSESSED
+        form = PhraseForm.POSSESSED
     else:
         form = (
-            Form.DEFINITE if opener is token or opener.lower in ("the", "this", "that") else Form.INDEFINITE
+            PhraseForm.DEFINITE
+            if opener is token or opener.lower in ("the", "this", "that")
+            else PhraseForm.INDEFINITE
         )
     first = min(opener.index, token.index)
     return Phrase(token, first, token.index, form, _role(token), words.gender_of(token.lower))
@@ -194,7 +196,7 @@ def _is_you(name: Token) -> bool:
     return subject is not None and subject.lower == "you" and not name.child("det")
 
 
-def is_address(scene: Scene, first: int, last: int) -> bool:
+def is_address(scene: BookScene, first: int, last: int) -> bool:
     """Whether these tokens of a speech call on the listener: "Come here, my dear Ann, and sit."."""
     tokens, quote = scene.parsed.tokens, scene.speech_at[first]
 

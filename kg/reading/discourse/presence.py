@@ -13,9 +13,9 @@ from kg.model.reading import Presence, SpeechKind
 from kg.reading.discourse import words
 from kg.reading.discourse.lapses import moves_on
 from kg.reading.discourse.moves import Move
-from kg.reading.discourse.phrases import Form, People
-from kg.reading.discourse.sightings import Sighting, find_sightings, sighting_of
-from kg.reading.discourse.tags import Line
+from kg.reading.discourse.phrases import People, PhraseForm
+from kg.reading.discourse.sightings import PresenceCue, find_sightings, sighting_of
+from kg.reading.discourse.tags import QuotedLine
 
 # In characters of text. Someone unseen for longer than this was away in between.
 _LONGEST_SILENCE = 5000
@@ -56,10 +56,10 @@ class _Stage:
         self._last_there: dict[str, int] = {}
         self._opened = 0
         # An exit after which no one who stayed has yet been seen: the story may have gone with it.
-        self._just_left: Sighting | None = None
+        self._just_left: PresenceCue | None = None
         self.stretches: list[Presence] = []
 
-    def see(self, sighting: Sighting) -> None:
+    def see(self, sighting: PresenceCue) -> None:
         who = sighting.who
         if sighting.move is Move.DIES:
             self._dead.add(who)
@@ -81,7 +81,7 @@ class _Stage:
         elif sighting.place:
             self._here = _Whereabouts(sighting.place, sighting.start)
 
-    def _rises(self, sighting: Sighting) -> bool:
+    def _rises(self, sighting: PresenceCue) -> bool:
         """The dead are there only where they act by name. One deed may be a report, so it revives no one."""
         if not (sighting.active and sighting.named):
             return False
@@ -95,7 +95,7 @@ class _Stage:
         self._elsewhere.clear()
         self._here, self._opened, self._just_left = _Whereabouts("", at), at, None
 
-    def _turn_to(self, sighting: Sighting) -> None:
+    def _turn_to(self, sighting: PresenceCue) -> None:
         """Go to where someone is seen who is not here, if that is known to be somewhere else."""
         known = self._elsewhere.get(sighting.who)
         if sighting.place:
@@ -119,7 +119,7 @@ class _Stage:
                 self._stays[who] = _Stay(max(at, known.since), max(at, known.since))
         self._here, self._opened, self._just_left = _Whereabouts(place, at), at, None
 
-    def _leave(self, sighting: Sighting) -> None:
+    def _leave(self, sighting: PresenceCue) -> None:
         # Those who go out in one sentence go together.
         place = sighting.place or f"away at {sighting.end}"
         if sighting.who == self._narrator:
@@ -131,7 +131,7 @@ class _Stage:
             self._elsewhere[sighting.who] = _Whereabouts(place, sighting.end)
             self._just_left = sighting
 
-    def _open(self, sighting: Sighting) -> None:
+    def _open(self, sighting: PresenceCue) -> None:
         who, arrives = sighting.who, sighting.move is Move.ENTERS
         stay = self._stays.get(who)
         if stay and who != self._narrator:
@@ -170,7 +170,7 @@ class _Stage:
             self._last_there[who] = at
 
 
-def find_presence(people: People, lines: list[Line], dead: set[str], throughout: list[str]) -> None:
+def find_presence(people: People, lines: list[QuotedLine], dead: set[str], throughout: list[str]) -> None:
     """`dead` holds those who have died so far, and is kept up to date."""
     scene = people.scene
     lapses = list(_lapses(people))[::-1]
@@ -188,7 +188,7 @@ def find_presence(people: People, lines: list[Line], dead: set[str], throughout:
 
 
 def acting_by_name(people: People, among: set[str]) -> set[str]:
-    names = (p for p in people.phrases if p.who in among and p.form is Form.NAME and p.quote is None)
+    names = (p for p in people.phrases if p.who in among and p.form is PhraseForm.NAME and p.quote is None)
     return {seen.who for name in names if (seen := sighting_of(people, name)) and seen.active}
 
 
@@ -200,7 +200,7 @@ def _lapses(people: People) -> Iterator[int]:
             yield sentence.start
 
 
-def _find_hearers(presence: list[Presence], lines: list[Line]) -> None:
+def _find_hearers(presence: list[Presence], lines: list[QuotedLine]) -> None:
     starts = [stretch.start for stretch in presence]
     there: list[Presence] = []
     taken = 0

@@ -18,7 +18,7 @@ from pathlib import Path
 from kg.reading.book import Book
 from kg.reading.discourse import grammar, words
 from kg.reading.discourse.links import chance_of_other_noun, people_pointed_at
-from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_entity
+from kg.reading.discourse.phrases import STAND_IN, People, Phrase, PhraseForm, SyntacticRole, is_entity
 from kg.reading.discourse.relations import Relations, named_beside, relation_of
 from kg.reading.discourse.viewpoints import guess_viewpoint, is_thinking
 
@@ -107,16 +107,18 @@ class Resolver:
         self._last_pronoun.clear()
         reread_until = 0
         for place, phrase in enumerate(people.phrases):
-            if phrase.form in (Form.FIRST, Form.SECOND) or (phrase.quote is not None and not in_speech):
+            if phrase.form in (PhraseForm.FIRST, PhraseForm.SECOND) or (
+                phrase.quote is not None and not in_speech
+            ):
                 continue
             earlier = phrase.who
-            if phrase.form is Form.THIRD:
+            if phrase.form is PhraseForm.THIRD:
                 if subject := grammar.bound_by(people, phrase):
                     phrase.who, phrase.odds = subject.who, subject.odds
                 elif not phrase.pinned and (earlier is None or phrase.first < reread_until):
                     self._resolve_pronoun(people, place)
                 self._last_pronoun[phrase.gender, phrase.quote is None] = phrase
-            elif phrase.form is not Form.NAME and not phrase.pinned:
+            elif phrase.form is not PhraseForm.NAME and not phrase.pinned:
                 self._describe(people, phrase)
             if phrase.pinned or phrase.quote is not None or phrase.who != earlier:
                 reread_until = phrase.first + _REREAD
@@ -126,7 +128,7 @@ class Resolver:
     def _carry_over(self, people: People) -> None:
         """A scene that opens with "he" means the last scene's main figure, not whoever it mentioned last."""
         cast = [referent for referent in self._recent.values() if is_entity(referent.who)]
-        named = {phrase.who for phrase in people.phrases if phrase.form is Form.NAME}
+        named = {phrase.who for phrase in people.phrases if phrase.form is PhraseForm.NAME}
         if people.scene.chapter != self._chapter and not people.scene.voices.author:
             # A new chapter, unlike a chat's next message, may be about anyone, so it has to name them.
             cast = [referent for referent in cast if referent.who in named]
@@ -154,12 +156,14 @@ class Resolver:
 
     def _only_bearer(self, people: People, phrase: Phrase, owner: str | None) -> str | None:
         """The one person lately mentioned who is known to be "the doctor" or "her brother"."""
-        if phrase.form is Form.INDEFINITE or phrase.head.child("relcl", "prep", "acl", "amod", "compound"):
+        if phrase.form is PhraseForm.INDEFINITE or phrase.head.child(
+            "relcl", "prep", "acl", "amod", "compound"
+        ):
             return None
         noun = phrase.head.lower
         oldest = max(self._offset, self._offset + phrase.head.index - _STAND_IN_REACH)
         about = [referent.who for referent in self._recent.values() if referent.position >= oldest]
-        if phrase.form is Form.POSSESSED:
+        if phrase.form is PhraseForm.POSSESSED:
             bearers = [
                 who for who in self._relations.may_be(owner or "", relation_of(phrase)) if who in about
             ]
@@ -179,7 +183,7 @@ class Resolver:
             return
         owner = people.owner_of(phrase)
         whose = owner.who if owner else None
-        if phrase.form is not Form.INDEFINITE:
+        if phrase.form is not PhraseForm.INDEFINITE:
             options = self._description_options(people, phrase, whose)
             self._choose(people, phrase, options, _SURE_OF_DESCRIPTION, [whose] if whose else [])
         if is_entity(phrase.who) and phrase.odds:
@@ -187,13 +191,13 @@ class Resolver:
         sole = self._relations.sole(whose, relation_of(phrase)) if whose else None
         if bearer := sole or self._only_bearer(people, phrase, whose):
             phrase.who, phrase.odds, phrase.guessed = bearer, {bearer: _BEARER_CHANCE}, True
-        elif phrase.form is Form.INDEFINITE:
+        elif phrase.form is PhraseForm.INDEFINITE:
             phrase.who = STAND_IN + phrase.head.lower
 
     def _choose(
         self, people: People, phrase: Phrase, options: list[Option], least: float, barred: Container[str]
     ) -> None:
-        is_pronoun = phrase.form is Form.THIRD
+        is_pronoun = phrase.form is PhraseForm.THIRD
         newcomer = STAND_IN + (phrase.gender or "" if is_pronoun else relation_of(phrase))
         ranked: dict[str, float] = defaultdict(float)
         for option, chance in zip(options, self._rank(phrase, options), strict=True):
@@ -227,15 +231,17 @@ class Resolver:
             return
         position = self._offset + phrase.head.index
         referent = self._recent.pop(phrase.who, None) or self._introduce(phrase.who, phrase)
-        referent.salience = _salience(referent, position) + (1.0 if phrase.role is Role.SUBJECT else 0.5)
+        referent.salience = _salience(referent, position) + (
+            1.0 if phrase.role is SyntacticRole.SUBJECT else 0.5
+        )
         referent.standing = _standing(referent, position) + 1
         referent.last, referent.position = phrase, position
         referent.gender = referent.gender or phrase.gender
-        if phrase.form is not Form.THIRD:
+        if phrase.form is not PhraseForm.THIRD:
             referent.anchor = phrase
-            if phrase.form is not Form.NAME:
+            if phrase.form is not PhraseForm.NAME:
                 referent.noun = phrase.head.lower
-        if phrase.role in (Role.SUBJECT, Role.AGENT):
+        if phrase.role in (SyntacticRole.SUBJECT, SyntacticRole.AGENT):
             referent.subject, referent.subject_position = phrase, position
         if phrase.quote is None:
             referent.narrated_position = position
@@ -277,7 +283,7 @@ class Resolver:
                 f"form {last.form} {gap}",
                 f"anchor {referent.anchor.form} {'sure' if referent.gender else 'unsure'}",
             )
-            if last.role is Role.SUBJECT:
+            if last.role is SyntacticRole.SUBJECT:
                 features.append(f"depth {grammar.depth(last)} {gap == 'same'}")
             if (
                 referent.subject
@@ -341,11 +347,12 @@ class Resolver:
         if phrase.quote is None:
             features.append(f"narrated {_distance(referent.narrated_position, position)}")
             if last.quote is not None:
-                features.append(f"from speech {last.role is Role.ADDRESS}")
+                features.append(f"from speech {last.role is SyntacticRole.ADDRESS}")
             return features
         speech = people.scene.found.speech[phrase.quote]
         features.append(
-            f"in speech {last.quote is None} {last.quote == phrase.quote} {last.role is Role.ADDRESS}"
+            f"in speech {last.quote is None} {last.quote == phrase.quote}"
+            f" {last.role is SyntacticRole.ADDRESS}"
         )
         if referent.who == speech.speaker:
             features.append("is speaker")

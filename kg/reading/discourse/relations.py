@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.discourse import words
-from kg.reading.discourse.phrases import Form, People, Phrase, Role, is_entity
+from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole, is_entity
 
 # A person has one of each of these, so knowing one settles every later mention.
 _SOLE_RELATIONS = frozenset("mother father wife husband stepmother stepfather".split())
@@ -40,11 +40,11 @@ def named_beside(people: People, phrase: Phrase) -> Phrase | None:
     else:
         other = head.head if head.dep == "appos" else head.child("appos")
     found = people.at.get(other.index) if other else None
-    if found is None or found.quote != phrase.quote or found.role is Role.ADDRESS:
+    if found is None or found.quote != phrase.quote or found.role is SyntacticRole.ADDRESS:
         return None
     if found.gender and phrase.gender and found.gender != phrase.gender:
         return None
-    return found if head.dep == "attr" or found.form is Form.NAME else None
+    return found if head.dep == "attr" or found.form is PhraseForm.NAME else None
 
 
 class Relations:
@@ -57,7 +57,7 @@ class Relations:
 
     def learn(self, people: People) -> None:
         for phrase in people.phrases:
-            if phrase.form not in (Form.DEFINITE, Form.POSSESSED, Form.INDEFINITE):
+            if phrase.form not in (PhraseForm.DEFINITE, PhraseForm.POSSESSED, PhraseForm.INDEFINITE):
                 continue
             named = named_beside(people, phrase)
             if named is None or named.who is None or not is_entity(named.who):

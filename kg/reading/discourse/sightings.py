@@ -9,13 +9,13 @@ from kg.model.manuscript import PARAGRAPH_BREAK
 from kg.model.reading import SpeechKind
 from kg.reading.discourse.absence import is_pictured, is_recalled, shown_dead
 from kg.reading.discourse.moves import ROOMS, Move, last_move
-from kg.reading.discourse.phrases import Form, People, Phrase, Role
-from kg.reading.discourse.tags import Line
+from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole
+from kg.reading.discourse.tags import QuotedLine
 from kg.reading.tokens import Token
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class PresenceCue:
     who: str
     start: int
     end: int
@@ -44,7 +44,7 @@ _STATES = _set(
     write send marry use owe deserve resemble possess work serve rule mean intend expect consider"""
 )
 _INERT = _STATES | _set("lie hang rest float sprawl slump look stare")
-_UNMISTAKABLE = (Form.NAME, Form.FIRST)
+_UNMISTAKABLE = (PhraseForm.NAME, PhraseForm.FIRST)
 _PERCEIVES = _set("see watch hear notice find spot")
 _DONE_TO_THOSE_PRESENT = _set(
     """tell ask give hand show offer pass face watch kiss hug embrace touch grab push pull hit
@@ -67,7 +67,7 @@ _FIRM_PRONOUN = 0.8
 _WHEN = _set("when as while until till before after once")
 
 
-def find_sightings(people: People, lines: list[Line]) -> list[Sighting]:
+def find_sightings(people: People, lines: list[QuotedLine]) -> list[PresenceCue]:
     found = list(_in_narration(people))
     for previous, line in zip([None, *lines], lines, strict=False):
         found += _in_line(people, line, previous)
@@ -75,7 +75,7 @@ def find_sightings(people: People, lines: list[Line]) -> list[Sighting]:
     return _exits_last(people.scene.parsed.text, list(_borne_out(found)))
 
 
-def _borne_out(sightings: list[Sighting]) -> Iterator[Sighting]:
+def _borne_out(sightings: list[PresenceCue]) -> Iterator[PresenceCue]:
     """A guess may keep someone on stage, or bring them on just before a firm sighting, and no more."""
     firm: defaultdict[str, list[int]] = defaultdict(list)
     for sighting in sightings:
@@ -92,7 +92,7 @@ def _borne_out(sightings: list[Sighting]) -> Iterator[Sighting]:
             yield sighting
 
 
-def _in_narration(people: People) -> Iterator[Sighting]:
+def _in_narration(people: People) -> Iterator[PresenceCue]:
     named: set[str | None] = set()
     # The paragraph in which each was last brought up as a memory.
     recalled: dict[str, int] = {}
@@ -102,12 +102,14 @@ def _in_narration(people: People) -> Iterator[Sighting]:
             continue
         who, sentence = phrase.who, phrase.head.sentence
         chance = phrase.odds.get(who, 1.0)
-        if phrase.form in _UNMISTAKABLE or (phrase.form is not Form.THIRD and chance >= _FIRM_PRONOUN):
+        if phrase.form in _UNMISTAKABLE or (phrase.form is not PhraseForm.THIRD and chance >= _FIRM_PRONOUN):
             named.add(who)
         sure = who in named and chance >= _FIRM_PRONOUN
         if phrase in dead:
             if sure and who != people.narrator:
-                yield Sighting(who, phrase.head.start, sentence.end, sentence.start, Move.DIES, active=False)
+                yield PresenceCue(
+                    who, phrase.head.start, sentence.end, sentence.start, Move.DIES, active=False
+                )
         elif is_recalled(phrase):
             recalled[who] = sentence.paragraph
         elif sighting := sighting_of(people, phrase):
@@ -125,33 +127,33 @@ def _is_in_view(phrase: Phrase) -> bool:
     return phrase.form in _UNMISTAKABLE or verb.tag != "VBG"
 
 
-def _in_line(people: People, line: Line, previous: Line | None) -> Iterator[Sighting]:
+def _in_line(people: People, line: QuotedLine, previous: QuotedLine | None) -> Iterator[PresenceCue]:
     speech, paragraphs = line.speech, people.scene.parsed.paragraphs
     start, end, since = speech.start, speech.end, paragraphs[line.paragraph][0]
     if speech.kind is SpeechKind.LETTER:
-        yield from (Sighting(who, start, end, since, firm=True) for who in speech.hearers)
+        yield from (PresenceCue(who, start, end, since, firm=True) for who in speech.hearers)
         return
     if line.echo:
         return
     # Whoever speaks straight after someone else has heard them.
     replies = previous is not None and line.follows == line.paragraph - 1
     if speech.speaker:
-        named = line.tag is not None and line.tag.subject.form is Form.NAME
+        named = line.tag is not None and line.tag.subject.form is PhraseForm.NAME
         heard_from = paragraphs[line.follows][0] if replies else since
         firm = line.tag is not None or any(
             actor and actor.who == speech.speaker for actor in (line.actor_before, line.actor_after)
         )
-        yield Sighting(
+        yield PresenceCue(
             speech.speaker, start, end, heard_from, named=named, firm=firm, speaks=True, replies=replies
         )
     if speech.kind is SpeechKind.SPOKEN and speech.addressee:
         called = speech.addressee in line.addressed or bool(line.tag and line.tag.listener)
-        yield Sighting(speech.addressee, start, end, since, active=False, firm=called)
+        yield PresenceCue(speech.addressee, start, end, since, active=False, firm=called)
 
 
-def _exits_last(text: str, sightings: list[Sighting]) -> list[Sighting]:
+def _exits_last(text: str, sightings: list[PresenceCue]) -> list[PresenceCue]:
     """What someone does just after their exit is part of it, and no return: "She slammed the door."."""
-    kept: list[Sighting] = []
+    kept: list[PresenceCue] = []
     # Where in `kept` each one's latest exit is.
     exits: dict[str, int] = {}
     for sighting in sightings:
@@ -167,13 +169,13 @@ def _exits_last(text: str, sightings: list[Sighting]) -> list[Sighting]:
     return kept
 
 
-def _is_parting(text: str, leaving: Sighting, then: Sighting) -> bool:
+def _is_parting(text: str, leaving: PresenceCue, then: PresenceCue) -> bool:
     soon = then.end - leaving.start < _PARTING and PARAGRAPH_BREAK not in text[leaving.end : then.start]
     return soon and then.move is Move.STAYS
 
 
-def sighting_of(people: People, phrase: Phrase) -> Sighting | None:
-    if phrase.who is None or phrase.role is Role.OTHER:
+def sighting_of(people: People, phrase: Phrase) -> PresenceCue | None:
+    if phrase.who is None or phrase.role is SyntacticRole.OTHER:
         return None
     token = phrase.head
     while token.dep in ("conj", "appos") and token.head.pos in ("NOUN", "PROPN", "PRON"):
@@ -181,20 +183,20 @@ def sighting_of(people: People, phrase: Phrase) -> Sighting | None:
     verb = token.head.head if token.dep in ("pobj", "poss") else token.head
     parsed = people.scene.parsed
     start, since = parsed.tokens[phrase.first].start, parsed.paragraphs[token.sentence.paragraph][0]
-    seen = Sighting(phrase.who, start, token.sentence.end, since, active=False)
-    if phrase.role is Role.SUBJECT and _has_gone(verb):
+    seen = PresenceCue(phrase.who, start, token.sentence.end, since, active=False)
+    if phrase.role is SyntacticRole.SUBJECT and _has_gone(verb):
         return replace(seen, move=Move.LEAVES, end=verb.end)
     if not _happens_now(people, verb):
         return None
-    if phrase.role is Role.SUBJECT:
+    if phrase.role is SyntacticRole.SUBJECT:
         move, place = last_move(people.scene, verb, passive=token.dep == "nsubjpass")
         if move is Move.STAYS and verb.lemma in _STATES and not _is_placed(verb):
             return None
         active = move is Move.ENTERS or (token.dep != "nsubjpass" and verb.lemma not in _INERT)
         return replace(seen, move=move, place=place, active=active, named=phrase.form in _UNMISTAKABLE)
-    if phrase.role is Role.AGENT:
+    if phrase.role is SyntacticRole.AGENT:
         return None if verb.lemma in _STATES or token.head.lemma in ("word", "thought") else seen
-    if phrase.role is Role.OBJECT:
+    if phrase.role is SyntacticRole.OBJECT:
         return seen if verb.lemma in _DONE_TO_THOSE_PRESENT else None
     aimed = token.dep == "pobj" and token.head.lower in ("at", "to", "toward", "towards")
     joined = token.dep == "pobj" and token.head.lower in _BESIDE

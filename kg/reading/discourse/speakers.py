@@ -6,26 +6,26 @@ from collections import defaultdict
 from kg.model.reading import SpeechKind
 from kg.reading.book import Book
 from kg.reading.discourse import words
-from kg.reading.discourse.company import ANYONE, Company, Weights
+from kg.reading.discourse.company import ANYONE, RecentCharacters, Weights
 from kg.reading.discourse.lapses import moves_on
 from kg.reading.discourse.links import people_pointed_at
 from kg.reading.discourse.narrators import gives_own_name
-from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_entity
-from kg.reading.discourse.tags import Line
-from kg.reading.discourse.turns import Evidence, Link, State, decode
-from kg.reading.discourse.voices import Voices
+from kg.reading.discourse.phrases import STAND_IN, People, Phrase, PhraseForm, SyntacticRole, is_entity
+from kg.reading.discourse.tags import QuotedLine
+from kg.reading.discourse.turns import SpeakerCues, State, TurnChances, decode
+from kg.reading.discourse.voices import SpeechStyles
 
 _SURE_OF_SPEAKER = 0.45
 _SURE_OF_ADDRESSEE = 0.6
 
 # How a line follows on from the one before. Authors name a newcomer, so an untagged one is rare.
-_SAME_SENTENCE = Link(same=0, reply=-9, other=-9)
-_SAME_PARAGRAPH = Link(same=0, reply=-4, other=-5)
-_NEXT_PARAGRAPH = Link(same=-4.5, reply=0, other=-3.5)
-_NEXT_AND_NAMED = Link(same=-3.5, reply=0, other=-1)
-_RESUMED = Link(same=0, reply=-1, other=-2)
-_AFTER_NARRATION = Link(same=-0.5, reply=0, other=-1, drift=0.1)
-_AFTER_LONG_NARRATION = Link(same=-0.5, reply=-0.5, other=0, drift=0.5)
+_SAME_SENTENCE = TurnChances(same=0, reply=-9, other=-9)
+_SAME_PARAGRAPH = TurnChances(same=0, reply=-4, other=-5)
+_NEXT_PARAGRAPH = TurnChances(same=-4.5, reply=0, other=-3.5)
+_NEXT_AND_NAMED = TurnChances(same=-3.5, reply=0, other=-1)
+_RESUMED = TurnChances(same=0, reply=-1, other=-2)
+_AFTER_NARRATION = TurnChances(same=-0.5, reply=0, other=-1, drift=0.1)
+_AFTER_LONG_NARRATION = TurnChances(same=-0.5, reply=-0.5, other=0, drift=0.5)
 # In tokens of narration between two lines.
 _LONG_NARRATION = 120
 _NEW_CONVERSATION = 400
@@ -54,13 +54,13 @@ _DENIALS = ("not", "n't", "no", "nothing", "silent")
 class Speakers:
     """Attributes the dialogue of one book, scene by scene."""
 
-    def __init__(self, book: Book, dialogue: list[list[Line]]) -> None:
+    def __init__(self, book: Book, dialogue: list[list[QuotedLine]]) -> None:
         self._entities = book.entities
-        self._voices = Voices(dialogue)
-        self._company = Company()
+        self._voices = SpeechStyles(dialogue)
+        self._company = RecentCharacters()
 
     def attribute(
-        self, people: People, lines: list[Line], corrections: dict[Line, str], dead: set[str]
+        self, people: People, lines: list[QuotedLine], corrections: dict[QuotedLine, str], dead: set[str]
     ) -> None:
         """`dead` are never guessed to speak, though a tag may name them."""
         spoken = [line for line in lines if line.speech.kind is not SpeechKind.LETTER]
@@ -79,9 +79,9 @@ class Speakers:
             line.speech.speaker, line.speakers = who, {who: 1.0}
 
     def _evidence(
-        self, people: People, line: Line, around: Weights, corrected: str | None, *, use_pointers: bool
-    ) -> Evidence:
-        evidence = Evidence(_link(line), around)
+        self, people: People, line: QuotedLine, around: Weights, corrected: str | None, *, use_pointers: bool
+    ) -> SpeakerCues:
+        evidence = SpeakerCues(_link(line), around)
         subject = line.tag.subject if line.tag else None
         named = corrected or _named_by_tag(line)
         if named:
@@ -100,7 +100,7 @@ class Speakers:
         self._weigh_words(people, evidence, line)
         return evidence
 
-    def _weigh_pointers(self, people: People, evidence: Evidence, line: Line) -> None:
+    def _weigh_pointers(self, people: People, evidence: SpeakerCues, line: QuotedLine) -> None:
         marks, first = people.scene.marks, line.tokens[0].index
         speakers = people_pointed_at(people, marks.speakers.get(first, []))
         listeners = people_pointed_at(people, marks.listeners.get(first, []))
@@ -114,14 +114,14 @@ class Speakers:
             for who in evidence.around if not line.joined else ():
                 scores[who] += weight * math.log(2 * (odds.get(who, 0.0) + floor))
 
-    def _weigh_tag(self, people: People, evidence: Evidence, subject: Phrase) -> None:
+    def _weigh_tag(self, people: People, evidence: SpeakerCues, subject: Phrase) -> None:
         if subject.who:
             evidence.around.setdefault(subject.who, _UNEXPECTED)
         floor = (
             1
             if subject.head.lower == "other"
             else _OTHER_PRONOUN
-            if subject.form is Form.THIRD
+            if subject.form is PhraseForm.THIRD
             else _OTHER_DESCRIPTION
         )
         # "The girl" or "his friend", if no one else, is likelier to be someone here than a stranger.
@@ -133,7 +133,7 @@ class Speakers:
             chance = subject.odds.get(who, 0.0) + (vague / 3 if is_entity(who) else 0)
             evidence.speaker[who] += math.log(floor + chance)
 
-    def _weigh_beats(self, people: People, evidence: Evidence, line: Line) -> None:
+    def _weigh_beats(self, people: People, evidence: SpeakerCues, line: QuotedLine) -> None:
         beats = [(line.actor_after, _BEAT_AFTER), (line.actor_next, _BEAT_BEFORE)]
         if line.shares_paragraph and not line.joined:
             beats.append((line.actor_before, _BEAT_BEFORE))
@@ -150,9 +150,9 @@ class Speakers:
         if self._contradicts(who, actor.gender) or who == people.narrator:
             return 0.0
         chance = actor.odds.get(who, 0.0)
-        return (1 + chance) / 2 if actor.form is Form.THIRD else chance
+        return (1 + chance) / 2 if actor.form is PhraseForm.THIRD else chance
 
-    def _weigh_words(self, people: People, evidence: Evidence, line: Line) -> None:
+    def _weigh_words(self, people: People, evidence: SpeakerCues, line: QuotedLine) -> None:
         listener = line.tag.listener if line.tag and not line.tag.to_self else None
         if listener and listener.who:
             evidence.addressed.append(listener.who)
@@ -163,9 +163,11 @@ class Speakers:
             if who not in evidence.addressed:
                 evidence.addressed.append(who)
         spoken_of = dict.fromkeys(
-            p.who for p in line.phrases if p.form is Form.NAME and p.role is not Role.ADDRESS and p.who
+            p.who
+            for p in line.phrases
+            if p.form is PhraseForm.NAME and p.role is not SyntacticRole.ADDRESS and p.who
         )
-        own_names = [p.who for p in line.phrases if p.form is Form.NAME and gives_own_name(people, p)]
+        own_names = [p.who for p in line.phrases if p.form is PhraseForm.NAME and gives_own_name(people, p)]
         for who in spoken_of:
             if who in own_names:
                 evidence.around.setdefault(who, _UNEXPECTED)
@@ -183,7 +185,7 @@ class Speakers:
         own = entity.gender if entity else words.gender_of(who.removeprefix(STAND_IN))
         return bool(gender and own and own != gender)
 
-    def _settle(self, line: Line, chances: dict[State, float]) -> None:
+    def _settle(self, line: QuotedLine, chances: dict[State, float]) -> None:
         speakers: Weights = defaultdict(float)
         listeners: Weights = defaultdict(float)
         for (speaker, listener), chance in chances.items():
@@ -199,11 +201,13 @@ class Speakers:
             subject.who, subject.odds, subject.pinned = who, line.speakers, True
 
 
-def _named_by_tag(line: Line) -> str | None:
+def _named_by_tag(line: QuotedLine) -> str | None:
     return line.tag.subject.who if line.tag and line.tag.subject and not line.tag.subject.odds else None
 
 
-def _misread_lines(people: People, lines: list[Line], corrections: dict[Line, str]) -> set[Line]:
+def _misread_lines(
+    people: People, lines: list[QuotedLine], corrections: dict[QuotedLine, str]
+) -> set[QuotedLine]:
     """The turns after a speaker whom the author overruled, until a tag names that speaker again.
 
     The network knows nothing of the correction, so it goes on giving turns to its own choice.
@@ -242,10 +246,10 @@ def _lead_in(actor: Phrase) -> float:
         return -_LEAD_IN / 2
     weight = _LEAD_IN / 2 if verb.lemma in words.SILENT_ANSWERS else _LEAD_IN
     # A narrator reacts to every speech, whether or not they answer it.
-    return weight - _LEAD_IN * 0.75 if actor.form is Form.FIRST else weight
+    return weight - _LEAD_IN * 0.75 if actor.form is PhraseForm.FIRST else weight
 
 
-def _link(line: Line) -> Link | None:
+def _link(line: QuotedLine) -> TurnChances | None:
     verb = line.tag.verb if line.tag else None
     if line.joined:
         if not line.before:
@@ -263,7 +267,7 @@ def _link(line: Line) -> Link | None:
         return _AFTER_NARRATION
     return (
         _NEXT_AND_NAMED
-        if line.shares_paragraph or (line.tag and line.tag.subject.form is not Form.THIRD)
+        if line.shares_paragraph or (line.tag and line.tag.subject.form is not PhraseForm.THIRD)
         else _NEXT_PARAGRAPH
     )
 

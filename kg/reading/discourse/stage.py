@@ -2,22 +2,22 @@
 
 from bisect import bisect_right
 
-from kg.model.reading import Mention, MentionKind
-from kg.reading.book import Book, Scene
+from kg.model.reading import MentionKind, ReadMention
+from kg.reading.book import Book, BookScene
 from kg.reading.discourse.addressing import find_addressed
 from kg.reading.discourse.company import ANYONE
 from kg.reading.discourse.lapses import comes_back, goes_back, goes_straight_on, only_recalls
 from kg.reading.discourse.letters import sort_lines
 from kg.reading.discourse.narrators import character_named, find_narrators
-from kg.reading.discourse.phrases import Form, People, Phrase, find_people, is_entity
+from kg.reading.discourse.phrases import People, Phrase, PhraseForm, find_people, is_entity
 from kg.reading.discourse.presence import acting_by_name, find_presence
 from kg.reading.discourse.referents import Ranker, Resolver, shipped_ranker
 from kg.reading.discourse.relations import Relations
 from kg.reading.discourse.speakers import Speakers
-from kg.reading.discourse.tags import Line, find_lines
+from kg.reading.discourse.tags import QuotedLine, find_lines
 from kg.reading.discourse.viewpoints import find_viewpoint
 
-_PRONOUNS = (Form.FIRST, Form.SECOND, Form.THIRD)
+_PRONOUNS = (PhraseForm.FIRST, PhraseForm.SECOND, PhraseForm.THIRD)
 _ONLY_OTHER = 0.8
 
 
@@ -64,7 +64,7 @@ def _is_flashback(book: Book, people: People, risen: set[str]) -> bool:
     return goes_straight_on(opening) or any(stay.entity in risen for stay in before.found.presence)
 
 
-def _corrections(book: Book, people: People, lines: list[Line]) -> dict[Line, str]:
+def _corrections(book: Book, people: People, lines: list[QuotedLine]) -> dict[QuotedLine, str]:
     speech = people.scene.found.speech
     corrections = {}
     cued = [((start + end) // 2, name) for start, end, name in people.scene.voices.speech or () if name]
@@ -81,41 +81,41 @@ def _always_there(book: Book, people: People) -> list[str]:
     return [who for name in people.scene.voices.present if (who := character_named(book, name))]
 
 
-def _resolve_i_and_you(lines: list[Line]) -> None:
+def _resolve_i_and_you(lines: list[QuotedLine]) -> None:
     for line in lines:
         for phrase in line.phrases:
-            if phrase.form is Form.FIRST:
+            if phrase.form is PhraseForm.FIRST:
                 phrase.who = line.speech.speaker
-            elif phrase.form is Form.SECOND:
+            elif phrase.form is PhraseForm.SECOND:
                 phrase.who = line.speech.addressee
 
 
-def _record(book: Book, people: People, lines: list[Line]) -> None:
+def _record(book: Book, people: People, lines: list[QuotedLine]) -> None:
     scene = people.scene
     scene.narrator = people.narrator
     scene.speaker_chances = [line.speakers.get(line.speech.speaker or "", 1.0) for line in lines]
     scene.listener_chances = [_listener_chance(line) for line in lines]
     scene.guessed = {phrase.head.index for phrase in people.phrases if phrase.guessed}
     for phrase in people.phrases:
-        if phrase.form is not Form.NAME:
+        if phrase.form is not PhraseForm.NAME:
             odds = _odds(scene, phrase.beside or phrase)
             scene.odds_at[phrase.head.index] = {who: chance for who, chance in odds.items() if is_entity(who)}
-        if phrase.form is not Form.NAME and phrase.who and phrase.is_sure:
+        if phrase.form is not PhraseForm.NAME and phrase.who and phrase.is_sure:
             kind = MentionKind.PRONOUN if phrase.form in _PRONOUNS else MentionKind.DESCRIPTION
             head = phrase.head
-            scene.add_mention(Mention(phrase.who, head.start, head.end, kind), head.index, head.index)
+            scene.add_mention(ReadMention(phrase.who, head.start, head.end, kind), head.index, head.index)
     scene.found.viewpoint = find_viewpoint(book, people)
 
 
-def _listener_chance(line: Line) -> float:
+def _listener_chance(line: QuotedLine) -> float:
     """The only other person there is taken for the listener, though the dialogue did not show it."""
     unnamed = line.listeners.get(ANYONE, 0.0) * _ONLY_OTHER
     return line.listeners.get(line.speech.addressee or "", 0.0) + unnamed if line.listeners else 1.0
 
 
-def _odds(scene: Scene, phrase: Phrase) -> dict[str, float]:
+def _odds(scene: BookScene, phrase: Phrase) -> dict[str, float]:
     """A speaker's "I" and "you" are only as sure as who speaks to whom."""
-    if phrase.quote is None or phrase.who is None or phrase.form not in (Form.FIRST, Form.SECOND):
+    if phrase.quote is None or phrase.who is None or phrase.form not in (PhraseForm.FIRST, PhraseForm.SECOND):
         return phrase.referents
-    chances = scene.speaker_chances if phrase.form is Form.FIRST else scene.listener_chances
+    chances = scene.speaker_chances if phrase.form is PhraseForm.FIRST else scene.listener_chances
     return {phrase.who: chances[phrase.quote]}

@@ -4,10 +4,10 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from kg.model.reading import Speech
+from kg.model.reading import ReadSpeech
 from kg.reading.discourse import words
 from kg.reading.discourse.absence import is_echo
-from kg.reading.discourse.phrases import STAND_IN, Form, People, Phrase, Role, is_address
+from kg.reading.discourse.phrases import STAND_IN, People, Phrase, PhraseForm, SyntacticRole, is_address
 from kg.reading.tokens import Token
 
 # The speaker comes within this many tokens of the speech, or of an inverted verb.
@@ -30,10 +30,10 @@ class Tag:
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class QuotedLine:
     """A quoted span with all that the text around it says."""
 
-    speech: Speech
+    speech: ReadSpeech
     tokens: list[Token]
     phrases: list[Phrase] = field(default_factory=list)
     # The narration since the span before, and that which follows within the paragraph.
@@ -71,11 +71,11 @@ class Line:
         return bool(self.before) and self.before[-1].sentence.paragraph == self.paragraph
 
 
-def find_lines(people: People) -> list[Line]:
+def find_lines(people: People) -> list[QuotedLine]:
     scene = people.scene
     tokens, speech = scene.parsed.tokens, scene.found.speech
     starts = [token.start for token in tokens]
-    lines = [Line(s, tokens[bisect_left(starts, s.start) : bisect_left(starts, s.end)]) for s in speech]
+    lines = [QuotedLine(s, tokens[bisect_left(starts, s.start) : bisect_left(starts, s.end)]) for s in speech]
     for phrase in people.phrases:
         if phrase.quote is not None:
             lines[phrase.quote].phrases.append(phrase)
@@ -115,7 +115,7 @@ def _in_paragraph(tokens: list[Token], paragraph: int) -> list[Token]:
     return [token for token in tokens if token.sentence.paragraph == paragraph]
 
 
-def _is_joined(people: People, previous: Line, line: Line) -> bool:
+def _is_joined(people: People, previous: QuotedLine, line: QuotedLine) -> bool:
     if previous.paragraph == line.paragraph:
         return True
     parsed = people.scene.parsed
@@ -123,7 +123,7 @@ def _is_joined(people: People, previous: Line, line: Line) -> bool:
     return left_open and not line.before and previous.speech.kind is line.speech.kind
 
 
-def _tag_after(people: People, line: Line) -> Tag | None:
+def _tag_after(people: People, line: QuotedLine) -> Tag | None:
     """ "…," said Ann.  "…," she said."""
     rest = line.after[1:] if line.after and line.after[0].pos == "PUNCT" else line.after
     clause = list(takewhile(lambda token: token.pos != "PUNCT" or token.text == "-", rest))
@@ -147,7 +147,7 @@ def _tag_after(people: People, line: Line) -> Tag | None:
     return None
 
 
-def _tag_before(people: People, line: Line, previous: Line | None) -> Tag | None:
+def _tag_before(people: People, line: QuotedLine, previous: QuotedLine | None) -> Tag | None:
     """Ann turned and said, "…"."""
     if not line.before:
         return None
@@ -208,7 +208,7 @@ def _lemma(verb: Token) -> str:
 def _tag(people: People, subject: Phrase, verb: Token) -> Tag:
     # The parser often takes the subject of an inverted tag for its object.
     if subject.head.dep != "poss":
-        subject.role = Role.SUBJECT
+        subject.role = SyntacticRole.SUBJECT
     tokens = people.scene.parsed.tokens
     for token in tokens[verb.index : verb.index + 2 * _TAG_REACH]:
         if token.index in people.scene.speech_at or token.text in _SENTENCE_ENDS:
@@ -244,16 +244,21 @@ def _named(people: People, phrase: Phrase) -> Phrase:
     """In "her friend Ann", the name."""
     for index in range(phrase.last + 1, phrase.last + 4):
         name = people.at.get(index)
-        if name and name.form is Form.NAME and name.first == phrase.last + 1 and phrase.form is not Form.NAME:
-            return name if phrase.form in (Form.DEFINITE, Form.POSSESSED) else phrase
+        if (
+            name
+            and name.form is PhraseForm.NAME
+            and name.first == phrase.last + 1
+            and phrase.form is not PhraseForm.NAME
+        ):
+            return name if phrase.form in (PhraseForm.DEFINITE, PhraseForm.POSSESSED) else phrase
     return phrase
 
 
 def _stranger(noun: Token, owner: Phrase | None) -> Phrase | None:
     if owner or (noun.pos == "NOUN" and not noun.child("det")):
         return None
-    form = Form.THIRD if noun.lower == "it" else Form.DEFINITE
-    return Phrase(noun, noun.index, noun.index, form, Role.SUBJECT, who=STAND_IN + noun.lower)
+    form = PhraseForm.THIRD if noun.lower == "it" else PhraseForm.DEFINITE
+    return Phrase(noun, noun.index, noun.index, form, SyntacticRole.SUBJECT, who=STAND_IN + noun.lower)
 
 
 def _subject_of(people: People, verb: Token) -> Phrase | None:

@@ -18,7 +18,7 @@ _TURNS_TO_ANOTHER = math.exp(-2.0)
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class TurnChances:
     """How likely a line is to come from the last speaker, from their listener, and from anyone else."""
 
     same: float
@@ -29,9 +29,9 @@ class Link:
 
 
 @dataclass(slots=True)
-class Evidence:
+class SpeakerCues:
     # None where a new conversation begins.
-    link: Link | None
+    link: TurnChances | None
     # Everyone who might speak, and their share of the chance of joining in.
     around: dict[str, float]
     speaker: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
@@ -40,7 +40,7 @@ class Evidence:
     addressed: list[str] = field(default_factory=list)
 
 
-def decode(lines: list[Evidence]) -> list[dict[State, float]]:
+def decode(lines: list[SpeakerCues]) -> list[dict[State, float]]:
     """The chance of each state at each line, by the forward-backward algorithm."""
     forward: list[dict[State, float]] = []
     steps: list[list[tuple[State | None, State, float]]] = []
@@ -65,7 +65,7 @@ def decode(lines: list[Evidence]) -> list[dict[State, float]]:
     return chances[::-1]
 
 
-def _moves(previous: dict[State, float], line: Evidence) -> Iterator[tuple[State | None, State, float]]:
+def _moves(previous: dict[State, float], line: SpeakerCues) -> Iterator[tuple[State | None, State, float]]:
     fit = {who: math.exp(line.speaker.get(who, 0.0)) for who in line.around}
     heard = {who: math.exp(score) for who, score in line.listener.items()}
     if line.link is None or not previous:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from kg.reading.book import Book
 from kg.reading.discourse.narrators import character_named
-from kg.reading.discourse.phrases import Form, People, Phrase, Role
+from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole
 
 # Only the viewpoint character is shown doing these.
 _PRIVATE_VERBS = frozenset("think feel wonder realize realise remember hope wish".split())
@@ -13,14 +13,20 @@ _INNER_WEIGHT = 4
 
 
 def is_thinking(phrase: Phrase) -> bool:
-    return phrase.quote is None and phrase.role is Role.SUBJECT and phrase.head.head.lemma in _PRIVATE_VERBS
+    return (
+        phrase.quote is None
+        and phrase.role is SyntacticRole.SUBJECT
+        and phrase.head.head.lemma in _PRIVATE_VERBS
+    )
 
 
 def guess_viewpoint(book: Book, people: People) -> str | None:
     """What can be told from names alone: the author's choice, or the only one whose thoughts are shown."""
     if people.narrator:
         return None
-    thinkers = {phrase.who for phrase in people.phrases if phrase.form is Form.NAME and is_thinking(phrase)}
+    thinkers = {
+        phrase.who for phrase in people.phrases if phrase.form is PhraseForm.NAME and is_thinking(phrase)
+    }
     return _chosen(book, people) or (thinkers.pop() if len(thinkers) == 1 else None)
 
 
@@ -31,7 +37,7 @@ def find_viewpoint(book: Book, people: People) -> str | None:
     present = {stretch.entity for stretch in people.scene.found.presence}
     scores: Counter[str] = Counter()
     for phrase in people.phrases:
-        if phrase.quote is None and phrase.role is Role.SUBJECT and phrase.who in present:
+        if phrase.quote is None and phrase.role is SyntacticRole.SUBJECT and phrase.who in present:
             scores[phrase.who] += _INNER_WEIGHT if phrase.head.head.lemma in _INNER_VERBS else 1
     return max(scores, key=scores.__getitem__, default=None)
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from kg.reading.discourse.phrases import is_entity
-from kg.reading.discourse.tags import Line
+from kg.reading.discourse.tags import QuotedLine
 
 # Everyone is taken to have said this many words in the book's common style, besides their own.
 _COMMON_WORDS = 1000
@@ -17,8 +17,8 @@ _STRONGEST = 8.0
 _SURE_OF_TAG = 0.85
 
 
-class Voices:
-    def __init__(self, dialogue: Iterable[list[Line]]) -> None:
+class SpeechStyles:
+    def __init__(self, dialogue: Iterable[list[QuotedLine]]) -> None:
         common: Counter[str] = Counter()
         own: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for lines in dialogue:
@@ -41,7 +41,7 @@ class Voices:
             for who, said in own.items()
         }
 
-    def likeness(self, line: Line, candidates: Iterable[str]) -> dict[str, float]:
+    def likeness(self, line: QuotedLine, candidates: Iterable[str]) -> dict[str, float]:
         """The log odds that the line is in each one's voice."""
         said = [word for word in _words(line) if word in self._known]
         scale = _TRUST / (1 + len(said)) ** 0.25
@@ -56,12 +56,12 @@ def _bounded(odds: float) -> float:
     return max(-_STRONGEST, min(odds, _STRONGEST))
 
 
-def _tagged(line: Line) -> str | None:
+def _tagged(line: QuotedLine) -> str | None:
     subject = line.tag.subject if line.tag else None
     if subject and subject.who and is_entity(subject.who) and subject.odds.get(subject.who, 1) > _SURE_OF_TAG:
         return subject.who
     return None
 
 
-def _words(line: Line) -> list[str]:
+def _words(line: QuotedLine) -> list[str]:
     return list(dict.fromkeys([token.lower for token in line.tokens if token.text not in ",."]))

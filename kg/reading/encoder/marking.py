@@ -17,7 +17,7 @@ from kg.model.progress import SILENT, Progress
 from kg.reading.encoder import scheme, shipped
 from kg.reading.encoder.linear import BIAS, Linear
 from kg.reading.encoder.marks import NO_WORD, Choices, Mark, SceneMarks
-from kg.reading.encoder.scheme import Change, Pointer
+from kg.reading.encoder.scheme import ChangeKind, Pointer
 from kg.reading.encoder.windows import SAME_SENTENCE, Window, cut, word_pieces
 from kg.reading.tokens import ParsedScene
 from kg.runtime.files import keep_if_possible
@@ -36,7 +36,7 @@ _OF_A_STATEMENT = (Pointer.SUBJECT, Pointer.HOLDER, Pointer.SOURCE)
 
 Floats = NDArray[np.float32]
 # (row, pointer, the change that it is asked about)
-_Query = tuple[int, Pointer, Change | None]
+_Query = tuple[int, Pointer, ChangeKind | None]
 
 
 def mark_scenes(
@@ -171,7 +171,12 @@ def _queries(window: Window, chances: dict[str, Floats]) -> Iterator[_Query]:
 
 
 def _statement(
-    row: int, shift: int, change: Change | None, subject: Choices, chances: dict[str, Floats], classes: Floats
+    row: int,
+    shift: int,
+    change: ChangeKind | None,
+    subject: Choices,
+    chances: dict[str, Floats],
+    classes: Floats,
 ) -> Mark:
     own = chances["change"][row, scheme.CHANGES.index(change)] if change else chances["statement"][row, 0]
     stances, denied = _rounded(_softmax(classes[:-1])), _rounded(_sigmoid(classes[-1:]))[0]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from kg.reading.encoder.scheme import STANCES, Change, Stance
+from kg.reading.encoder.scheme import STANCES, ChangeKind, Stance
 
 # Stands for "no word" among a pointer's answers.
 NO_WORD = -1
@@ -18,7 +18,7 @@ class Mark:
     anchor: int
     chance: float
     # None for a statement in the text's own words.
-    change: Change | None
+    change: ChangeKind | None
     subject: Choices
     stances: list[float]
     denied: float

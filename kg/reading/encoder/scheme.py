@@ -14,7 +14,7 @@ TYPES = (
 )
 
 
-class Kind(StrEnum):
+class StatementKind(StrEnum):
     """What a statement in the text's own words is about. training/GUIDE.md defines each."""
 
     LOOKS = auto()
@@ -36,7 +36,7 @@ class Kind(StrEnum):
     RULE = auto()
 
 
-class Change(StrEnum):
+class ChangeKind(StrEnum):
     """A tie or a change of state. One word shows it, and the reader words it."""
 
     KIN = auto()
@@ -51,7 +51,7 @@ class Change(StrEnum):
     SAME = auto()
 
 
-class Lead(StrEnum):
+class PredicateStart(StrEnum):
     """What goes before the kept words to make a predicate of them."""
 
     NONE = ""
@@ -104,7 +104,13 @@ class Pointer(IntEnum):
     WORDING = 8
 
 
-KINDS, CHANGES, LEADS, GRADES, STANCES = tuple(Kind), tuple(Change), tuple(Lead), tuple(Grade), tuple(Stance)
+KINDS, CHANGES, LEADS, GRADES, STANCES = (
+    tuple(StatementKind),
+    tuple(ChangeKind),
+    tuple(PredicateStart),
+    tuple(Grade),
+    tuple(Stance),
+)
 
 TAKEN_AS_TRUE = (Stance.PLAIN, Stance.KNOWN)
 UNREAL = (Stance.SUPPOSED, Stance.FIGURATIVE)
@@ -122,6 +128,6 @@ WORD_OUTPUTS = {
 }
 
 
-def topic_of(change: Change | None) -> int:
+def topic_of(change: ChangeKind | None) -> int:
     """Tells a pointer which change it is asked about. 0 is a worded statement, or no statement."""
     return 0 if change is None else CHANGES.index(change) + 1

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from kg.canon.derive.slips.finding import Found, Side
-from kg.canon.routes import Routes
+from kg.canon.base.routes import Routes
+from kg.canon.derive.slips.values import FoundSlip, SlipSide
 
 
-def on_one_route(findings: Iterable[Found], routes: Routes) -> Iterator[Found]:
+def on_one_route(findings: Iterable[FoundSlip], routes: Routes) -> Iterator[FoundSlip]:
     for found in findings:
         if not routes.branches or not found.sides[1:]:
             yield found
@@ -15,7 +15,7 @@ def on_one_route(findings: Iterable[Found], routes: Routes) -> Iterator[Found]:
             yield replace(found, sides=sides)
 
 
-def _met(side: Side, sides: Sequence[Side], routes: Routes) -> Side | None:
+def _met(side: SlipSide, sides: Sequence[SlipSide], routes: Routes) -> SlipSide | None:
     """With only the quotes that share a route with another side. A side with no quote is on them all."""
     others = [other for other in sides if other is not side]
     if not side.spots or not all(other.spots for other in others):

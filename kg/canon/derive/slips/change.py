@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from kg.canon.derive.assertions import Assertion
-from kg.canon.derive.scenes import Stage
-from kg.canon.derive.timeline import Spot
+from kg.canon.derive.scenes import ResolvedScene
+from kg.canon.derive.timeline import TimedSpan
 from kg.judges.wording import wording_of
 from kg.model.vocabulary import Attribute, Category, Origin
 
@@ -31,7 +31,7 @@ _OF_AGE = ("grey", "white", "silver")
 _ALL_ALONG = re.compile(r"\b(?:always|since|all (?:his|her) life|as a (?:child|boy|girl))\b")
 
 
-def odds_of_slip(one: Assertion, other: Assertion, topic: str, stages: Sequence[Stage]) -> float:
+def odds_of_slip(one: Assertion, other: Assertion, topic: str, stages: Sequence[ResolvedScene]) -> float:
     """From 1, where the order of events explains nothing, down to `NO_SLIP`."""
     earlier, later = sorted((one, other), key=lambda assertion: assertion.when)
     # The author ends an entry that stops holding, so two with no end are meant to hold at once.
@@ -59,12 +59,12 @@ def is_changing(assertion: Assertion) -> bool:
     return can_change and _CHANGES.search((assertion.spot and assertion.spot.quote) or "") is not None
 
 
-def _years_pass(earlier: Spot, later: Spot, stages: Sequence[Stage]) -> bool:
+def _years_pass(earlier: TimedSpan, later: TimedSpan, stages: Sequence[ResolvedScene]) -> bool:
     # Only a flashback is told out of its order, and it may be any time ago.
     if earlier.scene.world_order != earlier.scene.order:
         return True
     return any(
-        earlier.told <= Spot(stage.scene, match.start()).told <= later.told + later.end - later.start
+        earlier.told <= TimedSpan(stage.scene, match.start()).told <= later.told + later.end - later.start
         for stage in stages[earlier.scene.index : later.scene.index + 1]
         for match in _YEARS_PASS.finditer(stage.scene.text)
     )

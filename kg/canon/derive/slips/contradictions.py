@@ -9,8 +9,8 @@ from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.equivalence import Clash
 from kg.canon.derive.facts import FactGroup, told_order
 from kg.canon.derive.slips.change import NO_SLIP, odds_of_slip
-from kg.canon.derive.slips.finding import Found, Telling, is_named_in
 from kg.canon.derive.slips.traits import FAMILY_TIE, SIDE, traits_in
+from kg.canon.derive.slips.values import CheckedStory, FoundSlip, is_named_in
 from kg.judges.traits import Trait
 from kg.model.slips import SlipKind
 from kg.model.verdicts import Certainty, Relation, Verdict
@@ -31,7 +31,7 @@ class _Weighed:
     confidence: float
 
 
-def contradictions(telling: Telling, judged: Iterable[Clash]) -> Iterator[Found]:
+def contradictions(telling: CheckedStory, judged: Iterable[Clash]) -> Iterator[FoundSlip]:
     clashes = {
         frozenset(clash.facts): clash for clash in (*_by_traits(telling), *judged) if not _is_ageing(clash)
     }
@@ -49,7 +49,7 @@ def contradictions(telling: Telling, judged: Iterable[Clash]) -> Iterator[Found]
         yield _finding(telling, entity, reason, alike)
 
 
-def _relatives(telling: Telling, clash: Clash) -> frozenset[str] | None:
+def _relatives(telling: CheckedStory, clash: Clash) -> frozenset[str] | None:
     """The two people, if both facts are family ties between the same two."""
     firsts = [fact.first for fact in clash.facts]
     if not all(one.statement.attribute == Attribute.KIN and one.other for one in firsts):
@@ -58,7 +58,7 @@ def _relatives(telling: Telling, clash: Clash) -> frozenset[str] | None:
     return people if len(people) == 2 else None
 
 
-def _by_traits(telling: Telling) -> Iterator[Clash]:
+def _by_traits(telling: CheckedStory) -> Iterator[Clash]:
     """The judge misses one scar in two wordings, and "Ann is Bea's aunt" beside "Bea is Ann's sister"."""
     rivals: dict[Hashable, list[tuple[FactGroup, Trait]]] = defaultdict(list)
     for fact in telling.facts:
@@ -71,7 +71,7 @@ def _by_traits(telling: Telling) -> Iterator[Clash]:
                 yield Clash((one, other), _differs(trait.name, Certainty.HIGH))
 
 
-def _ages(telling: Telling) -> Iterator[Clash]:
+def _ages(telling: CheckedStory) -> Iterator[Clash]:
     """An age may grow, but not shrink."""
     ages: dict[str, list[FactGroup]] = defaultdict(list)
     for fact in telling.facts:
@@ -100,7 +100,7 @@ def _differs(what: str, certainty: Certainty) -> Verdict:
     return Verdict(Relation.CONTRADICTORY, certainty, what + _DIFFERS)
 
 
-def _weigh(telling: Telling, clash: Clash) -> _Weighed:
+def _weigh(telling: CheckedStory, clash: Clash) -> _Weighed:
     one, other = sorted(clash.facts, key=_as_told)
     topic = clash.verdict.reason.removesuffix(_DIFFERS)
     varies = any(member.lasting is False for member in (*one.members, *other.members))
@@ -116,7 +116,7 @@ def _reliance(assertion: Assertion) -> float:
     return 1.0 if is_named_in(assertion) else _BY_PRONOUN
 
 
-def _about(telling: Telling, one: Assertion, other: Assertion) -> tuple[str, str]:
+def _about(telling: CheckedStory, one: Assertion, other: Assertion) -> tuple[str, str]:
     """The entity that both speak of, as each calls it. Two fathers are about the child."""
     options = product(
         (one.subject, one.question.topic, one.other), (other.subject, other.question.topic, other.other)
@@ -128,10 +128,10 @@ def _as_told(fact: FactGroup) -> tuple[tuple[bool, int], str]:
     return told_order(fact.first), fact.id
 
 
-def _finding(telling: Telling, entity: str, reason: str, clashes: Sequence[_Weighed]) -> Found:
+def _finding(telling: CheckedStory, entity: str, reason: str, clashes: Sequence[_Weighed]) -> FoundSlip:
     facts = sorted({fact for clash in clashes for fact in clash.facts}, key=_as_told)
     is_noted = any(fact.first.origin is Origin.AUTHOR and not fact.first.spot for fact in facts)
-    return Found(
+    return FoundSlip(
         SlipKind.NOTES if is_noted else SlipKind.FACTS,
         entity,
         reason,

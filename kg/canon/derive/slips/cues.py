@@ -4,9 +4,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from kg.canon.derive.scenes import Stage
-from kg.canon.derive.slips.finding import Telling
-from kg.canon.derive.timeline import Spot
+from kg.canon.derive.scenes import ResolvedScene
+from kg.canon.derive.slips.values import CheckedStory
+from kg.canon.derive.timeline import TimedSpan
 from kg.model.vocabulary import EntityType
 
 # In characters: how far back a memory or a dream may have been announced.
@@ -43,7 +43,7 @@ def is_unreal(words: str) -> bool:
     return _UNREAL.search(words) is not None
 
 
-def is_remembered(stage: Stage, sentence: Spot) -> bool:
+def is_remembered(stage: ResolvedScene, sentence: TimedSpan) -> bool:
     """The narration names a memory, a dream or a ghost in the paragraph so far, or in the sentence before."""
     opening = paragraph_of(sentence).start
     start = max(stage.sentence_at(max(opening - 1, 0)).start, sentence.start - _FRAME)
@@ -51,29 +51,31 @@ def is_remembered(stage: Stage, sentence: Spot) -> bool:
     return any(not stage.line_at(cue.start()) for cue in cues)
 
 
-def paragraph_of(spot: Spot) -> Spot:
+def paragraph_of(spot: TimedSpan) -> TimedSpan:
     spans = spot.scene.paragraphs
     index = max(bisect_right(spans, spot.start, key=lambda span: span[0]) - 1, 0)
-    return Spot(spot.scene, *spans[index])
+    return TimedSpan(spot.scene, *spans[index])
 
 
-def mentions_in(stage: Stage, start: int, end: int) -> list[tuple[int, int, str]]:
+def mentions_in(stage: ResolvedScene, start: int, end: int) -> list[tuple[int, int, str]]:
     first, last = (bisect_right(stage.mentions, at - 1, key=lambda m: m[0]) for at in (start, end))
     return stage.mentions[first:last]
 
 
-def doer(telling: Telling, stage: Stage, sentence: Spot, verb: int) -> str | None:
+def doer(telling: CheckedStory, stage: ResolvedScene, sentence: TimedSpan, verb: int) -> str | None:
     """The last character before the verb."""
     named = (key for _, _, key in reversed(mentions_in(stage, sentence.start, verb)))
     found = next((key for key in named if telling.cast.members[key].type is EntityType.CHARACTER), None)
     return found and telling.who(found)
 
 
-def matches(stages: Iterable[Stage], pattern: re.Pattern[str]) -> Iterator[tuple[Stage, re.Match[str]]]:
+def matches(
+    stages: Iterable[ResolvedScene], pattern: re.Pattern[str]
+) -> Iterator[tuple[ResolvedScene, re.Match[str]]]:
     return ((stage, match) for stage in stages for match in pattern.finditer(stage.scene.text))
 
 
-def in_world_order(stages: Iterable[Stage], since: int) -> list[Stage]:
+def in_world_order(stages: Iterable[ResolvedScene], since: int) -> list[ResolvedScene]:
     """The scenes that end after a moment of world time."""
-    later = (stage for stage in stages if Spot(stage.scene, len(stage.scene.text)).when > since)
+    later = (stage for stage in stages if TimedSpan(stage.scene, len(stage.scene.text)).when > since)
     return sorted(later, key=lambda stage: stage.scene.world_order)

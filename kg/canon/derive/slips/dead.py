@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.questions import LIFE
-from kg.canon.derive.scenes import Stage
+from kg.canon.derive.scenes import ResolvedScene
 from kg.canon.derive.slips.cues import (
     in_world_order,
     is_past,
@@ -16,8 +16,8 @@ from kg.canon.derive.slips.cues import (
     matches,
     paragraph_of,
 )
-from kg.canon.derive.slips.finding import Found, Side, Telling, is_by_name, is_named_in
-from kg.canon.derive.timeline import Spot
+from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide, is_by_name, is_named_in
+from kg.canon.derive.timeline import TimedSpan
 from kg.model.moments import ALWAYS, END
 from kg.model.slips import SlipKind
 from kg.model.text import counted
@@ -64,7 +64,7 @@ _STILL = frozenset(
 _LOOKED_BACK = 30
 
 
-def walking_dead(telling: Telling) -> Iterator[Found]:
+def walking_dead(telling: CheckedStory) -> Iterator[FoundSlip]:
     lives: dict[str, list[FactGroup]] = defaultdict(list)
     for fact in telling.facts:
         if fact.first.state == LIFE:
@@ -89,7 +89,7 @@ def _deaths(states: Sequence[FactGroup]) -> Iterator[tuple[FactGroup, int]]:
             yield fact, min((end for end in ends if end is not None), default=END)
 
 
-def _acts(telling: Telling, who: str, since: int) -> Iterator[Spot]:
+def _acts(telling: CheckedStory, who: str, since: int) -> Iterator[TimedSpan]:
     ids = set(telling.identities.members(who))
     for stage in in_world_order(telling.stages, since):
         named_at = -1
@@ -112,7 +112,7 @@ def _stands_free(text: str, start: int, end: int) -> bool:
     )
 
 
-def _does_something(stage: Stage, sentence: Spot, start: int, end: int) -> bool:
+def _does_something(stage: ResolvedScene, sentence: TimedSpan, start: int, end: int) -> bool:
     text = stage.scene.text
     before = _LAST_WORD.search(text, max(start - _LOOKED_BACK, 0), start)
     if before and before["quote"] and (before["word"] in _SPEAKING or _is_deed(before["word"])):
@@ -138,20 +138,20 @@ def _is_deed(verb: str) -> bool:
     return is_past(verb) and verb not in _INERT
 
 
-def _finding(telling: Telling, who: str, death: FactGroup, acts: Sequence[Spot]) -> Found:
+def _finding(telling: CheckedStory, who: str, death: FactGroup, acts: Sequence[TimedSpan]) -> FoundSlip:
     name, scenes = telling.name(who), {spot.scene for spot in acts}
     confidence = max(_confidence(told, acts) for told in death.members if told.when < acts[0].when)
-    return Found(
+    return FoundSlip(
         SlipKind.NOTES if death.first.origin is Origin.AUTHOR and not death.first.spot else SlipKind.DEAD,
         who,
         "death",
         f"{name} is dead, but acts or speaks in {counted(len(scenes), 'later scene')}",
         _DOUBTFUL if _is_raised(telling, who, death.since, acts[-1].when) else confidence,
-        [telling.side(death), Side(f"{name} is alive", list(dict.fromkeys(acts)))],
+        [telling.side(death), SlipSide(f"{name} is alive", list(dict.fromkeys(acts)))],
     )
 
 
-def _is_raised(telling: Telling, who: str, since: int, until: int) -> bool:
+def _is_raised(telling: CheckedStory, who: str, since: int, until: int) -> bool:
     """A sentence of that time has them and a return from death, in words that made no fact."""
     for stage, cue in matches(in_world_order(telling.stages, since), _RAISED):
         spot = stage.sentence_at(cue.start())
@@ -161,7 +161,7 @@ def _is_raised(telling: Telling, who: str, since: int, until: int) -> bool:
     return False
 
 
-def _confidence(death: Assertion, acts: Sequence[Spot]) -> float:
+def _confidence(death: Assertion, acts: Sequence[TimedSpan]) -> float:
     if death.origin is Origin.AUTHOR or not death.spot:
         return _LIKELY if death.when == ALWAYS else _SURE
     scenes = {spot.scene for spot in acts} - {death.spot.scene}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.canon.derive.questions import LIFE, UNKNOWN
-from kg.canon.derive.scenes import Stage
+from kg.canon.derive.scenes import ResolvedScene
 from kg.canon.derive.slips.cues import (
     doer,
     is_past,
@@ -19,8 +19,8 @@ from kg.canon.derive.slips.cues import (
     mentions_in,
     paragraph_of,
 )
-from kg.canon.derive.slips.finding import Side, Telling
-from kg.canon.derive.timeline import Spot
+from kg.canon.derive.slips.values import CheckedStory, SlipSide
+from kg.canon.derive.timeline import TimedSpan
 from kg.judges.lexicon import BODY
 from kg.model.moments import ALWAYS
 from kg.model.text import name_key
@@ -28,7 +28,7 @@ from kg.model.vocabulary import EntityType
 from kg.reading.cast.lexicon import INTANGIBLE, PERSON_NOUNS
 
 
-class Fate(StrEnum):
+class EndingKind(StrEnum):
     DESTROYED = "destroyed"
     LOST = "lost"
     GIVEN = "given away"
@@ -38,9 +38,9 @@ class Fate(StrEnum):
 class Ending:
     # Without an article: "silver key".
     thing: str
-    fate: Fate
+    fate: EndingKind
     when: int
-    side: Side
+    side: SlipSide
     entity: str | None = None
     giver: str | None = None
 
@@ -67,18 +67,18 @@ _FIRE = "fire|flames|furnace|stove|grate|forge"
 _DEPTHS = "sea|ocean|river|lake|well|harbou?r|canal|pond|waves|chasm"
 # Verbs, what must follow them in the sentence, and what that makes of the thing.
 _RULES = (
-    ("destroyed|shattered|smashed|burned|burnt|melted|shredded|incinerated", "", Fate.DESTROYED),
-    ("broke|broken|snapped|tore|torn|ripped|crushed|ground|crumbled", f".*?{_UTTERLY}", Fate.DESTROYED),
-    ("broke|snapped", r" (?:the|his|her) [\w -]+ (?:over|across|against) ", Fate.DESTROYED),
-    ("tore|torn|ripped", r"(?: [\w-]+){0,4} up\b", Fate.DESTROYED),
-    (_THROWN, rf".*?{_INTO}(?:{_FIRE})\b", Fate.DESTROYED),
-    (_THROWN, rf".*?(?:{_INTO}(?:{_DEPTHS})|overboard)\b", Fate.LOST),
-    ("sank|vanished|disappeared", r" (?:beneath|under) the (?:waves|water|surface|ice)\b", Fate.LOST),
-    ("threw|thrown", r"(?: [\w-]+){0,4} away\b", Fate.LOST),
-    ("lost|mislaid|stolen", "", Fate.LOST),
-    ("sold|pawned|donated", "", Fate.GIVEN),
-    ("gave|given|presented", r"(?: [\w-]+){0,5} (?:away|to)\b", Fate.GIVEN),
-    ("gave", r"(?: [A-Z][\w.]*)+ (?:the|his|her) ", Fate.GIVEN),
+    ("destroyed|shattered|smashed|burned|burnt|melted|shredded|incinerated", "", EndingKind.DESTROYED),
+    ("broke|broken|snapped|tore|torn|ripped|crushed|ground|crumbled", f".*?{_UTTERLY}", EndingKind.DESTROYED),
+    ("broke|snapped", r" (?:the|his|her) [\w -]+ (?:over|across|against) ", EndingKind.DESTROYED),
+    ("tore|torn|ripped", r"(?: [\w-]+){0,4} up\b", EndingKind.DESTROYED),
+    (_THROWN, rf".*?{_INTO}(?:{_FIRE})\b", EndingKind.DESTROYED),
+    (_THROWN, rf".*?(?:{_INTO}(?:{_DEPTHS})|overboard)\b", EndingKind.LOST),
+    ("sank|vanished|disappeared", r" (?:beneath|under) the (?:waves|water|surface|ice)\b", EndingKind.LOST),
+    ("threw|thrown", r"(?: [\w-]+){0,4} away\b", EndingKind.LOST),
+    ("lost|mislaid|stolen", "", EndingKind.LOST),
+    ("sold|pawned|donated", "", EndingKind.GIVEN),
+    ("gave|given|presented", r"(?: [\w-]+){0,5} (?:away|to)\b", EndingKind.GIVEN),
+    ("gave", r"(?: [A-Z][\w.]*)+ (?:the|his|her) ", EndingKind.GIVEN),
 )
 _FATES = [(re.compile(rf"(?:{verbs})\b{rest}"), fate) for verbs, rest, fate in _RULES]
 _VERB = re.compile(rf" (?=(?:{'|'.join(dict.fromkeys(verbs for verbs, _, _ in _RULES))})\b)")
@@ -97,7 +97,7 @@ _FIGURES = frozenset(
 _NO_THINGS = INTANGIBLE | PERSON_NOUNS | BODY | _FIGURES
 
 
-def endings(telling: Telling) -> Iterator[Ending]:
+def endings(telling: CheckedStory) -> Iterator[Ending]:
     yield from _in_facts(telling)
     items = {
         name_key(name): key
@@ -113,12 +113,12 @@ def endings(telling: Telling) -> Iterator[Ending]:
             continue
         if (thing := _thing(telling, stage, spot, at)) and not is_remembered(stage, spot):
             entity = items.get(name_key(thing))
-            side = Side(f"The {thing} is {fate}", [spot])
+            side = SlipSide(f"The {thing} is {fate}", [spot])
             giver = doer(telling, stage, spot, at)
             yield Ending(thing, fate, spot.when, side, entity and telling.who(entity), giver)
 
 
-def _in_facts(telling: Telling) -> Iterator[Ending]:
+def _in_facts(telling: CheckedStory) -> Iterator[Ending]:
     for fact in telling.facts:
         first, said = fact.first, fact.first.statement
         if telling.cast.members[fact.subject].type is not EntityType.ITEM or fact.since == ALWAYS:
@@ -126,11 +126,11 @@ def _in_facts(telling: Telling) -> Iterator[Ending]:
         is_destroyed = first.state == LIFE and said.value == "destroyed"
         if is_destroyed or (first.state and said.value == UNKNOWN and _LOST_FOR_GOOD.search(said.text)):
             thing = re.sub(r"^[Tt]he ", "", telling.name(fact.subject))
-            fate = Fate.DESTROYED if is_destroyed else Fate.LOST
+            fate = EndingKind.DESTROYED if is_destroyed else EndingKind.LOST
             yield Ending(thing, fate, fact.since, telling.side(fact), telling.who(fact.subject))
 
 
-def _thing(telling: Telling, stage: Stage, sentence: Spot, verb: int) -> str | None:
+def _thing(telling: CheckedStory, stage: ResolvedScene, sentence: TimedSpan, verb: int) -> str | None:
     """The verb's object, or with none its subject. "It" is the thing last named in the paragraph."""
     text = stage.scene.text
     target = _OBJECT.match(text, verb, sentence.end)

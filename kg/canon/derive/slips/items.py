@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kg.canon.derive.scenes import Stage
+from kg.canon.derive.scenes import ResolvedScene
 from kg.canon.derive.slips.cues import doer, in_world_order, is_past, is_remembered, is_unreal, mentions_in
-from kg.canon.derive.slips.endings import DEFINITE, NAMES, Ending, Fate, endings
-from kg.canon.derive.slips.finding import Found, Side, Telling
-from kg.canon.derive.timeline import Spot
+from kg.canon.derive.slips.endings import DEFINITE, NAMES, Ending, EndingKind, endings
+from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
+from kg.canon.derive.timeline import TimedSpan
 from kg.model.slips import SlipKind
 from kg.model.text import Span, name_key
 
-_BY_FATE = {Fate.DESTROYED: 0.85, Fate.LOST: 0.75, Fate.GIVEN: 0.7}
+_BY_FATE = {EndingKind.DESTROYED: 0.85, EndingKind.LOST: 0.75, EndingKind.GIVEN: 0.7}
 # "The letter" may be any of many. A thing that is seldom named is likelier to be the same one.
 _MAYBE_ANOTHER = 0.5
 _SELDOM = 6
@@ -41,28 +41,28 @@ _NEVER_REGAINED = re.compile(r"\b(?:never|not|no one|nobody)\b")
 _ANOTHER = re.compile(r"\b(?:(?:[Aa] )?(?P<new>[Aa]nother|new|other|second|spare)|[Aa]n?) (?:[\w-]+ ){0,2}$")
 
 
-def used_when_gone(telling: Telling) -> Iterator[Found]:
+def used_when_gone(telling: CheckedStory) -> Iterator[FoundSlip]:
     reported = set()
     for ending in endings(telling):
         cause = ending.entity or name_key(ending.thing)
         if cause not in reported and (uses := list(dict.fromkeys(_uses(telling, ending)))):
             reported.add(cause)
-            yield Found(
+            yield FoundSlip(
                 SlipKind.ITEM,
                 ending.entity,
                 ending.fate.value if ending.entity else f"{cause} {ending.fate}",
                 f"The {ending.thing} is used after it was {ending.fate}",
                 _confidence(telling.stages, ending, uses),
-                [ending.side, Side(f"The {ending.thing} is still at hand", uses)],
+                [ending.side, SlipSide(f"The {ending.thing} is still at hand", uses)],
             )
 
 
-def _uses(telling: Telling, ending: Ending) -> Iterator[Spot]:
+def _uses(telling: CheckedStory, ending: Ending) -> Iterator[TimedSpan]:
     """Up to where the thing is got back, mended or replaced."""
     noun = re.compile(rf"{re.escape(ending.thing.split()[-1])}\b(?!-)")
     leads, told_at = telling.cast.routes.leads, [spot.told for spot in ending.side.spots] or [ending.when]
     for stage in in_world_order(telling.stages, ending.when):
-        if not any(leads(told, Spot(stage.scene).told) for told in told_at):
+        if not any(leads(told, TimedSpan(stage.scene).told) for told in told_at):
             continue
         text = stage.scene.text
         for match in noun.finditer(text):
@@ -77,12 +77,12 @@ def _uses(telling: Telling, ending: Ending) -> Iterator[Spot]:
                 yield spot
 
 
-def _refers(telling: Telling, stage: Stage, at: int, ending: Ending) -> bool:
+def _refers(telling: CheckedStory, stage: ResolvedScene, at: int, ending: Ending) -> bool:
     near = mentions_in(stage, at - _LONGEST_MENTION, at + 1)
     return any(a <= at < b and telling.who(key) == ending.entity for a, b, key in near)
 
 
-def _is_regained(stage: Stage, sentence: Spot, noun: int, *, is_alike: bool) -> bool:
+def _is_regained(stage: ResolvedScene, sentence: TimedSpan, noun: int, *, is_alike: bool) -> bool:
     text = stage.scene.text
     cue = _REGAINED.search(text, sentence.start, sentence.end)
     is_back = cue is not None and not _NEVER_REGAINED.search(text, sentence.start, cue.start())
@@ -91,7 +91,9 @@ def _is_regained(stage: Stage, sentence: Spot, noun: int, *, is_alike: bool) -> 
     return is_back or (another is not None and (is_alike or another["new"] is not None))
 
 
-def _is_use(telling: Telling, stage: Stage, sentence: Spot, span: Span, ending: Ending) -> bool:
+def _is_use(
+    telling: CheckedStory, stage: ResolvedScene, sentence: TimedSpan, span: Span, ending: Ending
+) -> bool:
     text, (start, end) = stage.scene.text, span
     opening = text[sentence.start : start]
     if (
@@ -102,15 +104,15 @@ def _is_use(telling: Telling, stage: Stage, sentence: Spot, span: Span, ending: 
     ):
         return False
     if _IN_SIGHT.match(text, end):
-        return ending.fate is not Fate.GIVEN
+        return ending.fate is not EndingKind.GIVEN
     use = _USED.search(text, max(start - _LOOKED_BACK, sentence.start), start)
     if not use or use["verb"] in _FROM_AFAR or not (is_past(use["verb"]) or use["verb"] in _USING):
         return False
     user = doer(telling, stage, sentence, use.start())
-    return user is not None and (ending.fate is not Fate.GIVEN or user == ending.giver)
+    return user is not None and (ending.fate is not EndingKind.GIVEN or user == ending.giver)
 
 
-def _confidence(stages: Sequence[Stage], ending: Ending, uses: Sequence[Spot]) -> float:
+def _confidence(stages: Sequence[ResolvedScene], ending: Ending, uses: Sequence[TimedSpan]) -> float:
     is_particular = " " in ending.thing or not ending.thing.islower()
     if is_particular or sum(stage.scene.text.count(f" {ending.thing}") for stage in stages) <= _SELDOM:
         return _BY_FATE[ending.fate]

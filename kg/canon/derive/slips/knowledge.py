@@ -7,13 +7,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kg.canon.derive.scenes import Line, Stage
+from kg.canon.base.terms import terms
+from kg.canon.derive.scenes import ResolvedScene, SpokenLine
 from kg.canon.derive.slips import learning
 from kg.canon.derive.slips.cues import is_unreal, paragraph_of
-from kg.canon.derive.slips.finding import Found, Side, Telling
 from kg.canon.derive.slips.learning import Learning
-from kg.canon.derive.timeline import Spot
-from kg.canon.terms import terms
+from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
+from kg.canon.derive.timeline import TimedSpan
 from kg.model.reading import SpeechKind
 from kg.model.slips import SlipKind
 from kg.model.text import shorten
@@ -33,20 +33,20 @@ _GUESSING = re.compile(
 
 
 class _Speeches:
-    def __init__(self, telling: Telling) -> None:
-        self._by_speaker: dict[str, list[tuple[Stage, Line]]] = defaultdict(list)
+    def __init__(self, telling: CheckedStory) -> None:
+        self._by_speaker: dict[str, list[tuple[ResolvedScene, SpokenLine]]] = defaultdict(list)
         for stage in telling.stages:
             for line in stage.lines:
                 if line.speaker and line.kind is not SpeechKind.THOUGHT:
                     self._by_speaker[telling.who(line.speaker)].append((stage, line))
         self.speakers = list(self._by_speaker)
 
-    def with_letters(self, who: str, letters: str) -> Iterator[Spot]:
+    def with_letters(self, who: str, letters: str) -> Iterator[TimedSpan]:
         for stage, line in self._by_speaker.get(who, ()):
             if (at := stage.scene.text.find(letters, line.start, line.end)) >= 0:
                 yield stage.sentence_at(at)
 
-    def stating(self, who: str, news: str) -> list[Spot]:
+    def stating(self, who: str, news: str) -> list[TimedSpan]:
         """The sentences in which they say as much, in the order that they happen."""
         wanted = set(terms(news))
         if len(wanted) < _FEWEST_TERMS:
@@ -63,23 +63,25 @@ class _Speeches:
         ]
 
 
-def known_too_early(telling: Telling) -> Iterator[Found]:
+def known_too_early(telling: CheckedStory) -> Iterator[FoundSlip]:
     speeches = _Speeches(telling)
-    first: dict[tuple[str | None, Spot], Found] = {}
+    first: dict[tuple[str | None, TimedSpan], FoundSlip] = {}
     for check in (_early_news, _early_names, _leaked_secrets):
         for found in check(telling, speeches):
             first.setdefault((found.entity, found.sides[-1].spots[0]), found)
     return iter(first.values())
 
 
-def _early_news(telling: Telling, speeches: _Speeches) -> Iterator[Found]:
+def _early_news(telling: CheckedStory, speeches: _Speeches) -> Iterator[FoundSlip]:
     for news in learning.news(telling):
         # Within a scene, people repeat what they have just heard before the narration catches up.
-        if said := [s for s in speeches.stating(news.who, news.what) if s.when < Spot(news.spot.scene).when]:
+        if said := [
+            s for s in speeches.stating(news.who, news.what) if s.when < TimedSpan(news.spot.scene).when
+        ]:
             yield _finding(telling, news, said, f"“{shorten(news.what)}”", _OF_NEWS)
 
 
-def _early_names(telling: Telling, speeches: _Speeches) -> Iterator[Found]:
+def _early_names(telling: CheckedStory, speeches: _Speeches) -> Iterator[FoundSlip]:
     # One may know of someone before meeting them, but cannot call them by name.
     for names, use in ((learning.new_names(telling), _ANY_USE), (learning.introductions(telling), _ADDRESS)):
         for name in names:
@@ -90,7 +92,7 @@ def _early_names(telling: Telling, speeches: _Speeches) -> Iterator[Found]:
                 yield _finding(telling, name, said, f"the name {name.what}", _OF_NAME)
 
 
-def _leaked_secrets(telling: Telling, speeches: _Speeches) -> Iterator[Found]:
+def _leaked_secrets(telling: CheckedStory, speeches: _Speeches) -> Iterator[FoundSlip]:
     """The first to speak of a secret should be the one who keeps it."""
     for secret in learning.secrets(telling):
         told = [(spot, who) for who in speeches.speakers for spot in speeches.stating(who, secret.what)]
@@ -100,7 +102,7 @@ def _leaked_secrets(telling: Telling, speeches: _Speeches) -> Iterator[Found]:
             yield _finding(telling, unaware, [spot], f"“{shorten(secret.what)}”", _OF_SECRET)
 
 
-def _comes_out(telling: Telling, secret: Learning, said: Spot) -> bool:
+def _comes_out(telling: CheckedStory, secret: Learning, said: TimedSpan) -> bool:
     wanted = set(terms(secret.what))
     return any(
         secret.spot.when < news.spot.when <= said.when and not wanted.isdisjoint(terms(news.what))
@@ -108,7 +110,14 @@ def _comes_out(telling: Telling, secret: Learning, said: Spot) -> bool:
     )
 
 
-def _finding(telling: Telling, learned: Learning, said: list[Spot], what: str, confidence: float) -> Found:
+def _finding(
+    telling: CheckedStory, learned: Learning, said: list[TimedSpan], what: str, confidence: float
+) -> FoundSlip:
     name = telling.name(learned.who)
-    sides = [Side(f"{name} has yet to learn it", [learned.spot]), Side(f"{name} knows it already", said)]
-    return Found(SlipKind.KNOWLEDGE, learned.who, what, f"{name} knows {what} too early", confidence, sides)
+    sides = [
+        SlipSide(f"{name} has yet to learn it", [learned.spot]),
+        SlipSide(f"{name} knows it already", said),
+    ]
+    return FoundSlip(
+        SlipKind.KNOWLEDGE, learned.who, what, f"{name} knows {what} too early", confidence, sides
+    )

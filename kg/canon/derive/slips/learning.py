@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kg.canon.derive.scenes import Line, Stage
+from kg.canon.derive.scenes import ResolvedScene, SpokenLine
 from kg.canon.derive.slips.cues import doer, is_unreal, matches, mentions_in
-from kg.canon.derive.slips.finding import Telling
-from kg.canon.derive.timeline import Spot
+from kg.canon.derive.slips.values import CheckedStory
+from kg.canon.derive.timeline import TimedSpan
 
 _NEWS = r"(?P<news>(?:[^.;!?,”\"]|(?<=Mr|Dr)\.|(?<=Mrs)\.)+)"
 _NAME = r"(?P<name>(?:(?:Mr|Mrs|Ms|Dr)\. )?[A-Z][\w-]+(?: [A-Z][\w-]+)*)"
@@ -42,11 +42,11 @@ _INTRODUCES = re.compile(rf"(?:My name|my name)(?: is|['’]s) {_NAME}")
 @dataclass(frozen=True, slots=True)
 class Learning:
     who: str
-    spot: Spot
+    spot: TimedSpan
     what: str
 
 
-def news(telling: Telling) -> Iterator[Learning]:
+def news(telling: CheckedStory) -> Iterator[Learning]:
     for stage, match in matches(telling.stages, _LEARNS):
         if who := _learner(telling, stage, match.start()):
             yield Learning(who, stage.sentence_at(match.start()), match["news"].strip())
@@ -62,7 +62,7 @@ def news(telling: Telling) -> Iterator[Learning]:
                 yield Learning(telling.who(reply.speaker), stage.sentence_at(line.start), said)
 
 
-def secrets(telling: Telling) -> Iterator[Learning]:
+def secrets(telling: CheckedStory) -> Iterator[Learning]:
     """What the narration says that only one character knows. Here `who` is that one."""
     for stage, match in matches(telling.stages, _SECRET):
         sentence = stage.sentence_at(match.start())
@@ -71,23 +71,23 @@ def secrets(telling: Telling) -> Iterator[Learning]:
             yield Learning(keeper, sentence, match["news"].strip())
 
 
-def new_names(telling: Telling) -> Iterator[Learning]:
+def new_names(telling: CheckedStory) -> Iterator[Learning]:
     for stage, match in matches(telling.stages, _MEETS_NAME):
         if who := _learner(telling, stage, match.start()):
             yield Learning(who, stage.sentence_at(match.start()), match["name"])
 
 
-def introductions(telling: Telling) -> Iterator[Learning]:
+def introductions(telling: CheckedStory) -> Iterator[Learning]:
     for stage, match in matches(telling.stages, _INTRODUCES):
         if (line := stage.line_at(match.start())) and (who := _addressed(line)):
             yield Learning(telling.who(who), stage.sentence_at(match.start()), match["name"])
 
 
-def _addressed(line: Line) -> str | None:
+def _addressed(line: SpokenLine) -> str | None:
     return line.addressee or (line.hearers[0] if len(line.hearers) == 1 else None)
 
 
-def _learner(telling: Telling, stage: Stage, verb: int) -> str | None:
+def _learner(telling: CheckedStory, stage: ResolvedScene, verb: int) -> str | None:
     sentence, text = stage.sentence_at(verb), stage.scene.text
     if line := stage.line_at(verb):
         # "I learned that…" may be about any time, but "I had no idea that…" is about now.

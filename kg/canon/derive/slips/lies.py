@@ -9,8 +9,8 @@ from itertools import combinations
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.beliefs import speaker_of
 from kg.canon.derive.questions import LIFE
-from kg.canon.derive.slips.finding import Found, Side, Telling, is_named_in, spots_of
 from kg.canon.derive.slips.traits import traits_in
+from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide, is_named_in, spots_of
 from kg.judges.traits import Trait
 from kg.model.slips import SlipKind
 
@@ -41,7 +41,7 @@ class _Account:
     fact: str | None
 
 
-def lies_or_slips(telling: Telling) -> Iterator[Found]:
+def lies_or_slips(telling: CheckedStory) -> Iterator[FoundSlip]:
     rivals: dict[tuple[str, Hashable], list[_Account]] = defaultdict(list)
     narrated = [(member, fact.id) for fact in telling.facts for member in fact.members]
     for assertion, fact in (*narrated, *((one, None) for one in telling.said)):
@@ -57,7 +57,7 @@ def lies_or_slips(telling: Telling) -> Iterator[Found]:
         yield _finding(telling, about, topic, pairs)
 
 
-def _manner(telling: Telling, assertion: Assertion) -> Iterator[tuple[str, Trait]]:
+def _manner(telling: CheckedStory, assertion: Assertion) -> Iterator[tuple[str, Trait]]:
     """How someone died. A killer rules out an illness, but not a knife."""
     is_death = assertion.state == LIFE and assertion.statement.value == "dead"
     quote = (assertion.spot and assertion.spot.quote) or ""
@@ -68,7 +68,9 @@ def _manner(telling: Telling, assertion: Assertion) -> Iterator[tuple[str, Trait
         yield telling.who(assertion.subject), Trait(_DEATH, frozenset(manners))
 
 
-def _finding(telling: Telling, about: str, topic: str, pairs: Sequence[tuple[_Account, _Account]]) -> Found:
+def _finding(
+    telling: CheckedStory, about: str, topic: str, pairs: Sequence[tuple[_Account, _Account]]
+) -> FoundSlip:
     accounts = sorted(
         dict.fromkeys(one for pair in pairs for one in pair), key=lambda one: one.assertion.told
     )
@@ -79,21 +81,23 @@ def _finding(telling: Telling, about: str, topic: str, pairs: Sequence[tuple[_Ac
             quoted.add(account.assertion.spot)
             sides[_worded(telling, account), account.trait.allows].append(account)
     is_plain = any(is_named_in(a.assertion) and is_named_in(b.assertion) for a, b in pairs)
-    return Found(
+    return FoundSlip(
         SlipKind.LIE,
         about,
         topic,
         f"{telling.name(about)}: {topic} differs",
         _BY_NAME if is_plain else _BY_PRONOUN,
         [
-            Side(text, spots_of(one.assertion for one in alike), None if topic == _DEATH else alike[0].fact)
+            SlipSide(
+                text, spots_of(one.assertion for one in alike), None if topic == _DEATH else alike[0].fact
+            )
             for (text, _), alike in sides.items()
         ],
         topic,
     )
 
 
-def _worded(telling: Telling, account: _Account) -> str:
+def _worded(telling: CheckedStory, account: _Account) -> str:
     worded = telling.worded(account.assertion)
     if account.fact:
         return worded

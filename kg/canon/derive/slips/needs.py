@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from kg.canon.derive.dependencies import Needed
+from kg.canon.derive.dependencies import DerivedDependency
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.questions import LIFE
-from kg.canon.derive.slips.finding import Found, Side, Telling, spots_of
-from kg.canon.derive.timeline import Spot
+from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide, spots_of
+from kg.canon.derive.timeline import TimedSpan
 from kg.graph.rows import Row
 from kg.model.bible import Need
 from kg.model.moments import ALWAYS, key_of
@@ -18,11 +18,11 @@ from kg.model.text import counted
 _CONFIDENCE = 0.95
 
 
-def broken_needs(telling: Telling, dependencies: Iterable[Row]) -> Iterator[Found]:
+def broken_needs(telling: CheckedStory, dependencies: Iterable[Row]) -> Iterator[FoundSlip]:
     broken_by = {
         row.values["id"]: row.values["broken_by"] for row in dependencies if "broken_by" in row.values
     }
-    causes: dict[str, dict[str, Needed]] = defaultdict(dict)
+    causes: dict[str, dict[str, DerivedDependency]] = defaultdict(dict)
     for need in sorted(
         (need for need in telling.needs if broken_by or need.entry), key=lambda need: need.spot.told
     ):
@@ -31,44 +31,46 @@ def broken_needs(telling: Telling, dependencies: Iterable[Row]) -> Iterator[Foun
         elif need.entry and (against := _against(telling, need)):
             summary = f'A scene needs "{need.assumption}", which does not hold then'
             entity = need.entity and telling.who(need.entity)
-            yield Found(
+            yield FoundSlip(
                 SlipKind.DEPENDENCY, entity, need.assumption, summary, _CONFIDENCE, [against, _side([need])]
             )
     for cause, broken in causes.items():
         summary = f"{counted(len(broken), 'dependency is', 'dependencies are')} broken: {cause}"
-        sides = [Side(cause), _side(list(broken.values()))]
-        yield Found(SlipKind.DEPENDENCY, None, cause, summary, _CONFIDENCE, sides)
+        sides = [SlipSide(cause), _side(list(broken.values()))]
+        yield FoundSlip(SlipKind.DEPENDENCY, None, cause, summary, _CONFIDENCE, sides)
 
 
-def _against(telling: Telling, need: Needed) -> Side | None:
+def _against(telling: CheckedStory, need: DerivedDependency) -> SlipSide | None:
     scene = need.spot.scene.world_order
     for belief in telling.beliefs if need.belief else ():
         if belief.id == need.belief and key_of(belief.assertion.when) > scene:
-            return Side(f"{telling.name(belief.holder)} learns it only later", spots_of([belief.assertion]))
+            return SlipSide(
+                f"{telling.name(belief.holder)} learns it only later", spots_of([belief.assertion])
+            )
     for fact in telling.facts:
         has_ended = fact.until is not None and fact.until <= need.spot.when
         if fact.id == need.fact and (has_ended or (not fact.lasting and key_of(fact.since) > scene)):
             when = "no longer" if has_ended else "only later"
-            return Side(f"{telling.worded(fact.first)} ({when})", spots_of(fact.members))
+            return SlipSide(f"{telling.worded(fact.first)} ({when})", spots_of(fact.members))
         if need.kind in (Need.ALIVE, Need.ITEM) and _is_end_of(telling, fact, need) and not has_ended:
             return telling.side(fact)
     return None
 
 
-def _is_end_of(telling: Telling, fact: FactGroup, need: Needed) -> bool:
+def _is_end_of(telling: CheckedStory, fact: FactGroup, need: DerivedDependency) -> bool:
     is_end = fact.first.state == LIFE and fact.first.statement.value in ("dead", "destroyed")
     is_earlier = fact.since != ALWAYS and key_of(fact.since) < need.spot.scene.world_order
     return is_end and is_earlier and telling.who(need.entity) == telling.who(fact.subject)
 
 
-def _side(needs: Sequence[Needed]) -> Side:
+def _side(needs: Sequence[DerivedDependency]) -> SlipSide:
     """A dependency with no quote is shown by its scene's first paragraph."""
     spots = (
         need.spot
         if need.spot.quote
-        else Spot(need.spot.scene, *next(iter(need.spot.scene.paragraphs), (0, 0)))
+        else TimedSpan(need.spot.scene, *next(iter(need.spot.scene.paragraphs), (0, 0)))
         for need in needs
     )
     assumptions = list(dict.fromkeys(need.assumption for need in needs))
     more = f", and {len(assumptions) - 1} more" if assumptions[1:] else ""
-    return Side(assumptions[0] + more, list(dict.fromkeys(spots)))
+    return SlipSide(assumptions[0] + more, list(dict.fromkeys(spots)))

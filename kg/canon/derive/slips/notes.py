@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kg.canon.derive.cast import Member
+from kg.canon.derive.cast import CastMember
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.slips.change import is_changing
-from kg.canon.derive.slips.finding import Found, Side, Telling
 from kg.canon.derive.slips.traits import traits_in
+from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
 from kg.judges.attributes import interpret
 from kg.judges.traits import traits_of
 from kg.judges.wording import wording_of
@@ -42,7 +42,7 @@ _IN_SYNOPSIS = [
 ]
 
 
-def contradicted_notes(telling: Telling) -> Iterator[Found]:
+def contradicted_notes(telling: CheckedStory) -> Iterator[FoundSlip]:
     read: dict[str, list[FactGroup]] = defaultdict(list)
     for fact in telling.facts:
         if fact.first.spot and not is_changing(fact.first):
@@ -59,14 +59,14 @@ def contradicted_notes(telling: Telling) -> Iterator[Found]:
                 ]
                 if rivals and noted.key not in seen:
                     summary = f"{telling.name(who)}: {noted.name} differs from the entry"
-                    sides = [Side(sentence(telling.name(who), text)), *rivals]
-                    yield Found(
+                    sides = [SlipSide(sentence(telling.name(who), text)), *rivals]
+                    yield FoundSlip(
                         SlipKind.NOTES, who, f"noted {noted.name}", summary, confidence, sides, noted.name
                     )
                 seen.add(noted.key)
 
 
-def _noted(member: Member) -> Iterator[tuple[str, float]]:
+def _noted(member: CastMember) -> Iterator[tuple[str, float]]:
     for name, value in member.properties.items():
         if wording := _PROPERTIES.get(name_key(name)):
             yield wording.format(value if "born" in wording else value.lower()), _OF_PROPERTY

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from kg.canon.base.terms import terms
 from kg.canon.derive.recognition import mostly_shared
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.slips.finding import Found, Side, Telling
-from kg.canon.derive.timeline import Spot
-from kg.canon.terms import terms
+from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
+from kg.canon.derive.timeline import TimedSpan
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.graph.store import Record
@@ -22,7 +22,7 @@ _RULED_BY_SIDE = (SlipKind.FACTS, SlipKind.NOTES, SlipKind.LIE, SlipKind.SPELLIN
 _CITED = ("scene", "start", "end", "quote", "paragraph")
 
 
-def slip_rows(findings: Iterable[Found], telling: Telling, rulings: Rulings) -> Iterator[Row]:
+def slip_rows(findings: Iterable[FoundSlip], telling: CheckedStory, rulings: Rulings) -> Iterator[Row]:
     series = IdSeries("x")
     for found in findings:
         status, reason = _ruling_on(found, telling, rulings)
@@ -44,13 +44,13 @@ def slip_rows(findings: Iterable[Found], telling: Telling, rulings: Rulings) -> 
         )
 
 
-def _stored(side: Side) -> Record:
+def _stored(side: SlipSide) -> Record:
     fields = (spot.fields() for spot in side.spots[:_QUOTES_KEPT] if spot.quote)
     evidence = [{name: one[name] for name in _CITED} for one in fields]
     return {"text": side.text, "fact": side.fact, "entity": side.entity, "evidence": evidence}
 
 
-def _ruling_on(found: Found, telling: Telling, rulings: Rulings) -> tuple[SlipStatus, str | None]:
+def _ruling_on(found: FoundSlip, telling: CheckedStory, rulings: Rulings) -> tuple[SlipStatus, str | None]:
     for variation in rulings.of(Variation):
         is_same = name_key(variation.attribute) == name_key(found.attribute or "")
         if is_same and _is_about(variation.entity, found, telling):
@@ -61,13 +61,13 @@ def _ruling_on(found: Found, telling: Telling, rulings: Rulings) -> tuple[SlipSt
     return SlipStatus.OPEN, None
 
 
-def idle_rulings(findings: Sequence[Found], telling: Telling, rulings: Rulings) -> list[SlipRuling]:
+def idle_rulings(findings: Sequence[FoundSlip], telling: CheckedStory, rulings: Rulings) -> list[SlipRuling]:
     """Those that call a slip intentional which is no longer there. A settled one is meant to go."""
     intentional = (ruling for ruling in rulings.of(SlipRuling) if not ruling.true)
     return [one for one in intentional if not any(_applies(one, found, telling) for found in findings)]
 
 
-def _applies(ruling: SlipRuling, found: Found, telling: Telling) -> bool:
+def _applies(ruling: SlipRuling, found: FoundSlip, telling: CheckedStory) -> bool:
     return (
         ruling.slip is found.kind
         and _is_about(ruling.entity, found, telling)
@@ -75,12 +75,12 @@ def _applies(ruling: SlipRuling, found: Found, telling: Telling) -> bool:
     )
 
 
-def _is_about(who: Who | None, found: Found, telling: Telling) -> bool:
+def _is_about(who: Who | None, found: FoundSlip, telling: CheckedStory) -> bool:
     member = who and telling.cast.find(who)
     return telling.who(member.id if member else None) == telling.who(found.entity)
 
 
-def _covers(ruling: SlipRuling, found: Found, telling: Telling) -> bool:
+def _covers(ruling: SlipRuling, found: FoundSlip, telling: CheckedStory) -> bool:
     """A side is known by its wording or by a quote, so that rewriting either leaves the ruling standing."""
     same_topic = ruling.topic == found.topic
     names = terms(" ".join(telling.cast.members[found.entity].names)) if found.entity else []
@@ -88,11 +88,11 @@ def _covers(ruling: SlipRuling, found: Found, telling: Telling) -> bool:
     def own_words(text: str) -> frozenset[str]:
         return frozenset(terms(text)).difference(names)
 
-    def is_worded_as(side: Side, text: str) -> bool:
+    def is_worded_as(side: SlipSide, text: str) -> bool:
         now, then = own_words(side.text), own_words(text)
         return side.text == text or (same_topic and bool(now) and now == then)
 
-    def is_seen(side: Side) -> bool:
+    def is_seen(side: SlipSide) -> bool:
         # One sentence may be a side of two slips: "had green eyes and red hair".
         is_alike = same_topic or any(mostly_shared(own_words(side.text), own_words(t)) for t in ruling.sides)
         is_quoted = any(_was_quoted(spot, ruling) for spot in side.spots)
@@ -106,10 +106,10 @@ def _covers(ruling: SlipRuling, found: Found, telling: Telling) -> bool:
     return seen or (same_topic and found.kind not in _RULED_BY_SIDE)
 
 
-def _was_quoted(spot: Spot, ruling: SlipRuling) -> bool:
+def _was_quoted(spot: TimedSpan, ruling: SlipRuling) -> bool:
     return any(map(spot.overlaps, ruling.quotes))
 
 
-def _is_unchanged(side: Side, ruling: SlipRuling) -> bool:
+def _is_unchanged(side: SlipSide, ruling: SlipRuling) -> bool:
     spots = side.spots[:_QUOTES_KEPT]
     return all(_was_quoted(spot, ruling) for spot in spots) if spots else side.text in ruling.sides

@@ -8,8 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from kg.canon.derive.slips.cues import matches
-from kg.canon.derive.slips.finding import Found, Side, Telling
-from kg.canon.derive.timeline import Spot
+from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
+from kg.canon.derive.timeline import TimedSpan
 from kg.model.names import GIVEN_NAMES, TITLES
 from kg.model.slips import SlipKind
 from kg.model.vocabulary import EntityType
@@ -39,7 +39,7 @@ _DERIVED = ("s", "es", "n", "an", "ish")
 _INFLECTION = re.compile(r"(?<=....(?:[oóeéë]v|[ií]n))[as]$|(?<=...sm)[ae]n$")
 
 
-def spelled_two_ways(telling: Telling) -> Iterator[Found]:
+def spelled_two_ways(telling: CheckedStory) -> Iterator[FoundSlip]:
     text = "\n".join(stage.scene.text for stage in telling.stages)
     counts = Counter(_CAPITALISED.findall(text))
     owners = _owners(telling)
@@ -52,7 +52,7 @@ def spelled_two_ways(telling: Telling) -> Iterator[Found]:
         yield _finding(telling, usual, rares, owners, counts)
 
 
-def _owners(telling: Telling) -> dict[str, str]:
+def _owners(telling: CheckedStory) -> dict[str, str]:
     """For each word of a name, the entity that goes by it most."""
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     for key, member in telling.cast.members.items():
@@ -103,37 +103,37 @@ def _sound(word: str) -> str:
 
 
 def _finding(
-    telling: Telling, usual: str, rares: list[str], owners: Mapping[str, str], counts: Mapping[str, int]
-) -> Found:
+    telling: CheckedStory, usual: str, rares: list[str], owners: Mapping[str, str], counts: Mapping[str, int]
+) -> FoundSlip:
     spots = {word: list(_uses(telling, word)) for word in rares}
     first = next(_uses(telling, usual))
-    return Found(
+    return FoundSlip(
         SlipKind.SPELLING,
         owners[usual],
         usual,
         f"{usual} is also spelled {' and '.join(rares)}",
         max(_confidence(telling, usual, rare, spots[rare], owners, counts) for rare in rares),
         [
-            Side(usual, [telling.stage(first).sentence_at(first.start)], entity=owners[usual]),
-            *(Side(rare, _sentences(telling, spots[rare]), entity=owners.get(rare)) for rare in rares),
+            SlipSide(usual, [telling.stage(first).sentence_at(first.start)], entity=owners[usual]),
+            *(SlipSide(rare, _sentences(telling, spots[rare]), entity=owners.get(rare)) for rare in rares),
         ],
     )
 
 
-def _uses(telling: Telling, word: str) -> Iterator[Spot]:
+def _uses(telling: CheckedStory, word: str) -> Iterator[TimedSpan]:
     pattern = re.compile(rf"{word}(?![a-zß-ÿ])")
-    return (Spot(stage.scene, *match.span()) for stage, match in matches(telling.stages, pattern))
+    return (TimedSpan(stage.scene, *match.span()) for stage, match in matches(telling.stages, pattern))
 
 
-def _sentences(telling: Telling, spots: list[Spot]) -> list[Spot]:
+def _sentences(telling: CheckedStory, spots: list[TimedSpan]) -> list[TimedSpan]:
     return list(dict.fromkeys(telling.stage(spot).sentence_at(spot.start) for spot in spots))
 
 
 def _confidence(
-    telling: Telling,
+    telling: CheckedStory,
     usual: str,
     rare: str,
-    spots: list[Spot],
+    spots: list[TimedSpan],
     owners: Mapping[str, str],
     counts: Mapping[str, int],
 ) -> float:
@@ -155,7 +155,7 @@ def _confidence(
     return _LIKELY if is_odd_one and not is_spoken and not are_two_names else _DOUBTFUL
 
 
-def _company(telling: Telling, word: str) -> set[str]:
+def _company(telling: CheckedStory, word: str) -> set[str]:
     """The other words of the names that have this one."""
     names = (
         _CAPITALISED.findall(name)
@@ -166,7 +166,7 @@ def _company(telling: Telling, word: str) -> set[str]:
     return {part for parts in names if word in parts for part in parts if part.lower() not in TITLES} - {word}
 
 
-def _is_another(telling: Telling, bearer: str | None, owner: str, own_company: set[str]) -> bool:
+def _is_another(telling: CheckedStory, bearer: str | None, owner: str, own_company: set[str]) -> bool:
     """The rare spelling is of another kind of entity, or comes with a name that the usual one never has."""
     members = telling.cast.members
     return (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kg.canon.derive.assertions import Assertion
-from kg.canon.derive.slips.finding import Telling
+from kg.canon.derive.slips.values import CheckedStory
 from kg.judges.lexicon import TIES
 from kg.judges.traits import Trait, traits_of
 from kg.judges.wording import wording_of
@@ -31,7 +31,7 @@ _IN_RETURN = {
 _BY_ENTITY = ("father", "mother", Attribute.KILLER)
 
 
-def traits_in(telling: Telling, assertion: Assertion) -> Iterator[tuple[str, Trait]]:
+def traits_in(telling: CheckedStory, assertion: Assertion) -> Iterator[tuple[str, Trait]]:
     """Each with whom it is about. Where the words name an entity, the entity counts and not its name."""
     subject, said, asked = telling.who(assertion.subject), assertion.statement, assertion.question
     if said.negated or said.former or assertion.until or assertion.lasting is False:

@@ -1,0 +1,136 @@
+"""Find the positions that a question names, and put a mark in the place of each."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kg.canon.base.outline import OutlineScene
+from kg.canon.views.view_filter import ViewFilter
+from kg.formats.structure.numerals import NUMERAL
+from kg.model.bible import Chapter
+from kg.model.errors import LoregraphError, NotFoundError
+from kg.model.moments import moment
+
+MARK = "§"
+_UNIT = r"(?:book|bk|volume|vol|part|pt|chapters?|chap|ch|scene|sc)"
+_ORDINAL = rf"(?=[\w-]*(?:st|nd|rd|th)\b){NUMERAL}"
+_STEP = rf"(?:{_UNIT}(?:\.\s*|\s+|(?=\d))#?{NUMERAL}|(?:the )?{_ORDINAL} {_UNIT}\b)"
+_NUMBERED = rf"{_STEP}(?:(?:,? | (?:of|in) ){_STEP})*"
+_LAST = r"the (?:last|final) (?:chapter|scene)|the end(?: of the (?:story|book|novel))?(?! of)"
+_EDGE = r"(?:the )?(?:end|close|start|beginning|opening) of"
+_CUE = r"in|at|by|of|from|since|to|and|between|before|after|during|until|cut|delete|remove|move|drop"
+# A number alone is a chapter only where nothing else could be meant: "at 5", "between 2 and 5".
+_BARE = (
+    rf"(?:(?<=\bat )|(?<=\bby )|(?<=\bsince )|(?<=\bbetween )|(?<=\bfrom ))\d{{1,3}}(?=,|$| (?:and|to) )"
+    rf"|(?:(?<={MARK} and )|(?<={MARK} to )|(?<={MARK} before )|(?<={MARK} after )){NUMERAL}(?=,|$)"
+)
+_HEADING_NUMBER = re.compile(rf"^(?:{_UNIT}\.?\s*{NUMERAL}|\d+\b|[ivxlc]+(?=[.:]))\W*", re.IGNORECASE)
+_VANTAGE = re.compile(
+    rf",? ?\b(?:(?:as )?(?:in|at|by|of|on|during|after|before|until|till|through|up to|prior to)"
+    rf"(?: {_EDGE})?) {MARK},?",
+    re.IGNORECASE,
+)
+_EARLY = re.compile(r"before|prior|start|beginning|opening", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    text: str
+    # One for each mark, as `Outline.find` takes them.
+    positions: tuple[str, ...]
+
+
+def marked(view_filter: ViewFilter, question: str) -> Marked:
+    # A spoiler-safe view must not betray that it knows a later title.
+    stops = view_filter.stops() if view_filter.spoiler_safe else view_filter.outline.stops
+    titles = {_title(stop.chapter).casefold(): stop.chapter for stop in stops if _title(stop.chapter)}
+    ids = [re.escape(stop.id) for stop in stops if stop.id in question and re.search(r"\D\d", stop.id)]
+    plain = rf"\b(?:{'|'.join([_NUMBERED, *(rf'(?:scene )?{key}' for key in ids), _LAST])})(?!\w)|{_BARE}"
+    named = [_title_pattern(view_filter, title) for title in titles if title in question.casefold()]
+    pattern = re.compile("|".join([plain, *sorted(named, key=len, reverse=True)]), re.IGNORECASE)
+    text, positions, start = question.replace(MARK, " "), [], 0
+    while match := pattern.search(text, start):
+        start = match.end()
+        title = re.sub(r"^(?:the )?chapter (?:called |titled )?", "", match[0].casefold()).strip("\"'")
+        chapter = titles.get(title) or titles.get(title.removeprefix("the "))
+        if chapter and not re.search(rf"\b(?:{_CUE}) $", text[: match.start()], re.IGNORECASE):
+            continue
+        positions.append(chapter.label if chapter else _plain(match[0]))
+        text, start = text[: match.start()] + MARK + text[match.end() :], match.start() + 1
+    return Marked(text, tuple(positions))
+
+
+def _title(chapter: Chapter) -> str:
+    return _HEADING_NUMBER.sub("", chapter.title).replace("’", "'").strip(" .?!")
+
+
+def _title_pattern(view_filter: ViewFilter, title: str) -> str:
+    """A title that is also a name means the chapter only if the question shows that it does."""
+    name, chapter = re.escape(title), r"(?:the )?chapter (?:called |titled )?"
+    shown = rf"(?:{chapter})?[\"']{name}[\"']|(?:{chapter}|(?<=end of )|(?<=start of )){name}\b"
+    return (
+        shown
+        if view_filter.cast.matching(title)
+        else rf"{shown}|\b(?:the )?{name}(?=,|$| (?:{_CUE}|wh\w+)\b)"
+    )
+
+
+def _plain(position: str) -> str:
+    if re.fullmatch(_LAST, position, re.IGNORECASE) and "chapter" not in position.lower():
+        return "end"
+    position = re.sub(r"(?i)^scene (?=\S*\D\d)(?!\d)", "", position)
+    position = re.sub(rf"(?i)(?:the )?\b({_ORDINAL}) ({_UNIT})\b(?! \w*\d)", r"\2 \1", position)
+    return re.sub(r"(?i) (?:of|in) ", " ", re.sub(r"(?i)chapters", "chapter", position))
+
+
+def spelled_out(view_filter: ViewFilter, position: str) -> str:
+    """ "The last chapter" as the outline knows it."""
+    last = re.fullmatch(_LAST, position, re.IGNORECASE) and view_filter.outline.chapters
+    return view_filter.outline.chapters[-1].label if last else position
+
+
+def reached(view_filter: ViewFilter, position: str) -> list[OutlineScene]:
+    """The scenes of a position that the view may go to. Later ones and missing ones look the same to it."""
+    position = spelled_out(view_filter, position)
+    if not view_filter.spoiler_safe or view_filter.stop is None:
+        return view_filter.outline.find(position)
+    try:
+        stops = view_filter.outline.find(position)
+    except LoregraphError:
+        return []
+    return [stop for stop in stops if view_filter.bounds.has_told(moment(stop.order))]
+
+
+def stop_before(view_filter: ViewFilter, stops: Sequence[OutlineScene]) -> OutlineScene | None:
+    earlier = reversed(view_filter.outline.stops[: view_filter.outline.stops.index(stops[0])])
+    leads = view_filter.outline.routes.leads
+    return next((stop for stop in earlier if leads(moment(stop.order), moment(stops[0].order))), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A question without its position, and the view from there."""
+
+    text: str
+    view_filter: ViewFilter
+    # The scenes that it named, if it did.
+    stops: tuple[OutlineScene, ...] = ()
+    # It named a position that a spoiler-safe view has not reached.
+    held_back: bool = False
+
+
+def placed(view_filter: ViewFilter, question: Marked) -> Placed:
+    if not question.positions:
+        return Placed(question.text, view_filter)
+    phrase = _VANTAGE.search(question.text)
+    text = " ".join(_VANTAGE.sub(" ", question.text).replace(MARK, " ").split())
+    stops = reached(
+        view_filter, question.positions[question.text.count(MARK, 0, phrase.start()) if phrase else 0]
+    )
+    if not stops:
+        return Placed(text, view_filter, held_back=True)
+    if not (phrase and _EARLY.search(phrase[0])):
+        return Placed(text, view_filter.moved_to(stops[-1].id), tuple(stops))
+    if before := stop_before(view_filter, stops):
+        return Placed(text, view_filter.moved_to(before.id))
+    raise NotFoundError(f"Nothing has been told before {stops[0].position.label}. Ask about its end.")

@@ -1,0 +1,1 @@
+"""Values that every use case shares: drafts, positions, routes and caches."""

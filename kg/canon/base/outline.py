@@ -1,0 +1,219 @@
+"""A story's chapters and scenes in order, and positions as writers give them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from kg.canon.base.drafts import Draft
+from kg.canon.base.routes import Routes, Waypoint
+from kg.formats.structure.numerals import NUMERAL, number_of
+from kg.model.bible import Chapter, Citation, Position
+from kg.model.errors import AmbiguousError, NotFoundError
+from kg.model.ids import content_id
+from kg.model.moments import key_of
+from kg.model.text import counted, listed, words
+
+_UNITS = {"book": "book", "bk": "book", "volume": "book", "vol": "book", "part": "part", "pt": "part"}
+_UNITS |= {"chapter": "chapter", "chap": "chapter", "ch": "chapter", "scene": "scene", "sc": "scene"}
+_UNIT = re.compile(rf"\b({'|'.join(_UNITS)})(?:\b|(?=\d))")
+_MOST_CHOICES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class OutlineScene:
+    """A scene's place in the story."""
+
+    id: str
+    chapter: Chapter
+    order: int
+    world_order: int
+    file: str | None = None
+    lines: Sequence[int] = ()
+    links: Sequence[str] | None = None
+
+    @property
+    def position(self) -> Position:
+        scenes = self.chapter.scene_ids
+        number = scenes.index(self.id) + 1
+        # The first scene goes by its chapter, so that its label does not tell whether more will follow.
+        label = self.chapter.label + (f", scene {number}" if number > 1 else "")
+        return Position(self.id, self.chapter.number, label)
+
+
+def chapter_label(title: str, parts: Sequence[str], number: int | None, printed: int | None) -> str:
+    label = ", ".join(heading.rstrip(".") for heading in [*parts, title] if heading)
+    if number is None or number == printed:
+        return label or "Untitled"
+    return f"{label} (chapter {number})" if label else f"Chapter {number}"
+
+
+def chapters_of(drafts: Mapping[str, Draft]) -> list[Chapter]:
+    chapters = []
+    count = 0
+    for source, draft in drafts.items():
+        for text in draft.chapters:
+            count += text.numbered
+            number = count if text.numbered else None
+            scenes = tuple(scene.id for scene in text.scenes if scene.id)
+            label = chapter_label(text.title, text.parts, number, text.printed_number)
+            key = content_id("ch", source, scenes[0])
+            chapters.append(
+                Chapter(key, number, text.printed_number, text.title, text.parts, source, label, scenes)
+            )
+    return chapters
+
+
+class Outline:
+    def __init__(self, stops: Iterable[OutlineScene]) -> None:
+        self.stops = list(stops)
+        self.chapters = list({stop.chapter.id: stop.chapter for stop in self.stops}.values())
+        self.by_id = {stop.id: stop for stop in self.stops}
+        self._orders = [stop.order for stop in self.stops]
+        self._by_world = {stop.world_order: stop for stop in self.stops}
+
+    @classmethod
+    def of_drafts(cls, drafts: Mapping[str, Draft]) -> "Outline":
+        """Its keys count the scenes from 1, and are not the stored ones."""
+        scenes = [(key, chapter) for chapter in chapters_of(drafts) for key in chapter.scene_ids]
+        texts = {scene.id: scene for draft in drafts.values() for scene in draft.scenes()}
+        return cls(
+            OutlineScene(key, chapter, n, n, texts[key].file, texts[key].lines, texts[key].links)
+            for n, (key, chapter) in enumerate(scenes, 1)
+        )
+
+    @cached_property
+    def routes(self) -> Routes:
+        return Routes(
+            [Waypoint(s.id, s.order, s.links, (s.chapter.source, s.chapter.parts)) for s in self.stops]
+        )
+
+    def told_at(self, told: int | None) -> Position | None:
+        index = bisect_right(self._orders, key_of(told)) if told and told > 0 else 0
+        return self.stops[index - 1].position if index else None
+
+    def cite(self, row: Mapping[str, Any]) -> Citation | None:
+        stop = self.by_id.get(row.get("scene") or "")
+        if not stop or not row.get("quote"):
+            return None
+        line = stop.lines[min(row["paragraph"], len(stop.lines) - 1)] if stop.lines else None
+        return Citation(stop.position, row["quote"], row["start"], row["end"], stop.file, line)
+
+    def happening_at(self, when: int | None) -> OutlineScene | None:
+        return None if when is None else self._by_world.get(key_of(when))
+
+    def find(self, position: str | int) -> list[OutlineScene]:
+        """The scenes that a position covers: one, or a whole chapter's or book's."""
+        text = str(position).strip()
+        # A scene may be called "1", but a bare number means the chapter, unless a passage has that name.
+        if text in self.by_id and not (text.isdigit() and self.by_id[text].links is None):
+            return [self.by_id[text]]
+        if not self.stops:
+            raise NotFoundError(f'There is no position "{text}": the story has no manuscript yet.')
+        plain = " ".join(words(text))
+        if self.routes.branches and (named := [s for s in self.stops if s.id.casefold() == text.casefold()]):
+            return named[:1]
+        if plain in ("end", "the end"):
+            return self.stops[-1:]
+        negative = re.fullmatch(r"-\d+", text)
+        if not negative and (found := self._by_numbers(plain) or self._by_title(text, plain)):
+            return found
+        if text in self.by_id:
+            return [self.by_id[text]]
+        if self.routes.branches:
+            raise NotFoundError(f'There is no passage "{text}". Give its name, as in "{self.stops[0].id}".')
+        count = sum(chapter.number is not None for chapter in self.chapters)
+        raise NotFoundError(
+            f'There is no position "{text}". The story has {counted(count, "numbered chapter")}; give a '
+            'number, "book 2, chapter 3", a chapter title or a scene id.'
+        )
+
+    def _by_numbers(self, plain: str) -> list[OutlineScene]:
+        numbers = _numbers(plain)
+        if not numbers:
+            return []
+        chapters = self.chapters
+        divisions = [unit for unit in ("book", "part") if unit in numbers]
+        for unit in divisions:
+            chapters = _division(chapters, unit, numbers[unit])
+        if (number := numbers.get("chapter")) is not None:
+            chapters = _numbered(chapters, number, printed=bool(divisions))
+            _refuse_several(plain, chapters)
+        stops = self._stops(chapters)
+        scene = numbers.get("scene")
+        return stops if scene is None else stops[scene - 1 : scene] if scene else []
+
+    def _by_title(self, text: str, plain: str) -> list[OutlineScene]:
+        wanted = plain.removeprefix("the ")
+        titles = [(chapter, " ".join(words(chapter.title))) for chapter in self.chapters]
+        exact = [c for c, title in titles if plain in (title, " ".join(words(c.label)))]
+        chapters = exact or [c for c, title in titles if wanted and f" {title}".endswith(f" {wanted}")]
+        if not exact and plain.isdigit():
+            return []
+        _refuse_several(text, chapters)
+        return self._stops(chapters)
+
+    def _stops(self, chapters: Sequence[Chapter]) -> list[OutlineScene]:
+        return [self.by_id[key] for chapter in chapters for key in chapter.scene_ids]
+
+
+def chapter_number(position: str) -> int | None:
+    """If the position is a chapter's number and no more."""
+    numbers = _numbers(" ".join(words(position)))
+    return numbers["chapter"] if numbers.keys() == {"chapter"} else None
+
+
+def _numbers(plain: str) -> dict[str, int]:
+    """{"book": 3, "chapter": 5} for "book iii chapter five"; empty if any of it is not a number."""
+    lead, *pieces = (piece.strip() for piece in _UNIT.split(plain))
+    pairs = list(zip(pieces[::2], pieces[1::2], strict=True)) or [("chapter", "")]
+    if lead and len(pairs) == 1 and not pairs[0][1]:
+        pairs, lead = [(pairs[0][0], lead)], ""
+    numbers = {_UNITS[unit]: _number(numeral) for unit, numeral in pairs}
+    known = {unit: number for unit, number in numbers.items() if number is not None}
+    return known if not lead and len(known) == len(pairs) else {}
+
+
+def _number(numeral: str) -> int | None:
+    numeral = numeral.removeprefix("the ")
+    return number_of(numeral) if re.fullmatch(NUMERAL, numeral) else None
+
+
+def _numbered(chapters: Sequence[Chapter], number: int, *, printed: bool) -> list[Chapter]:
+    numbered = [chapter for chapter in chapters if chapter.number is not None]
+    if not printed:
+        return [chapter for chapter in numbered if chapter.number == number]
+    return [c for c in numbered if c.printed_number == number] or numbered[
+        number - 1 : number if number else 0
+    ]
+
+
+def _division(chapters: Sequence[Chapter], unit: str, number: int) -> list[Chapter]:
+    """The chapters of one book or part. In a series, a book is a source."""
+    sources = list(dict.fromkeys(chapter.source for chapter in chapters))
+    if unit == "book" and len(sources) > 1:
+        return [chapter for chapter in chapters if sources.index(chapter.source) + 1 == number]
+    printed = {chapter.id: _printed_divisions(chapter) for chapter in chapters}
+    if not any(unit in found for found in printed.values()):
+        unit = "part" if unit == "book" else "book"
+    # The first volume often has no heading of its own.
+    return [c for c in chapters if printed[c.id].get(unit) == number] or [
+        c for c in chapters if number == 1 and not printed[c.id]
+    ]
+
+
+def _printed_divisions(chapter: Chapter) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for heading in chapter.parts:
+        said = words(heading)
+        for length in (2, 3, 4):
+            found |= _numbers(" ".join(said[:length]))
+    return found
+
+
+def _refuse_several(text: str, chapters: Sequence[Chapter]) -> None:
+    if len(chapters) > 1:
+        choices = listed((f'"{chapter.label}"' for chapter in chapters[:_MOST_CHOICES]), "or")
+        raise AmbiguousError(f'"{text}" could be {choices}. Give its chapter number.')

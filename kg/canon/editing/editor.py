@@ -1,0 +1,355 @@
+"""The author's hand: add, edit and remove things, and correct what was read.
+
+Each method plans one revision. Nothing that was read is changed in place: a decision overrides it.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from kg.canon.base.story_inputs import StoryInputs
+from kg.canon.derive.rulings import Rulings
+from kg.canon.editing.entity_edits import plan_entity_edit
+from kg.canon.retcons.preview import preview
+from kg.canon.revisions.binding import Binder, entities_of
+from kg.canon.revisions.writing import Edit
+from kg.canon.views.items import StoredItem, find_item, require_item
+from kg.canon.views.view_filter import ViewFilter
+from kg.graph.store import Record
+from kg.judges.attributes import interpret
+from kg.model.decisions import (
+    AppliedRetcon,
+    Assumption,
+    Attendance,
+    Basis,
+    Body,
+    Decision,
+    DependencyRemoval,
+    EntityRemoval,
+    EntryRemoval,
+    Removal,
+    Speaker,
+    Split,
+    Viewpoint,
+    Wording,
+    WorldTime,
+)
+from kg.model.entries import (
+    Anchor,
+    AnyEntry,
+    BeliefEntry,
+    DependencyEntry,
+    EntityEntry,
+    Entry,
+    FactEntry,
+    PlacedEntry,
+)
+from kg.model.errors import BadInputError, ConflictError
+from kg.model.ids import random_id
+from kg.model.retcon import Retcon
+from kg.model.text import counted, listed, sentence, shorten
+from kg.model.validation import build
+from kg.model.vocabulary import Origin
+
+_ENTRY_KINDS = (EntityEntry, FactEntry, BeliefEntry, DependencyEntry)
+_PRONOUNS = ("he", "she", "it", "they", "I")
+_WORKED_OUT_FROM_TEXT = {"category": None, "attribute": None, "value": None, "other": None}
+
+
+class Editor:
+    def __init__(self, view_filter: ViewFilter, inputs: StoryInputs) -> None:
+        """`lens` is the author's view of the whole story, at the revision of `ground`."""
+        self.view_filter = view_filter
+        self.inputs = inputs
+        self.binder = Binder(inputs.drafts, view_filter.cast.ref)
+        rulings = Rulings(inputs.decisions)
+        self._entries: dict[str, AnyEntry] = {}
+        for kind in _ENTRY_KINDS:
+            self._entries |= rulings.by_id(kind)
+
+    def add(self, entry: AnyEntry) -> Edit:
+        if entry.id and (
+            entry.id in self._entries
+            or self.view_filter.cast.has(entry.id)
+            or find_item(self.view_filter, entry.id)
+        ):
+            raise ConflictError(f'The id "{entry.id}" is taken. Edit that item, or leave the id out.')
+        if isinstance(entry, EntityEntry) and not entry.id:
+            same = [found for found in self.view_filter.cast.matching(entry.name) if found.type is entry.type]
+            if len(same) == 1:
+                given = {
+                    name: getattr(entry, name)
+                    for name in entry.model_fields_set - {"name", "type", "aliases"}
+                }
+                # What is added with no position of its own is a secret, whatever the first entry's was.
+                return self._edit_entity(same[0].id, given | {"add_aliases": entry.aliases}, in_entry=False)
+        entry = self._bound(entry.model_copy(update={"id": entry.id or random_id(entry.kind[0])}))
+        return self.plan("add", f"Added {self._describe(entry)}", [entry], items=[entry.id or ""])
+
+    def edit(self, key: str, changes: Mapping[str, Any]) -> Edit:
+        if not changes or changes.keys() & {"id", "kind"}:
+            raise BadInputError("Say what to change: any field but the id and the kind.")
+        item = find_item(self.view_filter, key)
+        if item is None:
+            return self._edit_entity(key, changes)
+        old = self._entries.get(key) or self._as_entry(item)
+        fields = listed(changes)
+        if "text" in changes:
+            changes = {**_WORKED_OUT_FROM_TEXT, **changes}
+        entry = self._bound(
+            build(type(old), **dict(old) | dict(changes)),
+            check_quotes=bool({"evidence", "quote"} & changes.keys()),
+        )
+        made, withdrawn = self._strike(item, keep=key)
+        summary = f"Edited {self._describe(entry)} ({fields})"
+        return self.plan("edit", summary, [*made, entry], withdrawn, items=[key])
+
+    def remove(self, key: str) -> Edit:
+        if item := find_item(self.view_filter, key):
+            if item.label == "Excerpt":
+                return self.dismiss(key)
+            made, withdrawn = self._strike(item)
+            return self.plan(
+                "remove",
+                f'Removed the {item.label.lower()} "{item.node["name"]}"',
+                made,
+                withdrawn,
+                items=[key],
+            )
+        entity = self.view_filter.cast.find(key)
+        ids = self.view_filter.cast.ids([entity.id])
+        # What the author wrote of it goes too, or it would keep the entity in being.
+        about = {
+            key: entry
+            for key, entry in self._entries.items()
+            if key in ids or self._refers_to(entry, entity.id)
+        }
+        made, withdrawn = self._drop_entries(list(about))
+        for entry in about.values():
+            # A belief outlives whoever told it.
+            if isinstance(entry, BeliefEntry):
+                unsourced = entry.model_copy(update={"source": None})
+                made += [] if self._refers_to(unsourced, entity.id) else [unsourced]
+        # Whoever was split off from it is somebody else, and stays.
+        rulings = (d for d in self.inputs.decisions if not d.source and not isinstance(d.body, Entry | Split))
+        withdrawn += [decision for decision in rulings if self._refers_to(decision.body, entity.id)]
+        made += [
+            EntityRemoval(entity=self.view_filter.cast.ref(one))
+            for one in ids
+            if self.view_filter.cast.has(one)
+        ]
+        return self.plan("remove", f"Removed {entity.name}", made, withdrawn, items=ids)
+
+    def promote(self, key: str, text: str | None = None) -> Edit:
+        """A claim stays, as what was said. An excerpt gives way to its fact."""
+        item = require_item(self.view_filter, key, "Claim", "Excerpt")
+        node, is_claim = item.node, item.label == "Claim"
+        if text is None and not is_claim:
+            text = _without_subject(node["words"], self.view_filter.cast.ref(node["subject"]).names)
+        if text is not None:
+            # A wording that is understood, such as "is Mara's sister", brings its own category.
+            category = None if interpret(text)[0].attribute else node["category"]
+            node = node | _WORKED_OUT_FROM_TEXT | {"text": text, "category": category}
+        entry = self._bound(self._fact_entry(random_id("f"), node, [node]))
+        made = [entry] if is_claim else [entry, self._dismissal(node)]
+        summary = f"Promoted {'a claim' if is_claim else 'an excerpt'} to {self._describe(entry)}"
+        return self.plan("promote", summary, made, items=[entry.id or ""])
+
+    def dismiss(self, key: str) -> Edit:
+        node = require_item(self.view_filter, key, "Excerpt").node
+        summary = f'Dismissed the excerpt "{node["name"]}"'
+        return self.plan("dismiss", summary, [self._dismissal(node)], items=[key])
+
+    def correct(self, ruling: WorldTime | Viewpoint | Speaker | Attendance) -> Edit:
+        if isinstance(ruling, WorldTime) and ruling.before and ruling.after:
+            raise BadInputError("A scene happens before one position or after one. Give only one of the two.")
+        made = self.binder.bind(ruling)
+        who = [] if isinstance(ruling, WorldTime) else entities_of(made[0])
+        scenes = [getattr(body, "scene", None) or getattr(body, "line", None) for body in made]
+        items = [f"{ruling.kind}:{scene}:{who if isinstance(ruling, Attendance) else ''}" for scene in scenes]
+        return self.plan("correct", self._correction(ruling), made, items=items)
+
+    def apply_retcon(self, retcon: Retcon) -> Edit:
+        report = preview(self.view_filter, retcon)
+        needs = [hit.dependency for scene in report.scenes for hit in scene.breaks]
+        broken = [
+            Assumption(
+                scene=need.position.scene,
+                assumption=need.assumption,
+                quote=need.evidence.quote if need.evidence else None,
+            )
+            for need in needs
+        ]
+        count = counted(len(needs), "broken dependency", "broken dependencies")
+        summary = f"Applied the retcon: {report.description} ({count})"
+        return self.plan(
+            "retcon", summary, [AppliedRetcon(description=report.description, broken=tuple(broken))]
+        )
+
+    def plan(
+        self,
+        kind: str,
+        summary: str,
+        made: Sequence[Body],
+        withdrawn: Sequence[Decision] = (),
+        *,
+        items: Sequence[str] = (),
+    ) -> Edit:
+        uses = [key for body in (*made, *(d.body for d in withdrawn)) for key in entities_of(body)]
+        uses += [
+            value
+            for body in made
+            for name, value in body
+            if name in ("fact", "belief", "supersedes") and value
+        ]
+        decisions = [Decision(random_id("r"), body) for body in made]
+        return Edit(kind, summary, decisions, withdrawn, items=items, uses=list(dict.fromkeys(uses)))
+
+    def _refers_to(self, body: Body, entity: str) -> bool:
+        """A story file's entries may have a name where others have an id."""
+        cast = self.view_filter.cast
+        meant = (
+            [cast.shown(key)] if cast.has(key) else [one.id for one in cast.matching(key)[:1]]
+            for key in entities_of(body)
+        )
+        return [entity] in meant
+
+    def _edit_entity(self, key: str, changes: Mapping[str, Any], *, in_entry: bool = True) -> Edit:
+        entity = self.view_filter.cast.find(key)
+        entry = self._entries.get(entity.id)
+        placed = not changes.keys().isdisjoint(PlacedEntry.model_fields)
+        entry = entry if isinstance(entry, EntityEntry) and (in_entry or placed) else None
+        made, withdrawn = plan_entity_edit(
+            self.view_filter.cast, entity.id, changes, entry, self.inputs.decisions
+        )
+        bound = [self._bound(body) if isinstance(body, EntityEntry) else body for body in made]
+        if any(isinstance(body, EntityEntry) for body in made):
+            withdrawn += self._by_hand([entity.id])
+        summary = f"Edited {entity.name} ({listed(name.replace('_', ' ') for name in changes)})"
+        return self.plan("edit", summary, bound, withdrawn, items=[entity.id])
+
+    def _bound(self, entry: AnyEntry, *, check_quotes: bool = True) -> AnyEntry:
+        for name, label in (("fact", "Fact"), ("belief", "Belief"), ("supersedes", "Belief")):
+            if (key := getattr(entry, name, None)) and key not in self._entries and not self._has_basis(key):
+                require_item(self.view_filter, key, label)
+        [bound] = self.binder.bind(entry, check_quotes=check_quotes)
+        assert isinstance(bound, _ENTRY_KINDS)
+        ends = (getattr(bound, name, None) for name in ("since", "until"))
+        since, until = (
+            self.view_filter.outline.by_id.get(end.scene or "") if isinstance(end, Anchor) else None
+            for end in ends
+        )
+        if since and until and until.world_order < since.world_order:
+            raise BadInputError(
+                '"until" comes before "since", so it would never hold. Give a later position.'
+            )
+        return bound
+
+    def _has_basis(self, key: str) -> bool:
+        """An id that an earlier reader gave is still understood."""
+        return any(isinstance(d.body, Basis) and d.body.key == key for d in self.inputs.decisions)
+
+    def _strike(self, item: StoredItem, keep: str | None = None) -> tuple[list[Body], list[Decision]]:
+        """Take out every telling of an item, but for the entry `keep`, which is being rewritten."""
+        node, ref = item.node, self.view_filter.cast.ref
+        tellings = item.evidence or [node]
+        entered = [t.get("entry") or t["id"] for t in tellings if t["origin"] == Origin.AUTHOR]
+        made, withdrawn = self._drop_entries([key for key in entered if key != keep])
+        withdrawn += self._by_hand([keep] if keep else [])
+        read = [telling for telling in tellings if telling["origin"] != Origin.AUTHOR]
+        if read and item.label == "Dependency":
+            seen = Assumption(scene=node["scene"], assumption=node["name"], quote=node.get("quote"))
+            made.append(DependencyRemoval(dependency=seen))
+        elif read:
+            # "Is in Karn" may be wrong here and right elsewhere. "Has green eyes" is wrong everywhere.
+            everywhere = node.get("lasting") or item.label == "Belief"
+            wordings = [
+                Wording(entity=ref(t["subject"]), text=t["text"], quote=None if everywhere else t["quote"])
+                for t in read
+            ]
+            holder = ref(node["holder"]) if item.label == "Belief" else None
+            made.append(
+                build(Removal, what=item.label.lower(), wordings=list(dict.fromkeys(wordings)), holder=holder)
+            )
+        return made, withdrawn
+
+    def _dismissal(self, excerpt: Record) -> Removal:
+        subject = self.view_filter.cast.ref(excerpt["subject"])
+        wording = Wording(entity=subject, text=excerpt["words"], quote=excerpt["quote"])
+        return Removal(what="excerpt", wordings=(wording,))
+
+    def _drop_entries(self, keys: Sequence[str]) -> tuple[list[Body], list[Decision]]:
+        from_files = (d.body.id for d in self.inputs.decisions if d.source and isinstance(d.body, Entry))
+        return [EntryRemoval(entry=key) for key in from_files if key and key in keys], self._by_hand(keys)
+
+    def _by_hand(self, keys: Sequence[str]) -> list[Decision]:
+        return [
+            d
+            for d in self.inputs.decisions
+            if not d.source and isinstance(d.body, Entry) and d.body.id in keys
+        ]
+
+    def _as_entry(self, item: StoredItem) -> AnyEntry:
+        """What was read, as if the author had entered it."""
+        node = item.node
+        if item.label == "Fact":
+            return self._fact_entry(node["id"], item.evidence[0], item.evidence)
+        if item.label == "Belief":
+            subject = self.view_filter.cast.ref(node["subject"]).names[0]
+            said = _statement(node) | {"text": sentence(subject, node["text"])}
+            fields = {name: node.get(name) for name in ("id", "holder", "learned", "source", "confidence")}
+            return build(BeliefEntry, **fields | said, about=node["subject"], evidence=_anchors([node]))
+        if item.label == "Dependency":
+            fields = {name: node.get(name) for name in ("id", "quote", "entity", "fact", "belief")}
+            scene = self.binder.anchor(node["scene"])
+            return build(
+                DependencyEntry, **fields, scene=scene, assumption=node["name"], alive=node["kind"] == "alive"
+            )
+        if item.label == "Excerpt":
+            raise BadInputError("An excerpt is the text's own words. Promote it in yours, or dismiss it.")
+        raise BadInputError("A claim is what the text says, and cannot be edited. Promote it, or remove it.")
+
+    def _fact_entry(self, key: str, said: Record, evidence: Sequence[Record]) -> FactEntry:
+        return build(
+            FactEntry, id=key, entity=said["subject"], evidence=_anchors(evidence), **_statement(said)
+        )
+
+    def _describe(self, entry: AnyEntry) -> str:
+        if isinstance(entry, EntityEntry):
+            return f"the {entry.type} {entry.name}"
+        if isinstance(entry, DependencyEntry):
+            return f'the dependency "{shorten(entry.assumption)}"'
+        who = self.view_filter.cast.find(entities_of(entry.model_copy(update={"other": None}))[0]).name
+        if isinstance(entry, FactEntry):
+            return f'the fact "{shorten(sentence(who, entry.text))}"'
+        return f'{who}\'s belief "{shorten(entry.text)}"'
+
+    def _correction(self, ruling: WorldTime | Viewpoint | Speaker | Attendance) -> str:
+        if isinstance(ruling, Speaker):
+            return f'Gave the line "{shorten(ruling.line.quote or "")}" to {ruling.character}'
+        scene = self.view_filter.outline.find(str(ruling.scene))[0].position.label
+        if isinstance(ruling, Viewpoint):
+            return f"Made {ruling.character} the viewpoint of {scene}"
+        if isinstance(ruling, Attendance):
+            return f"Marked {ruling.character} {'present in' if ruling.present else 'absent from'} {scene}"
+        if beside := ruling.before or ruling.after:
+            label = self.view_filter.outline.find(str(beside))[0].position.label
+            return f"Set {scene} to happen {'before' if ruling.before else 'after'} {label}"
+        return f"Set {scene} to happen where it is read"
+
+
+def _statement(node: Record) -> dict[str, Any]:
+    return {name: node.get(name) for name in ("text", *_WORKED_OUT_FROM_TEXT)}
+
+
+def _without_subject(words: str, names: Sequence[str]) -> str:
+    """An excerpt's words as a fact's text: "She had been a sailor." gives "had been a sailor"."""
+    subjects = "|".join(map(re.escape, sorted((*names, *_PRONOUNS), key=len, reverse=True)))
+    text = " ".join(words.split()).rstrip(".,;:") or words
+    return re.sub(f"^(?:{subjects}) ", "", text, flags=re.IGNORECASE)
+
+
+def _anchors(tellings: Sequence[Record]) -> tuple[Anchor, ...]:
+    return tuple(
+        dict.fromkeys(Anchor(scene=t["scene"], quote=t["quote"]) for t in tellings if t.get("quote"))
+    )

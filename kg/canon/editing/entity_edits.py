@@ -1,0 +1,78 @@
+"""Turn a change to an entity into decisions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from kg.canon.views.visible_cast import VisibleCast
+from kg.model.decisions import Decision, EntityEdit
+from kg.model.entries import EntityEntry, EntityRef
+from kg.model.text import name_key
+from kg.model.validation import build
+
+_CONTENT = {"name", "type", "add_aliases", "remove_aliases", "synopsis", "properties"}
+
+
+def plan_entity_edit(
+    cast: VisibleCast,
+    key: str,
+    changes: Mapping[str, Any],
+    entry: EntityEntry | None,
+    standing: Sequence[Decision],
+) -> tuple[list[EntityEntry | EntityEdit], list[Decision]]:
+    """What to make and withdraw. With `entry`, that is rewritten, and the change takes its position.
+
+    An `EntityEdit` has no position, so what it adds stays out of spoiler-safe views until the text has it.
+    """
+    ref, *absorbed = map(cast.ref, cast.ids([key]))
+    changes = _spelled_out(changes, [name for one in (ref, *absorbed) for name in one.names])
+    edit = build(EntityEdit, entity=ref, **{name: changes[name] for name in changes.keys() & _CONTENT})
+    placing = {name: changes[name] for name in changes.keys() - _CONTENT}
+    gone = set(map(name_key, edit.remove_aliases))
+    made: list[EntityEntry | EntityEdit] = [
+        EntityEdit(entity=one, remove_aliases=edit.remove_aliases)
+        for one in absorbed
+        if gone & set(map(name_key, one.names))
+    ]
+    notes = [d for d in standing if isinstance(d.body, EntityEdit) and _is_note_on(d.body, ref)]
+    if not placing and (entry is None or notes):
+        return [*made, edit], []
+    fields = dict(entry or EntityEntry(id=ref.id, name=ref.names[0], type=ref.type))
+    # The entry takes over what earlier edits said, or they would go on overruling it.
+    for earlier in [*(d.body for d in notes if isinstance(d.body, EntityEdit)), edit]:
+        fields = _applied(fields, earlier)
+        if earlier.add_aliases or earlier.remove_aliases:
+            made.append(
+                EntityEdit(entity=ref, add_aliases=earlier.add_aliases, remove_aliases=earlier.remove_aliases)
+            )
+    return [build(EntityEntry, **fields | placing), *made], [d for d in notes if d.source is None]
+
+
+def _spelled_out(changes: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """`aliases` gives the whole list, perhaps as "Jav, Red". No synopsis is an empty one."""
+    spelled = dict(changes)
+    if "synopsis" in spelled:
+        spelled["synopsis"] = spelled["synopsis"] or ""
+    if "aliases" in spelled:
+        given = spelled.pop("aliases") or ()
+        aliases = [alias.strip() for alias in given.split(",")] if isinstance(given, str) else given
+        spelled["add_aliases"] = [alias for alias in aliases if alias not in names]
+        spelled["remove_aliases"] = [alias for alias in names[1:] if alias not in aliases]
+    return spelled
+
+
+def _is_note_on(edit: EntityEdit, ref: EntityRef) -> bool:
+    meant = edit.entity.id if isinstance(edit.entity, EntityRef) else edit.entity
+    return meant == ref.id and bool(edit.name or edit.type or edit.synopsis is not None or edit.properties)
+
+
+def _applied(fields: Mapping[str, Any], edit: EntityEdit) -> dict[str, Any]:
+    name = edit.name or fields["name"]
+    aliases = dict.fromkeys([fields["name"], *fields["aliases"]])
+    properties = {**fields["properties"], **edit.properties}
+    return dict(fields) | {
+        "name": name,
+        "type": edit.type or fields["type"],
+        "aliases": [alias for alias in aliases if alias != name and alias not in edit.remove_aliases],
+        "synopsis": fields["synopsis"] if edit.synopsis is None else edit.synopsis or None,
+        "properties": {key: value for key, value in properties.items() if value is not None},
+    }

@@ -1,0 +1,1 @@
+"""A view, written as a story file or in another format."""

@@ -1,0 +1,76 @@
+"""The lorebook entries, as they were written, that an export may hold."""
+
+from collections import defaultdict
+
+from pydantic import JsonValue
+
+from kg.canon.base.story_inputs import load_decisions
+from kg.canon.derive.rulings import Rulings
+from kg.canon.views.selection import Selection
+from kg.canon.views.view_filter import ViewFilter
+from kg.model.bible import Entity
+from kg.model.compendium import Fields
+from kg.model.entries import EntityEntry
+from kg.model.lore import TEXT, TITLE, LoreRecord, LoreSettings
+
+# SillyTavern's copy of the card's book that a lorebook was made from, with every entry that it ever had.
+_COPY_OF_ENTRIES = "originalData"
+
+
+class OriginalLore:
+    def __init__(self, view_filter: ViewFilter, selection: Selection) -> None:
+        decisions = load_decisions(view_filter.store, view_filter.story)
+        self._is_private = not view_filter.spoiler_safe and selection.character is None
+        self._rulings = Rulings(decisions)
+        self._entries = self._rulings.by_id(EntityEntry)
+        self._as_imported = Rulings(decision for decision in decisions if decision.source).by_id(EntityEntry)
+        self._shown: dict[str, list[LoreRecord]] = defaultdict(list)
+        in_view = {entity.id for entity in selection.entities}
+        open_books, closed_books = set(), set()
+        for record in self._rulings.of(LoreRecord):
+            if record.entity not in self._entries:
+                continue
+            entity = view_filter.cast.shown(record.entity)
+            if record.entity in selection.entries and entity in in_view:
+                self._shown[entity].append(record)
+                open_books.add(record.book)
+            else:
+                closed_books.add(record.book)
+        self._open_books = open_books - closed_books
+        self._is_all_open = selection.character is None and (
+            self._is_private or not view_filter.outline.stops
+        )
+
+    def entries_of(self, entity: Entity) -> tuple[Fields, ...]:
+        return tuple(map(self._as_edited, self._shown[entity.id]))
+
+    def names_of(self, entity: Entity) -> tuple[str, ...]:
+        """Those that came with its entries."""
+        entries = filter(None, (self._as_imported.get(one.entity or "") for one in self._shown[entity.id]))
+        return tuple(name for entry in entries for name in (entry.name, *entry.aliases))
+
+    def housekeeping(self) -> tuple[Fields, ...]:
+        records = self._rulings.of(LoreRecord)
+        return tuple(record.fields for record in records if not record.entity and self._is_open(record.book))
+
+    def settings(self) -> Fields:
+        """Where books differ, the first one's."""
+        settings: dict[str, JsonValue] = {}
+        for book in self._rulings.of(LoreSettings):
+            if self._is_open(book.book):
+                settings = book.fields | settings
+        if not self._is_private:
+            settings.pop(_COPY_OF_ENTRIES, None)
+        return settings
+
+    def _is_open(self, book: str) -> bool:
+        """The rest of a book may speak of any of its entries, so it goes out only with all of them."""
+        return self._is_all_open or book in self._open_books
+
+    def _as_edited(self, record: LoreRecord) -> Fields:
+        fields, entry = dict(record.fields), self._entries[record.entity or ""]
+        if (entry.synopsis or "") != str(fields.get(TEXT, "")).strip():
+            fields[TEXT] = entry.synopsis or ""
+        if entry.name != self._as_imported.get(record.entity or "", entry).name:
+            fields[TITLE] = entry.name
+        return fields

@@ -1,0 +1,388 @@
+"""Write a view as a story file."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from kg.canon.base.story_inputs import StoryInputs, load_inputs
+from kg.canon.derive.rulings import Rulings
+from kg.canon.derive.timeline import Timeline
+from kg.canon.revisions.anchoring import keys_in
+from kg.canon.revisions.binding import entities_of
+from kg.canon.revisions.decision_diff import export_key
+from kg.canon.views import facts as fact_views
+from kg.canon.views.beliefs import beliefs_of
+from kg.canon.views.candidates import candidates
+from kg.canon.views.dependencies import dependencies_of
+from kg.canon.views.excerpts import excerpts_about
+from kg.canon.views.ranking import ranked, synopsis
+from kg.canon.views.scenes import chapters, scenes, speech
+from kg.canon.views.selection import Selection, select
+from kg.canon.views.view_filter import ViewFilter
+from kg.formats.story_file import FORMAT_VERSION
+from kg.model.bible import Belief, Citation, Dependency, Entity, Excerpt, Fact, Named, Position, Scene
+from kg.model.decisions import Basis, Decision, EntityEdit
+from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
+from kg.model.findings import ModelFinding
+from kg.model.ids import content_id, is_generated
+from kg.model.lore import LoreRecord
+from kg.model.manuscript import Voices
+from kg.model.merging import CandidateKind, Status
+from kg.model.text import words
+from kg.model.vocabulary import Origin
+
+Json = dict[str, Any]
+_ENTITY_FIELDS = ("entity", "other", "holder", "about", "source", "by", "speaker")
+_WORD_IN_ID = re.compile(r"[^\W\d_]{3,}")
+_PLACING = ("since", "told", "until", "revealed", "background")
+
+
+def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
+    """The author's view of the whole story carries every decision, so that importing it loses nothing."""
+    selection = select(view_filter, character)
+    whole = character is None and view_filter.stop is None and not view_filter.spoiler_safe
+    inputs = load_inputs(view_filter.store, view_filter.story) if whole else StoryInputs()
+    decisions = inputs.decisions
+    author = _Author(view_filter, inputs)
+    scene_ids = [stop.id for stop in view_filter.stops()]
+    by_entity: dict[str, list[Fact]] = {entity.id: [] for entity in selection.entities}
+    for fact in ranked(selection.facts):
+        by_entity.setdefault(fact.entity.id, []).append(fact)
+    fact_ids = {fact.id for fact in selection.facts}
+    holders = [selection.character] if selection.character else view_filter.cast.entities
+    story: Json = {
+        "format_version": FORMAT_VERSION,
+        "chapters": _chapters(view_filter, selection),
+        "entities": [_entity(e, by_entity[e.id], selection) | author.entity(e) for e in selection.entities],
+        "facts": [
+            _fact(fact, selection) | author.fact(fact) for facts in by_entity.values() for fact in facts
+        ],
+        "excerpts": [
+            _excerpt(excerpt, selection)
+            for excerpt in excerpts_about(view_filter, (entity.id for entity in selection.entities))
+            if selection.has(excerpt.evidence)
+        ],
+        "claims": [
+            {
+                "id": c.id,
+                "entity": c.entity.id,
+                "text": c.text,
+                "by": _id(c.by),
+                "evidence": [_evidence(c.evidence, selection)],
+                "origin": "read",
+            }
+            for c in fact_views.claims_about(view_filter, (entity.id for entity in selection.entities))
+            if selection.has(c.evidence)
+        ],
+        "beliefs": [
+            _belief(b, selection) | author.belief(b) for b in beliefs_of(view_filter, holders, ended=True)
+        ],
+        "dependencies": [
+            _dependency(d) | author.dependency(d)
+            for d in dependencies_of(view_filter, () if character else scene_ids)
+        ],
+        "speech": [
+            {
+                "scene": line.text.position.scene,
+                "text": line.text.quote,
+                "speaker": _id(line.speaker),
+                "origin": "read",
+            }
+            for line in speech(view_filter, scene_ids)
+            if selection.has(line.text)
+        ],
+        "conflicts": [
+            {
+                "facts": ids,
+                "reason": c.reason,
+                "evidence": [
+                    _evidence(e, selection) for f in c.facts for e in f.evidence if selection.has(e)
+                ],
+            }
+            for c in fact_views.conflicts(view_filter)
+            if fact_ids.issuperset(ids := [fact.id for fact in c.facts])
+        ],
+        "candidates": _candidates(view_filter) if character is None and not view_filter.spoiler_safe else [],
+    }
+    if whole:
+        story["beliefs"] += author.unlisted(BeliefEntry, story["beliefs"])
+        story["dependencies"] += author.unlisted(DependencyEntry, story["dependencies"])
+        _add_voices(story, inputs)
+        story["brought_by"] = _brought_by(view_filter, decisions)
+        used = {key for decision in decisions for key in keys_in(decision.body)}
+        story["decisions"] = [
+            _dump(d.body) | {"kind": d.body.kind}
+            for d in decisions
+            if not isinstance(d.body, Entry | ModelFinding)
+            and not author.has_removed(d.body)
+            and (not isinstance(d.body, Basis) or d.body.key in used)
+        ]
+    return _without_telling_ids(story) if view_filter.spoiler_safe else story
+
+
+def _add_voices(story: Json, inputs: StoryInputs) -> None:
+    voices = {scene.id: scene.voices for draft in inputs.drafts.values() for scene in draft.scenes()}
+    for scene in (scene for chapter in story["chapters"] for scene in chapter["scenes"]):
+        if voices[scene["id"]] != Voices():
+            scene["voices"] = asdict(voices[scene["id"]])
+
+
+def _brought_by(view_filter: ViewFilter, decisions: Sequence[Decision]) -> dict[str, str]:
+    """A lone book is "", since it takes its name from the file that it is imported from."""
+    books = {chapter.source for chapter in view_filter.outline.chapters}
+    owners = {export_key(decision.body): decision.source for decision in decisions}
+    return {key: "" if books == {source} else source for key, source in owners.items() if source}
+
+
+def _without_telling_ids(story: Json) -> Json:
+    """The author's id "aragorn" would give Strider away."""
+    masks = {}
+    for entity in story["entities"]:
+        names = "".join(words(" ".join([entity["name"], *entity["aliases"]])))
+        spelled = () if is_generated(entity["id"]) else _WORD_IN_ID.findall(entity["id"].lower())
+        if any(word not in names for word in spelled):
+            masks[entity["id"]] = content_id("e", entity["id"])
+    for kind, items in story.items():
+        for item in items if masks and isinstance(items, list) else ():
+            fields = ("id",) if kind == "entities" else _ENTITY_FIELDS
+            item.update(
+                {
+                    field: masks[item[field]]
+                    for field in fields
+                    if item.get(field) in masks and kind != "chapters"
+                }
+            )
+    return story
+
+
+class _Author:
+    """The author's entries behind a view's items, as they were entered."""
+
+    def __init__(self, view_filter: ViewFilter, inputs: StoryInputs) -> None:
+        decisions = inputs.decisions
+        self._view_filter = view_filter
+        self._timeline = Timeline(inputs)
+        self._rulings = Rulings(decisions)
+        self._whole = bool(decisions)
+        rows = view_filter.read("view/fact_entries") if decisions else []
+        self._fact_entries = {row["fact"]: row for row in rows}
+
+    def entity(self, entity: Entity) -> Json:
+        if not self._whole:
+            return {}
+        entries = self._rulings.by_id(EntityEntry)
+        ids = self._view_filter.cast.ids([entity.id])
+        found = [entries[key] for key in ids if key in entries]
+        if len(ids) == 1 and found:
+            # As it was entered: what later edits add has no position, and must not take this one's.
+            edited = any(entity.id in entities_of(edit) for edit in self._rulings.of(EntityEdit))
+            entered = {"members": [self._member(found[0])]}
+            return entered if edited else self._placing(found[0])
+        return (
+            {"members": [self._member(entry) for entry in found]}
+            if found or entity.origin is Origin.AUTHOR
+            else {}
+        )
+
+    def fact(self, fact: Fact) -> Json:
+        if not (row := self._fact_entries.get(fact.id)):
+            return {}
+        found = [self._rulings.by_id(FactEntry)[key] for key in row["entries"]]
+        if len(found) > 1 or row["also_read"] or len(found[0].evidence) != len(fact.evidence):
+            return {"members": [self._member(entry) for entry in found]}
+        return self._given(found[0], "category", "attribute", "value", "lasting")
+
+    def belief(self, belief: Belief) -> Json:
+        entry = self._rulings.by_id(BeliefEntry).get(belief.id)
+        return (
+            self._given(entry, "category", "attribute", "value", "fact", "supersedes", "true")
+            if entry
+            else {}
+        )
+
+    def dependency(self, dependency: Dependency) -> Json:
+        entry = self._rulings.by_id(DependencyEntry).get(dependency.id)
+        return {"alive": entry.alive, "fact": entry.fact, "belief": entry.belief} if entry else {}
+
+    def has_removed(self, body: Model) -> bool:
+        """A lorebook's entry comes back with its file, though its entity stays out."""
+        return isinstance(body, LoreRecord) and body.entity not in (None, *self._rulings.by_id(EntityEntry))
+
+    def unlisted(self, kind: type[BeliefEntry | DependencyEntry], listed: Iterable[Json]) -> list[Json]:
+        """Entries that the view does not show, such as a dependency whose scene was cut."""
+        shown = {item["id"] for item in listed}
+        return [self._member(entry) for key, entry in self._rulings.by_id(kind).items() if key not in shown]
+
+    def _given(self, entry: Model, *names: str) -> Json:
+        """What the author left to be worked out stays so."""
+        return self._placing(entry) | {
+            name: getattr(entry, name) for name in names if getattr(entry, name) is not None
+        }
+
+    def _placing(self, entry: Model) -> Json:
+        return {name: self._where(value) for name, value in entry if name in _PLACING}
+
+    def _where(self, value: object) -> object:
+        if not isinstance(value, Anchor):
+            return value
+        spot = self._timeline.find(value)
+        if spot and not spot.start and not value.quote and not spot.scene.id.isdigit():
+            return spot.scene.id
+        return _dump(value) | ({"scene": spot.scene.id} if spot else {})
+
+    def _member(self, entry: Model) -> Json:
+        return _dump(entry) | self._placing(entry)
+
+
+def _dump(body: Model) -> Json:
+    return body.model_dump(mode="json", exclude_defaults=True)
+
+
+def _chapters(view_filter: ViewFilter, selection: Selection) -> list[Json]:
+    shown = chapters(view_filter)
+    texts = {
+        scene.id: scene
+        for scene in scenes(view_filter, [key for chapter in shown for key in chapter.scene_ids])
+    }
+    series = len({chapter.source for chapter in shown}) > 1
+    return [
+        {
+            "number": chapter.number,
+            "title": chapter.title,
+            "printed_number": chapter.printed_number,
+            "parts": chapter.parts,
+        }
+        | ({"source": chapter.source} if series else {})
+        | {"scenes": [_scene(texts[key], selection) for key in chapter.scene_ids]}
+        for chapter in shown
+    ]
+
+
+def _scene(scene: Scene, selection: Selection) -> Json:
+    links = {} if scene.leads_to is None else {"links": [target.scene for target in scene.leads_to]}
+    if selection.character:
+        return {"id": scene.id, "text": selection.text_of(scene)} | links
+    return _without_nulls(
+        {"id": scene.id, "title": scene.title, "text": scene.text, "file": scene.file, "lines": scene.lines}
+        | links
+    )
+
+
+def _entity(entity: Entity, facts: Sequence[Fact], selection: Selection) -> Json:
+    return _without_nulls(
+        {
+            "id": entity.id,
+            "type": entity.type,
+            "name": entity.name,
+            "aliases": entity.aliases,
+            "origin": entity.origin,
+            "mentions": None if selection.character else entity.mentions,
+            "summary": synopsis(entity, facts) or None,
+            "synopsis": entity.note,
+            "properties": entity.properties or None,
+        }
+    )
+
+
+def _fact(fact: Fact, selection: Selection) -> Json:
+    return _without_nulls(
+        {
+            "id": fact.id,
+            "entity": fact.entity.id,
+            "text": fact.text,
+            "wordings": fact.wordings,
+            "category": fact.category,
+            "attribute": fact.attribute,
+            "value": fact.value,
+            "other": _id(fact.other),
+            "lasting": fact.lasting,
+            "constant": fact.constant,
+            "weight": fact.weight,
+            "since": _scene_id(fact.since),
+            "until": _scene_id(fact.until),
+            "origin": fact.origin,
+            "evidence": [_evidence(citation, selection) for citation in fact.evidence],
+        }
+    )
+
+
+def _excerpt(excerpt: Excerpt, selection: Selection) -> Json:
+    return {
+        "id": excerpt.id,
+        "entity": excerpt.entity.id,
+        "category": excerpt.category,
+        **_evidence(excerpt.evidence, selection),
+        "words": excerpt.words,
+        "weight": excerpt.weight,
+    }
+
+
+def _belief(belief: Belief, selection: Selection) -> Json:
+    return _without_nulls(
+        {
+            "id": belief.id,
+            "holder": belief.holder.id,
+            "about": _id(belief.about),
+            "text": belief.text,
+            # A character does not know which of their beliefs are false.
+            "accuracy": None if selection.character else belief.accuracy,
+            "confidence": belief.confidence,
+            "learned": belief.learned,
+            "source": _id(belief.source),
+            "since": _scene_id(belief.since),
+            "until": _scene_id(belief.until),
+            "origin": belief.origin,
+            "evidence": [_evidence(belief.evidence, selection)]
+            if belief.evidence and selection.has(belief.evidence)
+            else [],
+        }
+    )
+
+
+def _dependency(dependency: Dependency) -> Json:
+    scene = dependency.position.scene
+    return _without_nulls(
+        {
+            "id": dependency.id,
+            "scene": {"scene": scene} if scene.isdigit() else scene,
+            "need": dependency.kind,
+            "assumption": dependency.assumption,
+            "quote": dependency.evidence and dependency.evidence.quote,
+            "entity": _id(dependency.entity),
+            "fact": dependency.fact,
+            "belief": dependency.belief,
+            "broken_by": dependency.broken_by,
+            "origin": dependency.origin,
+        }
+    )
+
+
+def _candidates(view_filter: ViewFilter) -> list[Json]:
+    return [
+        {"a": found.a.id, "b": found.b.id, "score": found.score}
+        for found in candidates(view_filter, Status.PENDING, CandidateKind.ENTITY)
+        if found.a.id in view_filter.cast.entities and found.b.id in view_filter.cast.entities
+    ]
+
+
+def _evidence(citation: Citation, selection: Selection) -> Json:
+    quoted = {"scene": citation.position.scene, "quote": citation.quote}
+    # A character's text has gaps, so the offsets would not fit it.
+    return (
+        quoted
+        if selection.character
+        else _without_nulls(quoted | {"start": citation.start, "end": citation.end, "line": citation.line})
+    )
+
+
+def _id(named: Named | None) -> str | None:
+    return named.id if named else None
+
+
+def _scene_id(position: Position | None) -> str | None:
+    return position.scene if position else None
+
+
+def _without_nulls(item: Mapping[str, Any]) -> Json:
+    return {name: value for name, value in item.items() if value is not None}

@@ -1,0 +1,1 @@
+"""Manuscripts, notes and story files, brought into a story."""

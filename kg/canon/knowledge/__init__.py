@@ -1,0 +1,1 @@
+"""What each character knows, and since when."""

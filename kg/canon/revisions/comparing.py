@@ -1,0 +1,201 @@
+"""Compare the bibles of two drafts."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from kg.canon.base.caches import cache_folder
+from kg.canon.base.drafts import Draft
+from kg.canon.base.outline import Outline
+from kg.canon.base.story_inputs import load_draft, load_inputs
+from kg.canon.derive.bible import derive
+from kg.canon.derive.questions import STATES, plain_wording
+from kg.graph import nodes
+from kg.graph.rows import Row
+from kg.graph.store import Record, Store
+from kg.graph.stories import StoryKey
+from kg.model.bible import Named, Need
+from kg.model.draft_changes import ChangedFact, DraftChanges, Lapse, Noted, SceneChange, SceneFate
+from kg.model.errors import NotFoundError
+from kg.model.moments import longest_rise
+from kg.model.progress import Progress
+from kg.model.slips import DEFAULT_CONFIDENCE
+from kg.model.text import locate
+
+_COMPARED = (
+    nodes.Entity,
+    nodes.Fact,
+    nodes.Evidence,
+    nodes.Belief,
+    nodes.Dependency,
+    nodes.Conflict,
+    nodes.Lapse,
+)
+
+
+class Snapshot:
+    """As much of a bible as a comparison needs, whether it is stored or freshly derived."""
+
+    def __init__(self, drafts: Mapping[str, Draft], found: Iterable[tuple[str, Record]]) -> None:
+        self.outline = Outline.of_drafts(drafts)
+        self.texts = {scene.id or "": scene.text for draft in drafts.values() for scene in draft.scenes()}
+        self.nodes: dict[str, dict[str, Record]] = defaultdict(dict)
+        for label, node in sorted(found, key=lambda one: (one[1].get("told", 0), one[1]["id"])):
+            self.nodes[label][node["id"]] = node
+        self.evidence: dict[str, list[Record]] = defaultdict(list)
+        for node in self.nodes["Evidence"].values():
+            self.evidence[node["fact"]].append(node)
+
+    @classmethod
+    def derived(cls, drafts: Mapping[str, Draft], rows: Iterable[Row]) -> "Snapshot":
+        return cls(drafts, ((row.family, row.values) for row in rows if issubclass(row.node, _COMPARED)))
+
+    @classmethod
+    def stored(cls, store: Store, story: StoryKey, drafts: Mapping[str, Draft]) -> "Snapshot":
+        rows = store.read("history/snapshot", story=story.id, labels=[node.__name__ for node in _COMPARED])
+        return cls(drafts, ((row["label"], row["node"]) for row in rows))
+
+    def wordings(self, fact: str) -> set[tuple[str, str]]:
+        return {(node["subject"], plain_wording(node["text"])) for node in self.evidence[fact]}
+
+    def fact(self, key: str) -> Noted:
+        cited = next(filter(None, map(self.outline.cite, self.evidence[key])), None)
+        return Noted(key, self.nodes["Fact"][key]["name"], cited)
+
+    def entities(self) -> list[Named]:
+        return [
+            Named(key, node["name"]) for key, node in self.nodes["Entity"].items() if "same_as" not in node
+        ]
+
+    def order(self, scene: str | None) -> int:
+        stop = self.outline.by_id.get(scene or "")
+        return stop.order if stop else 0
+
+
+def compare(old: Snapshot, new: Snapshot) -> DraftChanges:
+    lost, gained = _only_in(old, new), _only_in(new, old)
+    answers = {slot: key for key in reversed(gained) if (slot := _question(new, key))}
+    changed = {key: answers.pop(slot) for key in lost if (slot := _question(old, key)) and slot in answers}
+    lapses = (node for key, node in new.nodes["Lapse"].items() if key not in old.nodes["Lapse"])
+    return DraftChanges(
+        scenes=tuple(_scenes(old, new)),
+        entities_gained=tuple(e for e in new.entities() if e.id not in old.nodes["Entity"]),
+        entities_lost=tuple(e for e in old.entities() if e.id not in new.nodes["Entity"]),
+        facts_gained=tuple(new.fact(key) for key in gained if key not in changed.values()),
+        facts_lost=tuple(old.fact(key) for key in lost if key not in changed),
+        facts_changed=tuple(ChangedFact(old.fact(was), new.fact(now)) for was, now in changed.items()),
+        new_conflicts=tuple(_new_conflicts(old, new)),
+        unsupported=tuple(_unsupported(old, new)),
+        lapsed=tuple(Lapse(node["id"], node["name"], node["why"]) for node in lapses),
+    )
+
+
+def compare_revisions(
+    store: Store, story: StoryKey, before: int | None, after: int | None, progress: Progress
+) -> DraftChanges:
+    """Both drafts are read with today's decisions, so that only the text's own changes show."""
+    history = _drafts_by_revision(store, story)
+    for revision in (before, after):
+        if revision is not None and not 0 <= revision <= story.revision:
+            raise NotFoundError(f"There is no change {revision}. `kg history` lists them.")
+    newer = max(revision for revision in history if revision <= (story.revision if after is None else after))
+    older = max(
+        revision for revision in history if revision <= (max(newer - 1, 0) if before is None else before)
+    )
+    inputs = load_inputs(store, story)
+
+    def snapshot(revision: int) -> Snapshot:
+        drafts = {source: load_draft(store, story, key) for source, key in history[revision].items()}
+        return Snapshot.derived(
+            drafts, derive(replace(inputs, drafts=drafts), cache_folder(story), progress).rows
+        )
+
+    return compare(snapshot(older), snapshot(newer))
+
+
+def _drafts_by_revision(store: Store, story: StoryKey) -> dict[int, dict[str, str]]:
+    """Each source's draft id, after every revision that changed one."""
+    history: dict[int, dict[str, str]] = {0: {}}
+    current: dict[str, str] = {}
+    for row in store.read("history/drafts", story=story.id):
+        merged = current | json.loads(row["after"])["drafts"]
+        if (following := {source: key for source, key in merged.items() if key}) != current:
+            history[row["revision"]] = current = following
+    return history
+
+
+def _scenes(old: Snapshot, new: Snapshot) -> Iterator[SceneChange]:
+    stops = new.outline.stops
+    in_place = set(longest_rise([old.order(stop.id) or None for stop in stops]))
+    for index, stop in enumerate(stops):
+        if stop.id not in old.texts:
+            yield SceneChange(SceneFate.ADDED, stop.position)
+            continue
+        if index not in in_place:
+            yield SceneChange(SceneFate.MOVED, stop.position)
+        if old.texts[stop.id] != new.texts[stop.id]:
+            yield SceneChange(SceneFate.EDITED, stop.position)
+    yield from (
+        SceneChange(SceneFate.REMOVED, stop.position)
+        for stop in old.outline.stops
+        if stop.id not in new.texts
+    )
+
+
+def _only_in(one: Snapshot, other: Snapshot) -> list[str]:
+    """Facts go by their wordings: an id changes when its first telling is cut."""
+    known = {wording for key in other.nodes["Fact"] for wording in other.wordings(key)}
+    meant = {_meaning(node) for node in other.nodes["Evidence"].values()}
+    return [
+        key
+        for key in one.nodes["Fact"]
+        if one.evidence[key]
+        and not one.wordings(key) & known
+        and not any(_meaning(node) in meant for node in one.evidence[key])
+    ]
+
+
+def _meaning(node: Record) -> tuple[object, ...]:
+    return node.get("topic"), node["slot"], node["answer"], node["negated"]
+
+
+def _question(snapshot: Snapshot, fact: str) -> tuple[object, ...] | None:
+    """What a fact answers, such that a different answer in the next draft is a change to it."""
+    first = snapshot.evidence[fact][0]
+    return first.get("topic"), first["slot"], first.get("scene") if first["slot"] in STATES else None
+
+
+def is_reported(conflict: Record) -> bool:
+    return bool(conflict["status"] == "open" and conflict["confidence"] >= DEFAULT_CONFIDENCE)
+
+
+def _new_conflicts(old: Snapshot, new: Snapshot) -> Iterator[Noted]:
+    for key, node in new.nodes["Conflict"].items():
+        if key not in old.nodes["Conflict"] and is_reported(node):
+            yield Noted(key, node["name"], None)
+
+
+def _unsupported(old: Snapshot, new: Snapshot) -> Iterator[Noted]:
+    tellings: dict[tuple[object, ...], list[Record]] = defaultdict(list)
+    for node in [*new.nodes["Evidence"].values(), *new.nodes["Belief"].values()]:
+        tellings[node.get("holder"), *_meaning(node)].append(node)
+    for key, need in old.nodes["Dependency"].items():
+        belief = old.nodes["Belief"].get(need.get("belief") or "")
+        support = [belief] if belief else old.evidence.get(need.get("fact") or "", [])
+        scene, quote = need["scene"], need.get("quote")
+        span = locate(new.texts.get(scene, ""), quote) if quote else None
+        if not support or scene not in new.texts or (quote and not span):
+            continue
+        # A scene's own telling bears out a lasting trait, but not an event, a state or knowledge.
+        stands_alone = need["kind"] in (Need.FACT, Need.RELATIONSHIP) and support[0]["slot"] not in STATES
+        now = (node for was in support for node in tellings[was.get("holder"), *_meaning(was)])
+        if not any(new.order(node.get("scene")) < new.order(scene) + stands_alone for node in now):
+            found = {"scene": scene, "quote": quote, "start": span[0], "end": span[1]} if span else {}
+            paragraph = new.texts[scene].count("\n\n", 0, span[0]) if span else 0
+            label = new.outline.by_id[scene].position.label
+            yield Noted(
+                key,
+                f"{label} assumes that {need['name']}",
+                new.outline.cite(found | {"paragraph": paragraph}),
+            )

@@ -1,0 +1,244 @@
+"""The one way that a story changes: edit its ground, derive the bible, commit the difference."""
+
+import getpass
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+from kg.canon.base.caches import cache_folder
+from kg.canon.base.drafts import Draft
+from kg.canon.base.story_inputs import StoryInputs, load_inputs
+from kg.canon.derive.bible import Bible, derive
+from kg.canon.revisions.anchoring import WordedBible, lacking_bases
+from kg.canon.revisions.comparing import Snapshot
+from kg.canon.revisions.reading_changes import compare_readings, tally
+from kg.graph import nodes
+from kg.graph.rows import Row
+from kg.graph.store import Store
+from kg.graph.stories import StoryKey, find_story, require_story
+from kg.graph.writer import GraphDiff, StaleRevisionError, commit, difference
+from kg.model.bible import Change
+from kg.model.decisions import Decision, dump_body
+from kg.model.draft_changes import DraftChanges
+from kg.model.errors import ConflictError
+from kg.model.findings import ModelFinding
+from kg.model.ids import random_id
+from kg.model.progress import SILENT, Progress
+from kg.reading import pipeline
+
+# The kind of an edit that writes every derived node again, whatever its digest says.
+REPAIR = "repair"
+# The kind of an edit that changes nothing but the reader.
+REREAD = "reread"
+
+_OURSELVES = "Loregraph"
+_ATTEMPTS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    kind: str
+    summary: str
+    made: Sequence[Decision] = ()
+    withdrawn: Sequence[Decision] = ()
+    # By source name. None takes the source away.
+    drafts: Mapping[str, Draft | None] = field(default_factory=dict)
+    # The ids of what it makes or changes, and of what it merely refers to. Undo goes by these.
+    items: Sequence[str] = ()
+    uses: Sequence[str] = ()
+    undoes: int | None = None
+    # Ids for entities to keep, as in `Ground`, where the story has none for them yet.
+    name_uses: Mapping[str, Counter[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    story: StoryKey
+    inputs: StoryInputs
+    bible: Bible
+    # None if everything was already as the edit would have it. After a dry run, what it would be.
+    change: Change | None
+    # The reading by a new reader that had to come first.
+    reread: "Revision | None" = None
+    # If this is such a reading, what it changed.
+    changes: DraftChanges | None = None
+
+
+def revise(
+    store: Store,
+    name: str,
+    plan: Callable[[StoryKey, StoryInputs], Edit],
+    *,
+    create: bool = False,
+    dry_run: bool = False,
+    by: str | None = None,
+    progress: Progress = SILENT,
+) -> Revision:
+    """If another write gets in first, `plan` is asked again, so that neither is lost.
+
+    A story that another reader read is read again first, in a revision of its own. The edit is planned
+    before that, on the bible whose ids the author has seen.
+    """
+    for _ in range(_ATTEMPTS):
+        fresh = StoryKey(random_id("story"), name, 0)
+        story = (find_story(store, name) or fresh) if create else require_story(store, name)
+        inputs = load_inputs(store, story)
+        edit = plan(story, inputs)
+        edit = replace(edit, made=[*edit.made, *_bases(store, story, inputs, edit.made, in_force=False)])
+        try:
+            reread = None
+            if is_outdated(inputs):
+                reread = _read_again(store, story, inputs, dry_run, progress)
+                if edit.kind == REREAD:
+                    return reread
+                if reread.change and not dry_run:
+                    progress.notice(f"{reread.change.summary}.")
+                story = reread.story
+                inputs = reread.inputs if dry_run else load_inputs(store, story)
+            following = _applied(inputs, edit)
+            bible = derive(following, cache_folder(story), progress)
+            change = _save(store, story, inputs, edit, bible, by, dry_run, progress)
+        except StaleRevisionError:
+            continue
+        return Revision(_after(story, change, dry_run), following, bible, change, reread)
+    raise ConflictError(
+        f'"{name}" kept changing while this was being worked out. Nothing was saved; try again.'
+    )
+
+
+def is_outdated(inputs: StoryInputs) -> bool:
+    """Whether its stored bible comes from another reader than this one."""
+    return inputs.reader != pipeline.VERSION and any(draft.chapters for draft in inputs.drafts.values())
+
+
+def _read_again(
+    store: Store, story: StoryKey, inputs: StoryInputs, dry_run: bool, progress: Progress
+) -> Revision:
+    """It also records the bases that decisions lack, which only the old bible can give."""
+    edit = Edit(REREAD, "", _bases(store, story, inputs, inputs.decisions, in_force=True))
+    following = _applied(inputs, edit)
+    bible = derive(following, cache_folder(story), progress)
+    changes = compare_readings(
+        Snapshot.stored(store, story, inputs.drafts), Snapshot.derived(inputs.drafts, bible.rows)
+    )
+    excerpts = sum(row.node is nodes.Excerpt for row in bible.rows)
+    edit = replace(edit, summary=f"Read the story again with a new reader: {tally(changes, excerpts)}")
+    change = _save(store, story, inputs, edit, bible, _OURSELVES, dry_run, progress)
+    return Revision(_after(story, change, dry_run), following, bible, change, changes=changes)
+
+
+def _bases(
+    store: Store, story: StoryKey, inputs: StoryInputs, decisions: Sequence[Decision], *, in_force: bool
+) -> list[Decision]:
+    uses = lacking_bases([decision.body for decision in decisions]) if story.revision else []
+    bases = WordedBible.stored(store, story, inputs.reader).bases(uses, in_force=in_force) if uses else []
+    return [Decision(random_id("r"), basis) for basis in bases]
+
+
+def _save(
+    store: Store,
+    story: StoryKey,
+    inputs: StoryInputs,
+    edit: Edit,
+    bible: Bible,
+    by: str | None,
+    dry_run: bool,
+    progress: Progress,
+) -> Change | None:
+    """None if there is nothing to save. Raises StaleRevisionError if another write got in first."""
+    progress.step("Saving")
+    changed = difference(store, story, bible.rows, rewrite=edit.kind == REPAIR)
+    new_reader = edit.kind == REREAD and is_outdated(inputs)
+    if not (changed or edit.made or edit.withdrawn or edit.undoes or new_reader):
+        if find_story(store, story.name) != story:
+            raise StaleRevisionError
+        return None
+    change = _change(story, inputs, edit, by)
+    if not dry_run:
+        records, withdrawn = list(_records(edit, change, changed)), [d.id for d in edit.withdrawn]
+        commit(store, story, changed, records=records, withdrawn=withdrawn, reader=pipeline.VERSION)
+    return change
+
+
+def _after(story: StoryKey, change: Change | None, dry_run: bool) -> StoryKey:
+    return replace(story, revision=change.revision) if change and not dry_run else story
+
+
+def _applied(inputs: StoryInputs, edit: Edit) -> StoryInputs:
+    drafts = {name: draft for name, draft in {**inputs.drafts, **edit.drafts}.items() if draft is not None}
+    gone = {decision.id for decision in edit.withdrawn}
+    decisions = [decision for decision in inputs.decisions if decision.id not in gone] + list(edit.made)
+    decisions.sort(key=lambda decision: decision.source is None)
+    return replace(
+        inputs, drafts=drafts, decisions=tuple(decisions), name_uses={**edit.name_uses, **inputs.name_uses}
+    )
+
+
+def _change(story: StoryKey, inputs: StoryInputs, edit: Edit, by: str | None) -> Change:
+    before = _state(edit.withdrawn, {name: inputs.drafts.get(name) for name in edit.drafts})
+    after = _state(edit.made, edit.drafts)
+    who = by or current_user()
+    return Change(
+        story.revision + 1, edit.kind, edit.summary, who, datetime.now(UTC), before, after, tuple(edit.items)
+    )
+
+
+def _state(decisions: Sequence[Decision], drafts: Mapping[str, Draft | None]) -> str:
+    return json.dumps(
+        {
+            "decisions": [
+                {"id": d.id, "source": d.source, "body": d.body.model_dump(mode="json")} for d in decisions
+            ],
+            "drafts": {name: draft and draft.id for name, draft in drafts.items()},
+        },
+        ensure_ascii=False,
+    )
+
+
+def current_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "author"
+
+
+def _records(edit: Edit, change: Change, changed: GraphDiff) -> Iterator[Row]:
+    for order, decision in enumerate(edit.made):
+        yield Row(
+            nodes.Finding if isinstance(decision.body, ModelFinding) else nodes.Decision,
+            id=decision.id,
+            name=decision.body.kind.replace("_", " "),
+            kind=decision.body.kind,
+            body=dump_body(decision.body),
+            source=decision.source,
+            revision=change.revision,
+            order=order,
+            active=True,
+        )
+    for name, draft in edit.drafts.items():
+        if draft is not None:
+            yield Row(
+                nodes.Draft, id=draft.id, name=f"{name}, revision {change.revision}", packed=draft.pack()
+            )
+    yield Row(
+        nodes.Change,
+        id=str(change.revision),
+        name=change.summary,
+        revision=change.revision,
+        kind=change.kind,
+        by=change.by,
+        at=change.at,
+        before=change.before,
+        after=change.after,
+        items=list(change.items),
+        uses=list(edit.uses),
+        affects=sorted({key for row, _ in changed.created + changed.updated if (key := _entity_of(row))}),
+        undoes=edit.undoes,
+    )
+
+
+def _entity_of(row: Row) -> str | None:
+    field = "id" if issubclass(row.node, nodes.Entity) else "subject" if row.node is nodes.Fact else "entity"
+    return row.values.get(field)

@@ -1,0 +1,1 @@
+"""Everything that is read from a story, filtered by position and route."""

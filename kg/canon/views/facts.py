@@ -1,0 +1,118 @@
+"""Facts, claims and conflicts in a view."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from kg.canon.views.route_states import with_ends_by_route
+from kg.canon.views.view_filter import ViewFilter
+from kg.graph.store import Record
+from kg.model.bible import Claim, Conflict, Fact, Named
+from kg.model.vocabulary import Category, Origin
+
+# Of the author's entries, and of what format 1 stored.
+_UNWEIGHED = 0.5
+
+
+def facts_about(
+    view_filter: ViewFilter,
+    entities: Iterable[str],
+    *,
+    ended: bool = False,
+    attributes: Sequence[str] | None = None,
+    only: Collection[str] | None = None,
+) -> list[Fact]:
+    """In the order told. Those that have stopped holding come only with `ended`. `only` lists ids."""
+    by_route = view_filter.outline.routes.branches and not view_filter.world_time
+    rows = view_filter.read(
+        "view/facts",
+        entities=view_filter.cast.ids(entities),
+        ended=ended or by_route,
+        attributes=attributes,
+        # Where a state ends on a route depends on the others of its kind.
+        only=None if only is None or by_route else dict.fromkeys(only, True),
+    )
+    if by_route:
+        rows = [row for row in with_ends_by_route(view_filter, rows) if ended or row["until"] is None]
+        rows = [row for row in rows if only is None or row["id"] in only]
+    return [
+        _fact(view_filter, row, subject)
+        for row in rows
+        if (subject := view_filter.cast.named(row["subject"]))
+    ]
+
+
+def facts_involving(view_filter: ViewFilter, entities: Iterable[str], *, ended: bool = False) -> list[Fact]:
+    """The facts of `entities`, and others' facts in which they are the other entity."""
+    wanted = set(entities)
+    [row] = view_filter.read("view/related", entities=view_filter.cast.ids(wanted))
+    found = facts_about(view_filter, [*wanted, *row["subjects"]], ended=ended)
+    return [fact for fact in found if fact.entity.id in wanted or (fact.other and fact.other.id in wanted)]
+
+
+def once_each(facts: Iterable[Fact]) -> list[Fact]:
+    """What is told of a disguise and of its wearer is stored twice, and shown once after the reveal."""
+    shown: dict[object, Fact] = {}
+    for fact in facts:
+        key = (fact.entity, fact.text, fact.other) if fact.lasting and fact.holds else fact.id
+        if first := shown.get(key):
+            shown[key] = replace(
+                first,
+                wordings=tuple(dict.fromkeys(first.wordings + fact.wordings)),
+                evidence=tuple(dict.fromkeys(first.evidence + fact.evidence)),
+            )
+        else:
+            shown[key] = fact
+    return list(shown.values())
+
+
+def _fact(view_filter: ViewFilter, row: Record, subject: Named) -> Fact:
+    first, tellings = row["first"], row["tellings"]
+    wordings = tuple(dict.fromkeys(telling["text"] for telling in tellings))
+    return Fact(
+        id=row["id"],
+        entity=subject,
+        text=wordings[0],
+        wordings=wordings,
+        category=Category(first["category"]),
+        attribute=first["attribute"],
+        value=first["value"],
+        other=view_filter.cast.named(first["other"]),
+        negated=first["negated"],
+        lasting=row["lasting"],
+        origin=Origin(first["origin"]),
+        confidence=max(telling["confidence"] for telling in tellings),
+        since=view_filter.happening_at(row["since"]),
+        until=view_filter.happening_at(row["until"]),
+        holds=row["until"] is None,
+        evidence=tuple(dict.fromkeys(filter(None, map(view_filter.cite, tellings)))),
+        constant=row["constant"],
+        weight=max(map(_weight, tellings)),
+        entered=any(telling["entry"] for telling in tellings),
+    )
+
+
+def _weight(telling: Record) -> float:
+    return _UNWEIGHED if telling["weight"] is None else float(telling["weight"])
+
+
+def claims_about(view_filter: ViewFilter, entities: Iterable[str]) -> list[Claim]:
+    claims = []
+    for row in view_filter.read("view/claims", entities=view_filter.cast.ids(entities)):
+        found = row["claim"]
+        subject, evidence = view_filter.cast.named(found["subject"]), view_filter.cite(found)
+        if subject and evidence:
+            by = view_filter.cast.named(found["speaker"])
+            category = Category(found["category"])
+            claims.append(Claim(found["id"], subject, found["text"], category, by, evidence, _weight(found)))
+    return claims
+
+
+def conflicts(view_filter: ViewFilter) -> list[Conflict]:
+    rows = view_filter.read("view/conflicts")
+    subjects = [subject for row in rows for subject in row["subjects"]]
+    facts = {fact.id: fact for fact in facts_about(view_filter, subjects, ended=True)}
+    return [
+        Conflict(row["id"], (facts[row["facts"][0]], facts[row["facts"][1]]), row["reason"])
+        for row in rows
+        if all(key in facts for key in row["facts"])
+    ]

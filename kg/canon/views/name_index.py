@@ -1,0 +1,100 @@
+"""One revision's entities and names. It is read once, so that no view pays for the size of the cast."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from kg.canon.views.bounds import Bounds
+from kg.graph.store import Record
+from kg.model.text import name_key
+
+
+@dataclass(frozen=True, slots=True)
+class StoredName:
+    name: str
+    uses: int
+    told: int
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEntity:
+    """One stored entity, as far as a view has seen it. Merged ones are several members."""
+
+    id: str
+    type: str
+    origin: str
+    when: int | None
+    names: list[StoredName]
+    mentions: int
+    scenes: int
+    present: bool
+    synopsis: str | None
+    properties: str | None
+
+
+class NameIndex:
+    def __init__(self, cast: Record) -> None:
+        self.entities: dict[str, Record] = {entity["id"]: entity for entity in cast["entities"]}
+        self._names: dict[str, list[tuple[str, int, list[int]]]] = defaultdict(list)
+        self._mentions: dict[str, list[tuple[int, int, int, bool]]] = defaultdict(list)
+        # Each name's key, with the entities that have that name anywhere in the story.
+        self.bearers: dict[str, dict[str, None]] = {}
+        for entity, name, uses, told in cast["names"]:
+            self._names[entity].append((name, uses, told))
+            self.bearers.setdefault(name_key(name), {})[entity] = None
+        for entity, told, when, count, present in cast["mentions"]:
+            self._mentions[entity].append((told, when, count, present))
+        merged = (entity for entity in cast["entities"] if entity["same_as_told"] is not None)
+        self._reveals = sorted(
+            at for one in merged for at in (one["same_as_told"], *(one["same_as_retold"] or ()))
+        )
+
+    def last_reveal(self, hindsight: int) -> int | None:
+        """Views with the same last reveal know of the same merges."""
+        index = bisect_right(self._reveals, hindsight)
+        return self._reveals[index - 1] if index else None
+
+    def keys_with(self, words: set[str]) -> list[str]:
+        """The keys of the names that have all these words."""
+        fewest = min((self._keys_by_word.get(word, []) for word in words), key=len, default=[])
+        return [key for key in fewest if words.issubset(key.split())]
+
+    def member(self, key: str, bounds: Bounds) -> StoredEntity | None:
+        """None if the view has no name for it. The author may ask by a name that is told later."""
+        names = [
+            StoredName(name, uses, known[0])
+            for name, uses, told in self._names.get(key, ())
+            if (known := [at for at in told if bounds.has_hindsight_of(at)])
+        ]
+        if not names or key not in self.entities:
+            return None
+        seen = [
+            (count, present)
+            for told, when, count, present in self._mentions.get(key, ())
+            if when <= bounds.when and bounds.has_told(told)
+        ]
+        entity = self.entities[key]
+        entered = (
+            entity["told"] is not None and bounds.since <= entity["told"] and bounds.has_told(entity["told"])
+        )
+        return StoredEntity(
+            key,
+            entity["type"],
+            entity["origin"],
+            entity["when"],
+            names,
+            mentions=sum(count for count, _ in seen),
+            scenes=len(seen),
+            present=any(present for _, present in seen),
+            synopsis=entity["synopsis"] if entered else None,
+            properties=entity["properties"] if entered else None,
+        )
+
+    @cached_property
+    def _keys_by_word(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for key in self.bearers:
+            for word in set(key.split()):
+                found[word].append(key)
+        return found

@@ -1,0 +1,63 @@
+"""List a story's continuity slips, and plan the author's rulings on them."""
+
+import json
+
+from kg.canon.views.view_filter import ViewFilter
+from kg.graph.store import Record
+from kg.model.errors import BadInputError, NotFoundError
+from kg.model.moments import END, moment
+from kg.model.slips import CheckReport, Slip, SlipKind, SlipSide, SlipStatus
+
+
+def check(view_filter: ViewFilter, min_confidence: float) -> CheckReport:
+    if not 0 <= min_confidence <= 1:
+        raise BadInputError(f"The confidence is {min_confidence}. Give a number from 0 to 1.")
+    found = sorted(
+        (_slip(view_filter, row) for row in stored_slips(view_filter)),
+        key=lambda slip: place_of(view_filter, slip),
+    )
+    standing = [slip for slip in found if slip.status is SlipStatus.OPEN]
+    sure = [slip for slip in standing if slip.confidence >= min_confidence]
+    return CheckReport(
+        tuple(slip for slip in sure if slip.kind is not SlipKind.LIE),
+        tuple(slip for slip in sure if slip.kind is SlipKind.LIE),
+        tuple(slip for slip in found if slip.status is not SlipStatus.OPEN),
+        len(standing) - len(sure),
+    )
+
+
+def place_of(view_filter: ViewFilter, slip: Slip) -> tuple[int, str]:
+    """A key for reading order."""
+    if cited := slip.place:
+        return moment(view_filter.outline.by_id[cited.position.scene].order, cited.start), slip.id
+    return END, slip.id
+
+
+def stored_slips(view_filter: ViewFilter) -> list[Record]:
+    rows = (row["slip"] for row in view_filter.read("check/slips"))
+    return [row | {"sides": json.loads(row["sides"])} for row in rows]
+
+
+def require_slip(view_filter: ViewFilter, key: str) -> Record:
+    # `kg conflicts` numbers the later pairs of one finding: x-1a2b.2
+    found = next((row for row in stored_slips(view_filter) if row["id"] == key.partition(".")[0]), None)
+    if found is None:
+        raise NotFoundError(f'No finding has the id "{key}". `kg check` lists them.')
+    return found
+
+
+def _slip(view_filter: ViewFilter, row: Record) -> Slip:
+    return Slip(
+        id=row["id"],
+        kind=SlipKind(row["kind"]),
+        summary=row["name"],
+        entity=view_filter.cast.named(row.get("entity")),
+        attribute=row.get("attribute"),
+        confidence=row["confidence"],
+        sides=tuple(
+            SlipSide(side["text"], tuple(filter(None, map(view_filter.cite, side["evidence"]))), side["fact"])
+            for side in row["sides"]
+        ),
+        status=SlipStatus(row["status"]),
+        reason=row.get("reason"),
+    )

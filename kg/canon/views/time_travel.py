@@ -1,0 +1,162 @@
+"""What is true at a position: one entity, the whole world, a timeline, and the difference between two."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from kg.canon.derive.questions import UNKNOWN
+from kg.canon.views.facts import facts_about, facts_involving
+from kg.canon.views.scenes import stops_at
+from kg.canon.views.view_filter import ViewFilter
+from kg.model.bible import Entity, Fact, Named, Position
+from kg.model.errors import BadInputError
+from kg.model.text import sentence
+from kg.model.time_travel import Difference, State, TimelineEntry, World
+from kg.model.vocabulary import (
+    BOND_CATEGORIES,
+    STATE_ATTRIBUTES,
+    WHEREABOUTS_ATTRIBUTES,
+    Attribute,
+    Category,
+    EntityType,
+)
+
+
+class _Holding:
+    """The facts that hold in a view, by the part that they play in a state."""
+
+    def __init__(self, view_filter: ViewFilter, facts: Sequence[Fact]) -> None:
+        self._view_filter = view_filter
+        self.where: dict[str, Fact] = {}
+        self._life: dict[str, Fact] = {}
+        self._held: dict[str, list[Fact]] = defaultdict(list)
+        self._bonds: dict[str, list[Fact]] = defaultdict(list)
+        self.add(facts)
+
+    def add(self, facts: Sequence[Fact], *, only_whereabouts: bool = False) -> None:
+        for fact in (fact for fact in facts if not fact.negated):
+            if fact.attribute in WHEREABOUTS_ATTRIBUTES:
+                self.where[fact.entity.id] = fact
+            if only_whereabouts:
+                continue
+            if fact.attribute == Attribute.LIFE:
+                self._life[fact.entity.id] = fact
+            elif fact.other and fact.attribute == Attribute.HOLDER and fact.value != UNKNOWN:
+                self._held[fact.other.id].append(fact)
+            elif fact.other and fact.other != fact.entity and _is_bond(fact):
+                self._bonds[fact.entity.id].append(fact)
+                self._bonds[fact.other.id].append(fact)
+
+    def state(self, entity: Entity) -> State:
+        life = self._life.get(entity.id)
+        chain = chain_of(entity.id, self.where)
+        last = chain[-1] if chain else None
+        place = (
+            last.other if last and last.attribute == Attribute.LOCATION and last.value != UNKNOWN else None
+        )
+        held, bonds = tuple(self._held[entity.id]), tuple(self._bonds[entity.id])
+        return State(entity, life.value if life else self._presumed(entity), life, chain, place, held, bonds)
+
+    def _presumed(self, entity: Entity) -> str | None:
+        if entity.type is not EntityType.CHARACTER:
+            return None
+        return "alive" if self._view_filter.cast.has_appeared(entity.id) else UNKNOWN
+
+
+def _is_bond(fact: Fact) -> bool:
+    return (
+        fact.category in BOND_CATEGORIES
+        or fact.attribute in (Attribute.OWNS, Attribute.HOME)
+        or fact.category is Category.OTHER
+    )
+
+
+def chain_of(entity: str, where: Mapping[str, Fact]) -> tuple[Fact, ...]:
+    links: dict[str, Fact] = {}
+    while entity in where and entity not in links:
+        fact = links[entity] = where[entity]
+        if not fact.other or fact.value == UNKNOWN:
+            break
+        entity = fact.other.id
+    return tuple(links.values())
+
+
+def state(view_filter: ViewFilter, name: str) -> State:
+    entity = view_filter.cast.find(name)
+    holding = _Holding(view_filter, facts_involving(view_filter, [entity.id]))
+    asked = {entity.id}
+    while (
+        (chain := chain_of(entity.id, holding.where)) and (outer := chain[-1].other) and outer.id not in asked
+    ):
+        asked.add(outer.id)
+        holding.add(facts_about(view_filter, [outer.id]), only_whereabouts=True)
+    return holding.state(entity)
+
+
+def world(view_filter: ViewFilter) -> World:
+    facts = facts_about(view_filter, view_filter.cast.entities, ended=True)
+    holding = _Holding(view_filter, [fact for fact in facts if fact.holds])
+    events = [fact for fact in facts if fact.category in (Category.EVENT, Category.LIFE) and not fact.negated]
+    events.sort(key=lambda fact: _order(view_filter, fact.since, world_time=True))
+    return World(
+        view_filter.position, tuple(map(holding.state, view_filter.cast.entities.values())), tuple(events)
+    )
+
+
+def timeline(view_filter: ViewFilter, name: str) -> list[TimelineEntry]:
+    entity = view_filter.cast.find(name)
+    entries = []
+    mentions = [
+        row["mention"]
+        for row in view_filter.read("view/appearances", entities=view_filter.cast.ids([entity.id]))
+    ]
+    mentions.sort(key=lambda mention: mention["when" if view_filter.world_time else "told"])
+    for mention in [*mentions[:1], *[m for m in mentions if m["present"]][:1]]:
+        text = f"{entity.name} {'first appears' if mention['present'] else 'is first mentioned'}"
+        entries.append(
+            TimelineEntry(
+                view_filter.outline.by_id[mention["scene"]].position, text, None, view_filter.cite(mention)
+            )
+        )
+    for fact in facts_involving(view_filter, [entity.id], ended=True):
+        said = sentence(fact.entity.name, fact.text)
+        entries.append(TimelineEntry(fact.since, said, fact, next(iter(fact.evidence), None)))
+        # A state's end is told by the one that follows it.
+        if fact.until and fact.attribute not in STATE_ATTRIBUTES:
+            entries.append(TimelineEntry(fact.until, f"No longer so: {said}", fact, None))
+
+    def place(entry: TimelineEntry) -> tuple[float, int]:
+        offset = entry.evidence.start if entry.evidence and entry.evidence.position == entry.position else 0
+        return _order(view_filter, entry.position, world_time=view_filter.world_time), offset
+
+    return sorted(dict.fromkeys(entries), key=place)
+
+
+def _order(view_filter: ViewFilter, position: Position | None, *, world_time: bool) -> float:
+    if position is None:
+        return float("-inf")
+    stop = view_filter.outline.by_id[position.scene]
+    return stop.world_order if world_time else stop.order
+
+
+def difference(view_filter: ViewFilter, earlier: str | int) -> Difference:
+    """What has changed since the end of `earlier`."""
+    before = view_filter.moved_to(
+        stops_at(view_filter, earlier)[-1].id if view_filter.spoiler_safe else earlier
+    )
+    if (before.bounds.told, before.bounds.when) > (view_filter.bounds.told, view_filter.bounds.when):
+        raise BadInputError(f'"{earlier}" is the later of the two positions. Give the earlier one first.')
+    held = {fact.id for fact in facts_about(before, before.cast.entities)}
+    known = {fact.id for fact in facts_about(before, before.cast.entities, ended=True)}
+    now = facts_about(view_filter, view_filter.cast.entities, ended=True)
+    met: set[Named | None] = {view_filter.cast.named(key) for key in before.cast.entities}
+    return Difference(
+        before.position,
+        view_filter.position,
+        tuple(
+            entity
+            for entity in view_filter.cast.entities.values()
+            if Named(entity.id, entity.name) not in met
+        ),
+        tuple(fact for fact in now if fact.holds and fact.id not in known),
+        tuple(fact for fact in now if not fact.holds and fact.id in held),
+    )

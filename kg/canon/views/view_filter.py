@@ -1,0 +1,150 @@
+"""A lens: one revision of a story, seen from one position. Every read goes through one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from kg.canon.base.outline import Outline, OutlineScene, chapter_label
+from kg.canon.views.bounds import Bounds, bounds_at
+from kg.canon.views.name_index import NameIndex
+from kg.canon.views.revision_cache import remembered
+from kg.canon.views.visible_cast import Merges, VisibleCast
+from kg.graph.store import Record, Store
+from kg.graph.stories import StoryKey, find_story, require_story
+from kg.model.bible import Chapter, Citation, Position
+from kg.model.errors import ConflictError
+from kg.model.moments import BACKGROUND, STRIDE, end_of
+
+T = TypeVar("T")
+
+_ATTEMPTS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class ViewOptions:
+    """Where a story is seen from. With a position, the view is spoiler-safe unless it says otherwise."""
+
+    at: str | int | None = None
+    spoiler_safe: bool | None = None
+    world_time: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ViewFilter:
+    store: Store
+    story: StoryKey
+    outline: Outline
+    # None at the end of the story.
+    stop: OutlineScene | None
+    world_time: bool
+    bounds: Bounds
+    cast: VisibleCast
+
+    @property
+    def spoiler_safe(self) -> bool:
+        return self.bounds.since == BACKGROUND
+
+    @property
+    def position(self) -> Position | None:
+        return self.stop.position if self.stop else None
+
+    def read(self, query: str, /, **parameters: object) -> list[Record]:
+        merges = {"same": self.cast.same, "members": self.cast.members}
+        return self.store.read(query, **_parameters(self.story, self.bounds) | merges | parameters)
+
+    def stops(self) -> list[OutlineScene]:
+        """The scenes in the view."""
+        bounds = self.bounds
+        return [
+            s
+            for s in self.outline.stops
+            if bounds.has_told(end_of(s.order)) and end_of(s.world_order) <= bounds.when
+        ]
+
+    def cite(self, row: Record) -> Citation | None:
+        return self.outline.cite(row)
+
+    def happening_at(self, when: int | None) -> Position | None:
+        stop = self.outline.happening_at(when)
+        return stop.position if stop and self.bounds.has_told(end_of(stop.order)) else None
+
+    def moved_to(self, at: str | int | None) -> "ViewFilter":
+        """The same revision and kind of view, at another position."""
+        return _view_filter(self.store, self.story, ViewOptions(at, self.spoiler_safe, self.world_time))
+
+    def is_current(self) -> bool:
+        return find_story(self.store, self.story.name) == self.story
+
+
+def open_view_filter(store: Store, story: StoryKey, options: ViewOptions | None = None) -> ViewFilter:
+    return _view_filter(store, story, options or ViewOptions())
+
+
+def latest_view_filter(store: Store, name: str, options: ViewOptions) -> ViewFilter:
+    """Whether a write overtook it is left to the caller's one check, after all its reads."""
+    story = require_story(store, name)
+    try:
+        return _view_filter(store, story, options)
+    except Exception:
+        return consistently(store, name, options, lambda view_filter: view_filter)
+
+
+def consistently(store: Store, name: str, options: ViewOptions, read: Callable[[ViewFilter], T]) -> T:
+    """Read one revision: a read that a write overtakes is made again."""
+    for _ in range(_ATTEMPTS):
+        story = require_story(store, name)
+        try:
+            result = read(_view_filter(store, story, options))
+        except Exception:
+            # Halves of two revisions may not fit together.
+            if find_story(store, name) == story:
+                raise
+        else:
+            if find_story(store, name) == story:
+                return result
+    raise ConflictError(f'"{name}" kept changing while it was being read. Try again.')
+
+
+def _view_filter(store: Store, story: StoryKey, options: ViewOptions) -> ViewFilter:
+    outline = remembered(story, "outline", lambda: _load_outline(store, story))
+    stop = None if options.at is None else outline.find(options.at)[-1]
+    safe = stop is not None if options.spoiler_safe is None else options.spoiler_safe
+    bounds = bounds_at(outline, stop, safe=safe, world_time=options.world_time)
+    cast = remembered(story, bounds, lambda: _load_cast(store, story, outline, bounds))
+    return ViewFilter(store, story, outline, stop, options.world_time, bounds, cast)
+
+
+def _parameters(story: StoryKey, bounds: Bounds) -> Record:
+    return {
+        "story": story.id,
+        "since": bounds.since,
+        "told": bounds.told,
+        "when": bounds.when,
+        "hindsight": bounds.hindsight,
+        # Cypher finds a key in a map at once, and in a list only by searching.
+        "unseen": dict.fromkeys(map(str, bounds.unseen), True),
+        "off_route": dict.fromkeys(map(str, bounds.off_route), True),
+        "stride": STRIDE,
+    }
+
+
+def _load_outline(store: Store, story: StoryKey) -> Outline:
+    stops = []
+    for row in store.read("story/outline", story=story.id):
+        found = row["chapter"] | {"parts": tuple(row["chapter"]["parts"])}
+        label = chapter_label(found["title"], found["parts"], found["number"], found["printed_number"])
+        scene_ids = tuple(scene["id"] for scene in row["scenes"])
+        chapter = Chapter(**found, source=row["source"], label=label, scene_ids=scene_ids)
+        stops += [OutlineScene(chapter=chapter, **scene) for scene in row["scenes"]]
+    return Outline(stops)
+
+
+def _load_cast(store: Store, story: StoryKey, outline: Outline, bounds: Bounds) -> VisibleCast:
+    name_index = remembered(story, "register", lambda: NameIndex(store.read("view/cast", story=story.id)[0]))
+
+    def merges() -> Merges:
+        rows = [] if revealed is None else store.read("view/identities", **_parameters(story, bounds))
+        return Merges({row["id"]: row["into"] for row in rows})
+
+    revealed = name_index.last_reveal(bounds.hindsight)
+    return VisibleCast(name_index, remembered(story, (revealed, bounds.off_route), merges), outline, bounds)

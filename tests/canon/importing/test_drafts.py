@@ -1,0 +1,216 @@
+"""Following the draft as it changes."""
+
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import kg
+from kg.canon.importing.watching import saves
+from kg.model.errors import BadInputError, ConflictError, NeedsConfirmationError
+from kg.reading import parse
+from tests.stories import markdown, on_the_database, texts
+
+SCENES = [
+    "Ilka picked up the sword in the grey of the morning.\n\nIlka had green eyes. She went out by the lane.",
+    "Ilka gave the sword to Tobin when the bell had stopped.\n\nTobin thanked her, and the rain came on.",
+    'Tobin drew the sword under the old oak by the weir.\n\n"Ilka was born in Karn," Tobin said to Oren.',
+    'Oren sat down with Jessa at the kitchen table.\n\n"We leave at dawn," Oren said. Jessa had red hair.',
+]
+EXTRA = [
+    "Snow fell on the roofs all through the night.",
+    "Oren had a scar on his cheek.",
+    "Jessa died that winter.",
+]
+
+
+def scene_ids(story):
+    return [key for chapter in story.view().chapters() for key in chapter.scene_ids]
+
+
+@pytest.fixture
+def story(load):
+    return load(markdown(*SCENES))
+
+
+@pytest.fixture
+def redraft(library, story):
+    return lambda *scenes, **options: library.import_data(markdown(*scenes), story=story.name, **options)
+
+
+def test_an_import_says_what_changed_for_the_story(story, redraft):
+    changes = redraft(
+        SCENES[3], SCENES[0].replace("green", "grey"), SCENES[2], EXTRA[1] + " Ilka had brown eyes."
+    ).changes
+    assert {(one.fate, one.position.chapter) for one in changes.scenes} == {
+        ("moved", 1),
+        ("edited", 2),
+        ("added", 4),
+        ("removed", 2),
+    }
+    assert [(one.before.text, one.after.text) for one in changes.facts_changed] == [
+        ("Ilka has green eyes", "Ilka has grey eyes")
+    ]
+    assert "Oren has a scar on his cheek" in texts(changes.facts_gained)
+    assert len(changes.new_conflicts) == 1
+    [unsupported] = changes.unsupported
+    assert unsupported.text == "Chapter 3 assumes that sword is held by Tobin"
+    assert unsupported.evidence.quote.startswith("Tobin drew the sword")
+    assert story.diff() == changes
+    assert story.diff(2, 1).facts_lost == changes.facts_gained
+
+
+def test_a_dry_run_saves_nothing(story, redraft):
+    report = redraft(*SCENES[:3], dry_run=True)
+    assert "Jessa has red hair" in texts(report.changes.facts_lost)
+    assert (report.revision, len(story.history()), len(story.view().chapters())) == (1, 1, 4)
+
+
+def test_only_changed_scenes_are_parsed(redraft, monkeypatch):
+    parsed = []
+    original = parse._parse
+    monkeypatch.setattr(parse, "_parse", lambda text, *rest: parsed.append(text) or original(text, *rest))
+    redraft(SCENES[1], SCENES[0], SCENES[2], SCENES[3] + " It grew late.")
+    assert len(parsed) == 1
+
+
+def test_the_wrong_file_needs_confirming(story, redraft):
+    with pytest.raises(NeedsConfirmationError, match=r"remove about \d+ of the \d+ words.*--yes"):
+        redraft(EXTRA[0])
+    assert redraft("\n\n".join(SCENES)).chapters == 1
+    assert redraft(EXTRA[0], force=True).changed
+
+
+def test_decisions_follow_a_scene_that_is_split_or_joined(story, redraft):
+    story.add(kg.FactEntry(entity="Oren", text="is in Karn", since="3"))
+    story.set_speaker("We leave at dawn", "Jessa")
+
+    def first_in_karn():
+        return next(
+            fact.since.chapter for fact in story.view().facts("Oren", ended=True) if fact.origin == "author"
+        )
+
+    redraft(SCENES[0], f"{SCENES[1]}\n\n{SCENES[2]}", *SCENES[3].split("\n\n"))
+    assert (first_in_karn(), story.view().speech(4)[0].speaker.name, story.lapsed()) == (2, "Jessa", [])
+
+
+def test_a_decision_that_no_longer_applies_is_listed_and_comes_back(story, redraft):
+    story.set_speaker("We leave at dawn", "Tobin")
+    story.remove(next(fact.id for fact in story.view().facts("Jessa") if "hair" in fact.text))
+    lapsed = redraft(*SCENES[:3]).changes.lapsed
+    assert {lapse.why for lapse in lapsed} == {
+        'the text no longer has "We leave at dawn"',
+        "the text no longer has Jessa",
+    }
+    assert set(story.lapsed()) == set(lapsed)
+    redraft(*SCENES)
+    assert (story.lapsed(), story.view().speech(4)[0].speaker.name, story.view().facts("Jessa")) == (
+        [],
+        "Tobin",
+        [],
+    )
+
+
+def test_an_app_saves_moves_and_deletes_a_scene(story):
+    old = scene_ids(story)
+    report = story.save_scene("mine", "Oren had a scar on his cheek.\nHe slept.", after=1, revision=1)
+    assert (texts(report.changes.facts_gained), scene_ids(story)) == (
+        ["Oren has a scar on his cheek"],
+        [old[0], "mine", *old[1:]],
+    )
+    with pytest.raises(ConflictError, match="revision 2, not 1"):
+        story.save_scene("mine", "Lost.", revision=1)
+    with pytest.raises(BadInputError, match="beside itself"):
+        story.move_scene("mine", after="mine")
+    story.move_scene("mine", before=1, new_chapter="Overture", revision=2)
+    assert story.view().scenes("Overture")[0].text == "Oren had a scar on his cheek.\n\nHe slept."
+    story.delete_scene("mine")
+    assert scene_ids(story) == old
+    story.undo()
+    assert scene_ids(story) == ["mine", *old]
+
+
+def test_watching_waits_for_a_save_to_settle_and_ignores_temporary_files(tmp_path):
+    file = tmp_path / "one.md"
+    file.write_text("first")
+    steps = iter([
+        None,
+        lambda: (tmp_path / ".one.md.swp").write_text("x"),
+        None,
+        file.unlink,
+        lambda: file.write_text("sec"),
+        lambda: file.write_text("second"),
+        None,
+    ])  # fmt: skip
+    seen = saves([tmp_path], pause=lambda _: (next(steps) or str)())
+    assert [(next(seen), file.read_text())[1] for _ in range(2)] == ["first", "second"]
+
+
+def edited(scenes, kind, at, other):
+    scenes, at = list(scenes), at % len(scenes)
+    if kind == "insert":
+        scenes.insert(at, EXTRA[other % len(EXTRA)])
+    elif kind == "edit":
+        scenes[at] += " " + EXTRA[other % len(EXTRA)]
+    elif kind == "move":
+        scenes.insert(other % len(scenes), scenes.pop(at))
+    elif kind == "split":
+        scenes[at : at + 1] = scenes[at].split("\n\n", 1)
+    elif kind == "join":
+        scenes[at : at + 2] = ["\n\n".join(scenes[at : at + 2])]
+    elif len(scenes) > 1:
+        del scenes[at]
+    return scenes
+
+
+def without_ids(story):
+    """The export, with each id replaced by the order in which it first comes."""
+    file = story.view().export()
+    del file["decisions"], file["brought_by"]
+    ids = {}
+    return re.sub(
+        r"\b[a-z]{1,2}-[0-9a-f]{12}\b",
+        lambda found: str(ids.setdefault(found[0], len(ids))),
+        json.dumps(file, indent=1),
+    )
+
+
+edits = st.lists(
+    st.tuples(
+        st.sampled_from(["insert", "edit", "move", "split", "join", "cut"]),
+        st.integers(0, 9),
+        st.integers(0, 9),
+    ),
+    min_size=2,
+    max_size=5,
+)
+
+
+@on_the_database(10)
+@given(edits=edits)
+def test_draft_after_draft_is_the_last_draft_fresh(library, story_name, edits):
+    names = [f"{story_name}-revised", f"{story_name}-fresh"]
+    for old in library.stories():
+        if old.name in names:
+            library.delete(old.name)
+    library.import_data(markdown(*SCENES), story=names[0])
+    story = library.story(names[0])
+    story.add(kg.FactEntry(entity="Oren", text="keeps bees", since="3"))
+    story.remove(next(fact.id for fact in story.view().facts("Ilka") if "eyes" in fact.text))
+    story.set_speaker("We leave at dawn", "Jessa")
+    story.merge("Tobin", into="Oren", reveal=4)
+    decisions = [
+        one["body"] for change in reversed(story.history()) for one in json.loads(change.after)["decisions"]
+    ]
+    scenes = SCENES
+    for edit in edits:
+        scenes = edited(scenes, *edit)
+        library.import_data(markdown(*scenes), story=story.name, force=True)
+
+    library.import_data(markdown(*scenes), story=names[1])
+    notes = {"facts": [body for body in decisions if body["kind"] == "fact"]}
+    notes["decisions"] = [body for body in decisions if body["kind"] != "fact"]
+    library.import_data(notes, story=names[1], name="notes.json")
+    assert without_ids(library.story(names[1])) == without_ids(story)
