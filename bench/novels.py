@@ -10,7 +10,7 @@ from kg.canon.base.drafts import Draft, next_draft
 from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.bible import derive
 from kg.formats.manuscripts import read_manuscript
-from kg.model.likeness import Dossier
+from kg.model.likeness import EntityRecord
 from kg.model.manuscript import Manuscript
 from kg.model.progress import SILENT
 from kg.model.reading import Reading, SceneInput
@@ -62,7 +62,7 @@ def candidates(manuscript: Manuscript, reading: Reading, parses: Path | None) ->
     keys = {(entity.type, frozenset(entity.names)): key for key, entity in reading.entities.items()}
     by_name = {(kind, name): key for (kind, names), key in reversed(keys.items()) for name in names}
 
-    def key_of(side: Dossier) -> str:
+    def key_of(side: EntityRecord) -> str:
         return keys.get((side.type, frozenset(side.names))) or by_name[side.type, side.names[0]]
 
     return [{"a": key_of(one), "b": key_of(other)} for one, other in pairs]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kg.judges.entities import scan
 from kg.judges.entities.naming import likeness, parse
-from kg.model.likeness import ADVISED_ABOVE, DEFAULT_THRESHOLD, Dossier
+from kg.model.likeness import ADVISED_ABOVE, DEFAULT_THRESHOLD, EntityRecord
 from kg.model.reading import Statement
 from kg.model.vocabulary import EntityType
 
@@ -23,7 +23,7 @@ PLANTED_SHARE = 0.02
 BASELINE_PAIRS = 200_000
 
 
-def invent(count: int, chance: random.Random) -> list[Dossier]:
+def invent(count: int, chance: random.Random) -> list[EntityRecord]:
     """Different people, whose facts are much alike."""
 
     def word() -> str:
@@ -33,7 +33,7 @@ def invent(count: int, chance: random.Random) -> list[Dossier]:
     while len(names) < count:
         names[word() if chance.random() < 0.3 else f"{word()} {word()}"] = None
     return [
-        Dossier(
+        EntityRecord(
             f"e{number}",
             EntityType.CHARACTER,
             (name,),
@@ -45,14 +45,16 @@ def invent(count: int, chance: random.Random) -> list[Dossier]:
     ]
 
 
-def double(original: Dossier, chance: random.Random) -> Dossier:
+def double(original: EntityRecord, chance: random.Random) -> EntityRecord:
     """A second entry for the same person, under a title or with a typo."""
     name = original.names[0]
     name = f"Captain {name}" if chance.random() < 0.5 else f"{name[:-2]}{name[-1]}{name[-2]}"
-    return Dossier(f"{original.id}b", original.type, (name,), True, None, original.synopsis, original.facts)
+    return EntityRecord(
+        f"{original.id}b", original.type, (name,), True, None, original.synopsis, original.facts
+    )
 
 
-def seconds_for_every_pair(dossiers: list[Dossier]) -> float:
+def seconds_for_every_pair(dossiers: list[EntityRecord]) -> float:
     """Projected from a sample, and for the names alone."""
     names = [parse(dossier.names[0], is_personal=True) for dossier in dossiers]
     sample = list(itertools.islice(itertools.combinations(names, 2), BASELINE_PAIRS))

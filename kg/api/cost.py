@@ -13,9 +13,9 @@ from graphql import (
     ValidationRule,
 )
 
-MOST_DEPTH = 15
-MOST_FIELDS = 1_000
-MOST_ALIASES = 50
+MAX_DEPTH = 15
+MAX_FIELDS = 1_000
+MAX_ALIASES = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +37,12 @@ class CostRule(ValidationRule):
 
     def enter_operation_definition(self, node: OperationDefinitionNode, *_: object) -> None:
         cost = self._measure(node.selection_set)
-        if cost.depth > MOST_DEPTH:
-            problem = f"is nested {cost.depth} deep, and {MOST_DEPTH} is the most"
-        elif cost.aliases > MOST_ALIASES:
-            problem = f"has {cost.aliases:,} aliases, and {MOST_ALIASES} is the most"
-        elif cost.fields > MOST_FIELDS:
-            problem = f"has over {MOST_FIELDS:,} fields once its fragments are spread"
+        if cost.depth > MAX_DEPTH:
+            problem = f"is nested {cost.depth} deep, and {MAX_DEPTH} is the most"
+        elif cost.aliases > MAX_ALIASES:
+            problem = f"has {cost.aliases:,} aliases, and {MAX_ALIASES} is the most"
+        elif cost.fields > MAX_FIELDS:
+            problem = f"has over {MAX_FIELDS:,} fields once its fragments are spread"
         else:
             return
         self.report_error(GraphQLError(f"The query {problem}. Split it into several.", node))

@@ -1,4 +1,4 @@
-"""Run an operation within its limits, on one revision of each story, and code its errors."""
+"""Run an operation within its limits, on one revision of each story, and give its errors codes."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -14,7 +14,7 @@ from strawberry.types.graphql import OperationType as Allowed
 from kg.api.errors import ReadOnlyError, coded
 from kg.api.guard import Rights
 from kg.api.operation import Operation
-from kg.api.validation import MOST_TOKENS
+from kg.api.validation import MAX_TOKENS
 from kg.canon.library import Library
 from kg.model.errors import ConflictError
 
@@ -23,7 +23,7 @@ _ATTEMPTS = 5
 
 @dataclass(slots=True)
 class Caller:
-    """Whom a request or a WebSocket is from."""
+    """The library and the access rights of one request or WebSocket."""
 
     library: Library
     rights: Rights = Rights.WRITE
@@ -55,7 +55,7 @@ class Schema(strawberry.Schema):
                     return _failure(ReadOnlyError())
                 raise
             try:
-                if not await operation.was_overtaken() or _kind(query, options) is OperationType.MUTATION:
+                if not await operation.is_stale() or _kind(query, options) is OperationType.MUTATION:
                     return _with_codes(result)
             except Exception as error:
                 return _failure(error)
@@ -81,12 +81,12 @@ class Schema(strawberry.Schema):
     def process_errors(
         self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
     ) -> None:
-        """Log nothing yet: an error may be the user's, or come of an attempt that is thrown away."""
+        """Log nothing yet: an error may be the user's, or come from an attempt that is then retried."""
 
 
 def _kind(query: str | None, options: dict[str, Any]) -> OperationType | None:
     try:
-        found = get_operation_ast(parse(query or "", max_tokens=MOST_TOKENS), options.get("operation_name"))
+        found = get_operation_ast(parse(query or "", max_tokens=MAX_TOKENS), options.get("operation_name"))
     except (GraphQLError, RecursionError):
         return None
     return found.operation if found else None

@@ -1,4 +1,4 @@
-"""Keep web pages and strangers away from the manuscript."""
+"""Check each request's host, origin, token and size before it reaches the API or the pages."""
 
 import base64
 import hmac
@@ -93,26 +93,26 @@ class Guard:
 
     def _check_sender(self, path: str, headers: Headers) -> None:
         host = headers.get("host", "").lower()
-        # A page can point its own domain at this computer, but cannot know the token.
+        # Against DNS rebinding: a site can point its domain at this computer, but cannot know the token.
         if not self._access.needs_token and not _names_loopback(host):
             raise RefusedError(
                 403, "Use localhost or 127.0.0.1 as the address, or set KG_TOKEN on the server."
             )
         origin = headers.get("origin")
         is_own = origin is None or origin.lower() in (f"http://{host}", f"https://{host}")
-        if not is_own and not self._is_guest(path, headers):
+        if not is_own and not self._is_allowed_origin(path, headers):
             raise RefusedError(
                 403,
                 "Pages from other sites may use only the API, once they are in server.allowed_origins.",
             )
 
-    def _is_guest(self, path: str, headers: Headers) -> bool:
+    def _is_allowed_origin(self, path: str, headers: Headers) -> bool:
         return path == PATH and headers.get("origin") in self._access.origins
 
     def _rights(self, scope: Scope, headers: Headers) -> Rights:
         rights = rights_of(headers.get("authorization", ""), self._access)
         # A page cannot give its WebSocket a header, so it sends the token in the first message.
-        may_wait = scope["type"] == "websocket" and self._is_guest(scope["path"], headers)
+        may_wait = scope["type"] == "websocket" and self._is_allowed_origin(scope["path"], headers)
         if rights is Rights.NONE and not may_wait:
             raise RefusedError(
                 401, 'Send the header "Authorization: Bearer TOKEN", with the server\'s KG_TOKEN.'

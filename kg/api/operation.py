@@ -20,13 +20,15 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # Pages nest, so a short query can ask for millions of items.
-MOST_ITEMS = 20_000
+MAX_ITEMS = 20_000
 
 # Writes queue here: run together they would redo each other's work, and take the readers' threads.
 WRITER = ThreadPoolExecutor(1, thread_name_prefix="kg-write")
 
 
 class Operation:
+    """The state of one GraphQL request: the views that it has opened, and the items that it has returned."""
+
     def __init__(self, library: Library) -> None:
         self.library = library
         self._scopes: dict[tuple[str | None, ViewOptions], asyncio.Task[Scope]] = {}
@@ -34,7 +36,7 @@ class Operation:
         self._items = 0
 
     async def scope(self, story: str | None, options: ViewOptions | None = None) -> "Scope":
-        """Without a vantage, the author's view of the whole story."""
+        """Without options, the author's view of the whole story."""
         key = (story, options or ViewOptions())
         if key not in self._scopes:
             self._scopes[key] = asyncio.create_task(self._open(*key))
@@ -49,16 +51,16 @@ class Operation:
     async def change(self, story: str | None, work: Callable[[Story], T]) -> T:
         return await self.write(lambda library: work(library.story(story)))
 
-    async def was_overtaken(self) -> bool:
+    async def is_stale(self) -> bool:
         """Whether a story has changed since this operation began to read it."""
         view_filters = {view_filter.story: view_filter for view_filter in self._view_filters}.values()
         return not all([await asyncio.to_thread(view_filter.is_current) for view_filter in view_filters])
 
     def count(self, items: int) -> None:
         self._items += items
-        if self._items > MOST_ITEMS:
+        if self._items > MAX_ITEMS:
             raise BadQueryError(
-                f"The query asks for more than {MOST_ITEMS:,} items. Use smaller pages, or nest fewer."
+                f"The query asks for more than {MAX_ITEMS:,} items. Use smaller pages, or nest fewer."
             )
 
     async def _open(self, story: str | None, options: ViewOptions) -> "Scope":

@@ -58,7 +58,7 @@ class Pager(Generic[Item, Node]):
 
     def page(self, scope: Scope, items: Iterable[Item], first: int, after: str | None) -> Connection[Node]:
         check_size(first)
-        # A page costs something even if it is empty, and a query that is over the limit sorts no more.
+        # Counted before sorting, so that a query over the item limit fails early, even on empty pages.
         scope.operation.count(1)
         keyed = sorted(((self.key(scope.view_filter, item), item) for item in items), key=itemgetter(0))
         start = 0 if after is None else self._index_after(after, [key for key, _ in keyed])
@@ -98,6 +98,6 @@ def place(
     """Orders by scene, then by offset in it. What has no position comes first."""
     if position is None:
         return (0, 0, 0)
-    stop = view_filter.outline.by_id[position.scene]
+    scene = view_filter.outline.by_id[position.scene]
     offset = evidence.start if evidence and evidence.position == position else 0
-    return (1, stop.world_order if world_time else stop.order, offset)
+    return (1, scene.world_order if world_time else scene.order, offset)

@@ -20,7 +20,7 @@ from kg.runtime.access import SHORTEST_TOKEN, load_access
 # Browsers refuse to go to these.
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # A worker that is busy with an import is slow to answer its supervisor, which would then end it.
-_PATIENCE_SECONDS = 600
+_HEALTH_CHECK_SECONDS = 600
 
 
 def serve(host: str, port: int, *, workers: int = 1, open_page: str | None = None) -> None:
@@ -37,7 +37,7 @@ def serve(host: str, port: int, *, workers: int = 1, open_page: str | None = Non
         log_level="warning",
         ws_max_size=LARGEST_BODY,
         server_header=False,
-        timeout_worker_healthcheck=_PATIENCE_SECONDS,
+        timeout_worker_healthcheck=_HEALTH_CHECK_SECONDS,
     )
     with _listen(host, port) as listener:
         reachable = _EVERY_ADDRESS.get(host, host)

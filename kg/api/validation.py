@@ -17,16 +17,16 @@ from strawberry.schema.schema import validate_document
 
 from kg.api.cost import CostRule
 
-MOST_TOKENS = 5_000
+MAX_TOKENS = 5_000
 # A longer query has a manuscript in it, and will not come again.
-_LONGEST_REMEMBERED = 20_000
+_LONGEST_CACHED_QUERY = 20_000
 
 
 class Validation(SchemaExtension):
     def on_parse(self) -> Iterator[None]:
         context = self.execution_context
         query = context.query or ""
-        check = _checked if len(query) <= _LONGEST_REMEMBERED else _checked.__wrapped__
+        check = _checked if len(query) <= _LONGEST_CACHED_QUERY else _checked.__wrapped__
         document, errors = check(context.schema._schema, query)
         context.graphql_document, context.pre_execution_errors = document, list(errors)
         operations = sum(isinstance(part, OperationDefinitionNode) for part in document.definitions)
@@ -40,7 +40,7 @@ class Validation(SchemaExtension):
 
 @lru_cache(maxsize=128)
 def _checked(schema: GraphQLSchema, query: str) -> tuple[DocumentNode, list[GraphQLError]]:
-    document = parse(query, max_tokens=MOST_TOKENS)
+    document = parse(query, max_tokens=MAX_TOKENS)
     # The cost first, since some of the usual rules are slow on a costly query.
     return document, validate(schema, document, [CostRule]) or validate_document(
         schema, document, tuple(specified_rules)

@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 
 class View:
-    """Each call reads one whole revision: the latest. Get one from `Story.view`."""
+    """Read-only queries on a story at one position. Each reads the latest revision. See `Story.view`."""
 
     def __init__(self, store: Store, story: str, options: ViewOptions) -> None:
         self._store = store
@@ -51,7 +51,7 @@ class View:
     def speech(self, position: str | int) -> list[Speech]:
         return self._read(
             lambda view_filter: scenes.speech(
-                view_filter, (stop.id for stop in scenes.stops_at(view_filter, position))
+                view_filter, (scene.id for scene in scenes.stops_at(view_filter, position))
             )
         )
 

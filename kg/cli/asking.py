@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from kg.cli.lookups import Everything, Ids
 from kg.cli.options import AsJson, At, EntityName, Llm, SpoilerSafe, StoryName, WorldTime, open_view
 from kg.cli.output import emit, notify, say
-from kg.cli.questions import Everything, Ids
 
 commands = typer.Typer()
 

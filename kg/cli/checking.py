@@ -27,7 +27,7 @@ _QUOTES_SHOWN = 3
 @commands.command()
 def check(
     min_confidence: Annotated[
-        float, typer.Option(help="Leave out findings that are less sure than this.")
+        float, typer.Option(help="Leave out slips that are less sure than this.")
     ] = DEFAULT_CONFIDENCE,
     dismissed: Annotated[bool, typer.Option("--dismissed", help="Also list what you have ruled on.")] = False,
     story: StoryName = None,
@@ -49,14 +49,14 @@ def check(
 def intentional(
     slip: SlipId, reason: Reason = None, story: StoryName = None, as_json: AsJson = False
 ) -> None:
-    """Keep the text as it is, and stop listing the finding."""
+    """Keep the text as it is, and stop listing the slip."""
     change(story, as_json, lambda opened: opened.mark_intentional(slip, reason=reason))
 
 
 @_rule.command()
 def true(
     slip: SlipId,
-    side: Annotated[int, typer.Argument(help="Its number in the finding.")],
+    side: Annotated[int, typer.Argument(help="Its number in the slip.")],
     reason: Reason = None,
     story: StoryName = None,
     as_json: AsJson = False,
@@ -67,7 +67,7 @@ def true(
 
 @_rule.command()
 def varies(
-    item: Annotated[str, typer.Argument(metavar="ID_OR_NAME", help="A finding, or an entity.")],
+    item: Annotated[str, typer.Argument(metavar="ID_OR_NAME", help="A slip, or an entity.")],
     attribute: Annotated[str | None, typer.Argument(help='After an entity: "eye colour".')] = None,
     reason: Reason = None,
     story: StoryName = None,

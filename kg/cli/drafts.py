@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
+from kg.cli.lookups import Everything
 from kg.cli.options import AsJson, StoryName, open_library, open_story
 from kg.cli.output import emit, notify, say, table
-from kg.cli.questions import Everything
 from kg.model.errors import BadInputError, NeedsConfirmationError, UnavailableError
 
 commands = typer.Typer()

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from kg.cli.editing import change
+from kg.cli.lookups import Everything
 from kg.cli.options import AsJson, StoryName, open_story
 from kg.cli.output import emit
-from kg.cli.questions import Everything
 from kg.model.retcon import Retcon, RetconKind
 
 commands = typer.Typer()

@@ -1,4 +1,4 @@
-"""What a view of a story returns. Names, ranks and ends are those that the view may show."""
+"""What a view of a story returns. Each value holds only what that view may show."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -20,6 +20,8 @@ class StorySummary:
 
 @dataclass(frozen=True, slots=True)
 class Position:
+    """A scene's place in the story."""
+
     scene: str
     chapter: int | None
     # As the book prints it.
@@ -64,6 +66,8 @@ class Scene:
 
 @dataclass(frozen=True, slots=True)
 class Citation:
+    """The text's own words, and where they are."""
+
     position: Position
     quote: str
     # In code points of the scene's text, end exclusive.
@@ -80,6 +84,8 @@ class Citation:
 
 @dataclass(frozen=True, slots=True)
 class Entity:
+    """A character, location, item, faction, event or piece of lore."""
+
     id: str
     type: EntityType
     name: str
@@ -95,6 +101,8 @@ class Entity:
 
 @dataclass(frozen=True, slots=True)
 class Fact:
+    """Something true of an entity, with all its wordings and evidence."""
+
     id: str
     entity: Named
     text: str
@@ -113,7 +121,7 @@ class Fact:
     evidence: tuple[Citation, ...]
     # In a branching story, whether every route to an ending tells it. Otherwise it is variable.
     constant: bool | None = None
-    # How much it matters, from 0 to 1: the highest that the reader gave a telling in the view.
+    # How much it matters, from 0 to 1: the highest weight of its evidence in the view.
     weight: float = 0.5
     # The author entered or promoted it, whether or not the text tells it too.
     entered: bool = False
@@ -198,6 +206,8 @@ class Conflict:
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """One revision in a story's history."""
+
     revision: int
     kind: str
     summary: str
@@ -220,6 +230,8 @@ class Accuracy(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Belief:
+    """What a character takes to be true, and how they learned it."""
+
     id: str
     holder: Named
     about: Named | None
@@ -242,6 +254,8 @@ class Belief:
 
 
 class Need(StrEnum):
+    """What kind of thing a scene depends on."""
+
     ALIVE = "alive"
     ENTITY = "entity"
     ITEM = "item"
@@ -253,6 +267,8 @@ class Need(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Dependency:
+    """Something that a scene takes for granted, and the sentence that does so."""
+
     id: str
     position: Position
     kind: Need

@@ -1,4 +1,4 @@
-"""A view gathered for writing out. It holds only what the view may show, so no format need check."""
+"""The input of every export format. It is already filtered to the view, so formats check nothing."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

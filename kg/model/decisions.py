@@ -60,7 +60,7 @@ class Removal(Model):
 
 
 class Assumption(Model):
-    """A dependency, as the author saw it. Rewriting the quoted words sets the scene free of the ruling."""
+    """A dependency, as the author saw it. The ruling stops applying once the quote is rewritten."""
 
     scene: Name
     assumption: Text
@@ -87,9 +87,9 @@ class Quoted(Model):
 
 
 class Basis(Model):
-    """What a wording, an assumption or an id of ours stood for when a decision used it.
+    """The statement behind a generated wording, assumption or id, saved when a decision refers to it.
 
-    Another reader's statement is recognised by it. It decides nothing itself.
+    It lets the decision find the same statement after a new reader words it differently.
     """
 
     kind: Literal["basis"] = "basis"
@@ -182,7 +182,7 @@ class FactRuling(Signed):
 
 
 class SlipRuling(Signed):
-    """A continuity finding, as the author saw it, is intentional or has one true side."""
+    """A slip, as the author saw it, is intentional or has one true side."""
 
     kind: Literal["slip_ruling"] = "slip_ruling"
     slip: SlipKind
@@ -235,10 +235,12 @@ Body = Annotated[AnyEntry | Ruling | SceneFinding | EntityFinding | FactFinding,
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """One stored entry, ruling or model finding."""
+
     id: str
     body: Body
-    # The source whose story file brought it. Such a decision goes with that file's next version, and
-    # yields to one made by hand.
+    # The source whose story file brought it. That file's next version replaces such a decision, and
+    # one made by hand overrides it.
     source: str | None = None
 
 

@@ -1,4 +1,4 @@
-"""Ids that stay the same for the same content and give none of it away."""
+"""Ids that are hashes of content: stable, and revealing none of it."""
 
 import hashlib
 import re

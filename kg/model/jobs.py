@@ -1,4 +1,4 @@
-"""Long work with a language model, as it stands."""
+"""The status of a language model's job on a story."""
 
 from dataclasses import dataclass
 from datetime import datetime

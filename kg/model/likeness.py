@@ -11,7 +11,7 @@ ADVISED_ABOVE = 0.9
 
 
 @dataclass(frozen=True, slots=True)
-class Dossier:
+class EntityRecord:
     """All that is known of one entity."""
 
     id: str
@@ -33,7 +33,7 @@ class Dossier:
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class IdentityClue:
     """A reason from the manuscript to think that two entities are one."""
 
     a: str

@@ -33,7 +33,7 @@ def key_of(at: int) -> int:
 def sparse_keys(wanted: Sequence[int | None], *, floor: int = 0) -> list[int]:
     """Rising keys above `floor` that keep as many of the `wanted` ones as their order allows."""
     keys: list[int] = []
-    for index in [*longest_rise(wanted), len(wanted)]:
+    for index in [*longest_increasing(wanted), len(wanted)]:
         low = keys[-1] if keys else floor
         missing = index - len(keys)
         high = wanted[index] if index < len(wanted) else None
@@ -46,8 +46,8 @@ def sparse_keys(wanted: Sequence[int | None], *, floor: int = 0) -> list[int]:
     return keys
 
 
-def longest_rise(values: Sequence[int | None]) -> list[int]:
-    """The indexes of a longest strictly rising run, not necessarily adjacent."""
+def longest_increasing(values: Sequence[int | None]) -> list[int]:
+    """The indexes of a longest strictly increasing subsequence. None is skipped."""
     tails: list[int] = []
     tail_indexes: list[int] = []
     before: dict[int, int | None] = {}

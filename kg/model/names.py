@@ -1,4 +1,4 @@
-"""What English knows of personal names: titles, given names, pet forms and slips of the pen."""
+"""English personal names: titles, given names, pet forms and misspellings."""
 
 import tomllib
 from collections import defaultdict

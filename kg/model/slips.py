@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from kg.model.bible import Citation, Named
 
-# Findings under this are listed only on request.
+# Slips under this are listed only on request.
 DEFAULT_CONFIDENCE = 0.6
 
 
@@ -30,7 +30,7 @@ class SlipStatus(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class SlipSide:
-    # What this side has it that: "Mara has green eyes".
+    # What this side states: "Mara has green eyes".
     text: str
     # Empty for the author's own word.
     evidence: tuple[Citation, ...]
@@ -68,5 +68,5 @@ class CheckReport:
     lies: tuple[Slip, ...]
     # What the author has ruled on, and the text still has.
     dismissed: tuple[Slip, ...]
-    # How many open findings are left out for their low confidence.
+    # How many open slips are left out for their low confidence.
     unsure: int

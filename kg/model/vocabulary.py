@@ -61,7 +61,7 @@ class Attribute(StrEnum):
     HANDEDNESS = "handedness"
     BIRTHPLACE = "birthplace"
     KILLER = "killer"  # subject: the one who died; other: who killed them
-    # Changes, but is no state.
+    # Changes over time, but a later value does not end an earlier one.
     AGE = "age"  # value: years, in digits
 
 

@@ -8,7 +8,7 @@ from kg.model.entries import BeliefEntry, EntityEntry, FactEntry
 from kg.model.errors import BadInputError, NotFoundError
 from kg.model.validation import build
 from kg.web.addresses import VIEW_KEYS, Query, address
-from kg.web.workshop import retcon_of
+from kg.web.author_pages import retcon_of
 
 
 class FormFields(dict[str, str]):

@@ -45,7 +45,7 @@ class Links:
         # `done` names the change just made, which is announced only once.
         self.query = {key: value for key, value in (query or {}).items() if key != "done"}
         self.view = {key: self.query[key] for key in VIEW_KEYS if self.query.get(key)}
-        self._reached = {stop.id for stop in view_filter.stops()} if view_filter else set()
+        self._reached = {scene.id for scene in view_filter.stops()} if view_filter else set()
 
     def asset(self, name: str) -> str:
         return f"/static/{name}"
@@ -62,18 +62,18 @@ class Links:
 
     def entity(self, entity: Named | Entity) -> str:
         in_view = self._view_filter is not None and self._view_filter.cast.named(entity.id) is not None
-        return self.page("entity", id=entity.id, **self._widened(in_view=in_view))
+        return self.page("entity", id=entity.id, **self._beyond_slider(in_view=in_view))
 
     def scene(self, position: Position, **query: object) -> str:
-        wider = self._widened(in_view=position.scene in self._reached)
+        wider = self._beyond_slider(in_view=position.scene in self._reached)
         return self.page("scene", id=position.scene, **wider, **query)
 
     def quote(self, citation: Citation) -> str:
         mark = quote_id((citation.start, citation.end))
         return f"{self.scene(citation.position, quote=mark)}#{mark}"
 
-    def _widened(self, *, in_view: bool) -> dict[str, None]:
-        """The author's pages cite what lies past the slider. Such a link moves it to the end."""
+    def _beyond_slider(self, *, in_view: bool) -> dict[str, None]:
+        """In the author's view, a link to something past the slider's position drops the position."""
         return {} if in_view or (self._view_filter and self._view_filter.spoiler_safe) else {"at": None}
 
 

@@ -15,7 +15,7 @@ from kg.canon.revisions.history import history
 from kg.canon.story import Story
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.errors import BadInputError
-from kg.web import reference, workshop
+from kg.web import author_pages, bible_pages
 from kg.web.actions import FormFields, perform
 from kg.web.addresses import Links, Query, address, end_of_chapter, options_of
 from kg.web.assets import ASSETS, asset_text
@@ -23,7 +23,7 @@ from kg.web.rendering import Context, render
 from kg.web.responses import READ_ONLY, error_page, explain, html
 from kg.web.uploads import Upload, import_upload
 
-_PAGES = (*reference.PAGES, *workshop.PAGES)
+_PAGES = (*bible_pages.PAGES, *author_pages.PAGES)
 
 
 def page_routes(library: Library, writer: Executor) -> list[BaseRoute]:
@@ -56,7 +56,9 @@ class _Site:
             story = self._library.story(query.get("story"))
             query["story"] = story.name
             if "step" in query:
-                return RedirectResponse(_slid(story.view_filter(options_of(query)), page, query), 303)
+                return RedirectResponse(
+                    _slider_address(story.view_filter(options_of(query)), page, query), 303
+                )
             read_only = request.scope.get(READ_ONLY, False)
             return html(
                 story.read(
@@ -117,7 +119,7 @@ async def _posted(request: Request) -> tuple[FormFields, tuple[str, bytes] | Non
         return FormFields(), None
 
 
-def _slid(view_filter: ViewFilter, page: str, query: Query) -> str:
+def _slider_address(view_filter: ViewFilter, page: str, query: Query) -> str:
     """The slider counts every chapter, and an address names one as `--at` does. The last is the end."""
     chapters = view_filter.outline.chapters
     step = FormFields(query).number("step")
@@ -132,21 +134,21 @@ def _slid(view_filter: ViewFilter, page: str, query: Query) -> str:
 
 def _rendered(story: Story, view_filter: ViewFilter, page: str, query: Query, read_only: bool) -> str:
     links = Links(view_filter, page, query)
-    if page in reference.PAGES:
-        context = reference.PAGES[page](view_filter, query)
+    if page in bible_pages.PAGES:
+        context = bible_pages.PAGES[page](view_filter, query)
     elif view_filter.spoiler_safe:
         return render("withheld", {"page": page}, links, view_filter)
     else:
-        context = workshop.PAGES[page](story, query)
+        context = author_pages.PAGES[page](story, query)
     return render(
         page,
-        context | ({"editable": False} if read_only else _just_done(view_filter, query)),
+        context | ({"editable": False} if read_only else _undo_notice(view_filter, query)),
         links,
         view_filter,
     )
 
 
-def _just_done(view_filter: ViewFilter, query: Query) -> Context:
+def _undo_notice(view_filter: ViewFilter, query: Query) -> Context:
     if view_filter.spoiler_safe or query.get("done") != str(view_filter.story.revision):
         return {}
     return {"done": history(view_filter, limit=1)[0]}

@@ -2,7 +2,7 @@
 
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.errors import BadInputError
-from kg.web import reference
+from kg.web import bible_pages
 from kg.web.addresses import StaticLinks
 from kg.web.assets import ASSETS, asset_text
 from kg.web.rendering import render
@@ -19,13 +19,13 @@ def write_site(view_filter: ViewFilter, character: str | None) -> dict[str, str]
     links = StaticLinks(view_filter)
     files = {name: asset_text(name) for name in ASSETS}
     for page in _SINGLE_PAGES:
-        files[links.page(page)] = render(page, reference.PAGES[page](view_filter, {}), links, view_filter)
+        files[links.page(page)] = render(page, bible_pages.PAGES[page](view_filter, {}), links, view_filter)
     for key, entity in view_filter.cast.entities.items():
         files[links.entity(entity)] = render(
-            "entity", reference.entity(view_filter, {"id": key}), links, view_filter
+            "entity", bible_pages.entity(view_filter, {"id": key}), links, view_filter
         )
-    scenes = {stop.position: reference.scene(view_filter, {"id": stop.id}) for stop in view_filter.stops()}
-    # Scenes cite each other, so only after one round is every quote to be marked known.
+    scenes = {one.position: bible_pages.scene(view_filter, {"id": one.id}) for one in view_filter.stops()}
+    # Scenes cite each other, so a first rendering collects the quotes that the second one marks.
     for context in scenes.values():
         render("scene", context, links, view_filter)
     for position, context in scenes.items():

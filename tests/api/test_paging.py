@@ -61,7 +61,7 @@ def test_a_cursor_from_elsewhere_is_refused(api):
 
 
 def test_nested_pages_share_one_limit(api, monkeypatch):
-    monkeypatch.setattr(operation, "MOST_ITEMS", 4)
+    monkeypatch.setattr(operation, "MAX_ITEMS", 4)
     query = "{ story(name: $story) { entities(first: 4) { nodes { facts { nodes { id } } } } } }"
     assert api.send(query)["errors"][0]["message"] == (
         "The query asks for more than 4 items. Use smaller pages, or nest fewer."

@@ -3,13 +3,13 @@ import random
 import pytest
 
 from kg.judges.entities import scan, scanning
-from kg.model.likeness import ADVISED_ABOVE, DEFAULT_THRESHOLD, Dossier, Lead, SignalKind
+from kg.model.likeness import ADVISED_ABOVE, DEFAULT_THRESHOLD, EntityRecord, IdentityClue, SignalKind
 from kg.model.reading import Statement
 from kg.model.vocabulary import EntityType
 
 
 def read(*names, id=None, kind=EntityType.CHARACTER, facts=(), **more):
-    return Dossier(id or names[0], kind, names, facts=tuple(map(Statement, facts)), **more)
+    return EntityRecord(id or names[0], kind, names, facts=tuple(map(Statement, facts)), **more)
 
 
 def entry(*names, **more):
@@ -80,7 +80,10 @@ def test_talking_to_each_other_counts_against(one, other):
 def test_a_few_misread_lines_do_not_outweigh_a_lead(lines, others, expected):
     orla = read("Orla", talks_to=(("Wren", lines), ("Hugh", others)))
     wren = read("Wren", talks_to=(("Orla", lines), ("Hugh", others)))
-    assert len(found(orla, wren, leads=[Lead("Orla", "Wren", 0.8, "one answers for the other")])) == expected
+    assert (
+        len(found(orla, wren, leads=[IdentityClue("Orla", "Wren", 0.8, "one answers for the other")]))
+        == expected
+    )
 
 
 def test_what_the_reader_kept_apart_needs_more_than_part_of_a_name():
@@ -115,12 +118,15 @@ def test_shared_relationships_raise_the_score():
 
 def test_types_are_never_mixed():
     pair = entry("Karn", id="a"), entry("Karn", id="b", kind=EntityType.LOCATION)
-    assert found(*pair, leads=[Lead("a", "b", 0.99, "said so", stated=True)], threshold=0) == []
+    assert found(*pair, leads=[IdentityClue("a", "b", 0.99, "said so", stated=True)], threshold=0) == []
 
 
 @pytest.mark.parametrize("stated", [True, False])
 def test_only_the_texts_own_word_makes_a_lead_safe(stated):
-    leads = [Lead("Strider", "Aragorn", 0.95, "whose true name was Aragorn", stated), Lead("x", "y", 1, "")]
+    leads = [
+        IdentityClue("Strider", "Aragorn", 0.95, "whose true name was Aragorn", stated),
+        IdentityClue("x", "y", 1, ""),
+    ]
     (match,) = found(read("Strider"), read("Aragorn"), leads=leads)
     assert (match.score > ADVISED_ABOVE) is stated
     assert (match.signals[-1].kind is SignalKind.TEXT) is stated

@@ -14,7 +14,7 @@ from kg.judges.ollama.facts import FactBatch, compare_facts, fact_batches
 from kg.judges.ollama.fitting import passages, size
 from kg.judges.ollama.profiles import load_profiles
 from kg.judges.ollama.scenes import read_scene
-from kg.model.likeness import Dossier
+from kg.model.likeness import EntityRecord
 from kg.model.reading import Statement
 from kg.model.vocabulary import EntityType
 from tests.ollama.samples import scene
@@ -40,7 +40,7 @@ def found_in(asked, text=None):
 
 
 def dossier(name, mentions=0, **more):
-    return Dossier(name.lower(), EntityType.CHARACTER, (name,), mentions=mentions, **more)
+    return EntityRecord(name.lower(), EntityType.CHARACTER, (name,), mentions=mentions, **more)
 
 
 def compared(asked, **more):

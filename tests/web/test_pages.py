@@ -8,7 +8,7 @@ import pytest
 from kg.canon.views.appearances import Companions, SocialGraph
 from kg.model.bible import Entity
 from kg.web import reference
-from kg.web.circle import lay_out_circle
+from kg.web.relationship_graph import lay_out_circle
 from tests.web.ferry import HOSTILE, SPOILERS
 
 PAGES = ["story", "presence", "relationships", "secrets", "find", "review", "what-if", "drafts"]

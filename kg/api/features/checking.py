@@ -62,7 +62,7 @@ _SLIPS = Pager[model.Slip, Slip]("slips", place_of, lambda _, found: Slip.of(fou
 class CheckReport:
     scope: strawberry.Private[Scope]
     report: strawberry.Private[model.CheckReport]
-    unsure: int = field(description="How many open findings are left out for their low confidence.")
+    unsure: int = field(description="How many open slips are left out for their low confidence.")
 
     @described("What is open, and sure enough.")
     def slips(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:
@@ -90,13 +90,13 @@ class Queries:
 
 @strawberry.type
 class Mutations:
-    @described("Keep the text as it is, and stop listing the finding.")
+    @described("Keep the text as it is, and stop listing the slip.")
     async def mark_intentional(
         self, info: Info, slip: ID, reason: Reason = None, story: StoryName = None
     ) -> Change | None:
         return await revise(info, story, lambda found: found.mark_intentional(slip, reason=reason))
 
-    @described("Say which side of a finding is true. The facts that clash with it leave the bible.")
+    @described("Say which side of a slip is true. The facts that clash with it leave the bible.")
     async def pick_side(
         self,
         info: Info,
@@ -111,7 +111,7 @@ class Mutations:
     async def let_vary(
         self,
         info: Info,
-        item: Annotated[str, argument(description="A finding's id, or an entity with `attribute`.")],
+        item: Annotated[str, argument(description="A slip's id, or an entity with `attribute`.")],
         attribute: str | None = None,
         reason: Reason = None,
         story: StoryName = None,

@@ -110,8 +110,8 @@ class Scene(InView):
         return scene
 
     @staticmethod
-    def of(scope: Scope, stop: OutlineScene) -> "Scene":
-        return Scene(scope=scope, id=ID(stop.id), position=Position.of(stop.position), file=stop.file)
+    def of(scope: Scope, scene: OutlineScene) -> "Scene":
+        return Scene(scope=scope, id=ID(scene.id), position=Position.of(scene.position), file=scene.file)
 
 
 @strawberry.type
@@ -145,7 +145,7 @@ DEPENDENCIES = Pager(
 _SPEECH = Pager(
     "speech", lambda view_filter, line: place(view_filter, line.text.position, line.text), Speech.of
 )
-_SCENES = Pager("scenes", lambda view_filter, stop: (stop.order,), Scene.of)
+_SCENES = Pager("scenes", lambda view_filter, scene: (scene.order,), Scene.of)
 _CHAPTERS = Pager(
     "chapters", lambda view_filter, c: (view_filter.outline.by_id[c.scene_ids[0]].order,), Chapter.of
 )
@@ -162,5 +162,5 @@ class StoryFields(InView):
         self, position: Where | None = None, first: First = PAGE, after: str | None = None
     ) -> Connection[Scene]:
         view_filter = self.scope.view_filter
-        stops = view_filter.stops() if position is None else scenes.stops_at(view_filter, position)
-        return _SCENES.page(self.scope, stops, first, after)
+        found = view_filter.stops() if position is None else scenes.stops_at(view_filter, position)
+        return _SCENES.page(self.scope, found, first, after)

@@ -20,7 +20,7 @@ class State:
     entity: Entity
     life: str | None = field(
         description='"alive", "dead", "ghost", "returned", "destroyed", or "unknown" for a character who is '
-        "only spoken of. Null for a thing that nothing has befallen."
+        "only spoken of. Null for a thing that was never destroyed."
     )
     life_fact: Fact | None
     place: Entity | None = field(description="The last link of `whereabouts`, if that is a place.")

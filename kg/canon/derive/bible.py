@@ -36,7 +36,7 @@ from kg.judges.facts import FactJudge
 from kg.model.decisions import FactRuling, Removal, SlipRuling, Split, WorldTime
 from kg.model.findings import SceneFinding
 from kg.model.ids import content_id
-from kg.model.likeness import Dossier
+from kg.model.likeness import EntityRecord
 from kg.model.merging import FactTally
 from kg.model.moments import end_of
 from kg.model.progress import Progress
@@ -59,7 +59,7 @@ class Bible:
     notices: list[str]
     facts: FactTally
     # What a language model could help with: unclear pairs of entities, and of each entity's facts.
-    open_matches: list[tuple[Dossier, Dossier]]
+    open_matches: list[tuple[EntityRecord, EntityRecord]]
     open_pairs: dict[str, list[tuple[Statement, Statement]]]
     # The names of the entities that each scene mentions.
     names: dict[str, tuple[str, ...]]

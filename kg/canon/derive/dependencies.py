@@ -30,6 +30,8 @@ _PLAIN_WORDINGS = {need: text for text, need in PLAIN_NEEDS.items()}
 
 @dataclass(slots=True)
 class DerivedDependency:
+    """One thing that a scene needs, and the sentence that first needs it."""
+
     spot: TimedSpan
     kind: Need
     assumption: str
@@ -53,102 +55,108 @@ class DerivedDependency:
 
 
 class DependencyFinder:
+    """Finds the dependencies of every scene in its reading: presence, restated facts and recalled beliefs."""
+
     def __init__(self, cast: Cast, facts: Sequence[FactGroup], beliefs: Sequence[HeldBelief]) -> None:
         self._cast = cast
         self._facts = facts
         # By entity: the facts that a later sentence about it may allude to, with the words that do so.
-        self._cues: dict[str, list[tuple[FactGroup, frozenset[str]]]] = defaultdict(list)
+        self._keywords_of: dict[str, list[tuple[FactGroup, frozenset[str]]]] = defaultdict(list)
         self._holdings: dict[str, list[FactGroup]] = defaultdict(list)
         for fact in facts:
             if fact.first.statement.attribute == Attribute.HOLDER and fact.first.state:
                 self._holdings[fact.subject].append(fact)
-            elif cues := _cues(fact):
-                self._cues[fact.subject].append((fact, cues))
+            elif keywords := _allusion_terms(fact):
+                self._keywords_of[fact.subject].append((fact, keywords))
         self._first_belief = {(b.holder, b.assertion.meaning): b for b in reversed(beliefs)}
 
     def of_story(
-        self, stages: Iterable[ResolvedScene], recalls: Iterable[Recall]
+        self, scenes: Iterable[ResolvedScene], recalls: Iterable[Recall]
     ) -> Iterator[DerivedDependency]:
         for fact in self._facts:
             for later in fact.members[1:]:
                 if later.spot and self._is_established(fact, later.spot) and fact.first.state != WHEREABOUTS:
                     yield self._fact(fact, later.spot)
-        for stage in stages:
-            yield from self._on_stage(stage)
-            yield from self._allusions(stage)
+        for scene in scenes:
+            yield from self._presence_needs(scene)
+            yield from self._allusions(scene)
         for recall in recalls:
             yield from self._knowledge(recall.belief, recall.spot)
 
-    def _on_stage(self, stage: ResolvedScene) -> Iterator[DerivedDependency]:
+    def _presence_needs(self, scene: ResolvedScene) -> Iterator[DerivedDependency]:
         """Those who act or speak must be alive; things that the narration handles must exist."""
         shown: dict[str, int] = {}
-        for start, _, who in stage.mentions:
-            if who not in shown and not stage.line_at(start):
-                stays = stage.presence.get(who)
+        for start, _, who in scene.mentions:
+            if who not in shown and not scene.line_at(start):
+                stays = scene.presence.get(who)
                 if not stays or any(a <= start < b for a, b in stays):
                     shown[who] = start
-        for who, stays in stage.presence.items():
-            spot = stage.sentence_at(shown.get(who, stays[0][0]))
-            yield self._plain(Need.ALIVE, who, spot)
+        for who, stays in scene.presence.items():
+            span = scene.sentence_at(shown.get(who, stays[0][0]))
+            yield self._plain(Need.ALIVE, who, span)
         for who, start in shown.items():
             if kind := NEED_OF_TYPE.get(self._cast.members[who].type):
-                spot = stage.sentence_at(start)
-                yield self._plain(kind, who, spot)
+                span = scene.sentence_at(start)
+                yield self._plain(kind, who, span)
                 for fact in self._holdings.get(who, ()):
-                    held = fact.since < spot.when and (fact.until is None or spot.when <= fact.until)
-                    if held and self._is_established(fact, spot) and fact.first.other in stage.presence:
-                        yield self._fact(fact, spot)
+                    held = fact.since < span.when and (fact.until is None or span.when <= fact.until)
+                    if held and self._is_established(fact, span) and fact.first.other in scene.presence:
+                        yield self._fact(fact, span)
 
-    def _allusions(self, stage: ResolvedScene) -> Iterator[DerivedDependency]:
+    def _allusions(self, scene: ResolvedScene) -> Iterator[DerivedDependency]:
         said: dict[int, frozenset[str]] = {}
-        for start, _, who in stage.mentions:
-            if who not in self._cues:
+        for start, _, who in scene.mentions:
+            if who not in self._keywords_of:
                 continue
-            spot = stage.sentence_at(start)
-            if spot.start not in said:
-                said[spot.start] = frozenset(terms(spot.quote or ""))
-            for fact, cues in self._cues[who]:
-                if cues & said[spot.start] and self._is_established(fact, spot) and _fits(fact, stage, spot):
-                    yield self._fact(fact, spot)
-                    line = stage.line_at(start)
+            span = scene.sentence_at(start)
+            if span.start not in said:
+                said[span.start] = frozenset(terms(span.quote or ""))
+            for fact, keywords in self._keywords_of[who]:
+                if (
+                    keywords & said[span.start]
+                    and self._is_established(fact, span)
+                    and _names_other_entity(fact, scene, span)
+                ):
+                    yield self._fact(fact, span)
+                    line = scene.line_at(start)
                     spoken = line and line.kind is not SpeechKind.THOUGHT
                     if (
                         line
                         and spoken
                         and (known := self._first_belief.get((line.speaker or "", fact.first.meaning)))
                     ):
-                        yield from self._knowledge(known, spot)
+                        yield from self._knowledge(known, span)
 
-    def _plain(self, kind: Need, entity: str, spot: TimedSpan) -> DerivedDependency:
-        return DerivedDependency(spot, kind, f"{self._name(entity, spot)} {_PLAIN_WORDINGS[kind]}", entity)
+    def _plain(self, kind: Need, entity: str, span: TimedSpan) -> DerivedDependency:
+        return DerivedDependency(span, kind, f"{self._name(entity, span)} {_PLAIN_WORDINGS[kind]}", entity)
 
-    def _fact(self, fact: FactGroup, spot: TimedSpan) -> DerivedDependency:
+    def _fact(self, fact: FactGroup, span: TimedSpan) -> DerivedDependency:
         said = fact.first.statement
         happened = said.category in (Category.EVENT, Category.LIFE)
         kind = Need.RELATIONSHIP if said.attribute in RELATIONSHIPS else Need.EVENT if happened else Need.FACT
-        assumption = sentence(self._name(fact.subject, spot), said.text)
-        return DerivedDependency(spot, kind, assumption, fact.subject, fact.id, slot=fact.first.question.slot)
+        assumption = sentence(self._name(fact.subject, span), said.text)
+        return DerivedDependency(span, kind, assumption, fact.subject, fact.id, slot=fact.first.question.slot)
 
-    def _knowledge(self, belief: HeldBelief, spot: TimedSpan) -> Iterator[DerivedDependency]:
+    def _knowledge(self, belief: HeldBelief, span: TimedSpan) -> Iterator[DerivedDependency]:
         known = belief.assertion
-        is_earlier = known.spot and known.spot.scene.order < spot.scene.order
-        if known.subject and is_earlier and self._cast.routes.leads(known.told, spot.told):
-            what = sentence(self._name(known.subject, spot), known.statement.text)
-            assumption = f"{self._name(belief.holder, spot)}{HAS_LEARNED}{what}"
+        is_earlier = known.spot and known.spot.scene.order < span.scene.order
+        if known.subject and is_earlier and self._cast.routes.leads(known.told, span.told):
+            what = sentence(self._name(known.subject, span), known.statement.text)
+            assumption = f"{self._name(belief.holder, span)}{HAS_LEARNED}{what}"
             yield DerivedDependency(
-                spot, Need.KNOWLEDGE, assumption, known.subject, None, belief.id, known.question.slot
+                span, Need.KNOWLEDGE, assumption, known.subject, None, belief.id, known.question.slot
             )
 
-    def _name(self, entity: str, spot: TimedSpan) -> str:
-        return self._cast.members[entity].name_at(end_of(spot.scene.order), self._cast.routes)
+    def _name(self, entity: str, span: TimedSpan) -> str:
+        return self._cast.members[entity].name_at(end_of(span.scene.order), self._cast.routes)
 
-    def _is_established(self, fact: FactGroup, spot: TimedSpan) -> bool:
-        start = TimedSpan(spot.scene).told
+    def _is_established(self, fact: FactGroup, span: TimedSpan) -> bool:
+        start = TimedSpan(span.scene).told
         earlier = takewhile(lambda member: AUTHOR_ONLY < member.told < start, fact.members)
         return any(self._cast.routes.leads(member.told, start) for member in earlier)
 
 
-def _cues(fact: FactGroup) -> frozenset[str]:
+def _allusion_terms(fact: FactGroup) -> frozenset[str]:
     said = fact.first.statement
     if said.negated or said.value == UNKNOWN:
         return frozenset()
@@ -161,7 +169,7 @@ def _cues(fact: FactGroup) -> frozenset[str]:
     return frozenset()
 
 
-def _fits(fact: FactGroup, stage: ResolvedScene, spot: TimedSpan) -> bool:
+def _names_other_entity(fact: FactGroup, scene: ResolvedScene, span: TimedSpan) -> bool:
     """ "Sister" alludes to Ann's being Bea's sister only in a sentence that has both."""
     other = fact.first.other
-    return other is None or fact.first.state == LIFE or other in stage.mentioned_in(spot.start, spot.end)
+    return other is None or fact.first.state == LIFE or other in scene.mentioned_in(span.start, span.end)

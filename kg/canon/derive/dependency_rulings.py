@@ -68,18 +68,18 @@ def standing_needs(
         # An edited dependency keeps its id, and takes the place of the one that was read.
         if need.entry or need.id not in first:
             first[need.id] = need
-    assumed = _Assumed(first.values(), timeline, references)
+    matcher = _NeedMatcher(first.values(), timeline, references)
     for retcon in rulings.of(AppliedRetcon):
         for assumption in retcon.broken:
-            for need in assumed.find(assumption) or assumed.bring_back(assumption):
+            for need in matcher.find(assumption) or matcher.restore(assumption):
                 first.setdefault(need.id, need).broken_by = retcon.description
     removals = rulings.of(DependencyRemoval)
-    removed = {need.id for one in removals for need in assumed.find(one.dependency) if not need.entry}
+    removed = {need.id for one in removals for need in matcher.find(one.dependency) if not need.entry}
     return [need for key, need in first.items() if key not in removed]
 
 
-class _Assumed:
-    """Finds the needs that an assumption meant: in the scene of its quote, those of the same thing."""
+class _NeedMatcher:
+    """Matches an assumption stored in a decision to the current dependencies in the scene of its quote."""
 
     def __init__(
         self, needs: Iterable[DerivedDependency], timeline: Timeline, references: References
@@ -105,8 +105,8 @@ class _Assumed:
         bases = self._bases(seen.assumption)
         return same or [need for need in there if any(self._is_of(basis, need) for basis in bases)]
 
-    def bring_back(self, seen: Assumption) -> list[DerivedDependency]:
-        """A passage is still to be mended, though this reader finds no such need in it."""
+    def restore(self, seen: Assumption) -> list[DerivedDependency]:
+        """Recreate a broken dependency that only an earlier reader found, for the to-do list."""
         spot = self._spot(seen)
         for basis in self._bases(seen.assumption) if spot and spot.scene.id == seen.scene else ():
             is_plain = basis.text in PLAIN_NEEDS

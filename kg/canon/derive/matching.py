@@ -19,7 +19,7 @@ from kg.model.decisions import EntityEdit, Rejection, ScanOptions
 from kg.model.entries import EntityEntry
 from kg.model.findings import EntityFinding
 from kg.model.ids import content_id
-from kg.model.likeness import Dossier, Lead, Match
+from kg.model.likeness import EntityRecord, IdentityClue, Match
 from kg.model.merging import CandidateKind, Status
 from kg.model.moments import BACKGROUND
 from kg.model.progress import Progress
@@ -35,7 +35,7 @@ class Matching:
         self._cast = cast
         self._identities = identities
         self._rulings = rulings
-        self._dossiers: dict[str, Dossier] = {}
+        self._dossiers: dict[str, EntityRecord] = {}
         self._pending: dict[frozenset[str], Match] = {}
         self._reveals: dict[frozenset[str], list[TimedSpan]] = {}
         self._true_selves: set[str] = set()
@@ -73,7 +73,7 @@ class Matching:
                 self._pending.setdefault(pair, match)
         return len(self._identities.links) > links
 
-    def open_matches(self) -> list[tuple[Dossier, Dossier]]:
+    def open_matches(self) -> list[tuple[EntityRecord, EntityRecord]]:
         """The pending pairs that no model has been asked about."""
         unasked = (match for pair, match in self._pending.items() if pair not in self._findings)
         return [(self._dossiers[match.a], self._dossiers[match.b]) for match in unasked]
@@ -107,13 +107,13 @@ class Matching:
             )
         return iter(rows.values())
 
-    def _leads(self, reading: Reading, stages: Sequence[ResolvedScene]) -> Iterator[Lead]:
+    def _leads(self, reading: Reading, stages: Sequence[ResolvedScene]) -> Iterator[IdentityClue]:
         def ids(*keys: str) -> list[str]:
             return [self._identities.survivor(key) for key in self._cast.ids_of(keys)]
 
         for likeness in reading.likenesses:
             if len(pair := ids(likeness.a, likeness.b)) == 2:
-                yield Lead(pair[0], pair[1], likeness.score, likeness.reason)
+                yield IdentityClue(pair[0], pair[1], likeness.score, likeness.reason)
         for stage, found in zip(stages, reading.scenes, strict=True):
             for reveal in found.reveals:
                 if (
@@ -124,7 +124,9 @@ class Matching:
                     spots.append(TimedSpan(stage.scene, reveal.start, reveal.end))
                     spot = spots[0]
                     self._true_selves.update(ids(reveal.true_self))
-                    yield Lead(pair[0], pair[1], _STATED_SCORE, shorten(spot.quote or "", 200), stated=True)
+                    yield IdentityClue(
+                        pair[0], pair[1], _STATED_SCORE, shorten(spot.quote or "", 200), stated=True
+                    )
 
     def _follow_findings(self) -> None:
         for finding in self._rulings.of(EntityFinding):
@@ -189,7 +191,7 @@ class Matching:
 
 def _dossiers(
     cast: Cast, identities: Identities, stages: Sequence[ResolvedScene], facts: Iterable[Assertion]
-) -> Iterator[Dossier]:
+) -> Iterator[EntityRecord]:
     who = identities.survivor
     mentions: dict[str, Counter[str]] = defaultdict(Counter)
     present: dict[str, set[str]] = defaultdict(set)
@@ -214,7 +216,7 @@ def _dossiers(
             bonds[who(fact.other)].add((f"has {role}", subject))
     for key in [key for key in cast.members if key not in identities.links]:
         members = [cast.members[member] for member in identities.members(key)]
-        yield Dossier(
+        yield EntityRecord(
             key,
             members[0].type,
             tuple(dict.fromkeys(name for member in members for name in member.names)),

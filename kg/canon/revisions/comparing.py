@@ -18,7 +18,7 @@ from kg.graph.stories import StoryKey
 from kg.model.bible import Named, Need
 from kg.model.draft_changes import ChangedFact, DraftChanges, Lapse, Noted, SceneChange, SceneFate
 from kg.model.errors import NotFoundError
-from kg.model.moments import longest_rise
+from kg.model.moments import longest_increasing
 from kg.model.progress import Progress
 from kg.model.slips import DEFAULT_CONFIDENCE
 from kg.model.text import locate
@@ -127,7 +127,7 @@ def _drafts_by_revision(store: Store, story: StoryKey) -> dict[int, dict[str, st
 
 def _scenes(old: Snapshot, new: Snapshot) -> Iterator[SceneChange]:
     stops = new.outline.stops
-    in_place = set(longest_rise([old.order(stop.id) or None for stop in stops]))
+    in_place = set(longest_increasing([old.order(stop.id) or None for stop in stops]))
     for index, stop in enumerate(stops):
         if stop.id not in old.texts:
             yield SceneChange(SceneFate.ADDED, stop.position)

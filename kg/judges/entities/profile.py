@@ -9,7 +9,7 @@ from kg.judges.attributes import interpret
 from kg.judges.entities.naming import ComparedName, are_set_apart, parse
 from kg.judges.traits import Trait, traits_of
 from kg.judges.wording import wording_of
-from kg.model.likeness import Dossier
+from kg.model.likeness import EntityRecord
 from kg.model.reading import Statement
 from kg.model.text import words
 from kg.model.vocabulary import Attribute, EntityType
@@ -31,7 +31,7 @@ _SMALL_WORDS = frozenset(
 
 
 class EntityFeatures:
-    def __init__(self, dossier: Dossier) -> None:
+    def __init__(self, dossier: EntityRecord) -> None:
         self.dossier = dossier
         self.id = dossier.id
         is_personal = dossier.type is EntityType.CHARACTER

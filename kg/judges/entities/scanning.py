@@ -15,7 +15,7 @@ from kg.judges.entities.naming import NameMatch
 from kg.judges.entities.profile import EntityFeatures, are_two
 from kg.judges.entities.shortlist import Pair, pair_of
 from kg.judges.entities.signals import WeightedReason
-from kg.model.likeness import ADVISED_ABOVE, Dossier, Lead, Match, Signal, SignalKind
+from kg.model.likeness import ADVISED_ABOVE, EntityRecord, IdentityClue, Match, Signal, SignalKind
 from kg.model.progress import SILENT, Progress
 from kg.model.vocabulary import EntityType
 
@@ -31,8 +31,8 @@ _NAMING = (SignalKind.NAME, SignalKind.ALIAS, SignalKind.TEXT)
 
 
 def scan(
-    dossiers: Sequence[Dossier],
-    leads: Sequence[Lead],
+    dossiers: Sequence[EntityRecord],
+    leads: Sequence[IdentityClue],
     *,
     threshold: float,
     cache_folder: Path | None = None,
@@ -49,7 +49,7 @@ class _Scan:
     def __init__(
         self,
         profiles: Mapping[str, EntityFeatures],
-        leads: Sequence[Lead],
+        leads: Sequence[IdentityClue],
         folder: Path | None,
         progress: Progress,
     ) -> None:
@@ -60,7 +60,7 @@ class _Scan:
         self._links = NameLinks(
             profiles, (pair for group in self._by_type for pair in shortlist.by_name(group))
         )
-        self._leads: dict[Pair, dict[bool, Lead]] = {}
+        self._leads: dict[Pair, dict[bool, IdentityClue]] = {}
         for lead in sorted(leads, key=lambda lead: (lead.score, lead.reason)):
             one, other = profiles.get(lead.a), profiles.get(lead.b)
             if one and other and one is not other and one.dossier.type is other.dossier.type:

@@ -14,7 +14,7 @@ from kg.judges.entities.profile import (
     stray_lines,
     tie_between,
 )
-from kg.model.likeness import Lead
+from kg.model.likeness import IdentityClue
 from kg.model.text import counted, listed
 
 # Log-odds that two entities are one before anything is known of them: about 1 in 20 on a shortlist.
@@ -80,7 +80,7 @@ def _shared_out(link: NameLink, reason: str, rivals: Sequence[EntityFeatures]) -
     return WeightedReason(max(link.weight - math.log1p(len(rivals)), 0.0), reason)
 
 
-def from_lead(lead: Lead) -> WeightedReason:
+def from_lead(lead: IdentityClue) -> WeightedReason:
     chance = min(max(lead.score, 1 - _SUREST_LEAD), _SUREST_LEAD)
     return WeightedReason(math.log(chance / (1 - chance)) - PRIOR, lead.reason)
 

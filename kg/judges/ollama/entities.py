@@ -11,7 +11,7 @@ from kg.judges.ollama.grounding import invents
 from kg.judges.ollama.profile import ModelProfile
 from kg.model.entries import EntityRef
 from kg.model.findings import EntityFinding
-from kg.model.likeness import Dossier
+from kg.model.likeness import EntityRecord
 from kg.model.text import counted, shorten
 from kg.model.verdicts import Certainty
 
@@ -48,11 +48,11 @@ class EntityReply(ModelReply):
 
 @dataclass(frozen=True, slots=True)
 class Lineup:
-    entity: Dossier
-    candidates: Sequence[Dossier]
+    entity: EntityRecord
+    candidates: Sequence[EntityRecord]
 
 
-def lineups(pairs: Sequence[tuple[Dossier, Dossier]]) -> list[Lineup]:
+def lineups(pairs: Sequence[tuple[EntityRecord, EntityRecord]]) -> list[Lineup]:
     """Each pair once, under its lesser-known side."""
     rivals = defaultdict(list)
     for pair in pairs:
@@ -76,7 +76,9 @@ def compare_entities(
         key: "\n".join(fitting(_lines(other, names, lineup.entity), share)) for key, other in offered.items()
     }
 
-    def finding(other: Dossier, reason: str, *, same: bool, synopsis: str | None = None) -> EntityFinding:
+    def finding(
+        other: EntityRecord, reason: str, *, same: bool, synopsis: str | None = None
+    ) -> EntityFinding:
         return EntityFinding(
             model=profile.model,
             prompt=profile.fingerprint,
@@ -109,15 +111,17 @@ def compare_entities(
     return consultation.ask(profile, lineup.entity.names[0], prompt, EntityReply, check) or []
 
 
-def _reference(dossier: Dossier) -> EntityRef:
+def _reference(dossier: EntityRecord) -> EntityRef:
     return EntityRef(id=dossier.id, type=dossier.type, names=dossier.names)
 
 
-def _lines(dossier: Dossier, names: Mapping[str, str], beside: Dossier | None = None) -> list[str]:
+def _lines(dossier: EntityRecord, names: Mapping[str, str], beside: EntityRecord | None = None) -> list[str]:
     return [shorten(line, _LONGEST_LINE) for line in _particulars(dossier, names, beside)]
 
 
-def _particulars(dossier: Dossier, names: Mapping[str, str], beside: Dossier | None) -> Iterator[str]:
+def _particulars(
+    dossier: EntityRecord, names: Mapping[str, str], beside: EntityRecord | None
+) -> Iterator[str]:
     """The most telling first, since the last may not fit."""
     yield f"Name: {dossier.names[0]}"
     yield f"Type: {dossier.type}" + (f", {dossier.gender}" if dossier.gender else "")

@@ -16,11 +16,11 @@ _SPOKES_RADIUS = 240
 _LONGEST_LABEL = 24
 _LETTER_WIDTH = 7.2
 _LABEL_GAP = 18
-# Up to this many, names have room to stand level. More are set like spokes.
-_MOST_LEVEL_LABELS = 20
+# Up to this many, labels are horizontal. With more, they point outwards like spokes.
+_MAX_LEVEL_LABELS = 20
 _SMALLEST_DOT = 2.5
 _DOT_GROWTH = 6.5
-_BOND_PULL = 1.0
+_RELATIONSHIP_WEIGHT = 1.0
 # How far out, as a share of the radius, the curve between two neighbours is drawn towards.
 _SHALLOWEST_ARC = 0.8
 
@@ -55,20 +55,22 @@ class Circle:
 
 
 def lay_out_circle(network: SocialGraph) -> Circle:
-    cast = _seating(network)
+    cast = _order_on_circle(network)
     most = max((entity.mentions for entity in cast), default=0) or 1
-    level = len(cast) <= _MOST_LEVEL_LABELS
+    level = len(cast) <= _MAX_LEVEL_LABELS
     radius = _LEVEL_RADIUS if level else max(_SPOKES_RADIUS, len(cast) * _SPACING / math.tau)
-    # The lead sits due right, where even a spoke is level.
+    # The most-mentioned entity goes at the far right, where its label is horizontal in either layout.
     lead = cast.index(network.cast[0]) if cast else 0
     nodes = [
         _node(entity, (0.25 + (index - lead) / len(cast)) % 1, radius, entity.mentions / most, level=level)
         for index, entity in enumerate(cast)
     ]
-    seat = {entity.id: index for index, entity in enumerate(cast)}
+    index_of = {entity.id: index for index, entity in enumerate(cast)}
 
     def edge(a: str, b: str, kind: str, meaning: str) -> Edge:
-        return Edge((seat[a], seat[b]), kind, meaning, _chord(nodes[seat[a]], nodes[seat[b]], radius))
+        return Edge(
+            (index_of[a], index_of[b]), kind, meaning, _chord(nodes[index_of[a]], nodes[index_of[b]], radius)
+        )
 
     edges = [
         edge(p.a, p.b, "company", f"Together in {counted(p.scenes, 'scene')}") for p in network.companions
@@ -83,16 +85,16 @@ def lay_out_circle(network: SocialGraph) -> Circle:
     return Circle(tuple(nodes), tuple(edges), round(2 * (radius + margin)), round(2 * height))
 
 
-def _seating(network: SocialGraph) -> list[Entity]:
-    """Join the closest first into rows of neighbours, so that households sit together and lines are short."""
-    pull: dict[tuple[str, ...], float] = defaultdict(float)
+def _order_on_circle(network: SocialGraph) -> list[Entity]:
+    """Chain the most strongly linked pairs first, so that families are adjacent and edges are short."""
+    weights: dict[tuple[str, ...], float] = defaultdict(float)
     for pair in network.companions:
-        pull[pair.a, pair.b] += pair.closeness
+        weights[pair.a, pair.b] += pair.closeness
     for fact in network.bonds:
         if fact.other:
-            pull[tuple(sorted((fact.entity.id, fact.other.id)))] += _BOND_PULL
+            weights[tuple(sorted((fact.entity.id, fact.other.id)))] += _RELATIONSHIP_WEIGHT
     rows = {entity.id: [entity.id] for entity in network.cast}
-    for a, b in sorted(pull, key=lambda pair: -pull[pair]):
+    for a, b in sorted(weights, key=lambda pair: -weights[pair]):
         left, right = rows[a], rows[b]
         if left is not right:
             joined = _towards_end(left, a) + _towards_end(right, b)[::-1]

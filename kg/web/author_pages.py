@@ -1,4 +1,4 @@
-"""What the author's own pages show. They draw on the whole story, so a spoiler-safe view has none."""
+"""The data of the review, what-if and drafts pages. They use the whole story, so are never spoiler-safe."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ from kg.web.addresses import Query
 from kg.web.rendering import Context
 
 _CANDIDATES_AT_ONCE = 12
-_MOST_FACT_CHOICES = 300
+_MAX_FACT_CHOICES = 300
 _LONGEST_CHOICE = 80
 _ON_A_FACT = (RetconKind.CHANGE_FACT, RetconKind.REMOVE_FACT)
 _ON_A_SCENE = (RetconKind.CUT_SCENE, RetconKind.MOVE_SCENE)
@@ -80,7 +80,7 @@ def _targets(view_filter: ViewFilter, retcon: Retcon) -> list[Choice]:
     if retcon.kind not in _ON_A_FACT:
         return [(entity.id, entity.name) for entity in view_filter.cast.entities.values()]
     ranked = ranking.ranked(facts.facts_about(view_filter, view_filter.cast.entities, ended=True))
-    offered = (fact for n, fact in enumerate(ranked) if n < _MOST_FACT_CHOICES or fact.id == retcon.target)
+    offered = (fact for n, fact in enumerate(ranked) if n < _MAX_FACT_CHOICES or fact.id == retcon.target)
     choices = ((f.id, shorten(sentence(f.entity.name, f.text), _LONGEST_CHOICE)) for f in offered)
     return sorted(choices, key=lambda choice: choice[1])
 

@@ -1,4 +1,4 @@
-"""What the pages of the bible itself show. Each reads through one lens, and so stays in its view."""
+"""The data of the pages that every view has. Each reads through one `ViewFilter`."""
 
 import re
 from collections import defaultdict
@@ -16,17 +16,17 @@ from kg.model.bible import Accuracy, Chapter, Entity, HitKind
 from kg.model.errors import NotFoundError
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.web.addresses import Query
-from kg.web.circle import lay_out_circle
-from kg.web.grid import Cell, GridRow, lay_out_grid
+from kg.web.chapter_grid import Cell, GridRow, lay_out_grid
+from kg.web.relationship_graph import lay_out_circle
 from kg.web.rendering import Context
 
 T = TypeVar("T")
 K = TypeVar("K")
 
 _LEADS = 6
-_MOST_DRAWN = 100
-_MOST_HITS = 20
-_MOST_UNAWARE = 8
+_MAX_DRAWN = 100
+_MAX_HITS = 20
+_MAX_UNAWARE = 8
 _SUGGESTED_SECRETS = 6
 _NEWS = (Category.LIFE, Category.EVENT, Category.KINSHIP, Category.RELATIONSHIP)
 _QUOTE = re.compile(r"q(\d{1,9})-(\d{1,9})")
@@ -66,7 +66,7 @@ def entity(view_filter: ViewFilter, query: Query) -> Context:
         "sections": profiles.sections(listed, profile.excerpts),
         "beliefs": {accuracy: held[accuracy] for accuracy in Accuracy if held[accuracy]},
         "timeline": time_travel.timeline(view_filter, named.id),
-        "grid": lay_out_grid(scenes.chapters(view_filter), _attendance_rows(view_filter, [profile.entity])),
+        "grid": lay_out_grid(scenes.chapters(view_filter), _presence_rows(view_filter, [profile.entity])),
         "merged": [
             view_filter.cast.ref(key)
             for key in view_filter.cast.ids([named.id])[1:]
@@ -78,7 +78,7 @@ def entity(view_filter: ViewFilter, query: Query) -> Context:
 
 
 def scene(view_filter: ViewFilter, query: Query) -> Context:
-    positions = [stop.position for stop in view_filter.stops()]
+    positions = [one.position for one in view_filter.stops()]
     if query.get("id", "") not in (position.scene for position in positions):
         raise _not_reached(view_filter, "scene")
     notes = scene_notes(view_filter, query["id"])
@@ -95,18 +95,18 @@ def scene(view_filter: ViewFilter, query: Query) -> Context:
 
 def presence(view_filter: ViewFilter, query: Query) -> Context:
     cast = appearances.cast_of(view_filter, EntityType.CHARACTER)
-    rows = [row for row in _attendance_rows(view_filter, cast[:_MOST_DRAWN]) if row.cells]
-    return {"grid": lay_out_grid(scenes.chapters(view_filter), rows), "left_out": len(cast[_MOST_DRAWN:])}
+    rows = [row for row in _presence_rows(view_filter, cast[:_MAX_DRAWN]) if row.cells]
+    return {"grid": lay_out_grid(scenes.chapters(view_filter), rows), "left_out": len(cast[_MAX_DRAWN:])}
 
 
 def relationships(view_filter: ViewFilter, query: Query) -> Context:
     cast = appearances.cast_of(view_filter, EntityType.CHARACTER, EntityType.FACTION)
-    network = appearances.network(view_filter, cast[:_MOST_DRAWN])
+    network = appearances.network(view_filter, cast[:_MAX_DRAWN])
     return {
         "circle": lay_out_circle(network),
         "bonds": network.bonds,
         "loners": network.loners,
-        "left_out": len(cast[_MOST_DRAWN:]),
+        "left_out": len(cast[_MAX_DRAWN:]),
     }
 
 
@@ -119,13 +119,13 @@ def secrets(view_filter: ViewFilter, query: Query) -> Context:
     knowing, chapters = who_knows(view_filter, about), scenes.chapters(view_filter)
     aware = {one.character.id for one in knowing}
     rows = [_knowledge_row(view_filter, one, chapters) for one in knowing]
-    rows += [GridRow(one, {}) for one in cast if one.id not in aware][:_MOST_UNAWARE]
+    rows += [GridRow(one, {}) for one in cast if one.id not in aware][:_MAX_UNAWARE]
     return {"about": about, "knowing": knowing, "grid": lay_out_grid(chapters, rows)}
 
 
 def find(view_filter: ViewFilter, query: Query) -> Context:
     text = query.get("q", "").strip()
-    hits = search(view_filter, text, limit=_MOST_HITS)
+    hits = search(view_filter, text, limit=_MAX_HITS)
     answer = ask(view_filter, text) if text else None
     return {
         "text": text,
@@ -142,7 +142,7 @@ def _not_reached(view_filter: ViewFilter, what: str) -> NotFoundError:
     return NotFoundError(f"This view of the story has no such {what}.")
 
 
-def _attendance_rows(view_filter: ViewFilter, entities: list[Entity]) -> list[GridRow]:
+def _presence_rows(view_filter: ViewFilter, entities: list[Entity]) -> list[GridRow]:
     found = appearances.attendance(view_filter, entities)
     rows = []
     for one in entities:
