@@ -1,4 +1,4 @@
-// Bring a restored story into sight, under the name that $uid stands for.
+// Make a restored story visible, under the name that $uid stands for.
 MATCH (story:Loregraph {uid: 'staged/' + $story})
 SET story.uid = $uid
 REMOVE story.staged

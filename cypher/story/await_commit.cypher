@@ -1,4 +1,4 @@
-// Wait for the story's lock, which a writer holds until its revision has landed whole or failed.
+// Wait for the story's lock, which a writer holds until its revision is committed or has failed.
 MATCH (story:Loregraph {uid: $uid})
 SET story.name = story.name
 WITH story

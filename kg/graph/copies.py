@@ -1,4 +1,4 @@
-"""Read a story's nodes out verbatim, and load them back unseen."""
+"""Read a story's nodes for a backup, and load them for a restore."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
@@ -17,7 +17,7 @@ _BATCH = 2_000
 _SHARED_LABEL = "Loregraph"
 
 
-class MisfitError(Exception):
+class InvalidNodesError(Exception):
     """The nodes are not those of one whole story."""
 
 
@@ -59,7 +59,7 @@ def _plain(properties: Mapping[str, Any]) -> Record:
 
 
 class StagedStory:
-    """A story on its way in. It takes many transactions, and nobody sees it before `publish`."""
+    """A story being restored. It takes many transactions, and is hidden from readers until `publish`."""
 
     def __init__(self, store: Store, story: StoryKey) -> None:
         self._store = store
@@ -69,7 +69,7 @@ class StagedStory:
     def create(self, nodes: Iterator[StoredNode]) -> None:
         own = self._properties(next(nodes)) | {"id": self.story.id, "name": self.story.name}
         if own.get("revision") != self.story.revision or "changed" not in own:
-            raise MisfitError
+            raise InvalidNodesError
         self._store.write(lambda tx: tx.run("backup/begin", properties=own))
         rows = ({"labels": [_SHARED_LABEL, *n.labels], "properties": self._properties(n)} for n in nodes)
         for batch in _batches(rows):
@@ -83,20 +83,20 @@ class StagedStory:
         )
         for batch in _batches(rows):
             if self._write("backup/link", batch)[0]["created"] != len(batch):
-                raise MisfitError
+                raise InvalidNodesError
 
     def publish(self, tx: Transaction) -> None:
         _require_staged(tx.run("backup/publish", story=self.story.id, uid=self.story.uid))
 
     def _write(self, query: str, rows: Sequence[Record]) -> list[Record]:
         def work(tx: Transaction) -> list[Record]:
-            _require_staged(tx.run("backup/go_on", story=self.story.id))
+            _require_staged(tx.run("backup/heartbeat", story=self.story.id))
             return tx.run(query, rows=rows)
 
         try:
             return self._store.write(work)
         except ClientError as error:
-            raise MisfitError from error
+            raise InvalidNodesError from error
 
     def _uid(self, key: str) -> str:
         return f"{self.story.id}/{key}" if key else self.uid

@@ -1,4 +1,4 @@
-"""Jobs and kept replies. Neither is a revision, and both go when their story does."""
+"""Jobs and cached model replies. Neither is a revision, and both are deleted with their story."""
 
 import json
 import socket
@@ -15,7 +15,7 @@ from kg.graph.stories import StoryKey
 from kg.model.ids import random_id
 from kg.model.jobs import Job, JobStage, JobStatus
 
-# A running job that is silent for longer has lost its process, wherever that was.
+# A running job with no heartbeat for longer than this counts as interrupted.
 _LEASE_SECONDS = 60
 _COUNTS = ("done", "total", "calls", "failures", "refused", "findings")
 # A process's start time moves a little when the clock is set.
@@ -40,7 +40,7 @@ class JobRecords:
         return [StoredJob(self._job(row), row["job"].get("run")) for row in rows]
 
     def create(self, model: str, stages: Sequence[JobStage]) -> str:
-        """It stands as interrupted until a run claims it."""
+        """Its status is interrupted until a run claims it."""
         key = random_id("j")
         row = Row(
             nodes.Job,

@@ -44,12 +44,12 @@ class Story(Loregraph):
     reader = StringProperty()
     # Set while its nodes are being deleted.
     discarded = BooleanProperty()
-    # While it is being restored, when that last went on.
+    # While it is being restored, the time of the latest progress.
     staged = DateTimeNeo4jFormatProperty()
 
 
 class Commit(Loregraph):
-    """There only while a revision is landing."""
+    """Exists only while a revision is being committed."""
 
     revision = IntegerProperty(required=True)
 
@@ -252,7 +252,7 @@ class Fact(Loregraph):
 
 
 class Evidence(Stated):
-    """One telling of a fact, in its own wording. Without a quote, it is the author's word."""
+    """One statement of a fact, in its own wording. Without a quote, it is the author's word."""
 
     fact = StringProperty(required=True)
     fact_link = RelationshipTo("Fact", "SUPPORTS")
@@ -305,7 +305,7 @@ class Dependency(Told):
 
 
 class Conflict(Loregraph):
-    """A continuity finding. Its cause is its kind, entity and topic."""
+    """A continuity slip. Its cause is its kind, entity and topic."""
 
     kind = StringProperty(required=True)
     entity = StringProperty()
@@ -391,7 +391,7 @@ class Job(Loregraph):
     stages = ArrayProperty(StringProperty(), required=True)
     stage = StringProperty(required=True)
     started = DateTimeNeo4jFormatProperty(required=True)
-    # The run that last claimed it, that run's process, and its latest sign of life.
+    # The run that last claimed it, that run's process, and its latest heartbeat.
     run = StringProperty()
     process = JSONProperty()
     beat = DateTimeNeo4jFormatProperty()

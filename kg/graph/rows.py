@@ -55,6 +55,8 @@ def links_by_label() -> dict[str, list[Record]]:
 
 
 class Row:
+    """One node to be written: its class in kg.graph.nodes, and its properties."""
+
     __slots__ = ("_shape", "node", "values")
 
     def __init__(self, node: type[nodes.Loregraph], /, **values: Any) -> None:

@@ -41,7 +41,7 @@ def _records(result: neo4j.Result) -> list[Record]:
 
 
 class Store:
-    """Safe to share between threads."""
+    """Runs named queries on Neo4j and explains its failures. Safe to share between threads."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection

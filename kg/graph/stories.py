@@ -38,7 +38,7 @@ def checked_name(what: str, name: str) -> str:
 
 
 def find_story(store: Store, name: str) -> StoryKey | None:
-    """Never a revision that has only half landed."""
+    """If a commit is in progress, wait for it to finish."""
     uid = story_uid(name)
     rows = store.read_latest("story/find", uid=uid)
     if rows and rows[0]["committing"]:
@@ -68,7 +68,7 @@ def require_story(store: Store, name: str) -> StoryKey:
 
 
 def delete_story(store: Store, story: StoryKey) -> None:
-    """The story vanishes at once. Its nodes follow in batches."""
+    """Hide the story at once, then delete its nodes in batches."""
     store.write(lambda tx: tx.run("story/discard", uid=story.uid))
     purge_leftovers(store)
 

@@ -86,13 +86,13 @@ def commit(
         touched = {entity for row in unlinked + moved for entity in row["touched"]}
         tx.run("write/draw_edges", entities=sorted(touched.union(redrawn, entities)))
         # In a transaction of its own, so that readers see it before any of this one.
-        store.write(lambda other: other.run("write/announce", **landing))
+        store.write(lambda other: other.run("write/begin_commit", **marker))
 
-    landing = {"uid": story.uid, "story": story.id, "revision": story.revision + 1}
+    marker = {"uid": story.uid, "story": story.id, "revision": story.revision + 1}
     store.write(work)
-    # The revision is saved. If the warning stays, the next reader withdraws it.
+    # The revision is saved. If the Commit node is left behind, the next reader deletes it.
     with suppress(UnavailableError):
-        store.write(lambda tx: tx.run("write/landed", **landing))
+        store.write(lambda tx: tx.run("write/end_commit", **marker))
 
 
 def _in_batches(tx: Transaction, query: str, rows: Sequence[object]) -> list[Record]:

@@ -9,8 +9,8 @@ from kg.cli import main
 from kg.graph.store import Store, Transaction
 
 # Each is just before that query, or just after its transaction. Only at the last is the revision saved.
-UNSAVED = ("write/next_revision", "write/link", "write/draw_edges", "after write/announce")
-SAVED = "write/landed"
+UNSAVED = ("write/next_revision", "write/link", "write/draw_edges", "after write/begin_commit")
+SAVED = "write/end_commit"
 
 
 def strike_at_points(set_attribute, strike):

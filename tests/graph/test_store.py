@@ -118,6 +118,6 @@ def test_readers_never_see_half_a_revision(library, load):
 
 def test_the_warning_of_a_writer_that_died_holds_nobody_up(load, cypher):
     story = load(PROSE)
-    cypher(query_text("write/announce"), uid=f"story/{story.name}", story="any", revision=2)
+    cypher(query_text("write/begin_commit"), uid=f"story/{story.name}", story="any", revision=2)
     assert story.view().entity("Ilka").name == "Ilka"
     assert cypher("MATCH (n:Commit {story: 'any'}) RETURN n") == []

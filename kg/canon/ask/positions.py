@@ -42,7 +42,7 @@ class Marked:
 
 def marked(view_filter: ViewFilter, question: str) -> Marked:
     # A spoiler-safe view must not betray that it knows a later title.
-    stops = view_filter.stops() if view_filter.spoiler_safe else view_filter.outline.stops
+    stops = view_filter.stops() if view_filter.spoiler_safe else view_filter.outline.scenes
     titles = {_title(stop.chapter).casefold(): stop.chapter for stop in stops if _title(stop.chapter)}
     ids = [re.escape(stop.id) for stop in stops if stop.id in question and re.search(r"\D\d", stop.id)]
     plain = rf"\b(?:{'|'.join([_NUMBERED, *(rf'(?:scene )?{key}' for key in ids), _LAST])})(?!\w)|{_BARE}"
@@ -102,7 +102,7 @@ def reached(view_filter: ViewFilter, position: str) -> list[OutlineScene]:
 
 
 def stop_before(view_filter: ViewFilter, stops: Sequence[OutlineScene]) -> OutlineScene | None:
-    earlier = reversed(view_filter.outline.stops[: view_filter.outline.stops.index(stops[0])])
+    earlier = reversed(view_filter.outline.scenes[: view_filter.outline.scenes.index(stops[0])])
     leads = view_filter.outline.routes.leads
     return next((stop for stop in earlier if leads(moment(stop.order), moment(stops[0].order))), None)
 

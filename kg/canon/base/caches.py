@@ -1,4 +1,4 @@
-"""Where a story's parses and other worked-out things are kept. They hold its words, so they go with it."""
+"""The folder of a story's caches. They contain its text, so they are deleted with the story."""
 
 import shutil
 from contextlib import suppress
@@ -11,7 +11,7 @@ from kg.runtime import folders
 
 def cache_folder(story: StoryKey) -> Path:
     shared = folders.home() / "worked-out"
-    with suppress(OSError):  # Whatever cannot be kept is worked out again.
+    with suppress(OSError):  # What cannot be cached is computed again.
         shared.mkdir(mode=folders.OWNER_ONLY, parents=True, exist_ok=True)
     # By name, so that an import that was interrupted finds its parses again.
     return shared / content_id("story", story.uid)

@@ -91,8 +91,8 @@ def _by_route(chapters: Sequence[ChapterText]) -> tuple[ChapterText, ...]:
     passages = {c.scenes[0].id or "": c for c in chapters if len(c.scenes) == 1}
     if len(passages) < len(chapters) or any(c.scenes[0].links is None for c in chapters):
         return tuple(chapters)
-    stops = [Waypoint(key, n, c.scenes[0].links, c.parts) for n, (key, c) in enumerate(passages.items())]
-    return tuple(passages[key] for key in Routes(stops).in_order())
+    waypoints = [Waypoint(key, n, c.scenes[0].links, c.parts) for n, (key, c) in enumerate(passages.items())]
+    return tuple(passages[key] for key in Routes(waypoints).in_order())
 
 
 def check_length(scene: SceneText) -> None:

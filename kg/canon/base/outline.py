@@ -67,12 +67,14 @@ def chapters_of(drafts: Mapping[str, Draft]) -> list[Chapter]:
 
 
 class Outline:
-    def __init__(self, stops: Iterable[OutlineScene]) -> None:
-        self.stops = list(stops)
-        self.chapters = list({stop.chapter.id: stop.chapter for stop in self.stops}.values())
-        self.by_id = {stop.id: stop for stop in self.stops}
-        self._orders = [stop.order for stop in self.stops]
-        self._by_world = {stop.world_order: stop for stop in self.stops}
+    """The scenes in reading order. It finds a position that a writer gives, and cites a stored span."""
+
+    def __init__(self, scenes: Iterable[OutlineScene]) -> None:
+        self.scenes = list(scenes)
+        self.chapters = list({scene.chapter.id: scene.chapter for scene in self.scenes}.values())
+        self.by_id = {scene.id: scene for scene in self.scenes}
+        self._orders = [scene.order for scene in self.scenes]
+        self._by_world = {scene.world_order: scene for scene in self.scenes}
 
     @classmethod
     def of_drafts(cls, drafts: Mapping[str, Draft]) -> "Outline":
@@ -87,19 +89,19 @@ class Outline:
     @cached_property
     def routes(self) -> Routes:
         return Routes(
-            [Waypoint(s.id, s.order, s.links, (s.chapter.source, s.chapter.parts)) for s in self.stops]
+            [Waypoint(s.id, s.order, s.links, (s.chapter.source, s.chapter.parts)) for s in self.scenes]
         )
 
     def told_at(self, told: int | None) -> Position | None:
         index = bisect_right(self._orders, key_of(told)) if told and told > 0 else 0
-        return self.stops[index - 1].position if index else None
+        return self.scenes[index - 1].position if index else None
 
     def cite(self, row: Mapping[str, Any]) -> Citation | None:
-        stop = self.by_id.get(row.get("scene") or "")
-        if not stop or not row.get("quote"):
+        scene = self.by_id.get(row.get("scene") or "")
+        if not scene or not row.get("quote"):
             return None
-        line = stop.lines[min(row["paragraph"], len(stop.lines) - 1)] if stop.lines else None
-        return Citation(stop.position, row["quote"], row["start"], row["end"], stop.file, line)
+        line = scene.lines[min(row["paragraph"], len(scene.lines) - 1)] if scene.lines else None
+        return Citation(scene.position, row["quote"], row["start"], row["end"], scene.file, line)
 
     def happening_at(self, when: int | None) -> OutlineScene | None:
         return None if when is None else self._by_world.get(key_of(when))
@@ -110,20 +112,20 @@ class Outline:
         # A scene may be called "1", but a bare number means the chapter, unless a passage has that name.
         if text in self.by_id and not (text.isdigit() and self.by_id[text].links is None):
             return [self.by_id[text]]
-        if not self.stops:
+        if not self.scenes:
             raise NotFoundError(f'There is no position "{text}": the story has no manuscript yet.')
         plain = " ".join(words(text))
-        if self.routes.branches and (named := [s for s in self.stops if s.id.casefold() == text.casefold()]):
+        if self.routes.branches and (named := [s for s in self.scenes if s.id.casefold() == text.casefold()]):
             return named[:1]
         if plain in ("end", "the end"):
-            return self.stops[-1:]
+            return self.scenes[-1:]
         negative = re.fullmatch(r"-\d+", text)
         if not negative and (found := self._by_numbers(plain) or self._by_title(text, plain)):
             return found
         if text in self.by_id:
             return [self.by_id[text]]
         if self.routes.branches:
-            raise NotFoundError(f'There is no passage "{text}". Give its name, as in "{self.stops[0].id}".')
+            raise NotFoundError(f'There is no passage "{text}". Give its name, as in "{self.scenes[0].id}".')
         count = sum(chapter.number is not None for chapter in self.chapters)
         raise NotFoundError(
             f'There is no position "{text}". The story has {counted(count, "numbered chapter")}; give a '
@@ -141,9 +143,9 @@ class Outline:
         if (number := numbers.get("chapter")) is not None:
             chapters = _numbered(chapters, number, printed=bool(divisions))
             _refuse_several(plain, chapters)
-        stops = self._stops(chapters)
-        scene = numbers.get("scene")
-        return stops if scene is None else stops[scene - 1 : scene] if scene else []
+        scenes = self._scenes_of(chapters)
+        number = numbers.get("scene")
+        return scenes if number is None else scenes[number - 1 : number] if number else []
 
     def _by_title(self, text: str, plain: str) -> list[OutlineScene]:
         wanted = plain.removeprefix("the ")
@@ -153,9 +155,9 @@ class Outline:
         if not exact and plain.isdigit():
             return []
         _refuse_several(text, chapters)
-        return self._stops(chapters)
+        return self._scenes_of(chapters)
 
-    def _stops(self, chapters: Sequence[Chapter]) -> list[OutlineScene]:
+    def _scenes_of(self, chapters: Sequence[Chapter]) -> list[OutlineScene]:
         return [self.by_id[key] for chapter in chapters for key in chapter.scene_ids]
 
 

@@ -1,4 +1,4 @@
-"""Results in a writer's words, as lines of text. The command line and `ask` both speak through these."""
+"""Results in a writer's words, as lines of text. The command line and `ask` both use these."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

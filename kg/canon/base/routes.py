@@ -1,6 +1,6 @@
 """Which scenes of a branching story can lead to which. It works by reachability, and never lists routes.
 
-Scenes are given and asked about by moments of telling (see kg.model.moments). A moment that is in no scene,
+Scenes are given and asked about by `told` moments (see kg.model.moments). A moment that is in no scene,
 such as that of a background entry, is on every route, and so is everything in a linear story.
 """
 
@@ -26,6 +26,8 @@ class Waypoint:
 
 
 class Routes:
+    """The graph of links between scenes."""
+
     def __init__(self, scenes: Sequence[Waypoint]) -> None:
         self.branches = any(scene.links is not None for scene in scenes)
         self._scenes = scenes if self.branches else ()
@@ -38,7 +40,7 @@ class Routes:
                 self._next[ending].append(book.start)
             self._endings = _endings(book.start, self._next)
         self._reached = _walk(self._next, [0] if self.branches else [], set())
-        # What no route reaches has told nothing to those that one does.
+        # Drop the links from unreachable scenes to reachable ones: no reader can follow them.
         reached = set(self._reached)
         for index in set(range(len(self._scenes))) - reached:
             self._next[index] = [target for target in self._next[index] if target not in reached]

@@ -1,4 +1,4 @@
-"""What a bible is derived from: the drafts, the decisions, and what keeps ids and keys steady."""
+"""What a bible is derived from: the drafts, the decisions, and the stored ids and order keys to reuse."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ def load_inputs(store: Store, story: StoryKey) -> StoryInputs:
         uses[name_key(row["name"])][row["entity"]] += row["uses"] + 1
     chapters = store.read("story/outline", story=story.id)
     sources = store.read("story/sources", story=story.id)
-    # To go on without it would be to delete the book.
+    # Deriving without the draft would delete the book's scenes.
     if lost := next((row["name"] for row in sources if row["packed"] is None), None):
         raise ConflictError(
             f'"{story.name}" has lost the draft of {lost}, so it was left alone. Run `kg doctor`.'

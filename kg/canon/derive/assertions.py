@@ -1,4 +1,4 @@
-"""Every single telling of a statement, read or entered, with its entities and its place in time."""
+"""Turn the reader's claims and the author's entries into assertions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -20,6 +20,8 @@ _CAPTION = 80
 
 @dataclass(slots=True, eq=False)
 class Assertion:
+    """One occurrence of a statement, read or entered, with its entities and its place in time."""
+
     subject: str | None
     statement: Statement
     other: str | None
@@ -27,9 +29,9 @@ class Assertion:
     told: int
     when: int
     origin: Origin
-    spot: TimedSpan | None = None
+    span: TimedSpan | None = None
     confidence: float = 1.0
-    # What the reader made of it, or the id of the author's entry.
+    # Its origin: the reader's claim, or the id of the author's entry.
     claim: ReadClaim | None = None
     entry: str | None = None
     until: TimedSpan | None = None
@@ -53,13 +55,13 @@ class Assertion:
     @property
     def words(self) -> str | None:
         """The words of the quote that state it, where the reader gave them."""
-        part = self.spot.part(self.claim.words) if self.spot and self.claim else None
+        part = self.span.part(self.claim.words) if self.span and self.claim else None
         return part.quote if part else None
 
     def fields(self) -> dict[str, Any]:
         """As the properties of a node."""
         said = self.statement
-        where = self.spot or self.placed
+        where = self.span or self.placed
         return (where.fields() if where else {}) | {
             "name": shorten(said.text, _CAPTION),
             "told": self.told,
@@ -85,7 +87,7 @@ class Assertion:
         }
 
 
-class Asserter:
+class AssertionBuilder:
     """Makes assertions of the reader's claims and of the author's entries."""
 
     def __init__(self, timeline: Timeline, cast: Cast, identities: Identities, rulings: Rulings) -> None:
@@ -99,19 +101,19 @@ class Asserter:
             for claim in sorted(found.claims, key=lambda claim: (claim.start, claim.mention)):
                 subject, other = self._cast.id_of(claim.subject), self._cast.id_of(claim.other)
                 if subject and (other or not claim.other):
-                    spot = TimedSpan(scene, claim.start, claim.end)
+                    span = TimedSpan(scene, claim.start, claim.end)
                     asked = self._question(subject, claim.statement, other)
                     # Two changes in one sentence happen in the order of their mentions.
-                    when = spot.when + min(max(claim.mention - claim.start, 0), claim.end - claim.start)
+                    when = span.when + min(max(claim.mention - claim.start, 0), claim.end - claim.start)
                     yield Assertion(
                         subject,
                         claim.statement,
                         other,
                         asked,
-                        spot.told,
+                        span.told,
                         when,
                         claim.origin,
-                        spot,
+                        span,
                         claim.confidence,
                         claim,
                     )
@@ -124,15 +126,15 @@ class Asserter:
                 yield assertion
 
     def entered(self, key: str, entry: StatementEntry, subject: str | None, text: str) -> list[Assertion]:
-        """One for each quote that the text still has, or one on the author's word alone."""
+        """One for each of the entry's quotes that the text still has, or else one with no quote."""
         said, other = self._understand(entry, subject, text)
         asked = self._question(subject, said, other)
         until = self._timeline.find(entry.until)
-        spots = [spot for anchor in entry.evidence if (spot := self._timeline.find(anchor))]
+        spans = [span for anchor in entry.evidence if (span := self._timeline.find(anchor))]
         placed = self._timeline.find(entry.told or entry.since) or self._timeline.scene_of_evidence(entry)
         made = []
-        for spot in spots or (None,):
-            told, when = self._timeline.place(entry, spot)
+        for span in spans or (None,):
+            told, when = self._timeline.place(entry, span)
             for entity in filter(None, (subject, other)):
                 self._cast.require(entity, told).exists_by(when)
             made.append(
@@ -144,7 +146,7 @@ class Asserter:
                     told,
                     when,
                     Origin.AUTHOR,
-                    spot,
+                    span,
                     entry=key,
                     until=until,
                     placed=placed,

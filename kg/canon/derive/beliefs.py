@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 
-from kg.canon.derive.assertions import Asserter, Assertion
+from kg.canon.derive.assertions import Assertion, AssertionBuilder
 from kg.canon.derive.cast import Cast, CastMember
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.identity import Identities
@@ -47,7 +47,7 @@ class Recall:
     """A character says something that they had learned in an earlier scene."""
 
     belief: HeldBelief
-    spot: TimedSpan
+    span: TimedSpan
 
 
 class BeliefTracker:
@@ -67,7 +67,7 @@ class BeliefTracker:
 
     def follow(self, assertions: Iterable[Assertion]) -> None:
         for assertion in sorted(assertions, key=lambda assertion: assertion.when):
-            claim, spot = assertion.claim, assertion.spot
+            claim, spot = assertion.claim, assertion.span
             if claim is None or spot is None:
                 continue
             by = self._cast.id_of(claim.by)
@@ -121,7 +121,7 @@ class BeliefTracker:
         own_state = assertion.state and key[0] == assertion.question.topic
         if own_state or not self._is_character(holder) or self._removals.has_belief(holder, assertion):
             return
-        scene = assertion.spot and assertion.spot.scene.id
+        scene = assertion.span and assertion.span.scene.id
         belief_id = self._series.next(holder, assertion.subject, assertion.statement.text, scene)
         self.beliefs.append(HeldBelief(belief_id, holder, assertion, learned, confidence, source))
         self._held[key].append(self.beliefs[-1])
@@ -141,7 +141,7 @@ class BeliefTracker:
 
 def speaker_of(assertion: Assertion, stages: Sequence[ResolvedScene], cast: Cast) -> str | None:
     """The line's speaker, whom the author may have corrected, or else who is reported to have said it."""
-    claim, spot = assertion.claim, assertion.spot
+    claim, spot = assertion.claim, assertion.span
     line = claim and spot and stages[spot.scene.index].line_at(claim.mention)
     return line.speaker if line else cast.id_of(claim.by if claim else None)
 
@@ -150,7 +150,7 @@ def entered_beliefs(
     rulings: Rulings,
     timeline: Timeline,
     cast: Cast,
-    asserter: Asserter,
+    asserter: AssertionBuilder,
     find_fact: Callable[[str | None], FactGroup | None],
 ) -> list[HeldBelief]:
     entries = rulings.by_id(BeliefEntry)
@@ -182,7 +182,7 @@ def end_superseded(
 ) -> None:
     by_id = {belief.id: belief for belief in beliefs}
     for key, entry in rulings.by_id(BeliefEntry).items():
-        start = by_id[key].assertion.spot or timeline.find(entry.since or entry.told)
+        start = by_id[key].assertion.span or timeline.find(entry.since or entry.told)
         if (old := find_belief(entry.supersedes, beliefs)) and start:
             # Others may hold the same assertion, and go on holding it.
             old.assertion = copy(old.assertion)

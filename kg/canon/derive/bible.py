@@ -1,4 +1,4 @@
-"""Derive every node of a story. The same ground always gives the same rows."""
+"""Derive every node of a story. The same inputs always give the same rows."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kg.canon.base.story_inputs import StoryInputs
-from kg.canon.derive.assertions import Asserter, Assertion
+from kg.canon.derive.assertions import Assertion, AssertionBuilder
 from kg.canon.derive.beliefs import BeliefTracker, belief_rows, claim_rows, end_superseded, entered_beliefs
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.dependencies import DependencyFinder
 from kg.canon.derive.dependency_rulings import dependency_rows, entered_needs, standing_needs
 from kg.canon.derive.equivalence import Equivalence
 from kg.canon.derive.excerpts import FiledExcerpt, excerpt_rows, file_excerpts
-from kg.canon.derive.facts import fact_rows, group_exactly, name_facts
+from kg.canon.derive.facts import assign_fact_ids, fact_rows, group_exactly
 from kg.canon.derive.identity import Identities, find_identities
 from kg.canon.derive.lapses import lapse_rows
 from kg.canon.derive.matching import Matching
@@ -24,7 +24,7 @@ from kg.canon.derive.recognition import Recogniser
 from kg.canon.derive.references import References
 from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.scenes import ResolvedScene, set_stages, stage_rows
+from kg.canon.derive.scenes import ResolvedScene, resolve_scenes, scene_rows
 from kg.canon.derive.slips.checks import find_slips
 from kg.canon.derive.slips.rows import idle_rulings, slip_rows
 from kg.canon.derive.slips.values import CheckedStory
@@ -55,6 +55,8 @@ _ENTITY_LABELS = {
 
 @dataclass(frozen=True, slots=True)
 class Bible:
+    """All the derived nodes of one revision, and what the derivation has to report."""
+
     rows: list[Row]
     notices: list[str]
     facts: FactTally
@@ -66,8 +68,10 @@ class Bible:
 
 
 @dataclass(frozen=True, slots=True)
-class _Tellings:
-    asserter: Asserter
+class _Statements:
+    """The assertions by who vouches for them, and the excerpts, less those that the author removed."""
+
+    builder: AssertionBuilder
     recogniser: Recogniser
     removals: Removals
     narrated: list[Assertion]
@@ -88,72 +92,71 @@ def derive(inputs: StoryInputs, cache_folder: Path, progress: Progress) -> Bible
     flashbacks = [index for index, scene in enumerate(reading.scenes) if scene.flashback]
     timeline.set_world_time(flashbacks, rulings.of(WorldTime))
     cast = Cast(reading, timeline, rulings, inputs.name_uses)
-    stages = set_stages(reading, timeline, cast, rulings)
+    scenes = resolve_scenes(reading, timeline, cast, rulings)
 
     identities = find_identities(reading, timeline, cast, rulings)
-    told = _tellings(reading, timeline, cast, identities, rulings)
+    stated = _statements(reading, timeline, cast, identities, rulings)
     matching = Matching(cast, identities, rulings)
-    if matching.run(reading, stages, told.narrated + told.entered, cache_folder, progress):
+    if matching.run(reading, scenes, stated.narrated + stated.entered, cache_folder, progress):
         # Which question a statement answers depends on who is who.
-        told = _tellings(reading, timeline, cast, identities, rulings)
+        stated = _statements(reading, timeline, cast, identities, rulings)
 
-    exact = group_exactly(told.narrated + told.entered, identities, timeline.routes)
+    exact = group_exactly(stated.narrated + stated.entered, identities, timeline.routes)
     equivalence = Equivalence(
-        exact, cast, identities, rulings, FactJudge(cache_folder, progress), told.recogniser
+        exact, cast, identities, rulings, FactJudge(cache_folder, progress), stated.recogniser
     )
     facts = equivalence.facts
-    name_facts(facts)
+    assign_fact_ids(facts)
 
-    minds = BeliefTracker(stages, cast, identities, told.removals)
-    minds.follow(told.narrated + told.believed + told.said)
-    references = References(told.recogniser, told.removals, facts, minds.beliefs)
-    beliefs = minds.beliefs + entered_beliefs(rulings, timeline, cast, told.asserter, references.fact)
+    tracker = BeliefTracker(scenes, cast, identities, stated.removals)
+    tracker.follow(stated.narrated + stated.believed + stated.said)
+    references = References(stated.recogniser, stated.removals, facts, tracker.beliefs)
+    beliefs = tracker.beliefs + entered_beliefs(rulings, timeline, cast, stated.builder, references.fact)
     end_superseded(beliefs, rulings, timeline, references.belief)
     needs = [
-        *DependencyFinder(cast, facts, beliefs).of_story(stages, minds.recalls),
+        *DependencyFinder(cast, facts, beliefs).of_story(scenes, tracker.recalls),
         *entered_needs(rulings, timeline, cast, references, beliefs),
     ]
     standing = standing_needs(needs, rulings, timeline, references)
     needs += [need for need in standing if need.broken_by]
 
     dependencies = list(dependency_rows(standing))
-    telling = CheckedStory(stages, cast, identities, facts, told.said, beliefs, needs)
-    slips = list(find_slips(telling, equivalence.clashes(), dependencies))
+    checked = CheckedStory(scenes, cast, identities, facts, stated.said, beliefs, needs)
+    slips = list(find_slips(checked, equivalence.clashes(), dependencies))
     idle: list[Removal | FactRuling | SlipRuling] = [
-        *told.removals.idle,
+        *stated.removals.idle,
         *equivalence.idle,
-        *idle_rulings(slips, telling, rulings),
+        *idle_rulings(slips, checked, rulings),
     ]
     rows = [
         *_source_rows(inputs, timeline),
         *_entity_rows(cast, identities),
         *(
             row
-            for stage, found in zip(stages, reading.scenes, strict=True)
-            for row in (*stage_rows(stage, cast, timeline), *passage_rows(stage, found.claims))
+            for resolved, found in zip(scenes, reading.scenes, strict=True)
+            for row in (*scene_rows(resolved, cast, timeline), *passage_rows(resolved, found.claims))
         ),
         *fact_rows(facts, cast),
-        *claim_rows(told.said, stages, cast),
-        *excerpt_rows(told.excerpts),
+        *claim_rows(stated.said, scenes, cast),
+        *excerpt_rows(stated.excerpts),
         *belief_rows(beliefs, cast),
         *dependencies,
         *equivalence.rows(),
-        *slip_rows(slips, telling, rulings),
+        *slip_rows(slips, checked, rulings),
         *matching.rows(),
         *lapse_rows(inputs.decisions, timeline, cast, idle),
     ]
-    names = {stage.scene.id: _names_in(stage, cast) for stage in stages}
+    names = {resolved.scene.id: _names_in(resolved, cast) for resolved in scenes}
     return Bible(
         rows, reading.notices, equivalence.tally(), matching.open_matches(), equivalence.open_pairs(), names
     )
 
 
-def _tellings(
+def _statements(
     reading: Reading, timeline: Timeline, cast: Cast, identities: Identities, rulings: Rulings
-) -> _Tellings:
-    """Without what the author has removed."""
-    asserter = Asserter(timeline, cast, identities, rulings)
-    read, entered = list(asserter.read(reading)), list(asserter.entered_facts())
+) -> _Statements:
+    builder = AssertionBuilder(timeline, cast, identities, rulings)
+    read, entered = list(builder.read(reading)), list(builder.entered_facts())
     excerpts = list(file_excerpts(reading, timeline, cast))
     recogniser = Recogniser([*read, *entered, *excerpts], timeline, cast, identities, rulings)
     removals = Removals(recogniser, rulings)
@@ -161,8 +164,8 @@ def _tellings(
     for assertion in read:
         if assertion.claim and assertion not in removals.struck:
             by_voice[assertion.claim.voice].append(assertion)
-    return _Tellings(
-        asserter,
+    return _Statements(
+        builder,
         recogniser,
         removals,
         by_voice[Voice.NARRATED],
@@ -173,10 +176,10 @@ def _tellings(
     )
 
 
-def _names_in(stage: ResolvedScene, cast: Cast) -> tuple[str, ...]:
-    """Only names that are told by then, or a model could word a fact with a later one."""
-    end = end_of(stage.scene.order)
-    members = (cast.members[key] for key in stage.mentioned_in(0, len(stage.scene.text)))
+def _names_in(resolved: ResolvedScene, cast: Cast) -> tuple[str, ...]:
+    """Only names told by the scene's end, so that a model cannot word a fact with a later name."""
+    end = end_of(resolved.scene.order)
+    members = (cast.members[key] for key in resolved.mentioned_in(0, len(resolved.scene.text)))
     return tuple(
         name
         for member in members

@@ -32,7 +32,7 @@ _PLAIN_WORDINGS = {need: text for text, need in PLAIN_NEEDS.items()}
 class DerivedDependency:
     """One thing that a scene needs, and the sentence that first needs it."""
 
-    spot: TimedSpan
+    span: TimedSpan
     kind: Need
     assumption: str
     entity: str | None = None
@@ -50,7 +50,7 @@ class DerivedDependency:
     @property
     def id(self) -> str:
         return self.entry or content_id(
-            "d", self.spot.scene.id, self.kind.value, self.fact or self.belief or self.unread or self.entity
+            "d", self.span.scene.id, self.kind.value, self.fact or self.belief or self.unread or self.entity
         )
 
 
@@ -75,13 +75,13 @@ class DependencyFinder:
     ) -> Iterator[DerivedDependency]:
         for fact in self._facts:
             for later in fact.members[1:]:
-                if later.spot and self._is_established(fact, later.spot) and fact.first.state != WHEREABOUTS:
-                    yield self._fact(fact, later.spot)
+                if later.span and self._is_established(fact, later.span) and fact.first.state != WHEREABOUTS:
+                    yield self._fact(fact, later.span)
         for scene in scenes:
             yield from self._presence_needs(scene)
             yield from self._allusions(scene)
         for recall in recalls:
-            yield from self._knowledge(recall.belief, recall.spot)
+            yield from self._knowledge(recall.belief, recall.span)
 
     def _presence_needs(self, scene: ResolvedScene) -> Iterator[DerivedDependency]:
         """Those who act or speak must be alive; things that the narration handles must exist."""
@@ -139,7 +139,7 @@ class DependencyFinder:
 
     def _knowledge(self, belief: HeldBelief, span: TimedSpan) -> Iterator[DerivedDependency]:
         known = belief.assertion
-        is_earlier = known.spot and known.spot.scene.order < span.scene.order
+        is_earlier = known.span and known.span.scene.order < span.scene.order
         if known.subject and is_earlier and self._cast.routes.leads(known.told, span.told):
             what = sentence(self._name(known.subject, span), known.statement.text)
             assumption = f"{self._name(belief.holder, span)}{HAS_LEARNED}{what}"

@@ -64,7 +64,7 @@ def standing_needs(
 ) -> list[DerivedDependency]:
     """One for each thing that a scene needs, without those removed, and with the broken ones marked."""
     first: dict[str, DerivedDependency] = {}
-    for need in sorted(needs, key=lambda need: need.spot.told):
+    for need in sorted(needs, key=lambda need: need.span.told):
         # An edited dependency keeps its id, and takes the place of the one that was read.
         if need.entry or need.id not in first:
             first[need.id] = need
@@ -91,7 +91,7 @@ class _NeedMatcher:
         self._needed: dict[Basis, set[str]] = {}
         self._by_scene: dict[str, list[DerivedDependency]] = defaultdict(list)
         for need in needs:
-            self._by_scene[need.spot.scene.id].append(need)
+            self._by_scene[need.span.scene.id].append(need)
 
     def find(self, seen: Assumption) -> list[DerivedDependency]:
         if not (spot := self._spot(seen)):
@@ -99,7 +99,7 @@ class _NeedMatcher:
         there = [
             need
             for need in self._by_scene[spot.scene.id]
-            if spot.scene.id == seen.scene or need.spot.overlaps(seen.quote or "")
+            if spot.scene.id == seen.scene or need.span.overlaps(seen.quote or "")
         ]
         same = [need for need in there if need.assumption == seen.assumption]
         bases = self._bases(seen.assumption)
@@ -146,5 +146,5 @@ def dependency_rows(needs: Iterable[DerivedDependency]) -> Iterator[Row]:
             belief=need.belief,
             slot=need.slot,
             broken_by=need.broken_by or (_ORPHANED if need.orphaned else None),
-            **need.spot.fields(),
+            **need.span.fields(),
         )

@@ -20,7 +20,7 @@ _CAPTION = 80
 class FiledExcerpt:
     subject: str
     category: Category
-    spot: TimedSpan
+    span: TimedSpan
     words: str
     words_start: int
     weight: float
@@ -29,25 +29,25 @@ class FiledExcerpt:
 def file_excerpts(reading: Reading, timeline: Timeline, cast: Cast) -> Iterator[FiledExcerpt]:
     for scene, found in zip(timeline.scenes, reading.scenes, strict=True):
         for excerpt in sorted(found.excerpts, key=lambda one: (one.start, one.words)):
-            spot = TimedSpan(scene, excerpt.start, excerpt.end)
-            words = spot.part(excerpt.words) or spot
+            span = TimedSpan(scene, excerpt.start, excerpt.end)
+            words = span.part(excerpt.words) or span
             if (subject := cast.id_of(excerpt.entity)) and words.quote:
-                yield FiledExcerpt(subject, excerpt.category, spot, words.quote, words.start, excerpt.weight)
+                yield FiledExcerpt(subject, excerpt.category, span, words.quote, words.start, excerpt.weight)
 
 
 def excerpt_rows(excerpts: Iterable[FiledExcerpt]) -> Iterator[Row]:
     series = IdSeries("ex")
     for excerpt in excerpts:
-        spot = excerpt.spot
+        span = excerpt.span
         yield Row(
             nodes.Excerpt,
-            id=series.next(excerpt.subject, spot.scene.id, spot.quote, excerpt.words),
+            id=series.next(excerpt.subject, span.scene.id, span.quote, excerpt.words),
             name=shorten(excerpt.words, _CAPTION),
             subject=excerpt.subject,
             category=excerpt.category.value,
             words=excerpt.words,
             words_start=excerpt.words_start,
             weight=round(excerpt.weight, 3),
-            terms=term_line(spot.quote or ""),
-            **spot.fields(),
+            terms=term_line(span.quote or ""),
+            **span.fields(),
         )

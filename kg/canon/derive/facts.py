@@ -26,7 +26,9 @@ _EDGES |= {attribute.value: edge for attribute, edge in RELATIONSHIPS.items()}
 
 @dataclass(slots=True, eq=False)
 class FactGroup:
-    # As they are told; the author's unplaced ones last.
+    """The assertions that make one fact."""
+
+    # In reading order, with the author's unplaced entries last.
     members: list[Assertion]
     id: str = ""
     until: int | None = None
@@ -56,7 +58,7 @@ def told_order(assertion: Assertion) -> tuple[bool, int]:
 
 
 def group_exactly(assertions: Sequence[Assertion], identities: Identities, routes: Routes) -> list[FactGroup]:
-    """Join what is worded the same. Each stay in a state is a fact of its own."""
+    """Group assertions with the same wording. Each unbroken period in a state is a separate fact."""
     alike: dict[Hashable, list[Assertion]] = defaultdict(list)
     states: dict[Hashable, list[Assertion]] = defaultdict(list)
     _end_states(assertions, identities)
@@ -65,7 +67,7 @@ def group_exactly(assertions: Sequence[Assertion], identities: Identities, route
         if assertion.state and not assertion.until:
             states[subject, assertion.state].append(assertion)
         else:
-            # What the author gave an end is that one stretch of time, and joins nothing else.
+            # An entry with an end covers only its own period, so it is grouped with no other.
             alike[subject, assertion.meaning, assertion.wording, assertion.until and assertion.entry].append(
                 assertion
             )
@@ -74,7 +76,7 @@ def group_exactly(assertions: Sequence[Assertion], identities: Identities, route
         for members in alike.values()
     ]
     for history in states.values():
-        groups += _states(history, routes) if routes.branches else _stays(history)
+        groups += _branch_states(history, routes) if routes.branches else _periods(history)
     for group in groups:
         group.members.sort(key=told_order)
     return groups
@@ -86,27 +88,27 @@ def _end_states(assertions: Iterable[Assertion], identities: Identities) -> None
     changes = (assertion for assertion in assertions if assertion.question.slot in STATES)
     for assertion in sorted(changes, key=lambda assertion: assertion.when):
         subject, asked = identities.openly(assertion.subject or ""), assertion.question
-        stay = current.get((subject, asked.slot), [])
-        same = bool(stay) and stay[0].question == asked
+        period = current.get((subject, asked.slot), [])
+        same = bool(period) and period[0].question == asked
         ended = current.pop((subject, asked.slot)) if assertion.statement.negated and same else []
         if assertion.state:
-            current[subject, asked.slot] = [*stay, assertion] if same else [assertion]
+            current[subject, asked.slot] = [*period, assertion] if same else [assertion]
             if asked.answer == "destroyed":
                 ended = current.pop((subject, WHEREABOUTS), [])
         for earlier in ended:
-            earlier.until = earlier.until or assertion.spot or assertion.placed
+            earlier.until = earlier.until or assertion.span or assertion.placed
 
 
-def _stays(history: Sequence[Assertion]) -> list[FactGroup]:
+def _periods(history: Sequence[Assertion]) -> list[FactGroup]:
     in_world = sorted(history, key=lambda assertion: assertion.when)
-    stays = [FactGroup(list(run)) for _, run in groupby(in_world, key=lambda assertion: assertion.meaning)]
-    for stay, following in pairwise(stays):
-        stay.until = following.since
-    return stays
+    periods = [FactGroup(list(run)) for _, run in groupby(in_world, key=lambda assertion: assertion.meaning)]
+    for period, following in pairwise(periods):
+        period.until = following.since
+    return periods
 
 
-def _states(history: Sequence[Assertion], routes: Routes) -> list[FactGroup]:
-    """Where scenes have no one order there are no stays: a state is one fact, on however many branches."""
+def _branch_states(history: Sequence[Assertion], routes: Routes) -> list[FactGroup]:
+    """A branching story has no single order of scenes, so a state is one fact across all branches."""
     in_world = sorted(history, key=lambda assertion: assertion.when)
     alike: dict[Hashable, list[Assertion]] = defaultdict(list)
     for assertion in in_world:
@@ -119,7 +121,7 @@ def _states(history: Sequence[Assertion], routes: Routes) -> list[FactGroup]:
     return [FactGroup(members, until=end_of(members[-1])) for members in alike.values()]
 
 
-def name_facts(groups: list[FactGroup]) -> None:
+def assign_fact_ids(groups: list[FactGroup]) -> None:
     """Put facts in the order told and give them ids: the author's own, where there is one."""
     groups.sort(key=lambda group: told_order(group.first))
     series = IdSeries("f")
@@ -128,7 +130,7 @@ def name_facts(groups: list[FactGroup]) -> None:
     for group in groups:
         first = group.first
         entry = next((m.entry for m in group.members if m.entry and m.entry not in used), None)
-        scene = first.spot.scene.id if first.state and first.spot else None
+        scene = first.span.scene.id if first.state and first.span else None
         group.id = entry or series.next(first.subject, first.statement.text, scene, avoid=entered)
         used.add(group.id)
 

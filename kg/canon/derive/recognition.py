@@ -210,7 +210,7 @@ class Recogniser:
         return [
             one
             for one in self._candidates(subject)
-            if one.kind in kinds and one.item.spot and is_there(one.item.spot)
+            if one.kind in kinds and one.item.span and is_there(one.item.span)
         ]
 
     def _shares_words(self, one: _Gist, other: _Gist) -> bool:
@@ -229,7 +229,7 @@ class Recogniser:
             else:
                 kind = _BY_VOICE[item.claim.voice] if item.claim else ENTRY
                 said, other = item.statement, item.other and self._identities.survivor(item.other)
-            quote = item.spot.quote if item.spot else None
+            quote = item.span.quote if item.span else None
             found.append(_Candidate(item, kind, self._gist(subject, said, other, item.words, quote)))
         return found
 

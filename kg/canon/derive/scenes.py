@@ -68,24 +68,24 @@ class ResolvedScene:
         return TimedSpan(self.scene, *self._sentences[max(index - 1, 0)])
 
 
-def set_stages(reading: Reading, timeline: Timeline, cast: Cast, rulings: Rulings) -> list[ResolvedScene]:
-    stages = [
-        _stage(scene, found, cast) for scene, found in zip(timeline.scenes, reading.scenes, strict=True)
+def resolve_scenes(reading: Reading, timeline: Timeline, cast: Cast, rulings: Rulings) -> list[ResolvedScene]:
+    scenes = [
+        _resolve(scene, found, cast) for scene, found in zip(timeline.scenes, reading.scenes, strict=True)
     ]
     for viewpoint in rulings.of(Viewpoint):
-        if (spot := timeline.find(viewpoint.scene)) and not cast.was_removed(viewpoint.character):
-            stages[spot.scene.index].viewpoint = cast.require(viewpoint.character, spot.told).id
+        if (span := timeline.find(viewpoint.scene)) and not cast.was_removed(viewpoint.character):
+            scenes[span.scene.index].viewpoint = cast.require(viewpoint.character, span.told).id
     for speaker in rulings.of(Speaker):
-        if (spot := timeline.find(speaker.line)) and not cast.was_removed(speaker.character):
-            _set_speaker(stages[spot.scene.index], spot, cast.require(speaker.character, spot.told).id)
+        if (span := timeline.find(speaker.line)) and not cast.was_removed(speaker.character):
+            _set_speaker(scenes[span.scene.index], span, cast.require(speaker.character, span.told).id)
     for attendance in rulings.of(Attendance):
-        if (spot := timeline.find(attendance.scene)) and not cast.was_removed(attendance.character):
-            who = cast.require(attendance.character, spot.told).id
-            _set_attendance(stages[spot.scene.index], who, present=attendance.present)
-    return stages
+        if (span := timeline.find(attendance.scene)) and not cast.was_removed(attendance.character):
+            who = cast.require(attendance.character, span.told).id
+            _set_attendance(scenes[span.scene.index], who, present=attendance.present)
+    return scenes
 
 
-def _stage(scene: TimedScene, found: SceneReading, cast: Cast) -> ResolvedScene:
+def _resolve(scene: TimedScene, found: SceneReading, cast: Cast) -> ResolvedScene:
     presence: dict[str, list[Span]] = defaultdict(list)
     for stay in found.presence:
         if who := cast.id_of(stay.entity):
@@ -105,32 +105,32 @@ def _stage(scene: TimedScene, found: SceneReading, cast: Cast) -> ResolvedScene:
     )
 
 
-def _set_speaker(stage: ResolvedScene, spot: TimedSpan, who: str) -> None:
-    lines = stage.lines_in(spot.start, spot.end)
+def _set_speaker(resolved: ResolvedScene, span: TimedSpan, who: str) -> None:
+    lines = resolved.lines_in(span.start, span.end)
     if not lines:
         lines = [
             SpokenLine(
-                spot.start, spot.end, SpeechKind.SPOKEN, who, None, stage.present_at(spot.start, spot.end)
+                span.start, span.end, SpeechKind.SPOKEN, who, None, resolved.present_at(span.start, span.end)
             )
         ]
-        stage.lines = sorted(stage.lines + lines, key=lambda line: line.start)
+        resolved.lines = sorted(resolved.lines + lines, key=lambda line: line.start)
     for line in lines:
         line.speaker = who
         line.hearers = [hearer for hearer in line.hearers if hearer != who]
 
 
-def _set_attendance(stage: ResolvedScene, who: str, *, present: bool) -> None:
-    stage.presence.pop(who, None)
+def _set_attendance(resolved: ResolvedScene, who: str, *, present: bool) -> None:
+    resolved.presence.pop(who, None)
     if present:
-        stage.presence[who] = [(0, len(stage.scene.text))]
-    for line in stage.lines:
+        resolved.presence[who] = [(0, len(resolved.scene.text))]
+    for line in resolved.lines:
         if line.kind is SpeechKind.SPOKEN:
             others = set(line.hearers) - {who}
             line.hearers = sorted(others | {who} if present and line.speaker != who else others)
 
 
-def stage_rows(stage: ResolvedScene, cast: Cast, timeline: Timeline) -> Iterator[Row]:
-    scene = stage.scene
+def scene_rows(resolved: ResolvedScene, cast: Cast, timeline: Timeline) -> Iterator[Row]:
+    scene = resolved.scene
     yield Row(
         nodes.Scene,
         id=scene.id,
@@ -142,40 +142,40 @@ def stage_rows(stage: ResolvedScene, cast: Cast, timeline: Timeline) -> Iterator
         lines=list(scene.written.lines),
         order=scene.order,
         world_order=scene.world_order,
-        viewpoint=stage.viewpoint,
+        viewpoint=resolved.viewpoint,
         links=timeline.links_of(scene),
     )
-    yield from _mention_rows(stage, cast)
+    yield from _mention_rows(resolved, cast)
     series = IdSeries("q")
-    for line in stage.lines:
-        spot = TimedSpan(scene, line.start, line.end)
-        if spot.quote:
+    for line in resolved.lines:
+        span = TimedSpan(scene, line.start, line.end)
+        if span.quote:
             yield Row(
                 nodes.Speech,
-                id=series.next(scene.id, spot.quote),
-                name=shorten(spot.quote),
+                id=series.next(scene.id, span.quote),
+                name=shorten(span.quote),
                 kind=line.kind.value,
                 speaker=line.speaker,
                 addressee=line.addressee,
                 hearers=line.hearers,
-                **spot.fields(),
+                **span.fields(),
             )
 
 
-def _mention_rows(stage: ResolvedScene, cast: Cast) -> Iterator[Row]:
-    spans: dict[str, list[Span]] = {who: [] for who in sorted(stage.presence)}
-    for start, end, who in stage.mentions:
+def _mention_rows(resolved: ResolvedScene, cast: Cast) -> Iterator[Row]:
+    spans: dict[str, list[Span]] = {who: [] for who in sorted(resolved.presence)}
+    for start, end, who in resolved.mentions:
         spans.setdefault(who, []).append((start, end))
     for who, found in spans.items():
         member = cast.members[who]
         yield Row(
             nodes.Mention,
-            id=content_id("m", stage.scene.id, who),
+            id=content_id("m", resolved.scene.id, who),
             name=f"{member.name} ×{len(found)}",
             entity=who,
             starts=[start for start, _ in found],
             ends=[end for _, end in found],
             count=len(found),
-            present=who in stage.presence and member.type is EntityType.CHARACTER,
-            **(stage.sentence_at(found[0][0]) if found else TimedSpan(stage.scene)).fields(),
+            present=who in resolved.presence and member.type is EntityType.CHARACTER,
+            **(resolved.sentence_at(found[0][0]) if found else TimedSpan(resolved.scene)).fields(),
         )

@@ -96,7 +96,7 @@ def _placed(
     position = after if before is None else before
     others = [
         stop
-        for stop in (outline.stops if position is None else outline.find(position))
+        for stop in (outline.scenes if position is None else outline.find(position))
         if stop.id != scene.id
     ]
     rest = _replaced(drafts, scene.id or "", None)

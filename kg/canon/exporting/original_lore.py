@@ -38,7 +38,7 @@ class OriginalLore:
                 closed_books.add(record.book)
         self._open_books = open_books - closed_books
         self._is_all_open = selection.character is None and (
-            self._is_private or not view_filter.outline.stops
+            self._is_private or not view_filter.outline.scenes
         )
 
     def entries_of(self, entity: Entity) -> tuple[Fields, ...]:

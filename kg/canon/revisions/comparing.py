@@ -126,7 +126,7 @@ def _drafts_by_revision(store: Store, story: StoryKey) -> dict[int, dict[str, st
 
 
 def _scenes(old: Snapshot, new: Snapshot) -> Iterator[SceneChange]:
-    stops = new.outline.stops
+    stops = new.outline.scenes
     in_place = set(longest_increasing([old.order(stop.id) or None for stop in stops]))
     for index, stop in enumerate(stops):
         if stop.id not in old.texts:
@@ -138,7 +138,7 @@ def _scenes(old: Snapshot, new: Snapshot) -> Iterator[SceneChange]:
             yield SceneChange(SceneFate.EDITED, stop.position)
     yield from (
         SceneChange(SceneFate.REMOVED, stop.position)
-        for stop in old.outline.stops
+        for stop in old.outline.scenes
         if stop.id not in new.texts
     )
 

@@ -1,4 +1,4 @@
-"""The one way that a story changes: edit its ground, derive the bible, commit the difference."""
+"""The one way that a story changes: edit its inputs, derive the bible, commit the difference."""
 
 import getpass
 import json
@@ -33,12 +33,14 @@ REPAIR = "repair"
 # The kind of an edit that changes nothing but the reader.
 REREAD = "reread"
 
-_OURSELVES = "Loregraph"
+_SYSTEM_USER = "Loregraph"
 _ATTEMPTS = 12
 
 
 @dataclass(frozen=True, slots=True)
 class Edit:
+    """A planned change to a story's inputs: decisions made or withdrawn, and new drafts."""
+
     kind: str
     summary: str
     made: Sequence[Decision] = ()
@@ -49,20 +51,22 @@ class Edit:
     items: Sequence[str] = ()
     uses: Sequence[str] = ()
     undoes: int | None = None
-    # Ids for entities to keep, as in `Ground`, where the story has none for them yet.
+    # Ids for entities to keep, as in `StoryInputs`, where the story has none for them yet.
     name_uses: Mapping[str, Counter[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class Revision:
+    """The outcome of an edit: the story's inputs and bible after it."""
+
     story: StoryKey
     inputs: StoryInputs
     bible: Bible
     # None if everything was already as the edit would have it. After a dry run, what it would be.
     change: Change | None
-    # The reading by a new reader that had to come first.
+    # The revision before this one, if the story first had to be read with a new reader.
     reread: "Revision | None" = None
-    # If this is such a reading, what it changed.
+    # If this revision is that new reading, what it changed.
     changes: DraftChanges | None = None
 
 
@@ -104,7 +108,7 @@ def revise(
             continue
         return Revision(_after(story, change, dry_run), following, bible, change, reread)
     raise ConflictError(
-        f'"{name}" kept changing while this was being worked out. Nothing was saved; try again.'
+        f'"{name}" kept changing while this was being prepared. Nothing was saved; try again.'
     )
 
 
@@ -125,7 +129,7 @@ def _read_again(
     )
     excerpts = sum(row.node is nodes.Excerpt for row in bible.rows)
     edit = replace(edit, summary=f"Read the story again with a new reader: {tally(changes, excerpts)}")
-    change = _save(store, story, inputs, edit, bible, _OURSELVES, dry_run, progress)
+    change = _save(store, story, inputs, edit, bible, _SYSTEM_USER, dry_run, progress)
     return Revision(_after(story, change, dry_run), following, bible, change, changes=changes)
 
 

@@ -10,7 +10,7 @@ from neo4j.exceptions import ConstraintError
 
 from kg.canon.base.caches import clear_caches
 from kg.formats.backup import BackupFile, open_backup, stories_in, write_backup, write_nodes
-from kg.graph.copies import MisfitError, StagedStory, stored_nodes
+from kg.graph.copies import InvalidNodesError, StagedStory, stored_nodes
 from kg.graph.migrations import newest_format
 from kg.graph.store import Store, Transaction
 from kg.graph.stories import (
@@ -158,7 +158,7 @@ def _load(backup: BackupFile, saved: BackedUpStory, copy: StagedStory) -> None:
     try:
         copy.create(backup.nodes(saved))
         copy.link(backup.nodes(saved))
-    except MisfitError as error:
+    except InvalidNodesError as error:
         raise backup.damaged(f'the parts of "{saved.name}" do not fit together') from error
 
 

@@ -37,19 +37,19 @@ def bounds_at(outline: Outline, stop: OutlineScene | None, *, safe: bool, world_
     if world_time:
         return Bounds(since, hindsight, end_of(stop.world_order), hindsight)
     # A flashback does not turn the clock back: the present is the latest that the reader has seen.
-    present = max(read.world_order for read in outline.stops if read.order <= stop.order)
+    present = max(read.world_order for read in outline.scenes if read.order <= stop.order)
     return Bounds(since, here, end_of(present), hindsight)
 
 
 def _on_routes(outline: Outline, stop: OutlineScene, *, safe: bool, world_time: bool) -> Bounds:
     """A reader has the passages that can lead here. Hindsight adds those that can follow."""
     routes, here = outline.routes, moment(stop.order)
-    read = [other for other in outline.stops if routes.leads(moment(other.order), here)]
+    read = [other for other in outline.scenes if routes.leads(moment(other.order), here)]
     told = end_of(read[-1].order)
-    unseen = frozenset(s.order for s in outline.stops if s.order < read[-1].order) - {s.order for s in read}
+    unseen = frozenset(s.order for s in outline.scenes if s.order < read[-1].order) - {s.order for s in read}
     present = stop.world_order if world_time else max(other.world_order for other in read)
     if safe:
         return Bounds(BACKGROUND, told, end_of(present), told, unseen, unseen)
-    apart = frozenset(s.order for s in outline.stops if not routes.meet(moment(s.order), here))
+    apart = frozenset(s.order for s in outline.scenes if not routes.meet(moment(s.order), here))
     bounds = Bounds(AUTHOR_ONLY, told, end_of(present), END, unseen, apart)
     return replace(bounds, told=END, unseen=apart) if world_time else bounds

@@ -31,7 +31,7 @@ def _ends(view_filter: ViewFilter, line: Sequence[Record]) -> dict[str, int | No
 def _scene_key(view_filter: ViewFilter, when: int) -> int | None:
     """None for what happens before the story starts."""
     stop = view_filter.outline.happening_at(when)
-    return stop.order if stop and stop.world_order >= view_filter.outline.stops[0].world_order else None
+    return stop.order if stop and stop.world_order >= view_filter.outline.scenes[0].world_order else None
 
 
 def _replaced_at(row: Record, tellings: Sequence[tuple[int, str]]) -> int:

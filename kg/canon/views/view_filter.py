@@ -57,7 +57,7 @@ class ViewFilter:
         bounds = self.bounds
         return [
             s
-            for s in self.outline.stops
+            for s in self.outline.scenes
             if bounds.has_told(end_of(s.order)) and end_of(s.world_order) <= bounds.when
         ]
 

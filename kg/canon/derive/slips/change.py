@@ -35,28 +35,28 @@ def odds_of_slip(one: Assertion, other: Assertion, topic: str, stages: Sequence[
     """From 1, where the order of events explains nothing, down to `NO_SLIP`."""
     earlier, later = sorted((one, other), key=lambda assertion: assertion.when)
     # The author ends an entry that stops holding, so two with no end are meant to hold at once.
-    if not earlier.spot or not later.spot or one.origin is other.origin is Origin.AUTHOR:
+    if not earlier.span or not later.span or one.origin is other.origin is Origin.AUTHOR:
         return NO_SLIP if any(is_changing(told) for told in (one, other)) else 1.0
     if is_changing(earlier) or is_changing(later):
         return NO_SLIP
-    denies, is_all_along = wording_of(earlier.statement).denies, _ALL_ALONG.search(later.spot.quote or "")
+    denies, is_all_along = wording_of(earlier.statement).denies, _ALL_ALONG.search(later.span.quote or "")
     if topic in _GAINED:
         is_fewer = wording_of(later.statement).denies or "never" in later.statement.text
         return 1.0 if is_fewer and topic != "parents' fate" else _MAY_HAVE_CHANGED * bool(not denies)
     is_fixed = earlier.statement.category in _FIXED or topic.startswith(_OF_FAMILY)
     if denies and not is_all_along and not is_fixed:
         is_skill = Category.ABILITY in (earlier.statement.category, later.statement.category)
-        return _SELDOM_CHANGES if is_skill and not _years_pass(earlier.spot, later.spot, stages) else NO_SLIP
+        return _SELDOM_CHANGES if is_skill and not _years_pass(earlier.span, later.span, stages) else NO_SLIP
     greys = later.statement.attribute == Attribute.HAIR_COLOUR and later.statement.value in _OF_AGE
     grows = later.statement.attribute == Attribute.HEIGHT and later.statement.value == "tall"
     if greys or grows:
-        return NO_SLIP if _years_pass(earlier.spot, later.spot, stages) else _SELDOM_CHANGES
+        return NO_SLIP if _years_pass(earlier.span, later.span, stages) else _SELDOM_CHANGES
     return 1.0
 
 
 def is_changing(assertion: Assertion) -> bool:
     can_change = assertion.statement.category in (Category.LOOKS, Category.ABILITY)
-    return can_change and _CHANGES.search((assertion.spot and assertion.spot.quote) or "") is not None
+    return can_change and _CHANGES.search((assertion.span and assertion.span.quote) or "") is not None
 
 
 def _years_pass(earlier: TimedSpan, later: TimedSpan, stages: Sequence[ResolvedScene]) -> bool:

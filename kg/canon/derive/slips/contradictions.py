@@ -89,7 +89,7 @@ def _age(fact: FactGroup) -> int | None:
     """Only one that has its place in the story."""
     said = fact.first.statement
     is_age = said.attribute == Attribute.AGE and not (said.negated or said.former)
-    return int(said.value) if is_age and fact.first.spot and said.value and said.value.isdecimal() else None
+    return int(said.value) if is_age and fact.first.span and said.value and said.value.isdecimal() else None
 
 
 def _is_ageing(clash: Clash) -> bool:
@@ -130,7 +130,7 @@ def _as_told(fact: FactGroup) -> tuple[tuple[bool, int], str]:
 
 def _finding(telling: CheckedStory, entity: str, reason: str, clashes: Sequence[_Weighed]) -> FoundSlip:
     facts = sorted({fact for clash in clashes for fact in clash.facts}, key=_as_told)
-    is_noted = any(fact.first.origin is Origin.AUTHOR and not fact.first.spot for fact in facts)
+    is_noted = any(fact.first.origin is Origin.AUTHOR and not fact.first.span for fact in facts)
     return FoundSlip(
         SlipKind.NOTES if is_noted else SlipKind.FACTS,
         entity,

@@ -142,7 +142,7 @@ def _finding(telling: CheckedStory, who: str, death: FactGroup, acts: Sequence[T
     name, scenes = telling.name(who), {spot.scene for spot in acts}
     confidence = max(_confidence(told, acts) for told in death.members if told.when < acts[0].when)
     return FoundSlip(
-        SlipKind.NOTES if death.first.origin is Origin.AUTHOR and not death.first.spot else SlipKind.DEAD,
+        SlipKind.NOTES if death.first.origin is Origin.AUTHOR and not death.first.span else SlipKind.DEAD,
         who,
         "death",
         f"{name} is dead, but acts or speaks in {counted(len(scenes), 'later scene')}",
@@ -162,13 +162,13 @@ def _is_raised(telling: CheckedStory, who: str, since: int, until: int) -> bool:
 
 
 def _confidence(death: Assertion, acts: Sequence[TimedSpan]) -> float:
-    if death.origin is Origin.AUTHOR or not death.spot:
+    if death.origin is Origin.AUTHOR or not death.span:
         return _LIKELY if death.when == ALWAYS else _SURE
-    scenes = {spot.scene for spot in acts} - {death.spot.scene}
+    scenes = {spot.scene for spot in acts} - {death.span.scene}
     # One who gets up in the very scene, and goes on for the rest of the book, is meant to.
-    if len(scenes) > _FEW_SCENES and acts[0].scene is death.spot.scene:
+    if len(scenes) > _FEW_SCENES and acts[0].scene is death.span.scene:
         return _DOUBTFUL
-    is_plain = _PLAIN_DEATH.search(death.spot.quote or "") is not None
+    is_plain = _PLAIN_DEATH.search(death.span.quote or "") is not None
     if is_plain and is_named_in(death):
         return _SURE if 0 < len(scenes) <= _FEW_SCENES else _LIKELY
     return _LIKELY if 0 < len(scenes) <= _FEW_SCENES else _DOUBTFUL

@@ -76,7 +76,7 @@ def _early_news(telling: CheckedStory, speeches: _Speeches) -> Iterator[FoundSli
     for news in learning.news(telling):
         # Within a scene, people repeat what they have just heard before the narration catches up.
         if said := [
-            s for s in speeches.stating(news.who, news.what) if s.when < TimedSpan(news.spot.scene).when
+            s for s in speeches.stating(news.who, news.what) if s.when < TimedSpan(news.span.scene).when
         ]:
             yield _finding(telling, news, said, f"“{shorten(news.what)}”", _OF_NEWS)
 
@@ -85,7 +85,7 @@ def _early_names(telling: CheckedStory, speeches: _Speeches) -> Iterator[FoundSl
     # One may know of someone before meeting them, but cannot call them by name.
     for names, use in ((learning.new_names(telling), _ANY_USE), (learning.introductions(telling), _ADDRESS)):
         for name in names:
-            word, learned = name.what.split()[-1], paragraph_of(name.spot).when
+            word, learned = name.what.split()[-1], paragraph_of(name.span).when
             used = re.compile(use.format(re.escape(word)))
             spots = speeches.with_letters(name.who, word)
             if said := [spot for spot in spots if spot.when < learned and used.search(spot.quote or "")]:
@@ -96,16 +96,16 @@ def _leaked_secrets(telling: CheckedStory, speeches: _Speeches) -> Iterator[Foun
     """The first to speak of a secret should be the one who keeps it."""
     for secret in learning.secrets(telling):
         told = [(spot, who) for who in speeches.speakers for spot in speeches.stating(who, secret.what)]
-        spot, who = min(told, key=lambda one: one[0].when, default=(secret.spot, secret.who))
+        spot, who = min(told, key=lambda one: one[0].when, default=(secret.span, secret.who))
         if who != secret.who and not _comes_out(telling, secret, spot):
-            unaware = Learning(who, secret.spot, secret.what)
+            unaware = Learning(who, secret.span, secret.what)
             yield _finding(telling, unaware, [spot], f"“{shorten(secret.what)}”", _OF_SECRET)
 
 
 def _comes_out(telling: CheckedStory, secret: Learning, said: TimedSpan) -> bool:
     wanted = set(terms(secret.what))
     return any(
-        secret.spot.when < news.spot.when <= said.when and not wanted.isdisjoint(terms(news.what))
+        secret.span.when < news.span.when <= said.when and not wanted.isdisjoint(terms(news.what))
         for news in learning.news(telling)
     )
 
@@ -115,7 +115,7 @@ def _finding(
 ) -> FoundSlip:
     name = telling.name(learned.who)
     sides = [
-        SlipSide(f"{name} has yet to learn it", [learned.spot]),
+        SlipSide(f"{name} has yet to learn it", [learned.span]),
         SlipSide(f"{name} knows it already", said),
     ]
     return FoundSlip(

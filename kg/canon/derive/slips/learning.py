@@ -42,7 +42,7 @@ _INTRODUCES = re.compile(rf"(?:My name|my name)(?: is|['’]s) {_NAME}")
 @dataclass(frozen=True, slots=True)
 class Learning:
     who: str
-    spot: TimedSpan
+    span: TimedSpan
     what: str
 
 

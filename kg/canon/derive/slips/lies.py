@@ -60,7 +60,7 @@ def lies_or_slips(telling: CheckedStory) -> Iterator[FoundSlip]:
 def _manner(telling: CheckedStory, assertion: Assertion) -> Iterator[tuple[str, Trait]]:
     """How someone died. A killer rules out an illness, but not a knife."""
     is_death = assertion.state == LIFE and assertion.statement.value == "dead"
-    quote = (assertion.spot and assertion.spot.quote) or ""
+    quote = (assertion.span and assertion.span.quote) or ""
     manners = {manner for manner, cue in _MANNERS.items() if cue.search(quote)}
     if not manners and re.search(r"\b(?:killed|murdered|slain|slew)\b", quote):
         manners = set(_MANNERS) - {"illness", "a fall", "drowning"}
@@ -77,8 +77,8 @@ def _finding(
     sides: dict[tuple[str, frozenset[Hashable]], list[_Account]] = defaultdict(list)
     quoted = set()
     for account in accounts:
-        if account.assertion.spot not in quoted:
-            quoted.add(account.assertion.spot)
+        if account.assertion.span not in quoted:
+            quoted.add(account.assertion.span)
             sides[_worded(telling, account), account.trait.allows].append(account)
     is_plain = any(is_named_in(a.assertion) and is_named_in(b.assertion) for a, b in pairs)
     return FoundSlip(

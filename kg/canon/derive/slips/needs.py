@@ -24,7 +24,7 @@ def broken_needs(telling: CheckedStory, dependencies: Iterable[Row]) -> Iterator
     }
     causes: dict[str, dict[str, DerivedDependency]] = defaultdict(dict)
     for need in sorted(
-        (need for need in telling.needs if broken_by or need.entry), key=lambda need: need.spot.told
+        (need for need in telling.needs if broken_by or need.entry), key=lambda need: need.span.told
     ):
         if need.id in broken_by:
             causes[broken_by[need.id]].setdefault(need.id, need)
@@ -41,14 +41,14 @@ def broken_needs(telling: CheckedStory, dependencies: Iterable[Row]) -> Iterator
 
 
 def _against(telling: CheckedStory, need: DerivedDependency) -> SlipSide | None:
-    scene = need.spot.scene.world_order
+    scene = need.span.scene.world_order
     for belief in telling.beliefs if need.belief else ():
         if belief.id == need.belief and key_of(belief.assertion.when) > scene:
             return SlipSide(
                 f"{telling.name(belief.holder)} learns it only later", spots_of([belief.assertion])
             )
     for fact in telling.facts:
-        has_ended = fact.until is not None and fact.until <= need.spot.when
+        has_ended = fact.until is not None and fact.until <= need.span.when
         if fact.id == need.fact and (has_ended or (not fact.lasting and key_of(fact.since) > scene)):
             when = "no longer" if has_ended else "only later"
             return SlipSide(f"{telling.worded(fact.first)} ({when})", spots_of(fact.members))
@@ -59,16 +59,16 @@ def _against(telling: CheckedStory, need: DerivedDependency) -> SlipSide | None:
 
 def _is_end_of(telling: CheckedStory, fact: FactGroup, need: DerivedDependency) -> bool:
     is_end = fact.first.state == LIFE and fact.first.statement.value in ("dead", "destroyed")
-    is_earlier = fact.since != ALWAYS and key_of(fact.since) < need.spot.scene.world_order
+    is_earlier = fact.since != ALWAYS and key_of(fact.since) < need.span.scene.world_order
     return is_end and is_earlier and telling.who(need.entity) == telling.who(fact.subject)
 
 
 def _side(needs: Sequence[DerivedDependency]) -> SlipSide:
     """A dependency with no quote is shown by its scene's first paragraph."""
     spots = (
-        need.spot
-        if need.spot.quote
-        else TimedSpan(need.spot.scene, *next(iter(need.spot.scene.paragraphs), (0, 0)))
+        need.span
+        if need.span.quote
+        else TimedSpan(need.span.scene, *next(iter(need.span.scene.paragraphs), (0, 0)))
         for need in needs
     )
     assumptions = list(dict.fromkeys(need.assumption for need in needs))

@@ -45,7 +45,7 @@ _IN_SYNOPSIS = [
 def contradicted_notes(telling: CheckedStory) -> Iterator[FoundSlip]:
     read: dict[str, list[FactGroup]] = defaultdict(list)
     for fact in telling.facts:
-        if fact.first.spot and not is_changing(fact.first):
+        if fact.first.span and not is_changing(fact.first):
             read[telling.who(fact.subject)].append(fact)
     for key, member in telling.cast.members.items():
         who, seen = telling.who(key), set()

@@ -81,7 +81,7 @@ class CheckedStory:
 
 
 def spots_of(assertions: Iterable[Assertion]) -> list[TimedSpan]:
-    spots = (one.spot for one in assertions if one.spot and one.spot.quote)
+    spots = (one.span for one in assertions if one.span and one.span.quote)
     return list({spot.told: spot for spot in spots}.values())
 
 
@@ -91,8 +91,8 @@ def is_by_name(mention: str) -> bool:
 
 def is_named_in(assertion: Assertion) -> bool:
     """Its subject is no pronoun or description, which the reader may have taken for the wrong person."""
-    if not assertion.claim or not assertion.spot:
+    if not assertion.claim or not assertion.span:
         return True
     start = assertion.claim.mention
-    mention = assertion.spot.scene.text[start : start + _LONGEST_PRONOUN].removeprefix("the ")
+    mention = assertion.span.scene.text[start : start + _LONGEST_PRONOUN].removeprefix("the ")
     return not mention[:1].islower() and all(map(is_by_name, words(mention)[:1]))

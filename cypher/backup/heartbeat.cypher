@@ -1,4 +1,4 @@
-// Show that a restore is still at work. There is no row if it was given up for dead and discarded.
+// Record that a restore is still running. There is no row if it timed out and was discarded.
 MATCH (story:Loregraph {uid: 'staged/' + $story})
 SET story.staged = datetime()
 RETURN story.id AS story

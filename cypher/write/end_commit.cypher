@@ -1,4 +1,4 @@
-// Withdraw the warning, unless the next writer has already renewed it.
+// Delete the Commit node, unless the next writer has already reused it.
 MATCH (commit:Loregraph {uid: 'commit/' + $uid})
 SET commit.name = commit.name
 WITH commit WHERE commit.revision = $revision
