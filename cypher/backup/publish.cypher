@@ -1,4 +1,4 @@
-// Make a restored story visible, under the name that $uid stands for.
+// Make a restored story visible, by giving it the $uid of its name.
 MATCH (story:Loregraph {uid: 'staged/' + $story})
 SET story.uid = $uid
 REMOVE story.staged

@@ -1,4 +1,4 @@
-// What a merge of $entity moves to the survivor, by label.
+// Count what a merge of $entity moves to the survivor, by label.
 MATCH (:Entity {story: $story, id: $entity})<-[edge]-(owner) WHERE edge.meant IS NOT NULL
 UNWIND [label IN labels(owner) WHERE label <> 'Loregraph'] AS label
 WITH DISTINCT label, owner

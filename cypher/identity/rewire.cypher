@@ -1,4 +1,4 @@
-// Carry out merges and unmerges: move each edge to the entity that those it was `meant` for now are.
+// Carry out merges and unmerges: an edge's `meant` lists its original targets; move it to their survivors.
 // It looks at the $changed entities (uids) and at all that are merged into another.
 CALL () {
   UNWIND $changed AS uid
@@ -13,7 +13,7 @@ MATCH (entity)<-[edge]-(owner)
 WHERE edge.meant IS NOT NULL
   AND (entity.same_as IS NOT NULL OR any(id IN edge.meant WHERE id <> entity.id
        AND NOT id IN [(member)-[:SAME_AS*]->(entity) | member.id]))
-// The owner's edges of that type are redrawn together, so that doubles fold and folded ones part.
+// Redraw all the owner's edges of that type: collapse duplicates on merge, and restore them on unmerge.
 WITH DISTINCT owner, type(edge) AS type
 CALL (owner, type) {
   MATCH (owner)-[edge]->(:Entity) WHERE type(edge) = type
@@ -27,5 +27,5 @@ CALL (owner, type) {
   WITH survivor, collect(id) AS ids
   CREATE (owner)-[:$(type) {meant: ids}]->(survivor)
 }
-// A fact's subject draws the edge to the fact's other entity.
+// Return the subjects of the moved facts, whose relationship edges must be redrawn.
 RETURN collect(DISTINCT CASE WHEN owner:Fact THEN $story + '/Entity/' + owner.subject END) AS touched

@@ -58,7 +58,7 @@ class Library:
             raise
 
     def reporting_to(self, progress: Progress) -> Self:
-        """The same library on the same connection, for work that someone else is watching."""
+        """A copy that shares the connection, and reports its progress elsewhere."""
         other = copy(self)
         other._progress = progress
         return other

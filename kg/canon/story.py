@@ -57,7 +57,7 @@ class Story:
         return consistently(self._store, self.name, options, lambda view_filter: view_filter)
 
     def read(self, options: ViewOptions | None, read: Callable[[ViewFilter], T]) -> T:
-        """For front ends: all that `read` sees is of one revision. Without a vantage, the author's view."""
+        """For front ends: all that `read` sees is of one revision. Without `options`, the author's view."""
         return consistently(self._store, self.name, options or ViewOptions(), read)
 
     def add(self, entry: AnyEntry) -> Change:
@@ -277,15 +277,15 @@ class Story:
         )
 
     def mark_intentional(self, slip: str, *, reason: str | None = None) -> Change:
-        return self._change(lambda editor: _arbiter(editor, reason).mark_intentional(slip))
+        return self._change(lambda editor: _slip_ruler(editor, reason).mark_intentional(slip))
 
     def pick_side(self, slip: str, side: int, *, reason: str | None = None) -> Change:
         """Say which side, counted from 1, is true. The facts that clash with it leave the bible."""
-        return self._change(lambda editor: _arbiter(editor, reason).pick_side(slip, side))
+        return self._change(lambda editor: _slip_ruler(editor, reason).pick_side(slip, side))
 
     def let_vary(self, item: str, attribute: str | None = None, *, reason: str | None = None) -> Change:
-        """Rule that an attribute changes. Give a finding's id, or an entity and the attribute."""
-        return self._change(lambda editor: _arbiter(editor, reason).let_vary(item, attribute))
+        """Rule that an attribute changes. Give a slip's id, or an entity and the attribute."""
+        return self._change(lambda editor: _slip_ruler(editor, reason).let_vary(item, attribute))
 
     @property
     def jobs(self) -> "Jobs":
@@ -340,7 +340,7 @@ class Story:
         return Editor(open_view_filter(self._store, story), inputs or load_inputs(self._store, story))
 
 
-def _arbiter(editor: "Editor", reason: str | None) -> "SlipRuler":
+def _slip_ruler(editor: "Editor", reason: str | None) -> "SlipRuler":
     from kg.canon.editing.slip_rulings import SlipRuler
 
     return SlipRuler(editor, reason)

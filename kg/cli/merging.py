@@ -66,7 +66,7 @@ def review(story: StoryName = None) -> None:
     """Go through the candidates side by side."""
     skipped: set[str] = set()
     while True:
-        # Listed afresh each time: one merge may settle or change other pairs.
+        # List them again each time: one merge may settle or change other pairs.
         with open_story(story) as opened:
             pending = [found for found in opened.candidates() if found.id not in skipped]
             if not pending:

@@ -235,6 +235,8 @@ Body = Annotated[AnyEntry | Ruling | SceneFinding | EntityFinding | FactFinding,
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """A stored entry or ruling."""
+
     """One stored entry, ruling or model finding."""
 
     id: str

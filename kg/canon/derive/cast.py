@@ -1,4 +1,4 @@
-"""The story's entities: those that were read and those the author entered, under steady ids."""
+"""The story's entities: those that were read and those the author entered, with stable ids."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,6 +19,8 @@ from kg.model.vocabulary import EntityType, Origin
 
 @dataclass(slots=True)
 class CastName:
+    """Where one of an entity's names is first told, and how often the text uses it."""
+
     told: int = AUTHOR_ONLY
     uses: int = 0
     # In a branching story, where it is told again to readers who cannot have met it.
@@ -28,7 +30,7 @@ class CastName:
         return any(AUTHOR_ONLY < at <= told and routes.leads(at, told) for at in (self.told, *self.retold))
 
     def tell(self, told: int, routes: Routes) -> None:
-        """Note a telling, which may come before those so far."""
+        """Record a position at which the name is told. Positions may come in any order."""
         if not routes.branches or self.told == AUTHOR_ONLY:
             self.told = _earlier(self.told, told)
         elif told != AUTHOR_ONLY and not self.is_told_by(told, routes):
@@ -37,6 +39,8 @@ class CastName:
 
 @dataclass(slots=True, eq=False)
 class CastMember:
+    """One entity, before merges."""
+
     id: str
     type: EntityType
     # The best first.
@@ -54,7 +58,7 @@ class CastMember:
         return next(iter(self.names))
 
     def exists_by(self, when: int) -> None:
-        """An entry that starts later is no bar to a flashback. An event, though, happens when it does."""
+        """Move the entity's start back to `when`, as for a flashback. An event keeps its own time."""
         if when != ALWAYS and self.type is not EntityType.EVENT:
             self.when = min(self.when, when)
 
@@ -65,6 +69,8 @@ class CastMember:
 
 
 class Cast:
+    """Every entity of the story, with the author's entries, edits, splits and removals applied."""
+
     def __init__(
         self, reading: Reading, timeline: Timeline, rulings: Rulings, name_uses: Mapping[str, Counter[str]]
     ) -> None:
@@ -118,7 +124,7 @@ class Cast:
         return not self._removed.isdisjoint(_keys(who)) and self.find(who) is None
 
     def require(self, who: Who, told: int = AUTHOR_ONLY) -> CastMember:
-        """What the author wrote of an entity keeps it in the bible, even when the text drops it."""
+        """Find the entity that a decision is about, or create it if the text no longer has it."""
         member = self.find(who)
         if member is None:
             ref = who if isinstance(who, EntityRef) else None
@@ -150,7 +156,7 @@ class Cast:
         ids |= {key: key for key in split_off}
         used = {*entries, *split_off}
         for _, key, old in sorted(_overlaps(names, name_uses)):
-            # An undone split takes its id with it.
+            # The id of an undone split is not reused.
             if key not in ids and old not in used and not old.startswith(SPLIT_ID_PREFIX):
                 ids[key] = old
                 used.add(old)
@@ -236,7 +242,7 @@ def _keys(who: Who) -> list[str]:
 
 
 def _in_rank(entity: ReadEntity, used: Mapping[str, CastName]) -> dict[str, CastName]:
-    """A name that the text has only after a title is told with that."""
+    """The entity's names, best first. One that is only used after a title is told where that form is."""
     found = {}
     for name in entity.names:
         if name in used:

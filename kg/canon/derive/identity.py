@@ -22,6 +22,8 @@ THE_RULES = "the rules"
 
 @dataclass(frozen=True, slots=True)
 class IdentityLink:
+    """One entity is merged `into` another. Readers learn it at `told`."""
+
     into: str
     told: int = BACKGROUND
     by: str | None = None
@@ -34,6 +36,8 @@ class IdentityLink:
 
 
 class Identities:
+    """The merges between entities, and the pairs that the author keeps apart."""
+
     def __init__(self) -> None:
         self.links: dict[str, IdentityLink] = {}
         self._absorbed: dict[str, list[str]] = defaultdict(list)
@@ -55,7 +59,7 @@ class Identities:
             self._absorbed[survivor] += [absorbed, *self._absorbed.pop(absorbed, ())]
 
     def reveal_again(self, one: str, other: str, told: int) -> None:
-        """A reader of another branch learns it too."""
+        """Record a further position, on another branch, at which the two are revealed as one."""
         between = self._path(one) ^ self._path(other)
         if len(between) == 1:
             [entity] = between
@@ -90,7 +94,7 @@ class Identities:
         return path
 
 
-def _only_read_apart(merge: Merge, members: Iterable[CastMember], cast: Cast, rulings: Rulings) -> bool:
+def _reader_changed_a_type(merge: Merge, members: Iterable[CastMember], cast: Cast, rulings: Rulings) -> bool:
     """They were of one type when they were merged, and it is the reader that has since changed one."""
     types = [who.type for who in (merge.entity, merge.into) if isinstance(who, EntityRef)]
     retyped = [cast.find(edit.entity) for edit in rulings.of(EntityEdit) if edit.type]
@@ -120,23 +124,23 @@ def find_identities(reading: Reading, timeline: Timeline, cast: Cast, rulings: R
         if (
             absorbed
             and into
-            and (absorbed.type is into.type or _only_read_apart(merge, (absorbed, into), cast, rulings))
+            and (absorbed.type is into.type or _reader_changed_a_type(merge, (absorbed, into), cast, rulings))
             and not (rejected and rulings.came_after(rejected, merge))
         ):
-            spot = timeline.find(merge.reveal)
+            span = timeline.find(merge.reveal)
             # With its scene cut, the reveal has not been told at any position.
-            told = spot.told if spot else END if merge.reveal else BACKGROUND
+            told = span.told if span else END if merge.reveal else BACKGROUND
             identities.join(absorbed.id, IdentityLink(into.id, told, merge.by, merge.reason, merge.at, key))
     for scene, found in zip(timeline.scenes, reading.scenes, strict=True):
         for reveal in found.reveals:
             guise, true_self = cast.id_of(reveal.guise), cast.id_of(reveal.true_self)
             if reveal.voice is not Voice.NARRATED or not guise or not true_self:
                 continue
-            spot = TimedSpan(scene, reveal.start, reveal.end)
+            span = TimedSpan(scene, reveal.start, reveal.end)
             if identities.may_join(guise, true_self):
                 identities.join(
-                    guise, IdentityLink(true_self, spot.told, THE_TEXT, shorten(spot.quote or "", 200))
+                    guise, IdentityLink(true_self, span.told, THE_TEXT, shorten(span.quote or "", 200))
                 )
             elif timeline.routes.branches and identities.survivor(guise) == identities.survivor(true_self):
-                identities.reveal_again(guise, true_self, spot.told)
+                identities.reveal_again(guise, true_self, span.told)
     return identities

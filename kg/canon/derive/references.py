@@ -1,4 +1,4 @@
-"""Today's facts and beliefs behind the ids and assumptions that decisions were made on."""
+"""Find the facts and beliefs that the ids in decisions refer to, after those ids have changed."""
 
 from collections.abc import Sequence
 
@@ -15,6 +15,8 @@ _BELIEFS = Search([FACT, CLAIM, BELIEF])
 
 
 class References:
+    """Looks up a fact or belief by its id, or else by the basis that was recorded for that id."""
+
     def __init__(
         self,
         recogniser: Recogniser,
@@ -47,7 +49,7 @@ class References:
         return [fact for fact in self._facts if not found.isdisjoint(fact.members)]
 
     def beliefs(self, basis: Basis, *, everywhere: bool) -> list[HeldBelief]:
-        """The holder may have learned it from an earlier telling, which the last reader missed."""
+        """The holder may have learned it from an earlier statement, which the last reader missed."""
         found = self.recogniser.find(basis, _BELIEFS, everywhere=everywhere)
         meanings = {item.meaning for item in found if isinstance(item, Assertion)}
         who, holder = self.recogniser.who, self.recogniser.who(basis.holder)

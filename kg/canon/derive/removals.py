@@ -1,4 +1,4 @@
-"""Which of the statements and excerpts that were read the author has struck out."""
+"""Which of the statements and excerpts that were read the author has removed."""
 
 from kg.canon.derive.recognition import BELIEF, CLAIM, EXCERPT, FACT, Item, Recogniser, Search
 from kg.canon.derive.rulings import Rulings
@@ -14,6 +14,8 @@ _SEARCHES = {
 
 
 class Removals:
+    """Applies the author's `Removal`s to the current reading."""
+
     def __init__(self, recogniser: Recogniser, rulings: Rulings) -> None:
         self.struck: set[Item] = set()
         # Those that match nothing, and whose sentences are gone.

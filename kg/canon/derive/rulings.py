@@ -11,12 +11,14 @@ M = TypeVar("M", bound=Model)
 
 
 class Rulings:
+    """Indexes the story's active decisions by their class, in the order in which they were made."""
+
     def __init__(self, decisions: Iterable[Decision]) -> None:
         self._by_kind: dict[type[Model], dict[str, Any]] = defaultdict(dict)
-        self._turns: dict[int, int] = {}
-        for turn, decision in enumerate(decisions):
+        self._order: dict[int, int] = {}
+        for position, decision in enumerate(decisions):
             body = decision.body
-            self._turns[id(body)] = turn
+            self._order[id(body)] = position
             # A later entry with the same id replaces the earlier one.
             key = body.id if isinstance(body, Entry) and body.id else decision.id
             self._by_kind[type(body)][key] = body
@@ -25,7 +27,7 @@ class Rulings:
                     standing.pop(body.entry, None)
 
     def came_after(self, body: Model, other: Model) -> bool:
-        return self._turns[id(body)] > self._turns[id(other)]
+        return self._order[id(body)] > self._order[id(other)]
 
     def latest(self, kind: type[M]) -> M:
         """Of a kind whose fields all have defaults."""

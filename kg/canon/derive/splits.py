@@ -36,7 +36,7 @@ def apply_split(reading: Reading, timeline: Timeline, split: Split) -> None:
     names = [name for source in sources for name in source.names if not aliases or name_key(name) in aliases]
     gender = None if aliases else sources[0].gender
     reading.entities[split.new_id] = ReadEntity(split.new_id, sources[0].type, names, gender)
-    chosen = {spot.scene.index for anchor in split.scenes if (spot := timeline.find(anchor))}
+    chosen = {span.scene.index for anchor in split.scenes if (span := timeline.find(anchor))}
     for index, scene in enumerate(reading.scenes):
         if index in chosen or not split.scenes:
             _move(scene, keys, split.new_id, _chooser(scene, keys, aliases))
@@ -81,7 +81,7 @@ def _move(scene: SceneReading, keys: Collection[str], new: str, moves: Callable[
     ]
     scene.excerpts = [moved(excerpt, _named_during(scene, excerpt)[0]) for excerpt in scene.excerpts]
     scene.reveals = [moved(reveal, reveal.end) for reveal in scene.reveals]
-    # A stay in which both names are used is a stay of both.
+    # If both names are used while the character is present, both characters are present.
     scene.presence = list(
         dict.fromkeys(moved(stay, at) for stay in scene.presence for at in _named_during(scene, stay))
     )

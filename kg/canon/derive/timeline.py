@@ -17,11 +17,13 @@ from kg.model.text import Span, locate, paragraph_spans
 
 # Room for flashbacks before the first scene.
 _EARLIEST_KEY = -GAP * 65_536
-_TELLING_OPENING = 25
+_DISTINCTIVE_OPENING = 25
 
 
 @dataclass(slots=True, eq=False)
 class TimedScene:
+    """A scene with its order keys, in reading order and in world time."""
+
     index: int
     id: str
     chapter: Chapter
@@ -56,14 +58,14 @@ class TimedSpan:
         return self.scene.text[self.start : self.end] or None
 
     def overlaps(self, quote: str) -> bool:
-        """Whether the scene has these words at a place that shares some of this spot."""
+        """Whether an occurrence of the quote overlaps this span."""
         reach = len(quote) - 1
         return (
             self.start < self.end and quote in self.scene.text[max(self.start - reach, 0) : self.end + reach]
         )
 
     def part(self, span: Span | None) -> "TimedSpan | None":
-        """As much of the span as lies in this spot, unless that is blank."""
+        """As much of `span` as lies in this one, unless that is blank."""
         if span is None:
             return None
         part = TimedSpan(self.scene, max(span[0], self.start), min(span[1], self.end))
@@ -79,6 +81,8 @@ class TimedSpan:
 
 
 class Timeline:
+    """The scenes of the current drafts, in which it finds the anchors of decisions."""
+
     def __init__(self, inputs: StoryInputs) -> None:
         self.chapters = chapters_of(inputs.drafts)
         placed = [(key, chapter) for chapter in self.chapters for key in chapter.scene_ids]
@@ -100,9 +104,9 @@ class Timeline:
         """A flashback comes before the story unless the author says when it happens."""
         latest: dict[TimedScene, WorldTime] = {}
         for ruling in rulings:
-            if spot := self.find(ruling.scene):
-                latest.pop(spot.scene, None)
-                latest[spot.scene] = ruling
+            if span := self.find(ruling.scene):
+                latest.pop(span.scene, None)
+                latest[span.scene] = ruling
         moved = {self.scenes[index] for index in flashbacks} - latest.keys()
         in_world = sorted(self.scenes, key=lambda scene: scene not in moved)
         for scene, ruling in latest.items():
@@ -125,8 +129,8 @@ class Timeline:
             found = self._seek(anchor.quote, scene)
             return _repeated(*found, anchor) if found else None
         # A short opening could be any scene's, and does not overrule the id.
-        telling = anchor.opening and (scene is None or len(anchor.opening) >= _TELLING_OPENING)
-        if telling and (found := self._seek(anchor.opening or "", scene)):
+        distinctive = anchor.opening and (scene is None or len(anchor.opening) >= _DISTINCTIVE_OPENING)
+        if distinctive and (found := self._seek(anchor.opening or "", scene)):
             return TimedSpan(found[0], found[1][0], found[1][0])
         return TimedSpan(scene) if scene else None
 
@@ -140,14 +144,14 @@ class Timeline:
         shown = evidence or self.scene_of_evidence(entry)
         start = since or shown or (None if entry.background else told)
         lost = (entry.since and not since) or (getattr(entry, "evidence", None) and not start)
-        # What has lost its place is for the author, at the end, and never true from the start.
+        # An entry whose position was cut holds from the end, so that it is not true from the start.
         when = END if lost else start.when if start else ALWAYS
         if entry.told:
             return told.told if told else AUTHOR_ONLY, when
         if entry.background and not evidence:
             return BACKGROUND, when
-        telling = shown or since
-        return telling.told if telling else self.unplaced, when
+        source = shown or since
+        return source.told if source else self.unplaced, when
 
     def scene_of_evidence(self, entry: PlacedEntry) -> TimedSpan | None:
         """Where the quotes were, if the scene is still there without them."""

@@ -1,4 +1,4 @@
-"""The author's hand: add, edit and remove things, and correct what was read.
+"""Plan the author's edits: add, change and remove things, and correct what was read.
 
 Each method plans one revision. Nothing that was read is changed in place: a decision overrides it.
 """
@@ -53,12 +53,14 @@ from kg.model.vocabulary import Origin
 
 _ENTRY_KINDS = (EntityEntry, FactEntry, BeliefEntry, DependencyEntry)
 _PRONOUNS = ("he", "she", "it", "they", "I")
-_WORKED_OUT_FROM_TEXT = {"category": None, "attribute": None, "value": None, "other": None}
+_DERIVED_FROM_TEXT = {"category": None, "attribute": None, "value": None, "other": None}
 
 
 class Editor:
+    """Turns one request of the author's into an `Edit`: the decisions to make and to withdraw."""
+
     def __init__(self, view_filter: ViewFilter, inputs: StoryInputs) -> None:
-        """`lens` is the author's view of the whole story, at the revision of `ground`."""
+        """`view_filter` is the author's view of the whole story, at the revision of `inputs`."""
         self.view_filter = view_filter
         self.inputs = inputs
         self.binder = Binder(inputs.drafts, view_filter.cast.ref)
@@ -81,7 +83,7 @@ class Editor:
                     name: getattr(entry, name)
                     for name in entry.model_fields_set - {"name", "type", "aliases"}
                 }
-                # What is added with no position of its own is a secret, whatever the first entry's was.
+                # An addition with no position is for the author only, even if the existing entry has one.
                 return self._edit_entity(same[0].id, given | {"add_aliases": entry.aliases}, in_entry=False)
         entry = self._bound(entry.model_copy(update={"id": entry.id or random_id(entry.kind[0])}))
         return self.plan("add", f"Added {self._describe(entry)}", [entry], items=[entry.id or ""])
@@ -95,12 +97,12 @@ class Editor:
         old = self._entries.get(key) or self._as_entry(item)
         fields = listed(changes)
         if "text" in changes:
-            changes = {**_WORKED_OUT_FROM_TEXT, **changes}
+            changes = {**_DERIVED_FROM_TEXT, **changes}
         entry = self._bound(
             build(type(old), **dict(old) | dict(changes)),
             check_quotes=bool({"evidence", "quote"} & changes.keys()),
         )
-        made, withdrawn = self._strike(item, keep=key)
+        made, withdrawn = self._plan_removal(item, keep=key)
         summary = f"Edited {self._describe(entry)} ({fields})"
         return self.plan("edit", summary, [*made, entry], withdrawn, items=[key])
 
@@ -108,7 +110,7 @@ class Editor:
         if item := find_item(self.view_filter, key):
             if item.label == "Excerpt":
                 return self.dismiss(key)
-            made, withdrawn = self._strike(item)
+            made, withdrawn = self._plan_removal(item)
             return self.plan(
                 "remove",
                 f'Removed the {item.label.lower()} "{item.node["name"]}"',
@@ -118,7 +120,7 @@ class Editor:
             )
         entity = self.view_filter.cast.find(key)
         ids = self.view_filter.cast.ids([entity.id])
-        # What the author wrote of it goes too, or it would keep the entity in being.
+        # Remove the author's entries about it too: they would create the entity again.
         about = {
             key: entry
             for key, entry in self._entries.items()
@@ -126,7 +128,7 @@ class Editor:
         }
         made, withdrawn = self._drop_entries(list(about))
         for entry in about.values():
-            # A belief outlives whoever told it.
+            # Keep a belief whose source is removed, without the source.
             if isinstance(entry, BeliefEntry):
                 unsourced = entry.model_copy(update={"source": None})
                 made += [] if self._refers_to(unsourced, entity.id) else [unsourced]
@@ -141,7 +143,7 @@ class Editor:
         return self.plan("remove", f"Removed {entity.name}", made, withdrawn, items=ids)
 
     def promote(self, key: str, text: str | None = None) -> Edit:
-        """A claim stays, as what was said. An excerpt gives way to its fact."""
+        """Make a fact of a claim or an excerpt. The claim is kept, and the excerpt is dismissed."""
         item = require_item(self.view_filter, key, "Claim", "Excerpt")
         node, is_claim = item.node, item.label == "Claim"
         if text is None and not is_claim:
@@ -149,7 +151,7 @@ class Editor:
         if text is not None:
             # A wording that is understood, such as "is Mara's sister", brings its own category.
             category = None if interpret(text)[0].attribute else node["category"]
-            node = node | _WORKED_OUT_FROM_TEXT | {"text": text, "category": category}
+            node = node | _DERIVED_FROM_TEXT | {"text": text, "category": category}
         entry = self._bound(self._fact_entry(random_id("f"), node, [node]))
         made = [entry] if is_claim else [entry, self._dismissal(node)]
         summary = f"Promoted {'a claim' if is_claim else 'an excerpt'} to {self._describe(entry)}"
@@ -246,17 +248,17 @@ class Editor:
         return bound
 
     def _has_basis(self, key: str) -> bool:
-        """An id that an earlier reader gave is still understood."""
+        """Whether a basis records this id, which an earlier reader may have given."""
         return any(isinstance(d.body, Basis) and d.body.key == key for d in self.inputs.decisions)
 
-    def _strike(self, item: StoredItem, keep: str | None = None) -> tuple[list[Body], list[Decision]]:
-        """Take out every telling of an item, but for the entry `keep`, which is being rewritten."""
+    def _plan_removal(self, item: StoredItem, keep: str | None = None) -> tuple[list[Body], list[Decision]]:
+        """Remove every statement of an item, except the entry `keep`, which is being rewritten."""
         node, ref = item.node, self.view_filter.cast.ref
-        tellings = item.evidence or [node]
-        entered = [t.get("entry") or t["id"] for t in tellings if t["origin"] == Origin.AUTHOR]
+        statements = item.evidence or [node]
+        entered = [t.get("entry") or t["id"] for t in statements if t["origin"] == Origin.AUTHOR]
         made, withdrawn = self._drop_entries([key for key in entered if key != keep])
         withdrawn += self._by_hand([keep] if keep else [])
-        read = [telling for telling in tellings if telling["origin"] != Origin.AUTHOR]
+        read = [statement for statement in statements if statement["origin"] != Origin.AUTHOR]
         if read and item.label == "Dependency":
             seen = Assumption(scene=node["scene"], assumption=node["name"], quote=node.get("quote"))
             made.append(DependencyRemoval(dependency=seen))
@@ -339,7 +341,7 @@ class Editor:
 
 
 def _statement(node: Record) -> dict[str, Any]:
-    return {name: node.get(name) for name in ("text", *_WORKED_OUT_FROM_TEXT)}
+    return {name: node.get(name) for name in ("text", *_DERIVED_FROM_TEXT)}
 
 
 def _without_subject(words: str, names: Sequence[str]) -> str:
@@ -349,7 +351,7 @@ def _without_subject(words: str, names: Sequence[str]) -> str:
     return re.sub(f"^(?:{subjects}) ", "", text, flags=re.IGNORECASE)
 
 
-def _anchors(tellings: Sequence[Record]) -> tuple[Anchor, ...]:
+def _anchors(statements: Sequence[Record]) -> tuple[Anchor, ...]:
     return tuple(
-        dict.fromkeys(Anchor(scene=t["scene"], quote=t["quote"]) for t in tellings if t.get("quote"))
+        dict.fromkeys(Anchor(scene=t["scene"], quote=t["quote"]) for t in statements if t.get("quote"))
     )

@@ -24,7 +24,7 @@ def plan_entity_edit(
     An `EntityEdit` has no position, so what it adds stays out of spoiler-safe views until the text has it.
     """
     ref, *absorbed = map(cast.ref, cast.ids([key]))
-    changes = _spelled_out(changes, [name for one in (ref, *absorbed) for name in one.names])
+    changes = _normalised(changes, [name for one in (ref, *absorbed) for name in one.names])
     edit = build(EntityEdit, entity=ref, **{name: changes[name] for name in changes.keys() & _CONTENT})
     placing = {name: changes[name] for name in changes.keys() - _CONTENT}
     gone = set(map(name_key, edit.remove_aliases))
@@ -47,17 +47,17 @@ def plan_entity_edit(
     return [build(EntityEntry, **fields | placing), *made], [d for d in notes if d.source is None]
 
 
-def _spelled_out(changes: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
-    """`aliases` gives the whole list, perhaps as "Jav, Red". No synopsis is an empty one."""
-    spelled = dict(changes)
-    if "synopsis" in spelled:
-        spelled["synopsis"] = spelled["synopsis"] or ""
-    if "aliases" in spelled:
-        given = spelled.pop("aliases") or ()
+def _normalised(changes: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """Turn `aliases` (the whole list, perhaps as "Jav, Red") into additions and removals."""
+    result = dict(changes)
+    if "synopsis" in result:
+        result["synopsis"] = result["synopsis"] or ""
+    if "aliases" in result:
+        given = result.pop("aliases") or ()
         aliases = [alias.strip() for alias in given.split(",")] if isinstance(given, str) else given
-        spelled["add_aliases"] = [alias for alias in aliases if alias not in names]
-        spelled["remove_aliases"] = [alias for alias in names[1:] if alias not in aliases]
-    return spelled
+        result["add_aliases"] = [alias for alias in aliases if alias not in names]
+        result["remove_aliases"] = [alias for alias in names[1:] if alias not in aliases]
+    return result
 
 
 def _is_note_on(edit: EntityEdit, ref: EntityRef) -> bool:

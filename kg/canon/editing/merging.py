@@ -47,7 +47,7 @@ _COUNTED = {
 
 
 class Merger:
-    """Wherever it takes an entity's name, it takes a fact's id too."""
+    """Plans merges and their reversal. An `item` is an entity's name or id, or a fact's id."""
 
     def __init__(self, editor: Editor, reason: str | None = None) -> None:
         self._editor = editor
@@ -102,7 +102,7 @@ class Merger:
             raise AmbiguousError(
                 f"Several entities are merged into {ref.names[0]}. Name the one to part: {names}."
             )
-        return self._part(own[0])
+        return self._plan_unmerge(own[0])
 
     def split(self, item: str, name: str | None, aliases: Sequence[str], scenes: Sequence[str | int]) -> Edit:
         if find_item(self._view_filter, item):
@@ -115,9 +115,11 @@ class Merger:
             )
         if not scenes and len({name_key(alias) for alias in aliases}) in (0, len(known)):
             raise BadInputError(f"Choose some of {entity.name}'s names, but not all, or some scenes.")
-        stops = [stop for position in scenes for stop in self._view_filter.outline.find(position)]
+        chosen_scenes = [scene for position in scenes for scene in self._view_filter.outline.find(position)]
         mentions = self._view_filter.read("view/appearances", entities=self._cast.ids([entity.id]))
-        if scenes and not {stop.id for stop in stops} & {row["mention"]["scene"] for row in mentions}:
+        if scenes and not {scene.id for scene in chosen_scenes} & {
+            row["mention"]["scene"] for row in mentions
+        }:
             raise BadInputError(f"{entity.name} is not mentioned there. `kg timeline` shows where they are.")
         source, *members = map(self._cast.ref, self._cast.ids([entity.id]))
         split = build(
@@ -127,10 +129,10 @@ class Merger:
             new_id=random_id(SPLIT_ID_PREFIX),
             name=name,
             aliases=[known[name_key(alias)] for alias in aliases],
-            scenes=[self._anchor(stop.id) for stop in stops],
+            scenes=[self._anchor(scene.id) for scene in chosen_scenes],
         )
         moved = listed(
-            [*split.aliases, *[counted(len(stops), "scene")] * bool(stops)],
+            [*split.aliases, *[counted(len(chosen_scenes), "scene")] * bool(chosen_scenes)],
             "in" if len(aliases) == 1 else "and",
         )
         return self._editor.plan(
@@ -164,7 +166,7 @@ class Merger:
         )
 
     def set_options(self, **given: object) -> Edit:
-        """They last, since every import scans again."""
+        """Store the scan's options, which every later import uses too."""
         given = {name: value for name, value in given.items() if value is not None}
         current = Rulings(self._editor.inputs.decisions).latest(ScanOptions)
         options = build(ScanOptions, **dict(current) | given)
@@ -178,7 +180,7 @@ class Merger:
         moved: set[str] = set()
         rows = {row["id"]: row for row in stored_candidates(self._view_filter, Status.PENDING)}
         for found in candidates(self._view_filter, Status.PENDING, CandidateKind.ENTITY):
-            # One step at a time: two that are each like a third need not be like each other.
+            # Merge each entity at most once: two that each resemble a third may still differ.
             if found.advised and not moved & {found.a.id, found.b.id}:
                 moved |= {found.a.id, found.b.id}
                 reveal = rows[found.id].get("reveal")
@@ -193,8 +195,8 @@ class Merger:
             "merge", f"Auto-merged {counted(len(made), 'pair')}", made, items=sorted(moved)
         )
 
-    def _part(self, link: Record) -> Edit:
-        """A merge made by hand is withdrawn. Any other would come back, and takes a rejection."""
+    def _plan_unmerge(self, link: Record) -> Edit:
+        """Withdraw a merge made by hand. Any other would be derived again, so it needs a rejection."""
         one, other = self._cast.ref(link["id"]), self._cast.ref(link["into"])
         merges = [d for d in self._editor.inputs.decisions if d.id == link["decision"] and not d.source]
         made = [] if merges else [Rejection(entity=other, other=one, **self._signed)]

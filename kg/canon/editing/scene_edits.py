@@ -29,7 +29,7 @@ def save_scene(
     if not 0 < len(key) <= _LONGEST_ID or not key.isprintable() or key != key.strip():
         raise BadInputError(f"A scene's id has 1 to {_LONGEST_ID} characters, with no space at either end.")
     old = _find(drafts, key)
-    scene = SceneText(_tidied(text), id=key, title=old.title if old and title is None else title)
+    scene = SceneText(_as_paragraphs(text), id=key, title=old.title if old and title is None else title)
     scene = replace(scene, links=old.links) if old else scene
     check_length(scene)
     if old and before is None and after is None and new_chapter is None:
@@ -56,7 +56,7 @@ def delete_scene(drafts: Mapping[str, Draft], key: str) -> Edit:
     return _edit(drafts, _replaced(drafts, key, None), f"Deleted the scene {key}")
 
 
-def _tidied(text: str) -> str:
+def _as_paragraphs(text: str) -> str:
     """Each line is a paragraph, as in an editor."""
     lines = re.split(r"[\r\n]+", unicodedata.normalize("NFC", text.encode(errors="replace").decode()))
     return PARAGRAPH_BREAK.join(filter(None, map(str.strip, lines)))
@@ -73,7 +73,7 @@ def _require(drafts: Mapping[str, Draft], key: str) -> SceneText:
 
 
 def _replaced(drafts: Mapping[str, Draft], key: str, new: SceneText | None) -> dict[str, Draft]:
-    """A chapter goes with its last scene."""
+    """Replace or delete a scene. A chapter left with no scenes is deleted too."""
 
     def chapter(old: ChapterText) -> ChapterText:
         return replace(
@@ -95,9 +95,9 @@ def _placed(
     outline = Outline.of_drafts(drafts)
     position = after if before is None else before
     others = [
-        stop
-        for stop in (outline.scenes if position is None else outline.find(position))
-        if stop.id != scene.id
+        other
+        for other in (outline.scenes if position is None else outline.find(position))
+        if other.id != scene.id
     ]
     rest = _replaced(drafts, scene.id or "", None)
     if not others:

@@ -1,4 +1,4 @@
-"""Plan the author's rulings on continuity findings."""
+"""Plan the author's rulings on continuity slips."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -20,6 +20,8 @@ _USUAL_ATTRIBUTES = (Attribute.EYE_COLOUR, Attribute.HAIR_COLOUR, Attribute.HEIG
 
 
 class SlipRuler:
+    """Plans a ruling on a slip: it is intentional, one side is true, or the attribute varies."""
+
     def __init__(self, editor: Editor, reason: str | None) -> None:
         self._editor = editor
         self._view_filter = editor.view_filter
@@ -35,7 +37,7 @@ class SlipRuler:
         slip = self._open(key)
         sides = slip["sides"]
         if not 1 <= number <= len(sides):
-            raise BadInputError(f"That finding has no side {number}. Give a number from 1 to {len(sides)}.")
+            raise BadInputError(f"That slip has no side {number}. Give a number from 1 to {len(sides)}.")
         true = sides[number - 1]
         made: list[Body] = [self._ruling(slip, true["text"]), *self._merges(true, sides)]
         withdrawn: list[Decision] = []
@@ -96,7 +98,7 @@ class SlipRuler:
         return rivals or [key for key in slip["facts"] if key != true["fact"]]
 
     def _misstated(self, evidence: list[Record]) -> Removal:
-        """Only in these quotes: if the author makes the same slip again, it is found again."""
+        """Remove the fact from these quotes only, so that the same slip in a new passage is reported."""
         wordings = (
             Wording(entity=self._ref(e["subject"]), text=e["text"], quote=e["quote"]) for e in evidence
         )

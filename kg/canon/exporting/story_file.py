@@ -8,7 +8,7 @@ from typing import Any
 from kg.canon.base.story_inputs import StoryInputs, load_inputs
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Timeline
-from kg.canon.revisions.anchoring import keys_in
+from kg.canon.revisions.bases import keys_in
 from kg.canon.revisions.binding import entities_of
 from kg.canon.revisions.decision_diff import export_key
 from kg.canon.views import facts as fact_views

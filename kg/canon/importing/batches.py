@@ -1,4 +1,4 @@
-"""Open a folder of stories a batch at a time, and have a second process parse those that wait."""
+"""Load a folder of stories in batches, while a second process parses the rest of each batch."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,7 +17,9 @@ _BATCH_FILES = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Opened:
+class LoadedStory:
+    """One file or subfolder of `kg import --each`."""
+
     path: Path
     story: str
     # None if it is imported already, or has an error.
@@ -31,7 +33,7 @@ class Opened:
 
 def open_each(
     folder: Path, format: str | None, is_done: Callable[[str, Incoming], bool], progress: Progress
-) -> Iterator[Opened]:
+) -> Iterator[LoadedStory]:
     opened = (_open(path, story, format, is_done) for path, story in stories_in(folder))
     for batch in _batches(opened):
         caches = {one.story: cache_folder(StoryKey("", one.story, 0)) for one in batch if one.incoming}
@@ -40,15 +42,17 @@ def open_each(
             yield from batch
 
 
-def _open(path: Path, story: str, format: str | None, is_done: Callable[[str, Incoming], bool]) -> Opened:
+def _open(
+    path: Path, story: str, format: str | None, is_done: Callable[[str, Incoming], bool]
+) -> LoadedStory:
     try:
         incoming = load_paths([path], format)
-        return Opened(path, story, None if is_done(story, incoming) else incoming)
+        return LoadedStory(path, story, None if is_done(story, incoming) else incoming)
     except (BadInputError, NewerFormatError) as error:
-        return Opened(path, story, error=error)
+        return LoadedStory(path, story, error=error)
 
 
-def _batches(opened: Iterator[Opened]) -> Iterator[list[Opened]]:
+def _batches(opened: Iterator[LoadedStory]) -> Iterator[list[LoadedStory]]:
     batch, size = [], 0
     for one in opened:
         batch.append(one)

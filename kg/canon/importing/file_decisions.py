@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import TypeVar
 
 from kg.canon.base.drafts import Draft
-from kg.canon.importing.file_places import Places, anchors_in
-from kg.canon.revisions.anchoring import WordedBible, lacking_bases
+from kg.canon.importing.file_places import PlaceChecker, anchors_in
+from kg.canon.revisions.bases import WordedBible, lacking_bases
 from kg.canon.revisions.binding import Binder
 from kg.formats.story_file import FileBelief, FileDependency, FileEntity, FileFact, StoryFile
 from kg.model.decisions import Body, Speaker, WorldTime
@@ -35,10 +35,12 @@ _PREFIXES = {"entity": "e", "fact": "f", "belief": "b", "dependency": "d"}
 
 
 class FileDecisions:
+    """Extracts the entries and rulings of one story file, with ids that are unique in the story."""
+
     def __init__(
         self, name: str, file: StoryFile, source: str, taken: Collection[str], known: Collection[str]
     ) -> None:
-        """Other sources' entries have the `taken` ids. `known` are the ids of the story's entities."""
+        """`taken` are the ids of other sources' entries, and `known` those of the story's entities."""
         self._name = name
         self._file = file
         self._source = source
@@ -69,23 +71,23 @@ class FileDecisions:
 
     def bound(self, drafts: Mapping[str, Draft], scene_ids: Mapping[str, str]) -> Iterator[Body]:
         binder = Binder(drafts, self._who, scene_ids, self._own_chapters(drafts))
-        places = Places(drafts, self._moved(binder))
+        places = PlaceChecker(drafts, self._scenes_with_world_time(binder))
         series = {kind: IdSeries(prefix) for kind, prefix in _PREFIXES.items()}
         for place, body, check_quotes in self._items:
             try:
                 self._check_references(body)
                 bodies = binder.bind(body, check_quotes=check_quotes)
-                # An export may hold what has lost its place in a later draft.
+                # An export may refer to text that a later draft has cut, so it is not checked.
                 for bound in bodies if self._file.brought_by is None else ():
                     places.check(bound)
             except LoregraphError as error:
                 raise BadInputError(" ".join(f"{self._name}, {place}: {error}".splitlines())) from None
             for bound in bodies:
                 kinds = {"id": type(bound), **_REFERENCES}
-                meant = ((field, (kinds[field], value)) for field, value in bound if field in kinds)
-                changes = {field: self._new_ids[key] for field, key in meant if key in self._new_ids}
+                referred = ((field, (kinds[field], value)) for field, value in bound if field in kinds)
+                changes = {field: self._new_ids[key] for field, key in referred if key in self._new_ids}
                 if isinstance(bound, Entry) and not bound.id:
-                    changes["id"] = series[bound.kind].next(self._source, _gist(bound))
+                    changes["id"] = series[bound.kind].next(self._source, _identity(bound))
                 yield bound.model_copy(update=changes)
 
     def read_entities(self) -> dict[str, Counter[str]]:
@@ -110,11 +112,11 @@ class FileDecisions:
             said[line.scene, line.text] += 1
             if line.origin is Origin.AUTHOR and line.speaker:
                 yield f"speech[{n}]", Speaker(line=anchor, character=line.speaker), True
-        # An exported ruling may be waiting for words that the draft has lost.
+        # An exported ruling may quote words that the draft no longer has.
         yield from ((f"decisions[{n}]", ruling, False) for n, ruling in enumerate(self._file.decisions))
 
-    def _moved(self, binder: Binder) -> set[str]:
-        """The scenes that the file gives a world time. A faulty ruling is reported in its own turn."""
+    def _scenes_with_world_time(self, binder: Binder) -> set[str]:
+        """The scenes that the file gives a world time. A faulty ruling is reported later, by `bound`."""
         moved: set[str] = set()
         for ruling in self._file.decisions:
             if isinstance(ruling, WorldTime):
@@ -125,7 +127,7 @@ class FileDecisions:
         return moved
 
     def _check_references(self, body: Body) -> None:
-        """An export may hold an entry whose fact has since gone. A hand-written file has a typo."""
+        """An unknown id is a typo, except in an export, whose entry may have outlived its fact."""
         for field, key in body if self._file.brought_by is None else ():
             if field in _REFERENCES and key and (_REFERENCES[field], key) not in self._ids:
                 listed = (item.id for item in (*self._file.facts, *self._file.beliefs))
@@ -169,7 +171,7 @@ def _entries(
             yield f"{field}[{n}]", kind.model_construct(**fields), True
 
 
-def _gist(entry: Body) -> tuple[object, ...]:
+def _identity(entry: Body) -> tuple[object, ...]:
     """What identifies an entry that has no id, so that it keeps one when the file's other lines change."""
     fields = ("name", "entity", "holder", "text", "assumption")
     return tuple(value for field, value in entry if field in fields)

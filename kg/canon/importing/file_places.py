@@ -13,10 +13,11 @@ from kg.model.moments import moment
 from kg.model.text import locate, shorten
 
 
-class Places:
+class PlaceChecker:
     """Refuses a bound decision that points nowhere, or that ends before it starts."""
 
     def __init__(self, drafts: Mapping[str, Draft], moved: Collection[str]) -> None:
+        """`moved` are the scenes that have a world time of their own."""
         self._drafts = drafts
         self._moved = moved
         self._texts = {scene.id or "": scene.text for draft in drafts.values() for scene in draft.scenes()}
@@ -27,7 +28,7 @@ class Places:
 
     def check(self, body: Body) -> None:
         anchors = ((field, one) for field, _ in body for one in anchors_in(body, field))
-        found = {field: self._find(field, one) for field, one in anchors if not self._may_wait(field, one)}
+        found = {field: self._find(field, one) for field, one in anchors if not self._is_exempt(field, one)}
         if isinstance(body, DependencyEntry) and body.quote and "scene" in found:
             self._find("scene", Anchor(scene=found["scene"][0], quote=body.quote))
         since, until = found.get("since"), found.get("until")
@@ -37,8 +38,8 @@ class Places:
                 'or give a flashback its "world_time" under "decisions".'
             )
 
-    def _may_wait(self, field: str, anchor: Anchor) -> bool:
-        """One copied from a story's history finds its words in another scene, or waits for them."""
+    def _is_exempt(self, field: str, anchor: Anchor) -> bool:
+        """An anchor copied from a story's history may have moved or lapsed, which is no error."""
         if anchor.opening:
             return not self._texts.get(anchor.scene or "", "").lstrip().startswith(anchor.opening)
         return field == "line" and is_generated(anchor.scene or "")

@@ -13,7 +13,7 @@ from kg.canon.importing.incoming import Incoming
 from kg.canon.importing.lore import as_background, with_known_types
 from kg.canon.jobs.queue import Jobs
 from kg.canon.revisions.comparing import Snapshot, compare, is_reported
-from kg.canon.revisions.decision_diff import entry_id, replace_version, take_back
+from kg.canon.revisions.decision_diff import diff_export, diff_file, entry_id
 from kg.canon.revisions.writing import REREAD, Edit, Revision, revise
 from kg.canon.views.view_filter import ViewFilter, open_view_filter
 from kg.formats.story_file import parse_story_file
@@ -32,7 +32,7 @@ from kg.model.text import counted, listed
 if TYPE_CHECKING:
     from kg.judges.ollama.profiles import Profiles
 
-# A sketch smaller than these may be rewritten without being asked about.
+# A source smaller than these may be replaced without confirmation.
 _FEW_WORDS = 300
 _FEW_SCENES = 3
 _FEW_ENTRIES = 10
@@ -103,7 +103,7 @@ def _snapshot(revision: Revision) -> Snapshot:
 
 
 def _refuse_wipe(story: str, edit: Edit, inputs: StoryInputs) -> None:
-    """The wrong file, or half of the right one, should not replace a book unasked."""
+    """Ask before an import removes most of a source: the file may be the wrong one, or cut short."""
     losses = []
     for name, draft in edit.drafts.items():
         if draft and (old := inputs.drafts.get(name)) and old.chapters:
@@ -163,11 +163,11 @@ def _plan(
     )
     changed = {name: drafts[name] for name in by_source}
     if owners is None:
-        made, withdrawn = replace_version(bodies, main, inputs.decisions) if files else ([], [])
+        made, withdrawn = diff_file(bodies, main, inputs.decisions) if files else ([], [])
     else:
         current = _as_exported(view_filter(), inputs, known) if inputs.decisions else []
         owners = {key: _existing(owner or main, inputs) for key, owner in owners.items()}
-        made, withdrawn = take_back(bodies, owners, current, inputs.decisions)
+        made, withdrawn = diff_export(bodies, owners, current, inputs.decisions)
         changed |= {d.source: Draft() for d in made if d.source and d.source not in drafts}
     return Edit(
         "import",
@@ -196,7 +196,7 @@ def _default_source(incoming: Incoming, inputs: StoryInputs) -> str:
     books = [name for name, draft in inputs.drafts.items() if draft.chapters]
     is_book = _existing(incoming.name, inputs) in books
     if not incoming.chapters:
-        # Notes never take the place of what a book of the same name brought.
+        # Notes must not replace the entries of a book that has the same file name.
         return f"{incoming.name} notes" if is_book else incoming.name
     if not books or is_book:
         return incoming.name

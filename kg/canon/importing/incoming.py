@@ -1,4 +1,4 @@
-"""What is handed in to be imported: files, folders and uploads, parsed."""
+"""Parse the files, folders and uploads that are to be imported."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ _UNNAMED = "manuscript.md"
 
 @dataclass(slots=True)
 class Incoming:
-    """What was handed in, parsed."""
+    """The parsed content of one import: chapters, and the story files that hold entries."""
 
     # What a new source is called if nothing else names it.
     name: str
@@ -95,7 +95,7 @@ def load_paths(paths: Sequence[Path], format: str | None = None) -> Incoming:
 
 def load_data(name: str, data: str | bytes | Mapping[str, Any], format: str | None = None) -> Incoming:
     if isinstance(data, Mapping):
-        # Notes with no name of their own are a batch apart, and replace no earlier batch.
+        # Unnamed notes get a source of their own, so that they replace no earlier notes.
         is_batch = name == _UNNAMED and not data.get("chapters")
         incoming = Incoming(content_id("notes", data) if is_batch else PurePath(name).stem or "manuscript")
         return incoming.add_story_file("story file", parse_story_file("story file", dict(data)))

@@ -1,4 +1,4 @@
-"""Fit a file's entries to the story that they join."""
+"""Adjust a notes file's entries to the story that it is imported into."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,7 +12,7 @@ from kg.model.vocabulary import EntityType
 
 
 def as_background(bodies: Sequence[Body]) -> list[Body]:
-    """An entry that has a position of its own keeps it."""
+    """Mark the entries that have no position as known to readers from the start."""
 
     def is_unplaced(body: Body) -> bool:
         is_quoted = isinstance(body, StatementEntry) and body.evidence
@@ -24,7 +24,7 @@ def as_background(bodies: Sequence[Body]) -> list[Body]:
 def with_known_types(
     bodies: Sequence[Body], inputs: StoryInputs, load_cast: Callable[[], VisibleCast]
 ) -> list[Body]:
-    """Only entities of one type are merged, so where a type is a guess, namesakes are made to agree."""
+    """Only entities of one type are merged, so a guessed type gives way to a namesake's type."""
     if not any(isinstance(body, LoreRecord) for body in bodies):
         return list(bodies)
     stored = [decision.body for decision in inputs.decisions if decision.source]
@@ -37,7 +37,7 @@ def with_known_types(
         namesakes = [found for found in cast.matching(entry.name) if found.id != entry.id]
         if entry.id not in guessed:
             return next((found.type for found in namesakes if found.id in guessed), entry.type)
-        # A guess that was settled once stands, so that importing the file again changes nothing.
+        # Keep the type of the last import, so that importing the file again changes nothing.
         known = (stated.get(name_key(entry.name)), before.get(entry.id), *(found.type for found in namesakes))
         return next(filter(None, known), entry.type)
 

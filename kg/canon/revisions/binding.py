@@ -16,6 +16,8 @@ _WHERE_FIELDS = ("since", "told", "until", "revealed", "scene", "before", "after
 
 
 class Binder:
+    """Replaces the names in a decision by `EntityRef`s, and its positions by `Anchor`s."""
+
     def __init__(
         self,
         drafts: Mapping[str, Draft],
@@ -65,7 +67,7 @@ class Binder:
         return {}
 
     def _quoted(self, position: str | None, quote: str | None) -> Anchor:
-        """The anchor has the text's own words."""
+        """Find a quote, and return an anchor that spells it as the text does."""
         if quote is None:
             raise BadInputError(
                 "the evidence has no quote. Add the text's own words, or leave the evidence out."
@@ -87,7 +89,7 @@ class Binder:
             return [key]
         if (number := chapter_number(position)) in self._chapters:
             return list(self._chapters[number or 0])
-        return [stop.id for stop in self._outline.find(position)]
+        return [scene.id for scene in self._outline.find(position)]
 
     def _check_interval(self, bound: Mapping[str, Any]) -> None:
         since, until = bound.get("since"), bound.get("until")

@@ -68,9 +68,9 @@ class Snapshot:
             Named(key, node["name"]) for key, node in self.nodes["Entity"].items() if "same_as" not in node
         ]
 
-    def order(self, scene: str | None) -> int:
-        stop = self.outline.by_id.get(scene or "")
-        return stop.order if stop else 0
+    def order(self, key: str | None) -> int:
+        scene = self.outline.by_id.get(key or "")
+        return scene.order if scene else 0
 
 
 def compare(old: Snapshot, new: Snapshot) -> DraftChanges:
@@ -126,25 +126,25 @@ def _drafts_by_revision(store: Store, story: StoryKey) -> dict[int, dict[str, st
 
 
 def _scenes(old: Snapshot, new: Snapshot) -> Iterator[SceneChange]:
-    stops = new.outline.scenes
-    in_place = set(longest_increasing([old.order(stop.id) or None for stop in stops]))
-    for index, stop in enumerate(stops):
-        if stop.id not in old.texts:
-            yield SceneChange(SceneFate.ADDED, stop.position)
+    scenes = new.outline.scenes
+    in_place = set(longest_increasing([old.order(scene.id) or None for scene in scenes]))
+    for index, scene in enumerate(scenes):
+        if scene.id not in old.texts:
+            yield SceneChange(SceneFate.ADDED, scene.position)
             continue
         if index not in in_place:
-            yield SceneChange(SceneFate.MOVED, stop.position)
-        if old.texts[stop.id] != new.texts[stop.id]:
-            yield SceneChange(SceneFate.EDITED, stop.position)
+            yield SceneChange(SceneFate.MOVED, scene.position)
+        if old.texts[scene.id] != new.texts[scene.id]:
+            yield SceneChange(SceneFate.EDITED, scene.position)
     yield from (
-        SceneChange(SceneFate.REMOVED, stop.position)
-        for stop in old.outline.scenes
-        if stop.id not in new.texts
+        SceneChange(SceneFate.REMOVED, scene.position)
+        for scene in old.outline.scenes
+        if scene.id not in new.texts
     )
 
 
 def _only_in(one: Snapshot, other: Snapshot) -> list[str]:
-    """Facts go by their wordings: an id changes when its first telling is cut."""
+    """Compares wordings, not ids: a fact's id changes when its first statement is cut."""
     known = {wording for key in other.nodes["Fact"] for wording in other.wordings(key)}
     meant = {_meaning(node) for node in other.nodes["Evidence"].values()}
     return [
@@ -177,9 +177,9 @@ def _new_conflicts(old: Snapshot, new: Snapshot) -> Iterator[Noted]:
 
 
 def _unsupported(old: Snapshot, new: Snapshot) -> Iterator[Noted]:
-    tellings: dict[tuple[object, ...], list[Record]] = defaultdict(list)
+    statements: dict[tuple[object, ...], list[Record]] = defaultdict(list)
     for node in [*new.nodes["Evidence"].values(), *new.nodes["Belief"].values()]:
-        tellings[node.get("holder"), *_meaning(node)].append(node)
+        statements[node.get("holder"), *_meaning(node)].append(node)
     for key, need in old.nodes["Dependency"].items():
         belief = old.nodes["Belief"].get(need.get("belief") or "")
         support = [belief] if belief else old.evidence.get(need.get("fact") or "", [])
@@ -187,9 +187,9 @@ def _unsupported(old: Snapshot, new: Snapshot) -> Iterator[Noted]:
         span = locate(new.texts.get(scene, ""), quote) if quote else None
         if not support or scene not in new.texts or (quote and not span):
             continue
-        # A scene's own telling bears out a lasting trait, but not an event, a state or knowledge.
+        # A statement in the scene itself supports a lasting trait, but not an event, a state or knowledge.
         stands_alone = need["kind"] in (Need.FACT, Need.RELATIONSHIP) and support[0]["slot"] not in STATES
-        now = (node for was in support for node in tellings[was.get("holder"), *_meaning(was)])
+        now = (node for was in support for node in statements[was.get("holder"), *_meaning(was)])
         if not any(new.order(node.get("scene")) < new.order(scene) + stands_alone for node in now):
             found = {"scene": scene, "quote": quote, "start": span[0], "end": span[1]} if span else {}
             paragraph = new.texts[scene].count("\n\n", 0, span[0]) if span else 0

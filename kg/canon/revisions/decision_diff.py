@@ -11,7 +11,7 @@ from kg.model.entries import Anchor, EntityRef, Entry, Model
 from kg.model.ids import IdSeries, content_id, random_id
 
 # (made, withdrawn)
-Exchange = tuple[list[Decision], list[Decision]]
+DecisionDiff = tuple[list[Decision], list[Decision]]
 
 
 def entry_id(body: Body) -> str:
@@ -24,7 +24,7 @@ def export_key(body: Body) -> str:
 
 
 def fingerprint(body: Body, *, places: bool = True) -> str:
-    """Leaves out what binding adds, since that changes with the text though the author wrote nothing new."""
+    """A digest of what the author wrote, without what binding adds, which changes with the text."""
 
     def plain(value: object) -> object:
         if isinstance(value, EntityRef):
@@ -38,12 +38,12 @@ def fingerprint(body: Body, *, places: bool = True) -> str:
     return content_id("r", plain(body))
 
 
-def replace_version(bodies: Sequence[Body], source: str, standing: Sequence[Decision]) -> Exchange:
+def diff_file(bodies: Sequence[Body], source: str, standing: Sequence[Decision]) -> DecisionDiff:
     series = IdSeries("r")
     had = {decision.id: decision for decision in standing if decision.source == source}
     wanted = (Decision(series.next(source, fingerprint(body)), body, source) for body in bodies)
     made = [decision for decision in wanted if had.pop(decision.id, None) is None]
-    # What was done to an entry by hand stands until the file itself says something else of it, or drops it.
+    # A hand edit or removal of an entry stands until the file changes or drops that entry.
     now = {entry_id(body): fingerprint(body, places=False) for body in bodies}
     old = {entry_id(d.body): fingerprint(d.body, places=False) for d in had.values() if entry_id(d.body)}
     rewritten = {key for key, was in old.items() if now.get(key, was) != was}
@@ -51,9 +51,9 @@ def replace_version(bodies: Sequence[Body], source: str, standing: Sequence[Deci
     return made, [*had.values(), *overruled]
 
 
-def take_back(
+def diff_export(
     bodies: Sequence[Body], owners: Mapping[str, str], current: Iterable[Body], standing: Sequence[Decision]
-) -> Exchange:
+) -> DecisionDiff:
     """`current` is what the story would export now. An entry that differs from it was edited in the file."""
     unchanged = set(map(fingerprint, current))
     changed = [body for body in bodies if fingerprint(body) not in unchanged]

@@ -15,8 +15,8 @@ from kg.model.text import listed, words
 
 def history(view_filter: ViewFilter, name: str | None = None, *, limit: int | None = None) -> list[Change]:
     """Newest first. With a name, the changes that made a difference to that entity."""
-    trail = _trail(view_filter)
-    shown = (trail if name is None else _concerning(view_filter, trail, name))[:limit]
+    changes = _changes(view_filter)
+    shown = (changes if name is None else _concerning(view_filter, changes, name))[:limit]
     states = {
         row["revision"]: row
         for row in view_filter.read("history/states", revisions=[c["revision"] for c in shown])
@@ -37,41 +37,41 @@ def history(view_filter: ViewFilter, name: str | None = None, *, limit: int | No
     ]
 
 
-def _concerning(view_filter: ViewFilter, trail: Sequence[Record], name: str) -> list[Record]:
+def _concerning(view_filter: ViewFilter, changes: Sequence[Record], name: str) -> list[Record]:
     try:
         ids = set(view_filter.cast.ids([view_filter.cast.find(name).id]))
     except NotFoundError:
         # What has been removed is found by its id, or by what the summaries call it.
         wanted = f" {' '.join(words(name))} "
-        if found := [c for c in trail if name in c["items"] or wanted in f" {' '.join(words(c['name']))} "]:
+        if found := [c for c in changes if name in c["items"] or wanted in f" {' '.join(words(c['name']))} "]:
             return found
         raise
     return [
-        change for change in trail if ids.intersection(change["items"] + change["uses"] + change["affects"])
+        change for change in changes if ids.intersection(change["items"] + change["uses"] + change["affects"])
     ]
 
 
-def _trail(view_filter: ViewFilter) -> list[Record]:
-    trail = [row["change"] for row in view_filter.read("history/changes")]
+def _changes(view_filter: ViewFilter) -> list[Record]:
+    changes = [row["change"] for row in view_filter.read("history/changes")]
     undone_by: dict[int, int] = {}
-    for change in trail:
+    for change in changes:
         change["undone_by"] = undone_by.get(change["revision"])
-        # An undo that was itself undone counts for nothing.
+        # Ignore an undo that was itself undone.
         if change["undoes"] and not change["undone_by"]:
             undone_by[change["undoes"]] = change["revision"]
-    return trail
+    return changes
 
 
 def plan_undo(view_filter: ViewFilter, revision: int | None) -> Edit:
     """Without a revision, the latest change that still stands and is no undo."""
-    trail = _trail(view_filter)
-    change = _to_undo(trail, revision)
+    changes = _changes(view_filter)
+    change = _to_undo(changes, revision)
     [states] = view_filter.read("history/states", revisions=[change["revision"]])
     before, after = json.loads(states["before"]), json.loads(states["after"])
     created = _entry_ids(after) - _entry_ids(before)
     in_the_way = [
         later
-        for later in reversed(trail)
+        for later in reversed(changes)
         if later["revision"] > change["revision"]
         and not later["undone_by"]
         and (later["undoes"] or 0) < change["revision"]
@@ -98,16 +98,16 @@ def plan_undo(view_filter: ViewFilter, revision: int | None) -> Edit:
     )
 
 
-def _to_undo(trail: Sequence[Record], revision: int | None) -> Record:
+def _to_undo(changes: Sequence[Record], revision: int | None) -> Record:
     if revision is None:
         edits = (
-            change for change in trail if not change["undoes"] and change["kind"] not in (REPAIR, REREAD)
+            change for change in changes if not change["undoes"] and change["kind"] not in (REPAIR, REREAD)
         )
         standing = next((change for change in edits if not change["undone_by"]), None)
         if standing is None:
             raise NotFoundError("There is nothing left to undo.")
         return standing
-    change = next((change for change in trail if change["revision"] == revision), None)
+    change = next((change for change in changes if change["revision"] == revision), None)
     if change is None:
         raise NotFoundError(f"There is no change {revision}. `kg history` lists them.")
     if change["kind"] == REREAD:

@@ -1,4 +1,4 @@
-"""What a new reader makes differently of the same text."""
+"""Compare what two versions of the reader made of the same text."""
 
 from collections import defaultdict
 from dataclasses import replace

@@ -11,7 +11,7 @@ from kg.canon.base.caches import cache_folder
 from kg.canon.base.drafts import Draft
 from kg.canon.base.story_inputs import StoryInputs, load_inputs
 from kg.canon.derive.bible import Bible, derive
-from kg.canon.revisions.anchoring import WordedBible, lacking_bases
+from kg.canon.revisions.bases import WordedBible, lacking_bases
 from kg.canon.revisions.comparing import Snapshot
 from kg.canon.revisions.reading_changes import compare_readings, tally
 from kg.graph import nodes

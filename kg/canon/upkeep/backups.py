@@ -39,7 +39,7 @@ _MOST_NAMED = 8
 
 def back_up(store: Store, path: Path, progress: Progress) -> list[str]:
     """Each story is saved at one revision. Returns their names."""
-    # Through a link, so that a backup that is kept on another disk stays there.
+    # Follow a symbolic link instead of replacing it.
     path, names = path.resolve(), [row["name"] for row in all_stories(store)]
     if not names:
         raise NotFoundError(
@@ -55,7 +55,7 @@ def back_up(store: Store, path: Path, progress: Progress) -> list[str]:
         )
 
     def copies() -> Iterator[tuple[BackedUpStory, IO[bytes]]]:
-        # Beside the backup: the database's disk may be the one that is full.
+        # Spool in the backup's folder, since the database's disk may be full.
         with tempfile.TemporaryFile(dir=path.parent) as spool:
             for done, name in enumerate(names):
                 progress.step("Backing up", done, len(names))
@@ -74,7 +74,7 @@ def _copy(store: Store, name: str, spool: IO[bytes]) -> BackedUpStory | None:
     if find_story(store, name) == story:
         return BackedUpStory(name=story.name, revision=story.revision, nodes=count)
 
-    # Someone is writing. Were we only to try again, they might overtake us every time.
+    # The story changed during the copy. Copy it under its write lock, as a retry could fail again.
     def with_writers_waiting(tx: Transaction) -> BackedUpStory | None:
         for row in tx.run("story/await_commit", uid=uid):
             held = story_key(row["story"], uid)
@@ -93,7 +93,7 @@ def restore(
         chosen = _chosen(backup, story)
         if name is not None and len(chosen) != 1:
             raise AmbiguousError(f"{path} has {len(chosen)} stories. Say with --story which to rename.")
-        # A new id, so that a running server takes nothing that it remembers for the restored story's.
+        # A new id, so that a running server does not use its caches of the old story.
         keys = [
             StoryKey(
                 random_id("story"), checked_name("story", one.name if name is None else name), one.revision

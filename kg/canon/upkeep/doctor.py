@@ -1,4 +1,4 @@
-"""Check the set-up and every story, and mend what can be worked out again."""
+"""Check the set-up and every story, and repair what can be derived again."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -22,7 +22,7 @@ _REPAIR = "Run `kg doctor --repair`."
 
 
 def examine(*, repair: bool, progress: Progress) -> Iterator[Checkup]:
-    """It raises nothing: a database that cannot be reached is one more result."""
+    """Run every check. Errors, such as an unreachable database, are returned as failed checks."""
     yield _settings()
     try:
         yield from check_computer(local=connection.own_server() is None, repair=repair)
@@ -91,7 +91,7 @@ def _story(store: Store, name: str, repair: bool, progress: Progress) -> Checkup
 
 
 def _damage(store: Store, name: str) -> Damage:
-    """Not through a lens, which takes a whole story for granted."""
+    """Reads the store directly, since a `ViewFilter` assumes an undamaged story."""
     for _ in range(_ATTEMPTS):
         story = find_story(store, name)
         damage = damage_to(store, story) if story else Damage([], [])

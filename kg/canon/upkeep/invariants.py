@@ -10,12 +10,12 @@ from kg.graph.store import Store
 from kg.graph.stories import StoryKey
 from kg.model.text import counted, shorten
 
-_OF_THE_BIBLE = {
+_FAULTS_BY_QUERY = {
     "doctor/misquoted": "with a quote that is not in the scene",
     "doctor/unsupported": "with no evidence",
-    "doctor/bare": "with no name or passage",
+    "doctor/unsearchable": "with no name or passage",
     "doctor/unlinked": "with an edge missing",
-    "doctor/strays": "with an edge that leads astray",
+    "doctor/misdirected": "with an edge to another story or to a merged entity",
     "doctor/loops": "linked to itself",
 }
 _STATES_AT_ONCE = 50
@@ -23,6 +23,8 @@ _STATES_AT_ONCE = 50
 
 @dataclass(frozen=True, slots=True)
 class Damage:
+    """Descriptions of what is wrong with a stored story."""
+
     # In the drafts, decisions or history. Only a backup has those.
     lost: list[str]
     # In what can be derived from them again.
@@ -34,7 +36,7 @@ class Damage:
 
 def damage_to(store: Store, story: StoryKey) -> Damage:
     derived = []
-    for query, fault in _OF_THE_BIBLE.items():
+    for query, fault in _FAULTS_BY_QUERY.items():
         [found] = store.read(query, story=story.id, links=links_by_label())
         if found["count"]:
             example = shorten(found["example"] or "")
@@ -72,8 +74,8 @@ def _lost(store: Store, story: StoryKey) -> list[str]:
     ]
     if earlier := set(stored["gone"]) - set(drafts.values()):
         lost.append(f"{counted(len(earlier), 'earlier draft')} missing")
-    if astray := decisions ^ set(stored["decisions"]):
-        lost.append(f"{counted(len(astray), 'decision')} at odds with its history")
+    if mismatched := decisions ^ set(stored["decisions"]):
+        lost.append(f"{counted(len(mismatched), 'decision')} at odds with its history")
     if not lost:
         load_inputs(store, story)
     return lost

@@ -43,7 +43,7 @@ def examine(library, story):
         (
             "MATCH (n:Character {story: $story, name: 'Wren'}), (s:Speech {story: $story}) "
             "CREATE (s)-[:HEARD_BY {meant: [n.id]}]->(n)",
-            "an edge that leads astray",
+            "an edge to another story or to a merged entity",
         ),
     ],
 )

@@ -1,6 +1,6 @@
-"""Record what our wordings and ids stand for in a decision, while a bible that has them is at hand.
+"""Make a `Basis` for each generated wording or id that a decision uses, so that it outlives the reader.
 
-That bible is the stored one, or the one that an exported story file lists.
+The bases are taken from the bible that the author saw: the stored one, or the one in an exported story file.
 """
 
 from collections import defaultdict
@@ -29,15 +29,15 @@ from kg.model.ids import is_generated
 from kg.model.text import name_key
 from kg.model.vocabulary import Origin
 
-# What a decision has of ours: a wording, with the label of the nodes that have it; an assumption; or an id.
+# A generated value that a decision uses: a wording, with its nodes' label; an assumption; or an id.
 _Use = tuple[Wording, str] | Assumption | str
 
 _LABELS = {"fact": "Evidence", "claim": "Claim", "belief": "Belief", "excerpt": "Excerpt"}
-_STAKE = ("category", "attribute", "value", "other")
+_MEANING_FIELDS = ("category", "attribute", "value", "other")
 
 
 def keys_in(body: Body) -> set[str]:
-    """The keys of the bases that a decision goes by."""
+    """The keys of the bases that a decision needs."""
     return set(map(_key, _uses(body)))
 
 
@@ -50,7 +50,7 @@ def lacking_bases(bodies: Sequence[Body]) -> list[_Use]:
 
 
 def _subject(use: _Use) -> str | None:
-    """Two entities may have facts of one wording."""
+    """The id of a wording's subject, since two entities may have facts of one wording."""
     who = use[0].entity if isinstance(use, tuple) else None
     return who.id if isinstance(who, EntityRef) else None
 
@@ -126,9 +126,9 @@ class WordedBible:
 
         statements: list[Record] = []
         for fact in file.facts:
-            stake = {name: getattr(fact, name) for name in _STAKE} | {"subject": fact.entity}
+            meaning = {name: getattr(fact, name) for name in _MEANING_FIELDS} | {"subject": fact.entity}
             for text in fact.wordings or [fact.text]:
-                statements += cited(fact.evidence, label="Evidence", item=fact.id, text=text, **stake)
+                statements += cited(fact.evidence, label="Evidence", item=fact.id, text=text, **meaning)
         for claim in file.claims or ():
             statements += cited(
                 claim.evidence, label="Claim", item=claim.id, subject=claim.entity, text=claim.text
@@ -155,9 +155,11 @@ class WordedBible:
     def _of_wording(self, wording: Wording, label: str, *, in_force: bool) -> Iterator[Basis]:
         is_removal = label != "Fact"
         for subject in self._called(wording.entity):
-            tellings = self._worded(subject.id, wording.text, label if is_removal else "Evidence")
+            statements = self._worded(subject.id, wording.text, label if is_removal else "Evidence")
             quoted = [
-                one for one in tellings if one.get("quote") and wording.quote in (None, one["quote"].strip())
+                one
+                for one in statements
+                if one.get("quote") and wording.quote in (None, one["quote"].strip())
             ]
             if quoted:
                 yield self._basis(wording.text, subject, wording.text, quoted)
@@ -172,17 +174,17 @@ class WordedBible:
             yield self._basis(key, self._entities[first["subject"]], first["text"], read, holder=holder)
 
     def _of_assumption(self, assumption: str) -> Iterator[Basis]:
-        """It is a name and a statement, perhaps after "Mara has learned that"."""
+        """An assumption is a name and a statement, perhaps after "Mara has learned that"."""
         knower, learned, said = assumption.rpartition(HAS_LEARNED)
         holder = next(iter(self._called(knower)), None) if learned else None
         for subject, text in self._split(said):
-            tellings = self._worded(subject.id, text, "Belief" if holder else "Evidence")
+            statements = self._worded(subject.id, text, "Belief" if holder else "Evidence")
             need = Need.KNOWLEDGE if holder else PLAIN_NEEDS.get(text, Need.FACT)
-            quoted = [one for one in tellings if one.get("quote") and text not in PLAIN_NEEDS]
+            quoted = [one for one in statements if one.get("quote") and text not in PLAIN_NEEDS]
             yield self._basis(assumption, subject, text, quoted, holder=holder, need=need)
 
     def _split(self, sentence: str) -> list[tuple[EntityRef, str]]:
-        """Those with the longest name that it starts with, each with the rest of it."""
+        """The entities with the longest name that starts the sentence, each with the rest of it."""
         found = [(one, rest) for one in self._entities.values() if (rest := _after(one, sentence))]
         shortest = min((len(rest) for _, rest in found), default=0)
         return [(one, rest) for one, rest in found if len(rest) == shortest]
@@ -196,8 +198,8 @@ class WordedBible:
     def _worded(self, subject: str, text: str, label: str) -> list[Record]:
         """A merged entity's statements are stored under whichever of its names the text used."""
         wording, alike = plain_wording(text), self._namesakes(subject)
-        told = (one for key in alike for one in self._about[key] if one["label"] == label)
-        return [one for one in told if plain_wording(one["text"]) == wording]
+        each = (one for key in alike for one in self._about[key] if one["label"] == label)
+        return [one for one in each if plain_wording(one["text"]) == wording]
 
     def _namesakes(self, subject: str) -> list[str]:
         names = set(self._entities[subject].names)
@@ -208,13 +210,13 @@ class WordedBible:
         key: str,
         subject: EntityRef,
         text: str,
-        tellings: Sequence[Record],
+        statements: Sequence[Record],
         *,
         holder: EntityRef | None = None,
         need: Need | None = None,
     ) -> Basis:
-        first = tellings[0] if tellings else {}
-        quotes = (Quoted(scene=t.get("scene"), quote=t["quote"], words=t.get("words")) for t in tellings)
+        first = statements[0] if statements else {}
+        quotes = (Quoted(scene=t.get("scene"), quote=t["quote"], words=t.get("words")) for t in statements)
         return Basis(
             key=key,
             entity=subject,
@@ -226,17 +228,17 @@ class WordedBible:
             holder=holder,
             need=need,
             quotes=tuple(dict.fromkeys(quotes)),
-            beside=() if text in PLAIN_NEEDS and need else self._beside(subject.id, text, tellings),
+            beside=() if text in PLAIN_NEEDS and need else self._beside(subject.id, text, statements),
             reader=self._reader,
         )
 
-    def _beside(self, subject: str, text: str, tellings: Sequence[Record]) -> tuple[str, ...]:
+    def _beside(self, subject: str, text: str, statements: Sequence[Record]) -> tuple[str, ...]:
         """What else the same sentences say of the subject, and its facts that have all the same words."""
         own, wording = set(terms(text)), plain_wording(text)
 
         def is_close(one: Record) -> bool:
             quote = one.get("quote")
-            if quote and any(quote in told["quote"] or told["quote"] in quote for told in tellings):
+            if quote and any(quote in each["quote"] or each["quote"] in quote for each in statements):
                 return True
             is_fact = one["label"] == "Evidence" and one["subject"] == subject
             return is_fact and own.issubset(terms(one["text"]))
