@@ -7,12 +7,12 @@ MATCH (belief:Belief {story: $story}) WHERE belief.holder IN $holders
 // A holder's later answer to the same question supersedes the earlier one.
 WITH belief ORDER BY belief.when, belief.origin = 'author', belief.confidence, belief.id
 WITH coalesce($same[belief.holder], belief.holder) AS holder,
-     coalesce($same[belief.topic], belief.topic, '') AS topic, belief.slot AS slot, collect(belief) AS line
-UNWIND range(0, size(line) - 1) AS n
-WITH topic, slot, line, n WHERE $only IS NULL OR $only[line[n].id]
-WITH topic, slot, line[n] AS belief,
+     coalesce($same[belief.topic], belief.topic, '') AS topic, belief.slot AS slot, collect(belief) AS answers
+UNWIND range(0, size(answers) - 1) AS n
+WITH topic, slot, answers, n WHERE $only IS NULL OR $only[answers[n].id]
+WITH topic, slot, answers[n] AS belief,
      // "Not in Velm" supersedes only "in Velm".
-     head([later IN line[n + 1..] WHERE NOT later.negated OR later.answer = line[n].answer | later.when]) AS superseded
+     head([later IN answers[n + 1..] WHERE NOT later.negated OR later.answer = answers[n].answer | later.when]) AS superseded
 WITH topic, slot, belief, coalesce($same[belief.answer], belief.answer) AS answer,
      CASE WHEN belief.until <= $when AND belief.until_told <= $told
            AND $unseen[toString(belief.until_told / $stride)] IS NULL THEN belief.until ELSE superseded END AS until,

@@ -8,21 +8,21 @@ MATCH (fact)<-[:SUPPORTS]-(evidence:Evidence)
 WHERE $since <= evidence.told <= $told AND evidence.when <= $when
   AND $unseen[toString(evidence.told / $stride)] IS NULL
 WITH fact, evidence ORDER BY evidence.told < 0, evidence.told, evidence.id
-WITH fact, collect(evidence) AS tellings, min(evidence.when) AS since, max(evidence.when) AS latest,
+WITH fact, collect(evidence) AS shown, min(evidence.when) AS since, max(evidence.when) AS latest,
      min(CASE WHEN evidence.until <= $when AND evidence.until_told <= $told
                AND $unseen[toString(evidence.until_told / $stride)] IS NULL THEN evidence.until END) AS until
-// Line up each entity's stays in one kind of state. Any other fact is a line of its own.
+// Group each entity's facts of one kind of state, in order. Any other fact is a group of its own.
 ORDER BY latest, fact.id
-WITH coalesce($same[fact.subject], fact.subject) AS subject, coalesce(fact.state, fact.id) AS line,
-     collect({fact: fact, tellings: tellings, since: since, until: until}) AS stays
-UNWIND range(0, size(stays) - 1) AS n
-// A stay ends where the author said, or where the next one that the view knows of begins.
-WITH subject, line, stays[n] AS stay, coalesce(stays[n].until, stays[n + 1].since) AS until
-WHERE ($ended OR until IS NULL) AND ($only IS NULL OR $only[stay.fact.id])
-WITH subject, line, stay, stay.fact AS fact, stay.tellings AS tellings, stay.tellings[0] AS first, until
+WITH coalesce($same[fact.subject], fact.subject) AS subject, coalesce(fact.state, fact.id) AS state,
+     collect({fact: fact, shown: shown, since: since, until: until}) AS intervals
+UNWIND range(0, size(intervals) - 1) AS n
+// A state ends where the author said, or where the next one that the view knows of begins.
+WITH subject, state, intervals[n] AS interval, coalesce(intervals[n].until, intervals[n + 1].since) AS until
+WHERE ($ended OR until IS NULL) AND ($only IS NULL OR $only[interval.fact.id])
+WITH subject, state, interval, interval.fact AS fact, interval.shown AS shown, interval.shown[0] AS first, until
 RETURN fact.id AS id, subject, fact.lasting AS lasting, fact.constant AS constant, first.told AS told,
-       stay.since AS since, until, line, stay.until AS ruled_until,
+       interval.since AS since, until, state, interval.until AS ruled_until,
        first {.category, .attribute, .value, .other, .origin, .negated} AS first,
-       [t IN tellings | t {.text, .confidence, .weight, .entry, .when,
-                           .scene, .start, .end, .quote, .paragraph}] AS tellings
-ORDER BY told, since, tellings[0].text, id
+       [one IN shown | one {.text, .confidence, .weight, .entry, .when,
+                           .scene, .start, .end, .quote, .paragraph}] AS evidence
+ORDER BY told, since, evidence[0].text, id

@@ -51,7 +51,7 @@ class View:
     def speech(self, position: str | int) -> list[Speech]:
         return self._read(
             lambda view_filter: scenes.speech(
-                view_filter, (scene.id for scene in scenes.stops_at(view_filter, position))
+                view_filter, (scene.id for scene in scenes.find_scenes(view_filter, position))
             )
         )
 
@@ -165,7 +165,7 @@ class View:
     def dependencies(self, position: str | int) -> list[Dependency]:
         return self._read(
             lambda view_filter: dependencies.dependencies_of(
-                view_filter, (s.id for s in scenes.stops_at(view_filter, position))
+                view_filter, (s.id for s in scenes.find_scenes(view_filter, position))
             )
         )
 

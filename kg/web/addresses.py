@@ -45,7 +45,7 @@ class Links:
         # `done` names the change just made, which is announced only once.
         self.query = {key: value for key, value in (query or {}).items() if key != "done"}
         self.view = {key: self.query[key] for key in VIEW_KEYS if self.query.get(key)}
-        self._reached = {scene.id for scene in view_filter.stops()} if view_filter else set()
+        self._reached = {scene.id for scene in view_filter.visible_scenes()} if view_filter else set()
 
     def asset(self, name: str) -> str:
         return f"/static/{name}"

@@ -126,7 +126,7 @@ def _slider_address(view_filter: ViewFilter, page: str, query: Query) -> str:
     if not 1 <= step <= len(chapters):
         raise BadInputError(f"The slider has no step {step}. Load the page again.")
     at = None if step == len(chapters) else end_of_chapter(chapters[step - 1])
-    if view_filter.stop and view_filter.stop.chapter == chapters[step - 1]:
+    if view_filter.last_scene and view_filter.last_scene.chapter == chapters[step - 1]:
         # Only the view was switched, and the position may be partway through the chapter.
         at = query["at"]
     return address(page, {**query, "step": None, "at": at})

@@ -78,7 +78,7 @@ def entity(view_filter: ViewFilter, query: Query) -> Context:
 
 
 def scene(view_filter: ViewFilter, query: Query) -> Context:
-    positions = [one.position for one in view_filter.stops()]
+    positions = [one.position for one in view_filter.visible_scenes()]
     if query.get("id", "") not in (position.scene for position in positions):
         raise _not_reached(view_filter, "scene")
     notes = scene_notes(view_filter, query["id"])

@@ -54,7 +54,7 @@ def render(template: str, context: Context, links: Links, view_filter: ViewFilte
 
 def _slider(view_filter: ViewFilter) -> Slider:
     chapters = view_filter.outline.chapters
-    step = chapters.index(view_filter.stop.chapter) + 1 if view_filter.stop else len(chapters)
+    step = chapters.index(view_filter.last_scene.chapter) + 1 if view_filter.last_scene else len(chapters)
     labels = [chapter.label for chapter in chapters]
     if view_filter.spoiler_safe:
         labels[step:] = (f"Chapter {c.number}" if c.number else "Further on" for c in chapters[step:])

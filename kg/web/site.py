@@ -24,7 +24,9 @@ def write_site(view_filter: ViewFilter, character: str | None) -> dict[str, str]
         files[links.entity(entity)] = render(
             "entity", bible_pages.entity(view_filter, {"id": key}), links, view_filter
         )
-    scenes = {one.position: bible_pages.scene(view_filter, {"id": one.id}) for one in view_filter.stops()}
+    scenes = {
+        one.position: bible_pages.scene(view_filter, {"id": one.id}) for one in view_filter.visible_scenes()
+    }
     # Scenes cite each other, so a first rendering collects the quotes that the second one marks.
     for context in scenes.values():
         render("scene", context, links, view_filter)

@@ -162,5 +162,7 @@ class StoryFields(InView):
         self, position: Where | None = None, first: First = PAGE, after: str | None = None
     ) -> Connection[Scene]:
         view_filter = self.scope.view_filter
-        found = view_filter.stops() if position is None else scenes.stops_at(view_filter, position)
+        found = (
+            view_filter.visible_scenes() if position is None else scenes.find_scenes(view_filter, position)
+        )
         return _SCENES.page(self.scope, found, first, after)

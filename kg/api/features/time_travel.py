@@ -8,7 +8,7 @@ from kg.api.operation import InView, Scope
 from kg.api.paging import PAGE, Connection, First, Key, Pager, place
 from kg.api.values import EntityName, Evidence, Position, Where, described
 from kg.canon.views import time_travel
-from kg.canon.views.scenes import stops_at
+from kg.canon.views.scenes import find_scenes
 from kg.canon.views.view_filter import ViewFilter
 from kg.model import bible
 from kg.model import time_travel as model
@@ -125,5 +125,5 @@ class StoryFields(InView):
     @described("What has changed since the end of an earlier position.")
     async def changes(self, since: Where) -> Difference | None:
         # Refuses a later position without saying whether there is one.
-        stops_at(self.scope.view_filter, since)
+        find_scenes(self.scope.view_filter, since)
         return Difference(scope=self.scope, found=await self.scope.read(time_travel.difference, since))

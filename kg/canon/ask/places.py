@@ -86,7 +86,7 @@ def _trail(view_filter: ViewFilter, thing: str) -> list[Chain]:
     trail: list[Chain] = []
     for move in sorted(moves, key=lambda fact: _moment(view_filter, fact)):
         latest[move.entity.id] = move
-        if (chain := time_travel.chain_of(thing, latest)) and [chain] != trail[-1:]:
+        if (chain := time_travel.whereabouts_chain(thing, latest)) and [chain] != trail[-1:]:
             trail.append(chain)
     return trail
 

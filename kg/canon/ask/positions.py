@@ -42,7 +42,7 @@ class Marked:
 
 def marked(view_filter: ViewFilter, question: str) -> Marked:
     # A spoiler-safe view must not betray that it knows a later title.
-    stops = view_filter.stops() if view_filter.spoiler_safe else view_filter.outline.scenes
+    stops = view_filter.visible_scenes() if view_filter.spoiler_safe else view_filter.outline.scenes
     titles = {_title(stop.chapter).casefold(): stop.chapter for stop in stops if _title(stop.chapter)}
     ids = [re.escape(stop.id) for stop in stops if stop.id in question and re.search(r"\D\d", stop.id)]
     plain = rf"\b(?:{'|'.join([_NUMBERED, *(rf'(?:scene )?{key}' for key in ids), _LAST])})(?!\w)|{_BARE}"
@@ -92,7 +92,7 @@ def spelled_out(view_filter: ViewFilter, position: str) -> str:
 def reached(view_filter: ViewFilter, position: str) -> list[OutlineScene]:
     """The scenes of a position that the view may go to. Later ones and missing ones look the same to it."""
     position = spelled_out(view_filter, position)
-    if not view_filter.spoiler_safe or view_filter.stop is None:
+    if not view_filter.spoiler_safe or view_filter.last_scene is None:
         return view_filter.outline.find(position)
     try:
         stops = view_filter.outline.find(position)

@@ -95,7 +95,7 @@ def living(asked: Asked) -> Iterable[Line]:
 
 def present(asked: Asked) -> Iterable[Line]:
     for scene in scenes.scenes(
-        asked.view_filter, (stop.id for stop in asked.stops or asked.view_filter.stops()[-1:])
+        asked.view_filter, (stop.id for stop in asked.stops or asked.view_filter.visible_scenes()[-1:])
     ):
         if scene.present:
             yield Line(f"Present in {scene.position.label}: {listed(one.name for one in scene.present)}.", 0)

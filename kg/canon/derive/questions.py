@@ -37,6 +37,8 @@ _ARTICLES = frozenset({"a", "an", "the"})
 
 @dataclass(frozen=True, slots=True)
 class Question:
+    """Statements with the same `topic` (an entity) and `slot` agree if their `answer` is the same."""
+
     topic: str | None
     slot: str
     answer: str = YES

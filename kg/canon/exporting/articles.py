@@ -10,7 +10,7 @@ from kg.canon.exporting.original_lore import OriginalLore
 from kg.canon.views import facts as fact_views
 from kg.canon.views.beliefs import beliefs_of
 from kg.canon.views.excerpts import excerpts_about
-from kg.canon.views.profiles import unanswered
+from kg.canon.views.profiles import without_reciprocals
 from kg.canon.views.ranking import fate_among, ranked, ranked_claims, synopsis
 from kg.canon.views.scenes import chapters, scenes
 from kg.canon.views.selection import Selection, select
@@ -54,7 +54,7 @@ def compile_view(view_filter: ViewFilter, character: str | None) -> Compendium:
             tuple(excerpts_of[entity.id]),
             tuple(claims_of[entity.id]),
             tuple(held_by[entity.id]),
-            unanswered(ties_to[entity.id], facts_of[entity.id]),
+            without_reciprocals(ties_to[entity.id], facts_of[entity.id]),
             shelf.entries_of(entity),
             shelf.names_of(entity),
         )
@@ -125,7 +125,8 @@ def _grouped(items: Iterable[T], owner: Callable[[T], Named | None]) -> dict[str
 
 def _chapters(view_filter: ViewFilter) -> tuple[ChapterCast, ...]:
     present = {
-        scene.id: scene.present for scene in scenes(view_filter, (stop.id for stop in view_filter.stops()))
+        scene.id: scene.present
+        for scene in scenes(view_filter, (stop.id for stop in view_filter.visible_scenes()))
     }
     people = [
         Named(e.id, e.name) for e in view_filter.cast.entities.values() if e.type is EntityType.CHARACTER

@@ -41,11 +41,11 @@ _PLACING = ("since", "told", "until", "revealed", "background")
 def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
     """The author's view of the whole story carries every decision, so that importing it loses nothing."""
     selection = select(view_filter, character)
-    whole = character is None and view_filter.stop is None and not view_filter.spoiler_safe
+    whole = character is None and view_filter.last_scene is None and not view_filter.spoiler_safe
     inputs = load_inputs(view_filter.store, view_filter.story) if whole else StoryInputs()
     decisions = inputs.decisions
     author = _Author(view_filter, inputs)
-    scene_ids = [stop.id for stop in view_filter.stops()]
+    scene_ids = [stop.id for stop in view_filter.visible_scenes()]
     by_entity: dict[str, list[Fact]] = {entity.id: [] for entity in selection.entities}
     for fact in ranked(selection.facts):
         by_entity.setdefault(fact.entity.id, []).append(fact)

@@ -26,13 +26,15 @@ def unknown_to(view_filter: ViewFilter, name: str, *, limit: int) -> list[Fact]:
     reader = open_view_filter(
         view_filter.store,
         view_filter.story,
-        ViewOptions(view_filter.stop.id if view_filter.stop else None, True, view_filter.world_time),
+        ViewOptions(
+            view_filter.last_scene.id if view_filter.last_scene else None, True, view_filter.world_time
+        ),
     )
     character = reader.cast.find(view_filter.cast.ref(name).id)
     known = {fact.id for fact in select(reader, character.id).facts}
     beliefs = beliefs_of(reader, [character.id])
     mistaken = {belief.fact for belief in beliefs if belief.accuracy is Accuracy.FALSE}
-    scenes = {stop.id: n for n, stop in enumerate(reader.stops(), 1)}
+    scenes = {stop.id: n for n, stop in enumerate(reader.visible_scenes(), 1)}
 
     def weight(fact: Fact) -> float:
         recency = scenes.get(fact.since.scene, 0) / len(scenes) if fact.since else 0

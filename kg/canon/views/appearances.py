@@ -35,7 +35,7 @@ class Companions:
 
 @dataclass(frozen=True, slots=True)
 class SocialGraph:
-    # Those with a bond or a companion, and the rest.
+    # `cast` has those with a bond or a companion, and `loners` the rest.
     cast: tuple[Entity, ...]
     loners: tuple[Entity, ...]
     bonds: tuple[Fact, ...]
@@ -52,10 +52,13 @@ def attendance(view_filter: ViewFilter, entities: Sequence[Entity]) -> dict[str,
     """By entity id, then by chapter id."""
     found: dict[str, dict[str, ChapterPresence]] = {entity.id: {} for entity in entities}
     for row in view_filter.read("view/presence", entities=view_filter.cast.ids(found)):
-        chapters, stop = found[view_filter.cast.shown(row["entity"])], view_filter.outline.by_id[row["scene"]]
-        earlier = chapters.get(stop.chapter.id)
+        chapters, scene = (
+            found[view_filter.cast.shown(row["entity"])],
+            view_filter.outline.by_id[row["scene"]],
+        )
+        earlier = chapters.get(scene.chapter.id)
         if earlier is None or row["present"] > earlier.present:
-            chapters[stop.chapter.id] = ChapterPresence(stop.position, row["present"])
+            chapters[scene.chapter.id] = ChapterPresence(scene.position, row["present"])
     return found
 
 
@@ -83,9 +86,9 @@ def network(view_filter: ViewFilter, cast: Sequence[Entity]) -> SocialGraph:
 
 
 def _companions(present: Mapping[str, set[str]]) -> tuple[Companions, ...]:
-    alone = Counter(who for cast in present.values() for who in cast)
+    totals = Counter(who for cast in present.values() for who in cast)
     shared = Counter(pair for cast in present.values() for pair in combinations(sorted(cast), 2))
-    pairs = [Companions(a, b, n, n / math.sqrt(alone[a] * alone[b])) for (a, b), n in shared.items()]
+    pairs = [Companions(a, b, n, n / math.sqrt(totals[a] * totals[b])) for (a, b), n in shared.items()]
     pairs.sort(key=lambda pair: (-pair.closeness, pair.a, pair.b))
     taken: Counter[str] = Counter()
     kept = []

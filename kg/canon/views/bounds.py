@@ -13,7 +13,7 @@ class Bounds:
     since: int
     told: int
     when: int
-    # How far it may look for who is who, and for what is really true.
+    # Merges, and the truth of beliefs, may use what is told up to here. For the author that is the end.
     hindsight: int
     # In a branching story: the keys of the scenes that lie on other branches, for `told` and for `hindsight`.
     unseen: frozenset[int] = frozenset()
@@ -26,28 +26,28 @@ class Bounds:
         return self.since <= at <= self.hindsight and key_of(at) not in self.off_route
 
 
-def bounds_at(outline: Outline, stop: OutlineScene | None, *, safe: bool, world_time: bool) -> Bounds:
+def bounds_at(outline: Outline, scene: OutlineScene | None, *, safe: bool, world_time: bool) -> Bounds:
     since = BACKGROUND if safe else AUTHOR_ONLY
-    if stop is None:
+    if scene is None:
         return Bounds(since, END, END, END)
     if outline.routes.branches:
-        return _on_routes(outline, stop, safe=safe, world_time=world_time)
-    here = end_of(stop.order)
+        return _on_routes(outline, scene, safe=safe, world_time=world_time)
+    here = end_of(scene.order)
     hindsight = here if safe else END
     if world_time:
-        return Bounds(since, hindsight, end_of(stop.world_order), hindsight)
+        return Bounds(since, hindsight, end_of(scene.world_order), hindsight)
     # A flashback does not turn the clock back: the present is the latest that the reader has seen.
-    present = max(read.world_order for read in outline.scenes if read.order <= stop.order)
+    present = max(read.world_order for read in outline.scenes if read.order <= scene.order)
     return Bounds(since, here, end_of(present), hindsight)
 
 
-def _on_routes(outline: Outline, stop: OutlineScene, *, safe: bool, world_time: bool) -> Bounds:
+def _on_routes(outline: Outline, scene: OutlineScene, *, safe: bool, world_time: bool) -> Bounds:
     """A reader has the passages that can lead here. Hindsight adds those that can follow."""
-    routes, here = outline.routes, moment(stop.order)
+    routes, here = outline.routes, moment(scene.order)
     read = [other for other in outline.scenes if routes.leads(moment(other.order), here)]
     told = end_of(read[-1].order)
     unseen = frozenset(s.order for s in outline.scenes if s.order < read[-1].order) - {s.order for s in read}
-    present = stop.world_order if world_time else max(other.world_order for other in read)
+    present = scene.world_order if world_time else max(other.world_order for other in read)
     if safe:
         return Bounds(BACKGROUND, told, end_of(present), told, unseen, unseen)
     apart = frozenset(s.order for s in outline.scenes if not routes.meet(moment(s.order), here))

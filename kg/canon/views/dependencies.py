@@ -9,7 +9,7 @@ from kg.model.vocabulary import Origin
 
 
 def dependencies_of(view_filter: ViewFilter, scene_ids: Iterable[str]) -> list[Dependency]:
-    reached = {stop.id for stop in view_filter.stops()}
+    reached = {scene.id for scene in view_filter.visible_scenes()}
     rows = view_filter.read("retcon/dependencies", scenes=[key for key in scene_ids if key in reached])
     # What the author notes of a scene's needs may well give away what is to come.
     shown = (row["dependency"] for row in rows)

@@ -9,8 +9,8 @@ from kg.graph.store import Record
 from kg.model.bible import Claim, Conflict, Fact, Named
 from kg.model.vocabulary import Category, Origin
 
-# Of the author's entries, and of what format 1 stored.
-_UNWEIGHED = 0.5
+# The weight of the author's entries, and of what format 1 stored.
+_DEFAULT_WEIGHT = 0.5
 
 
 def facts_about(
@@ -66,8 +66,8 @@ def once_each(facts: Iterable[Fact]) -> list[Fact]:
 
 
 def _fact(view_filter: ViewFilter, row: Record, subject: Named) -> Fact:
-    first, tellings = row["first"], row["tellings"]
-    wordings = tuple(dict.fromkeys(telling["text"] for telling in tellings))
+    first, evidence = row["first"], row["evidence"]
+    wordings = tuple(dict.fromkeys(one["text"] for one in evidence))
     return Fact(
         id=row["id"],
         entity=subject,
@@ -80,19 +80,19 @@ def _fact(view_filter: ViewFilter, row: Record, subject: Named) -> Fact:
         negated=first["negated"],
         lasting=row["lasting"],
         origin=Origin(first["origin"]),
-        confidence=max(telling["confidence"] for telling in tellings),
+        confidence=max(one["confidence"] for one in evidence),
         since=view_filter.happening_at(row["since"]),
         until=view_filter.happening_at(row["until"]),
         holds=row["until"] is None,
-        evidence=tuple(dict.fromkeys(filter(None, map(view_filter.cite, tellings)))),
+        evidence=tuple(dict.fromkeys(filter(None, map(view_filter.cite, evidence)))),
         constant=row["constant"],
-        weight=max(map(_weight, tellings)),
-        entered=any(telling["entry"] for telling in tellings),
+        weight=max(map(_weight, evidence)),
+        entered=any(one["entry"] for one in evidence),
     )
 
 
-def _weight(telling: Record) -> float:
-    return _UNWEIGHED if telling["weight"] is None else float(telling["weight"])
+def _weight(row: Record) -> float:
+    return _DEFAULT_WEIGHT if row["weight"] is None else float(row["weight"])
 
 
 def claims_about(view_filter: ViewFilter, entities: Iterable[str]) -> list[Claim]:

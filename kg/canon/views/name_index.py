@@ -1,4 +1,4 @@
-"""One revision's entities and names. It is read once, so that no view pays for the size of the cast."""
+"""One revision's entities and names. They are loaded once and shared by all its views."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -34,6 +34,8 @@ class StoredEntity:
 
 
 class NameIndex:
+    """All of a revision's entities, names and mentions, from which each view takes those it may show."""
+
     def __init__(self, cast: Record) -> None:
         self.entities: dict[str, Record] = {entity["id"]: entity for entity in cast["entities"]}
         self._names: dict[str, list[tuple[str, int, list[int]]]] = defaultdict(list)

@@ -32,12 +32,12 @@ def profile(view_filter: ViewFilter, name: str) -> Profile:
         tuple(ranked_claims(claims_about(view_filter, [entity.id]))),
         tuple(excerpts_about(view_filter, [entity.id])),
         fate_among(facts),
-        (*own_kin, *unanswered([fact for fact in kin if fact.entity.id != entity.id], own_kin)),
+        (*own_kin, *without_reciprocals([fact for fact in kin if fact.entity.id != entity.id], own_kin)),
     )
 
 
-def unanswered(ties: Sequence[Fact], own: Sequence[Fact]) -> tuple[Fact, ...]:
-    """Under "is Ana's son", "Ana is his mother" would add nothing."""
+def without_reciprocals(ties: Sequence[Fact], own: Sequence[Fact]) -> tuple[Fact, ...]:
+    """Drop "Ana is his mother" where his own facts have "is Ana's son"."""
     told = {(fact.attribute, fact.other) for fact in own if fact.holds}
     return tuple(tie for tie in ties if (tie.attribute, tie.entity) not in told)
 

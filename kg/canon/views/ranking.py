@@ -1,4 +1,4 @@
-"""Which facts matter most. A rank uses only the tellings that the view shows."""
+"""Which facts matter most. A rank uses only the evidence that the view shows."""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -10,7 +10,7 @@ from kg.graph.stories import StoryKey
 
 T = TypeVar("T")
 
-_REMEMBERED = 256
+_MOST_ENTRIES = 256
 _NOT_LOADED: Any = object()
 
 
@@ -24,15 +24,15 @@ _entries: OrderedDict[tuple[StoryKey, Hashable], _Entry] = OrderedDict()
 _lock = Lock()
 
 
-def remembered(story: StoryKey, what: Hashable, load: Callable[[], T]) -> T:
-    """What a write tore is filed under a revision that is then never asked for."""
+def cached(story: StoryKey, what: Hashable, load: Callable[[], T]) -> T:
+    """A read that overlapped a write is cached under the old revision, so it is never served."""
     with _lock:
         if (story, what) not in _entries:
-            _make_room(story)
+            _evict(story)
             _entries[story, what] = _Entry()
         _entries.move_to_end((story, what))
         entry = _entries[story, what]
-    # Readers that meet a new revision together wait for one of them to load it.
+    # Threads that want the same value wait for the first of them to load it.
     with entry.loading:
         if entry.value is _NOT_LOADED:
             entry.value = load()
@@ -40,8 +40,8 @@ def remembered(story: StoryKey, what: Hashable, load: Callable[[], T]) -> T:
     return value
 
 
-def _make_room(story: StoryKey) -> None:
+def _evict(story: StoryKey) -> None:
     for key in [key for key in _entries if key[0].id == story.id and key[0].revision < story.revision]:
         del _entries[key]
-    if len(_entries) >= _REMEMBERED:
+    if len(_entries) >= _MOST_ENTRIES:
         _entries.popitem(last=False)

@@ -11,56 +11,58 @@ from kg.model.errors import NotFoundError
 
 def chapters(view_filter: ViewFilter) -> list[Chapter]:
     reached: dict[str, Chapter] = {}
-    for stop in view_filter.stops():
-        chapter = reached.get(stop.chapter.id) or replace(stop.chapter, scene_ids=())
-        reached[chapter.id] = replace(chapter, scene_ids=(*chapter.scene_ids, stop.id))
+    for scene in view_filter.visible_scenes():
+        chapter = reached.get(scene.chapter.id) or replace(scene.chapter, scene_ids=())
+        reached[chapter.id] = replace(chapter, scene_ids=(*chapter.scene_ids, scene.id))
     return list(reached.values())
 
 
-def stops_at(view_filter: ViewFilter, position: str | int) -> list[OutlineScene]:
-    """Sought in the view alone, so that an error does not give away later titles or the story's length."""
-    if view_filter.stop is None:
+def find_scenes(view_filter: ViewFilter, position: str | int) -> list[OutlineScene]:
+    """Looks only in the view, so that an error does not give away later titles or the story's length."""
+    if view_filter.last_scene is None:
         return view_filter.outline.find(position)
     reached = {chapter.id: chapter for chapter in chapters(view_filter)}
-    outline = Outline(replace(stop, chapter=reached[stop.chapter.id]) for stop in view_filter.stops())
+    outline = Outline(
+        replace(scene, chapter=reached[scene.chapter.id]) for scene in view_filter.visible_scenes()
+    )
     try:
-        return [view_filter.outline.by_id[stop.id] for stop in outline.find(position)]
+        return [view_filter.outline.by_id[scene.id] for scene in outline.find(position)]
     except NotFoundError:
         raise NotFoundError(
-            f'There is no position "{position}" up to {view_filter.stop.position.label}.'
+            f'There is no position "{position}" up to {view_filter.last_scene.position.label}.'
         ) from None
 
 
 def scenes_at(view_filter: ViewFilter, position: str | int) -> list[Scene]:
-    return scenes(view_filter, [stop.id for stop in stops_at(view_filter, position)])
+    return scenes(view_filter, [scene.id for scene in find_scenes(view_filter, position)])
 
 
 def scenes(view_filter: ViewFilter, ids: Iterable[str]) -> list[Scene]:
     wanted = _reached(view_filter, ids)
     rows = {row["scene"]["id"]: row for row in view_filter.read("view/scenes", scenes=wanted)}
-    in_view = {stop.id: stop for stop in view_filter.stops()}
+    in_view = {one.id: one for one in view_filter.visible_scenes()}
     found = []
     for key in wanted:
-        scene, mentions, stop = rows[key]["scene"], rows[key]["mentions"], view_filter.outline.by_id[key]
+        scene, mentions, placed = rows[key]["scene"], rows[key]["mentions"], view_filter.outline.by_id[key]
         present = view_filter.cast.all_named(m["entity"] for m in mentions if m["present"])
         mentioned = tuple(
             n for n in view_filter.cast.all_named(m["entity"] for m in mentions) if n not in present
         )
         viewpoint = view_filter.cast.named(scene["viewpoint"])
-        lines = tuple(stop.lines)
-        leads_to = tuple(in_view[target].position for target in stop.links or () if target in in_view)
+        lines = tuple(placed.lines)
+        leads_to = tuple(in_view[target].position for target in placed.links or () if target in in_view)
         found.append(
             Scene(
                 key,
-                stop.position,
+                placed.position,
                 scene["title"],
                 scene["text"],
-                stop.file,
+                placed.file,
                 lines,
                 viewpoint,
                 present,
                 mentioned,
-                None if stop.links is None else leads_to,
+                None if placed.links is None else leads_to,
             )
         )
     return found
@@ -85,4 +87,4 @@ def speech(view_filter: ViewFilter, scene_ids: Iterable[str]) -> list[Speech]:
 
 def _reached(view_filter: ViewFilter, ids: Iterable[str]) -> list[str]:
     wanted = set(ids)
-    return [stop.id for stop in view_filter.stops() if stop.id in wanted]
+    return [scene.id for scene in view_filter.visible_scenes() if scene.id in wanted]

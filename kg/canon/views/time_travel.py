@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from kg.canon.derive.questions import UNKNOWN
 from kg.canon.views.facts import facts_about, facts_involving
-from kg.canon.views.scenes import stops_at
+from kg.canon.views.scenes import find_scenes
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Entity, Fact, Named, Position
 from kg.model.errors import BadInputError
@@ -21,7 +21,7 @@ from kg.model.vocabulary import (
 )
 
 
-class _Holding:
+class _CurrentFacts:
     """The facts that hold in a view, by the part that they play in a state."""
 
     def __init__(self, view_filter: ViewFilter, facts: Sequence[Fact]) -> None:
@@ -48,7 +48,7 @@ class _Holding:
 
     def state(self, entity: Entity) -> State:
         life = self._life.get(entity.id)
-        chain = chain_of(entity.id, self.where)
+        chain = whereabouts_chain(entity.id, self.where)
         last = chain[-1] if chain else None
         place = (
             last.other if last and last.attribute == Attribute.LOCATION and last.value != UNKNOWN else None
@@ -70,7 +70,7 @@ def _is_bond(fact: Fact) -> bool:
     )
 
 
-def chain_of(entity: str, where: Mapping[str, Fact]) -> tuple[Fact, ...]:
+def whereabouts_chain(entity: str, where: Mapping[str, Fact]) -> tuple[Fact, ...]:
     links: dict[str, Fact] = {}
     while entity in where and entity not in links:
         fact = links[entity] = where[entity]
@@ -82,23 +82,25 @@ def chain_of(entity: str, where: Mapping[str, Fact]) -> tuple[Fact, ...]:
 
 def state(view_filter: ViewFilter, name: str) -> State:
     entity = view_filter.cast.find(name)
-    holding = _Holding(view_filter, facts_involving(view_filter, [entity.id]))
+    current = _CurrentFacts(view_filter, facts_involving(view_filter, [entity.id]))
     asked = {entity.id}
     while (
-        (chain := chain_of(entity.id, holding.where)) and (outer := chain[-1].other) and outer.id not in asked
+        (chain := whereabouts_chain(entity.id, current.where))
+        and (outer := chain[-1].other)
+        and outer.id not in asked
     ):
         asked.add(outer.id)
-        holding.add(facts_about(view_filter, [outer.id]), only_whereabouts=True)
-    return holding.state(entity)
+        current.add(facts_about(view_filter, [outer.id]), only_whereabouts=True)
+    return current.state(entity)
 
 
 def world(view_filter: ViewFilter) -> World:
     facts = facts_about(view_filter, view_filter.cast.entities, ended=True)
-    holding = _Holding(view_filter, [fact for fact in facts if fact.holds])
+    current = _CurrentFacts(view_filter, [fact for fact in facts if fact.holds])
     events = [fact for fact in facts if fact.category in (Category.EVENT, Category.LIFE) and not fact.negated]
     events.sort(key=lambda fact: _order(view_filter, fact.since, world_time=True))
     return World(
-        view_filter.position, tuple(map(holding.state, view_filter.cast.entities.values())), tuple(events)
+        view_filter.position, tuple(map(current.state, view_filter.cast.entities.values())), tuple(events)
     )
 
 
@@ -120,7 +122,7 @@ def timeline(view_filter: ViewFilter, name: str) -> list[TimelineEntry]:
     for fact in facts_involving(view_filter, [entity.id], ended=True):
         said = sentence(fact.entity.name, fact.text)
         entries.append(TimelineEntry(fact.since, said, fact, next(iter(fact.evidence), None)))
-        # A state's end is told by the one that follows it.
+        # A state needs no entry for its end: the next state has one.
         if fact.until and fact.attribute not in STATE_ATTRIBUTES:
             entries.append(TimelineEntry(fact.until, f"No longer so: {said}", fact, None))
 
@@ -134,14 +136,14 @@ def timeline(view_filter: ViewFilter, name: str) -> list[TimelineEntry]:
 def _order(view_filter: ViewFilter, position: Position | None, *, world_time: bool) -> float:
     if position is None:
         return float("-inf")
-    stop = view_filter.outline.by_id[position.scene]
-    return stop.world_order if world_time else stop.order
+    scene = view_filter.outline.by_id[position.scene]
+    return scene.world_order if world_time else scene.order
 
 
 def difference(view_filter: ViewFilter, earlier: str | int) -> Difference:
     """What has changed since the end of `earlier`."""
     before = view_filter.moved_to(
-        stops_at(view_filter, earlier)[-1].id if view_filter.spoiler_safe else earlier
+        find_scenes(view_filter, earlier)[-1].id if view_filter.spoiler_safe else earlier
     )
     if (before.bounds.told, before.bounds.when) > (view_filter.bounds.told, view_filter.bounds.when):
         raise BadInputError(f'"{earlier}" is the later of the two positions. Give the earlier one first.')

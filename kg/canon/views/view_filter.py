@@ -1,4 +1,4 @@
-"""A lens: one revision of a story, seen from one position. Every read goes through one."""
+"""One revision of a story, seen from one position. Every read goes through a `ViewFilter`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import TypeVar
 from kg.canon.base.outline import Outline, OutlineScene, chapter_label
 from kg.canon.views.bounds import Bounds, bounds_at
 from kg.canon.views.name_index import NameIndex
-from kg.canon.views.revision_cache import remembered
+from kg.canon.views.revision_cache import cached
 from kg.canon.views.visible_cast import Merges, VisibleCast
 from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey, find_story, require_story
@@ -31,11 +31,13 @@ class ViewOptions:
 
 @dataclass(frozen=True, slots=True)
 class ViewFilter:
+    """Runs queries with the bounds of one view, so that they return nothing that it must hide."""
+
     store: Store
     story: StoryKey
     outline: Outline
-    # None at the end of the story.
-    stop: OutlineScene | None
+    # The scene at whose end the view stands. None at the end of the story.
+    last_scene: OutlineScene | None
     world_time: bool
     bounds: Bounds
     cast: VisibleCast
@@ -46,14 +48,13 @@ class ViewFilter:
 
     @property
     def position(self) -> Position | None:
-        return self.stop.position if self.stop else None
+        return self.last_scene.position if self.last_scene else None
 
     def read(self, query: str, /, **parameters: object) -> list[Record]:
         merges = {"same": self.cast.same, "members": self.cast.members}
         return self.store.read(query, **_parameters(self.story, self.bounds) | merges | parameters)
 
-    def stops(self) -> list[OutlineScene]:
-        """The scenes in the view."""
+    def visible_scenes(self) -> list[OutlineScene]:
         bounds = self.bounds
         return [
             s
@@ -65,8 +66,8 @@ class ViewFilter:
         return self.outline.cite(row)
 
     def happening_at(self, when: int | None) -> Position | None:
-        stop = self.outline.happening_at(when)
-        return stop.position if stop and self.bounds.has_told(end_of(stop.order)) else None
+        scene = self.outline.happening_at(when)
+        return scene.position if scene and self.bounds.has_told(end_of(scene.order)) else None
 
     def moved_to(self, at: str | int | None) -> "ViewFilter":
         """The same revision and kind of view, at another position."""
@@ -81,7 +82,7 @@ def open_view_filter(store: Store, story: StoryKey, options: ViewOptions | None 
 
 
 def latest_view_filter(store: Store, name: str, options: ViewOptions) -> ViewFilter:
-    """Whether a write overtook it is left to the caller's one check, after all its reads."""
+    """For several reads. The caller must check `is_current` after the last of them."""
     story = require_story(store, name)
     try:
         return _view_filter(store, story, options)
@@ -90,13 +91,13 @@ def latest_view_filter(store: Store, name: str, options: ViewOptions) -> ViewFil
 
 
 def consistently(store: Store, name: str, options: ViewOptions, read: Callable[[ViewFilter], T]) -> T:
-    """Read one revision: a read that a write overtakes is made again."""
+    """Read one revision: a read that overlaps a write is retried."""
     for _ in range(_ATTEMPTS):
         story = require_story(store, name)
         try:
             result = read(_view_filter(store, story, options))
         except Exception:
-            # Halves of two revisions may not fit together.
+            # A read of parts of two revisions may fail. That is retried too.
             if find_story(store, name) == story:
                 raise
         else:
@@ -106,12 +107,12 @@ def consistently(store: Store, name: str, options: ViewOptions, read: Callable[[
 
 
 def _view_filter(store: Store, story: StoryKey, options: ViewOptions) -> ViewFilter:
-    outline = remembered(story, "outline", lambda: _load_outline(store, story))
-    stop = None if options.at is None else outline.find(options.at)[-1]
-    safe = stop is not None if options.spoiler_safe is None else options.spoiler_safe
-    bounds = bounds_at(outline, stop, safe=safe, world_time=options.world_time)
-    cast = remembered(story, bounds, lambda: _load_cast(store, story, outline, bounds))
-    return ViewFilter(store, story, outline, stop, options.world_time, bounds, cast)
+    outline = cached(story, "outline", lambda: _load_outline(store, story))
+    scene = None if options.at is None else outline.find(options.at)[-1]
+    safe = scene is not None if options.spoiler_safe is None else options.spoiler_safe
+    bounds = bounds_at(outline, scene, safe=safe, world_time=options.world_time)
+    cast = cached(story, bounds, lambda: _load_cast(store, story, outline, bounds))
+    return ViewFilter(store, story, outline, scene, options.world_time, bounds, cast)
 
 
 def _parameters(story: StoryKey, bounds: Bounds) -> Record:
@@ -129,22 +130,22 @@ def _parameters(story: StoryKey, bounds: Bounds) -> Record:
 
 
 def _load_outline(store: Store, story: StoryKey) -> Outline:
-    stops = []
+    scenes = []
     for row in store.read("story/outline", story=story.id):
         found = row["chapter"] | {"parts": tuple(row["chapter"]["parts"])}
         label = chapter_label(found["title"], found["parts"], found["number"], found["printed_number"])
         scene_ids = tuple(scene["id"] for scene in row["scenes"])
         chapter = Chapter(**found, source=row["source"], label=label, scene_ids=scene_ids)
-        stops += [OutlineScene(chapter=chapter, **scene) for scene in row["scenes"]]
-    return Outline(stops)
+        scenes += [OutlineScene(chapter=chapter, **scene) for scene in row["scenes"]]
+    return Outline(scenes)
 
 
 def _load_cast(store: Store, story: StoryKey, outline: Outline, bounds: Bounds) -> VisibleCast:
-    name_index = remembered(story, "register", lambda: NameIndex(store.read("view/cast", story=story.id)[0]))
+    name_index = cached(story, "names", lambda: NameIndex(store.read("view/cast", story=story.id)[0]))
 
     def merges() -> Merges:
         rows = [] if revealed is None else store.read("view/identities", **_parameters(story, bounds))
         return Merges({row["id"]: row["into"] for row in rows})
 
     revealed = name_index.last_reveal(bounds.hindsight)
-    return VisibleCast(name_index, remembered(story, (revealed, bounds.off_route), merges), outline, bounds)
+    return VisibleCast(name_index, cached(story, (revealed, bounds.off_route), merges), outline, bounds)

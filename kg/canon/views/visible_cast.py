@@ -66,10 +66,12 @@ class _Entities(Mapping[str, Entity]):
 
 
 class VisibleCast:
+    """Looks up the entities of one view by id or by name. Merged entities appear as one."""
+
     def __init__(self, name_index: NameIndex, merges: Merges, outline: Outline, bounds: Bounds) -> None:
         self.same, self.members = merges.same, merges.members
-        self._register = name_index
-        self._seen = cache(lambda key: name_index.member(key, bounds))
+        self._index = name_index
+        self._visible = cache(lambda key: name_index.member(key, bounds))
         self.entities: Mapping[str, Entity] = _Entities(
             name_index.entities,
             lambda key: None if key in self.same else _entity(key, self._group(key), outline, bounds),
@@ -91,7 +93,7 @@ class VisibleCast:
         return tuple(dict.fromkeys(filter(None, map(self.named, entities))))
 
     def has(self, entity: str) -> bool:
-        return self._seen(entity) is not None
+        return self._visible(entity) is not None
 
     def has_appeared(self, entity: str) -> bool:
         return any(member.present for member in self._group(entity))
@@ -101,7 +103,7 @@ class VisibleCast:
         group, keys = self._group(entity), set(map(name_key, names))
         named = (one.told for member in group for one in member.names if name_key(one.name) in keys)
         merged = (
-            self._register.entities[member.id]["same_as_told"] for member in group if member.id in self.same
+            self._index.entities[member.id]["same_as_told"] for member in group if member.id in self.same
         )
         return max([*named, *merged], default=0)
 
@@ -146,17 +148,17 @@ class VisibleCast:
             start = end or start + 1
 
     def _group(self, key: str) -> list[StoredEntity]:
-        return [member for member in map(self._seen, self.ids([key])) if member]
+        return [member for member in map(self._visible, self.ids([key])) if member]
 
     def _called(self, key: str) -> list[StoredEntity]:
-        members = filter(None, map(self._seen, self._register.bearers.get(key, ())))
+        members = filter(None, map(self._visible, self._index.bearers.get(key, ())))
         return [member for member in members if any(name_key(one.name) == key for one in member.names)]
 
     def _partly_called(self, wanted: set[str]) -> list[StoredEntity]:
-        return [member for key in self._register.keys_with(wanted) for member in self._called(key)]
+        return [member for key in self._index.keys_with(wanted) for member in self._called(key)]
 
     def _member(self, name: str) -> StoredEntity:
-        if by_id := self._seen(name):
+        if by_id := self._visible(name):
             return by_id
         if name in self.members and (group := self._group(name)):
             return group[0]
@@ -178,7 +180,7 @@ class VisibleCast:
 
     def suggestion(self, name: str) -> str:
         """A sentence to add to a message, if any name is close."""
-        keys = list(self._register.bearers)
+        keys = list(self._index.bearers)
         close = process.extract(
             name_key(name), keys, scorer=fuzz.ratio, score_cutoff=_SUGGESTION_SCORE, limit=None
         )
