@@ -8,8 +8,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 INSTALLED := .venv/installed
+# Only `weights` and `graphs` need PyTorch, so it has its own environment.
+TRAINING_PYTHON := build/training/venv/$(notdir $(BIN))/python
+TRAINING_INSTALLED := build/training/venv/installed
 
-.PHONY: test test-ollama lint demo schemas constraints weights
+.PHONY: test test-ollama lint demo schemas constraints weights graphs
 
 # Without Chromium the other tests still run, and the browser's fail.
 # Each of the two processes has its own Neo4j. With KG_TEST_HOME they would share one, so there is one.
@@ -30,12 +33,13 @@ lint: $(INSTALLED)
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py
 
-# Trains the reader, in about an hour on two cores. It alone needs PyTorch, so it has its own environment.
-weights:
-	$(PYTHON) -m venv build/training/venv
-	build/training/venv/$(notdir $(BIN))/python -m pip install --quiet --constraint constraints.txt --editable ".[train]"
-	MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 \
-		build/training/venv/$(notdir $(BIN))/python -m training $(ARGS)
+# Trains the reader, in about an hour on two cores.
+weights: $(TRAINING_INSTALLED)
+	MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 $(TRAINING_PYTHON) -m training $(ARGS)
+
+# Exports the ONNX graphs of the pretrained models.
+graphs: $(TRAINING_INSTALLED)
+	$(TRAINING_PYTHON) scripts/export_graphs.py
 
 # The tests fail until these files are current.
 schemas: $(INSTALLED)
@@ -56,4 +60,9 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	@echo "Installing the Python packages. The first time, this takes a few minutes."
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+$(TRAINING_INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(@D)
+	$(TRAINING_PYTHON) -m pip install --quiet --constraint constraints.txt --editable ".[train]"
 	touch $@

@@ -8,6 +8,7 @@ from pathlib import Path
 from kg.judges import nli
 from kg.judges.cache import Cache, content_key
 from kg.judges.embeddings import embed
+from kg.judges.pair_models import NLI
 from kg.judges.rules import rule_on
 from kg.judges.shortlist import worth_judging
 from kg.judges.weighing import weigh
@@ -79,7 +80,7 @@ class FactJudge:
 
 def _key(pair: _Pair) -> bytes:
     statements = sorted(json.dumps(astuple(wording.statement)) for wording in pair)
-    return content_key(RULES_VERSION, nli.WEIGHTS_SHA256, statements)
+    return content_key(RULES_VERSION, NLI.weights_sha256, statements)
 
 
 def _decode(value: bytes) -> Verdict:

@@ -1,15 +1,12 @@
-"""Running a small model so that its answer depends on its input alone."""
+"""Opening ONNX models, and running them on several cores."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
-
-_MOST_THREADS = 8
+_MAX_THREADS = 8
 _ERRORS_ONLY = 3
 _WEIGHTS_FOLDER_OPTION = "session.model_external_initializers_file_folder_path"
 
@@ -30,23 +27,14 @@ def open_session(graph: Path | bytes, *, weights_folder: Path | None = None) -> 
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
-def open_tokenizer(file: Path, most_tokens: int) -> "Tokenizer":
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_file(str(file))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(most_tokens)
-    return tokenizer
-
-
 def encodable(text: str) -> str:
-    """The tokenizer refuses half of a surrogate pair, which JSON can carry."""
+    """Replace lone surrogates, which JSON can carry and tokenizers reject. Offsets stay the same."""
     return text.encode(errors="replace").decode()
 
 
 def in_parallel(run: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
     try:
         yield from pool.map(run, jobs)
     finally:
-        pool.shutdown(cancel_futures=True)  # Or Ctrl-C would wait for every job.
+        pool.shutdown(cancel_futures=True)  # Otherwise Ctrl-C would wait for every job.

@@ -34,7 +34,7 @@ def test_any_text_gives_a_unit_row(texts, tmp_path):
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
 
 
-def test_a_vector_does_not_depend_on_its_company():
+def test_a_vector_does_not_depend_on_its_batch():
     assert np.array_equal(embed(TEXTS[:1])[0], embed(["a much longer text " * 9, *TEXTS])[1])
 
 
