@@ -15,7 +15,7 @@ from graphql import (
 from strawberry.extensions import SchemaExtension
 from strawberry.schema.schema import validate_document
 
-from kg.api.cost import CostRule
+from kg.api.limits import LIMITS
 
 MAX_TOKENS = 5_000
 # A longer query has a manuscript in it, and will not come again.
@@ -41,7 +41,7 @@ class Validation(SchemaExtension):
 @lru_cache(maxsize=128)
 def _checked(schema: GraphQLSchema, query: str) -> tuple[DocumentNode, list[GraphQLError]]:
     document = parse(query, max_tokens=MAX_TOKENS)
-    # The cost first, since some of the usual rules are slow on a costly query.
-    return document, validate(schema, document, [CostRule]) or validate_document(
+    # The limits first, since some of the usual rules are slow on a costly query.
+    return document, validate(schema, document, LIMITS) or validate_document(
         schema, document, tuple(specified_rules)
     )

@@ -6,6 +6,7 @@ from typing import Annotated, Any, NewType
 import strawberry
 from graphql import GraphQLError
 from strawberry import ID, field
+from strawberry.types.enum import EnumValue
 
 from kg.model import bible, vocabulary
 
@@ -35,10 +36,20 @@ WHERE = strawberry.scalar(
     parse_value=_parse_where,
 )
 
-strawberry.enum(vocabulary.EntityType)
-strawberry.enum(vocabulary.Category, description="What a fact, claim, excerpt or belief is about.")
+
+def _enum_with_synonyms(terms: type[vocabulary.Term], description: str | None = None) -> None:
+    # Strawberry returns the first name of a value, so the synonyms go last.
+    registered: Any = strawberry.enum(terms, description=description)
+    registered.__strawberry_definition__.values += [
+        EnumValue(word.upper(), term.value, description=f"Input only: the same as {term.name}.")
+        for word, term in vocabulary.SYNONYMS[terms].items()
+    ]
+
+
+_enum_with_synonyms(vocabulary.EntityType)
+_enum_with_synonyms(vocabulary.Category, "What a fact, claim, excerpt or belief is about.")
+_enum_with_synonyms(vocabulary.Learned, "How a character came by a belief.")
 strawberry.enum(vocabulary.Origin, description="Read by rules, read by a language model, or entered.")
-strawberry.enum(vocabulary.Learned, description="How a character came by a belief.")
 strawberry.enum(bible.Accuracy, description="UNCERTAIN: confidence is under 0.7. UNVERIFIED: nothing says.")
 strawberry.enum(bible.Need, description="What kind of thing a scene depends on.")
 

@@ -55,10 +55,11 @@ class View:
             )
         )
 
-    def entities(self, type: EntityType | None = None) -> list[Entity]:
+    def entities(self, type: EntityType | str | None = None) -> list[Entity]:
         """Most-mentioned first."""
         found = self._read(lambda view_filter: view_filter.cast.entities.values())
-        return [entity for entity in found if type in (None, entity.type)]
+        wanted = None if type is None else EntityType.parse(type)
+        return [entity for entity in found if wanted in (None, entity.type)]
 
     def entity(self, name: str) -> Entity:
         """By id, name or alias."""

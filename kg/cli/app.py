@@ -1,4 +1,4 @@
-"""All the commands, in the order that `kg --help` shows them."""
+"""Join the commands of every feature."""
 
 from typing import Annotated
 
@@ -18,8 +18,10 @@ from kg.cli import (
     stories,
     upkeep,
 )
+from kg.cli.help import GroupedCommands
 
 app = typer.Typer(
+    cls=GroupedCommands,
     help="Loregraph: a story bible that reads the manuscript.",
     no_args_is_help=True,
     add_completion=False,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kg.cli.options import AsJson, EntityName, StoryName, open_story
+from kg.cli.options import AsJson, EntityName, StoryName, open_story, term_option
 from kg.cli.output import emit
 from kg.model.bible import Change
 from kg.model.errors import BadInputError
@@ -82,7 +82,7 @@ def _pairs(pairs: Sequence[str] | None) -> dict[str, str | None] | None:
 @_add.command("entity")
 def add_entity(
     name: str,
-    type: EntityType = EntityType.CHARACTER,
+    type: Annotated[EntityType, term_option(EntityType)] = EntityType.CHARACTER,
     aliases: Aliases = None,
     synopsis: str | None = None,
     properties: Properties = None,
@@ -114,7 +114,7 @@ def add_fact(
     text: Annotated[
         str, typer.Argument(help='Without its subject: "has red hair", "is Mara\'s brother", "is in Karn".')
     ],
-    category: Category | None = None,
+    category: Annotated[Category | None, term_option(Category)] = None,
     other: Other = None,
     quotes: Quotes = None,
     since: Since = None,
@@ -145,7 +145,7 @@ def add_fact(
 def add_belief(
     name: EntityName,
     text: Annotated[str, typer.Argument(help='A whole sentence: "Ned is his father".')],
-    learned: Learned | None = None,
+    learned: Annotated[Learned | None, term_option(Learned)] = None,
     source: Annotated[str | None, typer.Option("--from", metavar="NAME", help="Who told them.")] = None,
     confidence: float | None = None,
     true: Annotated[

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.options import AsJson, At, EntityName, SpoilerSafe, StoryName, WorldTime, open_view
+from kg.cli.options import AsJson, At, EntityName, SpoilerSafe, StoryName, WorldTime, open_view, term_option
 from kg.cli.output import emit
 from kg.model.errors import BadInputError
 from kg.model.time_travel import World
@@ -24,9 +24,9 @@ def show(
     story: StoryName = None,
     at: At = None,
     spoiler_safe: SpoilerSafe = None,
-    type: Annotated[EntityType | None, typer.Option(help="List only this type.")] = None,
+    type: Annotated[EntityType | None, term_option(EntityType, "List only this type.")] = None,
     category: Annotated[
-        Category | None, typer.Option(help="Show all of an entity's facts and excerpts of this category.")
+        Category | None, term_option(Category, "Show all of an entity's facts and excerpts of this category.")
     ] = None,
     everything: Everything = False,
     ids: Ids = False,

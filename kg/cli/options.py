@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from kg.model.errors import BadInputError
+from kg.model.vocabulary import Term
 
 if TYPE_CHECKING:
     from kg import Library, Story, View
@@ -34,6 +37,18 @@ WorldTime = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Llm = Annotated[str | None, typer.Option("--llm", metavar="MODEL", help="Also use this Ollama model.")]
 EntityName = Annotated[str, typer.Argument(metavar="NAME", help="A name, alias or id.")]
+
+
+def term_option(terms: type[Term], help: str = "") -> Any:
+    """An option that takes one of the terms, or a writer's word for it."""
+
+    def parse(word: str) -> Term:
+        try:
+            return terms.parse(word)
+        except BadInputError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return typer.Option(parser=parse, metavar=f"[{'|'.join(terms)}]", help=help)
 
 
 @contextmanager

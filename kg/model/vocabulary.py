@@ -1,9 +1,30 @@
 """The closed sets of words that the graph, the story file and the API share."""
 
 from enum import StrEnum
+from typing import Self
+
+from kg.model.errors import BadInputError
+from kg.model.text import listed
 
 
-class EntityType(StrEnum):
+class Term(StrEnum):
+    """An enum that also accepts its `SYNONYMS`, in any case: `EntityType("Place")` is `LOCATION`."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        word = str(value).strip().lower()
+        meant = SYNONYMS[cls].get(word, word)
+        return next((member for member in cls if member == meant), None)
+
+    @classmethod
+    def parse(cls, word: str) -> Self:
+        try:
+            return cls(word)
+        except ValueError:
+            raise BadInputError(f'"{word}" is not one of {listed(cls, "or")}.') from None
+
+
+class EntityType(Term):
     CHARACTER = "character"
     LOCATION = "location"
     ITEM = "item"
@@ -18,7 +39,7 @@ class Origin(StrEnum):
     AUTHOR = "author"
 
 
-class Category(StrEnum):
+class Category(Term):
     LOOKS = "looks"
     AGE = "age"
     KINSHIP = "kinship"
@@ -70,7 +91,7 @@ STATE_ATTRIBUTES = (*WHEREABOUTS_ATTRIBUTES, Attribute.LIFE)
 BOND_CATEGORIES = (Category.KINSHIP, Category.RELATIONSHIP, Category.MEMBERSHIP)
 
 
-class Learned(StrEnum):
+class Learned(Term):
     """How a character came by a belief."""
 
     SAW = "saw"
@@ -79,3 +100,26 @@ class Learned(StrEnum):
     INFERRED = "inferred"
     RUMOUR = "rumour"
     UNKNOWN = "unknown"
+
+
+# Other words that a writer may give. They are accepted as input, and never stored or shown.
+SYNONYMS: dict[type[Term], dict[str, Term]] = {
+    EntityType: {
+        **dict.fromkeys(("person", "people", "characters"), EntityType.CHARACTER),
+        **dict.fromkeys(("place", "places", "setting", "locations"), EntityType.LOCATION),
+        **dict.fromkeys(("object", "objects", "thing", "things", "items"), EntityType.ITEM),
+        **dict.fromkeys(("group", "groups", "organisation", "organization", "factions"), EntityType.FACTION),
+        "events": EntityType.EVENT,
+    },
+    Category: {
+        "appearance": Category.LOOKS,
+        "family": Category.KINSHIP,
+        "personality": Category.TRAIT,
+        "job": Category.ROLE,
+        "skill": Category.ABILITY,
+        "fate": Category.LIFE,
+        "backstory": Category.PAST,
+        "goal": Category.AIM,
+    },
+    Learned: {"heard": Learned.TOLD, "guessed": Learned.INFERRED, "rumor": Learned.RUMOUR},
+}

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 import strawberry
-from graphql import OperationDefinitionNode, build_client_schema, get_introspection_query, parse
+from graphql import OperationDefinitionNode, build_client_schema, get_introspection_query, parse, validate
 
 import kg
 from kg.api.execution import Caller, Schema
+from kg.api.limits import STRAWBERRY_LIMITS
 from kg.api.operation import Info
 from kg.api.schema import Query, schema
 from kg.graph.store import Store
@@ -114,14 +115,15 @@ DOUBLING = "{ story { ...T0 } }" + DOUBLING_TYPES.replace("__Type", "Story")
         ("{ nothing }", "Cannot query field 'nothing' on type 'Query'."),
         ("{ story(at: 1.5) { name } }", "A position is a whole number or a string"),
         ("query($at: Where!) { story(at: $at) { name } }", "$at"),
-        (DEEP, "nested 19 deep, and 15 is the most"),
-        ("{" + " ".join(f"a{n}: __typename" for n in range(51)) + "}", "has 51 aliases, and 50 is the most"),
+        (DEEP, "exceeds maximum operation depth of 15"),
+        ("{" + " ".join(f"a{n}: __typename" for n in range(51)) + "}", "51 aliases found. Allowed: 50"),
         (DOUBLING, "over 1,000 fields once its fragments are spread"),
         ("{" + "stories { name } " * 1_000 + "}", "over 1,000 fields"),
         ("{ __schema { types { ...T0 } } }" + DOUBLING_TYPES, "over 1,000 fields"),
         ("{" + "__typename " * 5_000 + "}", "more than 5000 tokens"),
         ("{ story(at: " + "[" * 2_000 + "]" * 2_000 + ") { name } }", "nested too deeply"),
         ("{ ...A } fragment A on Query { ...A }", "Cannot spread fragment 'A' within itself."),
+        ("{ ...A }", "Unknown fragment 'A'."),
     ],
     ids=[
         "syntax",
@@ -136,12 +138,22 @@ DOUBLING = "{ story { ...T0 } }" + DOUBLING_TYPES.replace("__Type", "Story")
         "tokens",
         "brackets",
         "cycle",
+        "unknown",
     ],
 )
 def test_a_malformed_query_has_a_code(api, query, message):
     code, said = api.error(query)
     assert code == "BAD_QUERY"
     assert message in said
+
+
+def test_strawberrys_limiters_alone_let_doubling_fragments_through():
+    assert validate(schema._schema, parse(DOUBLING), STRAWBERRY_LIMITS) == []
+
+
+def test_a_writers_word_for_a_type_is_accepted_and_never_returned(api):
+    found = api.view("entities(type: PLACE) { nodes { name type } }")["entities"]["nodes"]
+    assert {"name": "Redmill", "type": "LOCATION"} in found
 
 
 def test_a_clients_introspection_is_within_the_limits(api):

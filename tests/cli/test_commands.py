@@ -141,6 +141,22 @@ def test_every_command_is_in_the_docs():
     assert [command for command in commands(typer.main.get_command(app)) if command not in pages] == []
 
 
+def test_help_lists_each_command_once_with_the_everyday_ones_first():
+    shown = CliRunner().invoke(app, ["--help"]).stdout.partition("Every day:")[2]
+    listed = re.findall(r"(?m)^  ([a-z][a-z-]+)  ", shown)
+    assert listed[:2] == ["import", "ask"]
+    assert sorted(listed) == sorted(typer.main.get_command(app).commands)
+
+
+def test_a_writers_word_stands_for_a_type_or_category(kg, load):
+    story = load(entities=[{"name": "Karn", "type": "Place"}, {"name": "Ilka", "type": "person"}])
+    kg("add entity Lantern --type object")
+    assert [entity.name for entity in story.view().entities("thing")] == ["Lantern"]
+    assert re.findall("Karn|Ilka|Lantern", kg("show --type places")) == ["Karn"]
+    refused = CliRunner().invoke(app, ["show", "--type", "planet"])
+    assert '"planet" is not one of character, location' in refused.output
+
+
 def test_help_loads_no_database_driver_or_model():
     heavy = {"neo4j", "spacy", "numpy", "pydantic"}
     check = f"import sys, kg.cli.app; print(list({heavy} & set(sys.modules)))"
