@@ -4,6 +4,7 @@ Each is PyTorch's standard ONNX export, with every weight replaced by its offset
 safetensors file. Run it with `make graphs`.
 """
 
+import copy
 import io
 import json
 import shutil
@@ -25,9 +26,27 @@ HEADS = {
     ANSWER_FINDER: transformers.AutoModelForQuestionAnswering,
 }
 OPSET = 17
+TOLERANCE, QUANTISED_TOLERANCE = 1e-3, 2.0
 HEADER_LENGTH_BYTES = 8
 # Of two lengths, and the second fills the model's window, so that a shape fixed by tracing would show.
 CHECK_PAIRS = [("Who has the key?", "Mara has it."), ("Where is Jon?", "Jon rode on to the ford. " * 99)]
+# What onnxruntime's quantize_dynamic writes, except that the weights are quantised as the model loads.
+# They get seven bits, since eight can overflow on processors without VNNI.
+INTEGER_PRODUCT = onnx.parser.parse_graph("""
+product (float[] x, float[] w) => (float[] y) {
+    levels = Constant <value_float = 63.0> ()
+    sizes = Abs(w)
+    largest = ReduceMax <axes = [0], keepdims = 0> (sizes)
+    w_scale = Div(largest, levels)
+    scaled = Div(w, w_scale)
+    rounded = Round(scaled)
+    w_int = Cast <to = 3> (rounded)
+    x_int, x_scale, x_zero = DynamicQuantizeLinear(x)
+    y_int = MatMulInteger(x_int, w_int, x_zero)
+    y_float = Cast <to = 1> (y_int)
+    scale = Mul(x_scale, w_scale)
+    y = Mul(y_float, scale)
+}""")
 
 
 class Logits(torch.nn.Module):
@@ -82,11 +101,33 @@ def point_at_weights(graph: onnx.GraphProto, weights: Path) -> None:
         tensor.ClearField("raw_data")
 
 
-def check(model: PairModel, network: Logits) -> None:
+def quantise(graph: onnx.GraphProto) -> None:
+    """Replace each product with a transposed weight by `INTEGER_PRODUCT`."""
+    weights = {tensor.name for tensor in graph.initializer}
+    dense = {
+        node.output[0] for node in graph.node if node.op_type == "Transpose" and node.input[0] in weights
+    }
+    nodes = []
+    for node in graph.node:
+        if node.op_type != "MatMul" or node.input[1] not in dense:
+            nodes.append(node)
+            continue
+        outer = {"x": node.input[0], "w": node.input[1], "y": node.output[0]}
+        for step in map(copy.deepcopy, INTEGER_PRODUCT.node):
+            for names in (step.input, step.output):
+                names[:] = [outer.get(name, f"{node.name}/{name}") for name in names]
+            nodes.append(step)
+    graph.ClearField("node")
+    graph.node.extend(nodes)
+
+
+def largest_error(model: PairModel, network: Logits) -> float:
+    errors = []
     for tokens, logits in model.run(CHECK_PAIRS):
         with torch.no_grad():
             expected = network(torch.tensor([tokens.ids]), torch.tensor([tokens.type_ids]))[0]
-        np.testing.assert_allclose(logits, expected, atol=1e-3)
+        errors.append(np.abs(logits - expected.numpy()).max())
+    return float(max(errors))
 
 
 def main() -> None:
@@ -94,9 +135,13 @@ def main() -> None:
         network = load(model)
         exported = trace(network)
         point_at_weights(exported.graph, model.weights())
+        if model.quantised:
+            quantise(exported.graph)
         model.graph.write_bytes(exported.SerializeToString())
-        check(model, network)
-        print(f"{model.graph.name}: {model.graph.stat().st_size:,} bytes")
+        error = largest_error(model, network)
+        print(f"{model.graph.name}: {model.graph.stat().st_size:,} bytes, logits within {error:.2g}")
+        if not error <= (QUANTISED_TOLERANCE if model.quantised else TOLERANCE):
+            raise SystemExit("That is too far from what the transformers library computes.")
 
 
 if __name__ == "__main__":

@@ -39,6 +39,8 @@ class PairModel:
     tokenizer_sha256: str
     # For both texts together. The longer one is truncated first.
     max_tokens: int
+    # Whether its dense layers run on 8-bit integers: faster on passages, and less exact.
+    quantised: bool
 
     @property
     def graph(self) -> Path:
@@ -56,7 +58,8 @@ class PairModel:
         )
         session, tokenizer = _load(self, self.weights(progress), vocabulary)
         tokens = [tokenizer.encode(encodable(a), encodable(b)) for a, b in pairs]
-        batches = _batches_of_equal_length(tokens)
+        # Quantisation scales by the whole batch's range, so one pair would affect another.
+        batches = _batches_of_equal_length(tokens, 1 if self.quantised else _BATCH_SIZE)
         results = in_parallel(lambda batch: _run_batch(session, [tokens[i] for i in batch]), batches)
         logits: dict[int, NDArray[np.float32]] = {}
         for batch, rows in zip(batches, results, strict=True):
@@ -70,6 +73,7 @@ NLI = PairModel(
     weights_sha256="4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
     tokenizer_sha256="5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",
     max_tokens=128,
+    quantised=False,
 )
 RERANKER = PairModel(
     repo="cross-encoder/ms-marco-MiniLM-L6-v2",
@@ -77,6 +81,7 @@ RERANKER = PairModel(
     weights_sha256="821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
     tokenizer_sha256="d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
     max_tokens=512,
+    quantised=True,
 )
 ANSWER_FINDER = PairModel(
     repo="deepset/tinyroberta-squad2",
@@ -84,6 +89,7 @@ ANSWER_FINDER = PairModel(
     weights_sha256="39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
     tokenizer_sha256="33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd",
     max_tokens=384,
+    quantised=True,
 )
 
 
@@ -99,14 +105,12 @@ def _load(model: PairModel, weights: Path, vocabulary: Path) -> tuple[Any, "Toke
     return open_session(model.graph.read_bytes(), weights_folder=weights.parent), tokenizer
 
 
-def _batches_of_equal_length(tokens: Sequence["Encoding"]) -> list[list[int]]:
+def _batches_of_equal_length(tokens: Sequence["Encoding"], size: int) -> list[list[int]]:
     """Indexes into `tokens`. With no padding, a pair's output does not depend on its batch."""
     by_length = defaultdict(list)
     for index, encoding in enumerate(tokens):
         by_length[len(encoding)].append(index)
-    return [
-        same[at : at + _BATCH_SIZE] for same in by_length.values() for at in range(0, len(same), _BATCH_SIZE)
-    ]
+    return [same[at : at + size] for same in by_length.values() for at in range(0, len(same), size)]
 
 
 def _run_batch(session: Any, batch: Sequence["Encoding"]) -> NDArray[np.float32]:
