@@ -50,7 +50,7 @@ class Story:
         self, at: At | None = None, *, spoiler_safe: bool | None = None, world_time: bool = False
     ) -> View:
         """The story at the end of a chapter or scene. With a position it is spoiler-safe by default."""
-        return View(self._store, self.name, ViewOptions(at, spoiler_safe, world_time))
+        return View(self._store, self.name, ViewOptions(at, spoiler_safe, world_time, self._progress))
 
     def view_filter(self, options: ViewOptions) -> ViewFilter:
         """For front ends that read many things from one revision, and check `is_current` afterwards."""

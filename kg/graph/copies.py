@@ -34,7 +34,7 @@ def _stored(row: Record, story: StoryKey) -> StoredNode:
     def key(uid: str) -> str:
         return "" if uid == story.uid else uid.removeprefix(f"{story.id}/")
 
-    own = ("uid", "story") if key(row["uid"]) else ("uid", "story", "id")
+    own = ("uid", "story", "vector") if key(row["uid"]) else ("uid", "story", "id")
     values = {name: value for name, value in sorted(row["properties"].items()) if name not in own}
     times = {name: value for name, value in values.items() if isinstance(value, DateTime) and value.tzinfo}
     edges = [(kind, key(target), _plain(properties)) for kind, target, properties in row["edges"]]

@@ -10,7 +10,7 @@ from kg.graph.store import Store, Transaction
 from kg.model.errors import NewerFormatError
 from kg.runtime import folders
 
-_INDEX = re.compile(r"\s*CREATE (?:FULLTEXT )?(?:INDEX|CONSTRAINT) (\w+)")
+_INDEX = re.compile(r"\s*CREATE (?:FULLTEXT |VECTOR )?(?:INDEX|CONSTRAINT) (\w+)")
 
 
 def newest_format() -> int:

@@ -208,6 +208,8 @@ class Passage(Told):
     """A paragraph, or part of a long one: the unit of search and of exposure."""
 
     terms = StringProperty(required=True)
+    # A cache for search by meaning, set on first use. It is not derived, and not in backups.
+    vector = ArrayProperty(FloatProperty())
     involves = ArrayProperty(StringProperty())
     # What those present could see or hear of it, and who they are.
     public_terms = StringProperty(required=True)

@@ -14,6 +14,7 @@ from kg.graph.stories import StoryKey, find_story, require_story
 from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import ConflictError
 from kg.model.moments import BACKGROUND, STRIDE, end_of
+from kg.model.progress import SILENT, Progress
 
 T = TypeVar("T")
 
@@ -27,6 +28,8 @@ class ViewOptions:
     at: str | int | None = None
     spoiler_safe: bool | None = None
     world_time: bool = False
+    # Told of slow work that a read needs once, such as downloading a model.
+    progress: Progress = SILENT
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,7 @@ class ViewFilter:
     world_time: bool
     bounds: Bounds
     cast: VisibleCast
+    progress: Progress
 
     @property
     def spoiler_safe(self) -> bool:
@@ -71,7 +75,9 @@ class ViewFilter:
 
     def moved_to(self, at: str | int | None) -> "ViewFilter":
         """The same revision and kind of view, at another position."""
-        return _view_filter(self.store, self.story, ViewOptions(at, self.spoiler_safe, self.world_time))
+        return _view_filter(
+            self.store, self.story, ViewOptions(at, self.spoiler_safe, self.world_time, self.progress)
+        )
 
     def is_current(self) -> bool:
         return find_story(self.store, self.story.name) == self.story
@@ -112,7 +118,7 @@ def _view_filter(store: Store, story: StoryKey, options: ViewOptions) -> ViewFil
     safe = scene is not None if options.spoiler_safe is None else options.spoiler_safe
     bounds = bounds_at(outline, scene, safe=safe, world_time=options.world_time)
     cast = cached(story, bounds, lambda: _load_cast(store, story, outline, bounds))
-    return ViewFilter(store, story, outline, scene, options.world_time, bounds, cast)
+    return ViewFilter(store, story, outline, scene, options.world_time, bounds, cast, options.progress)
 
 
 def _parameters(story: StoryKey, bounds: Bounds) -> Record:
