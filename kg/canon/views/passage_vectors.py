@@ -7,7 +7,7 @@ Vectors are also cached by text, so a later draft embeds only what is new.
 from collections.abc import Sequence
 
 from kg.canon.base.caches import cache_folder
-from kg.canon.views.revision_cache import remembered
+from kg.canon.views.revision_cache import cached
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.errors import UnavailableError
@@ -31,8 +31,8 @@ def query_vector(view_filter: ViewFilter, text: str) -> list[float] | None:
 
 def nearest_passages(view_filter: ViewFilter, vector: Sequence[float], *, limit: int) -> list[Record]:
     """Rows of a `passage` and its `cosine`, the nearest first."""
-    scenes = [scene.id for scene in view_filter.stops()]
-    count = remembered(
+    scenes = [scene.id for scene in view_filter.visible_scenes()]
+    count = cached(
         view_filter.story, ("embedded", view_filter.bounds), lambda: _embed_passages(view_filter, scenes)
     )
     if count > _MOST_COMPARED:

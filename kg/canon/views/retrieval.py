@@ -51,7 +51,7 @@ def passages_by_words(
     spans = [PassageSpan(*hit[:3]) for hit in row["hits"]]
     matched: list[list[bool]] = [hit[3] + hit[4] for hit in row["hits"]]
     counts = {term: sum(has[n] for has in matched) for n, term in enumerate(terms)}
-    total = max(len(spans), _PASSAGES_PER_SCENE * len(view_filter.stops()))
+    total = max(len(spans), _PASSAGES_PER_SCENE * len(view_filter.visible_scenes()))
     weights = {term: math.log(1 + total / (count + 0.5)) for term, count in counts.items()}
     worth = [*weights.values(), *[_ENTITY_WEIGHT] * len(entities)]
 

@@ -59,7 +59,11 @@ def search_by_words(view_filter: ViewFilter, text: str, *, limit: int) -> list[S
 
 
 def _search_by_meaning(view_filter: ViewFilter, text: str, limit: int) -> list[SearchHit]:
-    vector = query_vector(view_filter, text) if terms(text) and limit > 0 and view_filter.stops() else None
+    vector = (
+        query_vector(view_filter, text)
+        if terms(text) and limit > 0 and view_filter.visible_scenes()
+        else None
+    )
     return [
         SearchHit(row["passage"]["id"], HitKind.PASSAGE, cited.quote, row["cosine"], None, cited)
         for row in (nearest_passages(view_filter, vector, limit=limit) if vector else ())
