@@ -16,10 +16,10 @@ from kg.reading.book import Book, BookScene
 from kg.reading.cast import find_cast
 from kg.reading.discourse import follow_people
 from kg.reading.discourse.phrases import Phrase, PhraseForm
-from kg.reading.discourse.referents import WEIGHTS_FILE, Option, Ranker, ranker_with
-from kg.reading.discourse.words import THIRD_PERSON
+from kg.reading.discourse.referents import WEIGHTS_FILE, Ranker, ReferentOption, ranker_with
 from kg.reading.encoder.marking import mark_scenes
 from kg.reading.parse import parse_scenes
+from kg.reading.pronouns import THIRD_PERSON
 from kg.reading.quotes import find_quotes
 
 CREDIT = "Trained on LitBank (Bamman, Lewke and Mansoor, 2020; CC BY 4.0) by bench/litbank_pronouns.py."
@@ -81,7 +81,7 @@ def examples_in(excerpt: Excerpt, follow: Ranker | None) -> list[Example]:
     def cluster(phrase: Phrase) -> str | None:
         return excerpt.cluster(phrase.head.start, phrase.head.end)
 
-    def rank(phrase: Phrase, options: list[Option]) -> list[float]:
+    def rank(phrase: Phrase, options: list[ReferentOption]) -> list[float]:
         gold = cluster(phrase)
         right = [bool(gold and o.referent and cluster(o.referent.anchor) == gold) for o in options]
         named = [

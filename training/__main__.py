@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from kg.reading.encoder import shipped
-from kg.reading.encoder.linear import Linear
+from kg.reading.encoder.linear import LinearModel
 from training.acceptance import fit_acceptance
 from training.doubt import fit_doubt
-from training.examples import Example, load_examples
+from training.examples import TrainingExample, load_examples
 from training.export import export, write_linear_model
-from training.fit import Settings, fit
+from training.fit import TrainingSettings, fit
 from training.gender import fit_gender
 from training.phrasing import fit_phrasing
 from training.score import is_held_out, report
@@ -19,7 +19,7 @@ from training.sheets import sheet_names
 
 _PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
 _TRAINED = Path("build/training")
-# Sheets that are dense in statements, or made for what the first round misreads. They join in the second.
+# Sheets that are dense in statements, or written for the first round's errors. Only round two uses them.
 _FOCUS = "-focus-"
 _SECOND_ROUND_RATE = 0.7
 
@@ -36,7 +36,7 @@ def main() -> None:
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     _TRAINED.mkdir(parents=True, exist_ok=True)
     first, second = (_TRAINED / f"{options.out.name}-{number}.pt" for number in (1, 2))
-    settings = Settings(options.pretrained, options.epochs[0], options.rate, options.cores)
+    settings = TrainingSettings(options.pretrained, options.epochs[0], options.rate, options.cores)
     focus = [name for name in sheet_names() if _FOCUS in name]
     if not options.resume:
         general = [name for name in sheet_names() if name not in focus]
@@ -48,9 +48,9 @@ def main() -> None:
     export(options.pretrained, second, options.out)
     examples = _for_training(sheet_names())
     fitted = {
-        Linear.GENDER: fit_gender(examples, options.out),
-        Linear.PHRASING: phrasing,
-        Linear.DOUBT: fit_doubt(examples),
+        LinearModel.GENDER: fit_gender(examples, options.out),
+        LinearModel.PHRASING: phrasing,
+        LinearModel.DOUBT: fit_doubt(examples),
         **dict(fit_acceptance()),
     }
     for model, weights in fitted.items():
@@ -58,7 +58,7 @@ def main() -> None:
     report(list(filter(is_held_out, load_examples(sheet_names()))), options.out)
 
 
-def _for_training(names: list[str]) -> list[Example]:
+def _for_training(names: list[str]) -> list[TrainingExample]:
     return [example for example in load_examples(names) if not is_held_out(example)]
 
 

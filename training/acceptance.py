@@ -11,27 +11,27 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from kg.reading.encoder import shipped
-from kg.reading.encoder.linear import BIAS, Features, Linear
+from kg.reading.encoder.linear import BIAS, Features, LinearModel
 from training.export import write_linear_model
 from training.sheets import FOLDER
 
-# The inverse of the penalty on weights.
-_STRENGTH, _STRENGTH_FOR_KEYED = 0.3, 1.0
+# Scikit-learn's C, for the judged candidates and for those marked by a story's key.
+_INVERSE_PENALTY, _INVERSE_PENALTY_FOR_KEYED = 0.3, 1.0
 
 Item = dict[str, Any]
 
 
-def fit_acceptance() -> Iterator[tuple[Linear, dict[str, float]]]:
+def fit_acceptance() -> Iterator[tuple[LinearModel, dict[str, float]]]:
     """Each model and its weights. JUDGING.md defines the verdicts."""
-    facts = _judged(Linear.RIGHT)
-    yield Linear.RIGHT, fit_linear(facts, least_verdict=1)
-    yield Linear.MAJOR, fit_linear([one for one in facts if one["verdict"]], least_verdict=2)
-    yield Linear.EXCERPT, fit_linear(_judged(Linear.EXCERPT), least_verdict=2)
-    for model in (Linear.ALIAS, Linear.TIE, Linear.DEATH):
-        yield model, fit_linear(_judged(model), least_verdict=1, strength=_STRENGTH_FOR_KEYED)
+    facts = _judged(LinearModel.RIGHT)
+    yield LinearModel.RIGHT, fit_linear(facts, least_verdict=1)
+    yield LinearModel.MAJOR, fit_linear([one for one in facts if one["verdict"]], least_verdict=2)
+    yield LinearModel.EXCERPT, fit_linear(_judged(LinearModel.EXCERPT), least_verdict=2)
+    for model in (LinearModel.ALIAS, LinearModel.TIE, LinearModel.DEATH):
+        yield model, fit_linear(_judged(model), least_verdict=1, inverse_penalty=_INVERSE_PENALTY_FOR_KEYED)
 
 
-def judged_file(model: Linear) -> Path:
+def judged_file(model: LinearModel) -> Path:
     return FOLDER / "judged" / f"{model}.jsonl"
 
 
@@ -39,15 +39,17 @@ def rounded(features: Features) -> Features:
     return {name: round(float(value), 2) for name, value in features.items() if value}
 
 
-def _judged(model: Linear) -> list[Item]:
+def _judged(model: LinearModel) -> list[Item]:
     return [json.loads(line) for line in judged_file(model).read_text(encoding="utf-8").splitlines()]
 
 
-def fit_linear(items: list[Item], least_verdict: int, strength: float = _STRENGTH) -> dict[str, float]:
+def fit_linear(
+    items: list[Item], least_verdict: int, inverse_penalty: float = _INVERSE_PENALTY
+) -> dict[str, float]:
     names = DictVectorizer()
     features = names.fit_transform(one["features"] for one in items)
     verdicts = np.array([one["verdict"] >= least_verdict for one in items])
-    model = LogisticRegression(C=strength, max_iter=2000)
+    model = LogisticRegression(C=inverse_penalty, max_iter=2000)
     sources = [one["source"] for one in items]
     chances = cross_val_predict(
         model, features, verdicts, groups=sources, cv=GroupKFold(5), method="predict_proba"

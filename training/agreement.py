@@ -4,11 +4,11 @@ import sys
 from collections import Counter
 from collections.abc import Hashable
 
-from training.sheets import CHANGES, FOLDER, Party, Passage, read_sheet
+from training.sheets import CHANGES, FOLDER, LabelledParty, LabelledPassage, read_sheet
 
 
-def _items(passage: Passage) -> dict[str, set[Hashable]]:
-    def who(party: Party) -> Hashable:
+def _items(passage: LabelledPassage) -> dict[str, set[Hashable]]:
+    def who(party: LabelledParty) -> Hashable:
         """The same for both labellers, who choose their own letters."""
         if not isinstance(party, str):
             return party
@@ -38,7 +38,7 @@ def _items(passage: Passage) -> dict[str, set[Hashable]]:
     }
 
 
-def _is_personal(passage: Passage, span: tuple[int, int]) -> bool:
+def _is_personal(passage: LabelledPassage, span: tuple[int, int]) -> bool:
     return passage.text[slice(*span)].lower() in ("he", "him", "his", "she", "her")
 
 

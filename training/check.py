@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Iterator
 
-from training.sheets import PRONOUNS, Passage, read_sheet, sheet_names
+from training.sheets import PRONOUNS, LabelledPassage, read_sheet, sheet_names
 
 
-def faults(passage: Passage) -> Iterator[str]:
+def faults(passage: LabelledPassage) -> Iterator[str]:
     yield from passage.errors
     for names in passage.names.values():
         yield from (

@@ -1,17 +1,17 @@
-"""Fit whether a belief is only a suspicion to the labelled beliefs."""
+"""Fit the model that tells a suspicion from a firm belief, on the labelled beliefs."""
 
 from collections.abc import Sequence
 
-from kg.reading.claims.voice import doubt_features
+from kg.reading.claims.attribution import doubt_features
 from kg.reading.encoder.scheme import STANCES, Stance
 from training.acceptance import fit_linear
-from training.examples import Example
+from training.examples import TrainingExample
 
-_STRENGTH = 3.0
+_INVERSE_PENALTY = 3.0
 _VERDICTS = {STANCES.index(Stance.BELIEVED): 0, STANCES.index(Stance.SUSPECTED): 1}
 
 
-def fit_doubt(examples: Sequence[Example]) -> dict[str, float]:
+def fit_doubt(examples: Sequence[TrainingExample]) -> dict[str, float]:
     items = [
         {
             "source": example.passage.name,
@@ -22,4 +22,4 @@ def fit_doubt(examples: Sequence[Example]) -> dict[str, float]:
         for query in example.queries
         if query.stance in _VERDICTS
     ]
-    return fit_linear(items, least_verdict=1, strength=_STRENGTH)
+    return fit_linear(items, least_verdict=1, inverse_penalty=_INVERSE_PENALTY)

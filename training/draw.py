@@ -9,7 +9,7 @@ from pathlib import Path
 from kg.formats.manuscripts import read_manuscript
 from kg.model.reading import SceneInput
 from kg.reading.claims.context import SceneContext
-from kg.reading.claims.stage import find_excerpt_candidates, kept_candidates, read_candidates
+from kg.reading.claims.selection import find_excerpt_candidates, kept_candidates, read_candidates
 from kg.reading.encoder.linear import Features
 from kg.reading.pipeline import resolved_book
 from training.acceptance import Item, rounded
@@ -29,7 +29,7 @@ def items_in(scenes: list[SceneInput]) -> tuple[list[Item], list[Item]]:
     read = read_candidates(book)
     facts = [
         _item(one.context, one.subject.entity, one.quote(), one.features)
-        | {"text": one.statement.text, "voice": one.vouching.witnesses[0].voice}
+        | {"text": one.statement.text, "voice": one.attribution.claimants[0].voice}
         for one in read.candidates
         if one.chance >= _LEAST_CHANCE
     ]

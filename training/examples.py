@@ -18,7 +18,7 @@ from kg.reading.parse import parse_scenes
 from kg.reading.quotes import find_quotes
 from kg.reading.tokens import ParsedScene, Token
 from training import sheets
-from training.sheets import NOBODY, PRONOUNS, Label, Party, Passage, Span
+from training.sheets import NOBODY, PRONOUNS, Label, LabelledParty, LabelledPassage, Span
 
 IGNORED = -100
 NO_TYPE = len(scheme.TYPES)
@@ -44,7 +44,7 @@ _OTHER_TYPES = {"at": 1, "left": 1}
 
 
 @dataclass(slots=True)
-class Query:
+class PointerQuery:
     """A pointer's right answers, by token index. With none in the window, the answer is "no word"."""
 
     token: int
@@ -57,13 +57,15 @@ class Query:
 
 
 @dataclass
-class Example:
-    passage: Passage
+class TrainingExample:
+    """A labelled passage, parsed, with the network's targets for each token."""
+
+    passage: LabelledPassage
     parsed: ParsedScene
     # The letter of the entity that each token mentions.
     entity: dict[int, str] = field(default_factory=dict)
     names: dict[int, str] = field(default_factory=dict)
-    queries: list[Query] = field(default_factory=list)
+    queries: list[PointerQuery] = field(default_factory=list)
     # For each group of `scheme.WORD_OUTPUTS`, a row for each token.
     words: dict[str, NDArray[np.int64]] = field(default_factory=dict)
 
@@ -73,16 +75,18 @@ class Example:
         return tokens[first : bisect_left(tokens, span[1], key=lambda token: token.start)]
 
 
-def load_examples(names: Sequence[str]) -> list[Example]:
+def load_examples(names: Sequence[str]) -> list[TrainingExample]:
     passages = [passage for name in names for passage in sheets.read_sheet(name) if passage.is_labelled]
     parses = parse_scenes([passage.text for passage in passages], cache_folder=PARSES)
-    return [_Builder(passage, parsed).build() for passage, parsed in zip(passages, parses, strict=True)]
+    return [
+        _ExampleBuilder(passage, parsed).build() for passage, parsed in zip(passages, parses, strict=True)
+    ]
 
 
-class _Builder:
-    def __init__(self, passage: Passage, parsed: ParsedScene) -> None:
+class _ExampleBuilder:
+    def __init__(self, passage: LabelledPassage, parsed: ParsedScene) -> None:
         self.passage, self.tokens = passage, parsed.tokens
-        self.example = Example(passage, parsed)
+        self.example = TrainingExample(passage, parsed)
         self.scene = BookScene(0, 0, "", parsed)
         find_quotes(Book([self.scene], Hints()))
         self.mentions: dict[str, list[int]] = defaultdict(list)
@@ -93,7 +97,7 @@ class _Builder:
         self.words |= {group: np.full(count, IGNORED) for group in ("kind", "lead", "grade")}
         self.words["change"] = np.zeros((count, len(scheme.CHANGES)), dtype=np.int64)
 
-    def build(self) -> Example:
+    def build(self) -> TrainingExample:
         self._find_names()
         turns = list(self._turns())
         self._find_references(turns)
@@ -101,8 +105,8 @@ class _Builder:
             self.mentions[letter].append(index)
         self._link_mentions()
         for first, speaker, listener in turns:
-            self._ask(first, Pointer.SPEAKER, self._third_person(speaker))
-            self._ask(first, Pointer.LISTENER, self._third_person(listener))
+            self._add_query(first, Pointer.SPEAKER, self._third_person(speaker))
+            self._add_query(first, Pointer.LISTENER, self._third_person(listener))
         for label in self.passage.labels:
             if label.kind in sheets.CHANGES:
                 self._add_change(label)
@@ -178,14 +182,14 @@ class _Builder:
                 if names.get(index + 1) != names[index]:
                     others = [i for i in same if names.get(i, names[index]) != names[index]]
                     narrator = [i for i in same if self.tokens[i].lower in PRONOUNS["i"]]
-                    self._ask(index, Pointer.ALIAS, others + narrator)
+                    self._add_query(index, Pointer.ALIAS, others + narrator)
             elif token.lower in _THIRD_PERSON or (index in entity and not _is_i_or_you(token)):
-                self._ask(index, Pointer.ANTECEDENT, [i for i in same if i < index or i in names])
+                self._add_query(index, Pointer.ANTECEDENT, [i for i in same if i < index or i in names])
 
-    def _ask(
+    def _add_query(
         self, token: int, pointer: Pointer, targets: Sequence[int], change: ChangeKind | None = None
-    ) -> Query:
-        self.example.queries.append(Query(token, pointer, targets, change))
+    ) -> PointerQuery:
+        self.example.queries.append(PointerQuery(token, pointer, targets, change))
         return self.example.queries[-1]
 
     def _add_change(self, label: Label) -> None:
@@ -195,8 +199,8 @@ class _Builder:
         if not self.words["change"][trigger.index, column]:
             self.words["change"][trigger.index, column] = 1
             self._add_parties(label, trigger, change)
-            others = self._places(label, label.others, _OTHER_TYPES.get(label.kind))
-            self._ask(trigger.index, Pointer.OTHER, others, change)
+            others = self._mention_tokens(label, label.others, _OTHER_TYPES.get(label.kind))
+            self._add_query(trigger.index, Pointer.OTHER, others, change)
 
     def _add_statement(self, label: Label) -> None:
         kept = list(dict.fromkeys(token for span in label.words for token in self.example.tokens_at(span)))
@@ -210,12 +214,12 @@ class _Builder:
         self.words["grade"][anchor] = scheme.GRADES.index(grade)
         self.words["lead"][anchor] = IGNORED if grade is Grade.EXCERPT else scheme.LEADS.index(lead)
         self._add_parties(label, self.tokens[anchor], None)
-        wording = self._ask(anchor, Pointer.WORDING, [token.index for token in kept])
+        wording = self._add_query(anchor, Pointer.WORDING, [token.index for token in kept])
         wording.weight = 0.3 if grade is Grade.EXCERPT else 1.0
 
     def _add_parties(self, label: Label, anchor: Token, change: ChangeKind | None) -> None:
-        subjects = self._places(label, label.subjects, _SUBJECT_TYPES.get(label.kind))
-        query = self._ask(anchor.index, Pointer.SUBJECT, subjects, change)
+        subjects = self._mention_tokens(label, label.subjects, _SUBJECT_TYPES.get(label.kind))
+        query = self._add_query(anchor.index, Pointer.SUBJECT, subjects, change)
         stance = next(
             (stance for extra, stance in _STANCES.items() if extra in {*label.flags, *label.parties}),
             Stance.PLAIN,
@@ -223,12 +227,17 @@ class _Builder:
         query.stance, query.denied = scheme.STANCES.index(stance), "not" in label.flags
         if label.parties:
             holders = [party for role, listed in label.parties.items() if role != "says" for party in listed]
-            self._ask(anchor.index, Pointer.HOLDER, self._places(label, holders), change)
-            self._ask(
-                anchor.index, Pointer.SOURCE, self._places(label, label.parties.get("says", [])), change
+            self._add_query(anchor.index, Pointer.HOLDER, self._mention_tokens(label, holders), change)
+            self._add_query(
+                anchor.index,
+                Pointer.SOURCE,
+                self._mention_tokens(label, label.parties.get("says", [])),
+                change,
             )
 
-    def _places(self, label: Label, parties: list[Party], noun_type: int | None = None) -> list[int]:
+    def _mention_tokens(
+        self, label: Label, parties: list[LabelledParty], noun_type: int | None = None
+    ) -> list[int]:
         """Where the parties are mentioned: in the label's sentence if they are, and otherwise anywhere."""
         start, end = self.passage.sentences[label.sentence]
         found = []
@@ -277,7 +286,7 @@ def _with_lead(lead: PredicateStart, kept: list[Token]) -> tuple[PredicateStart,
 
 
 def _anchor(kept: list[Token]) -> Token:
-    """The word that the others hang on, looking through "be" and "have"."""
+    """The head of the kept words, skipping over "be" and "have"."""
     inside = set(kept)
     tops = [token for token in kept if token.head not in inside or token.head is token]
     top = max(
@@ -295,7 +304,7 @@ def _anchor(kept: list[Token]) -> Token:
     return top
 
 
-def window_targets(example: Example, window: Window) -> dict[str, NDArray[np.generic]]:
+def window_targets(example: TrainingExample, window: Window) -> dict[str, NDArray[np.generic]]:
     first, last = window.tokens[0].index, window.tokens[-1].index
     queries = [query for query in example.queries if first <= query.token <= last]
     answers = np.zeros((len(queries), len(window.tokens) + 1), dtype=bool)

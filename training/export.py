@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from kg.reading.encoder import shipped
-from kg.reading.encoder.linear import Linear
+from kg.reading.encoder.linear import LinearModel
 from kg.reading.encoder.windows import PAIR_FEATURES, WORD_FEATURES
 from kg.runtime.files import sha256
 from training.network import Network
@@ -50,7 +50,7 @@ def export(pretrained: str, trained: Path, folder: Path) -> None:
     (folder / shipped.CHECKSUMS).write_text(json.dumps(checksums, indent=1) + "\n")
 
 
-def write_linear_model(folder: Path, model: Linear, weights: Mapping[str, float]) -> None:
+def write_linear_model(folder: Path, model: LinearModel, weights: Mapping[str, float]) -> None:
     rounded = {feature: round(float(weight), 3) for feature, weight in weights.items()}
     model.file(folder).write_text(json.dumps(rounded, indent=0, sort_keys=True) + "\n")
 

@@ -20,7 +20,7 @@ from torch.nn.utils.rnn import pad_sequence
 from kg.reading.encoder import scheme
 from kg.reading.encoder.scheme import Pointer
 from kg.reading.encoder.windows import LENGTH, SAME_SENTENCE, Window, cut, word_pieces
-from training.examples import IGNORED, Example, window_targets
+from training.examples import IGNORED, TrainingExample, window_targets
 from training.network import Network
 
 _WORD_WEIGHTS = {
@@ -34,7 +34,7 @@ _WORD_WEIGHTS = {
     "change": 2.0,
 }
 _POINTER_WEIGHTS = torch.tensor([0.8, 0.9, 0.6, 0.3, 1.5, 1.2, 1.0, 0.7, 0.35])
-_PIECES_A_BATCH, _MOST_WINDOWS = 3 * LENGTH, 24
+_PIECES_PER_BATCH, _MOST_WINDOWS = 3 * LENGTH, 24
 _SHORTEST_FIRST_WINDOW = 120
 _WARM_UP = 60  # steps
 # The new layers learn this many times as fast as the pretrained ones.
@@ -42,11 +42,13 @@ _HEADS_FACTOR = 5
 _REPORT_EVERY = 50  # steps
 _SAVE_EVERY = 300  # seconds
 
-Batch = list[tuple[Example, Window]]
+Batch = list[tuple[TrainingExample, Window]]
 
 
 @dataclass(frozen=True)
-class Settings:
+class TrainingSettings:
+    """The hyperparameters of one round of training."""
+
     pretrained: str
     epochs: float
     rate: float
@@ -57,7 +59,10 @@ class Settings:
 
 
 def fit(
-    examples: Sequence[Example], settings: Settings, save_to: Path, start_from: Path | None = None
+    examples: Sequence[TrainingExample],
+    settings: TrainingSettings,
+    save_to: Path,
+    start_from: Path | None = None,
 ) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(settings.seed)
@@ -85,7 +90,9 @@ def fit(
         torch.save(network.state_dict(), save_to)
 
 
-def _batches(examples: Sequence[Example], tokenizer: Tokenizer, settings: Settings) -> Iterator[Batch]:
+def _batches(
+    examples: Sequence[TrainingExample], tokenizer: Tokenizer, settings: TrainingSettings
+) -> Iterator[Batch]:
     """Each epoch cuts the passages in other places. The batches of one step are of about one length."""
     tokenizer.no_padding()
     tokenizer.no_truncation()
@@ -113,8 +120,8 @@ def _length(window: Window) -> int:
 
 
 def _batch_size(windows: Batch) -> int:
-    """For the longest windows that are left."""
-    return min(_PIECES_A_BATCH // _length(windows[-1][1]), _MOST_WINDOWS) if windows else 1
+    """How many of the longest remaining windows fit in one batch."""
+    return min(_PIECES_PER_BATCH // _length(windows[-1][1]), _MOST_WINDOWS) if windows else 1
 
 
 def _first_length(pieces: list[list[int]], draw: random.Random) -> int:
@@ -127,7 +134,7 @@ def _work(
     gradients: Tensor,
     barrier: Barrier,
     rank: int,
-    settings: Settings,
+    settings: TrainingSettings,
 ) -> None:
     """Computes on a copy, in bfloat16 where that is fast, and updates its own share of the weights."""
     torch.manual_seed(settings.seed + rank)
@@ -169,7 +176,7 @@ def _work(
             totals.clear()
 
 
-def _rate(name: str, settings: Settings) -> float:
+def _rate(name: str, settings: TrainingSettings) -> float:
     return settings.rate * (1 if name.startswith("encoder.layers") else _HEADS_FACTOR)
 
 

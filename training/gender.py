@@ -11,27 +11,29 @@ from kg.judges.inference import in_parallel
 from kg.reading.encoder import shipped
 from kg.reading.encoder.linear import BIAS
 from kg.reading.encoder.windows import cut, word_pieces
-from training.examples import Example
+from training.examples import TrainingExample
 from training.sheets import PRONOUNS
 
-_STRENGTH = 0.05
+_INVERSE_PENALTY = 0.05
 # One passage in this many is enough.
 _STRIDE = 5
 
 
-def fit_gender(examples: Sequence[Example], weights: Path) -> dict[str, float]:
-    """A weight for each place in the vector. A positive score is female."""
+def fit_gender(examples: Sequence[TrainingExample], weights: Path) -> dict[str, float]:
+    """A weight for each element of the vector. A positive score is female."""
     network = shipped.open_network(weights)
     found = in_parallel(lambda example: list(_names(example, network)), examples[::_STRIDE])
     vectors, females = map(np.array, zip(*(pair for pairs in found for pair in pairs), strict=True))
-    model, half = LogisticRegression(C=_STRENGTH, max_iter=500), len(females) // 2
+    model, half = LogisticRegression(C=_INVERSE_PENALTY, max_iter=500), len(females) // 2
     right = model.fit(vectors[:half], females[:half]).score(vectors[half:], females[half:])
     print(f"Gender of {len(females)} names' words: {right:.2f} right in one half, when fitted to the other.")
     model.fit(vectors, females)
     return {BIAS: model.intercept_[0], **{str(n): weight for n, weight in enumerate(model.coef_[0])}}
 
 
-def _names(example: Example, network: shipped.Network) -> Iterator[tuple[NDArray[np.float32], bool]]:
+def _names(
+    example: TrainingExample, network: shipped.OnnxNetwork
+) -> Iterator[tuple[NDArray[np.float32], bool]]:
     tokens = example.parsed.tokens
     is_female = {
         letter: tokens[index].lower in PRONOUNS["she"]

@@ -13,21 +13,23 @@ from typing import Any
 from kg.model.reading import SceneInput
 from kg.model.text import name_key
 from kg.reading.cast.aliases import alias_candidates
-from kg.reading.cast.stage import gather_people, named_groups
-from kg.reading.claims.fate import fates, is_death
+from kg.reading.cast.find_entities import gather_people, named_groups
+from kg.reading.claims.deaths import death_evidence, is_death
 from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, KinRole, Tie
-from kg.reading.claims.stage import read_candidates
-from kg.reading.encoder.linear import Features, Linear
+from kg.reading.claims.selection import read_candidates
+from kg.reading.encoder.linear import Features, LinearModel
 from kg.reading.pipeline import marked_book, resolved_book
 from training.acceptance import judged_file, rounded
 from training.draw import scenes_of
 from training.examples import PARSES
 
 # The model, what the row is about, the features and the verdict.
-Row = tuple[Linear, str, Features, bool]
+Row = tuple[LinearModel, str, Features, bool]
 
 
-class Key:
+class StoryKey:
+    """A story's answer key: its characters, who dies, and the family ties."""
+
     def __init__(self, fields: dict[str, Any]) -> None:
         self._bearers = {name_key(name): one["name"] for one in fields["cast"] for name in one["names"]}
         self.dead = {one["name"] for one in fields["cast"] if one["dead"]}
@@ -38,16 +40,16 @@ class Key:
         return max(found, key=found.__getitem__, default=None)
 
 
-def alias_rows(scenes: list[SceneInput], key: Key) -> Iterator[Row]:
+def alias_rows(scenes: list[SceneInput], key: StoryKey) -> Iterator[Row]:
     book = marked_book(scenes, cache_folder=PARSES)
     for pair in alias_candidates(*gather_people(book, named_groups(book))):
-        one, other = (key.person(s.text for s in person.sightings) for person in (pair.one, pair.other))
+        one, other = (key.person(s.text for s in person.occurrences) for person in (pair.one, pair.other))
         if one or other:
-            about = f"{pair.one.sightings[0].text} = {pair.other.sightings[0].text}"
-            yield Linear.ALIAS, about, pair.features, one == other
+            about = f"{pair.one.occurrences[0].text} = {pair.other.occurrences[0].text}"
+            yield LinearModel.ALIAS, about, pair.features, one == other
 
 
-def claim_rows(scenes: list[SceneInput], key: Key) -> Iterator[Row]:
+def claim_rows(scenes: list[SceneInput], key: StoryKey) -> Iterator[Row]:
     book = resolved_book(scenes, cache_folder=PARSES)
     read = read_candidates(book)
     people = {entity.key: key.person(entity.names) for entity in book.entities.values()}
@@ -56,14 +58,14 @@ def claim_rows(scenes: list[SceneInput], key: Key) -> Iterator[Row]:
         if relative and owner and tie.role in (PARENT, CHILD, SPOUSE, SIBLING):
             is_right = Tie(relative, tie.role, owner).key in key.ties
             yield (
-                Linear.TIE,
+                LinearModel.TIE,
                 f"{relative}, {tie.role.name} of {owner}",
                 read.family.evidence.features(tie),
                 is_right,
             )
-    for fate in fates(book, filter(is_death, read.candidates)):
-        if person := people[fate.entity]:
-            yield Linear.DEATH, person, fate.features, person in key.dead
+    for evidence in death_evidence(book, filter(is_death, read.candidates)):
+        if person := people[evidence.entity]:
+            yield LinearModel.DEATH, person, evidence.features, person in key.dead
 
 
 def main() -> None:
@@ -76,7 +78,7 @@ def main() -> None:
         fields = json.loads(path.read_text(encoding="utf-8"))
         scenes = list(scenes_of(path.parent / fields["text"]))
         for model, about, features, verdict in (alias_rows if options.what == "aliases" else claim_rows)(
-            scenes, Key(fields)
+            scenes, StoryKey(fields)
         ):
             row = {"source": path.stem, "text": about, "verdict": int(verdict), "features": rounded(features)}
             lines[model].append(json.dumps(row, ensure_ascii=False) + "\n")

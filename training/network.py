@@ -23,7 +23,7 @@ class Layer(nn.Module):
         self.heads = heads
         own = layer.attention.self
         width = own.query.in_features
-        self.project = nn.Linear(width, 3 * width)
+        self.project = nn.LinearModel(width, 3 * width)
         self.project.weight.data = torch.cat([own.query.weight, own.key.weight, own.value.weight]).detach()
         self.project.bias.data = torch.cat([own.query.bias, own.key.bias, own.value.bias]).detach()
         self.scale = (width // heads) ** -0.5
@@ -45,6 +45,8 @@ class Layer(nn.Module):
 
 
 class Encoder(nn.Module):
+    """The pretrained BERT encoder, with our word features added above its frozen layers."""
+
     def __init__(self, pretrained: str) -> None:
         super().__init__()
         bert = AutoModel.from_pretrained(pretrained, dtype=torch.float32)
@@ -72,7 +74,7 @@ class Encoder(nn.Module):
         return x
 
 
-class Words(nn.Module):
+class WordOutputs(nn.Module):
     """A vector and the outputs for each word, from its first piece and those of the words above it."""
 
     def __init__(self, width: int) -> None:
@@ -82,9 +84,11 @@ class Words(nn.Module):
         self.register_buffer("offsets", torch.tensor([0, *accumulate(WORD_FEATURES[:-1])]))
         self.enter, self.leave = nn.LayerNorm(width), nn.LayerNorm(width)
         self.tree = nn.Sequential(
-            nn.Linear(3 * width, width), nn.GELU(), nn.Dropout(0.1), nn.Linear(width, width)
+            nn.LinearModel(3 * width, width), nn.GELU(), nn.Dropout(0.1), nn.LinearModel(width, width)
         )
-        self.outputs = nn.Sequential(nn.Dropout(0.1), nn.Linear(width, sum(scheme.WORD_OUTPUTS.values())))
+        self.outputs = nn.Sequential(
+            nn.Dropout(0.1), nn.LinearModel(width, sum(scheme.WORD_OUTPUTS.values()))
+        )
         # Start from the base rates: few words are names, and fewer state anything.
         biases = dict(
             zip(
@@ -113,11 +117,11 @@ class Pointers(nn.Module):
         super().__init__()
         self.pointer = nn.Embedding(len(scheme.Pointer), width)
         self.topic = nn.Embedding(len(scheme.CHANGES) + 1, width)
-        self.hidden = nn.Sequential(nn.Linear(width, 2 * width), nn.GELU(), nn.Dropout(0.1))
-        self.query = nn.Linear(2 * width, _KEY_WIDTH)
-        self.key = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, _KEY_WIDTH))
-        self.pairs = nn.Linear(2 * width, sum(PAIR_FEATURES))
-        self.classes = nn.Linear(2 * width, len(scheme.STANCES) + 1)
+        self.hidden = nn.Sequential(nn.LinearModel(width, 2 * width), nn.GELU(), nn.Dropout(0.1))
+        self.query = nn.LinearModel(2 * width, _KEY_WIDTH)
+        self.key = nn.Sequential(nn.LinearModel(width, width), nn.GELU(), nn.LinearModel(width, _KEY_WIDTH))
+        self.pairs = nn.LinearModel(2 * width, sum(PAIR_FEATURES))
+        self.classes = nn.LinearModel(2 * width, len(scheme.STANCES) + 1)
         self.register_buffer("offsets", torch.tensor([0, *accumulate(PAIR_FEATURES[:-1])]))
 
     def forward(
@@ -130,10 +134,12 @@ class Pointers(nn.Module):
 
 
 class Network(nn.Module):
+    """The whole trainable model: the encoder, the word outputs and the pointers."""
+
     def __init__(self, pretrained: str) -> None:
         super().__init__()
         self.encoder = Encoder(pretrained)
-        self.words = Words(self.encoder.width)
+        self.words = WordOutputs(self.encoder.width)
         self.pointers = Pointers(self.encoder.width)
 
     def forward(

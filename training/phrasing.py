@@ -1,20 +1,20 @@
-"""Fit the weights that choose a wording whole, on passages that the network was not trained on."""
+"""Fit the weights that choose a statement's words, on passages that the network was not trained on."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
 
-from kg.reading.claims.phrasing import Options, is_word, options
+from kg.reading.claims.phrasing import WordingOptions, is_word, options
 from kg.reading.encoder.marking import mark_scenes
 from kg.reading.encoder.scheme import Pointer
-from training.examples import Example
+from training.examples import TrainingExample
 
 _PENALTY = 2.0
 _STEPS = 40
 
 
-def fit_phrasing(examples: Sequence[Example], weights: Path) -> dict[str, float]:
+def fit_phrasing(examples: Sequence[TrainingExample], weights: Path) -> dict[str, float]:
     cases = list(_cases(examples, weights))
     names = {name: n for n, name in enumerate(sorted({name for one, _ in cases for name in one.names}))}
     prepared = [
@@ -39,7 +39,7 @@ def fit_phrasing(examples: Sequence[Example], weights: Path) -> dict[str, float]
     return dict(zip(names, fitted.tolist(), strict=True))
 
 
-def _cases(examples: Sequence[Example], weights: Path) -> Iterator[tuple[Options, int]]:
+def _cases(examples: Sequence[TrainingExample], weights: Path) -> Iterator[tuple[WordingOptions, int]]:
     """The options for each labelled wording that is among them, and which one it is."""
     marked = mark_scenes([example.parsed for example in examples], weights=weights)
     for example, marks in zip(examples, marked, strict=True):

@@ -12,7 +12,7 @@ from kg.reading.encoder import scheme, shipped
 from kg.reading.encoder.marking import mark_scenes
 from kg.reading.encoder.marks import NO_WORD, Choices, SceneMarks
 from kg.reading.encoder.scheme import Pointer
-from training.examples import NO_TYPE, Example, Query, load_examples
+from training.examples import NO_TYPE, PointerQuery, TrainingExample, load_examples
 from training.sheets import sheet_names
 
 HELD_OUT_BOOKS = ("the-secret-garden", "the-circular-staircase", "the-prisoner-of-zenda")
@@ -23,7 +23,7 @@ _HELD_OUT_MODERN = ("j1-", "j2-", "j3-", "j4-", "j5-")
 _LIKELY = 0.4
 
 
-def is_held_out(example: Example) -> bool:
+def is_held_out(example: TrainingExample) -> bool:
     return is_held_out_name(example.passage.name)
 
 
@@ -34,7 +34,7 @@ def is_held_out_name(passage: str) -> bool:
     return book.startswith(_HELD_OUT_MODERN) or zlib.crc32(book.encode()) % _MODERN_SHARE == 0
 
 
-def report(examples: Sequence[Example], weights: Path) -> None:
+def report(examples: Sequence[TrainingExample], weights: Path) -> None:
     tally: Counter[tuple[str, str]] = Counter()
     for example, marks in zip(
         examples, mark_scenes([e.parsed for e in examples], weights=weights), strict=True
@@ -50,7 +50,7 @@ def report(examples: Sequence[Example], weights: Path) -> None:
         print(f"{what:12} {true:5} labelled; precision, recall and F:", *(f"{share:.2f}" for share in shares))
 
 
-def _sets(example: Example, marks: SceneMarks) -> dict[str, tuple[set[object], set[object]]]:
+def _sets(example: TrainingExample, marks: SceneMarks) -> dict[str, tuple[set[object], set[object]]]:
     """What the labels hold and what the network finds, for each thing that is scored."""
     tokens = example.parsed.tokens
 
@@ -60,10 +60,10 @@ def _sets(example: Example, marks: SceneMarks) -> dict[str, tuple[set[object], s
             votes[example.entity.get(index, index)] += chance  # type: ignore[assignment]
         return max(votes, key=votes.__getitem__, default=NO_WORD)
 
-    def answer(query: Query) -> object:
+    def answer(query: PointerQuery) -> object:
         return who([(index, 1) for index in query.targets])
 
-    def asked(pointer: Pointer) -> list[Query]:
+    def asked(pointer: Pointer) -> list[PointerQuery]:
         return [query for query in example.queries if query.pointer is pointer and query.targets]
 
     found: dict[str, tuple[set[object], set[object]]] = {

@@ -32,7 +32,7 @@ _NEEDS_OTHER = ("kin", "married", "at", "holds", "same")
 
 Span = tuple[int, int]
 # An entity's letter, or the place of a noun that has none.
-Party = str | Span
+LabelledParty = str | Span
 
 
 class LabelError(ValueError):
@@ -47,16 +47,18 @@ class Label:
     kind: str
     # "!", "~" or "".
     mark: str
-    subjects: list[Party]
+    subjects: list[LabelledParty]
     lead: str
     words: list[Span]
-    others: list[Party]
-    parties: dict[str, list[Party]]
+    others: list[LabelledParty]
+    parties: dict[str, list[LabelledParty]]
     flags: set[str]
 
 
 @dataclass(slots=True)
-class Passage:
+class LabelledPassage:
+    """A passage of a sheet, with its entities, references, speakers and statements as labelled."""
+
     name: str
     text: str
     sentences: list[Span]
@@ -78,7 +80,7 @@ def sheet_names() -> list[str]:
     return sorted(path.stem for path in (FOLDER / "labels").glob("*.txt"))
 
 
-def read_sheet(name: str, labels_folder: Path = FOLDER / "labels") -> list[Passage]:
+def read_sheet(name: str, labels_folder: Path = FOLDER / "labels") -> list[LabelledPassage]:
     """A line that cannot be understood is left out, and named in its passage's `errors`."""
     labelled = dict(_sections(labels_folder / f"{name}.txt"))
     passages = [_passage(title, lines) for title, lines in _sections(FOLDER / "passages" / f"{name}.txt")]
@@ -101,7 +103,7 @@ def _sections(path: Path) -> Iterator[tuple[str, list[str]]]:
         yield title.strip(), lines
 
 
-def _passage(name: str, lines: list[str]) -> Passage:
+def _passage(name: str, lines: list[str]) -> LabelledPassage:
     text, sentences, gap = "", [], ""
     for line in lines:
         if line:
@@ -109,10 +111,10 @@ def _passage(name: str, lines: list[str]) -> Passage:
             text += gap + sentence
             sentences.append((len(text) - len(sentence), len(text)))
         gap = " " if line else "\n\n"
-    return Passage(name, text, sentences)
+    return LabelledPassage(name, text, sentences)
 
 
-def _read_line(passage: Passage, line: str) -> None:
+def _read_line(passage: LabelledPassage, line: str) -> None:
     if entity := _ENTITY.fullmatch(line):
         letter, kind, listed = entity.groups()
         if kind not in TYPES or letter in passage.types:
@@ -134,7 +136,7 @@ def _read_line(passage: Passage, line: str) -> None:
             passage.errors.append(f"{sentence + 1} {pair}  <- {error}")
 
 
-def _read_pair(passage: Passage, sentence: int, pair: str) -> None:
+def _read_pair(passage: LabelledPassage, sentence: int, pair: str) -> None:
     word, _, value = pair.lower().partition("=")
     letters = re.split("[,>]", value.upper())
     if not all(letter == NOBODY or letter in passage.types for letter in letters):
@@ -152,7 +154,7 @@ def _read_pair(passage: Passage, sentence: int, pair: str) -> None:
     passage.meant.update(zip(spans, letters * len(spans), strict=False))
 
 
-def _label(passage: Passage, sentence: int, parts: list[str]) -> Label:
+def _label(passage: LabelledPassage, sentence: int, parts: list[str]) -> Label:
     kind = parts[0].rstrip("!~")
     if len(parts) < 3 or kind not in (*WORDED, *CHANGES):
         raise LabelError("no such kind, or a field is missing")
@@ -162,7 +164,7 @@ def _label(passage: Passage, sentence: int, parts: list[str]) -> Label:
         raise LabelError("no such lead")
     words = _align(passage.words(sentence), _WORD.findall(wording.lower()))
 
-    def parties(names: str) -> list[Party]:
+    def parties(names: str) -> list[LabelledParty]:
         return [_party(passage, sentence, name.strip(), words[0]) for name in names.split(",")]
 
     label = Label(sentence, kind, parts[0][len(kind) :][:1], parties(parts[1]), lead, words, [], {}, set())
@@ -181,7 +183,7 @@ def _label(passage: Passage, sentence: int, parts: list[str]) -> Label:
     return label
 
 
-def _party(passage: Passage, sentence: int, name: str, near: Span) -> Party:
+def _party(passage: LabelledPassage, sentence: int, name: str, near: Span) -> LabelledParty:
     if name in passage.types:
         return name
     head = (_WORD.findall(name.lower()) or [""])[-1]

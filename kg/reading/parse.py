@@ -1,4 +1,4 @@
-"""Parse scenes with spaCy, each only once."""
+"""Parse scenes with spaCy, and cache each parse by the scene's text."""
 
 from __future__ import annotations
 
@@ -30,13 +30,13 @@ _VERSION = 2
 _LONGEST_PIECE = 3000
 _BATCH = 64
 # With fewer characters than this to parse, a second process would take longer to start than it saves.
-_WORTH_SHARING = 200_000
+_MIN_CHARS_FOR_SECOND_PROCESS = 200_000
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _PIECE_ENDS = (re.compile(r"(?s).*[^\W\d][a-z]{3}[.!?][\"']?\s"), re.compile(r"(?s).*\s"))
-# One character for one, so that offsets hold. The model knows plain punctuation best,
+# Each character maps to one character, so offsets do not change. The model knows plain punctuation best,
 # and takes marks of emphasis for words.
-_PLAIN = str.maketrans("“”„«»‘’_*\u200b\ufeff", '"""""\'\'    ')
+_PLAIN_PUNCTUATION = str.maketrans("“”„«»‘’_*\u200b\ufeff", '"""""\'\'    ')
 # What spaCy's tokenizer would leave stuck to the words on either side.
 _GLUED = re.compile(r"-{2,}|[—―…]|\.{3,}|(?<=\S)\"(?=\w)")
 
@@ -49,7 +49,7 @@ _Parse = list[tuple[int, list[_Row]]]
 def parse_scenes(
     texts: Sequence[str], *, cache_folder: Path | None = None, progress: Progress = SILENT
 ) -> list[ParsedScene]:
-    """No token is white space or a mark of emphasis, so a paragraph may have no sentence."""
+    """Parse each text. White space and emphasis marks yield no token, so a paragraph may have no sentence."""
     scenes = []
     with parsing_ahead([(text, cache_folder) for text in texts] if cache_folder else [], progress):
         for done, text in enumerate(texts):
@@ -60,13 +60,13 @@ def parse_scenes(
 
 @contextmanager
 def parsing_ahead(scenes: Sequence[tuple[str, Path]], progress: Progress) -> Iterator[None]:
-    """Have another process fill each text's cache folder, from the last backwards.
+    """Start a second process that parses the texts into their cache folders, last text first.
 
-    If it fails, only time is lost.
+    If it fails, the main process parses them itself.
     """
     waiting = [scene for scene in dict.fromkeys(scenes) if not _cache_file(*scene).exists()]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if cores == 1 or sum(len(text) for text, _ in waiting) < _WORTH_SHARING:
+    if cores == 1 or sum(len(text) for text, _ in waiting) < _MIN_CHARS_FOR_SECOND_PROCESS:
         yield
         return
     spacy_model(progress)  # so that the two do not both download it
@@ -91,7 +91,8 @@ def _start_parser(scenes: Sequence[tuple[str, Path]]) -> subprocess.Popen[bytes]
         return None
 
 
-def _parse_until_met(scenes: Iterable[tuple[str, Path]]) -> None:
+def _parse_until_cached(scenes: Iterable[tuple[str, Path]]) -> None:
+    """Parse in order, and stop at the first text that the main process has already cached."""
     for text, folder in scenes:
         if _cache_file(text, folder).exists():
             return
@@ -166,7 +167,7 @@ def _starts_sentence(words: list[str], index: int) -> int:
 
 def _parse(text: str, progress: Progress) -> _Parse:
     nlp = _load(spacy_model(progress))
-    plain = text.translate(_PLAIN)
+    plain = text.translate(_PLAIN_PUNCTUATION)
     pieces = [
         (paragraph, start, end)
         for paragraph, span in enumerate(_paragraphs(text))
@@ -188,14 +189,16 @@ def _parse(text: str, progress: Progress) -> _Parse:
 
 def _build(text: str, parse: _Parse) -> ParsedScene:
     scene = ParsedScene(text, [], [], _paragraphs(text))
-    plain = text.translate(_PLAIN)
-    tokens, share = scene.tokens, sys.intern
+    plain = text.translate(_PLAIN_PUNCTUATION)
+    tokens, intern = scene.tokens, sys.intern
     for paragraph, rows in parse:
         sentence = Sentence([], paragraph)
         for start, length, lemma, pos, tag, dep, _ in rows:
-            word = share(plain[start : start + length])
-            lower = share(word.lower())
-            token = Token(len(tokens), start, word, lower, share(lemma), share(pos), share(tag), share(dep))
+            word = intern(plain[start : start + length])
+            lower = intern(word.lower())
+            token = Token(
+                len(tokens), start, word, lower, intern(lemma), intern(pos), intern(tag), intern(dep)
+            )
             token.sentence = sentence
             sentence.tokens.append(token)
             tokens.append(token)
@@ -208,4 +211,4 @@ def _build(text: str, parse: _Parse) -> ParsedScene:
 
 
 if __name__ == "__main__":
-    _parse_until_met((text, Path(folder)) for text, folder in json.load(sys.stdin))
+    _parse_until_cached((text, Path(folder)) for text, folder in json.load(sys.stdin))

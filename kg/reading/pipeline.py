@@ -10,7 +10,7 @@ from kg.model.reading import Hints, Reading, SceneInput
 from kg.reading.book import Book, BookScene
 from kg.reading.cast import find_cast, find_things
 from kg.reading.claims import find_claims
-from kg.reading.credits import credit_voices
+from kg.reading.declared_speakers import add_declared_speakers
 from kg.reading.discourse import follow_people
 from kg.reading.encoder.marking import mark_scenes
 from kg.reading.parse import parse_scenes
@@ -57,13 +57,13 @@ def resolved_book(
     cache_folder: Path | None = None,
     progress: Progress = SILENT,
 ) -> Book:
-    """With its entities, mentions, speakers and presence, and no claims yet."""
+    """Run every step before the claims: entities, mentions, speakers and presence."""
     book = marked_book(scenes, hints=hints, cache_folder=cache_folder, progress=progress)
     progress.step("Reading")
     find_cast(book)
     if book.english:
         follow_people(book)
-    credit_voices(book)
+    add_declared_speakers(book)
     if book.english:
         find_things(book)
     return book
@@ -76,7 +76,7 @@ def marked_book(
     cache_folder: Path | None = None,
     progress: Progress = SILENT,
 ) -> Book:
-    """With each scene's parse, the network's marks and the quoted spans."""
+    """Run the first steps: parse each scene, run the network over it and find its quoted spans."""
     parses = parse_scenes([scene.text for scene in scenes], cache_folder=cache_folder, progress=progress)
     marks = mark_scenes(parses, cache_folder=cache_folder, progress=progress)
     book = Book(

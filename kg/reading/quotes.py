@@ -10,8 +10,9 @@ from kg.model.reading import ReadSpeech, SpeechKind
 from kg.reading.book import Book, BookScene
 
 _Span = tuple[int, int]
-# A paragraph to its quoted spans. One that was never opened starts at 0; one never closed runs to the end.
-_Style = Callable[[str], list[_Span]]
+# A function from a paragraph to its quoted spans. A span with no opening mark starts at 0, and one with no
+# closing mark runs to the end.
+_QuoteStyle = Callable[[str], list[_Span]]
 
 # A song or a letter may run for this many paragraphs with marks only at its two ends.
 _LONGEST_UNMARKED_RUN = 12
@@ -42,7 +43,7 @@ SALUTATION = re.compile(
     re.IGNORECASE,
 )
 WRITING = re.compile(r"\b(?:letters?|notes?|telegram|postcard|message|missive|epistle|e-?mail)\b")
-_READS_THUS = re.compile(r"\b(?:read|reads|ran|said|says|follows|wrote|written)[^.]{0,20}:[\W_]*$")
+_INTRODUCES_LETTER = re.compile(r"\b(?:read|reads|ran|said|says|follows|wrote|written)[^.]{0,20}:[\W_]*$")
 _OPENS_OR_READS = re.compile(r"\b(?:open|unfold|read)(?:s|ed)?\b")
 _ITALIC = re.compile(r"([*_])[^*_]+\1")
 _SIGNATURE = re.compile(r"(?:^|[,.\n—–-]\s*)[_*]?(?:[A-Z][\w.'’]*\s?){1,3}[\W_]*$")
@@ -57,10 +58,10 @@ def find_quotes(book: Book) -> None:
             continue
         text = scene.parsed.text
         # A series may mix editions, so a scene with none of the usual marks is judged alone.
-        style = usual if _STYLE_SIGNS[usual].search(text) else _commonest_style(iter([text]))
-        letters = list(_set_off_letters(scene))
-        lettered = {start for start, _ in letters}
-        paragraphs = [span for span in scene.parsed.paragraphs if span[0] not in lettered]
+        style = usual if _STYLE_PATTERNS[usual].search(text) else _commonest_style(iter([text]))
+        letters = list(_unquoted_letters(scene))
+        letter_starts = {start for start, _ in letters}
+        paragraphs = [span for span in scene.parsed.paragraphs if span[0] not in letter_starts]
         speech = [ReadSpeech(*span) for span in _quoted(text, paragraphs, style)]
         speech += [ReadSpeech(*span, kind=SpeechKind.LETTER) for span in letters]
         _record(scene, speech)
@@ -78,7 +79,7 @@ def _record(scene: BookScene, speech: list[ReadSpeech]) -> None:
             scene.found.speech.append(span)
 
 
-def _quoted(text: str, paragraphs: list[_Span], style: _Style) -> Iterator[_Span]:
+def _quoted(text: str, paragraphs: list[_Span], style: _QuoteStyle) -> Iterator[_Span]:
     # The paragraphs without marks since one was left open; None when none was.
     unmarked: list[_Span] | None = None
     for start, end in paragraphs:
@@ -98,7 +99,7 @@ def _quoted(text: str, paragraphs: list[_Span], style: _Style) -> Iterator[_Span
 
 
 def _is_scare_quote(paragraph: str, start: int, end: int) -> bool:
-    """A title, or a word held up for show, in the middle of a sentence."""
+    """Whether a quoted span in the middle of a sentence is a title or a cited word, and not speech."""
     before, words = paragraph[max(0, start - _LOOK_BACK) : max(0, start - 1)], paragraph[start:end].strip()
     if not words or not _WORD_BEFORE.search(before) or _INTRODUCES_SPEECH.search(before):
         return False
@@ -112,7 +113,8 @@ def _double_marks(paragraph: str) -> list[_Span]:
     start, depth = 0, 0
     for mark in _DOUBLE_MARK.finditer(paragraph):
         at = mark.start()
-        # Position says more than shape: the shapes differ by country, and word processors curl them wrongly.
+        # Decide by the mark's position, not its shape: shapes differ by country, and editors curl them
+        # wrongly.
         before, after = paragraph[at - 1 : at] if at else " ", paragraph[at + 1 : at + 2] or " "
         opens = (before.isspace() or before in "([") and after.isalnum()
         closes = not before.isspace() and before not in "([—–-:_*" and not after.isalnum()
@@ -137,7 +139,7 @@ def _single_marks(paragraph: str) -> list[_Span]:
     for opener, limit in zip(openers, [*openers[1:], len(paragraph) + 1], strict=False):
         closer = _SINGLE_CLOSER.search(paragraph, opener, limit - 1)
         closer = closer or _SINGLE_CLOSER_OR_APOSTROPHE.search(paragraph, opener, limit - 1)
-        # With no closer before the next opener, that one is a dropped letter inside the speech.
+        # If no closing mark comes before the next opening mark, that one is an apostrophe, as in "'ouse".
         if start is None and (closer or not paragraph[opener].islower()):
             start = opener
         if start is not None and closer and not _is_apostrophe(paragraph, start, closer.start()):
@@ -164,21 +166,21 @@ def _dashes(paragraph: str) -> list[_Span]:
 
 
 # Each begins with its mark and then looks behind, which is many times faster to search for.
-_STYLE_SIGNS: dict[_Style, re.Pattern[str]] = {
+_STYLE_PATTERNS: dict[_QuoteStyle, re.Pattern[str]] = {
     _double_marks: re.compile(r'["“„»«](?<!\S.)(?:(?<=«)|[^\W\d_a-z])'),
     _single_marks: re.compile(r"['‘](?<!\S.)[^\W\d_a-z]"),
     _dashes: re.compile(r"[—–―-](?:(?<=^.)|(?<=\n\n.))(?:(?<!-)|-)\s*(?=[^\W\d_]|[¿¡])"),
 }
 
 
-def _commonest_style(texts: Iterator[str]) -> _Style:
-    counts: Counter[_Style] = Counter(dict.fromkeys(_STYLE_SIGNS, 0))
+def _commonest_style(texts: Iterator[str]) -> _QuoteStyle:
+    counts: Counter[_QuoteStyle] = Counter(dict.fromkeys(_STYLE_PATTERNS, 0))
     for text in texts:
-        counts.update({style: len(sign.findall(text)) for style, sign in _STYLE_SIGNS.items()})
+        counts.update({style: len(pattern.findall(text)) for style, pattern in _STYLE_PATTERNS.items()})
     return counts.most_common(1)[0][0]
 
 
-def _set_off_letters(scene: BookScene) -> Iterator[_Span]:
+def _unquoted_letters(scene: BookScene) -> Iterator[_Span]:
     """The paragraphs of letters that are printed without quotation marks."""
     spans = scene.parsed.paragraphs
     texts = [scene.parsed.text[start:end] for start, end in spans]
@@ -191,7 +193,7 @@ def _set_off_letters(scene: BookScene) -> Iterator[_Span]:
 
 def _letter_length(lead_in: str, paragraphs: list[str]) -> int:
     greets = SALUTATION.match(paragraphs[0].partition("\n")[0])
-    announced = lead_in.endswith(":") and _READS_THUS.search(lead_in) and WRITING.search(lead_in)
+    announced = lead_in.endswith(":") and _INTRODUCES_LETTER.search(lead_in) and WRITING.search(lead_in)
     if WRITING.search(lead_in[-_LOOK_BACK:]) and _OPENS_OR_READS.search(lead_in[-_LOOK_BACK:]):
         italic = len(list(takewhile(_ITALIC.fullmatch, paragraphs)))
         if italic:

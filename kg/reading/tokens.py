@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 @dataclass(slots=True, eq=False, repr=False)
 class Token:
+    """A word or punctuation mark, with spaCy's tags and its place in the dependency tree."""
+
     index: int  # in the scene's tokens
     start: int
     text: str
@@ -58,6 +60,8 @@ class Sentence:
 
 @dataclass(slots=True, eq=False)
 class ParsedScene:
+    """A scene's text, split into tokens, sentences and paragraphs."""
+
     text: str
     tokens: list[Token]
     sentences: list[Sentence]

@@ -1,4 +1,4 @@
-"""What an entity may be called at a place in the story: by no name that the text has yet to use."""
+"""Choose an entity's name at a position in the story, from the names that the text has used by then."""
 
 from collections import Counter
 
@@ -10,6 +10,8 @@ _ARTICLES = ("the ", "a ", "an ")
 
 
 class ToldNames:
+    """An index of where each name is first used, so that a fact's wording gives away no later name."""
+
     def __init__(self, book: Book) -> None:
         self._entities = book.entities
         # The scene and the offset at which the first use of each (entity, name) ends.

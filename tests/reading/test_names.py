@@ -205,11 +205,11 @@ def test_a_place_before_a_name_is_no_part_of_it():
         "She took a house in Agnes-street.",
     ],
 )
-def test_a_passing_capital_is_no_name_in_a_novel(text):
+def test_a_rarely_capitalised_word_is_no_name_in_a_novel(text):
     assert types(cast(NOVEL, text)) == {}
 
 
-def test_a_thing_whose_fate_is_told_twice_is_an_item():
+def test_a_thing_with_two_events_is_an_item():
     filler = "It rained, and then it stopped. " * 200
     book = cast(f"The charter was burned, they said. {filler} But the charter was hidden.")
     assert types(book) == {"charter": "item"}

@@ -28,7 +28,7 @@ def test_joins_the_names_of_one_character(text, expected):
     assert characters(cast(text)) == {frozenset(names.split("|")) for names in expected}
 
 
-def test_the_full_name_heads_the_entry():
+def test_the_full_name_is_the_main_name():
     book = cast("Mara smiled. Mara sat. Miss Voss slept. MARA VOSS woke. Mara ran.")
     assert entity_named(book, "Mara").names[0] == "Mara Voss"
 
@@ -191,7 +191,7 @@ def test_a_pet_name_is_joined_by_its_constant_companion():
         ("They went to Odric the baker. Odric sat. " + '"Eat," said the baker. ' * 3, "Odric"),
     ],
 )
-def test_the_name_that_heads_an_entry(text, name):
+def test_the_main_name(text, name):
     assert list(types(cast(text))) == [name]
 
 
@@ -201,7 +201,7 @@ def test_the_words_for_one_monster_are_one_character():
     assert len(characters(cast(*[f"{scene} The monster attacked the fiend."] * 2))) == 2
 
 
-def test_a_description_that_shadows_one_name_is_proposed():
+def test_a_description_used_only_near_one_name_is_proposed():
     scenes = ["Odric looked up. The Faun smiled. The Faun shook his head. Odric left."] * 4
     book = cast(*scenes, "Mara slept. " * 8)
     [likeness] = book.likenesses

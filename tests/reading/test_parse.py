@@ -45,7 +45,7 @@ def test_the_cache_gives_the_same_parse_even_when_damaged(tmp_path, damage):
     assert repr(again.tokens) == repr(fresh.tokens)
 
 
-def test_a_second_parser_fills_the_cache_until_it_meets_the_first(tmp_path):
+def test_a_second_parser_fills_the_cache_until_it_reaches_a_cached_scene(tmp_path):
     parse_scenes(["It rained."], cache_folder=tmp_path)
     work = json.dumps([(text, str(tmp_path)) for text in ("The café sank.", "It rained.", "Dawn came.")])
     subprocess.run([sys.executable, "-m", "kg.reading.parse"], input=work.encode(), check=True)

@@ -1,4 +1,4 @@
-"""Join the names that the spelling does not show to be one person's: "Dad", "Tom" and "Sergeant Ash"."""
+"""Join names of one person that are spelt differently, such as "Dad", "Tom" and "Sergeant Ash"."""
 
 import math
 from collections import Counter, defaultdict
@@ -11,20 +11,20 @@ from rapidfuzz.distance import LCSseq, Prefix
 from kg.model.names import FEMALE, GIVEN_NAMES, is_listed_pet_name, is_misspelt
 from kg.reading.book import BookScene
 from kg.reading.cast import lexicon
-from kg.reading.cast.company import NameNeighbours, between
+from kg.reading.cast.cooccurrence import NameNeighbours, between
 from kg.reading.cast.cues import is_vocative, speaks
 from kg.reading.cast.gender import female_chance
-from kg.reading.cast.person import CoOccurrence, Doubt, Person
-from kg.reading.cast.sighting import NameOccurrence
-from kg.reading.encoder.linear import Features, Linear, log
+from kg.reading.cast.occurrence import NameOccurrence
+from kg.reading.cast.person import CoOccurrence, Person, PossibleMatch
+from kg.reading.encoder.linear import Features, LinearModel, log
 from kg.reading.encoder.scheme import ChangeKind
 
-# The chance at which the author is asked, at which a rare name is joined, and at which any is.
-_WORTH_ASKING, _ENOUGH_IF_RARE, _SURE = 0.6, 0.65, 0.9
-_RARE = 10
-_ASKED = 0.75
+# The least chance at which a pair is proposed to the author, a rare name is joined, and any name is.
+_MIN_CHANCE_TO_PROPOSE, _MIN_CHANCE_TO_JOIN_RARE, _MIN_CHANCE_TO_JOIN = 0.6, 0.65, 0.9
+_MAX_RARE_OCCURRENCES = 10
+_PROPOSAL_SCORE = 0.75
 _LIKELY = 0.5
-_NEAR = 120  # tokens
+_NEAR_TOKENS = 120  # tokens
 _NEIGHBOURS = 2
 _FEW = 3
 _SMALL_CAST = 14
@@ -35,40 +35,47 @@ Pair = tuple[Person, Person]
 
 @dataclass(frozen=True, slots=True)
 class AliasCandidate:
-    # The less named comes first.
+    """Two people who may be the same, with the features that the alias model scores."""
+
+    # `one` has no more occurrences than `other`.
     one: Person
     other: Person
     features: Features
 
 
-def join_aliases(people: list[Person], company: NameNeighbours, doubts: list[Doubt]) -> Iterator[Doubt]:
-    """Join the pairs that are surely one, the surest first, and yield those that may be."""
-    weighed = [
-        (Linear.ALIAS.chance(pair.features), pair) for pair in alias_candidates(people, company, doubts)
+def join_aliases(
+    people: list[Person], neighbours: NameNeighbours, possible_matches: list[PossibleMatch]
+) -> Iterator[PossibleMatch]:
+    """Join the pairs that score high enough, best first, and yield the weaker ones as possible matches."""
+    scored = [
+        (LinearModel.ALIAS.chance(pair.features), pair)
+        for pair in alias_candidates(people, neighbours, possible_matches)
     ]
-    heirs: dict[Person, Person] = {}
-    for chance, pair in sorted(weighed, key=lambda item: -item[0]):
+    merged_into: dict[Person, Person] = {}
+    for chance, pair in sorted(scored, key=lambda item: -item[0]):
         one, other = pair.one, pair.other
-        while other in heirs:
-            other = heirs[other]
-        if chance < _WORTH_ASKING or one in heirs or not _may_be_one(one, other, company):
+        while other in merged_into:
+            other = merged_into[other]
+        if chance < _MIN_CHANCE_TO_PROPOSE or one in merged_into or not _may_be_one(one, other, neighbours):
             continue
-        is_likely = chance >= (_ENOUGH_IF_RARE if len(one.sightings) <= _RARE else _SURE)
+        is_likely = chance >= (
+            _MIN_CHANCE_TO_JOIN_RARE if len(one.occurrences) <= _MAX_RARE_OCCURRENCES else _MIN_CHANCE_TO_JOIN
+        )
         if is_likely and not (_may_be_disguise(pair) or _may_be_namesakes(pair)):
             other.absorb(one)
-            heirs[one] = other
+            merged_into[one] = other
         else:
-            yield Doubt(one, other, _ASKED, _REASON)
+            yield PossibleMatch(one, other, _PROPOSAL_SCORE, _REASON)
 
 
-def _may_be_one(one: Person, other: Person, company: NameNeighbours) -> bool:
+def _may_be_one(one: Person, other: Person, neighbours: NameNeighbours) -> bool:
     surnames_differ = one.surnames and other.surnames and one.surnames.isdisjoint(other.surnames)
     # "Ann Vale" and "Tom Vale", but not "Tom Vale" and "Thomas Vale".
     are_kin = all(p.given and p.surnames for p in (one, other)) and not _sound_alike(one.given, other.given)
     return (
-        one.admits(other)
+        one.is_compatible(other)
         and not (surnames_differ or are_kin)
-        and CoOccurrence.of(one, other, company).contrast < 1
+        and CoOccurrence.of(one, other, neighbours).contrast < 1
     )
 
 
@@ -78,83 +85,91 @@ def _sound_alike(these: set[str], those: set[str]) -> bool:
 
 
 def _may_be_namesakes(pair: AliasCandidate) -> bool:
-    """Only their spelling joins them: "Marian" and "Marion", or two "Ann"s who are never near each other."""
-    signs = pair.features
-    if signs["same given name"]:
-        return bool(signs["doubted"]) and not signs["overlap"]
+    """Whether spelling is the only evidence: "Marian" and "Marion", or two "Ann"s never near each other."""
+    features = pair.features
+    if features["same given name"]:
+        return bool(features["doubted"]) and not features["overlap"]
     spelt_alike = any(is_misspelt(a, b) for a, b in product(pair.one.given, pair.other.given))
-    return spelt_alike and not signs["pet name"] and signs["mean link"] < _LIKELY
+    return spelt_alike and not features["pet name"] and features["mean link"] < _LIKELY
 
 
 def _may_be_disguise(pair: AliasCandidate) -> bool:
-    """The author must be the one to lift it, since the reader is not meant to know at first."""
-    one, signs = pair.one, pair.features
+    """Whether one name may be a secret identity. Joining it would spoil the book, so the author decides."""
+    one, features = pair.one, pair.features
     is_alike = (
-        signs["pet name"] or signs["same word"] or signs["same surname"] or signs["same start"] >= _LIKELY
+        features["pet name"]
+        or features["same word"]
+        or features["same surname"]
+        or features["same start"] >= _LIKELY
     )
-    has_own_life = len(one.sightings) > _FEW and one.spoken_share < _LIKELY and not one.titles
+    is_narrated_often = len(one.occurrences) > _FEW and one.spoken_share < _LIKELY and not one.titles
     return bool(one.described and not one.titles) or (
-        bool(signs["revealed"] or has_own_life) and not is_alike
+        bool(features["revealed"] or is_narrated_often) and not is_alike
     )
 
 
 def alias_candidates(
-    people: list[Person], company: NameNeighbours, doubts: list[Doubt]
+    people: list[Person], neighbours: NameNeighbours, possible_matches: list[PossibleMatch]
 ) -> Iterator[AliasCandidate]:
-    named = [person for person in people if person.sightings]
-    signs = _Signs(named, company, doubts)
-    order = {person: (len(person.sightings), n) for n, person in enumerate(named)}
-    pairs = combinations(named, 2) if len(named) <= _SMALL_CAST else signs.pairs()
+    named = [person for person in people if person.occurrences]
+    pair_features = _PairFeatures(named, neighbours, possible_matches)
+    order = {person: (len(person.occurrences), n) for n, person in enumerate(named)}
+    pairs = combinations(named, 2) if len(named) <= _SMALL_CAST else pair_features.pairs()
     found = [
-        AliasCandidate(one, other, signs.features(one, other))
+        AliasCandidate(one, other, pair_features.features(one, other))
         for one, other in dict.fromkeys(tuple(sorted(pair, key=order.__getitem__)) for pair in pairs)
-        if _may_be_one(one, other, company)
+        if _may_be_one(one, other, neighbours)
     ]
     _compare_with_rivals(found)
     return iter(found)
 
 
 def _compare_with_rivals(candidates: list[AliasCandidate]) -> None:
-    """A sign counts for more where neither name has it with anyone else."""
-    for sign in ("same start", "same surname", "mean link", "beside", "gender fit"):
+    """Add each pair's share of a feature among all the pairs that include either name."""
+    for feature in ("same start", "same surname", "mean link", "beside", "gender fit"):
         totals: dict[Person, float] = defaultdict(float)
         for pair in candidates:
             for person in (pair.one, pair.other):
-                totals[person] += pair.features[sign] ** 2
+                totals[person] += pair.features[feature] ** 2
         for pair in candidates:
-            own = pair.features[sign] ** 2
-            pair.features[f"only {sign}"] = own / (totals[pair.one] + totals[pair.other] - own + 0.1)
+            own = pair.features[feature] ** 2
+            pair.features[f"only {feature}"] = own / (totals[pair.one] + totals[pair.other] - own + 0.1)
 
 
-class _Signs:
-    def __init__(self, people: list[Person], company: NameNeighbours, doubts: list[Doubt]) -> None:
-        self._company, self._count = company, len(people)
-        self._doubts = {
-            pair: doubt
-            for doubt in sorted(doubts, key=lambda doubt: doubt.score)
-            if doubt.one.sightings and doubt.other.sightings
-            for pair in ((doubt.one, doubt.other), (doubt.other, doubt.one))
+class _PairFeatures:
+    """Collects evidence from the whole book, and computes the alias model's features for a pair."""
+
+    def __init__(
+        self, people: list[Person], neighbours: NameNeighbours, possible_matches: list[PossibleMatch]
+    ) -> None:
+        self._neighbours, self._count = neighbours, len(people)
+        self._possible_matches = {
+            pair: match
+            for match in sorted(possible_matches, key=lambda match: match.score)
+            if match.one.occurrences and match.other.occurrences
+            for pair in ((match.one, match.other), (match.other, match.one))
         }
-        self._bearers = {
-            (s.scene, i): person for person in people for s in person.sightings for i in s.indexes
+        self._person_at = {
+            (s.scene, i): person for person in people for s in person.occurrences for i in s.indexes
         }
-        # The network's chances that the first's name is the second's, and that they are spoken to by it.
+        # For each (first, second): the network's chances that the first name is an alias of the second
+        # person, and that the second is addressed by it.
         self._linked: dict[Pair, list[float]] = defaultdict(list)
         self._spoken_to: dict[Pair, float] = defaultdict(float)
-        # How often the second is the one whom the narration names next to the first.
-        self._beside: Counter[Pair] = Counter()
-        # Those of whom some sentence says that they have another name.
+        # How often the narration names the second next to the first.
+        self._adjacent: Counter[Pair] = Counter()
+        # The people who are said in some sentence to have another name.
         self._revealed: set[Person] = set()
-        self._narrator = {p: [s.scene.narrator_chance(s.last.index) for s in p.sightings] for p in people}
+        self._narrator = {p: [s.scene.narrator_chance(s.last.index) for s in p.occurrences] for p in people}
         for person in people:
-            for sighting in person.sightings:
-                self._read(person, sighting)
+            for occurrence in person.occurrences:
+                self._read(person, occurrence)
         self._read_neighbours(people)
         self._female = {
-            p: float(p.gender == FEMALE) if p.gender else female_chance(p.sightings) for p in people
+            p: float(p.gender == FEMALE) if p.gender else female_chance(p.occurrences) for p in people
         }
         self._own = {person: _own_features(person) for person in people}
-        for scene in dict.fromkeys(scene for scene, _ in self._bearers):
+        for scene in dict.fromkeys(scene for scene, _ in self._person_at):
             self._read_reveals(scene)
 
     def _read_reveals(self, scene: BookScene) -> None:
@@ -163,56 +178,58 @@ class _Signs:
                 ends = (self._pointed_at(scene, choices) for choices in (mark.subject, mark.other))
                 self._revealed.update(who for end in ends for who in end if end[who] >= _LIKELY)
 
-    def _read(self, person: Person, sighting: NameOccurrence) -> None:
-        marks = sighting.scene.marks
+    def _read(self, person: Person, occurrence: NameOccurrence) -> None:
+        marks = occurrence.scene.marks
         for other, chance in self._pointed_at(
-            sighting.scene, marks.aliases.get(sighting.last.index, ())
+            occurrence.scene, marks.aliases.get(occurrence.last.index, ())
         ).items():
             if other is not person:
                 self._linked[person, other].append(chance)
-        if is_vocative(sighting):
-            speech_at, first = sighting.scene.speech_at, sighting.first.index
+        if is_vocative(occurrence):
+            speech_at, first = occurrence.scene.speech_at, occurrence.first.index
             while speech_at.get(first - 1) == speech_at[first]:
                 first -= 1
-            for other, chance in self._pointed_at(sighting.scene, marks.listeners.get(first, ())).items():
+            for other, chance in self._pointed_at(occurrence.scene, marks.listeners.get(first, ())).items():
                 self._spoken_to[person, other] += chance * (other is not person)
 
     def _pointed_at(self, scene: BookScene, choices: Iterable[tuple[int, float]]) -> dict[Person, float]:
         found: dict[Person, float] = defaultdict(float)
         for index, chance in choices:
             for target, share in ((index, 1.0), *scene.marks.antecedents.get(index, ())):
-                if person := self._bearers.get((scene, target)):
+                if person := self._person_at.get((scene, target)):
                     found[person] += chance * share
         return found
 
     def _read_neighbours(self, people: list[Person]) -> None:
-        ordered = sorted(((s, p) for p in people for s in p.sightings), key=lambda item: item[0].position)
-        for at, (sighting, person) in enumerate(ordered):
+        ordered = sorted(((s, p) for p in people for s in p.occurrences), key=lambda item: item[0].position)
+        for at, (occurrence, person) in enumerate(ordered):
             around = ordered[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]
-            self._beside.update(
+            self._adjacent.update(
                 {
                     (person, other): 1
                     for near, other in around
                     if other is not person
-                    and near.scene is sighting.scene
+                    and near.scene is occurrence.scene
                     and not near.spoken
-                    and abs(near.first.index - sighting.first.index) < _NEAR
+                    and abs(near.first.index - occurrence.first.index) < _NEAR_TOKENS
                 }
             )
 
     def pairs(self) -> Iterator[Pair]:
         narrators = [person for person, chances in self._narrator.items() if max(chances) >= _LIKELY]
-        yield from (*self._linked, *self._doubts, *combinations(narrators, 2))
-        yield from (pair for pair, count in self._beside.items() if count > _LIKELY * len(pair[0].sightings))
+        yield from (*self._linked, *self._possible_matches, *combinations(narrators, 2))
+        yield from (
+            pair for pair, count in self._adjacent.items() if count > _LIKELY * len(pair[0].occurrences)
+        )
 
     def features(self, one: Person, other: Person) -> Features:
-        count, evidence = len(one.sightings), CoOccurrence.of(one, other, self._company)
+        count, evidence = len(one.occurrences), CoOccurrence.of(one, other, self._neighbours)
         links = self._linked.get((one, other), []) + self._linked.get((other, one), [])
-        doubt = self._doubts.get((one, other))
-        narrator = min(sum(self._narrator[person]) / len(person.sightings) for person in (one, other))
+        match = self._possible_matches.get((one, other))
+        narrator = min(sum(self._narrator[person]) / len(person.occurrences) for person in (one, other))
         female = [self._female[person] for person in (one, other)]
         fit = female[0] * female[1] + (1 - female[0]) * (1 - female[1])
-        is_renamed = between(self._company.other_names, one.forms, other.forms)
+        is_renamed = between(self._neighbours.other_names, one.forms, other.forms)
         return {
             **{f"one {name}": value for name, value in self._own[one].items()},
             **{f"other {name}": value for name, value in self._own[other].items()},
@@ -224,7 +241,7 @@ class _Signs:
             "mean link": min(sum(links) / count, 1),
             "spoken to": min(self._spoken_to.get((one, other), 0) / count, 1),
             "narrator": math.sqrt(narrator),
-            "beside": self._beside[one, other] / count,
+            "beside": self._adjacent[one, other] / count,
             "overlap": evidence.overlap / count,
             "contrast": evidence.contrast,
             "any contrast": evidence.contrasts > 0,
@@ -233,18 +250,18 @@ class _Signs:
             "log gender fit": log(fit),
             "both speak": min(self._own[one]["speaks"], self._own[other]["speaks"]),
             "revealed": bool(is_renamed) or not self._revealed.isdisjoint((one, other)),
-            "doubted": doubt is not None,
-            "doubt": doubt.score - _LIKELY if doubt else 0,
+            "doubted": match is not None,
+            "doubt": match.score - _LIKELY if match else 0,
         }
 
 
 def _own_features(person: Person) -> Features:
-    sightings, words = person.sightings, {word for name in person.forms for word in name.words}
+    occurrences, words = person.occurrences, {word for name in person.forms for word in name.words}
     return {
-        "log count": math.log(len(sightings)),
+        "log count": math.log(len(occurrences)),
         "spoken": person.spoken_share,
-        "called": sum(map(is_vocative, sightings)) / len(sightings),
-        "speaks": any(speaks(s.head) and not s.spoken for s in sightings),
+        "called": sum(map(is_vocative, occurrences)) / len(occurrences),
+        "speaks": any(speaks(s.head) and not s.spoken for s in occurrences),
         "bare title": not words,
         "described": person.described,
         "everyday word": bool(words)

@@ -1,4 +1,4 @@
-"""Tell from the whole book which capitals mark a name, and which only open a sentence or shout."""
+"""Decide from the whole book which capitals mark a name, and which only start a sentence or are emphasis."""
 
 import re
 from collections import Counter
@@ -17,9 +17,9 @@ _WORD = re.compile(r"[^\W\d_]+(?:['-](?!(?:s|S|ll|d|n|ee|m|t|ve|re|lt|st|em)\b)[
 _OPENERS = frozenset("\"'.!?:([‹…—–-#>")
 _MIN_ENGLISH_SHARE = 0.7
 _LANGUAGE_SAMPLE = 500
-# A word is a name wherever it stands if its telling capitals are this many times its lower-case uses.
+# A word is always a name if it is capitalised mid-sentence this many times as often as it is lower-case.
 _MOSTLY_CAPITAL = 4
-_MIN_CAPITALS_TO_OVERRULE = 8
+_MIN_CAPITALS_FOR_FUNCTION_WORD = 8
 # Where a capital may have another cause, the network decides. An everyday word needs the higher chance.
 _LIKELY, _SURE = 0.4, 0.8
 _MOST_INITIALS = 5
@@ -31,15 +31,17 @@ def word_of(text: str) -> str:
     return match[0] if match else ""
 
 
-class Casing:
+class Capitalisation:
+    """Counts how the book capitalises each word, to tell names from ordinary words."""
+
     def __init__(self, book: Book) -> None:
         self._lower: Counter[str] = Counter()
-        self._capital: Counter[str] = Counter()  # where nothing but the word calls for a capital
+        self._capital: Counter[str] = Counter()  # uses that are capitalised in mid-sentence
         for scene in book.scenes:
             tokens = scene.parsed.tokens
             self._lower.update(token.text for token in tokens)
             for token in (token for token in tokens if token.text[0].isupper()):
-                if not (token.text.isupper() or opens(token, tokens)):
+                if not (token.text.isupper() or is_first_word(token, tokens)):
                     self._capital[fold(word_of(token.text))] += 1
         self.length = self._lower.total()
         self.english = self._is_english()
@@ -71,12 +73,12 @@ class Casing:
         capitals, chance = self._capital[word], sum(scene.marks.names.get(token.index, ()))
         mostly_capital = capitals > _MOSTLY_CAPITAL * self._lower[word]
         if self.english and (word in lexicon.FUNCTION_WORDS or _is_contraction(text)):
-            is_usual = mostly_capital and capitals >= _MIN_CAPITALS_TO_OVERRULE and token.pos == "PROPN"
+            is_usual = mostly_capital and capitals >= _MIN_CAPITALS_FOR_FUNCTION_WORD and token.pos == "PROPN"
             return is_usual or (chance >= _SURE and word != "the")
         if (
             mostly_capital
             or word in TITLES
-            or not (token.text.isupper() or opens(token, scene.parsed.tokens))
+            or not (token.text.isupper() or is_first_word(token, scene.parsed.tokens))
         ):
             return True
         if not self.english:
@@ -86,7 +88,7 @@ class Casing:
         return chance >= (_SURE if self.is_common(word) else _LIKELY)
 
     def is_initials(self, word: str) -> bool:
-        """ "TVA", unlike "ASH" in a book that has an Ash."""
+        """Whether an all-capitals word is an acronym ("TVA"), and not a shouted name ("ASH")."""
         letters = fold(word_of(word))
         is_word = self._capital[letters] or self._lower[word.title()] or self._lower[letters]
         return (
@@ -97,8 +99,8 @@ class Casing:
         )
 
 
-def opens(token: Token, tokens: list[Token]) -> bool:
-    """It opens a paragraph, a sentence or a speech, where any word takes a capital."""
+def is_first_word(token: Token, tokens: list[Token]) -> bool:
+    """Whether the token starts a paragraph, a sentence or a speech, where any word takes a capital."""
     index = token.index - 1
     if index < 0 or tokens[index].sentence.paragraph != token.sentence.paragraph:
         return True

@@ -1,16 +1,16 @@
-"""What the words around one sighting say of whoever or whatever it names."""
+"""Evidence about a name from the words around one occurrence of it."""
 
 from collections.abc import Iterator
 
 from kg.model.vocabulary import EntityType
 from kg.reading.cast import lexicon
-from kg.reading.cast.sighting import NameOccurrence
+from kg.reading.cast.occurrence import NameOccurrence
 from kg.reading.tokens import Token
 
 CHARACTER, LOCATION, ITEM = EntityType.CHARACTER, EntityType.LOCATION, EntityType.ITEM
 FACTION, EVENT, LORE = EntityType.FACTION, EntityType.EVENT, EntityType.LORE
 
-_BOUNDS = frozenset(["", '"', "'", ",", ".", "!", "?", ";", "--", "—", "oh", "dear"])
+_VOCATIVE_BOUNDARIES = frozenset(["", '"', "'", ",", ".", "!", "?", ";", "--", "—", "oh", "dear"])
 _NOUN_TYPES = (
     (lexicon.PLACE_NOUNS, LOCATION),
     (lexicon.PERSON_NOUNS, CHARACTER),
@@ -26,7 +26,10 @@ def noun_type(noun: str) -> EntityType | None:
 
 
 def speaks(head: Token) -> bool:
-    """It is the subject of a verb of speaking. The parser often takes `said Ash` for verb and object."""
+    """Whether it is the subject of a verb of speaking.
+
+    The parser often reads `said Ash` as verb and object.
+    """
     verb = head.head
     if verb.lemma not in lexicon.SPEAKING:
         return False
@@ -37,24 +40,32 @@ def speaks(head: Token) -> bool:
     )
 
 
-def is_vocative(sighting: NameOccurrence) -> bool:
-    return sighting.spoken and sighting.before() in _BOUNDS and sighting.after() in _BOUNDS
+def is_vocative(occurrence: NameOccurrence) -> bool:
+    return (
+        occurrence.spoken
+        and occurrence.before() in _VOCATIVE_BOUNDARIES
+        and occurrence.after() in _VOCATIVE_BOUNDARIES
+    )
 
 
-def is_byname(sighting: NameOccurrence) -> bool:
-    """The "baker" of "Ash the baker", which the parser seldom ties to the name."""
-    tokens, at = sighting.scene.parsed.tokens, sighting.last.index
+def is_trade_after_name(occurrence: NameOccurrence) -> bool:
+    """Whether it is the "baker" of "Ash the baker", which the parser seldom attaches to the name."""
+    tokens, at = occurrence.scene.parsed.tokens, occurrence.last.index
     follows_name = at > 1 and tokens[at - 1].text == "the" and tokens[at - 2].text.istitle()
-    return follows_name and sighting.last.lower in lexicon.PERSON_NOUNS and sighting.after() in _BOUNDS
+    return (
+        follows_name
+        and occurrence.last.lower in lexicon.PERSON_NOUNS
+        and occurrence.after() in _VOCATIVE_BOUNDARIES
+    )
 
 
-def describing_nouns(sighting: NameOccurrence) -> Iterator[str]:
-    """As in "the sword Ash", "a town called Ash", "Ash, the baker" and "Ash was a ship"."""
-    head = sighting.head
+def describing_nouns(occurrence: NameOccurrence) -> Iterator[str]:
+    """Nouns that say what the name is: "the sword Ash", "a town called Ash", "Ash was a ship"."""
+    head = occurrence.head
     if head.dep == "appos" and head.head.text.islower():
         yield head.head.lemma
-    elif sighting.before() in ("called", "named"):
-        yield sighting.before(2)
+    elif occurrence.before() in ("called", "named"):
+        yield occurrence.before(2)
     if (noun := head.child("appos")) and noun.text.islower():
         yield noun.lemma
     if head.dep == "nsubj" and head.head.lemma == "be" and (noun := head.head.child("attr")):

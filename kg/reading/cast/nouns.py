@@ -6,37 +6,37 @@ from collections.abc import Container, Iterator
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, BookScene
 from kg.reading.cast import lexicon
-from kg.reading.cast.sighting import FoldedName, NameOccurrence, is_glued
+from kg.reading.cast.occurrence import FoldedName, NameOccurrence, is_joined_by_underscore
 from kg.reading.encoder.scheme import TYPES
 from kg.reading.tokens import Token
 
 _DETERMINERS = frozenset("the a an his her their my your our its this that 's".split())
-# Up to this many tokens, one telling use of a noun is enough. The bar rises with the length from there.
+# Up to this many tokens, one significant use of a noun is enough. Longer texts need more.
 _SHORT_STORY = 1200
-_BAR_GROWTH = 0.33
+_MIN_USES_EXPONENT = 0.33
 _MOST_MODIFIERS = 4
 
 
-def recurrence_bar(book: Book) -> float:
-    """How many telling uses make an entity of a noun: 1 in a very short story, about 5 in a novel."""
+def min_noun_uses(book: Book) -> float:
+    """How many significant uses make a noun an entity: 1 in a very short story, about 5 in a novel."""
     length = sum(len(scene.parsed.tokens) for scene in book.scenes)
-    bar: float = max(1.0, length / _SHORT_STORY) ** _BAR_GROWTH
-    return bar
+    min_uses: float = max(1.0, length / _SHORT_STORY) ** _MIN_USES_EXPONENT
+    return min_uses
 
 
-def type_chance(sighting: NameOccurrence, kind: EntityType) -> float:
+def type_chance(occurrence: NameOccurrence, kind: EntityType) -> float:
     """The network's chance that the noun is of this type, and that the story tells something of it here."""
-    chances = sighting.scene.marks.nouns.get(sighting.last.index)
+    chances = occurrence.scene.marks.nouns.get(occurrence.last.index)
     return chances[TYPES.index(kind)] if chances else 0.0
 
 
 def common_nouns(book: Book, taken: Container[tuple[int, int]]) -> dict[FoldedName, list[NameOccurrence]]:
-    """`taken` holds the (scene, token) indexes that are in names."""
+    """The occurrences of each lower-case noun. `taken` holds the (scene, token) indexes that are in names."""
     found = defaultdict(list)
     for scene in book.scenes:
-        for sighting in _phrases(scene):
-            if all((scene.index, token.index) not in taken for token in (sighting.first, sighting.last)):
-                found[sighting.name].append(sighting)
+        for occurrence in _phrases(scene):
+            if all((scene.index, token.index) not in taken for token in (occurrence.first, occurrence.last)):
+                found[occurrence.name].append(occurrence)
     return found
 
 
@@ -64,9 +64,13 @@ def _widen(scene: BookScene, determiner: Token, noun: Token) -> tuple[Token, Tok
     while start - 1 > determiner.index:
         before = tokens[start - 1]
         is_compound = before.dep == "compound" and before.lower not in lexicon.COLOURS
-        if not (is_compound or "-" in (before.text, tokens[start].text) or is_glued(scene, before.end)):
+        if not (
+            is_compound
+            or "-" in (before.text, tokens[start].text)
+            or is_joined_by_underscore(scene, before.end)
+        ):
             break
         start -= 1
-    while end + 1 < len(tokens) and is_glued(scene, tokens[end].end):
+    while end + 1 < len(tokens) and is_joined_by_underscore(scene, tokens[end].end):
         end += 1
     return tokens[start], tokens[end]

@@ -1,4 +1,4 @@
-"""A character while their names are being gathered, and the evidence that two are one."""
+"""A character whose names are being merged, and the evidence that two such characters are the same."""
 
 from __future__ import annotations
 
@@ -6,18 +6,20 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kg.reading.cast.company import NameNeighbours, Pairs, between
-from kg.reading.cast.sighting import FoldedName, Group
+from kg.reading.cast.cooccurrence import NameNeighbours, PairCounts, between
+from kg.reading.cast.occurrence import FoldedName, OccurrenceGroup
 
-# Two names of one person seldom stand side by side: less often than this, for each time that they are near.
+# Two names of one person have fewer contrasts than this for each time that they are near each other.
 _MAX_CONTRAST = 0.24
 _NEARLY_ALWAYS = 0.8
 _NOBLE_TITLES = frozenset(["lady", "lord", "sir", "dame"])
-WIFELY_TITLES = frozenset(["mrs", "lady", "widow"])
+MARRIED_TITLES = frozenset(["mrs", "lady", "widow"])
 
 
 @dataclass(slots=True, eq=False)
-class Person(Group):
+class Person(OccurrenceGroup):
+    """A character during merging: the names joined so far, and all their occurrences."""
+
     forms: list[FoldedName] = field(default_factory=list)
     given: set[str] = field(default_factory=set)
     surnames: set[str] = field(default_factory=set)
@@ -31,19 +33,19 @@ class Person(Group):
     @property
     def is_noble(self) -> bool:
         """Nearly always "Lady", "Lord" or "Sir"."""
-        styled = sum(sighting.name.title in _NOBLE_TITLES for sighting in self.sightings)
-        return styled > _NEARLY_ALWAYS * len(self.sightings)
+        styled = sum(occurrence.name.title in _NOBLE_TITLES for occurrence in self.occurrences)
+        return styled > _NEARLY_ALWAYS * len(self.occurrences)
 
     @property
-    def debut(self) -> tuple[int, int]:
-        return min(sighting.position for sighting in self.sightings)
+    def first_position(self) -> tuple[int, int]:
+        return min(occurrence.position for occurrence in self.occurrences)
 
     @property
     def spoken_share(self) -> float:
-        return sum(sighting.spoken for sighting in self.sightings) / max(len(self.sightings), 1)
+        return sum(occurrence.spoken for occurrence in self.occurrences) / max(len(self.occurrences), 1)
 
-    def admits(self, other: Person) -> bool:
-        """Nothing rules out that the two are one."""
+    def is_compatible(self, other: Person) -> bool:
+        """Whether the two could be one person: their genders and the author's entries do not differ."""
         return (
             self is not other
             and len({self.gender, other.gender} - {None}) < 2
@@ -51,44 +53,50 @@ class Person(Group):
         )
 
     def absorb(self, other: Person) -> None:
-        self.described = max(self, other, key=lambda person: len(person.sightings)).described and (
+        """Move all of `other`'s names and occurrences to this person, leaving `other` empty."""
+        self.described = max(self, other, key=lambda person: len(person.occurrences)).described and (
             self.described == other.described or not (self.titles or other.titles)
         )
-        self.sightings += other.sightings
+        self.occurrences += other.occurrences
         self.forms += other.forms
         self.given |= other.given
         self.surnames |= other.surnames
         self.gender = self.gender or other.gender
         if self.known is None:
             self.known = other.known
-        other.sightings, other.forms, other.given, other.surnames = [], [], set(), set()
+        other.occurrences, other.forms, other.given, other.surnames = [], [], set(), set()
 
 
 @dataclass(frozen=True, slots=True)
 class CoOccurrence:
+    """How often two people's names are near each other, contrast, and reply for each other."""
+
     overlap: int
     contrasts: int
     replies: int
 
     @classmethod
-    def of(cls, one: Person, other: Person, company: NameNeighbours) -> CoOccurrence:
+    def of(cls, one: Person, other: Person, neighbours: NameNeighbours) -> CoOccurrence:
         return cls(
-            company.overlap(one.forms, other.forms),
-            between(company.contrasts, one.forms, other.forms),
-            between(company.replies, one.forms, other.forms),
+            neighbours.overlap(one.forms, other.forms),
+            between(neighbours.contrasts, one.forms, other.forms),
+            between(neighbours.replies, one.forms, other.forms),
         )
 
     @property
     def contrast(self) -> float:
-        """1 or more means two people."""
+        """The normalised evidence that they are two people. 1 or more means that they are."""
         return self.contrasts / (_MAX_CONTRAST * (self.overlap + 2 * self.replies + 5))
 
     @property
     def support(self) -> float:
+        """The evidence that they are one person, for ranking candidates."""
         return (self.overlap + 5 * self.replies + 0.5) / (1 + 3 * self.contrast**2)
 
 
-class Doubt(NamedTuple):
+class PossibleMatch(NamedTuple):
+    """Two people who may be the same, with a score and a reason to show the author."""
+
     one: Person
     other: Person
     score: float
@@ -99,7 +107,8 @@ def owners_of(people: list[Person]) -> dict[FoldedName, Person]:
     return {name: person for person in people for name in person.forms}
 
 
-def partners_of(person: Person, pairs: Pairs, owners: dict[FoldedName, Person]) -> Counter[Person]:
+def partners_of(person: Person, pairs: PairCounts, owners: dict[FoldedName, Person]) -> Counter[Person]:
+    """The other people who are paired with this one in `pairs`, with their counts."""
     found: Counter[Person] = Counter()
     for name in person.forms:
         for other, count in pairs[name].items():

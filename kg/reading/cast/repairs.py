@@ -1,17 +1,17 @@
-"""Mend the spans that only the rest of the book shows to be wrong."""
+"""Correct the name spans that the rest of the book shows to be wrong."""
 
 from collections import Counter
 
 from kg.model.names import GIVEN_NAMES, TITLES
 from kg.reading.cast import lexicon
-from kg.reading.cast.sighting import FoldedName, NameOccurrence
-from kg.reading.cast.spans import sighting_of
+from kg.reading.cast.occurrence import FoldedName, NameOccurrence
+from kg.reading.cast.spans import occurrence_of
 
 Forms = dict[FoldedName, list[NameOccurrence]]
 
 _RARE = 3
 _PLACED_SHARE = 0.15
-_OF_PLACE = frozenset("in at near from after before of beyond".split())
+_PLACE_PREPOSITIONS = frozenset("in at near from after before of beyond".split())
 # In lower case these say how the person is related, which the facts need: "my aunt Mary".
 _KIN = frozenset(
     "father mother brother sister uncle aunt cousin grandfather grandmother master mistress".split()
@@ -19,17 +19,17 @@ _KIN = frozenset(
 
 
 def repair(forms: Forms) -> None:
-    _part_neighbours(forms)
-    _drop_broken_off(forms)
+    _split_adjacent_names(forms)
+    _drop_truncated(forms)
     _restore_capitals(forms)
     _read_titles_as_surnames(forms)
 
 
-def _drop_broken_off(forms: Forms) -> None:
-    """ "Mary Ashb..." is half of a name."""
+def _drop_truncated(forms: Forms) -> None:
+    """Drop a name that is cut off in speech, such as "Mary Ashb..."."""
     words = {word for name in forms if len(forms[name]) > _RARE for word in name.words}
-    for name, sightings in list(forms.items()):
-        if name.words and len(sightings) == 1 and sightings[0].after().startswith(("..", "…", "--", "—")):
+    for name, occurrences in list(forms.items()):
+        if name.words and len(occurrences) == 1 and occurrences[0].after().startswith(("..", "…", "--", "—")):
             last = name.words[-1]
             if last not in words and last not in GIVEN_NAMES and any(word.startswith(last) for word in words):
                 del forms[name]
@@ -38,8 +38,8 @@ def _drop_broken_off(forms: Forms) -> None:
 def _restore_capitals(forms: Forms) -> None:
     """Where there is a "Lady Mary" or an "Ashby Lodge", "lady Mary" and "Ashby lodge" are those."""
     for name in [name for name in forms if not name.title]:
-        pairs = [(sighting, _usual_form(sighting, forms)) for sighting in forms[name]]
-        forms[name] = [sighting for sighting, whole in pairs if whole is None]
+        pairs = [(occurrence, _usual_form(occurrence, forms)) for occurrence in forms[name]]
+        forms[name] = [occurrence for occurrence, whole in pairs if whole is None]
         for whole in (whole for _, whole in pairs if whole):
             forms[whole.name].append(whole)
         if not forms[name]:
@@ -49,25 +49,25 @@ def _restore_capitals(forms: Forms) -> None:
 def _usual_form(part: NameOccurrence, forms: Forms) -> NameOccurrence | None:
     tokens, before, after = part.scene.parsed.tokens, part.before(), part.after()
     if before in TITLES and before not in _KIN and tokens[part.first.index - 1].pos != "VERB":
-        whole = sighting_of(part.scene, tokens[part.first.index - 1], part.last)
+        whole = occurrence_of(part.scene, tokens[part.first.index - 1], part.last)
     elif after in lexicon.PLACE_NOUNS and tokens[part.last.index + 1].pos != "VERB":
-        whole = sighting_of(part.scene, part.first, tokens[part.last.index + 1])
+        whole = occurrence_of(part.scene, part.first, tokens[part.last.index + 1])
     else:
         return None
     if whole is None or len(forms.get(whole.name, ())) < 2:
         return None
-    spellings = (sighting.text for sighting in forms[whole.name])
+    spellings = (occurrence.text for occurrence in forms[whole.name])
     whole.text = next((text for text in spellings if text.lower() == whole.text.lower()), whole.text)
     return whole
 
 
-def _part_neighbours(forms: Forms) -> None:
-    """In "At Ashby Mary slept", two names stand side by side."""
+def _split_adjacent_names(forms: Forms) -> None:
+    """Split a span that is two adjacent names, as in "At Ashby Mary slept"."""
     given = {name.words[0] for name in forms if len(name.words) > 1 and len(forms[name]) > _RARE}
     for name in [name for name in forms if len(forms[name]) <= _RARE and len(name.words) > 1]:
         if FoldedName("", name.words[::-1]) in forms and len(set(name.words)) > 1:
             continue
-        pairs = [_halves(sighting, forms, given) for sighting in forms[name]]
+        pairs = [_halves(occurrence, forms, given) for occurrence in forms[name]]
         if all(pairs):
             del forms[name]
             for half in (half for pair in pairs for half in pair):
@@ -79,19 +79,21 @@ def _halves(whole: NameOccurrence, forms: Forms, given: set[str]) -> list[NameOc
     for index in whole.indexes[1:]:
         if not (tokens[index - 1].text.istitle() and tokens[index].text.istitle()):
             continue
-        left = sighting_of(whole.scene, whole.first, tokens[index - 1])
-        right = sighting_of(whole.scene, tokens[index], whole.last)
+        left = occurrence_of(whole.scene, whole.first, tokens[index - 1])
+        right = occurrence_of(whole.scene, tokens[index], whole.last)
         if not (left and right and left.name.words and right.name.words):
             continue
-        if _is_plain_break(left.name, right.name, forms):
+        if _is_clear_boundary(left.name, right.name, forms):
             return [left, right]
         stand_alone = len(forms.get(left.name, ())) > 1 and len(forms.get(right.name, ())) > _RARE
-        if stand_alone and (_are_two(left.name, right.name, given) or _is_setting(left, right, forms)):
+        if stand_alone and (
+            _are_two(left.name, right.name, given) or _is_place_then_name(left, right, forms)
+        ):
             return [left, right]
     return []
 
 
-def _is_plain_break(left: FoldedName, right: FoldedName, forms: Forms) -> bool:
+def _is_clear_boundary(left: FoldedName, right: FoldedName, forms: Forms) -> bool:
     """A title opens a name and "Street" ends one, so that the other half need not be known."""
     if right.title:
         return not left.title and len(forms.get(right, ())) > _RARE
@@ -110,28 +112,28 @@ def _are_two(left: FoldedName, right: FoldedName, given: set[str]) -> bool:
     return ends in lexicon.PLACES or (opens in GIVEN_NAMES and opens in given)
 
 
-def _is_setting(left: NameOccurrence, right: NameOccurrence, forms: Forms) -> bool:
+def _is_place_then_name(left: NameOccurrence, right: NameOccurrence, forms: Forms) -> bool:
     """The first follows a preposition here, and is elsewhere a place that things happen in or at."""
     if right.name.words[-1] in lexicon.PLACE_NOUNS:
         return False
     alone = forms[left.name]
-    placed = sum(sighting.before() in ("in", "at", "near") for sighting in alone)
-    return left.before() in _OF_PLACE and placed > max(1, _PLACED_SHARE * len(alone))
+    placed = sum(occurrence.before() in ("in", "at", "near") for occurrence in alone)
+    return left.before() in _PLACE_PREPOSITIONS and placed > max(1, _PLACED_SHARE * len(alone))
 
 
 def _read_titles_as_surnames(forms: Forms) -> None:
-    """Where there is a "Mr. King", a "King" with no article is he."""
+    """If the book has a "Mr. King", read "King" with no article as his surname."""
     surnames: Counter[str] = Counter()
-    for name, sightings in forms.items():
+    for name, occurrences in forms.items():
         if name.words and (name.title or name.words[0] in GIVEN_NAMES):
-            surnames[name.words[-1]] += len(sightings)
+            surnames[name.words[-1]] += len(occurrences)
     for name in [name for name in forms if not name.words]:
-        sightings = forms[name]
-        word = lexicon.fold(sightings[0].text)
+        occurrences = forms[name]
+        word = lexicon.fold(occurrences[0].text)
         # One "Mr. Prince" does not make a surname of every "Prince".
-        is_borne = surnames[word] > _RARE or 0 < len(sightings) <= _RARE**2 * surnames[word]
-        if is_borne and 2 * sum(s.before() in ("the", "a") for s in sightings) < len(sightings):
+        is_surname = surnames[word] > _RARE or 0 < len(occurrences) <= _RARE**2 * surnames[word]
+        if is_surname and 2 * sum(s.before() in ("the", "a") for s in occurrences) < len(occurrences):
             del forms[name]
-            for sighting in sightings:
-                sighting.name = FoldedName("", (word,))
-            forms.setdefault(FoldedName("", (word,)), []).extend(sightings)
+            for occurrence in occurrences:
+                occurrence.name = FoldedName("", (word,))
+            forms.setdefault(FoldedName("", (word,)), []).extend(occurrences)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from kg.model.names import ENDEARMENTS, GIVEN_NAMES, PARTICLES, TITLES
 from kg.reading.book import BookScene
 from kg.reading.cast import lexicon
-from kg.reading.cast.casing import ABBREVIATIONS, Casing, opens, word_of
+from kg.reading.cast.casing import ABBREVIATIONS, Capitalisation, is_first_word, word_of
 from kg.reading.cast.lexicon import fold
-from kg.reading.cast.sighting import FoldedName, NameOccurrence, is_glued
+from kg.reading.cast.occurrence import FoldedName, NameOccurrence, is_joined_by_underscore
 from kg.reading.tokens import Token
 
 _INITIALS = re.compile(r"(?:[A-Z]\.)+|[B-HJ-NP-Z]")
@@ -30,22 +30,24 @@ _MAX_TOKENS = 40
 _SURE = 0.8
 
 
-def find_spans(scene: BookScene, casing: Casing) -> Iterator[NameOccurrence]:
+def find_spans(scene: BookScene, casing: Capitalisation) -> Iterator[NameOccurrence]:
     """Runs of capitalised words, with the initials and particles between them."""
-    finder = _Finder(scene, casing)
+    finder = _SpanFinder(scene, casing)
     resume = 0
     for token in scene.parsed.tokens:
         if token.index >= resume and not token.text.islower() and finder.starts(token):
             run = finder.run_from(token)
             resume = run[-1].index + 1
-            if sighting := sighting_of(scene, run[0], run[-1]):
+            if occurrence := occurrence_of(scene, run[0], run[-1]):
                 if len(run) == 1 and token.text.isupper() and casing.is_initials(token.text):
-                    sighting.text = token.text
-                yield sighting
+                    occurrence.text = token.text
+                yield occurrence
 
 
-class _Finder:
-    def __init__(self, scene: BookScene, casing: Casing) -> None:
+class _SpanFinder:
+    """Decides where a name starts in one scene, and how far it extends."""
+
+    def __init__(self, scene: BookScene, casing: Capitalisation) -> None:
         self.scene = scene
         self.tokens = scene.parsed.tokens
         self.casing = casing
@@ -55,7 +57,7 @@ class _Finder:
             return self._is_inside_name(token) or self._is_initial_of_name(token)
         if token.lower in ENDEARMENTS:
             following = self._next(token)
-            if opens(token, self.tokens) or (following and _is_personal(following)):
+            if is_first_word(token, self.tokens) or (following and _is_personal(following)):
                 return False
         if token.text in ("Other", "One") and self.tokens[token.index - 1].lower == "the":
             following = self._next(token)
@@ -70,7 +72,7 @@ class _Finder:
         return token.text[-1] == "." and self._is_name(word)
 
     def _is_name(self, token: Token) -> bool:
-        if is_glued(self.scene, token.end):
+        if is_joined_by_underscore(self.scene, token.end):
             return False
         return self.casing.is_name(token, self.scene) or bool(_ELIDED.fullmatch(token.text))
 
@@ -89,7 +91,7 @@ class _Finder:
     def _continuation(self, run: list[Token]) -> list[Token]:
         last = run[-1]
         following = self._next(last)
-        if following is None or not _is_whole(last):
+        if following is None or not _has_no_trailing_punctuation(last):
             return []
         if self._extends(run, following):
             return [following]
@@ -135,7 +137,7 @@ class _Finder:
         if link.lower == "and":
             if len(run) > 2 and run[-2].lower == "of":  # "the School of Law and Letters"
                 return all(self.casing.lower_count(word.lower) for word in (last, token))
-            return len(run) == 1 and self._is_sign(last, token)
+            return len(run) == 1 and self._is_inn_name(last, token)
         if link.text == "the":  # "Oren the Bold"
             return len(run) == 1 and token.head is last and token.lower not in TITLES
         if link.lower == "'s":
@@ -151,7 +153,7 @@ class _Finder:
     def _is_inside_name(self, token: Token) -> bool:
         return sum(self.scene.marks.names.get(token.index, ())) >= _SURE
 
-    def _is_sign(self, first: Token, second: Token) -> bool:
+    def _is_inn_name(self, first: Token, second: Token) -> bool:
         """An inn such as "the Rose and Crown"."""
         before = [
             token.lower for token in self.tokens[max(first.index - 3, 0) : first.index] if token.text != '"'
@@ -165,7 +167,7 @@ class _Finder:
         )
 
 
-def _is_whole(token: Token) -> bool:
+def _has_no_trailing_punctuation(token: Token) -> bool:
     """No punctuation that would end a name is stuck to the token."""
     text = token.text
     if text.endswith("."):
@@ -188,8 +190,8 @@ def _is_other_argument(last: Token, token: Token) -> bool:
     )
 
 
-def sighting_of(scene: BookScene, first: Token, last: Token) -> NameOccurrence | None:
-    end = last.end if _is_whole(last) else last.start + len(word_of(last.text))
+def occurrence_of(scene: BookScene, first: Token, last: Token) -> NameOccurrence | None:
+    end = last.end if _has_no_trailing_punctuation(last) else last.start + len(word_of(last.text))
     text = _normal_case(scene.parsed.text[first.start : end])
     name = FoldedName.of(text)
     if len(name.words) > _MAX_WORDS:
@@ -200,12 +202,12 @@ def sighting_of(scene: BookScene, first: Token, last: Token) -> NameOccurrence |
 def _normal_case(text: str) -> str:
     words = text.replace("_", " ").replace("*", " ").split()
     return " ".join(
-        _quiet(word, index) if word.isupper() and not _NUMERAL.fullmatch(word) else word
+        _title_case(word, index) if word.isupper() and not _NUMERAL.fullmatch(word) else word
         for index, word in enumerate(words)
     )
 
 
-def _quiet(word: str, index: int) -> str:
+def _title_case(word: str, index: int) -> str:
     if index and word in ("OF", "THE"):
         return word.lower()
     return re.sub(r"'S\b", "'s", word.title())

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 from kg.model.names import FILLERS, is_clipped, is_listed_pet_name, is_misspelt
-from kg.reading.cast.sighting import FoldedName
+from kg.reading.cast.occurrence import FoldedName
 
 _SAINT = re.compile(r"\b(?:st|saint) ")
-# What a lisp, a weak "r" and a dropped "h" run together.
+# Letters that sound alike with a lisp, an "r" said as "w", or a dropped "h".
 _SOUNDS = ((re.compile(r"th|z|c(?=[eiy])"), "s"), (re.compile("w"), "r"), (re.compile(r"^h|'"), ""))
 _DOUBLED = re.compile(r"(.)\1")
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from kg.model.reading import MentionKind, Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.book import Book
+from kg.reading.claims.attribution import attribution
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.features import change_features
 from kg.reading.claims.inflection import article
-from kg.reading.claims.subjects import Subjects
-from kg.reading.claims.voice import vouching
-from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
+from kg.reading.claims.subjects import SubjectFinder
 from kg.reading.encoder.marks import Mark
 from kg.reading.encoder.scheme import ChangeKind
+from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON
 from kg.reading.tokens import Token
 
 CHARACTER, LOCATION, ITEM = EntityType.CHARACTER, EntityType.LOCATION, EntityType.ITEM
@@ -31,9 +31,9 @@ STATE_CHANGES = (
 _UNKNOWN = "unknown"
 _LEAST_CHANCE = 0.15
 _LIKELY = 0.5
-_SITING = ("in", "at", "on")
+_PLACE_PREPOSITIONS = ("in", "at", "on")
 _KEPT_PREPOSITIONS = {
-    **{word: word for word in (*_SITING, "aboard", "under", "beneath", "behind")},
+    **{word: word for word in (*_PLACE_PREPOSITIONS, "aboard", "under", "beneath", "behind")},
     **{"into": "in", "inside": "in", "within": "in", "onto": "on", "upon": "on"},
 }
 # The types that each change's subject may have.
@@ -47,11 +47,13 @@ _SUBJECT_TYPES = {
     ChangeKind.DESTROYED: (ITEM, LOCATION),
 }
 
-_Said = tuple[Statement, Party | None]
+_StatementAndOther = tuple[Statement, Party | None]
 
 
-class Changes:
-    def __init__(self, book: Book, subjects: Subjects) -> None:
+class ChangeReader:
+    """Turns marked changes of state into worded candidates."""
+
+    def __init__(self, book: Book, subjects: SubjectFinder) -> None:
         self._subjects = subjects
         # How often the whole book says "in", "at" or "on" of each entity.
         self._prepositions = Counter(
@@ -59,7 +61,7 @@ class Changes:
             for scene in book.scenes
             for index, mention in scene.mention_at.items()
             if mention.kind is MentionKind.NAME
-            and (token := scene.parsed.tokens[index]).head.lower in _SITING
+            and (token := scene.parsed.tokens[index]).head.lower in _PLACE_PREPOSITIONS
         )
 
     def candidates(self, context: SceneContext, mark: Mark, change: ChangeKind) -> Iterator[FactCandidate]:
@@ -70,23 +72,23 @@ class Changes:
             if context.entity(subject).type not in _SUBJECT_TYPES[change]:
                 continue
             for statement, other in (
-                _of_relative(mark, relative) if relative else self._said(context, mark, subject)
+                _of_relative(mark, relative) if relative else self._statements(context, mark, subject)
             ):
                 candidate = FactCandidate(
-                    context, mark, subject, statement, vouching(context, mark), [anchor], other
+                    context, mark, subject, statement, attribution(context, mark), [anchor], other
                 )
                 candidate.visible = not relative and _happens_here(context, mark)
                 candidate.features = change_features(candidate, change) | {"of a relative": bool(relative)}
                 yield candidate
 
-    def _said(self, context: SceneContext, mark: Mark, subject: Party) -> Iterator[_Said]:
+    def _statements(self, context: SceneContext, mark: Mark, subject: Party) -> Iterator[_StatementAndOther]:
         denied, anchor = mark.denied >= _LIKELY, context.tokens[mark.anchor]
         is_ = "is not" if denied else "is"
         other = context.party(mark.other)
         name = context.name(other, anchor) if other and other.entity != subject.entity else None
         kind = context.entity(other).type if other and name else None
         match mark.change:
-            case ChangeKind.DEAD if denied or not _is_in_the_conversation(context, subject, anchor):
+            case ChangeKind.DEAD if denied or not _is_speaker_or_listener(context, subject, anchor):
                 by_killer = kind is CHARACTER and other is not None and other.chance >= _LIKELY
                 if not (denied and by_killer):
                     yield _life(f"{is_} dead", "dead", denied), None
@@ -110,7 +112,7 @@ class Changes:
                 text = f"{is_} held by {name}"
                 yield Statement(text, Category.POSSESSION, Attribute.HOLDER, negated=denied), other
             case ChangeKind.LOST if not denied:
-                loser = context.meant(anchor.child("nsubj"), CHARACTER)
+                loser = context.party_at(anchor.child("nsubj"), CHARACTER)
                 holder = loser and context.name(loser, anchor)
                 yield _location(f"is no longer held by {holder}" if holder else "is missing", _UNKNOWN), None
 
@@ -118,16 +120,16 @@ class Changes:
         head = place.token
         while head.dep == "compound":
             head = head.head
-        usual = max(_SITING, key=lambda word: self._prepositions[place.entity, word])
+        usual = max(_PLACE_PREPOSITIONS, key=lambda word: self._prepositions[place.entity, word])
         return _KEPT_PREPOSITIONS.get(head.head.lower, usual)
 
 
-def _is_in_the_conversation(context: SceneContext, party: Party, word: Token) -> bool:
-    """Who speaks or is spoken to is not being reported dead: "They poisoned you"."""
+def _is_speaker_or_listener(context: SceneContext, party: Party, word: Token) -> bool:
+    """Whether the party is a speech's "I" or "you". "They poisoned you" reports no death."""
     return context.speech(word) is not None and party.token.lower in FIRST_PERSON | SECOND_PERSON
 
 
-def _of_relative(mark: Mark, relative: str) -> Iterator[_Said]:
+def _of_relative(mark: Mark, relative: str) -> Iterator[_StatementAndOther]:
     if mark.change is ChangeKind.DEAD and mark.denied < _LIKELY:
         yield Statement(f"has {article(relative)} {relative} who is dead", Category.KINSHIP), None
 
@@ -141,14 +143,14 @@ def _location(text: str, value: str | None = None, *, negated: bool = False) -> 
 
 
 def _happens_here(context: SceneContext, mark: Mark) -> bool:
-    """It is no backstory, and a death or a ruin is not told of some named place, which may be far off."""
+    """Whether those present see it: it is not backstory, nor a death or destruction at a named place."""
     anchor = context.tokens[mark.anchor]
     if _is_perfect(anchor) or mark.denied >= _LIKELY:
         return False
     if mark.change not in (ChangeKind.DEAD, ChangeKind.DESTROYED):
         return True
-    sites = (child.child("pobj") for child in anchor.children if child.lower in _SITING)
-    return not any(site and site.text.istitle() and context.meant(site, LOCATION) for site in sites)
+    sites = (child.child("pobj") for child in anchor.children if child.lower in _PLACE_PREPOSITIONS)
+    return not any(site and site.text.istitle() and context.party_at(site, LOCATION) for site in sites)
 
 
 def _is_perfect(verb: Token) -> bool:

@@ -1,4 +1,4 @@
-"""One scene as the claims stage asks about it: whom a word stands for, and what they may be called."""
+"""Look-ups on one scene for the claims step: whom a word refers to, who says it, and what to call them."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -7,12 +7,12 @@ from kg.model.reading import MentionKind, ReadEntity, ReadSpeech
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, BookScene
 from kg.reading.claims.kinship import kin_word, role_of
-from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
 from kg.reading.encoder.marks import NO_WORD, Choices
+from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON
 from kg.reading.tokens import Token
 from kg.reading.told_names import ToldNames
 
-_YOUS_OF_A_LETTER = 2  # in one paragraph
+_MIN_YOUS_IN_LETTER = 2  # in one paragraph
 _INNER_MARKS = ('"', "'")
 
 
@@ -23,53 +23,70 @@ class Party:
     entity: str
     # The word that mentions it.
     token: Token
-    # That the statement involves whoever the word stands for, and that the word stands for this entity.
-    pointed: float
-    linked: float
+    # The chance that the statement involves this word, and that the word refers to this entity.
+    pointer_chance: float
+    referent_chance: float
 
     @property
     def chance(self) -> float:
-        return self.pointed * self.linked
+        return self.pointer_chance * self.referent_chance
 
 
 class SceneContext:
+    """A scene, with the book's entities and names, for turning the network's pointers into entities."""
+
     def __init__(self, book: Book, scene: BookScene, names: ToldNames) -> None:
         self.scene = scene
         self.tokens = scene.parsed.tokens
         self.entities = book.entities
         self.names = names
-        self._borrowed = _quoted_within_speech(scene) | _in_unmarked_letters(scene)
+        self._quoted_from_others = _quoted_within_speech(scene) | _in_unmarked_letters(scene)
 
     def referents(self, token: Token) -> dict[str, float]:
-        is_anothers = token.index in self._borrowed and (
+        is_quoted_from_other = token.index in self._quoted_from_others and (
             token.lower in FIRST_PERSON or token.lower in SECOND_PERSON
         )
         # That "her father" is Oren may be something that the book tells only later.
         is_hindsight = token.index in self.scene.guessed and role_of(kin_word(token))
-        return {} if is_anothers or is_hindsight else self.scene.referents(token.index)
+        return {} if is_quoted_from_other or is_hindsight else self.scene.referents(token.index)
+
+    def parties_by_entity(self, choices: Choices, *, with_guesses: bool = False) -> list[list[Party]]:
+        """A pointer's answers, grouped by entity.
+
+        `with_guesses` keeps descriptions such as "her father" that only the rest of the book resolves.
+        """
+        groups: dict[str, list[Party]] = defaultdict(list)
+        for index, chance in choices:
+            if index == NO_WORD:
+                continue
+            token = self.tokens[index]
+            keep_guess = with_guesses and index in self.scene.guessed
+            referents = self.scene.referents(index) if keep_guess else self.referents(token)
+            for key, referent_chance in referents.items():
+                groups[key].append(Party(key, token, chance, referent_chance))
+        return list(groups.values())
 
     def party(self, choices: Choices, *types: EntityType) -> Party | None:
         """The likeliest entity among a pointer's answers, if it is of one of the types (of any, if none)."""
-        shares: dict[str, list[Party]] = defaultdict(list)
-        for index, chance in choices:
-            for key, linked in self.referents(self.tokens[index]).items() if index != NO_WORD else ():
-                shares[key].append(Party(key, self.tokens[index], chance, linked))
-        best = max(shares.values(), key=lambda own: sum(one.chance for one in own), default=None)
+        best = max(
+            self.parties_by_entity(choices), key=lambda own: sum(one.chance for one in own), default=None
+        )
         if best is None or (types and self.entities[best[0].entity].type not in types):
             return None
-        pointed = sum(one.pointed for one in best)
+        pointer_chance = sum(one.pointer_chance for one in best)
         token = max(best, key=lambda one: one.chance).token
-        return Party(best[0].entity, token, pointed, sum(one.chance for one in best) / pointed)
+        return Party(best[0].entity, token, pointer_chance, sum(one.chance for one in best) / pointer_chance)
 
-    def meant(self, token: Token | None, *types: EntityType) -> Party | None:
+    def party_at(self, token: Token | None, *types: EntityType) -> Party | None:
+        """The entity that the token most likely refers to, if it is of one of the types."""
         if token is None or (
-            token.index not in self.scene.odds_at and token.index not in self.scene.mention_at
+            token.index not in self.scene.referent_chances and token.index not in self.scene.mention_at
         ):
             return None
         return self.party([(token.index, 1.0)], *types)
 
-    def together(self, party: Party, choices: Choices) -> list[Party]:
-        """The party, and those in one list with it: "Mara and Tam"."""
+    def with_conjuncts(self, party: Party, choices: Choices) -> list[Party]:
+        """The party, and any others joined to it by "and": "Mara and Tam"."""
         first = party.token
         while first.dep in ("conj", "compound") and first.head.pos in ("PROPN", "NOUN", "PRON"):
             first = first.head
@@ -79,8 +96,14 @@ class SceneContext:
         if len(listed) == 1 or not any(child.lower == "and" for token in listed for child in token.children):
             return [party]
         inside = {word.index for token in listed for word in (token, *token.children)}
-        pointed = max(party.pointed, sum(chance for index, chance in choices if index in inside))
-        found = {one.entity: replace(one, pointed=pointed) for token in listed if (one := self.meant(token))}
+        pointer_chance = max(
+            party.pointer_chance, sum(chance for index, chance in choices if index in inside)
+        )
+        found = {
+            one.entity: replace(one, pointer_chance=pointer_chance)
+            for token in listed
+            if (one := self.party_at(token))
+        }
         is_group = party.entity in found and len({self.entities[key].type for key in found}) == 1
         return list(found.values()) if is_group and party.token.dep != "poss" else [party]
 
@@ -102,19 +125,19 @@ class SceneContext:
         """Who says a word: the speaker of its speech, or the first-person narrator."""
         index = self.scene.speech_at.get(token.index)
         who = self.scene.narrator if index is None else self.scene.found.speech[index].speaker
-        if who is None or token.index in self._borrowed:
+        if who is None or token.index in self._quoted_from_others:
             return None
         return Party(who, token, 1.0, 1.0 if index is None else self.scene.speaker_chances[index])
 
     def listener(self, token: Token) -> Party | None:
         index = self.scene.speech_at.get(token.index)
         who = None if index is None else self.scene.found.speech[index].addressee
-        if index is None or who is None or token.index in self._borrowed:
+        if index is None or who is None or token.index in self._quoted_from_others:
             return None
         return Party(who, token, 1.0, self.scene.listener_chances[index])
 
-    def same_voice(self, token: Token) -> list[Token]:
-        """The stretch of a word's sentence that no quotation mark parts from it."""
+    def same_speaker_tokens(self, token: Token) -> list[Token]:
+        """The tokens around this one in its sentence, up to the nearest quotation mark on each side."""
         sentence, voice = token.sentence.tokens, self.scene.speech_at.get(token.index)
         first = last = token.index
         while first > sentence[0].index and self.scene.speech_at.get(first - 1) == voice:
@@ -125,12 +148,12 @@ class SceneContext:
 
 
 def _in_unmarked_letters(scene: BookScene) -> set[int]:
-    """Narration that keeps saying "you" may be someone's letter, and its "I" may not be the narrator."""
+    """The tokens of narration that often says "you". It may be a letter, whose "I" is not the narrator."""
     if scene.voices.author:
         return set()
     narration = [token for token in scene.parsed.tokens if token.index not in scene.speech_at]
     yous = Counter(token.sentence.paragraph for token in narration if token.lower in SECOND_PERSON)
-    return {token.index for token in narration if yous[token.sentence.paragraph] >= _YOUS_OF_A_LETTER}
+    return {token.index for token in narration if yous[token.sentence.paragraph] >= _MIN_YOUS_IN_LETTER}
 
 
 def _quoted_within_speech(scene: BookScene) -> set[int]:

@@ -1,4 +1,4 @@
-"""File a sentence under an entity where it seems to tell something that did not become a fact."""
+"""Excerpt candidates: sentences that seem to say something about an entity but did not become a fact."""
 
 import math
 from collections import defaultdict
@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from kg.model.reading import ReadExcerpt
 from kg.model.vocabulary import Category
-from kg.reading.claims.candidates import FactCandidate, quoted
+from kg.reading.claims.candidates import FactCandidate, quote_span
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.features import form_of
 from kg.reading.claims.statements import CATEGORIES, likeliest
-from kg.reading.claims.subjects import Subjects
+from kg.reading.claims.subjects import SubjectFinder
 from kg.reading.encoder.linear import Features, log
 from kg.reading.encoder.marks import Mark
 from kg.reading.encoder.scheme import GRADES, KINDS, UNREAL, ChangeKind, Grade
@@ -19,9 +19,9 @@ from kg.reading.tokens import Sentence, Token
 
 _LIKELY = 0.5
 _LEAST_CHANCE = 0.04
-# How much a statement counts for someone whom it names, beside its subject.
-_OF_THE_OTHER = 0.5
-_OF_CHANGES = {
+# The weight of a statement for an entity that it names but that is not its subject.
+_NON_SUBJECT_WEIGHT = 0.5
+_CHANGE_CATEGORIES = {
     ChangeKind.DEAD: Category.LIFE,
     ChangeKind.ALIVE: Category.LIFE,
     ChangeKind.DESTROYED: Category.LIFE,
@@ -32,13 +32,15 @@ _OF_CHANGES = {
 
 @dataclass(frozen=True, slots=True)
 class ExcerptCandidate:
+    """A possible excerpt, with the features that the excerpt model scores."""
+
     context: SceneContext
     excerpt: ReadExcerpt
     features: Features
 
 
 @dataclass(frozen=True, slots=True)
-class _Sign:
+class _RelevantMark:
     """A mark that bears on an entity."""
 
     mark: Mark
@@ -48,7 +50,7 @@ class _Sign:
 
     @property
     def chance(self) -> float:
-        share = _OF_THE_OTHER if self.part == "other" else 1
+        share = _NON_SUBJECT_WEIGHT if self.part == "other" else 1
         return share * self.mark.chance * self.party.chance * (1 - self.mark.chance_of(*UNREAL) / 2)
 
     @property
@@ -56,11 +58,11 @@ class _Sign:
         if self.part == "relative":
             return Category.KINSHIP
         change = self.mark.change
-        return _OF_CHANGES[change] if change else CATEGORIES[likeliest(KINDS, self.mark.kinds)]
+        return _CHANGE_CATEGORIES[change] if change else CATEGORIES[likeliest(KINDS, self.mark.kinds)]
 
 
 def excerpt_candidates(
-    context: SceneContext, subjects: Subjects, kept: Sequence[FactCandidate]
+    context: SceneContext, subjects: SubjectFinder, kept: Sequence[FactCandidate]
 ) -> Iterator[ExcerptCandidate]:
     stated = {
         (party.entity, word.index)
@@ -69,31 +71,33 @@ def excerpt_candidates(
         for word in one.words
     }
     quoted_already = {(one.subject.entity, one.anchor.sentence) for one in kept if one.mark.change is None}
-    signs: dict[tuple[str, Sentence], list[_Sign]] = defaultdict(list)
+    relevant_marks: dict[tuple[str, Sentence], list[_RelevantMark]] = defaultdict(list)
     for mark in context.scene.marks.statements:
-        for sign in _signs(context, subjects, mark) if mark.change in (None, *_OF_CHANGES) else ():
-            if (sign.party.entity, mark.anchor) not in stated:
-                signs[sign.party.entity, context.tokens[mark.anchor].sentence].append(sign)
-    for (entity, sentence), own in signs.items():
-        if sum(sign.chance for sign in own) >= _LEAST_CHANCE:
-            best = max(own, key=lambda sign: sign.chance)
+        for relevant in (
+            _relevant_marks(context, subjects, mark) if mark.change in (None, *_CHANGE_CATEGORIES) else ()
+        ):
+            if (relevant.party.entity, mark.anchor) not in stated:
+                relevant_marks[relevant.party.entity, context.tokens[mark.anchor].sentence].append(relevant)
+    for (entity, sentence), own in relevant_marks.items():
+        if sum(relevant.chance for relevant in own) >= _LEAST_CHANCE:
+            best = max(own, key=lambda relevant: relevant.chance)
             words = _likely_words(context, best.mark)
-            start, end = quoted(sentence.tokens, words)
+            start, end = quote_span(sentence.tokens, words)
             span = max(words[0].start, start), min(words[-1].end, end)
             features = _features(context, best, own) | {"has a fact": (entity, sentence) in quoted_already}
             yield ExcerptCandidate(context, ReadExcerpt(entity, best.category, start, end, span), features)
 
 
-def _signs(context: SceneContext, subjects: Subjects, mark: Mark) -> Iterator[_Sign]:
+def _relevant_marks(context: SceneContext, subjects: SubjectFinder, mark: Mark) -> Iterator[_RelevantMark]:
     seen = set()
     for party, relative in subjects.of(context, mark.subject):
         seen.add(party.entity)
-        yield _Sign(mark, party, "relative" if relative else "subject")
-    named = (context.meant(word) for word in _likely_words(context, mark))
+        yield _RelevantMark(mark, party, "relative" if relative else "subject")
+    named = (context.party_at(word) for word in _likely_words(context, mark))
     for other in filter(None, (context.party(mark.other), *named)):
         if other.entity not in seen and other.chance >= _LIKELY:
             seen.add(other.entity)
-            yield _Sign(mark, other, "other")
+            yield _RelevantMark(mark, other, "other")
 
 
 def _likely_words(context: SceneContext, mark: Mark) -> list[Token]:
@@ -101,17 +105,17 @@ def _likely_words(context: SceneContext, mark: Mark) -> list[Token]:
     return [context.tokens[index] for index in sorted(indexes)]
 
 
-def _features(context: SceneContext, best: _Sign, signs: list[_Sign]) -> Features:
+def _features(context: SceneContext, best: _RelevantMark, relevant_marks: list[_RelevantMark]) -> Features:
     mark, party = best.mark, best.party
     anchor = context.tokens[mark.anchor]
     sentence = anchor.sentence.tokens
     mentions = [t for t in sentence if context.referents(t).get(party.entity, 0) >= _LIKELY]
     grades = dict(zip(GRADES, mark.grades or (1, 0, 0), strict=True))
     return {
-        "log all signs": log(sum(sign.chance for sign in signs)),
+        "log all signs": log(sum(relevant.chance for relevant in relevant_marks)),
         "log mark": log(mark.chance),
-        "log pointed": log(party.pointed),
-        "log linked": log(party.linked),
+        "log pointed": log(party.pointer_chance),
+        "log linked": log(party.referent_chance),
         "log real": log(1 - mark.chance_of(*UNREAL)),
         "major": grades[Grade.MAJOR],
         "excerpt": grades[Grade.EXCERPT],

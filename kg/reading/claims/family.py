@@ -12,17 +12,19 @@ from kg.reading.book import Book
 from kg.reading.claims.family_evidence import FamilyEvidence
 from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, KinRole, Tie, gender_of, role_of
 from kg.reading.claims.ties import TieReading
-from kg.reading.encoder.linear import Linear
+from kg.reading.encoder.linear import LinearModel
 
-_ENOUGH = 0.6
-_WORTH_CITING = 0.5
-_STATED = 0.75
+_MIN_TIE_CHANCE = 0.6
+_MIN_CHANCE_TO_CITE = 0.5
+_MIN_STATED_CHANCE = 0.75
 # How much a name close by counts toward citing a reading, beside the network's chance.
-_NEARNESS = 0.3
+_NEARNESS_WEIGHT = 0.3
 _MOST_CITATIONS = 5
 
 
-class Family:
+class FamilyTree:
+    """The family ties that the book supports, with their citations and the ties inferred from them."""
+
     def __init__(
         self, book: Book, readings: Iterable[TieReading], same: Iterable[frozenset[str]] = ()
     ) -> None:
@@ -32,15 +34,15 @@ class Family:
         self.evidence = FamilyEvidence(book, readings)
         self._shown_evidence = FamilyEvidence(book, (reading for reading in readings if reading.is_shown))
         self._readings = self.evidence.readings
-        self.chances = {tie: Linear.TIE.chance(self.evidence.features(tie)) for tie in self._readings}
+        self.chances = {tie: LinearModel.TIE.chance(self.evidence.features(tie)) for tie in self._readings}
         # The readings that each accepted tie cites, in reading order.
         self.cited: dict[Tie, list[TieReading]] = {}
         for tie in sorted(self.chances, key=lambda tie: -self.chances[tie]):
-            if self._holds(tie) and (cited := self._cite(tie)):
+            if self._is_accepted(tie) and (cited := self._cite(tie)):
                 self.cited[tie] = cited
         self._relatives: dict[tuple[str, KinRole], dict[str, TieReading]] = defaultdict(dict)
         for cited in self.cited.values():
-            self._enter(cited[0])
+            self._record(cited[0])
         self._infer(same)
 
     def relative(self, owner: str, word: str, scene: int) -> str | None:
@@ -50,16 +52,21 @@ class Family:
         fitting = [who for who in known if gender is None or self._entities[who].gender in (None, gender)]
         return fitting[0] if len(fitting) == 1 and known[fitting[0]].candidate.position[0] <= scene else None
 
-    def _holds(self, tie: Tie) -> bool:
+    def _is_accepted(self, tie: Tie) -> bool:
         if self._is_stated(tie):
             return True
-        return self.chances[tie] >= _ENOUGH and not any(self._excludes(known, tie) for known in self.cited)
+        return self.chances[tie] >= _MIN_TIE_CHANCE and not any(
+            self._excludes(known, tie) for known in self.cited
+        )
 
     def _is_stated(self, tie: Tie) -> bool:
-        """The narration gives it with both names. If another tie clashes, that is the book's own slip."""
+        """Whether the narration states it with both names.
+
+        It is kept even if it conflicts with another tie.
+        """
         return any(
             reading.is_shown
-            and reading.chance >= _STATED
+            and reading.chance >= _MIN_STATED_CHANCE
             and all(
                 party and reading.candidate.context.is_name(party.token)
                 for party in (reading.candidate.subject, reading.candidate.other)
@@ -88,44 +95,44 @@ class Family:
 
     def _cite(self, tie: Tie) -> list[TieReading]:
         shown = self._citable(tie)
-        if not (clear := [reading for reading in shown if reading.chance >= _WORTH_CITING]):
-            # A passing "his father" must not give away what a speaker claims later on.
-            is_claimed = any(reading.chance >= _WORTH_CITING for reading in self._readings[tie])
-            return [max(shown, key=_clearness)] if shown and not is_claimed else []
+        if not (clear := [reading for reading in shown if reading.chance >= _MIN_CHANCE_TO_CITE]):
+            # Citing a vague "his father" would give away what a speaker claims only later.
+            is_claimed = any(reading.chance >= _MIN_CHANCE_TO_CITE for reading in self._readings[tie])
+            return [max(shown, key=_citation_score)] if shown and not is_claimed else []
         by_scene = {reading.candidate.position[0]: reading for reading in reversed(clear)}
         return list(by_scene.values())[::-1][:_MOST_CITATIONS]
 
     def _citable(self, tie: Tie) -> list[TieReading]:
-        """A tie that holds only with a speaker's word for it is not cited before they give it."""
+        """The readings that may be cited. If the tie needs a speaker's claim, none from before that claim."""
         shown = [reading for reading in self._readings[tie] if reading.is_shown]
         claimed = [
             reading.candidate.position
             for reading in self._readings[tie]
-            if not reading.is_shown and reading.chance >= _WORTH_CITING
+            if not reading.is_shown and reading.chance >= _MIN_CHANCE_TO_CITE
         ]
         if not (shown and claimed) or self._is_stated(tie):
             return shown
-        if Linear.TIE.chance(self._shown_evidence.features(tie)) >= _ENOUGH:
+        if LinearModel.TIE.chance(self._shown_evidence.features(tie)) >= _MIN_TIE_CHANCE:
             return shown
         return [reading for reading in shown if reading.candidate.position[0] >= min(claimed)[0]]
 
-    def _enter(self, reading: TieReading) -> None:
+    def _record(self, reading: TieReading) -> None:
         for tie in (reading.tie, reading.tie.converse):
             self._relatives[tie.owner, tie.role].setdefault(tie.relative, reading)
 
     def _infer(self, same: Iterable[frozenset[str]]) -> None:
-        """An inferred tie cites the later of its two grounds, which is where a reader could first know it."""
+        """Add inferred ties. Each cites the later of its two premises, where a reader could first know it."""
         pairs = {frozenset((tie.relative, tie.owner)) for tie in self.cited}.union(same)
         for _ in range(2):
-            for tie, grounds in list(self._inferences()):
+            for tie, premises in list(self._inferences()):
                 is_new = tie.relative != tie.owner and frozenset((tie.relative, tie.owner)) not in pairs
                 if not is_new or any(self._excludes(known, tie.key) for known in self.cited):
                     continue
-                later = max(grounds, key=lambda reading: reading.candidate.position)
+                later = max(premises, key=lambda reading: reading.candidate.position)
                 reading = TieReading(tie, later.candidate, is_shown=True)
                 pairs.add(frozenset((tie.relative, tie.owner)))
                 self.cited[tie.key] = [reading]
-                self._enter(reading)
+                self._record(reading)
 
     def _inferences(self) -> Iterator[tuple[Tie, tuple[TieReading, TieReading]]]:
         def of(who: str, role: KinRole) -> list[tuple[str, TieReading]]:
@@ -154,8 +161,8 @@ class Family:
         return bool(one and other) and one.isdisjoint(other)
 
 
-def _clearness(reading: TieReading) -> float:
+def _citation_score(reading: TieReading) -> float:
     nearness = max(
-        reading.signs.get(sign, 0) for sign in ("near before", "near after", "spoken to", "guessed")
+        reading.features.get(feature, 0) for feature in ("near before", "near after", "spoken to", "guessed")
     )
-    return reading.chance + _NEARNESS * reading.sureness * nearness
+    return reading.chance + _NEARNESS_WEIGHT * reading.role_chance * nearness

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kg.reading.claims.acceptance import CLAIM_CHANCE, FACT_CHANCE
+from kg.reading.claims.attribution import NARRATED
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party
-from kg.reading.claims.family import Family
+from kg.reading.claims.family import FamilyTree
 from kg.reading.claims.ties import TieReading, tie_statement
-from kg.reading.claims.voice import NARRATED
 
 
-def family_claims(family: Family, ties: list[TieReading]) -> list[FactCandidate]:
-    return [*_family_facts(family), *_said_of_family(ties, family)]
+def family_claims(family: FamilyTree, ties: list[TieReading]) -> list[FactCandidate]:
+    return [*_family_facts(family), *_attributed_claims(ties, family)]
 
 
-def _family_facts(family: Family) -> Iterator[FactCandidate]:
+def _family_facts(family: FamilyTree) -> Iterator[FactCandidate]:
     """Each tie with its citations, and once the other way round, for the other one's entry."""
     for cited in family.cited.values():
         for reading in cited:
@@ -26,7 +26,7 @@ def _family_facts(family: Family) -> Iterator[FactCandidate]:
             ):
                 yield replace(
                     read,
-                    vouching=read.vouching if read.vouching.is_narrated else NARRATED,
+                    attribution=read.attribution if read.attribution.is_narrated else NARRATED,
                     chance=max(read.chance, FACT_CHANCE),
                 )
             else:
@@ -49,18 +49,23 @@ def _worded_tie(reading: TieReading) -> Iterator[FactCandidate]:
             subject=subject,
             other=other,
             statement=statement,
-            vouching=NARRATED,
+            attribution=NARRATED,
             chance=max(read.chance, FACT_CHANCE),
         )
 
 
-def _said_of_family(ties: list[TieReading], family: Family) -> Iterator[FactCandidate]:
+def _attributed_claims(ties: list[TieReading], family: FamilyTree) -> Iterator[FactCandidate]:
     """Denials, and the first time that each speaker tells each listener of a tie."""
     told = set()
     for reading in ties:
         read = reading.candidate
         speech = read.context.speech(read.anchor)
-        occasion = (reading.tie, read.statement.negated, read.vouching.witnesses, speech and speech.addressee)
+        occasion = (
+            reading.tie,
+            read.statement.negated,
+            read.attribution.claimants,
+            speech and speech.addressee,
+        )
         is_news = read.anchor.dep == "attr" or reading.tie.key not in family.cited or speech is None
         if reading.chance >= CLAIM_CHANCE and (
             read.statement.negated or (not reading.is_shown and is_news and occasion not in told)
@@ -68,6 +73,8 @@ def _said_of_family(ties: list[TieReading], family: Family) -> Iterator[FactCand
             told.add(occasion)
             yield read
         elif (
-            reading.chance >= CLAIM_CHANCE and read.vouching.is_narrated and read.beliefs().vouching.witnesses
+            reading.chance >= CLAIM_CHANCE
+            and read.attribution.is_narrated
+            and read.beliefs().attribution.claimants
         ):
             yield read.beliefs()

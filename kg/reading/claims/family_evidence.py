@@ -17,20 +17,23 @@ _COUPLES = ({"mr", "mrs"}, {"dr", "mrs"}, {"sir", "lady"}, {"lord", "lady"}, {"k
 
 
 class FamilyEvidence:
+    """Groups the readings of each tie, and computes the tie model's features from them."""
+
     def __init__(self, book: Book, readings: Iterable[TieReading]) -> None:
         self._entities = book.entities
         self.readings: dict[Tie, list[TieReading]] = defaultdict(list)
-        # For each person and role: how surely each place speaks of such a relative, and who it is taken for.
+        # For each (person, role): the chance that each place mentions such a relative, and the votes for who
+        # it is.
         places: dict[tuple[str, KinRole], dict[object, float]] = defaultdict(dict)
         self._votes: dict[tuple[str, KinRole], Counter[str]] = defaultdict(Counter)
         self._by_pair: dict[frozenset[str], float] = defaultdict(float)
         for reading in readings:
             relative, role, owner = reading.tie
             self.readings[reading.tie.key].append(reading)
-            places[owner, role][reading.candidate.position] = reading.sureness
+            places[owner, role][reading.candidate.position] = reading.role_chance
             self._votes[owner, role][relative] += reading.chance  # type: ignore[assignment]
             self._by_pair[frozenset((relative, owner))] += reading.chance
-        self._asked = {slot: sum(own.values()) for slot, own in places.items()}
+        self._slot_totals = {slot: sum(own.values()) for slot, own in places.items()}
         self._scenes: dict[str, set[int]] = defaultdict(set)
         for scene in book.scenes:
             for mention in scene.found.mentions:
@@ -43,7 +46,7 @@ class FamilyEvidence:
         best, second, *_ = [*sorted((reading.chance for reading in readings), reverse=True), 0.0]
         total = sum(reading.chance for reading in readings)
         sides = [side for side in (tie, tie.converse) if any(reading.tie == side for reading in readings)]
-        asked = sum(self._asked[side.owner, side.role] for side in sides) + 0.3
+        slot_total = sum(self._slot_totals[side.owner, side.role] for side in sides) + 0.3
         rival = max(
             (v for s in sides for who, v in self._votes[s.owner, s.role].items() if who != s.relative),
             default=0,
@@ -56,27 +59,29 @@ class FamilyEvidence:
             if tie.role in (SPOUSE, SIBLING)
             else ""
         )
-        signs: Counter[str] = Counter()
+        features: Counter[str] = Counter()
         for reading in readings:
-            signs.update({name: reading.sureness * value for name, value in reading.signs.items()})
+            features.update({name: reading.role_chance * value for name, value in reading.features.items()})
         return {
             "log best": log(best),
             "best": best,
             "second": second,
             "total": math.log1p(total),
-            "share": total / asked,
-            "log share": log(total / asked),
-            "log asked": math.log(asked),
+            "share": total / slot_total,
+            "log share": log(total / slot_total),
+            "log asked": math.log(slot_total),
             "lead over a rival": (total - rival) / (total + rival + 0.3),
             "other ties of the pair": math.log1p(max(self._by_pair[frozenset(tie[::2])] - total, 0)),
             "both ways": len(sides) > 1
             and min(self._votes[s.owner, s.role][s.relative] for s in sides) ** 0.5,
-            "both have one": all(self._asked.get((s.owner, s.role), 0) > 0.5 for s in (tie, tie.converse)),
+            "both have one": all(
+                self._slot_totals.get((s.owner, s.role), 0) > 0.5 for s in (tie, tie.converse)
+            ),
             "shared scenes": len(scenes[0] & scenes[1]) / max(min(map(len, scenes)), 1),
             "log people": math.log(max(self._people, 1)),
             f"role {kind}": 1,
-            f"surnames {self._likeness(tie)}": 1,
-            f"surnames {self._likeness(tie)} of {kind}": 1,
+            f"surnames {self._surname_match(tie)}": 1,
+            f"surnames {self._surname_match(tie)} of {kind}": 1,
             f"couple's titles of {kind}": self._have_a_couples_titles(tie),
             "unnamed": any(self._entities[who].names[0].islower() for who in (tie.relative, tie.owner)),
             "named for another tie": any(
@@ -85,11 +90,11 @@ class FamilyEvidence:
             "named for the tie": any(
                 role_of(self._entities[s.relative].names[0].lower()) == s.role for s in sides
             ),
-            **{f"share {name}": value / asked for name, value in signs.items()},
-            **{f"any {name}": min(value, 1) for name, value in signs.items()},
+            **{f"share {name}": value / slot_total for name, value in features.items()},
+            **{f"any {name}": min(value, 1) for name, value in features.items()},
         }
 
-    def _likeness(self, tie: Tie) -> str:
+    def _surname_match(self, tie: Tie) -> str:
         one, other = self.surnames[tie.relative], self.surnames[tie.owner]
         return "alike" if one & other else "unlike" if one and other else "unknown"
 
@@ -106,7 +111,7 @@ def _words(entity: ReadEntity) -> list[list[str]]:
 
 
 def _surnames(entity: ReadEntity) -> set[str]:
-    """A lone given name after "Aunt" or "Sir" is none."""
+    """The entity's surnames. A single word after "Aunt" or "Sir" is a given name, and is left out."""
     names = _words(entity)
     return {
         words[-1] for words in names if len(words) > 2 or words[0] not in TITLES or words[0] in _FORMAL_TITLES

@@ -1,4 +1,4 @@
-"""What the acceptance model is told of a candidate: the network's chances, and what the parse shows."""
+"""The features of a candidate for the acceptance models. Their names are the keys of the fitted weights."""
 
 import math
 from itertools import pairwise
@@ -7,12 +7,12 @@ from kg.model.names import TITLES
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.wording import Predicate
-from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
 from kg.reading.encoder.linear import Features, log
 from kg.reading.encoder.scheme import GRADES, ChangeKind, Grade, PredicateStart, StatementKind
+from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON
 from kg.reading.tokens import Token
 
-_POINTING = frozenset("this that these those such there here then so now same other another".split())
+_DEICTIC_WORDS = frozenset("this that these those such there here then so now same other another".split())
 _COMPLEMENTS = ("dobj", "attr", "acomp", "pobj", "xcomp", "ccomp", "oprd", "pcomp", "prt", "neg", "agent")
 _SUBJECTS = ("nsubj", "nsubjpass")
 _NEAR, _SHORT_SCENE, _LONG_SCENE = 60, 30, 1000  # tokens
@@ -20,7 +20,7 @@ _NEAR, _SHORT_SCENE, _LONG_SCENE = 60, 30, 1000  # tokens
 
 def change_features(candidate: FactCandidate, change: ChangeKind) -> Features:
     other, denied = candidate.other, candidate.mark.denied
-    return _shared(candidate) | {
+    return _common_features(candidate) | {
         "change": 1,
         f"change {change}": 1,
         f"change {change} {candidate.statement.attribute}": 1,
@@ -42,7 +42,7 @@ def wording_features(
     left_out = [
         child for token in kept for child in token.children if child not in inside and child.pos != "PUNCT"
     ]
-    return _shared(candidate) | {
+    return _common_features(candidate) | {
         f"kind {kind}": 1,
         f"lead {lead.name}": 1,
         f"lead {lead.name} before {kept[0].tag}": 1,
@@ -64,7 +64,7 @@ def wording_features(
         "gaps": min(sum(_is_gap(context, one, other) for one, other in pairwise(kept)), 3),
         "separate phrases": min(sum(token.head not in inside for token in kept), 4) - 1,
         "pointing words": any(
-            token.lower in _POINTING and token.dep not in ("mark", "expl") for token in kept
+            token.lower in _DEICTIC_WORDS and token.dep not in ("mark", "expl") for token in kept
         ),
         "bare definite nouns": min(sum(_is_bare_definite(context, token, inside) for token in kept), 2),
         "drops a denial": any(child.lower == "no" for child in left_out),
@@ -76,16 +76,16 @@ def wording_features(
     }
 
 
-def _shared(candidate: FactCandidate) -> Features:
+def _common_features(candidate: FactCandidate) -> Features:
     context, subject, anchor = candidate.context, candidate.subject, candidate.anchor
     form = form_of(context, subject.token)
     clause = _clause(anchor)
-    voice = context.same_voice(anchor)
+    voice = context.same_speaker_tokens(anchor)
     return {
-        "log pointed": log(subject.pointed),
-        "log linked": log(subject.linked),
+        "log pointed": log(subject.pointer_chance),
+        "log linked": log(subject.referent_chance),
         "log doubt of subject": log(1 - subject.chance),
-        "log stance": log(candidate.vouching.chance),
+        "log stance": log(candidate.attribution.chance),
         f"subject {form}": 1,
         f"subject {context.entity(subject).type}": 1,
         f"subject is {_relation(subject.token, anchor, clause)}": 1,
@@ -94,7 +94,7 @@ def _shared(candidate: FactCandidate) -> Features:
         ),
         "subject is a common noun": context.entity(subject).names[0].islower(),
         "named nearby": form not in ("name", "narrator") and _is_named_nearby(context, subject),
-        f"stance {candidate.vouching.stance}": 1,
+        f"stance {candidate.attribution.stance}": 1,
         f"clause {clause.dep}": 1,
         "spoken": context.speech(anchor) is not None,
         "question": voice[-1].text == "?",
@@ -107,6 +107,7 @@ def _shared(candidate: FactCandidate) -> Features:
 
 
 def form_of(context: SceneContext, token: Token) -> str:
+    """How the token refers to its entity: by name, by pronoun, by description and so on."""
     if context.is_name(token):
         return "name"
     if token.lower in FIRST_PERSON:
@@ -150,6 +151,6 @@ def _is_gap(context: SceneContext, one: Token, other: Token) -> bool:
 def _is_bare_definite(context: SceneContext, noun: Token, kept: set[Token]) -> bool:
     """ "The letter", with nothing to say which."""
     determiner = noun.child("det")
-    if noun.pos != "NOUN" or determiner is None or determiner.lower != "the" or context.meant(noun):
+    if noun.pos != "NOUN" or determiner is None or determiner.lower != "the" or context.party_at(noun):
         return False
     return not any(child in kept for child in noun.children if child is not determiner)

@@ -7,7 +7,7 @@ from kg.model.names import FEMALE, MALE
 from kg.reading.discourse.words import SAME_RELATION
 from kg.reading.tokens import Token
 
-# For each role: the word for a man and for a woman, and the role that answers it.
+# For each role: the word for a man, the word for a woman, and the converse role.
 _ROLES = {
     "parent": ("father", "mother", "child"),
     "child": ("son", "daughter", "parent"),
@@ -39,7 +39,7 @@ _AS_PREFIX = {
 
 
 class KinRole(NamedTuple):
-    """ "Stepmother" is ("parent", "step", ""), whoever has it."""
+    """A family role without gender: "stepmother" is ("parent", "step", "")."""
 
     name: str
     prefix: str = ""

@@ -23,7 +23,9 @@ Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class WordingOptions:
+    """Every way to choose a statement's words from its sentence, with the features of each."""
+
     words: list[Token]
     # A row for each option and a column for each word: 1 where it is kept.
     kept: Floats
@@ -43,7 +45,7 @@ def best_words(
     return kept, float(1 / np.exp(scores - scores[best]).sum())
 
 
-def options(tokens: Sequence[Token], mark: Mark) -> Options:
+def options(tokens: Sequence[Token], mark: Mark) -> WordingOptions:
     anchor, given = tokens[mark.anchor], dict(mark.wording) | {mark.anchor: 1.0}
     words = [token for token in anchor.sentence.tokens if token is anchor or is_word(token)]
     chances = np.array([given.get(word.index, 0.0) for word in words], np.float32)
@@ -57,7 +59,7 @@ def options(tokens: Sequence[Token], mark: Mark) -> Options:
     is_cut = kept[:, [column[cut[1]] for cut in cuts]] * (1 - kept[:, [column[cut[2]] for cut in cuts]])
     odds = np.log(chances[doubtful] / (1 - chances[doubtful]))
     features = np.column_stack([(choices * odds).sum(1), choices.sum(1), is_cut])
-    return Options(words, kept, features, ["log odds", "length", *(cut[0] for cut in cuts)])
+    return WordingOptions(words, kept, features, ["log odds", "length", *(cut[0] for cut in cuts)])
 
 
 def is_word(token: Token) -> bool:
@@ -70,7 +72,7 @@ def _every_choice(size: int) -> Floats:
 
 
 def _cuts(words: list[Token], anchor: Token) -> Iterator[tuple[str, Token, Token]]:
-    """A feature's name, the word that it keeps, and the neighbour in the text or the parse that it drops."""
+    """Yield (feature name, kept word, dropped word) for each pair of neighbours in the text or the parse."""
     inside = set(words)
     for word in words:
         side = "before" if word.index < anchor.index else "after"

@@ -1,17 +1,17 @@
-"""A marriage that one character asks of another is not yet real, but the asking is."""
+"""Read marriage proposals. "Will you marry me?" yields the fact of a proposal, not of a marriage."""
 
 from collections.abc import Iterator
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Category
+from kg.reading.claims.attribution import NARRATED
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import SceneContext
-from kg.reading.claims.voice import NARRATED
-from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON
 from kg.reading.encoder.scheme import ChangeKind, Stance
+from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON
 from kg.reading.tokens import Token
 
-_ENOUGH = 0.7
+_MIN_CHANCE = 0.7
 _WEIGHT = 0.9
 
 
@@ -28,7 +28,7 @@ def proposals(context: SceneContext) -> Iterator[FactCandidate]:
         if speaker and listener and (name := context.name(listener, verb)):
             chance = mark.chance * mark.chance_of(Stance.SUPPOSED) * speaker.chance * listener.chance
             statement = Statement(f"proposed marriage to {name}", Category.RELATIONSHIP)
-            if chance >= _ENOUGH:
+            if chance >= _MIN_CHANCE:
                 yield FactCandidate(
                     context,
                     mark,
@@ -45,7 +45,9 @@ def proposals(context: SceneContext) -> Iterator[FactCandidate]:
 def _asks_the_listener(context: SceneContext, verb: Token) -> bool:
     """ "Marry me" or "Will you marry me?", with no denial, condition or "why"."""
     subject, spouse = verb.child("nsubj"), verb.child("dobj")
-    before = [word for word in context.same_voice(verb) if word.index < verb.index and word.pos != "PUNCT"]
+    before = [
+        word for word in context.same_speaker_tokens(verb) if word.index < verb.index and word.pos != "PUNCT"
+    ]
     is_question = (
         subject is not None and subject.lower in SECOND_PERSON and before[-2:-1] and before[-2].tag == "MD"
     )

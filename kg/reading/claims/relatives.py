@@ -9,19 +9,19 @@ from kg.model.reading import MentionKind
 from kg.model.vocabulary import EntityType
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.encoder.linear import Features
-from kg.reading.encoder.marks import NO_WORD, Mark
+from kg.reading.encoder.marks import Mark
 from kg.reading.tokens import Token
 
 _LEAST_CHANCE = 0.03
 # In tokens: how far to look for names, and the distance at which one counts for half.
-_REACH, _HALF = 160, 30
-_NEAREST = 2
+_REACH, _HALF_WEIGHT_DISTANCE = 160, 30
+_NAMES_PER_SIDE = 2
 
 
 def possible_relatives(
-    context: SceneContext, mark: Mark, owner: Party, gender: str | None, *, is_called: bool
+    context: SceneContext, mark: Mark, owner: Party, gender: str | None, *, is_addressed: bool
 ) -> Iterator[tuple[Party, Features]]:
-    """Those whom the network points at, and those named nearby, each with their other signs."""
+    """The people whom the network points at and those named nearby, each with features for the tie model."""
     anchor = context.tokens[mark.anchor]
 
     def fits(key: str) -> bool:
@@ -30,39 +30,38 @@ def possible_relatives(
         return key != owner.entity and entity.type is EntityType.CHARACTER and not is_other_sex
 
     parties = {party.entity: party for party in _pointed_at(context, mark) if fits(party.entity)}
-    signs: dict[str, Features] = defaultdict(dict, {key: {} for key in parties})
+    features: dict[str, Features] = defaultdict(dict, {key: {} for key in parties})
     for key, party in parties.items():
         if party.token.index in context.scene.guessed:
-            parties[key], signs[key]["guessed"] = replace(party, linked=0.0), 1
+            parties[key], features[key]["guessed"] = replace(party, referent_chance=0.0), 1
         elif context.is_name(party.token) or party.token.pos == "PRON":
-            signs[key]["stated"] = party.chance
-    if is_called and (listener := context.listener(anchor)) and fits(listener.entity):
-        signs[listener.entity]["spoken to"] = listener.chance
+            features[key]["stated"] = party.chance
+    if is_addressed and (listener := context.listener(anchor)) and fits(listener.entity):
+        features[listener.entity]["spoken to"] = listener.chance
     for side, step in (("before", -1), ("after", 1)):
         nearby = ((key, token) for key, token in _named_from(context, anchor, step) if fits(key))
-        for rank, (key, token) in zip(range(_NEAREST), nearby, strict=False):
-            signs[key][f"near {side}"] = math.pow(0.5, abs(token.index - anchor.index) / _HALF + rank)
-            signs[key]["in the sentence"] = token.sentence is anchor.sentence and key not in parties
-            signs[key]["new"] = (first := context.names.first_named(key)) is not None and (
+        for rank, (key, token) in zip(range(_NAMES_PER_SIDE), nearby, strict=False):
+            features[key][f"near {side}"] = math.pow(
+                0.5, abs(token.index - anchor.index) / _HALF_WEIGHT_DISTANCE + rank
+            )
+            features[key]["in the sentence"] = token.sentence is anchor.sentence and key not in parties
+            features[key]["new"] = (first := context.names.first_named(key)) is not None and (
                 first[0] == context.scene.index and 0 < first[1] - anchor.end < 5 * _REACH and not rank
             )
-    return ((parties.get(key) or Party(key, anchor, 1.0, 0.0), own) for key, own in signs.items())
+    return ((parties.get(key) or Party(key, anchor, 1.0, 0.0), own) for key, own in features.items())
 
 
 def _pointed_at(context: SceneContext, mark: Mark) -> list[Party]:
-    shares: dict[str, list[Party]] = defaultdict(list)
-    for index, chance in mark.subject:
-        if index != NO_WORD:
-            token, scene = context.tokens[index], context.scene
-            referents = scene.referents(index) if index in scene.guessed else context.referents(token)
-            for key, linked in referents.items():
-                shares[key].append(Party(key, token, chance, linked))
     found = [
-        replace(max(own, key=lambda one: one.chance), pointed=1.0, linked=sum(one.chance for one in own))
-        for own in shares.values()
+        replace(
+            max(own, key=lambda one: one.chance),
+            pointer_chance=1.0,
+            referent_chance=sum(one.chance for one in own),
+        )
+        for own in context.parties_by_entity(mark.subject, with_guesses=True)
     ]
     best = context.party(mark.subject)
-    listed = context.together(best, mark.subject) if best else []
+    listed = context.with_conjuncts(best, mark.subject) if best else []
     return [party for party in (*found, *listed) if party.chance >= _LEAST_CHANCE]
 
 

@@ -2,15 +2,15 @@
 
 from kg.model.reading import Reveal, Voice
 from kg.model.vocabulary import EntityType
-from kg.reading.claims.candidates import quoted
+from kg.reading.claims.attribution import attribution
+from kg.reading.claims.candidates import quote_span
 from kg.reading.claims.context import SceneContext
-from kg.reading.claims.voice import vouching
 from kg.reading.encoder.marks import Mark
 from kg.reading.encoder.scheme import ChangeKind
 
 _LIKELY = 0.5
 # A narrated reveal joins two entities by itself, so a less certain one is only put to the author.
-_WORTH_ASKING, _CERTAIN = 0.2, 0.6
+_MIN_CHANCE_TO_PROPOSE, _CERTAIN = 0.2, 0.6
 
 
 def find_reveals(context: SceneContext) -> list[Reveal]:
@@ -28,13 +28,13 @@ def _reveal_at(context: SceneContext, mark: Mark) -> Reveal | None:
     guise, true_self = (
         context.party(choices, EntityType.CHARACTER) for choices in (mark.subject, mark.other)
     )
-    vouched, anchor = vouching(context, mark), context.tokens[mark.anchor]
-    if not (guise and true_self and vouched.witnesses) or guise.entity == true_self.entity:
+    attributed, anchor = attribution(context, mark), context.tokens[mark.anchor]
+    if not (guise and true_self and attributed.claimants) or guise.entity == true_self.entity:
         return None
-    chance = mark.chance * guise.chance * true_self.chance * vouched.chance
-    if chance < _WORTH_ASKING or mark.denied >= _LIKELY:
+    chance = mark.chance * guise.chance * true_self.chance * attributed.chance
+    if chance < _MIN_CHANCE_TO_PROPOSE or mark.denied >= _LIKELY:
         return None
-    voice = vouched.witnesses[0].voice
+    voice = attributed.claimants[0].voice
     is_doubtful = voice is Voice.NARRATED and chance < _CERTAIN
-    span = quoted(context.same_voice(anchor), [anchor])
+    span = quote_span(context.same_speaker_tokens(anchor), [anchor])
     return Reveal(guise.entity, true_self.entity, *span, Voice.BELIEVED if is_doubtful else voice)

@@ -10,12 +10,12 @@ from kg.judges.paraphrases import with_digits
 from kg.model.reading import Statement
 from kg.model.text import name_key
 from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.attribution import attribution
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.features import wording_features
 from kg.reading.claims.inflection import article
-from kg.reading.claims.subjects import Subjects
-from kg.reading.claims.voice import vouching
+from kg.reading.claims.subjects import SubjectFinder
 from kg.reading.claims.wording import Predicate, worded
 from kg.reading.encoder.marks import Mark
 from kg.reading.encoder.scheme import KINDS, LEADS, StatementKind
@@ -50,8 +50,8 @@ _RELATIONS = {
     StatementKind.BOND: (Attribute.ALLY, EntityType.CHARACTER),
     StatementKind.FOE: (Attribute.ENEMY, EntityType.CHARACTER),
 }
-# The attributes whose values are taken from the wording, as from an author's.
-_VALUED = (
+# The attributes whose values are parsed from the wording, as they are for a fact that the author enters.
+_ATTRIBUTES_WITH_VALUES = (
     Attribute.EYE_COLOUR,
     Attribute.HAIR_COLOUR,
     Attribute.HEIGHT,
@@ -62,20 +62,22 @@ _YEARS = re.compile(
     r"is (?:(?:only|just|now|barely|aged|an? \w+ of) )?(\d+)"
     r"(?:[ -]years?[ -](?:old|of age))?\b(?!.*\d)(?: old)?$"
 )
-# A statement that is less likely to belong in a bible, or to be of this subject, is left to the excerpts.
-_LEAST_CHANCE, _LEAST_OF_SUBJECT = 0.35, 0.25
+# Below these chances, of the statement and of its subject, it can only become an excerpt.
+_LEAST_CHANCE, _MIN_SUBJECT_CHANCE = 0.35, 0.25
 
 
 def likeliest(classes: Sequence[T], chances: Sequence[float]) -> T:
     return classes[max(range(len(classes)), key=chances.__getitem__)]
 
 
-def statement_candidates(context: SceneContext, mark: Mark, subjects: Subjects) -> Iterator[FactCandidate]:
+def statement_candidates(
+    context: SceneContext, mark: Mark, subjects: SubjectFinder
+) -> Iterator[FactCandidate]:
     if mark.chance < _LEAST_CHANCE:
         return
     kind, lead = likeliest(KINDS, mark.kinds), likeliest(LEADS, mark.leads)
     for subject, relative in subjects.of(context, mark.subject):
-        if subject.chance < _LEAST_OF_SUBJECT:
+        if subject.chance < _MIN_SUBJECT_CHANCE:
             continue
         wording = worded(context, mark, kind, lead, subject)
         if wording.unresolved or (relative and wording.text.startswith("has ")):
@@ -100,7 +102,7 @@ def statement_candidates(context: SceneContext, mark: Mark, subjects: Subjects) 
         else:
             statement, other = _statement(context, kind, context.tokens[mark.anchor], wording)
         candidate = FactCandidate(
-            context, mark, subject, statement, vouching(context, mark), wording.kept, other
+            context, mark, subject, statement, attribution(context, mark), wording.kept, other
         )
         candidate.visible = kind is StatementKind.EVENT and not wording.text.startswith(("had ", "has "))
         candidate.features = wording_features(candidate, kind, lead, wording) | {
@@ -118,7 +120,7 @@ def _is_dated(word: Token) -> bool:
 
 
 def _is_own_name(context: SceneContext, subject: Party, wording: Predicate) -> bool:
-    """ "Is the Judge", of the Judge."""
+    """Whether the wording only repeats the subject's name: "the Judge is the Judge"."""
     rest = name_key(re.sub(r"^(?:is|was) (?:an? |the )?", "", wording.text))
     return any(rest == name_key(name).removeprefix("the ") for name in context.entity(subject).names)
 
@@ -133,7 +135,7 @@ def _drops_a_denial(subject: Party, wording: Predicate) -> bool:
 
 
 def _repeats_a_change(wording: Predicate) -> bool:
-    """ "Is Mara's sister" and "died" say no more than the tie or the death, which are weighed apart."""
+    """Whether it only states a tie or a death ("is Mara's sister", "died"), which other modules decide."""
     attribute = interpret(wording.text)[0].attribute
     return attribute == Attribute.KIN or (attribute == Attribute.LIFE and len(wording.text.split()) <= 2)
 
@@ -144,7 +146,7 @@ def _described_with(wording: Predicate) -> Statement | None:
     if not (link and link.lower == "with" and wording.text.startswith("is ")):
         return None
     understood = interpret(f"has {wording.text.partition(' with ')[2]}")[0]
-    return understood if understood.attribute in _VALUED else None
+    return understood if understood.attribute in _ATTRIBUTES_WITH_VALUES else None
 
 
 def _statement(
@@ -159,7 +161,7 @@ def _statement(
     other = next(iter(wording.others), None)
     if kind is StatementKind.LOOKS and not (understood.attribute or negated or former):
         understood = _described_with(wording) or understood
-    if understood.attribute in _VALUED:
+    if understood.attribute in _ATTRIBUTES_WITH_VALUES:
         value = understood.value or name_key(named or "")
         return replace(statement, attribute=understood.attribute, value=value), other
     if kind is StatementKind.AGE and (years := _YEARS.match(with_digits(wording.text))):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kg.model.vocabulary import EntityType
 from kg.reading.claims.context import Party, SceneContext
-from kg.reading.claims.family import Family
+from kg.reading.claims.family import FamilyTree
 from kg.reading.claims.kinship import kin_word, role_of
 from kg.reading.encoder.marks import NO_WORD, Choices
 from kg.reading.tokens import Token
@@ -13,31 +13,33 @@ from kg.reading.tokens import Token
 _LIKELY = 0.5
 
 
-class Subjects:
-    def __init__(self, family: Family) -> None:
+class SubjectFinder:
+    """Resolves a mark's subject pointer, using the family tree for phrases such as "her father"."""
+
+    def __init__(self, family: FamilyTree) -> None:
         self._family = family
 
     def of(self, context: SceneContext, choices: Choices) -> Iterator[tuple[Party, str | None]]:
         """Each subject, with the word for their relative if it is about that one: (Mara, "father")."""
         party = context.party(choices)
-        index, pointed = choices[0] if choices else (NO_WORD, 0.0)
+        index, pointer_chance = choices[0] if choices else (NO_WORD, 0.0)
         is_own = party and party.chance >= _LIKELY and party.token.index not in context.scene.guessed
         if (
             index != NO_WORD
             and not is_own
-            and (relative := self._relative(context, context.tokens[index], pointed))
+            and (relative := self._relative(context, context.tokens[index], pointer_chance))
         ):
             yield relative
         elif party:
-            yield from ((one, None) for one in context.together(party, choices))
+            yield from ((one, None) for one in context.with_conjuncts(party, choices))
 
     def _relative(
-        self, context: SceneContext, noun: Token, pointed: float
+        self, context: SceneContext, noun: Token, pointer_chance: float
     ) -> tuple[Party, str | None] | None:
         word = kin_word(noun)
-        owner = context.meant(noun.child("poss"), EntityType.CHARACTER) if role_of(word) else None
+        owner = context.party_at(noun.child("poss"), EntityType.CHARACTER) if role_of(word) else None
         if owner is None or noun.tag == "NNS":
             return None
         if known := self._family.relative(owner.entity, word, context.scene.index):
-            return Party(known, noun, pointed, owner.linked), None
-        return replace(owner, pointed=pointed), word
+            return Party(known, noun, pointer_chance, owner.referent_chance), None
+        return replace(owner, pointer_chance=pointer_chance), word

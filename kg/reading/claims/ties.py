@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.reading.claims.attribution import attribution
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.kinship import SPOUSE, Tie, gender_of, kin_word, role_of
 from kg.reading.claims.relatives import possible_relatives
-from kg.reading.claims.voice import vouching
 from kg.reading.discourse.phrases import is_address
 from kg.reading.encoder.linear import Features
 from kg.reading.encoder.marks import NO_WORD, Choices, Mark
@@ -20,20 +20,22 @@ _LIKELY, _LEAST_CHANCE = 0.5, 0.2
 _SENIORITY = frozenset("elder eldest older oldest younger youngest twin".split())
 _WEIGHT = 0.9
 # These name a relative only where the network marks a tie.
-_LOOSE_WORDS = {"boy": "son", "girl": "daughter", "kid": "child", "baby": "child"}
+_AMBIGUOUS_KIN_WORDS = {"boy": "son", "girl": "daughter", "kid": "child", "baby": "child"}
 
 
 @dataclass(frozen=True, slots=True)
 class TieReading:
+    """One interpretation of one sentence as a family tie between two entities."""
+
     tie: Tie
     candidate: FactCandidate
     # It is narrated, or speech takes it for granted, so that it may be cited for a fact.
     is_shown: bool
 
     # The chance that the sentence speaks of such a relative of the owner, whoever that is.
-    sureness: float = 1.0
-    # What else points to this relative, beside the network.
-    signs: Features = field(default_factory=dict)
+    role_chance: float = 1.0
+    # Other evidence for this relative, besides the network's pointer.
+    features: Features = field(default_factory=dict)
 
     @property
     def chance(self) -> float:
@@ -41,31 +43,37 @@ class TieReading:
 
 
 def tie_readings(context: SceneContext, mark: Mark) -> Iterator[TieReading]:
-    """One for each person who may be the relative. Its chance is 0 if only the signs point to them."""
-    anchor, vouched = context.tokens[mark.anchor], vouching(context, mark)
-    word = _LOOSE_WORDS.get(kin_word(anchor), kin_word(anchor)) if mark.change is ChangeKind.KIN else ""
+    """One reading for each possible relative. Its chance is 0 if the network does not point at them."""
+    anchor, attributed = context.tokens[mark.anchor], attribution(context, mark)
+    word = (
+        _AMBIGUOUS_KIN_WORDS.get(kin_word(anchor), kin_word(anchor)) if mark.change is ChangeKind.KIN else ""
+    )
     role = role_of(word) if word else SPOUSE
-    if role is None or not vouched.witnesses or mark.chance < _LEAST_CHANCE:
+    if role is None or not attributed.claimants or mark.chance < _LEAST_CHANCE:
         return
-    is_called = bool(
+    is_addressed = bool(
         word and context.speech(anchor) and is_address(context.scene, anchor.index, anchor.index)
     )
-    is_shown = vouched.is_narrated or is_called or _is_taken_for_granted(anchor, mark)
+    is_shown = attributed.is_narrated or is_addressed or _is_taken_for_granted(anchor, mark)
     for owner in _owners(context, mark):
         if not (name := context.name(owner, anchor)):
             continue
-        sureness = mark.chance * owner.chance * vouched.chance
-        for relative, signs in possible_relatives(context, mark, owner, gender_of(word), is_called=is_called):
+        role_chance = mark.chance * owner.chance * attributed.chance
+        for relative, features in possible_relatives(
+            context, mark, owner, gender_of(word), is_addressed=is_addressed
+        ):
             gender = context.entity(relative).gender
             own = word if gender_of(word) or word.endswith("twin") else role.word(gender)
             statement = tie_statement(name, own, _seniority(anchor), denied=mark.denied >= _LIKELY)
-            candidate = FactCandidate(context, mark, relative, statement, vouched, [anchor], owner)
-            candidate.chance, candidate.weight = sureness * relative.chance, _WEIGHT
-            yield TieReading(Tie(relative.entity, role, owner.entity), candidate, is_shown, sureness, signs)
+            candidate = FactCandidate(context, mark, relative, statement, attributed, [anchor], owner)
+            candidate.chance, candidate.weight = role_chance * relative.chance, _WEIGHT
+            yield TieReading(
+                Tie(relative.entity, role, owner.entity), candidate, is_shown, role_chance, features
+            )
 
 
 def _is_taken_for_granted(noun: Token, mark: Mark) -> bool:
-    """ "My sister Ann is late" only names her so. "Ann is my sister" is the speaker's claim."""
+    """Whether the tie is presupposed ("My sister Ann is late"), and not asserted ("Ann is my sister")."""
     while noun.dep in ("appos", "conj"):
         noun = noun.head
     subject = noun.head.child("nsubj")
@@ -82,11 +90,11 @@ def tie_statement(owner: str, word: str, seniority: str = "", *, denied: bool = 
 
 def _people(context: SceneContext, choices: Choices) -> list[Party]:
     party = context.party(choices, EntityType.CHARACTER)
-    return context.together(party, choices) if party else []
+    return context.with_conjuncts(party, choices) if party else []
 
 
 def _owners(context: SceneContext, mark: Mark) -> list[Party]:
-    """A bare "Dad" is the dad of whoever says it."""
+    """The people whose relative it is. For a bare "Dad", that is the speaker."""
     anchor = context.tokens[mark.anchor]
     is_bare = mark.change is ChangeKind.KIN and anchor.child("poss", "det", "prep") is None
     speaker = (
@@ -94,9 +102,11 @@ def _owners(context: SceneContext, mark: Mark) -> list[Party]:
     )
     nobody = sum(chance for index, chance in mark.other if index == NO_WORD)
     owners = _people(context, mark.other)
-    if speaker and (not owners or owners[0].entity == speaker.entity or nobody > owners[0].pointed):
-        pointed = nobody + sum(owner.pointed for owner in owners if owner.entity == speaker.entity)
-        return [Party(speaker.entity, anchor, max(pointed, _LIKELY), speaker.linked)]
+    if speaker and (not owners or owners[0].entity == speaker.entity or nobody > owners[0].pointer_chance):
+        pointer_chance = nobody + sum(
+            owner.pointer_chance for owner in owners if owner.entity == speaker.entity
+        )
+        return [Party(speaker.entity, anchor, max(pointer_chance, _LIKELY), speaker.referent_chance)]
     return owners
 
 

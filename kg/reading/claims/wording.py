@@ -1,4 +1,4 @@
-"""Make a predicate that stands after a name from the words that the network keeps of a sentence."""
+"""Turn the words that the network keeps from a sentence into a predicate that can follow a name."""
 
 import re
 from collections.abc import Iterator
@@ -11,10 +11,10 @@ from kg.model.vocabulary import EntityType
 from kg.reading.claims.context import Party, SceneContext
 from kg.reading.claims.inflection import agreeing, article, be, is_finite, present, spelled_out
 from kg.reading.claims.phrasing import best_words, is_word
-from kg.reading.discourse.words import FIRST_PERSON, SECOND_PERSON, THIRD_PERSON
-from kg.reading.encoder.linear import Linear
+from kg.reading.encoder.linear import LinearModel
 from kg.reading.encoder.marks import Mark
 from kg.reading.encoder.scheme import PredicateStart, StatementKind
+from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON, THIRD_PERSON
 from kg.reading.tokens import Token
 
 _SURE_OF_DESCRIPTION = 0.7
@@ -33,26 +33,28 @@ _PRONOUNS = {
 }
 _UNCOUNTED = frozenset("hair skin fur blood breath health money work magic sight eyesight hearing".split())
 _DESCRIBING = ("ADJ", "ADV", "CCONJ", "PUNCT")
-_LOOSE_ENDS = ("CCONJ", "SCONJ", "DET", "PUNCT")
-_MARKS_OF_SPEECH = re.compile(r'["“”„«»*_]')
+_DROPPED_AT_END = ("CCONJ", "SCONJ", "DET", "PUNCT")
+_QUOTE_AND_EMPHASIS_MARKS = re.compile(r'["“”„«»*_]')
 
 
 @dataclass(slots=True)
 class Predicate:
+    """A statement's wording without its subject, such as "has red hair", and the tokens that it came from."""
+
     text: str
     kept: list[Token]
     # The other entities that it names, in order.
     others: list[Party] = field(default_factory=list)
-    # Pronouns that stand for something outside it, which has no name.
+    # Pronouns that refer to something unnamed outside the predicate.
     unresolved: list[Token] = field(default_factory=list)
-    # That the kept words are just those that a labeller would keep.
+    # The chance that the kept words are exactly those that a labeller would keep.
     chance: float = 1.0
 
 
 def kept_words(context: SceneContext, mark: Mark) -> tuple[list[Token], float]:
-    """With the rest of any name or hyphenated word, and the chance that they are the right ones."""
+    """The chosen words, extended to whole names and hyphenated words, and the chance that they are right."""
     tokens, mention_at = context.tokens, context.scene.mention_at
-    best, chance = best_words(tokens, mark, Linear.PHRASING.weights)
+    best, chance = best_words(tokens, mark, LinearModel.PHRASING.weights)
     is_spoken = mark.anchor in context.scene.speech_at
     chosen = {token.index for token in best if (token.index in context.scene.speech_at) == is_spoken}
     sentence = tokens[mark.anchor].sentence.tokens
@@ -64,7 +66,7 @@ def kept_words(context: SceneContext, mark: Mark) -> tuple[list[Token], float]:
             if token.index in chosen and (is_one_name or _is_one_word(token, following)):
                 chosen.add(following.index)
     words = [tokens[index] for index in sorted(chosen) if is_word(tokens[index])]
-    while len(words) > 1 and words[-1].pos in _LOOSE_ENDS and words[-1].index != mark.anchor:
+    while len(words) > 1 and words[-1].pos in _DROPPED_AT_END and words[-1].index != mark.anchor:
         words.pop()
     while len(words) > 1 and words[0].pos == "CCONJ":
         words.pop(0)
@@ -80,10 +82,12 @@ def worded(
     context: SceneContext, mark: Mark, kind: StatementKind, lead: PredicateStart, subject: Party
 ) -> Predicate:
     kept, chance = kept_words(context, mark)
-    return replace(_Writer(context, kind, subject, kept).write(lead), chance=chance)
+    return replace(_PredicateWriter(context, kind, subject, kept).write(lead), chance=chance)
 
 
-class _Writer:
+class _PredicateWriter:
+    """Writes one predicate: it inflects verbs, and replaces pronouns and descriptions with names."""
+
     def __init__(self, context: SceneContext, kind: StatementKind, subject: Party, kept: list[Token]) -> None:
         self._context, self._kind, self._subject, self._kept = context, kind, subject, kept
         self._past = kind in _PAST_KINDS
@@ -98,7 +102,7 @@ class _Writer:
     def write(self, lead: PredicateStart) -> Predicate:
         opening = next((token for token in self._kept if token.pos != "ADV"), self._kept[0])
         has_own_verb = is_finite(opening) and (opening.pos == "AUX" or lead is PredicateStart.NONE)
-        if lead is PredicateStart.POSSESSIVE and (text := self._of_a_part()):
+        if lead is PredicateStart.POSSESSIVE and (text := self._possessive_predicate()):
             self._wording.text = text
         elif has_own_verb or (
             lead is PredicateStart.NONE and opening.pos in ("VERB", "AUX") and opening.tag != "VBG"
@@ -130,7 +134,7 @@ class _Writer:
             return word
         return f"{word} {article(rest) if determiner == 'a' else determiner}"
 
-    def _of_a_part(self) -> str | None:
+    def _possessive_predicate(self) -> str | None:
         """ "eyes were green" gives "has green eyes", and "farm lay by the sea" "has a farm that lies…"."""
         split = next((n for n, token in enumerate(self._kept) if n and is_finite(token)), None)
         if split is None:
@@ -151,7 +155,7 @@ class _Writer:
             phrase = f"{self._join(clause[1:])} {self._join(part)}"
         else:
             self._inflect(verb, plural=plural)
-            is_person = noun.index in self._context.scene.odds_at
+            is_person = noun.index in self._context.scene.referent_chances
             phrase = f"{self._join(part)} {'who' if is_person else 'that'} {self._join(clause)}"
         has = "had" if self._past else present("have", plural=self._plural)
         is_bare = plural or noun.lower in _UNCOUNTED or part[0].tag in ("DT", "PRP$")
@@ -165,7 +169,7 @@ class _Writer:
             for token in self._kept
             if token.dep == "conj"
             and (is_finite(token) or (token.tag == "VB" and main.tag == "VBP"))
-            and _top(token) is _top(main)
+            and _first_conjunct(token) is _first_conjunct(main)
         ]
         to_present = not self._past and not (
             verb.lower == "used" and self._context.tokens[verb.index + 1 :][:1]
@@ -175,11 +179,11 @@ class _Writer:
 
     def _join(self, tokens: list[Token]) -> str:
         text = "".join(self._pieces(tokens))
-        return re.sub(r"\bcan not\b", "cannot", " ".join(_MARKS_OF_SPEECH.sub("", text).split()))
+        return re.sub(r"\bcan not\b", "cannot", " ".join(_QUOTE_AND_EMPHASIS_MARKS.sub("", text).split()))
 
     def _pieces(self, tokens: list[Token]) -> Iterator[str]:
         source, last = self._context.scene.parsed.text, None
-        named = self._described(tokens)
+        named = self._names_for_descriptions(tokens)
         for token in tokens:
             word = named[token] if token in named else self._word(token)
             if last is not None:
@@ -191,13 +195,15 @@ class _Writer:
             yield word
             last = token
 
-    def _described(self, tokens: list[Token]) -> dict[Token, str]:
-        """The name in place of "the old woman", word by word."""
+    def _names_for_descriptions(self, tokens: list[Token]) -> dict[Token, str]:
+        """The replacement for each token of a description such as "the old woman": a name, or nothing."""
         replaced: dict[Token, str] = {}
         for noun in tokens:
             mention = self._context.scene.mention_at.get(noun.index)
             determiner = noun.child("det")
-            party = self._context.meant(noun) if mention and mention.kind is MentionKind.DESCRIPTION else None
+            party = (
+                self._context.party_at(noun) if mention and mention.kind is MentionKind.DESCRIPTION else None
+            )
             if not (
                 party and determiner in tokens and determiner and determiner.lower in ("the", "this", "that")
             ):
@@ -220,7 +226,7 @@ class _Writer:
         ):
             return self._pronoun(token)
         written = self._context.scene.parsed.text[token.start : token.end]
-        if party := self._context.meant(token):
+        if party := self._context.party_at(token):
             is_new = all(other.entity != party.entity for other in (self._subject, *self._wording.others))
             if is_new and self._context.is_name(token):
                 self._wording.others.append(party)
@@ -231,7 +237,7 @@ class _Writer:
         return spelled_out(token) or (lower if is_opening and not is_proper else written)
 
     def _pronoun(self, token: Token) -> str:
-        party, case = self._context.meant(token), _case(token)
+        party, case = self._context.party_at(token), _case(token)
         is_personal = token.lower not in _PLURAL_PRONOUNS and token.lower not in _NEUTER_PRONOUNS
         if party and party.entity == self._subject.entity:
             if token.lower not in FIRST_PERSON and token.lower not in SECOND_PERSON:
@@ -263,7 +269,7 @@ class _Writer:
         return is_subjects or any(token.tag == tag and token.index < pronoun.index for token in self._kept)
 
 
-def _top(verb: Token) -> Token:
+def _first_conjunct(verb: Token) -> Token:
     while verb.dep == "conj":
         verb = verb.head
     return verb

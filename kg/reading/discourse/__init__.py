@@ -1,5 +1,5 @@
 """Follow people through the story: who narrates, who is meant, who speaks, who is there and who hears."""
 
-from kg.reading.discourse.stage import follow_people
+from kg.reading.discourse.resolve_people import follow_people
 
 __all__ = ["follow_people"]

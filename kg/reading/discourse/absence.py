@@ -1,17 +1,17 @@
-"""Ways in which the narration brings someone up who is not there: as dead, remembered or dreamt of."""
+"""Detect mentions of people who are not present, because they are dead, remembered or dreamt of."""
 
-from kg.reading.discourse.phrases import People, Phrase, SyntacticRole
+from kg.reading.discourse.phrases import Phrase, ScenePeople, SyntacticRole
 from kg.reading.encoder.scheme import TAKEN_AS_TRUE, ChangeKind
 from kg.reading.tokens import Token
 
 _LIKELY = 0.5
-_RECALLS = frozenset("remember recall recollect dream imagine picture miss".split())
-_IMAGES = frozenset("dream nightmare memory mind vision photograph photo portrait painting".split())
+_RECALL_VERBS = frozenset("remember recall recollect dream imagine picture miss".split())
+_IMAGE_NOUNS = frozenset("dream nightmare memory mind vision photograph photo portrait painting".split())
 _LONG_AGO = frozenset("ago earlier once years childhood".split())
 
 
-def shown_dead(people: People) -> set[Phrase]:
-    """Those of whom the narration tells a death, or takes one for granted: "Ann's grave"."""
+def shown_dead(people: ScenePeople) -> set[Phrase]:
+    """The phrases for people whose death the narration states or presupposes: "Ann's grave"."""
     scene = people.scene
     deaths = (
         mark
@@ -26,24 +26,24 @@ def shown_dead(people: People) -> set[Phrase]:
     }
 
 
-def is_pictured(verb: Token) -> bool:
+def is_in_dream_or_picture(verb: Token) -> bool:
     """ "In her dream, Ann smiled."."""
     settings = (child.child("pobj") for child in verb.children if child.lower == "in")
-    return any(setting and setting.lemma in _IMAGES for setting in settings)
+    return any(setting and setting.lemma in _IMAGE_NOUNS for setting in settings)
 
 
 def is_recalled(phrase: Phrase) -> bool:
-    """It opens a memory of them: "She thought of Ann.", "Years ago Ann had come."."""
+    """Whether the phrase starts a memory of someone: "She thought of Ann.", "Years ago Ann had come."."""
     governor = phrase.head.head
     if phrase.role is SyntacticRole.SUBJECT:
         dated = _is_perfect(governor) and any(t.lower in _LONG_AGO for t in phrase.head.sentence.tokens)
-        return dated or (governor.dep == "ccomp" and governor.head.lemma in _RECALLS)
+        return dated or (governor.dep == "ccomp" and governor.head.lemma in _RECALL_VERBS)
     if governor.lower in ("of", "about"):
-        return governor.head.lemma in _RECALLS or governor.head.lemma in ("think", "thought", "memory")
-    return phrase.role is SyntacticRole.OBJECT and governor.lemma in _RECALLS
+        return governor.head.lemma in _RECALL_VERBS or governor.head.lemma in ("think", "thought", "memory")
+    return phrase.role is SyntacticRole.OBJECT and governor.lemma in _RECALL_VERBS
 
 
-def is_echo(verb: Token) -> bool:
+def is_remembered_speech(verb: Token) -> bool:
     """The speech of this tag was made at another time: "her father had said", "he used to say"."""
     verb = verb.head if verb.dep == "aux" else verb
     if verb.lower == "used" or (_is_perfect(verb) and not verb.child("mark")):
@@ -54,7 +54,7 @@ def is_echo(verb: Token) -> bool:
     imagined = governor.lemma == "hear" and any(
         child.lower in ("still", "almost") for child in governor.children
     )
-    return imagined or governor.lower == "used" or (governor.lemma in _RECALLS and verb.tag == "VBG")
+    return imagined or governor.lower == "used" or (governor.lemma in _RECALL_VERBS and verb.tag == "VBG")
 
 
 def _is_perfect(verb: Token) -> bool:

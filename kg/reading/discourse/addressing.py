@@ -1,17 +1,17 @@
-"""Whom each line calls by name."""
+"""Find whom each quoted line addresses by name."""
 
 from bisect import bisect_left
 from collections import Counter
 
-from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole
-from kg.reading.discourse.relations import Relations
-from kg.reading.discourse.tags import QuotedLine
+from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole
+from kg.reading.discourse.quoted_lines import QuotedLine
+from kg.reading.discourse.relations import KnownRelations
 
-# How many names in the narration, on each side of the line, show who is about.
+# How many names in the narration, on each side of the line, count as nearby.
 _NAMES_NEARBY = 12
 
 
-def find_addressed(people: People, lines: list[QuotedLine], relations: Relations) -> None:
+def find_addressed(people: ScenePeople, lines: list[QuotedLine], relations: KnownRelations) -> None:
     narrated = [
         phrase for phrase in people.phrases if phrase.form is PhraseForm.NAME and phrase.quote is None
     ]
@@ -20,13 +20,15 @@ def find_addressed(people: People, lines: list[QuotedLine], relations: Relations
             if name.role is SyntacticRole.ADDRESS and name.who:
                 place = bisect_left(narrated, name.first, key=lambda phrase: phrase.first)
                 nearby = narrated[max(0, place - _NAMES_NEARBY) : place + _NAMES_NEARBY]
-                who = _answering_to(people, name, nearby, relations) or name.who
+                who = _nearby_namesake(people, name, nearby, relations) or name.who
                 if who not in line.addressed:
                     line.addressed.append(who)
 
 
-def _answering_to(people: People, name: Phrase, nearby: list[Phrase], relations: Relations) -> str | None:
-    """ "Miss Vale" may be said to any of the Vale sisters, so it means whichever is most in view."""
+def _nearby_namesake(
+    people: ScenePeople, name: Phrase, nearby: list[Phrase], relations: KnownRelations
+) -> str | None:
+    """ "Miss Vale" may be said to any of the Vale sisters, so choose the one named most often nearby."""
     if name.last - name.first > 1 or name.who == people.narrator:
         return None
     surname = people.scene.parsed.tokens[name.last].lower

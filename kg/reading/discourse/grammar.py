@@ -1,6 +1,6 @@
-"""How a pronoun stands to the other phrases of its sentence and paragraph."""
+"""Grammatical relations between a pronoun and the other phrases of its sentence and paragraph."""
 
-from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole
+from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole
 from kg.reading.tokens import Token
 
 _LOOK_AHEAD = 4
@@ -11,7 +11,7 @@ def agree(one: str | None, other: str | None) -> bool:
 
 
 def depth(phrase: Phrase) -> str:
-    """Whether it belongs to the main clause of its sentence."""
+    """The dependency label of the phrase's clause: "ROOT" for the main clause."""
     verb = phrase.head.head
     return verb.dep if verb.dep in ("ROOT", "conj", "ccomp", "advcl", "relcl") else "other"
 
@@ -26,7 +26,7 @@ def sentence_gap(earlier: Token, later: Token) -> str:
     return "next paragraph" if one.paragraph + 1 == other.paragraph else "far"
 
 
-def bound_by(people: People, pronoun: Phrase) -> Phrase | None:
+def bound_by(people: ScenePeople, pronoun: Phrase) -> Phrase | None:
     """The subject whom "himself" refers back to, or the stranger in "a porter dropped his keys"."""
     reflexive = pronoun.head.lower.endswith("self")
     token = pronoun.head.head if pronoun.head.dep == "poss" else pronoun.head
@@ -42,7 +42,7 @@ def bound_by(people: People, pronoun: Phrase) -> Phrase | None:
     return found if reflexive or found.form is PhraseForm.INDEFINITE else None
 
 
-def ruled_out(people: People, pronoun: Phrase) -> set[str]:
+def ruled_out(people: ScenePeople, pronoun: Phrase) -> set[str]:
     """Those whom the grammar of its own clause forbids the pronoun to mean."""
     token = pronoun.head
     if token.lower.endswith("self"):
@@ -56,13 +56,13 @@ def ruled_out(people: People, pronoun: Phrase) -> set[str]:
     else:
         others = _subjects_of(token.head) if token.dep in ("dobj", "dative") else []
     found = (people.at.get(other.index) for other in others)
-    # One stand-in may cover several strangers, and one wrong guess should not force another.
+    # Use only sure phrases: one non-entity key may cover several people, and a wrong guess would spread.
     sure = (phrase for phrase in found if phrase and phrase.quote == pronoun.quote and phrase.is_sure)
     return {phrase.who for phrase in sure if phrase.who}
 
 
 def _equated_with(noun: Token) -> list[Token]:
-    """No one is their own father: Tom, in "Tom was his father", "his father was Tom", "his father, Tom"."""
+    """The words equated with a noun: Tom, in "Tom was his father" or "his father, Tom". "His" is not Tom."""
     if noun.dep == "attr":
         return _subjects_of(noun.head)
     if noun.dep == "appos":
@@ -78,7 +78,7 @@ def _subjects_of(verb: Token) -> list[Token]:
 
 
 def _objects_of(verb: Token) -> list[Token]:
-    """With their owners, since "he" is not Tom in "he took Tom's hat"."""
+    """The verb's objects and their owners, since "he" is not Tom in "he took Tom's hat"."""
     holders = (verb, *(child for child in verb.children if child.dep == "prep"))
     objects = [c for holder in holders for c in holder.children if c.dep in ("dobj", "pobj", "attr")]
     owners = [child for noun in objects for child in noun.children if child.dep == "poss"]
@@ -86,7 +86,7 @@ def _objects_of(verb: Token) -> list[Token]:
     return [other for other in (owners if named_as else objects + owners) if other.index > verb.index]
 
 
-def named_ahead(people: People, place: int) -> Phrase | None:
+def named_ahead(people: ScenePeople, place: int) -> Phrase | None:
     """The subject that follows in the same sentence: "When she woke, Ann…"."""
     pronoun = people.phrases[place]
     for phrase in people.phrases[place + 1 : place + 1 + _LOOK_AHEAD]:
@@ -102,7 +102,7 @@ def named_ahead(people: People, place: int) -> Phrase | None:
 
 
 def syntax(other: Token, pronoun: Token) -> str:
-    """How a phrase stands to a later one of its sentence: "subject 0" is the subject of the same clause."""
+    """The parse relation of a phrase to a later pronoun: "subject 0" is the subject of the same clause."""
     governor, clauses = pronoun, 0
     while governor.head is not governor:
         governor = governor.head

@@ -6,8 +6,8 @@ from kg.model.reading import SpeechKind
 from kg.reading.book import Book
 from kg.reading.discourse import words
 from kg.reading.discourse.narrators import character_named
-from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole, is_entity
-from kg.reading.discourse.tags import QuotedLine
+from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole, is_entity
+from kg.reading.discourse.quoted_lines import QuotedLine
 from kg.reading.quotes import SALUTATION, WRITING, is_signature
 from kg.reading.tokens import Token
 
@@ -25,26 +25,28 @@ _ANNOUNCING = _READING_VERBS | _WRITING_VERBS | frozenset("run follow content ef
 _LAST_CLAUSE = re.compile(r"(?:^|[,\n—–-]|[a-z]{3}\.)[\W_]*((?:Mrs?\. )?[^,.\n—–_*-]+)[\W_]*$")
 
 
-def sort_lines(book: Book, people: People, lines: list[QuotedLine]) -> None:
+def classify_lines(book: Book, people: ScenePeople, lines: list[QuotedLine]) -> None:
     """Set the kind of every line, and the writer and reader of letters."""
     last_writer = None
     for passage in _passages(people, lines):
         if _is_letter(people, passage):
-            _deliver(book, people, passage, last_writer if _is_sequel(passage[0].before) else None)
+            _set_writer_and_reader(
+                book, people, passage, last_writer if _has_same_writer(passage[0].before) else None
+            )
             last_writer = passage[0].speech.speaker
         else:
             _mark_thoughts(passage)
 
 
-def _is_sequel(lead_in: list[Token]) -> bool:
-    """The same letter goes on after a pause, or another of the same batch: "She opened the second."."""
-    if len(lead_in) < _PAUSE and not _of_writing(lead_in):
+def _has_same_writer(lead_in: list[Token]) -> bool:
+    """Whether it continues the last letter, or is another from its writer: "She opened the second."."""
+    if len(lead_in) < _PAUSE and not _has_letter_noun(lead_in):
         return True
     cues = (token for token in lead_in if token.lower in ("other", "second"))
-    return len(lead_in) < _LEAD_IN and any(cue.dep != "amod" or _of_writing([cue.head]) for cue in cues)
+    return len(lead_in) < _LEAD_IN and any(cue.dep != "amod" or _has_letter_noun([cue.head]) for cue in cues)
 
 
-def _passages(people: People, lines: list[QuotedLine]) -> list[list[QuotedLine]]:
+def _passages(people: ScenePeople, lines: list[QuotedLine]) -> list[list[QuotedLine]]:
     passages: list[list[QuotedLine]] = []
     for line in lines:
         if passages and (line.joined or _goes_with(people, passages[-1][-1], line)):
@@ -54,7 +56,7 @@ def _passages(people: People, lines: list[QuotedLine]) -> list[list[QuotedLine]]
     return passages
 
 
-def _goes_with(people: People, previous: QuotedLine, line: QuotedLine) -> bool:
+def _goes_with(people: ScenePeople, previous: QuotedLine, line: QuotedLine) -> bool:
     """A salutation and a signature may each have quotation marks of their own."""
     if line.before:
         return False
@@ -74,20 +76,20 @@ def _mark_thoughts(passage: list[QuotedLine]) -> None:
             line.speech.kind = SpeechKind.THOUGHT
 
 
-def _text(people: People, line: QuotedLine) -> str:
+def _text(people: ScenePeople, line: QuotedLine) -> str:
     return people.scene.parsed.text[line.speech.start : line.speech.end]
 
 
-def _of_writing(tokens: list[Token]) -> bool:
+def _has_letter_noun(tokens: list[Token]) -> bool:
     return any(WRITING.fullmatch(token.lower) for token in tokens if token.pos == "NOUN")
 
 
-def _is_letter(people: People, passage: list[QuotedLine]) -> bool:
+def _is_letter(people: ScenePeople, passage: list[QuotedLine]) -> bool:
     first = passage[0]
     verbs = [line.tag.verb.lemma for line in passage if line.tag and line.tag.verb]
     if first.speech.kind is SpeechKind.LETTER or not _WRITING_VERBS.isdisjoint(verbs):
         return True
-    if any(line.tag and _of_writing([line.tag.subject.head]) for line in passage):
+    if any(line.tag and _has_letter_noun([line.tag.subject.head]) for line in passage):
         return True
     if not _ANNOUNCING.issuperset(verbs):
         return False
@@ -95,10 +97,10 @@ def _is_letter(people: People, passage: list[QuotedLine]) -> bool:
     if any(SALUTATION.match(_text(people, line)) for line in heading if not line.after):
         return True
     lead_in = first.before[-_LEAD_IN:]
-    if not _of_writing(lead_in):
+    if not _has_letter_noun(lead_in):
         return False
     closing = [token for token in lead_in if token.sentence is lead_in[-1].sentence]
-    announced = _of_writing(closing) or any(token.lemma in _ANNOUNCING for token in closing)
+    announced = _has_letter_noun(closing) or any(token.lemma in _ANNOUNCING for token in closing)
     introduced = lead_in[-1].text in (":", "--", "—") or (
         bool(verbs) and (first.shares_paragraph or bool(first.after))
     )
@@ -110,19 +112,21 @@ def _is_letter(people: People, passage: list[QuotedLine]) -> bool:
 
 
 def _is_read_at_once(passage: list[QuotedLine], closing: list[Token]) -> bool:
-    """Bare words straight after "She opened it.", unless they ask or call as a bystander would."""
+    """Whether untagged words follow "She opened it.", and are not a bystander's question or exclamation."""
     first = passage[0]
     bare = not first.shares_paragraph and not any(line.after or line.tag for line in passage)
     conversational = first.addressed or first.tokens[-1].text in ("?", "!")
     opens = any(
-        verb.lemma in _READING_VERBS and (thing.lower == "it" or _of_writing([thing]))
+        verb.lemma in _READING_VERBS and (thing.lower == "it" or _has_letter_noun([thing]))
         for verb in closing[-_JUST_BEFORE:]
         if (thing := verb.child("dobj"))
     )
     return bare and opens and not conversational
 
 
-def _deliver(book: Book, people: People, letter: list[QuotedLine], last_writer: str | None) -> None:
+def _set_writer_and_reader(
+    book: Book, people: ScenePeople, letter: list[QuotedLine], last_writer: str | None
+) -> None:
     lead_in = letter[0].before[-_LEAD_IN:] + [token for line in letter for token in line.after]
     nearest_first = (people.at.get(token.index) for token in reversed(lead_in))
     named = [phrase for phrase in nearest_first if phrase and is_entity(phrase.who)]
@@ -136,19 +140,21 @@ def _deliver(book: Book, people: People, letter: list[QuotedLine], last_writer: 
     ]
     writer = next((who for who in writers if who and who != greeted), None)
     readers = [
-        *(phrase.who for phrase in named if _does(phrase, _READING_VERBS)),
+        *(phrase.who for phrase in named if _is_subject_of(phrase, _READING_VERBS)),
         *(phrase.who for phrase in named if _is_handed(phrase) or phrase.who == greeted),
         *(phrase.who for phrase in named if phrase.role is SyntacticRole.SUBJECT),
         greeted,
         *(who for line in letter for who in line.addressed),
     ]
     reader = next((who for who in readers if who and who != writer), None)
-    # One that we watch being written has no reader yet.
+    # A letter that is being written in this scene has no reader yet.
     is_read = any(
-        token.lemma in _READING_VERBS or (token.lemma == "get" and _of_writing(token.children))
+        token.lemma in _READING_VERBS or (token.lemma == "get" and _has_letter_noun(token.children))
         for token in lead_in
     )
-    unsent = not is_read and any(_does(p, _WRITING_VERBS) and p.head.head.tag != "VBN" for p in named)
+    unsent = not is_read and any(
+        _is_subject_of(p, _WRITING_VERBS) and p.head.head.tag != "VBN" for p in named
+    )
     aloud = any(_reads_out(token) for token in lead_in[-_LONG_LETTER:])
     for line in letter:
         line.aloud = aloud
@@ -162,14 +168,14 @@ def _reads_out(token: Token) -> bool:
     return token.lower in ("aloud", "out") and token.head.lemma == "read"
 
 
-def _greeted(people: People, line: QuotedLine) -> list[str]:
+def _greeted(people: ScenePeople, line: QuotedLine) -> list[str]:
     text = _text(people, line).partition("\n")[0]
     greeting = SALUTATION.match(text.rstrip(",") + ",")
     end = line.speech.start + (greeting.end() if greeting else 0)
     return [p.who for p in line.phrases if p.form is PhraseForm.NAME and p.who and p.head.start < end]
 
 
-def _signed(book: Book, people: People, letter: list[QuotedLine]) -> str | None:
+def _signed(book: Book, people: ScenePeople, letter: list[QuotedLine]) -> str | None:
     for line in reversed(letter[1:]):
         text = _text(people, line)
         if is_signature(text) and not SALUTATION.match(text):
@@ -195,18 +201,18 @@ def _verbs_of(subject: Phrase) -> list[Token]:
     return verbs
 
 
-def _does(phrase: Phrase, lemmas: frozenset[str]) -> bool:
+def _is_subject_of(phrase: Phrase, lemmas: frozenset[str]) -> bool:
     return any(verb.lemma in lemmas for verb in _verbs_of(phrase))
 
 
 def _hands_over(phrase: Phrase) -> bool:
-    return any(verb.lemma in _HANDING_VERBS and _of_writing(verb.children) for verb in _verbs_of(phrase))
+    return any(verb.lemma in _HANDING_VERBS and _has_letter_noun(verb.children) for verb in _verbs_of(phrase))
 
 
 def _is_handed(phrase: Phrase) -> bool:
     """ "gave it to Ann", "a note for Ann"."""
     link = phrase.head.head
-    handed = link.head.lemma in ("give", "hand", "bring", "deliver") or _of_writing([link.head])
+    handed = link.head.lemma in ("give", "hand", "bring", "deliver") or _has_letter_noun([link.head])
     return phrase.head.dep == "pobj" and link.lower in ("to", "for") and handed
 
 
@@ -214,8 +220,10 @@ def _writes(phrase: Phrase) -> bool:
     """ "Ann wrote", "Ann's letter", "a letter from Ann", "it was from Ann"."""
     token = phrase.head
     if token.dep == "poss":
-        return _of_writing([token.head]) or token.head.lower in ("handwriting", "writing")
+        return _has_letter_noun([token.head]) or token.head.lower in ("handwriting", "writing")
     if token.dep == "pobj" and token.head.lower in ("from", "by"):
         source = token.head.head
-        return _of_writing(token.sentence.tokens) or source.lemma == "be" or source.lemma in _WRITING_VERBS
-    return _does(phrase, _WRITING_VERBS)
+        return (
+            _has_letter_noun(token.sentence.tokens) or source.lemma == "be" or source.lemma in _WRITING_VERBS
+        )
+    return _is_subject_of(phrase, _WRITING_VERBS)

@@ -1,4 +1,4 @@
-"""Verbs of coming and going."""
+"""Read entrances and exits from verbs of motion."""
 
 from enum import Enum, auto
 
@@ -7,13 +7,15 @@ from kg.reading.tokens import Token
 
 
 class Move(Enum):
+    """How a verb changes whether its subject is present."""
+
     STAYS = auto()
     ENTERS = auto()
     LEAVES = auto()
     DIES = auto()
 
 
-# Places that may be any room, and so are never told apart from another.
+# These nouns may mean any room, so they never count as a different place.
 _ANY_ROOM = frozenset("room house chamber building apartment place door doorway table".split())
 ROOMS = _ANY_ROOM | frozenset(
     """attic bar barn basement bathroom bedroom cabin cellar corridor courtyard garage garden hall hallway
@@ -25,7 +27,7 @@ _GOES = frozenset(
 )
 _ENTERS = frozenset("enter arrive appear reappear reenter join".split())
 _LEAVES = frozenset("exit depart withdraw retire vanish disappear flee faint".split())
-_STAYS_PUT = frozenset("come look stare gaze peer peep lean call shout stay keep".split())
+_NON_MOTION_VERBS = frozenset("come look stare gaze peer peep lean call shout stay keep".split())
 _OUTWARD = frozenset("out away off home upstairs downstairs outside".split())
 
 
@@ -37,13 +39,13 @@ def last_move(scene: BookScene, verb: Token, *, passive: bool) -> tuple[Move, st
         if current.index in scene.speech_at:
             continue
         verbs += [c for c in current.children if c.dep == "conj" and not c.child("nsubj", "nsubjpass", "neg")]
-        move, place = _move_by(current, passive=passive), _goal(scene, current)
+        move, place = _move_by(current, passive=passive), _destination(scene, current)
         if place or move is not Move.STAYS:
             found = Move.ENTERS if place else move, place
     return found
 
 
-def _goal(scene: BookScene, verb: Token) -> str:
+def _destination(scene: BookScene, verb: Token) -> str:
     goal = verb.child("dobj")
     if verb.lemma != "enter":
         if goal or verb.lemma not in _GOES:
@@ -87,7 +89,7 @@ def _takes_leave(verb: Token) -> bool:
         return verb.lemma == "take" and thing.lower in ("leave", "departure")
     outs = (link for child in verb.children if child.lower == "out" for link in child.children)
     rooms = (link.child("pobj") for link in outs if link.lower == "of")
-    return verb.lemma not in _STAYS_PUT and any(room and room.lower in ROOMS for room in rooms)
+    return verb.lemma not in _NON_MOTION_VERBS and any(room and room.lower in ROOMS for room in rooms)
 
 
 def _going(ways: set[str], paths: dict[str, Token | None]) -> Move:

@@ -7,12 +7,13 @@ from kg.model.vocabulary import EntityType
 from kg.reading.book import Book, BookScene
 from kg.reading.discourse import words
 from kg.reading.encoder.scheme import TYPES
+from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON, THIRD_PERSON
 from kg.reading.tokens import Token
 
-# Begins the key of someone who is no entity ("a porter"). Tracking them keeps their pronouns off the cast.
-STAND_IN = "~"
+# Starts the key of a person who is not an entity ("a porter"), so that their pronouns go to no character.
+NON_ENTITY_PREFIX = "~"
 _SURE = 0.55
-_MAY_BE_SOMEONE = 0.25
+_MIN_PERSON_CHANCE = 0.25
 
 
 class PhraseForm(StrEnum):
@@ -45,7 +46,7 @@ _ROLES = {
     "pobj": SyntacticRole.OBLIQUE,
 }
 _ANYONE = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
-_STAND_ALONE = _ANYONE.union(words.THIRD_PERSON, words.FIRST_PERSON, words.SECOND_PERSON)
+_STAND_ALONE = _ANYONE.union(THIRD_PERSON, FIRST_PERSON, SECOND_PERSON)
 _PAUSES = frozenset(", . ! ? ; : -- — – ... … \" ' ( )".split())
 _BEFORE_ADDRESS = frozenset(
     "my dear dearest darling good little old young sweet own poor oh o ah well now hey hi hello yes no why"
@@ -55,6 +56,8 @@ _BEFORE_ADDRESS = frozenset(
 
 @dataclass(slots=True, eq=False)
 class Phrase:
+    """A name, pronoun or description that refers to one person, and who that may be."""
+
     head: Token
     # The indexes of its first and last token.
     first: int
@@ -64,31 +67,31 @@ class Phrase:
     gender: str | None = None
     # The index of the quoted span that it is in.
     quote: int | None = None
-    # An entity's key or a stand-in, once known.
+    # An entity's key or a non-entity key, once known.
     who: str | None = None
     # How likely each referent is, for a phrase that needed resolving.
-    odds: dict[str, float] = field(default_factory=dict)
-    # Settled by the dialogue around it, which knows better than the grammar.
+    chances: dict[str, float] = field(default_factory=dict)
+    # Resolved by speaker attribution, which the pronoun resolver must not overrule.
     pinned: bool = False
     # Resolved from what the rest of the book says, and not from the words around it.
     guessed: bool = False
-    # The phrase that it only says more about: the "Ann" of "her sister Ann".
-    beside: "Phrase | None" = None
+    # The phrase that this one only describes: for "her sister" in "her sister Ann", the name.
+    apposed_to: "Phrase | None" = None
 
     @property
     def referents(self) -> dict[str, float]:
         """How likely it is to stand for each person, as far as is known."""
-        phrase = self.beside or self
-        return phrase.odds or ({phrase.who: 1.0} if phrase.who else {})
+        phrase = self.apposed_to or self
+        return phrase.chances or ({phrase.who: 1.0} if phrase.who else {})
 
     @property
     def is_sure(self) -> bool:
-        """It stands for an entity, surely enough to be a mention of them."""
-        return is_entity(self.who) and (self.pinned or self.odds.get(self.who or "", 1) >= _SURE)
+        """Whether it refers to an entity surely enough to be recorded as a mention."""
+        return is_entity(self.who) and (self.pinned or self.chances.get(self.who or "", 1) >= _SURE)
 
 
 @dataclass(slots=True, eq=False)
-class People:
+class ScenePeople:
     """A scene with its phrases, in reading order and by the index of their head."""
 
     scene: BookScene
@@ -108,10 +111,10 @@ class People:
 
 
 def is_entity(who: str | None) -> bool:
-    return who is not None and not who.startswith(STAND_IN)
+    return who is not None and not who.startswith(NON_ENTITY_PREFIX)
 
 
-def find_people(book: Book, scene: BookScene) -> People:
+def find_people(book: Book, scene: BookScene) -> ScenePeople:
     phrases = []
     tokens, mention_at = scene.parsed.tokens, scene.mention_at
     for token in tokens:
@@ -133,13 +136,13 @@ def find_people(book: Book, scene: BookScene) -> People:
             ):
                 phrase.role = SyntacticRole.ADDRESS
             phrases.append(phrase)
-    return People(scene, phrases, {phrase.head.index: phrase for phrase in phrases})
+    return ScenePeople(scene, phrases, {phrase.head.index: phrase for phrase in phrases})
 
 
 def _role(token: Token) -> SyntacticRole:
     while token.dep in ("conj", "appos") and token.head.pos in ("NOUN", "PROPN", "PRON"):
         token = token.head
-    if token.dep == "poss" and token.head.dep == "nsubj" and token.head.lemma in words.OF_A_PERSON:
+    if token.dep == "poss" and token.head.dep == "nsubj" and token.head.lemma in words.PERSONAL_PARTS:
         return SyntacticRole.AGENT
     return _ROLES.get(token.dep, SyntacticRole.OTHER)
 
@@ -159,23 +162,23 @@ def _name(book: Book, scene: BookScene, first: Token) -> Phrase | None:
 
 
 def _pronoun(token: Token) -> Phrase | None:
-    if token.lower in words.THIRD_PERSON:
+    if token.lower in THIRD_PERSON:
         form = PhraseForm.THIRD
-    elif token.lower in words.FIRST_PERSON and token.pos == "PRON":
+    elif token.lower in FIRST_PERSON and token.pos == "PRON":
         form = PhraseForm.FIRST
-    elif token.lower in words.SECOND_PERSON:
+    elif token.lower in SECOND_PERSON:
         form = PhraseForm.SECOND
     else:
         return None
     role = SyntacticRole.SUBJECT if token.lower in ("he", "she", "i") else _role(token)
-    return Phrase(token, token.index, token.index, form, role, words.THIRD_PERSON.get(token.lower))
+    return Phrase(token, token.index, token.index, form, role, THIRD_PERSON.get(token.lower))
 
 
 def _description(scene: BookScene, token: Token) -> Phrase | None:
     if token.lower in _ANYONE:
         return Phrase(token, token.index, token.index, PhraseForm.INDEFINITE, _role(token))
     chances = scene.marks.nouns.get(token.index)
-    if chances is None or chances[TYPES.index(EntityType.CHARACTER)] < _MAY_BE_SOMEONE:
+    if chances is None or chances[TYPES.index(EntityType.CHARACTER)] < _MIN_PERSON_CHANCE:
         return None
     opener = token.child("det", "poss") or token
     if opener.dep == "poss" and opener is not token:
@@ -197,7 +200,7 @@ def _is_you(name: Token) -> bool:
 
 
 def is_address(scene: BookScene, first: int, last: int) -> bool:
-    """Whether these tokens of a speech call on the listener: "Come here, my dear Ann, and sit."."""
+    """Whether these tokens of a speech address the listener: "Come here, my dear Ann, and sit."."""
     tokens, quote = scene.parsed.tokens, scene.speech_at[first]
 
     def word(index: int) -> str:

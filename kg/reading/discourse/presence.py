@@ -1,7 +1,7 @@
-"""Find when each character is there, and so who hears each speech.
+"""Find when each character is present, and so who hears each speech.
 
-The story looks at one place at a time. A character's stay there is opened by a sighting, and ended by
-an exit, a lapse of time, a long silence, or the story's turning to another place.
+The narration follows one place at a time. A character's stay there starts at a presence cue. It ends at an
+exit, a time skip, a long gap with no cue, or a change of place.
 """
 
 from bisect import bisect_right
@@ -11,104 +11,112 @@ from operator import attrgetter
 
 from kg.model.reading import Presence, SpeechKind
 from kg.reading.discourse import words
-from kg.reading.discourse.lapses import moves_on
 from kg.reading.discourse.moves import Move
-from kg.reading.discourse.phrases import People, PhraseForm
-from kg.reading.discourse.sightings import PresenceCue, find_sightings, sighting_of
-from kg.reading.discourse.tags import QuotedLine
+from kg.reading.discourse.phrases import PhraseForm, ScenePeople
+from kg.reading.discourse.presence_cues import PresenceCue, find_presence_cues, presence_cue
+from kg.reading.discourse.quoted_lines import QuotedLine
+from kg.reading.discourse.time_shifts import skips_ahead
 
 # In characters of text. Someone unseen for longer than this was away in between.
-_LONGEST_SILENCE = 5000
+_MAX_UNSEEN_GAP = 5000
 # Someone is taken to stay this long after they were last seen, here or wherever else that was.
-_LINGERS = 1200
+_STAYS_FOR = 1200
 # The same for someone who was only seen once.
-_PASSES_BY = 500
+_STAYS_FOR_IF_SEEN_ONCE = 500
 
 
 @dataclass(slots=True)
 class _Stay:
+    """A character's presence that has not yet ended. Offsets are in the scene's text."""
+
     start: int
     seen_until: int
-    lingers: int = _PASSES_BY
+    stays_for: int = _STAYS_FOR_IF_SEEN_ONCE
     # For someone who was not seen to arrive: the earliest that they can have been there.
     not_before: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class _Whereabouts:
+    """A place, and the offset from which someone is known to be there."""
+
     # Empty for a place that the text has not named.
     place: str
     since: int
 
     def holds_at(self, offset: int) -> bool:
-        return offset - self.since < _LINGERS
+        return offset - self.since < _STAYS_FOR
 
 
-class _Stage:
-    """Who is there, as the scene is read from its start."""
+class _PresenceTracker:
+    """Tracks who is present while a scene's cues are applied in order."""
 
-    def __init__(self, people: People, dead: set[str]) -> None:
+    def __init__(self, people: ScenePeople, dead: set[str]) -> None:
         self._narrator, self._dead = people.narrator, dead
         self._sentences = people.scene.parsed.sentences
         self._stays: dict[str, _Stay] = {}
         self._here = _Whereabouts("", 0)
         self._elsewhere: dict[str, _Whereabouts] = {}
         self._last_there: dict[str, int] = {}
-        self._opened = 0
-        # An exit after which no one who stayed has yet been seen: the story may have gone with it.
+        self._place_start = 0
+        # The last exit, until someone who stayed is seen. The narration may have followed the one who left.
         self._just_left: PresenceCue | None = None
         self.stretches: list[Presence] = []
 
-    def see(self, sighting: PresenceCue) -> None:
-        who = sighting.who
-        if sighting.move is Move.DIES:
+    def apply(self, cue: PresenceCue) -> None:
+        who = cue.who
+        if cue.move is Move.DIES:
             self._dead.add(who)
-            self._close(who, sighting.end)
+            self._close(who, cue.end)
             return
-        if who in self._dead and not self._rises(sighting):
+        if who in self._dead and not self._acts_despite_death(cue):
             return
-        if who in self._elsewhere and not sighting.active:
+        if who in self._elsewhere and not cue.active:
             return
         was_here = who in self._stays
-        if was_here and sighting.active:
+        if was_here and cue.active:
             self._just_left = None
-        elif sighting.active and not sighting.replies and self._narrator is None:
-            self._turn_to(sighting)
-        self._open(sighting)
-        moves_away = was_here and sighting.place and sighting.place != self._here.place
-        if moves_away or sighting.move is Move.LEAVES:
-            self._leave(sighting)
-        elif sighting.place:
-            self._here = _Whereabouts(sighting.place, sighting.start)
+        elif cue.active and not cue.replies and self._narrator is None:
+            self._follow(cue)
+        self._open(cue)
+        moves_away = was_here and cue.place and cue.place != self._here.place
+        if moves_away or cue.move is Move.LEAVES:
+            self._leave(cue)
+        elif cue.place:
+            self._here = _Whereabouts(cue.place, cue.start)
 
-    def _rises(self, sighting: PresenceCue) -> bool:
-        """The dead are there only where they act by name. One deed may be a report, so it revives no one."""
-        if not (sighting.active and sighting.named):
+    def _acts_despite_death(self, cue: PresenceCue) -> bool:
+        """Whether a dead character acts by name.
+
+        They count as alive again only if they speak or act twice.
+        """
+        if not (cue.active and cue.named):
             return False
-        if sighting.speaks or sighting.who in self._stays:
-            self._dead.discard(sighting.who)
+        if cue.speaks or cue.who in self._stays:
+            self._dead.discard(cue.who)
         return True
 
     def clear(self, at: int) -> None:
         for who in list(self._stays):
             self._close(who, at)
         self._elsewhere.clear()
-        self._here, self._opened, self._just_left = _Whereabouts("", at), at, None
+        self._here, self._place_start, self._just_left = _Whereabouts("", at), at, None
 
-    def _turn_to(self, sighting: PresenceCue) -> None:
-        """Go to where someone is seen who is not here, if that is known to be somewhere else."""
-        known = self._elsewhere.get(sighting.who)
-        if sighting.place:
-            if self._here.place not in ("", sighting.place) and self._here.holds_at(sighting.start):
-                self._cut(sighting.place, sighting.start)
-        elif known and known.holds_at(sighting.start) and sighting.move is not Move.ENTERS:
+    def _follow(self, cue: PresenceCue) -> None:
+        """Change place to follow an absent character who now acts, if they are known to be elsewhere."""
+        known = self._elsewhere.get(cue.who)
+        if cue.place:
+            if self._here.place not in ("", cue.place) and self._here.holds_at(cue.start):
+                self._change_place(cue.place, cue.start)
+        elif known and known.holds_at(cue.start) and cue.move is not Move.ENTERS:
             left = self._just_left
-            if left and left.who == sighting.who:
-                self._cut(known.place, left.end, keep_from=left.start)
+            if left and left.who == cue.who:
+                self._change_place(known.place, left.end, keep_from=left.start)
             else:
-                self._cut(known.place, sighting.start)
+                self._change_place(known.place, cue.start)
 
-    def _cut(self, place: str, at: int, *, keep_from: int | None = None) -> None:
+    def _change_place(self, place: str, at: int, *, keep_from: int | None = None) -> None:
+        """Move to `place`: end the stays here, and resume those of the people known to be there."""
         for who, stay in list(self._stays.items()):
             if who != self._narrator and (keep_from is None or stay.start < keep_from):
                 self._elsewhere[who] = _Whereabouts(self._here.place, stay.seen_until)
@@ -117,44 +125,44 @@ class _Stage:
             if known.place == place and known.holds_at(at):
                 del self._elsewhere[who]
                 self._stays[who] = _Stay(max(at, known.since), max(at, known.since))
-        self._here, self._opened, self._just_left = _Whereabouts(place, at), at, None
+        self._here, self._place_start, self._just_left = _Whereabouts(place, at), at, None
 
-    def _leave(self, sighting: PresenceCue) -> None:
+    def _leave(self, cue: PresenceCue) -> None:
         # Those who go out in one sentence go together.
-        place = sighting.place or f"away at {sighting.end}"
-        if sighting.who == self._narrator:
-            self._cut(place, sighting.end)
-        elif sighting.place and len(self._stays) == 1:
-            self._cut(place, sighting.start, keep_from=0)
+        place = cue.place or f"away at {cue.end}"
+        if cue.who == self._narrator:
+            self._change_place(place, cue.end)
+        elif cue.place and len(self._stays) == 1:
+            self._change_place(place, cue.start, keep_from=0)
         else:
-            self._close(sighting.who, sighting.end)
-            self._elsewhere[sighting.who] = _Whereabouts(place, sighting.end)
-            self._just_left = sighting
+            self._close(cue.who, cue.end)
+            self._elsewhere[cue.who] = _Whereabouts(place, cue.end)
+            self._just_left = cue
 
-    def _open(self, sighting: PresenceCue) -> None:
-        who, arrives = sighting.who, sighting.move is Move.ENTERS
+    def _open(self, cue: PresenceCue) -> None:
+        who, arrives = cue.who, cue.move is Move.ENTERS
         stay = self._stays.get(who)
         if stay and who != self._narrator:
-            silence = sighting.start - stay.seen_until
+            gap = cue.start - stay.seen_until
             # Whoever comes in had gone out, though the text did not say when.
-            if silence > (_PASSES_BY if arrives else _LONGEST_SILENCE):
-                self._close(who, stay.seen_until if arrives else sighting.start)
+            if gap > (_STAYS_FOR_IF_SEEN_ONCE if arrives else _MAX_UNSEEN_GAP):
+                self._close(who, stay.seen_until if arrives else cue.start)
                 stay = None
         if stay:
-            stay.seen_until, stay.lingers = max(stay.seen_until, sighting.end), _LINGERS
+            stay.seen_until, stay.stays_for = max(stay.seen_until, cue.end), _STAYS_FOR
             # "Tam nodded" may show them first, but their reply shows that they had heard.
-            if sighting.replies and stay.not_before is not None:
-                stay.start = min(stay.start, max(stay.not_before, sighting.since))
+            if cue.replies and stay.not_before is not None:
+                stay.start = min(stay.start, max(stay.not_before, cue.since))
             return
         not_before = None
         if who == self._narrator:
-            start = self._opened
-        elif arrives or sighting.place or who in self._elsewhere:
-            start = sighting.start
+            start = self._place_start
+        elif arrives or cue.place or who in self._elsewhere:
+            start = cue.start
         else:
-            not_before = self._just_left.start if self._just_left else self._opened
-            start = max(not_before, sighting.since)
-        self._stays[who] = _Stay(min(start, sighting.start), sighting.end, not_before=not_before)
+            not_before = self._just_left.start if self._just_left else self._place_start
+            start = max(not_before, cue.since)
+        self._stays[who] = _Stay(min(start, cue.start), cue.end, not_before=not_before)
         self._elsewhere.pop(who, None)
 
     def _close(self, who: str, at: int) -> None:
@@ -162,7 +170,9 @@ class _Stage:
         if stay is None:
             return
         if who != self._narrator:
-            last = bisect_right(self._sentences, stay.seen_until + stay.lingers, key=attrgetter("start")) - 1
+            last = (
+                bisect_right(self._sentences, stay.seen_until + stay.stays_for, key=attrgetter("start")) - 1
+            )
             at = min(at, max(stay.seen_until, self._sentences[last].end))
         start = max(stay.start, self._last_there.get(who, 0))
         if start < at:
@@ -170,33 +180,35 @@ class _Stage:
             self._last_there[who] = at
 
 
-def find_presence(people: People, lines: list[QuotedLine], dead: set[str], throughout: list[str]) -> None:
-    """`dead` holds those who have died so far, and is kept up to date."""
+def find_presence(
+    people: ScenePeople, lines: list[QuotedLine], dead: set[str], throughout: list[str]
+) -> None:
+    """Fill in the scene's presence and hearers. `dead` holds those who have died so far, and is updated."""
     scene = people.scene
-    lapses = list(_lapses(people))[::-1]
+    time_skips = list(_time_skips(people))[::-1]
     # What a flashback shows does not change who is alive now.
-    stage = _Stage(people, set() if scene.found.flashback else dead)
-    for sighting in find_sightings(people, lines):
-        while lapses and lapses[-1] <= sighting.start:
-            stage.clear(lapses.pop())
-        stage.see(sighting)
-    stage.clear(lapses[-1] if lapses else len(scene.parsed.text))
-    stretches = [stretch for stretch in stage.stretches if stretch.entity not in throughout]
+    tracker = _PresenceTracker(people, set() if scene.found.flashback else dead)
+    for cue in find_presence_cues(people, lines):
+        while time_skips and time_skips[-1] <= cue.start:
+            tracker.clear(time_skips.pop())
+        tracker.apply(cue)
+    tracker.clear(time_skips[-1] if time_skips else len(scene.parsed.text))
+    stretches = [stretch for stretch in tracker.stretches if stretch.entity not in throughout]
     stretches += (Presence(who, 0, len(scene.parsed.text)) for who in set(throughout) - dead)
     scene.found.presence = sorted(stretches, key=lambda stretch: (stretch.start, stretch.entity))
     _find_hearers(scene.found.presence, lines)
 
 
-def acting_by_name(people: People, among: set[str]) -> set[str]:
+def acting_by_name(people: ScenePeople, among: set[str]) -> set[str]:
     names = (p for p in people.phrases if p.who in among and p.form is PhraseForm.NAME and p.quote is None)
-    return {seen.who for name in names if (seen := sighting_of(people, name)) and seen.active}
+    return {seen.who for name in names if (seen := presence_cue(people, name)) and seen.active}
 
 
-def _lapses(people: People) -> Iterator[int]:
+def _time_skips(people: ScenePeople) -> Iterator[int]:
     for sentence in people.scene.parsed.sentences:
         # The first token may be a quotation mark, which is outside the speech.
         spoken = any(token.index in people.scene.speech_at for token in sentence.tokens[:2])
-        if not spoken and moves_on(sentence):
+        if not spoken and skips_ahead(sentence):
             yield sentence.start
 
 
@@ -215,7 +227,7 @@ def _find_hearers(presence: list[Presence], lines: list[QuotedLine]) -> None:
         if speech.kind is SpeechKind.LETTER:
             speech.hearers = tuple(dict.fromkeys((*speech.hearers, *(hearers if line.aloud else ()))))
             continue
-        if speech.kind is SpeechKind.THOUGHT or (tag and tag.to_self) or line.echo:
+        if speech.kind is SpeechKind.THOUGHT or (tag and tag.to_self) or line.remembered:
             hearers = []
         elif tag and tag.verb and tag.verb.lemma in words.WHISPERING_VERBS:
             hearers = [who for who in hearers if who == speech.addressee]

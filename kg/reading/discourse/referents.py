@@ -17,29 +17,36 @@ from pathlib import Path
 
 from kg.reading.book import Book
 from kg.reading.discourse import grammar, words
-from kg.reading.discourse.links import chance_of_other_noun, people_pointed_at
-from kg.reading.discourse.phrases import STAND_IN, People, Phrase, PhraseForm, SyntacticRole, is_entity
-from kg.reading.discourse.relations import Relations, named_beside, relation_of
+from kg.reading.discourse.phrases import (
+    NON_ENTITY_PREFIX,
+    Phrase,
+    PhraseForm,
+    ScenePeople,
+    SyntacticRole,
+    is_entity,
+)
+from kg.reading.discourse.pointers import chance_of_other_noun, people_pointed_at
+from kg.reading.discourse.relations import KnownRelations, apposed_phrase, relation_of
 from kg.reading.discourse.viewpoints import guess_viewpoint, is_thinking
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
-_REMEMBERED = 24
+_MAX_TRACKED = 24
 _CANDIDATES = 5
 # Someone unnamed is forgotten after this many tokens.
-_STAND_IN_REACH = 300
-# The narration is read again only this far past something that the first pass did not know.
+_NON_ENTITY_REACH = 300
+# The second pass resolves pronouns again only for this many tokens after something has changed.
 _REREAD = 80
 # Distances count tokens through the book; a scene break counts as this many.
 _SCENE_GAP = 150
 _DISTANCES = (3, 7, 14, 25, 45, 80, 150, 400)
 _SALIENCES = (0.1, 0.4, 0.8, 1.3, 2, 3, 5, 8)
 _SALIENCE_HALF_LIFE = 120
-_STANDINGS = (1, 2, 4, 8, 16, 32)
-_STANDING_HALF_LIFE = 1000
-# A description is joined to someone only on strong grounds, since every later pronoun follows it.
+_PROMINENCES = (1, 2, 4, 8, 16, 32)
+_PROMINENCE_HALF_LIFE = 1000
+# A description needs a high chance to be resolved, since later pronouns inherit its referent.
 _SURE_OF_DESCRIPTION = 0.6
-# How much the ranking counts beside the network, and the least chance that it leaves anyone.
+# The exponent of the ranking's chance when it is combined with the network's, and the floor under it.
 _RANKING_POWER, _RANKING_FLOOR = 0.35, 0.02
 _BEARER_CHANCE = 0.85
 _VIEWPOINT_CHANCE = 0.75
@@ -47,6 +54,8 @@ _VIEWPOINT_CHANCE = 0.75
 
 @dataclass(slots=True, eq=False)
 class Referent:
+    """A recently mentioned person whom a later pronoun or description may refer to."""
+
     who: str
     gender: str | None
     # The name or description that last brought them up, and their latest phrase of any form.
@@ -58,25 +67,27 @@ class Referent:
     narrated_position: int | None = None
     salience: float = 0.0
     noun: str = ""
-    # A slower salience, which a paragraph about someone else does not wear down.
-    standing: float = 0.0
+    # Like salience, but it decays slowly enough to outlast a paragraph about someone else.
+    prominence: float = 0.0
 
 
 @dataclass(slots=True)
-class Option:
+class ReferentOption:
+    """One candidate referent for a phrase, with the features that the ranker scores."""
+
     # None for somebody new.
     referent: Referent | None
     features: list[str]
 
 
 # How likely each option is.
-Ranker = Callable[[Phrase, list[Option]], list[float]]
+Ranker = Callable[[Phrase, list[ReferentOption]], list[float]]
 
 
 def ranker_with(weights: Mapping[str, float]) -> Ranker:
     weight = weights.get
 
-    def rank(_: Phrase, options: list[Option]) -> list[float]:
+    def rank(_: Phrase, options: list[ReferentOption]) -> list[float]:
         scores = [math.exp(sum(map(weight, option.features, repeat(0.0)))) for option in options]
         total = sum(scores)
         return [score / total for score in scores]
@@ -89,10 +100,10 @@ def shipped_ranker() -> Ranker:
     return ranker_with(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))["weights"])
 
 
-class Resolver:
-    """One pass over a book, scene by scene."""
+class ReferentResolver:
+    """Resolves pronouns and descriptions in one pass over a book, scene by scene."""
 
-    def __init__(self, book: Book, relations: Relations, rank: Ranker) -> None:
+    def __init__(self, book: Book, relations: KnownRelations, rank: Ranker) -> None:
         self._book, self._relations, self._rank = book, relations, rank
         # The most recently mentioned comes last.
         self._recent: dict[str, Referent] = {}
@@ -101,7 +112,7 @@ class Resolver:
         self._chapter: int | None = None
         self._viewpoint: str | None = None
 
-    def resolve(self, people: People, *, in_speech: bool) -> None:
+    def resolve(self, people: ScenePeople, *, in_speech: bool) -> None:
         self._carry_over(people)
         self._viewpoint = guess_viewpoint(self._book, people)
         self._last_pronoun.clear()
@@ -114,91 +125,98 @@ class Resolver:
             earlier = phrase.who
             if phrase.form is PhraseForm.THIRD:
                 if subject := grammar.bound_by(people, phrase):
-                    phrase.who, phrase.odds = subject.who, subject.odds
+                    phrase.who, phrase.chances = subject.who, subject.chances
                 elif not phrase.pinned and (earlier is None or phrase.first < reread_until):
                     self._resolve_pronoun(people, place)
                 self._last_pronoun[phrase.gender, phrase.quote is None] = phrase
             elif phrase.form is not PhraseForm.NAME and not phrase.pinned:
-                self._describe(people, phrase)
+                self._resolve_description(people, phrase)
             if phrase.pinned or phrase.quote is not None or phrase.who != earlier:
                 reread_until = phrase.first + _REREAD
             self._remember(phrase)
         self._offset += len(people.scene.parsed.tokens) + (0 if people.scene.voices.author else _SCENE_GAP)
 
-    def _carry_over(self, people: People) -> None:
-        """A scene that opens with "he" means the last scene's main figure, not whoever it mentioned last."""
+    def _carry_over(self, people: ScenePeople) -> None:
+        """Reorder the recent people, so that a scene's opening "he" is the last scene's main figure."""
         cast = [referent for referent in self._recent.values() if is_entity(referent.who)]
         named = {phrase.who for phrase in people.phrases if phrase.form is PhraseForm.NAME}
         if people.scene.chapter != self._chapter and not people.scene.voices.author:
             # A new chapter, unlike a chat's next message, may be about anyone, so it has to name them.
             cast = [referent for referent in cast if referent.who in named]
         self._chapter = people.scene.chapter
-        cast.sort(key=lambda referent: _standing(referent, self._offset))
+        cast.sort(key=lambda referent: _prominence(referent, self._offset))
         self._recent = {referent.who: referent for referent in cast}
 
-    def _resolve_pronoun(self, people: People, place: int) -> None:
+    def _resolve_pronoun(self, people: ScenePeople, place: int) -> None:
         phrase, viewpoint = people.phrases[place], self._viewpoint
         barred = grammar.ruled_out(people, phrase)
         options = self._pronoun_options(people, place, barred)
         fits = viewpoint and grammar.agree(self._book.entities[viewpoint].gender, phrase.gender)
-        if viewpoint and fits and viewpoint not in barred and self._turns_inward(phrase, options):
-            phrase.who, phrase.odds = viewpoint, {viewpoint: _VIEWPOINT_CHANCE}
+        if viewpoint and fits and viewpoint not in barred and self._means_viewpoint(phrase, options):
+            phrase.who, phrase.chances = viewpoint, {viewpoint: _VIEWPOINT_CHANCE}
         else:
             self._choose(people, phrase, options, 0.0, barred)
 
-    def _turns_inward(self, pronoun: Phrase, options: list[Option]) -> bool:
-        """It opens the scene, or opens a paragraph with a thought, and so means the viewpoint character."""
+    def _means_viewpoint(self, pronoun: Phrase, options: list[ReferentOption]) -> bool:
+        """Whether it means the viewpoint character: it opens the scene, or a paragraph with a thought."""
         lasts = [o.referent.last for o in options if o.referent and o.referent.position >= self._offset]
         if pronoun.quote is not None or not lasts:
             return pronoun.quote is None
         paragraph = pronoun.head.sentence.paragraph
         return is_thinking(pronoun) and all(last.head.sentence.paragraph != paragraph for last in lasts)
 
-    def _only_bearer(self, people: People, phrase: Phrase, owner: str | None) -> str | None:
+    def _only_bearer(self, people: ScenePeople, phrase: Phrase, owner: str | None) -> str | None:
         """The one person lately mentioned who is known to be "the doctor" or "her brother"."""
         if phrase.form is PhraseForm.INDEFINITE or phrase.head.child(
             "relcl", "prep", "acl", "amod", "compound"
         ):
             return None
         noun = phrase.head.lower
-        oldest = max(self._offset, self._offset + phrase.head.index - _STAND_IN_REACH)
-        about = [referent.who for referent in self._recent.values() if referent.position >= oldest]
+        oldest = max(self._offset, self._offset + phrase.head.index - _NON_ENTITY_REACH)
+        nearby = [referent.who for referent in self._recent.values() if referent.position >= oldest]
         if phrase.form is PhraseForm.POSSESSED:
             bearers = [
-                who for who in self._relations.may_be(owner or "", relation_of(phrase)) if who in about
+                who for who in self._relations.may_be(owner or "", relation_of(phrase)) if who in nearby
             ]
-        elif phrase.quote is None and noun not in words.PLAIN_NOUNS and STAND_IN + noun not in about:
-            bearers = [who for who in about if self._relations.is_called(who, noun)]
+        elif (
+            phrase.quote is None and noun not in words.PLAIN_NOUNS and NON_ENTITY_PREFIX + noun not in nearby
+        ):
+            bearers = [who for who in nearby if self._relations.is_called(who, noun)]
         else:
             return None
         return bearers[0] if len(bearers) == 1 and bearers[0] != people.narrator else None
 
-    def _describe(self, people: People, phrase: Phrase) -> None:
+    def _resolve_description(self, people: ScenePeople, phrase: Phrase) -> None:
         """Resolve a description, unless it only says more about the phrase beside it."""
-        phrase.odds, phrase.guessed = {}, False
-        if beside := named_beside(people, phrase):
-            phrase.who, phrase.beside = None, beside
-            if beside.who in self._recent:
-                self._recent[beside.who].noun = phrase.head.lower
+        phrase.chances, phrase.guessed = {}, False
+        if apposed_to := apposed_phrase(people, phrase):
+            phrase.who, phrase.apposed_to = None, apposed_to
+            if apposed_to.who in self._recent:
+                self._recent[apposed_to.who].noun = phrase.head.lower
             return
         owner = people.owner_of(phrase)
         whose = owner.who if owner else None
         if phrase.form is not PhraseForm.INDEFINITE:
             options = self._description_options(people, phrase, whose)
             self._choose(people, phrase, options, _SURE_OF_DESCRIPTION, [whose] if whose else [])
-        if is_entity(phrase.who) and phrase.odds:
+        if is_entity(phrase.who) and phrase.chances:
             return
         sole = self._relations.sole(whose, relation_of(phrase)) if whose else None
         if bearer := sole or self._only_bearer(people, phrase, whose):
-            phrase.who, phrase.odds, phrase.guessed = bearer, {bearer: _BEARER_CHANCE}, True
+            phrase.who, phrase.chances, phrase.guessed = bearer, {bearer: _BEARER_CHANCE}, True
         elif phrase.form is PhraseForm.INDEFINITE:
-            phrase.who = STAND_IN + phrase.head.lower
+            phrase.who = NON_ENTITY_PREFIX + phrase.head.lower
 
     def _choose(
-        self, people: People, phrase: Phrase, options: list[Option], least: float, barred: Container[str]
+        self,
+        people: ScenePeople,
+        phrase: Phrase,
+        options: list[ReferentOption],
+        least: float,
+        barred: Container[str],
     ) -> None:
         is_pronoun = phrase.form is PhraseForm.THIRD
-        newcomer = STAND_IN + (phrase.gender or "" if is_pronoun else relation_of(phrase))
+        newcomer = NON_ENTITY_PREFIX + (phrase.gender or "" if is_pronoun else relation_of(phrase))
         ranked: dict[str, float] = defaultdict(float)
         for option, chance in zip(options, self._rank(phrase, options), strict=True):
             ranked[option.referent.who if option.referent else newcomer] += chance
@@ -206,22 +224,22 @@ class Resolver:
         pointed = people_pointed_at(people, choices)
         if is_pronoun and (unlisted := chance_of_other_noun(people, choices)):
             pointed[newcomer] = pointed.get(newcomer, 0) + unlisted
-        # What lies beyond the network's window is left to the ranking.
-        beyond = max(1 - sum(pointed.values()), _RANKING_FLOOR)
+        # The chance that the network gives to no known person is shared out by the ranking.
+        unassigned = max(1 - sum(pointed.values()), _RANKING_FLOOR)
         weights = {
-            who: (pointed.get(who, 0) + beyond * ranked[who])
+            who: (pointed.get(who, 0) + unassigned * ranked[who])
             * (ranked[who] + _RANKING_FLOOR) ** _RANKING_POWER
             for who in list(ranked | pointed)
             if self._may_be(people, phrase, who) and (who == newcomer or who not in barred)
         }
         total = sum(weights.values())
-        phrase.odds = {
+        phrase.chances = {
             who: weight / total for who, weight in weights.items() if weight > _RANKING_FLOOR * total / 2
         }
-        best = max(phrase.odds, key=phrase.odds.__getitem__)
-        phrase.who = best if phrase.odds[best] >= least else newcomer
+        best = max(phrase.chances, key=phrase.chances.__getitem__)
+        phrase.who = best if phrase.chances[best] >= least else newcomer
 
-    def _may_be(self, people: People, phrase: Phrase, who: str) -> bool:
+    def _may_be(self, people: ScenePeople, phrase: Phrase, who: str) -> bool:
         entity = self._book.entities.get(who)
         is_narrator = who == people.narrator and phrase.quote is None
         return entity is None or (grammar.agree(entity.gender, phrase.gender) and not is_narrator)
@@ -234,7 +252,7 @@ class Resolver:
         referent.salience = _salience(referent, position) + (
             1.0 if phrase.role is SyntacticRole.SUBJECT else 0.5
         )
-        referent.standing = _standing(referent, position) + 1
+        referent.prominence = _prominence(referent, position) + 1
         referent.last, referent.position = phrase, position
         referent.gender = referent.gender or phrase.gender
         if phrase.form is not PhraseForm.THIRD:
@@ -246,16 +264,18 @@ class Resolver:
         if phrase.quote is None:
             referent.narrated_position = position
         self._recent[phrase.who] = referent
-        if len(self._recent) > _REMEMBERED:
+        if len(self._recent) > _MAX_TRACKED:
             del self._recent[next(iter(self._recent))]
 
     def _introduce(self, who: str, phrase: Phrase) -> Referent:
         entity = self._book.entities.get(who)
         return Referent(who, entity.gender if entity else None, phrase, phrase)
 
-    def _candidates(self, people: People, phrase: Phrase, barred: Container[str] = ()) -> Iterator[Referent]:
+    def _candidates(
+        self, people: ScenePeople, phrase: Phrase, barred: Container[str] = ()
+    ) -> Iterator[Referent]:
         narrator = people.narrator if phrase.quote is None else None
-        oldest = self._offset + phrase.head.index - _STAND_IN_REACH
+        oldest = self._offset + phrase.head.index - _NON_ENTITY_REACH
         fitting = (
             referent
             for referent in reversed(self._recent.values())
@@ -266,13 +286,15 @@ class Resolver:
         )
         return islice(fitting, _CANDIDATES)
 
-    def _pronoun_options(self, people: People, place: int, barred: Container[str]) -> list[Option]:
+    def _pronoun_options(
+        self, people: ScenePeople, place: int, barred: Container[str]
+    ) -> list[ReferentOption]:
         phrase = people.phrases[place]
         case = "self" if phrase.head.lower.endswith("self") else phrase.role.value
         layer = "told" if phrase.quote is None else "said"
         before = self._last_pronoun.get((phrase.gender, phrase.quote is None))
         ahead = grammar.named_ahead(people, place)
-        options = [Option(None, [f"new {layer}"])]
+        options = [ReferentOption(None, [f"new {layer}"])]
         for rank, referent in enumerate(self._candidates(people, phrase, barred)):
             features = self._history(people, phrase, referent)
             last = referent.last
@@ -300,13 +322,15 @@ class Resolver:
                 )
             if ahead and ahead.who == referent.who:
                 features.append(f"named after {grammar.syntax(ahead.head, phrase.head)} {case}")
-            options.append(Option(referent, features))
+            options.append(ReferentOption(referent, features))
         if ahead and ahead.who and ahead.who not in self._recent and ahead.who not in barred:
             features = ["ahead", f"named after {grammar.syntax(ahead.head, phrase.head)} {case}"]
-            options.append(Option(self._introduce(ahead.who, ahead), features))
+            options.append(ReferentOption(self._introduce(ahead.who, ahead), features))
         return options
 
-    def _description_options(self, people: People, phrase: Phrase, owner: str | None) -> list[Option]:
+    def _description_options(
+        self, people: ScenePeople, phrase: Phrase, owner: str | None
+    ) -> list[ReferentOption]:
         noun = phrase.head.lower
         kind = (
             "plain" if noun in words.PLAIN_NOUNS else "relation" if noun in words.RELATION_NOUNS else "role"
@@ -315,7 +339,9 @@ class Resolver:
         narrowed = phrase.head.child("relcl", "prep", "acl") is not None
         relatives = self._relations.may_be(owner, relation_of(phrase)) if owner else []
         options = [
-            Option(None, [f"new {kind}", f"new narrowed {narrowed}", f"new told {phrase.quote is None}"])
+            ReferentOption(
+                None, [f"new {kind}", f"new narrowed {narrowed}", f"new told {phrase.quote is None}"]
+            )
         ]
         for rank, referent in enumerate(self._candidates(people, phrase)):
             if referent.who == owner:
@@ -331,10 +357,10 @@ class Resolver:
             )
             if referent.last.head.sentence is phrase.head.sentence:
                 features.append(f"noun syntax {grammar.syntax(referent.last.head, phrase.head)}")
-            options.append(Option(referent, features))
+            options.append(ReferentOption(referent, features))
         return options
 
-    def _history(self, people: People, phrase: Phrase, referent: Referent) -> list[str]:
+    def _history(self, people: ScenePeople, phrase: Phrase, referent: Referent) -> list[str]:
         """How lately and how much the referent has been mentioned, and their part in the dialogue."""
         position = self._offset + phrase.head.index
         last = referent.last
@@ -342,7 +368,7 @@ class Resolver:
             f"distance {_distance(referent.position, position)}",
             f"subject {_distance(referent.subject_position, position)}",
             f"salience {bisect_left(_SALIENCES, _salience(referent, position))}",
-            f"standing {bisect_left(_STANDINGS, _standing(referent, position))} {phrase.quote is None}",
+            f"standing {bisect_left(_PROMINENCES, _prominence(referent, position))} {phrase.quote is None}",
         ]
         if phrase.quote is None:
             features.append(f"narrated {_distance(referent.narrated_position, position)}")
@@ -369,5 +395,5 @@ def _salience(referent: Referent, position: int) -> float:
     return referent.salience * math.pow(0.5, (position - referent.position) / _SALIENCE_HALF_LIFE)
 
 
-def _standing(referent: Referent, position: int) -> float:
-    return referent.standing * math.pow(0.5, (position - referent.position) / _STANDING_HALF_LIFE)
+def _prominence(referent: Referent, position: int) -> float:
+    return referent.prominence * math.pow(0.5, (position - referent.position) / _PROMINENCE_HALF_LIFE)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.discourse import words
-from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole, is_entity
+from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole, is_entity
 
 # A person has one of each of these, so knowing one settles every later mention.
 _SOLE_RELATIONS = frozenset("mother father wife husband stepmother stepfather".split())
@@ -32,8 +32,8 @@ def _nouns_in(name: str) -> list[str]:
     return [_SHORT_TITLES.get(word.rstrip("."), word) for word in name.lower().split()]
 
 
-def named_beside(people: People, phrase: Phrase) -> Phrase | None:
-    """The phrase that a description only says more about: "her sister Ann", "Ann was a nurse"."""
+def apposed_phrase(people: ScenePeople, phrase: Phrase) -> Phrase | None:
+    """The phrase that a description only describes: Ann, in "her sister Ann" or "Ann was a nurse"."""
     head = phrase.head
     if head.dep == "attr" and not head.head.child("neg"):
         other = head.head.child("nsubj")
@@ -47,7 +47,9 @@ def named_beside(people: People, phrase: Phrase) -> Phrase | None:
     return found if head.dep == "attr" or found.form is PhraseForm.NAME else None
 
 
-class Relations:
+class KnownRelations:
+    """The relatives and describing nouns known for each character, for resolving descriptions."""
+
     def __init__(self, entities: Iterable[ReadEntity]) -> None:
         characters = [entity for entity in entities if entity.type is EntityType.CHARACTER]
         self._genders = {entity.key: entity.gender for entity in characters}
@@ -55,11 +57,11 @@ class Relations:
         self._nouns: set[tuple[str, str]] = set()
         self._guess_families(characters)
 
-    def learn(self, people: People) -> None:
+    def learn(self, people: ScenePeople) -> None:
         for phrase in people.phrases:
             if phrase.form not in (PhraseForm.DEFINITE, PhraseForm.POSSESSED, PhraseForm.INDEFINITE):
                 continue
-            named = named_beside(people, phrase)
+            named = apposed_phrase(people, phrase)
             if named is None or named.who is None or not is_entity(named.who):
                 continue
             self._nouns.add((named.who, phrase.head.lower))

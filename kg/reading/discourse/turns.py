@@ -30,9 +30,11 @@ class TurnChances:
 
 @dataclass(slots=True)
 class SpeakerCues:
+    """The evidence about one line: log odds for each possible speaker and listener."""
+
     # None where a new conversation begins.
     link: TurnChances | None
-    # Everyone who might speak, and their share of the chance of joining in.
+    # Each possible speaker, with their prior chance.
     around: dict[str, float]
     speaker: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     listener: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))

@@ -1,10 +1,10 @@
-"""Through whose eyes each scene is seen."""
+"""Find the viewpoint character of each scene."""
 
 from collections import Counter
 
 from kg.reading.book import Book
 from kg.reading.discourse.narrators import character_named
-from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole
+from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole
 
 # Only the viewpoint character is shown doing these.
 _PRIVATE_VERBS = frozenset("think feel wonder realize realise remember hope wish".split())
@@ -20,8 +20,8 @@ def is_thinking(phrase: Phrase) -> bool:
     )
 
 
-def guess_viewpoint(book: Book, people: People) -> str | None:
-    """What can be told from names alone: the author's choice, or the only one whose thoughts are shown."""
+def guess_viewpoint(book: Book, people: ScenePeople) -> str | None:
+    """A guess from names alone, before pronouns are resolved: the author's choice, or the only thinker."""
     if people.narrator:
         return None
     thinkers = {
@@ -30,7 +30,7 @@ def guess_viewpoint(book: Book, people: People) -> str | None:
     return _chosen(book, people) or (thinkers.pop() if len(thinkers) == 1 else None)
 
 
-def find_viewpoint(book: Book, people: People) -> str | None:
+def find_viewpoint(book: Book, people: ScenePeople) -> str | None:
     """The author's choice, else the narrator, else whoever acts and above all thinks the most."""
     if given := _chosen(book, people) or people.narrator:
         return given
@@ -42,6 +42,6 @@ def find_viewpoint(book: Book, people: People) -> str | None:
     return max(scores, key=scores.__getitem__, default=None)
 
 
-def _chosen(book: Book, people: People) -> str | None:
+def _chosen(book: Book, people: ScenePeople) -> str | None:
     names = (name for index, name in book.hints.viewpoints if index == people.scene.index)
     return next(filter(None, (character_named(book, name) for name in names)), None)

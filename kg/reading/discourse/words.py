@@ -11,10 +11,6 @@ def _gendered(female: str, male: str, either: str = "") -> dict[str, str | None]
     return {word: gender for words, gender in groups for word in words.split()}
 
 
-THIRD_PERSON = _gendered("she her hers herself", "he him his himself")
-FIRST_PERSON = frozenset("i me my mine myself".split())
-SECOND_PERSON = frozenset("you your yours yourself thou thee thy thine thyself".split())
-
 # Nouns that say little more than "he" or "she" does.
 PLAIN_NOUNS = _gendered(
     "woman girl lady lass maiden damsel ladyship",
@@ -30,13 +26,13 @@ RELATION_NOUNS = _gendered(
     """cousin parent friend companion neighbour neighbor lover partner colleague comrade enemy rival opponent
     guest visitor guardian employer boss pupil apprentice assistant mentor twin baby captor""",
 )
-_CALLINGS = _gendered(
+_OCCUPATIONS = _gendered(
     """baroness actress barmaid heroine spinster matron dame""",
     """squire parson bishop sergeant colonel schoolmaster headmaster hero bachelor valet""",
     "",
 )
 PERSON_NOUNS = (
-    dict.fromkeys(lexicon.PERSON_NOUNS) | _CALLINGS | lexicon.NOUN_GENDERS | PLAIN_NOUNS | RELATION_NOUNS
+    dict.fromkeys(lexicon.PERSON_NOUNS) | _OCCUPATIONS | lexicon.NOUN_GENDERS | PLAIN_NOUNS | RELATION_NOUNS
 )
 # What a speaker may call their listener in place of a name.
 TERMS_OF_ADDRESS = (
@@ -61,8 +57,8 @@ SAME_RELATION = {
     )
     for word in words.split()
 }
-# In "Her eyes narrowed" it is she who acts.
-OF_A_PERSON = frozenset(
+# Nouns whose owner is the real actor: in "Her eyes narrowed" it is she who acts.
+PERSONAL_PARTS = frozenset(
     """eye face voice tone hand mouth lip brow eyebrow head smile expression gaze cheek finger
     jaw shoulder heart answer reply comment remark response retort verdict word question
     thought look manner grin""".split()

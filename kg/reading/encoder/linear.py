@@ -16,10 +16,12 @@ _LEAST_CHANCE = 0.02
 Features = dict[str, float]
 
 
-class Linear(StrEnum):
-    # Whether a name is a woman's, from the network's vector for it. A feature is a place in the vector.
+class LinearModel(StrEnum):
+    """The shipped linear models. Each member's value names its weights file."""
+
+    # Whether a name is a woman's. The features are the elements of the network's vector for the name.
     GENDER = auto()
-    # Which words make a wording.
+    # Which words of a sentence to keep as a statement's wording.
     PHRASING = auto()
     # Whether a belief is only a suspicion.
     DOUBT = auto()
@@ -46,12 +48,12 @@ class Linear(StrEnum):
 
 
 def log(chance: float) -> float:
-    """A chance as a feature."""
+    """The logarithm of a chance, with a floor, for use as a feature."""
     return math.log(max(chance, _LEAST_CHANCE))
 
 
 @cache
-def _read(folder: Path, model: Linear) -> dict[str, float]:
+def _read(folder: Path, model: LinearModel) -> dict[str, float]:
     try:
         return TypeAdapter(dict[str, float]).validate_json(model.file(folder).read_bytes())
     except (OSError, ValueError) as error:

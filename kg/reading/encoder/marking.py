@@ -1,4 +1,4 @@
-"""Run the network over scenes, each only once."""
+"""Run the network over scenes, and cache each scene's marks by its text."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from kg.judges.inference import in_parallel
 from kg.model.ids import content_id
 from kg.model.progress import SILENT, Progress
 from kg.reading.encoder import scheme, shipped
-from kg.reading.encoder.linear import BIAS, Linear
+from kg.reading.encoder.linear import BIAS, LinearModel
 from kg.reading.encoder.marks import NO_WORD, Choices, Mark, SceneMarks
 from kg.reading.encoder.scheme import ChangeKind, Pointer
 from kg.reading.encoder.windows import SAME_SENTENCE, Window, cut, word_pieces
@@ -24,7 +24,7 @@ from kg.runtime.files import keep_if_possible
 
 # Raise it when a change to the parse, the windows or this file makes cached marks wrong.
 _VERSION = 2
-# What is less likely than this is not kept.
+# Outputs with a lower chance than these are dropped.
 _LEAST_MENTION, _LEAST_STATEMENT, _LEAST_CHOICE = 0.05, 0.06, 0.01
 _LEAST_NAME_FOR_ALIAS = 0.5
 _MOST_CHOICES = 8
@@ -32,7 +32,7 @@ _DIGITS = 3
 _LINKED_PRONOUNS = frozenset(
     "he him his himself she her hers herself it its itself they them their theirs themselves".split()
 )
-_OF_A_STATEMENT = (Pointer.SUBJECT, Pointer.HOLDER, Pointer.SOURCE)
+_STATEMENT_POINTERS = (Pointer.SUBJECT, Pointer.HOLDER, Pointer.SOURCE)
 
 Floats = NDArray[np.float32]
 # (row, pointer, the change that it is asked about)
@@ -47,21 +47,24 @@ def mark_scenes(
     weights: Path | None = None,
 ) -> list[SceneMarks]:
     weights = weights or shipped.FOLDER
-    probe = Linear.GENDER.weights
-    version = f"{_VERSION}.{content_id('marks', shipped.weights_id(weights), dict(probe))}"
+    gender_weights = LinearModel.GENDER.weights
+    version = f"{_VERSION}.{content_id('marks', shipped.weights_id(weights), dict(gender_weights))}"
     files = [cache_folder and cache_folder / f"{_digest(scene.text)}.{version}.json" for scene in scenes]
     found = {index: marks for index, file in enumerate(files) if file and (marks := _load(file))}
     missing = [index for index in range(len(scenes)) if index not in found]
     if missing:
         network = shipped.open_network(weights)
-        gender = np.array([probe[BIAS], *(probe[str(n)] for n in range(len(probe) - 1))], dtype=np.float32)
+        gender = np.array(
+            [gender_weights[BIAS], *(gender_weights[str(n)] for n in range(len(gender_weights) - 1))],
+            dtype=np.float32,
+        )
         windows = [list(cut(scenes[i], word_pieces(scenes[i], network.tokenizer))) for i in missing]
         marked = in_parallel(
             lambda window: _mark(window, network, gender), [one for own in windows for one in own]
         )
         for done, (index, own) in enumerate(zip(missing, windows, strict=True)):
             progress.step("Reading scenes", done, len(missing))
-            found[index] = _joined([next(marked) for _ in own])
+            found[index] = _merged([next(marked) for _ in own])
             if file := files[index]:
                 keep_if_possible(file, _adapter().dump_json(found[index]))
     return [found[index] for index in range(len(scenes))]
@@ -82,7 +85,7 @@ def _load(file: Path) -> SceneMarks | None:
     return None
 
 
-def _joined(parts: Sequence[SceneMarks]) -> SceneMarks:
+def _merged(parts: Sequence[SceneMarks]) -> SceneMarks:
     whole = SceneMarks()
     for part in parts:
         whole.names |= part.names
@@ -96,7 +99,7 @@ def _joined(parts: Sequence[SceneMarks]) -> SceneMarks:
     return whole
 
 
-def _mark(window: Window, network: shipped.Network, gender: Floats) -> SceneMarks:
+def _mark(window: Window, network: shipped.OnnxNetwork, gender: Floats) -> SceneMarks:
     # One window a run: quantised activations would otherwise depend on the rest of the batch.
     vectors, outputs = network.encoder.run(None, window.inputs())
     edges = list(accumulate(scheme.WORD_OUTPUTS.values()))[:-1]
@@ -115,8 +118,8 @@ def _mark(window: Window, network: shipped.Network, gender: Floats) -> SceneMark
     if not queries:
         return marks
     rows = np.array([row for row, _, _ in queries], dtype=np.int64)
-    asked, again = np.unique(rows, return_inverse=True)
-    pairs = window.pair_features(asked)[again]
+    asked, inverse = np.unique(rows, return_inverse=True)
+    pairs = window.pair_features(asked)[inverse]
     scores, classes = network.pointers.run(
         None,
         {
@@ -150,12 +153,12 @@ def _mark(window: Window, network: shipped.Network, gender: Floats) -> SceneMark
 
 
 def _rows(window: Window, chances: Floats, least: float) -> list[int]:
-    """The likely enough words, leaving out those that the window before has marked."""
+    """The rows whose chance is at least `least`, except those that the previous window has marked."""
     return [row for row in np.flatnonzero(chances >= least).tolist() if row > window.context]
 
 
 def _queries(window: Window, chances: dict[str, Floats]) -> Iterator[_Query]:
-    """A statement's other queries come straight after the one for its subject."""
+    """The pointer queries to run. A statement's subject query comes first, and its others follow directly."""
     pronouns = np.array([0, *(token.lower in _LINKED_PRONOUNS for token in window.tokens)], dtype=np.float32)
     for row in _rows(window, pronouns + 1 - chances["noun"][:, -1], _LEAST_MENTION):
         yield row, Pointer.ANTECEDENT, None
@@ -164,10 +167,10 @@ def _queries(window: Window, chances: dict[str, Floats]) -> Iterator[_Query]:
     for row in _rows(window, chances["speech"][:, 0], _LEAST_MENTION):
         yield from ((row, Pointer.SPEAKER, None), (row, Pointer.LISTENER, None))
     for row in _rows(window, chances["statement"][:, 0], _LEAST_STATEMENT):
-        yield from ((row, pointer, None) for pointer in (*_OF_A_STATEMENT, Pointer.WORDING))
+        yield from ((row, pointer, None) for pointer in (*_STATEMENT_POINTERS, Pointer.WORDING))
     for column, change in enumerate(scheme.CHANGES):
         for row in _rows(window, chances["change"][:, column], _LEAST_STATEMENT):
-            yield from ((row, pointer, change) for pointer in (*_OF_A_STATEMENT, Pointer.OTHER))
+            yield from ((row, pointer, change) for pointer in (*_STATEMENT_POINTERS, Pointer.OTHER))
 
 
 def _statement(
@@ -192,8 +195,8 @@ def _choices(scores: Floats, shift: int) -> Iterator[Choices]:
     chances = _softmax(scores)
     best = np.argsort(-chances, axis=1, kind="stable")[:, :_MOST_CHOICES]
     tokens = np.where(best == 0, NO_WORD, best + shift).tolist()
-    odds = np.take_along_axis(chances, best, axis=1).astype(float).round(_DIGITS).tolist()
-    for indexes, own in zip(tokens, odds, strict=True):
+    best_chances = np.take_along_axis(chances, best, axis=1).astype(float).round(_DIGITS).tolist()
+    for indexes, own in zip(tokens, best_chances, strict=True):
         first, *others = zip(indexes, own, strict=True)
         yield [first, *(pair for pair in others if pair[1] >= _LEAST_CHOICE)]
 

@@ -14,13 +14,14 @@ Choices = list[tuple[int, float]]
 class Mark:
     """A possible statement or change. Each list of chances follows the order of its classes in scheme.py."""
 
-    # The token that it hangs on.
+    # The index of the statement's head token.
     anchor: int
     chance: float
     # None for a statement in the text's own words.
     change: ChangeKind | None
     subject: Choices
     stances: list[float]
+    # The chance that the statement is negated.
     denied: float
     other: Choices = field(default_factory=list)
     holder: Choices = field(default_factory=list)
@@ -37,7 +38,7 @@ class Mark:
 
 @dataclass(slots=True)
 class SceneMarks:
-    """Each dictionary is keyed by token index."""
+    """All of the network's outputs for one scene. Each dictionary is keyed by token index."""
 
     # The chance of each of `scheme.TYPES`, for a word that may be in a name, or may be a noun for an entity.
     names: dict[int, list[float]] = field(default_factory=dict)

@@ -37,7 +37,7 @@ class StatementKind(StrEnum):
 
 
 class ChangeKind(StrEnum):
-    """A tie or a change of state. One word shows it, and the reader words it."""
+    """A family tie or a change of state. The network marks one word, and the reader supplies the wording."""
 
     KIN = auto()
     MARRIED = auto()
@@ -66,13 +66,15 @@ class PredicateStart(StrEnum):
 
 
 class Grade(StrEnum):
+    """How much a statement matters, or that it is only good enough for an excerpt."""
+
     MAJOR = "!"
     ORDINARY = ""
     EXCERPT = "~"
 
 
 class Stance(StrEnum):
-    """Who vouches for a statement, or why nobody does."""
+    """How the text presents a statement: as plain fact, as a report or belief, or as unreal."""
 
     PLAIN = auto()
     REPORTED = auto()
@@ -85,7 +87,7 @@ class Stance(StrEnum):
 
 
 class Pointer(IntEnum):
-    """What a word may be asked to point at."""
+    """A question about a word that the network answers by pointing at another word."""
 
     # Another mention of the same entity, for a pronoun or a description.
     ANTECEDENT = 0
@@ -94,7 +96,7 @@ class Pointer(IntEnum):
     # For the first word of a quoted span.
     SPEAKER = 2
     LISTENER = 3
-    # For the word that a statement or a change hangs on.
+    # For the head word of a statement or a change.
     SUBJECT = 4
     OTHER = 5
     # Who believes, knows or is told it, and who tells it.
@@ -129,5 +131,5 @@ WORD_OUTPUTS = {
 
 
 def topic_of(change: ChangeKind | None) -> int:
-    """Tells a pointer which change it is asked about. 0 is a worded statement, or no statement."""
+    """The network's input id for a change. 0 stands for a statement in the text's own words, or for none."""
     return 0 if change is None else CHANGES.index(change) + 1

@@ -19,7 +19,9 @@ ENCODER, POINTERS, TOKENIZER, CHECKSUMS = "encoder.onnx", "pointers.onnx", "toke
 
 
 @dataclass(frozen=True, slots=True)
-class Network:
+class OnnxNetwork:
+    """The loaded ONNX sessions and their tokenizer."""
+
     encoder: Any
     pointers: Any
     tokenizer: "Tokenizer"
@@ -30,7 +32,7 @@ def weights_id(folder: Path) -> str:
 
 
 @cache
-def open_network(folder: Path) -> Network:
+def open_network(folder: Path) -> OnnxNetwork:
     from tokenizers import Tokenizer
 
     checksums = _checksums(folder)
@@ -38,7 +40,7 @@ def open_network(folder: Path) -> Network:
         file = folder / name
         if not file.is_file() or files.sha256(file) != checksums.get(name):
             raise unusable(file)
-    return Network(
+    return OnnxNetwork(
         open_session(folder / ENCODER),
         open_session(folder / POINTERS),
         Tokenizer.from_file(str(folder / TOKENIZER)),

@@ -1,4 +1,4 @@
-"""Cut a parsed scene into the stretches that the network reads at once, and describe their words."""
+"""Cut a parsed scene into the windows that the network reads, and compute their input features."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -35,15 +35,15 @@ WORD_FEATURES = (4, len(_TAG_IDS) + 1, len(_DEP_IDS) + 1, 3)
 _DISTANCES = np.array(
     [-160, -80, -45, -28, -17, -10, -6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 7, 11, 18, 29, 46, 81]
 )
-_MOST_APART = 4
+_MAX_GAP = 4
 _MOST_STEPS = 4
 # The second pair feature of two words in one sentence.
-SAME_SENTENCE = _MOST_APART
+SAME_SENTENCE = _MAX_GAP
 # The number of values of each column of `Window.pair_features`.
 PAIR_FEATURES = (
     len(_DISTANCES) + 1,
-    2 * _MOST_APART + 1,
-    2 * _MOST_APART + 1,
+    2 * _MAX_GAP + 1,
+    2 * _MAX_GAP + 1,
     2,
     (_MOST_STEPS + 1) ** 2 + 1,
     3 * (len(_DEP_IDS) + 1) + 1,
@@ -52,7 +52,10 @@ PAIR_FEATURES = (
 
 @dataclass(eq=False)
 class Window:
-    """Row 0 of each array stands for "no word", so the token `tokens[n]` has row n + 1."""
+    """A run of tokens that the network reads in one call.
+
+    Row 0 of each array stands for "no word", so the token `tokens[n]` has row n + 1.
+    """
 
     tokens: list[Token]
     pieces: list[list[int]]
@@ -75,14 +78,14 @@ class Window:
     def features(self) -> Ints:
         rows = [(_case(t.text), _TAG_IDS.get(t.tag, 0), _DEP_IDS.get(t.dep, 0), 0) for t in self.tokens]
         features = np.array([(0, 0, 0, 0), *rows], dtype=np.int64)
-        features[1:, 3] = (np.diff(self._places[:, :2], axis=0) != 0).sum(axis=1)
+        features[1:, 3] = (np.diff(self._positions[:, :2], axis=0) != 0).sum(axis=1)
         return features
 
     def pair_features(self, rows: Ints) -> Ints:
-        """How every word stands to each of the given ones, in the text and in the parse."""
-        apart = self._places[None] - self._places[rows, None]
-        near = np.clip(apart[..., :2], -_MOST_APART, _MOST_APART) + _MOST_APART
-        distance = np.searchsorted(_DISTANCES, np.arange(len(self._places))[None] - rows[:, None], "right")
+        """The distance and the parse path from each of the given rows to every word of the window."""
+        apart = self._positions[None] - self._positions[rows, None]
+        near = np.clip(apart[..., :2], -_MAX_GAP, _MAX_GAP) + _MAX_GAP
+        distance = np.searchsorted(_DISTANCES, np.arange(len(self._positions))[None] - rows[:, None], "right")
         columns = (distance, near[..., 0], near[..., 1], apart[..., 2] == 0, *self._paths(rows))
         return np.stack(columns, axis=-1).astype(np.int64)
 
@@ -93,7 +96,7 @@ class Window:
             above.append(self._heads[above[-1]])
         ancestors, width = np.stack(above, axis=1), _MOST_STEPS + 1
         steps, turns = np.zeros((2, len(rows), len(ancestors)), dtype=np.int64)
-        query, word = np.nonzero(self._places[None, :, 0] == self._places[rows, None, 0])
+        query, word = np.nonzero(self._positions[None, :, 0] == self._positions[rows, None, 0])
         own = ancestors[rows[query], :, None]
         meets = ((own == ancestors[word, None, :]) & (own > 0)).reshape(len(word), width * width)
         found = meets.any(axis=1)
@@ -110,7 +113,7 @@ class Window:
         return np.array([0, *(row if 0 < row <= len(self.tokens) else 0 for row in rows)], dtype=np.int64)
 
     @cached_property
-    def _places(self) -> Ints:
+    def _positions(self) -> Ints:
         """Each word's sentence, its paragraph, and a number that equal words share."""
         sentences: dict[int, int] = {}
         words: dict[str, int] = {}

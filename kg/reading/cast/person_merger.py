@@ -5,36 +5,36 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from kg.model.names import FEMALE, GIVEN_NAMES, MALE
-from kg.reading.cast.company import NameNeighbours
+from kg.reading.cast.bare_surnames import keep_personal_uses
+from kg.reading.cast.cooccurrence import NameNeighbours
 from kg.reading.cast.cues import speaks
-from kg.reading.cast.families import keep_personal_uses
-from kg.reading.cast.gender import FIRM, LIKELY, decide_gender, is_gender_shown
-from kg.reading.cast.person import WIFELY_TITLES, CoOccurrence, Doubt, Person
-from kg.reading.cast.sighting import FoldedName, NameOccurrence
+from kg.reading.cast.gender import SLIGHT_LEAD, STRONG_LEAD, decide_gender, is_gender_shown
+from kg.reading.cast.name_parts import NameParts
+from kg.reading.cast.occurrence import FoldedName, NameOccurrence
+from kg.reading.cast.person import MARRIED_TITLES, CoOccurrence, Person, PossibleMatch
 from kg.reading.cast.spelling import core, fits_initial, is_numeral, is_same_full_name
-from kg.reading.cast.usage import Usage
 
 # The best candidate must have this many times the support of the next.
-_CLEAR_LEAD = 2.0
-# A bare given name is parted from the only full name that has it by glaring contrast alone.
-_GLARING = 3.0
+_MIN_SUPPORT_RATIO = 2.0
+# Only this much contrast keeps a bare given name from the one full name that contains it.
+_STRONG_CONTRAST = 3.0
 _OFTEN, _SEVERAL = 10, 3
 _EVERYDAY_TITLES = frozenset("mr mrs miss ms master aunt uncle cousin".split())
-_RIVAL_TITLES = (({"miss"}, WIFELY_TITLES), ({"mr"}, {"sir", "lord"}))
+_RIVAL_TITLES = (({"miss"}, MARRIED_TITLES), ({"mr"}, {"sir", "lord"}))
 
 
 class PersonMerger:
-    """Takes one `Person` for each name, and leaves one for each character."""
+    """Takes one `Person` for each name, and merges them into one `Person` for each character."""
 
-    def __init__(self, people: Sequence[Person], company: NameNeighbours) -> None:
-        self.doubts: list[Doubt] = []
-        self._company = company
+    def __init__(self, people: Sequence[Person], neighbours: NameNeighbours) -> None:
+        self.possible_matches: list[PossibleMatch] = []
+        self._neighbours = neighbours
         self._people: list[Person] = []
         self._by_word: dict[str, list[Person]] = defaultdict(list)
         self._entries: dict[int, Person] = {}
-        self._usage = Usage(people)
+        self._name_parts = NameParts(people)
         steps = [(self._step(person), person) for person in people]
-        for (_, join), person in sorted(steps, key=lambda step: (step[0][0], -len(step[1].sightings))):
+        for (_, join), person in sorted(steps, key=lambda step: (step[0][0], -len(step[1].occurrences))):
             join(person)
 
     @property
@@ -42,20 +42,23 @@ class PersonMerger:
         return [person for person in self._people if person.forms]
 
     def _step(self, person: Person) -> tuple[int, Callable[[Person], None]]:
-        """The surest joins come first, so that the doubtful ones have their evidence."""
+        """The priority and the join method for a name.
+
+        Safer joins run first, and give evidence to later ones.
+        """
         name = person.forms[0]
         words = core(name)
         if len(words) > 1:
             return -len(words), self._join_full_name
         if not words:
             return 6, self._join_bare_title
-        if self._usage.is_given(name):
+        if self._name_parts.is_given(name):
             return 1 + bool(name.title), self._join_given_name
         if name.title:
             return (3 if name.title == "miss" else 4), self._join_titled_surname
         return 5, self._join_bare_surname
 
-    def _settle(self, person: Person, owner: Person | None) -> None:
+    def _assign(self, person: Person, owner: Person | None) -> None:
         if owner is None:
             owner = person
             self._people.append(person)
@@ -74,11 +77,11 @@ class PersonMerger:
         return [
             other
             for other in self._by_word[word]
-            if other.forms and other.admits(person) and fits_initial(person.forms[0], other.forms)
+            if other.forms and other.is_compatible(person) and fits_initial(person.forms[0], other.forms)
         ]
 
     def _evidence(self, person: Person, other: Person) -> CoOccurrence:
-        return CoOccurrence.of(person, other, self._company)
+        return CoOccurrence.of(person, other, self._neighbours)
 
     def _join_full_name(self, person: Person) -> None:
         words = core(person.forms[0])
@@ -87,16 +90,20 @@ class PersonMerger:
             other
             for other in dict.fromkeys(self._bearers(words[0], person) + self._bearers(words[-1], person))
             if any(is_same_full_name(words, core(name)) for name in other.forms)
-            and self._evidence(person, other).contrast < _GLARING
+            and self._evidence(person, other).contrast < _STRONG_CONTRAST
         ]
-        self._settle(person, self._clear_best(person, matches, "they have one name"))
+        self._assign(person, self._clear_best(person, matches, "they have one name"))
 
     def _join_given_name(self, person: Person) -> None:
         word = core(person.forms[0])[0]
         person.given = {word}
-        # A guess at an invented name's gender does not part it from the full name, unless that is a wife's.
+        # A guessed gender must not keep a given name from its full name, unless that is a married woman's.
         bearers = [other for other in self._by_word[word] if word in other.given]
-        if bearers and not any("mrs" in o.titles for o in bearers) and not is_gender_shown(person.sightings):
+        if (
+            bearers
+            and not any("mrs" in o.titles for o in bearers)
+            and not is_gender_shown(person.occurrences)
+        ):
             person.gender = None
         options = []
         for other in (other for other in self._bearers(word, person) if word in other.given):
@@ -104,38 +111,38 @@ class PersonMerger:
                 options.append(other)
             elif (evidence := self._evidence(person, other)).contrast < 1:
                 score = 0.7 if evidence.overlap else 0.4
-                self.doubts.append(Doubt(person, other, score, "they have one given name"))
+                self.possible_matches.append(PossibleMatch(person, other, score, "they have one given name"))
         # "Henry III" is not the book's Henry, if there is another.
         options = [other for other in options if not any(map(is_numeral, other.surnames))] or options
         if person.is_noble:
             options = [other for other in options if person.titles <= other.titles] or options
-        self._share_out(person, options, _GLARING)
+        self._assign_short_name(person, options, _STRONG_CONTRAST)
 
     def _may_own(self, bearer: Person, short: Person) -> bool:
         """Whether a much used given name may belong to one whose full name begins with it."""
-        count = len(short.sightings)
-        if count < _SEVERAL or not bearer.sightings or not bearer.surnames:
+        count = len(short.occurrences)
+        if count < _SEVERAL or not bearer.occurrences or not bearer.surnames:
             return True
         evidence = self._evidence(short, bearer)
-        rarer = min(count, len(bearer.sightings))
+        rarer = min(count, len(bearer.occurrences))
         seldom_together = 3 * evidence.overlap < rarer
         # A lady is not called by her bare name.
         if bearer.is_noble and not short.titles:
             return not seldom_together
         if count < _OFTEN:
             return True
-        # The much named "Princess Mary" is not the much named "Mary Ash" of other scenes.
+        # A frequent "Princess Mary" is not the frequent "Mary Ash" of other scenes.
         if short.titles - bearer.titles - _EVERYDAY_TITLES and count > 2 * _OFTEN:
-            return count < 5 * len(bearer.sightings) and not seldom_together
+            return count < 5 * len(bearer.occurrences) and not seldom_together
         # A father and a son of one name.
-        is_junior = sum(sighting.before() == "young" for sighting in short.sightings) > 2
+        is_junior = sum(occurrence.before() == "young" for occurrence in short.occurrences) > 2
         if rarer > _OFTEN and seldom_together and (is_junior or evidence.contrast > 0.8):
             return False
         if seldom_together and self._goes_with_another_title(short, bearer, evidence):
             return False
-        # A passing "Jack Frost" does not make every "Jack" his.
-        family = sum(self._usage.as_surname[surname] for surname in bearer.surnames)
-        is_introduction = bearer.debut[0] <= short.debut[0] and evidence.overlap > 0
+        # One mention of "Jack Frost" does not make every "Jack" refer to him.
+        family = sum(self._name_parts.as_surname[surname] for surname in bearer.surnames)
+        is_introduction = bearer.first_position[0] <= short.first_position[0] and evidence.overlap > 0
         is_established = rarer > 2 and evidence.overlap > 0
         return (
             is_established
@@ -147,9 +154,11 @@ class PersonMerger:
     def _goes_with_another_title(self, short: Person, bearer: Person, evidence: CoOccurrence) -> bool:
         """The "Mary" of Princess Mary's scenes is not Mary Ash."""
         known = bearer.titles | short.titles | _EVERYDAY_TITLES
-        rivals = [name for name in self._usage.titled[core(short.forms[0])[0]] if name.title not in known]
-        return self._company.overlap(short.forms, rivals) > max(
-            2 * evidence.overlap, len(short.sightings) / 2
+        rivals = [
+            name for name in self._name_parts.titled[core(short.forms[0])[0]] if name.title not in known
+        ]
+        return self._neighbours.overlap(short.forms, rivals) > max(
+            2 * evidence.overlap, len(short.occurrences) / 2
         )
 
     def _join_titled_surname(self, person: Person) -> None:
@@ -164,7 +173,7 @@ class PersonMerger:
         if person.titles == {"miss"}:
             # Of several sisters the eldest is plain "Miss Ash", and the others need their given names.
             eldest = [other for other in options if not any(map(_is_miss_given, other.forms))]
-            often = len(person.sightings) / 3
+            often = len(person.occurrences) / 3
             options = [other for other in eldest if self._evidence(person, other).overlap >= often] or options
         if person.gender is None:
             options = [other for other in options if other.gender != FEMALE] or options
@@ -172,126 +181,138 @@ class PersonMerger:
             if all("mrs" in other.titles and not other.given for other in options):
                 options = []
         holders = [other for other in options if person.titles <= other.titles]
-        # Mary Ash may as well be the daughter of Mrs. Ash. That is weighed later, with married names.
-        if person.titles & WIFELY_TITLES and not holders:
-            options = [other for other in options if not other.sightings or not person.sightings]
-        self._settle(person, self._clear_best(person, holders or options, "they have one surname"))
+        # Mary Ash could also be the daughter of Mrs. Ash. marriage.py decides that later.
+        if person.titles & MARRIED_TITLES and not holders:
+            options = [other for other in options if not other.occurrences or not person.occurrences]
+        self._assign(person, self._clear_best(person, holders or options, "they have one surname"))
 
     def _is_relative(self, bearer: Person, titled: Person) -> bool:
-        """A narrator who writes "Mr. John Ash" time after time may be telling him from "Mr. Ash"."""
+        """Whether they are two relatives, as when the narration keeps using both "Mr. John Ash" and "Mr.
+        Ash".
+        """
         evidence = self._evidence(titled, bearer)
-        in_full = sum(s.name.title in titled.titles and not s.spoken for s in bearer.sightings)
-        if in_full < max(_OFTEN, len(titled.sightings) / _OFTEN) or evidence.contrasts < 3:
+        in_full = sum(s.name.title in titled.titles and not s.spoken for s in bearer.occurrences)
+        if in_full < max(_OFTEN, len(titled.occurrences) / _OFTEN) or evidence.contrasts < 3:
             return evidence.contrast >= 1
-        return evidence.contrast >= (1 if 2 * evidence.overlap > len(bearer.sightings) else 0.5)
+        return evidence.contrast >= (1 if 2 * evidence.overlap > len(bearer.occurrences) else 0.5)
 
     def _join_bare_surname(self, person: Person) -> None:
         word = core(person.forms[0])[0]
         family = [other for other in self._by_word[word] if word in other.surnames]
         if family and person.known is None and person.forms[0].words == (word,):
             keep_personal_uses(person, family)
-            if not person.sightings:
+            if not person.occurrences:
                 return
-            # One stray "daughter" beside the name does not take it from the men of the family.
+            # If the family has men, a bare surname needs stronger evidence to count as a woman's.
             if person.gender == FEMALE and any(other.gender == MALE for other in family):
-                person.gender = decide_gender(person.sightings, FIRM + 1)
+                person.gender = decide_gender(person.occurrences, STRONG_LEAD + 1)
         options = self._bearers(word, person)
         if options and not person.described:
             person.surnames = {word}
         else:
             person.given = {word}
-        if options and len(person.sightings) < 2 * _OFTEN and decide_gender(person.sightings, LIKELY) == MALE:
+        if (
+            options
+            and len(person.occurrences) < 2 * _OFTEN
+            and decide_gender(person.occurrences, SLIGHT_LEAD) == MALE
+        ):
             options = [other for other in options if "mrs" not in other.titles]
         # By custom a bare surname is the man's.
         near = [other for other in options if self._evidence(person, other).overlap] or options
         men = [other for other in near if other.gender != FEMALE]
-        self._share_out(person, men or options, _GLARING if len(options) == 1 else 2)
+        self._assign_short_name(person, men or options, _STRONG_CONTRAST if len(options) == 1 else 2)
 
     def _join_bare_title(self, person: Person) -> None:
         title = person.forms[0].title
         holders = [
             other
             for other in self._bearers(f"{title}.", person)
-            if _goes_by(other, title) and self._evidence(person, other).contrast < 1
+            if _often_has_title(other, title) and self._evidence(person, other).contrast < 1
         ]
         if person.known is not None or not holders:
-            if person.known is not None or person.described or any(speaks(s.head) for s in person.sightings):
-                self._settle(person, None)
+            if (
+                person.known is not None
+                or person.described
+                or any(speaks(s.head) for s in person.occurrences)
+            ):
+                self._assign(person, None)
             return
-        nearby = _Nearby(holders)
-        owners = [nearby.nearest(sighting) for sighting in person.sightings]
+        nearby = _NearestPerson(holders)
+        owners = [nearby.nearest(occurrence) for occurrence in person.occurrences]
         found = Counter(filter(None, owners))
         usual, count = found.most_common(1)[0] if found else (holders[0], 0)
-        if 2 * found.total() < len(owners) and person.described and not _is_of_somewhere(usual):
+        if 2 * found.total() < len(owners) and person.described and not _has_title_of_place(usual):
             score = 0.75 if count and len(holders) == 1 else 0.5
-            self.doubts.append(Doubt(person, usual, score, "they have one title"))
-            self._settle(person, None)
+            self.possible_matches.append(PossibleMatch(person, usual, score, "they have one title"))
+            self._assign(person, None)
             return
-        # The title is a name of one who mostly has it, and a passing description of the others.
+        # The title becomes a name of its main holder, and only a description of the other holders.
         is_chief_holder = 2 * _titled_uses(usual, title) >= sum(_titled_uses(o, title) for o in holders)
         is_usual = 3 * count >= 2 * found.total() and (is_chief_holder or not person.described)
-        sightings, person.sightings = person.sightings, []
-        for sighting, owner in zip(sightings, owners, strict=True):
+        occurrences, person.occurrences = person.occurrences, []
+        for occurrence, owner in zip(occurrences, owners, strict=True):
             if is_usual and owner in (usual, None):
-                person.sightings.append(sighting)
+                person.occurrences.append(occurrence)
             elif owner:
-                sighting.is_description = True
-                owner.sightings.append(sighting)
+                occurrence.is_description = True
+                owner.occurrences.append(occurrence)
         if is_usual:
-            self._settle(person, usual)
+            self._assign(person, usual)
 
     def _clear_best(self, person: Person, options: list[Person], reason: str) -> Person | None:
         if len(options) < 2:
             return next(iter(options), None)
         ranked = sorted(((self._evidence(person, o).support, o) for o in options), key=lambda pair: -pair[0])
         (best_support, best), (next_support, _) = ranked[:2]
-        if best_support >= _CLEAR_LEAD * next_support:
+        if best_support >= _MIN_SUPPORT_RATIO * next_support:
             return best
         total = sum(support for support, _ in ranked)
-        self.doubts += [Doubt(person, other, support / total, reason) for support, other in ranked[:2]]
+        self.possible_matches += [
+            PossibleMatch(person, other, support / total, reason) for support, other in ranked[:2]
+        ]
         return None
 
-    def _share_out(self, person: Person, options: list[Person], max_contrast: float) -> None:
+    def _assign_short_name(self, person: Person, options: list[Person], max_contrast: float) -> None:
         """Give a short name to its usual bearer, except in scenes that name only another bearer."""
         evidence = {other: self._evidence(person, other) for other in options}
         options = [other for other in options if evidence[other].contrast < max_contrast]
         if len(options) > 1:
-            options = [other for other in options if other.sightings]
+            options = [other for other in options if other.occurrences]
         words = set(person.forms[0].words)
-        claims = {other: evidence[other].support * _uses_of(words, other) ** 0.5 for other in options}
-        usual = max(options, key=lambda other: claims[other], default=None)
+        scores = {other: evidence[other].support * _uses_of(words, other) ** 0.5 for other in options}
+        usual = max(options, key=lambda other: scores[other], default=None)
         if usual and len(options) > 1 and person.known is None:
-            home = {sighting.scene for sighting in usual.sightings}
+            usual_scenes = {occurrence.scene for occurrence in usual.occurrences}
             rivals = [other for other in options if other is not usual]
-            # One who is named twice in full does not own a name that is used a hundred times.
-            nearby = _Nearby([o for o in rivals if 5 * claims[o] >= claims[usual]])
-            sightings, person.sightings = person.sightings, []
-            uses = Counter(sighting.scene for sighting in sightings)
-            named = Counter((other, sighting.scene) for other in rivals for sighting in other.sightings)
-            for sighting in sightings:
-                owner = None if sighting.scene in home else nearby.nearest(sighting)
-                # Nor does one who is named in passing own the name that a whole scene is told by.
-                if owner and uses[sighting.scene] > _OFTEN * named[owner, sighting.scene]:
+            # A rival with little support does not get any uses of the short name.
+            nearby = _NearestPerson([o for o in rivals if 5 * scores[o] >= scores[usual]])
+            occurrences, person.occurrences = person.occurrences, []
+            uses = Counter(occurrence.scene for occurrence in occurrences)
+            named = Counter((other, occurrence.scene) for other in rivals for occurrence in other.occurrences)
+            for occurrence in occurrences:
+                owner = None if occurrence.scene in usual_scenes else nearby.nearest(occurrence)
+                # Nor does a rival who is barely named in a scene that uses the short name throughout.
+                if owner and uses[occurrence.scene] > _OFTEN * named[owner, occurrence.scene]:
                     owner = None
-                (owner or person).sightings.append(sighting)
-        self._settle(person, usual)
+                (owner or person).occurrences.append(occurrence)
+        self._assign(person, usual)
 
 
-class _Nearby:
-    """Who of several people is named closest before a sighting, or failing that after it, in its scene."""
+class _NearestPerson:
+    """Who of several people is named closest before an occurrence, or failing that after it, in its scene."""
 
     def __init__(self, people: list[Person]) -> None:
-        named = [(sighting.position, person) for person in people for sighting in person.sightings]
+        named = [(occurrence.position, person) for person in people for occurrence in person.occurrences]
         self._named = sorted(named, key=lambda pair: pair[0])
 
-    def nearest(self, sighting: NameOccurrence) -> Person | None:
-        at = bisect(self._named, sighting.position, key=lambda pair: pair[0])
+    def nearest(self, occurrence: NameOccurrence) -> Person | None:
+        at = bisect(self._named, occurrence.position, key=lambda pair: pair[0])
         around = self._named[max(at - 1, 0) : at + 1]
-        return next((person for (scene, _), person in around if scene == sighting.scene.index), None)
+        return next((person for (scene, _), person in around if scene == occurrence.scene.index), None)
 
 
 def _titles_agree(person: Person, other: Person) -> bool:
-    """Whether one who has the other's titles may also have this one before the surname."""
+    """Whether the two sets of titles can belong to one person, unlike "Miss" and "Mrs."."""
     mine, theirs = person.titles, other.titles
     if not mine or not theirs or mine & theirs:
         return True
@@ -301,21 +322,21 @@ def _titles_agree(person: Person, other: Person) -> bool:
 
 
 def _uses_of(words: set[str], person: Person) -> int:
-    return sum(not words.isdisjoint(sighting.name.words) for sighting in person.sightings)
+    return sum(not words.isdisjoint(occurrence.name.words) for occurrence in person.occurrences)
 
 
 def _titled_uses(person: Person, title: str) -> int:
-    return sum(sighting.name.title == title for sighting in person.sightings)
+    return sum(occurrence.name.title == title for occurrence in person.occurrences)
 
 
-def _goes_by(person: Person, title: str) -> bool:
+def _often_has_title(person: Person, title: str) -> bool:
     uses = _titled_uses(person, title)
-    return uses > 1 or _OFTEN * uses >= len(person.sightings)
+    return uses > 1 or _OFTEN * uses >= len(person.occurrences)
 
 
 def _is_miss_given(name: FoldedName) -> bool:
     return name.title == "miss" and bool(name.words) and name.words[0] in GIVEN_NAMES
 
 
-def _is_of_somewhere(person: Person) -> bool:
+def _has_title_of_place(person: Person) -> bool:
     return any(name.words[:1] == ("of",) for name in person.forms)

@@ -5,19 +5,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from kg.reading.discourse.phrases import is_entity
-from kg.reading.discourse.tags import QuotedLine
+from kg.reading.discourse.quoted_lines import QuotedLine
 
 # Everyone is taken to have said this many words in the book's common style, besides their own.
 _COMMON_WORDS = 1000
 # However much they have said, this share of their words is taken to be common to all.
 _COMMON_SHARE = 0.4
 # Words are far from independent, so their evidence is discounted, the more so in a long speech.
-_TRUST = 0.7
-_STRONGEST = 8.0
+_DISCOUNT = 0.7
+_MAX_LOG_ODDS = 8.0
 _SURE_OF_TAG = 0.85
 
 
 class SpeechStyles:
+    """A word-frequency model of each character's speech, for guessing who speaks an untagged line."""
+
     def __init__(self, dialogue: Iterable[list[QuotedLine]]) -> None:
         common: Counter[str] = Counter()
         own: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -44,7 +46,7 @@ class SpeechStyles:
     def likeness(self, line: QuotedLine, candidates: Iterable[str]) -> dict[str, float]:
         """The log odds that the line is in each one's voice."""
         said = [word for word in _words(line) if word in self._known]
-        scale = _TRUST / (1 + len(said)) ** 0.25
+        scale = _DISCOUNT / (1 + len(said)) ** 0.25
         return {
             who: _bounded(scale * (len(said) * self._base[who] + sum([lift.get(word, 0.0) for word in said])))
             for who in candidates
@@ -53,12 +55,17 @@ class SpeechStyles:
 
 
 def _bounded(odds: float) -> float:
-    return max(-_STRONGEST, min(odds, _STRONGEST))
+    return max(-_MAX_LOG_ODDS, min(odds, _MAX_LOG_ODDS))
 
 
 def _tagged(line: QuotedLine) -> str | None:
     subject = line.tag.subject if line.tag else None
-    if subject and subject.who and is_entity(subject.who) and subject.odds.get(subject.who, 1) > _SURE_OF_TAG:
+    if (
+        subject
+        and subject.who
+        and is_entity(subject.who)
+        and subject.chances.get(subject.who, 1) > _SURE_OF_TAG
+    ):
         return subject.who
     return None
 

@@ -1,24 +1,29 @@
-"""Run the steps that follow people through the story."""
+"""Resolve narrators, pronouns, speakers and presence, in the order in which each needs the others."""
 
 from bisect import bisect_right
 
 from kg.model.reading import MentionKind, ReadMention
 from kg.reading.book import Book, BookScene
 from kg.reading.discourse.addressing import find_addressed
-from kg.reading.discourse.company import ANYONE
-from kg.reading.discourse.lapses import comes_back, goes_back, goes_straight_on, only_recalls
-from kg.reading.discourse.letters import sort_lines
+from kg.reading.discourse.letters import classify_lines
 from kg.reading.discourse.narrators import character_named, find_narrators
-from kg.reading.discourse.phrases import People, Phrase, PhraseForm, find_people, is_entity
+from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, find_people, is_entity
 from kg.reading.discourse.presence import acting_by_name, find_presence
-from kg.reading.discourse.referents import Ranker, Resolver, shipped_ranker
-from kg.reading.discourse.relations import Relations
-from kg.reading.discourse.speakers import Speakers
-from kg.reading.discourse.tags import QuotedLine, find_lines
+from kg.reading.discourse.quoted_lines import QuotedLine, find_lines
+from kg.reading.discourse.referents import Ranker, ReferentResolver, shipped_ranker
+from kg.reading.discourse.relations import KnownRelations
+from kg.reading.discourse.speaker_candidates import ANYONE
+from kg.reading.discourse.speakers import SpeakerAttributor
+from kg.reading.discourse.time_shifts import (
+    continues_soon_after,
+    jumps_back,
+    only_recalls,
+    returns_to_present,
+)
 from kg.reading.discourse.viewpoints import find_viewpoint
 
 _PRONOUNS = (PhraseForm.FIRST, PhraseForm.SECOND, PhraseForm.THIRD)
-_ONLY_OTHER = 0.8
+_ONLY_LISTENER_CHANCE = 0.8
 
 
 def follow_people(book: Book, rank: Ranker | None = None) -> None:
@@ -27,22 +32,22 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
     scenes = [find_people(book, scene) for scene in book.scenes]
     dialogue = [find_lines(people) for people in scenes]
     find_narrators(book, scenes)
-    relations = Relations(book.entities.values())
+    relations = KnownRelations(book.entities.values())
 
     # Pronouns and speakers each help to find the other, so the narration is resolved before and after.
-    first_pass = Resolver(book, relations, rank)
+    first_pass = ReferentResolver(book, relations, rank)
     for people in scenes:
         first_pass.resolve(people, in_speech=False)
         relations.learn(people)
-    second_pass = Resolver(book, relations, rank)
-    speakers = Speakers(book, dialogue)
+    second_pass = ReferentResolver(book, relations, rank)
+    speakers = SpeakerAttributor(book, dialogue)
     dead: set[str] = set()
     for people, lines in zip(scenes, dialogue, strict=True):
-        risen = acting_by_name(people, dead)
-        people.scene.found.flashback = _is_flashback(book, people, risen)
+        acting_dead = acting_by_name(people, dead)
+        people.scene.found.flashback = _is_flashback(book, people, acting_dead)
         find_addressed(people, lines, relations)
-        sort_lines(book, people, lines)
-        silent = set() if people.scene.found.flashback else dead - risen
+        classify_lines(book, people, lines)
+        silent = set() if people.scene.found.flashback else dead - acting_dead
         speakers.attribute(people, lines, _corrections(book, people, lines), silent)
         find_presence(people, lines, dead, _always_there(book, people))
         _resolve_i_and_you(lines)
@@ -50,26 +55,31 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
         _record(book, people, lines)
 
 
-def _is_flashback(book: Book, people: People, risen: set[str]) -> bool:
-    """It says so, or goes on from one: straight on in time, or with someone who has since died."""
+def _is_flashback(book: Book, people: ScenePeople, acting_dead: set[str]) -> bool:
+    """Whether the scene opens with a jump back, or continues a flashback in time or with a dead character."""
     scene = people.scene
     if not scene.parsed.sentences:
         return False
     opening = scene.parsed.sentences[0]
-    if goes_back(opening) and (risen or not only_recalls(opening)):
+    if jumps_back(opening) and (acting_dead or not only_recalls(opening)):
         return True
     before = book.scenes[scene.index - 1] if scene.index else None
-    if before is None or before.chapter != scene.chapter or not before.found.flashback or comes_back(opening):
+    if (
+        before is None
+        or before.chapter != scene.chapter
+        or not before.found.flashback
+        or returns_to_present(opening)
+    ):
         return False
-    return goes_straight_on(opening) or any(stay.entity in risen for stay in before.found.presence)
+    return continues_soon_after(opening) or any(stay.entity in acting_dead for stay in before.found.presence)
 
 
-def _corrections(book: Book, people: People, lines: list[QuotedLine]) -> dict[QuotedLine, str]:
+def _corrections(book: Book, people: ScenePeople, lines: list[QuotedLine]) -> dict[QuotedLine, str]:
     speech = people.scene.found.speech
     corrections = {}
-    cued = [((start + end) // 2, name) for start, end, name in people.scene.voices.speech or () if name]
-    ruled = [(offset, name) for scene, offset, name in book.hints.speakers if scene == people.scene.index]
-    for offset, name in (*cued, *ruled):
+    declared = [((start + end) // 2, name) for start, end, name in people.scene.voices.speech or () if name]
+    corrected = [(offset, name) for scene, offset, name in book.hints.speakers if scene == people.scene.index]
+    for offset, name in (*declared, *corrected):
         if who := character_named(book, name):
             index = bisect_right(speech, offset, key=lambda span: span.start) - 1
             if index >= 0 and offset <= speech[index].end:
@@ -77,7 +87,7 @@ def _corrections(book: Book, people: People, lines: list[QuotedLine]) -> dict[Qu
     return corrections
 
 
-def _always_there(book: Book, people: People) -> list[str]:
+def _always_there(book: Book, people: ScenePeople) -> list[str]:
     return [who for name in people.scene.voices.present if (who := character_named(book, name))]
 
 
@@ -90,7 +100,7 @@ def _resolve_i_and_you(lines: list[QuotedLine]) -> None:
                 phrase.who = line.speech.addressee
 
 
-def _record(book: Book, people: People, lines: list[QuotedLine]) -> None:
+def _record(book: Book, people: ScenePeople, lines: list[QuotedLine]) -> None:
     scene = people.scene
     scene.narrator = people.narrator
     scene.speaker_chances = [line.speakers.get(line.speech.speaker or "", 1.0) for line in lines]
@@ -98,8 +108,10 @@ def _record(book: Book, people: People, lines: list[QuotedLine]) -> None:
     scene.guessed = {phrase.head.index for phrase in people.phrases if phrase.guessed}
     for phrase in people.phrases:
         if phrase.form is not PhraseForm.NAME:
-            odds = _odds(scene, phrase.beside or phrase)
-            scene.odds_at[phrase.head.index] = {who: chance for who, chance in odds.items() if is_entity(who)}
+            chances = _referent_chances(scene, phrase.apposed_to or phrase)
+            scene.referent_chances[phrase.head.index] = {
+                who: chance for who, chance in chances.items() if is_entity(who)
+            }
         if phrase.form is not PhraseForm.NAME and phrase.who and phrase.is_sure:
             kind = MentionKind.PRONOUN if phrase.form in _PRONOUNS else MentionKind.DESCRIPTION
             head = phrase.head
@@ -108,12 +120,12 @@ def _record(book: Book, people: People, lines: list[QuotedLine]) -> None:
 
 
 def _listener_chance(line: QuotedLine) -> float:
-    """The only other person there is taken for the listener, though the dialogue did not show it."""
-    unnamed = line.listeners.get(ANYONE, 0.0) * _ONLY_OTHER
+    """The chance that the addressee is right. It allows for one chosen as the only other person there."""
+    unnamed = line.listeners.get(ANYONE, 0.0) * _ONLY_LISTENER_CHANCE
     return line.listeners.get(line.speech.addressee or "", 0.0) + unnamed if line.listeners else 1.0
 
 
-def _odds(scene: BookScene, phrase: Phrase) -> dict[str, float]:
+def _referent_chances(scene: BookScene, phrase: Phrase) -> dict[str, float]:
     """A speaker's "I" and "you" are only as sure as who speaks to whom."""
     if phrase.quote is None or phrase.who is None or phrase.form not in (PhraseForm.FIRST, PhraseForm.SECOND):
         return phrase.referents

@@ -1,4 +1,4 @@
-"""Weigh every mark of the book, and keep it as a claim, as an excerpt, or not at all."""
+"""Score every mark of the book, and keep it as a claim, as an excerpt, or not at all."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from kg.model.reading import ReadClaim, Voice
 from kg.model.vocabulary import STATE_ATTRIBUTES, Attribute
 from kg.reading.book import Book
-from kg.reading.claims.acceptance import CLAIM_CHANCE, accepted_excerpts, is_fact, weigh
+from kg.reading.claims.acceptance import CLAIM_CHANCE, accepted_excerpts, is_fact, score_candidate
 from kg.reading.claims.candidates import FactCandidate
-from kg.reading.claims.changes import STATE_CHANGES, Changes
+from kg.reading.claims.changes import STATE_CHANGES, ChangeReader
 from kg.reading.claims.context import SceneContext
+from kg.reading.claims.deaths import is_death, narrated_deaths, without_weak_deaths
 from kg.reading.claims.excerpts import ExcerptCandidate, excerpt_candidates
-from kg.reading.claims.family import Family
+from kg.reading.claims.family import FamilyTree
 from kg.reading.claims.family_claims import family_claims
-from kg.reading.claims.fate import is_death, narrated_deaths, without_weak_deaths
 from kg.reading.claims.proposals import proposals
 from kg.reading.claims.reveals import find_reveals
 from kg.reading.claims.statements import statement_candidates
-from kg.reading.claims.subjects import Subjects
+from kg.reading.claims.subjects import SubjectFinder
 from kg.reading.claims.ties import TieReading, tie_readings
 from kg.reading.encoder.scheme import ChangeKind
 from kg.reading.told_names import ToldNames
@@ -29,12 +29,12 @@ Kept = dict[SceneContext, list[FactCandidate]]
 
 
 @dataclass(frozen=True, slots=True)
-class Readings:
-    """All that the book's marks may state, weighed but not yet accepted."""
+class BookCandidates:
+    """Every candidate from the book's marks, scored but not yet accepted."""
 
     contexts: list[SceneContext]
     ties: list[TieReading]
-    family: Family
+    family: FamilyTree
     candidates: list[FactCandidate]
 
 
@@ -44,7 +44,7 @@ def find_claims(book: Book) -> None:
     kept = kept_candidates(book, read)
     for context in read.contexts:
         found = context.scene.found
-        found.claims += _once_each(kept[context])
+        found.claims += _deduplicated(kept[context])
         found.reveals += find_reveals(context)
     words = sum(len(scene.parsed.text.split()) for scene in book.scenes)
     accepted = accepted_excerpts(find_excerpt_candidates(read, kept), words)
@@ -52,7 +52,7 @@ def find_claims(book: Book) -> None:
         one.context.scene.found.excerpts.append(one.excerpt)
 
 
-def kept_candidates(book: Book, read: Readings) -> Kept:
+def kept_candidates(book: Book, read: BookCandidates) -> Kept:
     kept: Kept = defaultdict(list)
     candidates = without_weak_deaths(read.candidates)
     for candidate in (*_accepted(book, candidates), *family_claims(read.family, read.ties)):
@@ -62,13 +62,13 @@ def kept_candidates(book: Book, read: Readings) -> Kept:
     return kept
 
 
-def find_excerpt_candidates(read: Readings, kept: Kept) -> Iterator[ExcerptCandidate]:
-    subjects = Subjects(read.family)
+def find_excerpt_candidates(read: BookCandidates, kept: Kept) -> Iterator[ExcerptCandidate]:
+    subjects = SubjectFinder(read.family)
     for context in read.contexts:
         yield from excerpt_candidates(context, subjects, kept[context])
 
 
-def read_candidates(book: Book) -> Readings:
+def read_candidates(book: Book) -> BookCandidates:
     names = ToldNames(book)
     contexts = [SceneContext(book, scene, names) for scene in book.scenes]
     ties = [
@@ -79,39 +79,41 @@ def read_candidates(book: Book) -> Readings:
         for reading in tie_readings(context, mark)
     ]
     same = {frozenset((one.guise, one.true_self)) for context in contexts for one in find_reveals(context)}
-    family = Family(book, (reading for reading in ties if not reading.candidate.statement.negated), same)
-    subjects = Subjects(family)
-    changes = Changes(book, subjects)
-    return Readings(
-        contexts, ties, family, [one for context in contexts for one in _weighed(context, subjects, changes)]
+    family = FamilyTree(book, (reading for reading in ties if not reading.candidate.statement.negated), same)
+    subjects = SubjectFinder(family)
+    changes = ChangeReader(book, subjects)
+    return BookCandidates(
+        contexts, ties, family, [one for context in contexts for one in _scored(context, subjects, changes)]
     )
 
 
-def _weighed(context: SceneContext, subjects: Subjects, changes: Changes) -> list[FactCandidate]:
+def _scored(context: SceneContext, subjects: SubjectFinder, changes: ChangeReader) -> list[FactCandidate]:
     found: list[FactCandidate] = []
     for mark in context.scene.marks.statements:
         if mark.change is None:
             found += statement_candidates(context, mark, subjects)
         elif mark.change in STATE_CHANGES:
             found += changes.candidates(context, mark, mark.change)
-    _hide_distant_events(found)
-    vouched = [candidate for candidate in found if candidate.vouching.witnesses]
-    for candidate in vouched:
-        weigh(candidate)
-    return sorted(_without_overlaps(vouched), key=lambda candidate: candidate.position)
+    _mark_unseen_events(found)
+    attributed = [candidate for candidate in found if candidate.attribution.claimants]
+    for candidate in attributed:
+        score_candidate(candidate)
+    return sorted(_without_overlaps(attributed), key=lambda candidate: candidate.position)
 
 
-def _hide_distant_events(candidates: list[FactCandidate]) -> None:
-    """A death or a ruin that nobody here sees is not seen in the text's own wording of it either."""
-    endings = (one for one in candidates if one.mark.change in (ChangeKind.DEAD, ChangeKind.DESTROYED))
-    unseen = {one.anchor for one in endings if not one.visible}
+def _mark_unseen_events(candidates: list[FactCandidate]) -> None:
+    """If nobody present sees a death or destruction, mark the worded statement of it as unseen too."""
+    deaths_and_destructions = (
+        one for one in candidates if one.mark.change in (ChangeKind.DEAD, ChangeKind.DESTROYED)
+    )
+    unseen = {one.anchor for one in deaths_and_destructions if not one.visible}
     for one in candidates:
         if one.mark.change is None and one.anchor in unseen:
             one.visible = False
 
 
 def _without_overlaps(candidates: list[FactCandidate]) -> Iterator[FactCandidate]:
-    """Neighbouring words may each anchor the same statement. The likeliest wording stands."""
+    """Keep only the likeliest candidate where neighbouring words mark the same statement."""
     taken: set[tuple[str, object, int]] = set()
     for candidate in sorted(candidates, key=lambda one: -one.chance):
         what = candidate.mark.change and candidate.statement.text
@@ -126,22 +128,24 @@ def _accepted(book: Book, candidates: list[FactCandidate]) -> Iterator[FactCandi
     yield from (replace(death, weight=_DEATH_WEIGHT) for death in deaths)
     accepted = []
     for candidate in candidates:
-        statement, is_narrated = candidate.statement, candidate.vouching.is_narrated
+        statement, is_narrated = candidate.statement, candidate.attribution.is_narrated
         names_a_killer = statement.attribute == Attribute.KILLER and not statement.negated
-        is_settled = is_death(candidate) or (names_a_killer and candidate.subject.entity not in dead)
-        if is_narrated and not is_settled and is_fact(candidate):
+        is_decided_elsewhere = is_death(candidate) or (
+            names_a_killer and candidate.subject.entity not in dead
+        )
+        if is_narrated and not is_decided_elsewhere and is_fact(candidate):
             accepted.append(candidate)
-        elif candidate.chance >= CLAIM_CHANCE and (rest := candidate.beliefs()).vouching.witnesses:
+        elif candidate.chance >= CLAIM_CHANCE and (rest := candidate.beliefs()).attribution.claimants:
             accepted.append(rest)
     yield from _deaths_in_own_words(_without_lost_holdings(accepted))
 
 
 def _without_lost_holdings(candidates: list[FactCandidate]) -> list[FactCandidate]:
-    """One word cannot tell both that someone loses a thing and that they hold it."""
+    """Drop a "holds" candidate where the same word says that the same person loses the thing."""
     losses = {
         (one.subject.entity, one.anchor, loser.entity)
         for one in candidates
-        if one.mark.change is ChangeKind.LOST and (loser := one.context.meant(one.anchor.child("nsubj")))
+        if one.mark.change is ChangeKind.LOST and (loser := one.context.party_at(one.anchor.child("nsubj")))
     }
     return [
         one
@@ -152,12 +156,12 @@ def _without_lost_holdings(candidates: list[FactCandidate]) -> list[FactCandidat
 
 
 def _deaths_in_own_words(candidates: list[FactCandidate]) -> Iterator[FactCandidate]:
-    """One who says "drowned in the lake" makes one claim, which is of a death."""
+    """Merge a death with the text's wording of it, so that "drowned in the lake" is one claim."""
     deaths = {(one.subject.entity, one.anchor): one for one in candidates if is_death(one)}
     replaced = set()
     for one in (one for one in candidates if one.mark.change is None):
         death = next(filter(None, (deaths.get((one.subject.entity, word)) for word in one.words)), None)
-        if death and death.vouching.witnesses == one.vouching.witnesses:
+        if death and death.attribution.claimants == one.attribution.claimants:
             replaced.add(death)
             yield replace(one, statement=replace(death.statement, text=one.statement.text))
         else:
@@ -165,8 +169,8 @@ def _deaths_in_own_words(candidates: list[FactCandidate]) -> Iterator[FactCandid
     yield from (one for one in candidates if one.mark.change and one not in replaced)
 
 
-def _once_each(candidates: list[FactCandidate]) -> list[ReadClaim]:
-    """One citation a scene is enough, but a state may come round again."""
+def _deduplicated(candidates: list[FactCandidate]) -> list[ReadClaim]:
+    """Keep each claim once in a scene. A narrated state is kept each time, since it may change in between."""
     claims: dict[tuple[object, ...], ReadClaim] = {}
     for candidate in sorted(candidates, key=lambda one: one.position):
         for claim in candidate.claims():

@@ -1,4 +1,4 @@
-"""Read what the narration around each quoted span says of who speaks it."""
+"""Collect each quoted span with its dialogue tag and the narration around it."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
@@ -6,8 +6,15 @@ from itertools import takewhile
 
 from kg.model.reading import ReadSpeech
 from kg.reading.discourse import words
-from kg.reading.discourse.absence import is_echo
-from kg.reading.discourse.phrases import STAND_IN, People, Phrase, PhraseForm, SyntacticRole, is_address
+from kg.reading.discourse.absence import is_remembered_speech
+from kg.reading.discourse.phrases import (
+    NON_ENTITY_PREFIX,
+    Phrase,
+    PhraseForm,
+    ScenePeople,
+    SyntacticRole,
+    is_address,
+)
 from kg.reading.tokens import Token
 
 # The speaker comes within this many tokens of the speech, or of an inverted verb.
@@ -17,8 +24,8 @@ _CLAUSE_LINKS = ("conj", "advcl", "xcomp", "ccomp", "acl", "pcomp", "prep", "pob
 
 
 @dataclass(slots=True)
-class Tag:
-    """ "said Ann to her brother": who speaks, by which verb, and to whom."""
+class DialogueTag:
+    """A tag such as "said Ann to her brother": who speaks, by which verb, and to whom."""
 
     subject: Phrase
     verb: Token | None
@@ -43,19 +50,19 @@ class QuotedLine:
     joined: bool = False
     # The paragraph of the span before.
     follows: int = -1
-    tag: Tag | None = None
+    tag: DialogueTag | None = None
     # Who acts just before and just after it.
     actor_before: Phrase | None = None
     actor_after: Phrase | None = None
     # Who the next paragraph says it was: "As she spoke, …".
     actor_next: Phrase | None = None
     # Said at another time, and only remembered here.
-    echo: bool = False
+    remembered: bool = False
     # A letter that is read out.
     aloud: bool = False
-    # Those whom it calls by name.
+    # The people whom it addresses by name.
     addressed: list[str] = field(default_factory=list)
-    # The nouns by which it calls on its listener: "sir", "mother".
+    # The terms of address in it: "sir", "mother".
     terms: list[str] = field(default_factory=list)
     # How likely each person is to speak it and to be spoken to, once the dialogue is worked out.
     speakers: dict[str, float] = field(default_factory=dict)
@@ -71,7 +78,7 @@ class QuotedLine:
         return bool(self.before) and self.before[-1].sentence.paragraph == self.paragraph
 
 
-def find_lines(people: People) -> list[QuotedLine]:
+def find_lines(people: ScenePeople) -> list[QuotedLine]:
     scene = people.scene
     tokens, speech = scene.parsed.tokens, scene.found.speech
     starts = [token.start for token in tokens]
@@ -97,9 +104,9 @@ def find_lines(people: People) -> list[QuotedLine]:
         ]
         line.tag = _tag_after(people, line) or _tag_before(people, line, previous)
         if line.tag:
-            line.echo = line.tag.verb is not None and is_echo(line.tag.verb)
+            line.remembered = line.tag.verb is not None and is_remembered_speech(line.tag.verb)
         elif previous and line.joined:
-            line.echo = previous.echo
+            line.remembered = previous.remembered
         # The end of the last speaker's paragraph belongs to them, and says nothing of this line.
         if line.before and (line.joined or line.before[-1].sentence.paragraph != line.follows):
             line.actor_before = _last_actor(people, line.before)
@@ -115,7 +122,7 @@ def _in_paragraph(tokens: list[Token], paragraph: int) -> list[Token]:
     return [token for token in tokens if token.sentence.paragraph == paragraph]
 
 
-def _is_joined(people: People, previous: QuotedLine, line: QuotedLine) -> bool:
+def _is_joined(people: ScenePeople, previous: QuotedLine, line: QuotedLine) -> bool:
     if previous.paragraph == line.paragraph:
         return True
     parsed = people.scene.parsed
@@ -123,7 +130,7 @@ def _is_joined(people: People, previous: QuotedLine, line: QuotedLine) -> bool:
     return left_open and not line.before and previous.speech.kind is line.speech.kind
 
 
-def _tag_after(people: People, line: QuotedLine) -> Tag | None:
+def _tag_after(people: ScenePeople, line: QuotedLine) -> DialogueTag | None:
     """ "…," said Ann.  "…," she said."""
     rest = line.after[1:] if line.after and line.after[0].pos == "PUNCT" else line.after
     clause = list(takewhile(lambda token: token.pos != "PUNCT" or token.text == "-", rest))
@@ -147,7 +154,7 @@ def _tag_after(people: People, line: QuotedLine) -> Tag | None:
     return None
 
 
-def _tag_before(people: People, line: QuotedLine, previous: QuotedLine | None) -> Tag | None:
+def _tag_before(people: ScenePeople, line: QuotedLine, previous: QuotedLine | None) -> DialogueTag | None:
     """Ann turned and said, "…"."""
     if not line.before:
         return None
@@ -168,10 +175,10 @@ def _tag_before(people: People, line: QuotedLine, previous: QuotedLine | None) -
         if subject and subject.quote is None and verb.dep not in ("relcl", "amod"):
             return _tag(people, subject, verb)
     subject = _last_actor(people, sentence)
-    return Tag(subject, None) if subject and line.shares_paragraph else None
+    return DialogueTag(subject, None) if subject and line.shares_paragraph else None
 
 
-def _just_spoke(people: People, following: list[Token]) -> Phrase | None:
+def _just_spoke(people: ScenePeople, following: list[Token]) -> Phrase | None:
     """ "As Ann spoke, …", "It was Ann who spoke.", "She said it kindly."."""
     for token in following[: 3 * _TAG_REACH]:
         if token.text in _SENTENCE_ENDS:
@@ -205,7 +212,7 @@ def _lemma(verb: Token) -> str:
     return "continue" if verb.lemma == "go" and particle and particle.lower == "on" else verb.lemma
 
 
-def _tag(people: People, subject: Phrase, verb: Token) -> Tag:
+def _tag(people: ScenePeople, subject: Phrase, verb: Token) -> DialogueTag:
     # The parser often takes the subject of an inverted tag for its object.
     if subject.head.dep != "poss":
         subject.role = SyntacticRole.SUBJECT
@@ -216,11 +223,11 @@ def _tag(people: People, subject: Phrase, verb: Token) -> Tag:
         if token.lower in ("to", "at", "addressing") or (token is verb and subject.last < verb.index):
             listener = _phrase_opening(people, tokens[token.index + 1 : token.index + _TAG_REACH])
             if listener and listener is not subject and listener.quote is None:
-                return Tag(subject, verb, listener)
-    return Tag(subject, verb)
+                return DialogueTag(subject, verb, listener)
+    return DialogueTag(subject, verb)
 
 
-def _phrase_opening(people: People, tokens: list[Token]) -> Phrase | None:
+def _phrase_opening(people: ScenePeople, tokens: list[Token]) -> Phrase | None:
     """The person whom these tokens begin with, past any "the poor old" or "Ann's"."""
     owner = None
     for token in tokens[:_TAG_REACH]:
@@ -234,13 +241,13 @@ def _phrase_opening(people: People, tokens: list[Token]) -> Phrase | None:
         ):
             continue
         elif token.pos in ("NOUN", "PROPN") or token.lower in ("it", "another"):
-            return owner if owner and token.lemma in words.OF_A_PERSON else _stranger(token, owner)
+            return owner if owner and token.lemma in words.PERSONAL_PARTS else _stranger(token, owner)
         elif token.pos not in ("DET", "ADJ", "ADV", "PART", "NUM") and token.text != "-":
             break
     return None
 
 
-def _named(people: People, phrase: Phrase) -> Phrase:
+def _named(people: ScenePeople, phrase: Phrase) -> Phrase:
     """In "her friend Ann", the name."""
     for index in range(phrase.last + 1, phrase.last + 4):
         name = people.at.get(index)
@@ -258,10 +265,12 @@ def _stranger(noun: Token, owner: Phrase | None) -> Phrase | None:
     if owner or (noun.pos == "NOUN" and not noun.child("det")):
         return None
     form = PhraseForm.THIRD if noun.lower == "it" else PhraseForm.DEFINITE
-    return Phrase(noun, noun.index, noun.index, form, SyntacticRole.SUBJECT, who=STAND_IN + noun.lower)
+    return Phrase(
+        noun, noun.index, noun.index, form, SyntacticRole.SUBJECT, who=NON_ENTITY_PREFIX + noun.lower
+    )
 
 
-def _subject_of(people: People, verb: Token) -> Phrase | None:
+def _subject_of(people: ScenePeople, verb: Token) -> Phrase | None:
     while True:
         if (by := verb.child("agent")) and (doer := by.child("pobj")):
             return _person(people, doer)
@@ -274,12 +283,12 @@ def _subject_of(people: People, verb: Token) -> Phrase | None:
         verb = verb.head
 
 
-def _person(people: People, token: Token) -> Phrase | None:
-    owner = token.child("poss") if token.lemma in words.OF_A_PERSON else None
+def _person(people: ScenePeople, token: Token) -> Phrase | None:
+    owner = token.child("poss") if token.lemma in words.PERSONAL_PARTS else None
     return people.at.get((owner or token).index)
 
 
-def _actors(people: People, tokens: list[Token]) -> list[Phrase]:
+def _actors(people: ScenePeople, tokens: list[Token]) -> list[Phrase]:
     """The people who are subjects of main clauses."""
     found = (
         _person(people, token) for token in tokens if token.dep == "nsubj" and _is_main(token.head, people)
@@ -287,7 +296,7 @@ def _actors(people: People, tokens: list[Token]) -> list[Phrase]:
     return [phrase for phrase in found if phrase]
 
 
-def _is_main(verb: Token, people: People) -> bool:
+def _is_main(verb: Token, people: ScenePeople) -> bool:
     while verb.dep == "conj" and verb.head.index not in people.scene.speech_at:
         verb = verb.head
     if verb.dep == "ccomp" and verb.index < verb.head.index:
@@ -295,7 +304,7 @@ def _is_main(verb: Token, people: People) -> bool:
     return verb.head is verb or verb.head.index in people.scene.speech_at
 
 
-def _last_actor(people: People, tokens: list[Token]) -> Phrase | None:
+def _last_actor(people: ScenePeople, tokens: list[Token]) -> Phrase | None:
     if not tokens:
         return None
     return next(reversed(_actors(people, _in_paragraph(tokens, tokens[-1].sentence.paragraph))), None)

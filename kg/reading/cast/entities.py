@@ -1,4 +1,4 @@
-"""Write groups of sightings into the book, as entities and mentions."""
+"""Add groups of name occurrences to the book, as entities and mentions."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,48 +8,50 @@ from kg.model.reading import MentionKind, ReadEntity, ReadMention
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
 from kg.reading.cast import lexicon
-from kg.reading.cast.person import WIFELY_TITLES
-from kg.reading.cast.sighting import FoldedName, Group
+from kg.reading.cast.occurrence import FoldedName, OccurrenceGroup
+from kg.reading.cast.person import MARRIED_TITLES
 
-# A character is not listed under a name that is this many times rarer than their commonest.
-_RARER = 15
+# A character's main name is never more than this many times rarer than their commonest name.
+_MAX_RARITY_OF_MAIN_NAME = 15
 _KEPT_TITLES = ("sir", "lady", "lord")
 
 
-def enter(book: Book, groups: Iterable[Group]) -> dict[Group, str]:
+def add_entities(book: Book, groups: Iterable[OccurrenceGroup]) -> dict[OccurrenceGroup, str]:
     """Add the groups to the book, the most mentioned first, and return the key of each."""
-    keys: dict[Group, str] = {}
-    for group in sorted(groups, key=lambda group: -len(group.sightings)):
-        if all(sighting.is_description for sighting in group.sightings):
+    keys: dict[OccurrenceGroup, str] = {}
+    for group in sorted(groups, key=lambda group: -len(group.occurrences)):
+        if all(occurrence.is_description for occurrence in group.occurrences):
             continue
         keys[group] = key = f"e{len(book.entities) + 1}"
         book.entities[key] = ReadEntity(key, group.type, _names(group), group.gender, group.known)
-        for sighting in group.sightings:
+        for occurrence in group.occurrences:
             kind, name = (
                 (MentionKind.DESCRIPTION, None)
-                if sighting.is_description
-                else (MentionKind.NAME, sighting.text)
+                if occurrence.is_description
+                else (MentionKind.NAME, occurrence.text)
             )
-            mention = ReadMention(key, sighting.first.start, sighting.end, kind, name)
-            sighting.scene.add_mention(mention, sighting.first.index, sighting.last.index)
+            mention = ReadMention(key, occurrence.first.start, occurrence.end, kind, name)
+            occurrence.scene.add_mention(mention, occurrence.first.index, occurrence.last.index)
     for scene in book.scenes:
         scene.found.mentions.sort(key=lambda mention: mention.start)
     return keys
 
 
-def _names(group: Group) -> list[str]:
-    counts = Counter(sighting.text for sighting in group.sightings if not sighting.is_description)
+def _names(group: OccurrenceGroup) -> list[str]:
+    """Every name of the group, with the best one to display first."""
+    counts = Counter(occurrence.text for occurrence in group.occurrences if not occurrence.is_description)
     names = [text for text, _ in counts.most_common()]
     if group.type is EntityType.CHARACTER:
         proper = [text for text in names if not text.islower()] or names
         commonest = FoldedName.of(proper[0])
-        usual = [text for text in proper if counts[text] * _RARER >= counts[proper[0]]]
-        options = [text for text in usual if not _is_familiar(text, counts)] or usual
+        usual = [text for text in proper if counts[text] * _MAX_RARITY_OF_MAIN_NAME >= counts[proper[0]]]
+        options = [text for text in usual if not _is_pet_form(text, counts)] or usual
         best = max(
-            options, key=lambda text: (_fitness(FoldedName.of(text), counts[text], commonest), counts[text])
+            options,
+            key=lambda text: (_main_name_rank(FoldedName.of(text), counts[text], commonest), counts[text]),
         )
-        names = list(dict.fromkeys([*names, *map(_untitled, names)]))
-        best = _untitled(best) if FoldedName.of(best).title not in _KEPT_TITLES else best
+        names = list(dict.fromkeys([*names, *map(_without_title, names)]))
+        best = _without_title(best) if FoldedName.of(best).title not in _KEPT_TITLES else best
         # The full stop of "said Q." belongs to the sentence, if the book also has plain "Q".
         best = best.removesuffix(".") if best.removesuffix(".") in names else best
     else:
@@ -57,20 +59,20 @@ def _names(group: Group) -> list[str]:
     return [best, *(text for text in names if text != best)]
 
 
-def _untitled(text: str) -> str:
+def _without_title(text: str) -> str:
     """ "Inspector Ann Vale" is also "Ann Vale", but "Mrs. John Vale" is not John Vale."""
     name = FoldedName.of(text)
     rest = text.split()[-len(name.words) :]
     if not name.title or len(name.words) < 2 or not (rest[0].istitle() and rest[0].isalpha()):
         return text
     is_husbands = (
-        name.gender == FEMALE and name.title in WIFELY_TITLES and GIVEN_NAMES.get(name.words[0]) != FEMALE
+        name.gender == FEMALE and name.title in MARRIED_TITLES and GIVEN_NAMES.get(name.words[0]) != FEMALE
     )
     return text if is_husbands or name.words[0] in PARTICLES else " ".join(rest)
 
 
-def _is_familiar(text: str, counts: Counter[str]) -> bool:
-    """ "Tom Ash", of one who is also "Thomas Ash" and is never plain "Tom"."""
+def _is_pet_form(text: str, counts: Counter[str]) -> bool:
+    """Whether it is like "Tom Ash" for someone who is also "Thomas Ash" and is never just "Tom"."""
     words = FoldedName.of(text).words
     others = [FoldedName.of(other).words for other in counts] if len(words) > 1 else []
     return words[:1] not in others and any(
@@ -78,19 +80,19 @@ def _is_familiar(text: str, counts: Counter[str]) -> bool:
     )
 
 
-def _fitness(name: FoldedName, count: int, commonest: FoldedName) -> tuple[bool, bool, bool, bool]:
+def _main_name_rank(name: FoldedName, count: int, commonest: FoldedName) -> tuple[bool, bool, bool, bool]:
     """Prefer a given name with a surname, built on the name that the book uses most."""
     is_full = sum(len(word) > 1 for word in name.words) > 1 and not name.words[0].startswith("l'")
     is_numbered = name != commonest and not lexicon.NUMBERS.isdisjoint(name.words)
-    if is_full and (is_numbered or (count == 1 and _is_play_on_words(name, commonest))):
+    if is_full and (is_numbered or (count == 1 and _is_one_off_nickname(name, commonest))):
         return False, False, False, False
     builds_on = set(commonest.words) <= set(name.words)
     keeps_title = bool(name.title) == (not is_full) or name.title in _KEPT_TITLES
     return bool(name.words), builds_on, is_full, keeps_title and (is_full or name == commonest)
 
 
-def _is_play_on_words(name: FoldedName, commonest: FoldedName) -> bool:
-    """As one "Lucky Ash" or "Ash the Bold" among a hundred "Ash"."""
+def _is_one_off_nickname(name: FoldedName, commonest: FoldedName) -> bool:
+    """Whether it is like a single "Lucky Ash" or "Ash the Bold" among many uses of "Ash"."""
     first = name.words[0]
     is_everyday = first not in commonest.words and first not in GIVEN_NAMES and lexicon.in_dictionary(first)
     return name != commonest and not name.title and (is_everyday or "the" in name.words)

@@ -4,17 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from kg.model.names import GIVEN_NAMES
+from kg.reading.cast.occurrence import FoldedName
 from kg.reading.cast.person import Person
-from kg.reading.cast.sighting import FoldedName
 from kg.reading.cast.spelling import core
 
 _BEFORE_GIVEN_NAME = frozenset(
     "sir dame aunt uncle cousin king queen emperor empress prince princess brother sister".split()
 )
-_SLIP = 50
+_MAX_USES_PER_SURNAME_USE = 50
 
 
-class Usage:
+class NameParts:
+    """Counts which words start and end the book's full names."""
+
     def __init__(self, people: Sequence[Person]) -> None:
         # How often each word ends a name.
         self.as_surname: Counter[str] = Counter()
@@ -22,25 +24,29 @@ class Usage:
         self.titled: dict[str, list[FoldedName]] = defaultdict(list)
         self._surnames_after: dict[str, set[str]] = defaultdict(set)
         uses: Counter[str] = Counter()
-        opens: Counter[str] = Counter()
-        closes: Counter[str] = Counter()
+        as_first: Counter[str] = Counter()
+        as_last: Counter[str] = Counter()
         for person in people:
-            words, count = core(person.forms[0]), len(person.sightings)
+            words, count = core(person.forms[0]), len(person.occurrences)
             self.as_surname.update(dict.fromkeys(words[-1:], count))
             uses.update(dict.fromkeys(words, count))
             if len(words) > 1:
                 self._surnames_after[words[0]].add(words[-1])
-                opens[words[0]] += count
-                closes[words[-1]] += count
+                as_first[words[0]] += count
+                as_last[words[-1]] += count
             elif words and person.titles:
                 self.titled[words[0]].append(person.forms[0])
         # One "Lucky Mary" does not make a surname of a much used given name.
-        self._last = {word for word, count in closes.items() if count >= min(opens[word], uses[word] / _SLIP)}
+        self._last = {
+            word
+            for word, count in as_last.items()
+            if count >= min(as_first[word], uses[word] / _MAX_USES_PER_SURNAME_USE)
+        }
         self._last.update(person.forms[0].words[0] for person in people if self._shows_surname(person, uses))
 
     def _shows_surname(self, person: Person, uses: Counter[str]) -> bool:
         """The usual "Colonel Grant" is not Grant Ash, who goes by his own surname."""
-        name, count = person.forms[0], len(person.sightings)
+        name, count = person.forms[0], len(person.occurrences)
         if len(name.words) != 1 or not name.title or name.title in _BEFORE_GIVEN_NAME:
             return False
         [word] = name.words

@@ -1,4 +1,4 @@
-"""A name, each place where it stands, and the entity that gathers them."""
+"""A normalised name, one occurrence of it, and the group of occurrences that becomes an entity."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from kg.reading.tokens import Token
 
 
 class FoldedName(NamedTuple):
-    """A name, folded: "Mr. John Ash" is ("mr", ("john", "ash")). "Doctor" is ("dr", ())."""
+    """A name without case or accents: "Mr. John Ash" is ("mr", ("john", "ash")). "Doctor" is ("dr", ())."""
 
     title: str
     words: tuple[str, ...]
@@ -39,6 +39,8 @@ class FoldedName(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class NameOccurrence:
+    """One place where the text uses a name, or a noun that may become an entity."""
+
     scene: BookScene
     first: Token
     last: Token
@@ -48,12 +50,12 @@ class NameOccurrence:
     name: FoldedName
     # The index of the author's entry that has this name.
     known: int | None = None
-    # It stands for its entity only here, as "the captain" does when there are several.
+    # It refers to its entity here but is not one of its names, as "the captain" when there are several.
     is_description: bool = False
 
     @property
     def head(self) -> Token:
-        """The token that ties the name to its sentence."""
+        """The token that links the name to the rest of its sentence in the parse."""
         token = self.last
         while token.head is not token and self.first.index <= token.head.index <= self.last.index:
             token = token.head
@@ -97,20 +99,20 @@ class NameOccurrence:
 
 
 @dataclass(slots=True, eq=False)
-class Group:
-    """The sightings of one entity."""
+class OccurrenceGroup:
+    """The occurrences of one entity."""
 
     type: EntityType
-    sightings: list[NameOccurrence] = field(default_factory=list)
+    occurrences: list[NameOccurrence] = field(default_factory=list)
     gender: str | None = None
     known: int | None = None
 
     @property
     def names(self) -> Counter[FoldedName]:
-        return Counter(sighting.name for sighting in self.sightings)
+        return Counter(occurrence.name for occurrence in self.occurrences)
 
 
-def is_glued(scene: BookScene, offset: int) -> bool:
+def is_joined_by_underscore(scene: BookScene, offset: int) -> bool:
     """An underscore at this offset joins two words into one: "red_basket"."""
     around = scene.parsed.text[offset - 1 : offset + 2]
     return len(around) == 3 and around[1] == "_" and around[::2].isalnum()

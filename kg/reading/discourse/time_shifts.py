@@ -39,7 +39,7 @@ def _opening(sentence: Sentence) -> str:
     return " ".join([token.lower for token in sentence.tokens[:_OPENING_TOKENS]])
 
 
-def moves_on(sentence: Sentence) -> bool:
+def skips_ahead(sentence: Sentence) -> bool:
     """ "The next morning…", "Two days later…"."""
     return bool(_LATER.match(_opening(sentence))) or _is_dated(sentence)
 
@@ -55,18 +55,18 @@ def _is_dated(sentence: Sentence) -> bool:
     return any(_DATE.fullmatch(" ".join(token.lower for token in phrase)) for phrase in phrases)
 
 
-def goes_straight_on(sentence: Sentence) -> bool:
+def continues_soon_after(sentence: Sentence) -> bool:
     """ "The next morning…", but not "Ten years later…" or "Meanwhile…"."""
-    lapse = _LATER.match(_opening(sentence))
-    return lapse is not None and not _FAR_OFF.search(lapse.group())
+    skip = _LATER.match(_opening(sentence))
+    return skip is not None and not _FAR_OFF.search(skip.group())
 
 
-def comes_back(sentence: Sentence) -> bool:
+def returns_to_present(sentence: Sentence) -> bool:
     """ "Now, …", "Ten years later…"."""
     return bool(_PRESENT.search(_opening(sentence)))
 
 
-def goes_back(sentence: Sentence) -> bool:
+def jumps_back(sentence: Sentence) -> bool:
     """ "Twenty years earlier, …"."""
     return bool(_EARLIER.match(_opening(sentence)))
 

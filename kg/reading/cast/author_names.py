@@ -1,4 +1,4 @@
-"""Find the names of the author's own entries."""
+"""Find in the text the names of the entities that the author entered."""
 
 import re
 from collections import defaultdict
@@ -8,21 +8,23 @@ from kg.model.reading import KnownEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import BookScene
 from kg.reading.cast import lexicon
-from kg.reading.cast.casing import Casing, opens
+from kg.reading.cast.casing import Capitalisation, is_first_word
 from kg.reading.cast.lexicon import fold
-from kg.reading.cast.sighting import FoldedName, NameOccurrence
+from kg.reading.cast.occurrence import FoldedName, NameOccurrence
 from kg.reading.tokens import Token
 
 _PIECE = re.compile(r"\w+")
 
 
-class KnownNames:
-    def __init__(self, entries: Sequence[KnownEntity], casing: Casing) -> None:
+class AuthorNameFinder:
+    """Finds the occurrences of the author's names in a scene, preferring the longest match."""
+
+    def __init__(self, entries: Sequence[KnownEntity], casing: Capitalisation) -> None:
         self._entries = entries
         self._casing = casing
         self._owners: dict[tuple[str, ...], tuple[int, str]] = {}
         self._lengths: dict[str, set[int]] = defaultdict(set)
-        # A name that two entries share goes to the one that it heads.
+        # A name that two entries share goes to the entry that lists it earlier among its names.
         listed = [(rank, i, name) for i, entry in enumerate(entries) for rank, name in enumerate(entry.names)]
         for _, index, name in sorted(listed):
             pieces = _pieces(name)
@@ -53,13 +55,13 @@ class KnownNames:
                     break
 
     def _fits(self, scene: BookScene, first: Token, last: Token, index: int, name: str) -> bool:
-        """Keep "Will" and "Rose" from claiming the verbs."""
+        """Whether the match is used as a name here, unlike the verbs "will" and "rose"."""
         if first.sentence.paragraph != last.sentence.paragraph:
             return False
         if first is not last or not name[0].isupper():
             return True
         if first.text[0].isupper():
-            return not (first.pos in ("AUX", "VERB") and opens(first, scene.parsed.tokens)) or (
+            return not (first.pos in ("AUX", "VERB") and is_first_word(first, scene.parsed.tokens)) or (
                 not self._casing.is_common(first.lower) and first.tag != "MD"
             )
         is_thing = self._entries[index].type is not EntityType.CHARACTER

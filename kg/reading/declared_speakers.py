@@ -1,4 +1,4 @@
-"""Enter those whom the file itself names as speakers, whatever the prose or its language."""
+"""Add the speakers whom the file's structure names, as a chat log or a screenplay does, in any language."""
 
 from bisect import bisect_left
 from operator import attrgetter
@@ -7,7 +7,7 @@ from kg.reading.book import Book
 from kg.reading.discourse.narrators import character_named
 
 
-def credit_voices(book: Book) -> None:
+def add_declared_speakers(book: Book) -> None:
     for scene in book.scenes:
         credited, speech = scene.found.credited, scene.found.speech
         for name in dict.fromkeys(scene.voices.names):

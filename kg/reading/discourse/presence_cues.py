@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 
 from kg.model.manuscript import PARAGRAPH_BREAK
 from kg.model.reading import SpeechKind
-from kg.reading.discourse.absence import is_pictured, is_recalled, shown_dead
+from kg.reading.discourse.absence import is_in_dream_or_picture, is_recalled, shown_dead
 from kg.reading.discourse.moves import ROOMS, Move, last_move
-from kg.reading.discourse.phrases import People, Phrase, PhraseForm, SyntacticRole
-from kg.reading.discourse.tags import QuotedLine
+from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole
+from kg.reading.discourse.quoted_lines import QuotedLine
 from kg.reading.tokens import Token
 
 
 @dataclass(frozen=True, slots=True)
 class PresenceCue:
+    """One piece of evidence that a character is present, enters, leaves or dies."""
+
     who: str
     start: int
     end: int
@@ -24,9 +26,9 @@ class PresenceCue:
     move: Move = Move.STAYS
     # They do something, which a corpse or someone who has gone could not.
     active: bool = True
-    # By name, which a mistaken pronoun cannot be.
+    # They are mentioned by name, so this is not a misresolved pronoun.
     named: bool = False
-    # Enough by itself to put them in the scene, as a guess or a memory is not.
+    # Strong enough alone to put them in the scene, unlike a guess or a memory.
     firm: bool = False
     speaks: bool = False
     replies: bool = False
@@ -39,60 +41,60 @@ def _set(words: str) -> frozenset[str]:
 
 
 # These may be said of someone far away.
-_STATES = _set(
+_STATE_VERBS = _set(
     """be have live dwell own belong love like hate dislike prefer know believe want need seem remain become
     write send marry use owe deserve resemble possess work serve rule mean intend expect consider"""
 )
-_INERT = _STATES | _set("lie hang rest float sprawl slump look stare")
+_INACTIVE_VERBS = _STATE_VERBS | _set("lie hang rest float sprawl slump look stare")
 _UNMISTAKABLE = (PhraseForm.NAME, PhraseForm.FIRST)
 _PERCEIVES = _set("see watch hear notice find spot")
 _DONE_TO_THOSE_PRESENT = _set(
     """tell ask give hand show offer pass face watch kiss hug embrace touch grab push pull hit
     strike join greet interrupt follow lead help meet see find eye study answer"""
 )
-_BEFALLS_THOSE_PRESENT = _DONE_TO_THOSE_PRESENT - {"see"} | _set(
+_PASSIVE_IF_PRESENT = _DONE_TO_THOSE_PRESENT - {"see"} | _set(
     "seat tie chain bind throw drag carry bring usher admit wake awaken startle surprise"
 )
 _AIMED_AT_THOSE_PRESENT = _set(
     "look glance stare smile grin nod glare turn say speak whisper shout wave frown bow hand give gaze talk"
 )
-_DONE_IN_COMPANY = _set("sit stand kneel walk ride dine eat drink dance chat talk wait")
+_DONE_TOGETHER = _set("sit stand kneel walk ride dine eat drink dance chat talk wait")
 _BESIDE = _set("with by beside opposite behind near")
 # In characters of text: how long an exit may take.
-_PARTING = 200
-# Likewise: how near to a surer sighting a guess has to be.
+_MAX_EXIT_LENGTH = 200
+# In characters of text: how soon before a firm cue, or how soon after a kept one, a weak cue must be.
 _JUST_BEFORE = 600
 _LATELY = 2500
 _FIRM_PRONOUN = 0.8
 _WHEN = _set("when as while until till before after once")
 
 
-def find_sightings(people: People, lines: list[QuotedLine]) -> list[PresenceCue]:
+def find_presence_cues(people: ScenePeople, lines: list[QuotedLine]) -> list[PresenceCue]:
     found = list(_in_narration(people))
     for previous, line in zip([None, *lines], lines, strict=False):
         found += _in_line(people, line, previous)
-    found.sort(key=lambda sighting: sighting.start)
-    return _exits_last(people.scene.parsed.text, list(_borne_out(found)))
+    found.sort(key=lambda cue: cue.start)
+    return _extend_exits(people.scene.parsed.text, list(_confirmed(found)))
 
 
-def _borne_out(sightings: list[PresenceCue]) -> Iterator[PresenceCue]:
-    """A guess may keep someone on stage, or bring them on just before a firm sighting, and no more."""
+def _confirmed(cues: list[PresenceCue]) -> Iterator[PresenceCue]:
+    """Drop weak cues, except those shortly before a firm cue or shortly after a kept one."""
     firm: defaultdict[str, list[int]] = defaultdict(list)
-    for sighting in sightings:
-        if sighting.firm:
-            firm[sighting.who].append(sighting.start)
+    for cue in cues:
+        if cue.firm:
+            firm[cue.who].append(cue.start)
     last_seen: dict[str, int] = {}
-    for sighting in sightings:
-        who, starts = sighting.who, firm[sighting.who]
-        coming = bisect_left(starts, sighting.start)
-        soon = coming < len(starts) and starts[coming] - sighting.end < _JUST_BEFORE
-        lately = who in last_seen and sighting.start - last_seen[who] < _LATELY
-        if soon or lately or (sighting.speaks and starts) or sighting.move is Move.DIES:
-            last_seen[who] = sighting.end
-            yield sighting
+    for cue in cues:
+        who, starts = cue.who, firm[cue.who]
+        coming = bisect_left(starts, cue.start)
+        soon = coming < len(starts) and starts[coming] - cue.end < _JUST_BEFORE
+        lately = who in last_seen and cue.start - last_seen[who] < _LATELY
+        if soon or lately or (cue.speaks and starts) or cue.move is Move.DIES:
+            last_seen[who] = cue.end
+            yield cue
 
 
-def _in_narration(people: People) -> Iterator[PresenceCue]:
+def _in_narration(people: ScenePeople) -> Iterator[PresenceCue]:
     named: set[str | None] = set()
     # The paragraph in which each was last brought up as a memory.
     recalled: dict[str, int] = {}
@@ -101,7 +103,7 @@ def _in_narration(people: People) -> Iterator[PresenceCue]:
         if phrase.quote is not None or phrase.who is None or not phrase.is_sure:
             continue
         who, sentence = phrase.who, phrase.head.sentence
-        chance = phrase.odds.get(who, 1.0)
+        chance = phrase.chances.get(who, 1.0)
         if phrase.form in _UNMISTAKABLE or (phrase.form is not PhraseForm.THIRD and chance >= _FIRM_PRONOUN):
             named.add(who)
         sure = who in named and chance >= _FIRM_PRONOUN
@@ -112,28 +114,28 @@ def _in_narration(people: People) -> Iterator[PresenceCue]:
                 )
         elif is_recalled(phrase):
             recalled[who] = sentence.paragraph
-        elif sighting := sighting_of(people, phrase):
+        elif cue := presence_cue(people, phrase):
             if recalled.get(who) == sentence.paragraph and who != people.narrator:
-                yield replace(sighting, named=False)
+                yield replace(cue, named=False)
             else:
-                yield replace(sighting, firm=sure and _is_in_view(phrase))
+                yield replace(cue, firm=sure and _is_in_view(phrase))
 
 
 def _is_in_view(phrase: Phrase) -> bool:
     """ "He was fighting in the north" and "Tom was praised" may be news of someone far off."""
     verb = phrase.head.head
     if phrase.head.dep == "nsubjpass":
-        return verb.lemma in _BEFALLS_THOSE_PRESENT
+        return verb.lemma in _PASSIVE_IF_PRESENT
     return phrase.form in _UNMISTAKABLE or verb.tag != "VBG"
 
 
-def _in_line(people: People, line: QuotedLine, previous: QuotedLine | None) -> Iterator[PresenceCue]:
+def _in_line(people: ScenePeople, line: QuotedLine, previous: QuotedLine | None) -> Iterator[PresenceCue]:
     speech, paragraphs = line.speech, people.scene.parsed.paragraphs
     start, end, since = speech.start, speech.end, paragraphs[line.paragraph][0]
     if speech.kind is SpeechKind.LETTER:
         yield from (PresenceCue(who, start, end, since, firm=True) for who in speech.hearers)
         return
-    if line.echo:
+    if line.remembered:
         return
     # Whoever speaks straight after someone else has heard them.
     replies = previous is not None and line.follows == line.paragraph - 1
@@ -151,30 +153,32 @@ def _in_line(people: People, line: QuotedLine, previous: QuotedLine | None) -> I
         yield PresenceCue(speech.addressee, start, end, since, active=False, firm=called)
 
 
-def _exits_last(text: str, sightings: list[PresenceCue]) -> list[PresenceCue]:
-    """What someone does just after their exit is part of it, and no return: "She slammed the door."."""
+def _extend_exits(text: str, cues: list[PresenceCue]) -> list[PresenceCue]:
+    """Count what someone does just after an exit ("She slammed the door.") as part of it."""
     kept: list[PresenceCue] = []
     # Where in `kept` each one's latest exit is.
     exits: dict[str, int] = {}
-    for sighting in sightings:
-        place = exits.get(sighting.who)
-        if place is not None and sighting.start < kept[place].end:
+    for cue in cues:
+        place = exits.get(cue.who)
+        if place is not None and cue.start < kept[place].end:
             continue
-        if place == len(kept) - 1 and _is_parting(text, kept[-1], sighting):
-            kept[-1] = replace(kept[-1], end=sighting.end)
+        if place == len(kept) - 1 and _is_part_of_exit(text, kept[-1], cue):
+            kept[-1] = replace(kept[-1], end=cue.end)
             continue
-        if sighting.move in (Move.LEAVES, Move.DIES):
-            exits[sighting.who] = len(kept)
-        kept.append(sighting)
+        if cue.move in (Move.LEAVES, Move.DIES):
+            exits[cue.who] = len(kept)
+        kept.append(cue)
     return kept
 
 
-def _is_parting(text: str, leaving: PresenceCue, then: PresenceCue) -> bool:
-    soon = then.end - leaving.start < _PARTING and PARAGRAPH_BREAK not in text[leaving.end : then.start]
+def _is_part_of_exit(text: str, leaving: PresenceCue, then: PresenceCue) -> bool:
+    soon = (
+        then.end - leaving.start < _MAX_EXIT_LENGTH and PARAGRAPH_BREAK not in text[leaving.end : then.start]
+    )
     return soon and then.move is Move.STAYS
 
 
-def sighting_of(people: People, phrase: Phrase) -> PresenceCue | None:
+def presence_cue(people: ScenePeople, phrase: Phrase) -> PresenceCue | None:
     if phrase.who is None or phrase.role is SyntacticRole.OTHER:
         return None
     token = phrase.head
@@ -190,17 +194,17 @@ def sighting_of(people: People, phrase: Phrase) -> PresenceCue | None:
         return None
     if phrase.role is SyntacticRole.SUBJECT:
         move, place = last_move(people.scene, verb, passive=token.dep == "nsubjpass")
-        if move is Move.STAYS and verb.lemma in _STATES and not _is_placed(verb):
+        if move is Move.STAYS and verb.lemma in _STATE_VERBS and not _states_presence(verb):
             return None
-        active = move is Move.ENTERS or (token.dep != "nsubjpass" and verb.lemma not in _INERT)
+        active = move is Move.ENTERS or (token.dep != "nsubjpass" and verb.lemma not in _INACTIVE_VERBS)
         return replace(seen, move=move, place=place, active=active, named=phrase.form in _UNMISTAKABLE)
     if phrase.role is SyntacticRole.AGENT:
-        return None if verb.lemma in _STATES or token.head.lemma in ("word", "thought") else seen
+        return None if verb.lemma in _STATE_VERBS or token.head.lemma in ("word", "thought") else seen
     if phrase.role is SyntacticRole.OBJECT:
         return seen if verb.lemma in _DONE_TO_THOSE_PRESENT else None
     aimed = token.dep == "pobj" and token.head.lower in ("at", "to", "toward", "towards")
     joined = token.dep == "pobj" and token.head.lower in _BESIDE
-    shown = (aimed and verb.lemma in _AIMED_AT_THOSE_PRESENT) or (joined and verb.lemma in _DONE_IN_COMPANY)
+    shown = (aimed and verb.lemma in _AIMED_AT_THOSE_PRESENT) or (joined and verb.lemma in _DONE_TOGETHER)
     return seen if shown else None
 
 
@@ -210,10 +214,10 @@ def _has_gone(verb: Token) -> bool:
     return linked and verb.lower in ("gone", "left") and not verb.child("neg", "auxpass")
 
 
-def _happens_now(people: People, verb: Token) -> bool:
-    """It is no memory, wish, denial or report."""
+def _happens_now(people: ScenePeople, verb: Token) -> bool:
+    """Whether the verb tells a present event, and not a memory, a wish, a denial or a report."""
     while verb.index not in people.scene.speech_at:
-        if is_pictured(verb):
+        if is_in_dream_or_picture(verb):
             return False
         for child in verb.children:
             recalled = child.dep == "aux" and (
@@ -233,7 +237,7 @@ def _happens_now(people: People, verb: Token) -> bool:
     return True
 
 
-def _is_placed(verb: Token) -> bool:
+def _states_presence(verb: Token) -> bool:
     """ "Ann was there", "Ann was in the kitchen", "Ann was silent"."""
     if verb.lemma not in ("be", "remain"):
         return False
