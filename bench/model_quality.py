@@ -11,7 +11,7 @@ from kg.judges.attributes import interpret
 from kg.judges.facts import FactJudge
 from kg.judges.ollama.consultation import Consultation
 from kg.judges.ollama.facts import FactBatch, compare_facts
-from kg.judges.ollama.profiles import load_profiles
+from kg.judges.ollama.settings import load_profiles
 from kg.model.findings import FactFinding
 from kg.model.ids import random_id
 from kg.model.merging import Status

@@ -23,7 +23,7 @@ from kg.api.execution import Caller
 from kg.api.schema import schema
 from kg.graph.queries import cypher
 from kg.graph.store import Store
-from kg.runtime.connection import find_database
+from kg.runtime.server import find_database
 
 Variables = dict[str, Any]
 

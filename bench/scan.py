@@ -54,9 +54,9 @@ def double(original: EntityRecord, chance: random.Random) -> EntityRecord:
     )
 
 
-def seconds_for_every_pair(dossiers: list[EntityRecord]) -> float:
+def seconds_for_every_pair(records: list[EntityRecord]) -> float:
     """Projected from a sample, and for the names alone."""
-    names = [parse(dossier.names[0], is_personal=True) for dossier in dossiers]
+    names = [parse(record.names[0], is_personal=True) for record in records]
     sample = list(itertools.islice(itertools.combinations(names, 2), BASELINE_PAIRS))
     began = time.process_time()
     for one, other in sample:
@@ -70,17 +70,17 @@ def main() -> None:
     args = parser.parse_args()
     chance = random.Random(0)
     planted = int(args.entities * PLANTED_SHARE)
-    dossiers = invent(args.entities - planted, chance)
-    dossiers += [double(original, chance) for original in dossiers[:planted]]
-    figures: dict[str, float] = {"entities": len(dossiers), "planted": planted}
+    records = invent(args.entities - planted, chance)
+    records += [double(original, chance) for original in records[:planted]]
+    figures: dict[str, float] = {"entities": len(records), "planted": planted}
     with tempfile.TemporaryDirectory() as folder:
         for run in ("cold", "cached"):
             began = time.process_time()
-            matches = scan(dossiers, [], threshold=DEFAULT_THRESHOLD, cache_folder=Path(folder))
+            matches = scan(records, [], threshold=DEFAULT_THRESHOLD, cache_folder=Path(folder))
             figures[f"{run}_cpu_seconds"] = round(time.process_time() - began, 1)
     wrong = [match for match in matches if match.b != f"{match.a}b"]
     figures |= {
-        "every_pair_cpu_seconds": round(seconds_for_every_pair(dossiers), 1),
+        "every_pair_cpu_seconds": round(seconds_for_every_pair(records), 1),
         "planted_found": len(matches) - len(wrong),
         "other_candidates": len(wrong),
         "wrongly_joined": sum(match.clear or match.score > ADVISED_ABOVE for match in wrong),

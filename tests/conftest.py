@@ -32,7 +32,7 @@ def database(session_environment):
     """The connection to the Neo4j that `find_database` and `kg` commands use during the tests."""
     if os.environ.get("KG_TEST_CONTAINERS") == "1":
         with container_server(session_environment):
-            yield connection.find_database()
+            yield server.find_database()
     else:
         yield server.ensure_running()
 

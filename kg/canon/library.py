@@ -26,11 +26,11 @@ from kg.model.errors import (
 )
 from kg.model.progress import SILENT, Progress
 from kg.model.text import listed
-from kg.runtime.connection import find_database
+from kg.runtime.server import find_database
 
 if TYPE_CHECKING:
     from kg.canon.importing.incoming import Incoming
-    from kg.judges.ollama.profiles import Profiles
+    from kg.judges.ollama.settings import Profiles
 
 AnyPath = str | PathLike[str]
 

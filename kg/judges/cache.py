@@ -1,4 +1,4 @@
-"""What a model has already worked out, kept by content in one SQLite file."""
+"""Model outputs, cached by the content of their inputs in one SQLite file."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ def content_key(*parts: object) -> bytes:
 
 
 class Cache:
-    """Several processes may share it. Whatever goes wrong with the file only costs a miss."""
+    """A key-value store that processes can share. Any error with the file counts as a cache miss."""
 
     def __init__(self, folder: Path | None, name: str) -> None:
         self._file = folder / f"{name}.sqlite" if folder else None
@@ -26,7 +26,7 @@ class Cache:
     def read(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         found: dict[bytes, bytes] = {}
         if self._file and keys:
-            with _forgiving(self._file), _opened(self._file) as database:
+            with _ignoring_errors(self._file), _opened(self._file) as database:
                 for key in keys:
                     row = database.execute(
                         "SELECT value, checksum FROM entries WHERE key = ?", (key,)
@@ -39,7 +39,7 @@ class Cache:
     def write(self, entries: Mapping[bytes, bytes]) -> None:
         if self._file and entries:
             rows = ((key, value, zlib.crc32(value)) for key, value in entries.items())
-            with _forgiving(self._file), _opened(self._file) as database:
+            with _ignoring_errors(self._file), _opened(self._file) as database:
                 database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
 
 
@@ -54,7 +54,7 @@ def _opened(file: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _forgiving(file: Path) -> Iterator[None]:
+def _ignoring_errors(file: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:

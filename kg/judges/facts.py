@@ -8,16 +8,16 @@ from pathlib import Path
 from kg.judges import nli
 from kg.judges.cache import Cache, content_key
 from kg.judges.embeddings import embed
+from kg.judges.nli_verdicts import ask_nli
 from kg.judges.pair_models import NLI
 from kg.judges.rules import rule_on
 from kg.judges.shortlist import worth_judging
-from kg.judges.weighing import weigh
-from kg.judges.wording import ParsedStatement, wording_of
+from kg.judges.statements import ParsedStatement, parse_statement
 from kg.model.progress import SILENT, Progress
 from kg.model.reading import Statement
 from kg.model.verdicts import Certainty, Relation, Verdict
 
-# Raise it with any change that can alter a verdict, or cached ones will stand.
+# Raise it with any change that can alter a verdict, or cached verdicts will be reused.
 RULES_VERSION = 3
 _PAIRS_BETWEEN_SAVES = 128
 
@@ -36,21 +36,23 @@ class FactJudge:
 
     def shortlist(self, lists: Sequence[Sequence[Statement]]) -> list[list[tuple[int, int]]]:
         """For each subject's statements, the pairs worth judging, as sorted indexes, the lower first."""
-        subjects = [[wording_of(said) for said in listed] if len(listed) > 1 else [] for listed in lists]
-        forms = list(dict.fromkeys(wording.form for wordings in subjects for wording in wordings))
+        subjects = [[parse_statement(said) for said in listed] if len(listed) > 1 else [] for listed in lists]
+        forms = list(dict.fromkeys(parsed.form for statements in subjects for parsed in statements))
         vectors = embed(forms, self._cache_folder, self._progress)
         row = {form: index for index, form in enumerate(forms)}
-        return [worth_judging(wordings, vectors[[row[w.form] for w in wordings]]) for wordings in subjects]
+        return [
+            worth_judging(statements, vectors[[row[w.form] for w in statements]]) for statements in subjects
+        ]
 
     def judge(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Verdict]:
-        worded = [(wording_of(a), wording_of(b)) for a, b in pairs]
-        ruled = [rule_on(*pair) for pair in worded]
-        weighed = iter(
-            self._weigh([pair for pair, verdict in zip(worded, ruled, strict=True) if not verdict])
+        parsed = [(parse_statement(a), parse_statement(b)) for a, b in pairs]
+        ruled = [rule_on(*pair) for pair in parsed]
+        modelled = iter(
+            self._model_verdicts([pair for pair, verdict in zip(parsed, ruled, strict=True) if not verdict])
         )
-        return [verdict or next(weighed) for verdict in ruled]
+        return [verdict or next(modelled) for verdict in ruled]
 
-    def _weigh(self, pairs: Sequence[_Pair]) -> list[Verdict]:
+    def _model_verdicts(self, pairs: Sequence[_Pair]) -> list[Verdict]:
         keys = [_key(pair) for pair in pairs]
         known = {key: _decode(value) for key, value in self._verdicts.read(keys).items()}
         missing = list({key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}.items())
@@ -63,7 +65,7 @@ class FactJudge:
 
     def _ask_model(self, pairs: dict[bytes, _Pair]) -> dict[bytes, Verdict]:
         """Take every pair's next question as one batch, until none has any left."""
-        inquiries = {key: weigh(*pair) for key, pair in pairs.items()}
+        inquiries = {key: ask_nli(*pair) for key, pair in pairs.items()}
         questions = {key: next(inquiry) for key, inquiry in inquiries.items()}
         verdicts = {}
         while questions:
@@ -79,7 +81,7 @@ class FactJudge:
 
 
 def _key(pair: _Pair) -> bytes:
-    statements = sorted(json.dumps(astuple(wording.statement)) for wording in pair)
+    statements = sorted(json.dumps(astuple(parsed.statement)) for parsed in pair)
     return content_key(RULES_VERSION, NLI.weights_sha256, statements)
 
 

@@ -1,4 +1,4 @@
-"""The English that the rules know."""
+"""The word lists that the rules use."""
 
 from collections.abc import Iterable
 

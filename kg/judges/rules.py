@@ -1,17 +1,17 @@
-"""What can be said of two statements with no model."""
+"""Verdicts on two statements that need no model."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable
 
 from kg.judges import lexicon
+from kg.judges.statements import ARTICLES, MAX_STATEMENT_LENGTH, ParsedStatement, Tense
 from kg.judges.traits import traits_of
-from kg.judges.wording import ARTICLES, LONGEST, ParsedStatement, Tense
 from kg.model.text import words
 from kg.model.verdicts import Certainty, Relation, Verdict
 
 DENIAL = "one denies the other"
-_MOST_ADDED_ADJECTIVES = 2
-_MOST_ADDED_WORDS = 4
+_MAX_ADDED_ADJECTIVES = 2
+_MAX_ADDED_WORDS = 4
 _OPENS_DETAIL = frozenset({"at", "in", "on", "of", "from", "named", "with", "across"})
 _NO_DETAIL = lexicon.OCCASIONS | {"and", "or", "but", "s", "who", "that", "which", "name"}
 _POSSESSIVES = frozenset({"his", "her", "their"})
@@ -23,8 +23,8 @@ _ANY_RELATIVE = frozenset(
 
 
 def rule_on(a: ParsedStatement, b: ParsedStatement) -> Verdict | None:
-    """None where it takes the model to tell."""
-    if max(len(a.statement.text), len(b.statement.text)) > LONGEST:
+    """None if only the NLI model can decide."""
+    if max(len(a.statement.text), len(b.statement.text)) > MAX_STATEMENT_LENGTH:
         if a.statement.text == b.statement.text:
             return Verdict(Relation.EQUIVALENT, Certainty.HIGH, "the same words")
         return Verdict(Relation.COMPATIBLE, Certainty.LOW, "too long to compare", settled=False)
@@ -50,15 +50,15 @@ def obstacle_to_merging(a: ParsedStatement, b: ParsedStatement) -> str | None:
         return "only one says that it is so"
     if _names_differ(a, b):
         return "the names differ"
-    if _each_has_its_own(a, b, lambda w: _POSSESSIVES.intersection(w.words)):
+    if _both_state_and_differ(a, b, lambda w: _POSSESSIVES.intersection(w.words)):
         return "they are about different people"
     if a.numbers != b.numbers:
         return "the numbers differ"
-    if _each_has_its_own(a, b, lambda w: lexicon.SIDES.intersection(w.words)):
+    if _both_state_and_differ(a, b, lambda w: lexicon.SIDES.intersection(w.words)):
         return "the sides differ"
-    if _each_has_its_own(a, b, _colours):
+    if _both_state_and_differ(a, b, _colours):
         return "the colours differ"
-    if _each_has_its_own(a, b, lambda w: set(_RELATIVE.findall(w.form)) - _ANY_RELATIVE):
+    if _both_state_and_differ(a, b, lambda w: set(_RELATIVE.findall(w.form)) - _ANY_RELATIVE):
         return "the relatives differ"
     if _is_reversed(a, b) or _is_reversed(b, a):
         return "they run opposite ways"
@@ -92,7 +92,7 @@ def denial_in(a: ParsedStatement, b: ParsedStatement) -> tuple[ParsedStatement, 
 
 def detail_in(a: ParsedStatement, b: ParsedStatement) -> tuple[ParsedStatement, ParsedStatement] | None:
     """The fuller and the plainer, if one is the other with a few describing words put in."""
-    plain, full = sorted((a, b), key=lambda wording: len(wording.bare))
+    plain, full = sorted((a, b), key=lambda parsed: len(parsed.bare))
     if a.negations or b.negations or a.statement.attribute != b.statement.attribute:
         return None
     short, long = plain.bare, full.bare
@@ -104,12 +104,12 @@ def detail_in(a: ParsedStatement, b: ParsedStatement) -> tuple[ParsedStatement, 
         # More of a name, which "Mrs." is not.
         fits = "mrs" not in added and not set(plain.names).isdisjoint(short[max(at - 1, 0) : at + 1])
     elif at < len(short):
-        fits = len(added) <= _MOST_ADDED_ADJECTIVES and lexicon.DESCRIBING.issuperset(added)
+        fits = len(added) <= _MAX_ADDED_ADJECTIVES and lexicon.DESCRIBING.issuperset(added)
     else:
         # After a noun it describes; after "is blind" or "is kind" it would narrow.
         after_noun = not ARTICLES.isdisjoint(plain.words[-3:])
         particular = added[-1] in full.names or not ARTICLES.isdisjoint(full.words[-len(added) :])
-        fits = after_noun and particular and added[0] in _OPENS_DETAIL and len(added) <= _MOST_ADDED_WORDS
+        fits = after_noun and particular and added[0] in _OPENS_DETAIL and len(added) <= _MAX_ADDED_WORDS
     return (full, plain) if fits else None
 
 
@@ -153,16 +153,16 @@ def _names_differ(a: ParsedStatement, b: ParsedStatement) -> bool:
     return not same_but_for_case and not detail_in(a, b)
 
 
-def _each_has_its_own(
+def _both_state_and_differ(
     a: ParsedStatement, b: ParsedStatement, pick: Callable[[ParsedStatement], Iterable[Hashable]]
 ) -> bool:
     ours, theirs = set(pick(a)), set(pick(b))
     return bool(ours and theirs and ours != theirs)
 
 
-def _colours(wording: ParsedStatement) -> Iterable[Hashable]:
-    shades = {lexicon.SHADES[word] for word in wording.words if word in lexicon.SHADES}
-    return shades or _TONES.intersection(wording.words)
+def _colours(parsed: ParsedStatement) -> Iterable[Hashable]:
+    shades = {lexicon.SHADES[word] for word in parsed.words if word in lexicon.SHADES}
+    return shades or _TONES.intersection(parsed.words)
 
 
 def _is_reversed(passive: ParsedStatement, active: ParsedStatement) -> bool:
@@ -186,6 +186,6 @@ def _is_understated(denial: ParsedStatement, other: ParsedStatement) -> bool:
     return bool(denied and not other.negations and denied[1] not in other.form)
 
 
-def _without_negation(wording: ParsedStatement) -> list[str]:
+def _without_negation(parsed: ParsedStatement) -> list[str]:
     small = ARTICLES | {"does", "always", "can"}
-    return _singular(word for word in words(wording.denies or wording.form) if word not in small)
+    return _singular(word for word in words(parsed.denies or parsed.form) if word not in small)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from kg.judges import lexicon
 from kg.judges.lexicon import either
 from kg.judges.paraphrases import NAME
-from kg.judges.wording import ParsedStatement
+from kg.judges.statements import ParsedStatement
 from kg.model.text import words
 from kg.model.vocabulary import Attribute
 

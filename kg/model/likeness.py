@@ -67,5 +67,5 @@ class Match:
     b: str
     score: float
     signals: tuple[Signal, ...]
-    # The lookup on arrival, or the deep comparison, leaves no doubt: they merge without review.
+    # Certain enough to merge without review.
     clear: bool = False

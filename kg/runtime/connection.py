@@ -1,4 +1,4 @@
-"""Which Neo4j to use: the one that the NEO4J_* variables name, or else the local server."""
+"""How to connect to a Neo4j server, and the NEO4J_* variables that name the user's own."""
 
 import os
 from dataclasses import dataclass, field
@@ -6,7 +6,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from kg.model.errors import BadInputError
-from kg.model.progress import SILENT, Progress
 
 VARIABLES = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE")
 DEFAULT_USERNAME = "neo4j"
@@ -23,17 +22,8 @@ class Connection:
     username: str
     password: str = field(repr=False)
     database: str | None = None
-    # Where the local server keeps its files. Another's disk is out of our sight.
+    # Where the local server keeps its files. None for the user's own server.
     folder: Path | None = field(default=None, compare=False)
-
-
-def find_database(progress: Progress = SILENT) -> Connection:
-    """The user's own server if they named one, else the local server, started if need be."""
-    if own := own_server():
-        return own
-    from kg.runtime import server
-
-    return server.ensure_running(progress)
 
 
 def own_server() -> Connection | None:

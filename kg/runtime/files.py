@@ -1,4 +1,4 @@
-"""Locks, checksums and whole-or-absent writes, for files that several commands share."""
+"""Locks, checksums and atomic writes, for files that several commands share."""
 
 import hashlib
 import os
@@ -50,7 +50,7 @@ def explaining_disk_errors(folder: Path, variable: str) -> Iterator[None]:
 
 
 def require_room(folder: Path, size: int = 0) -> None:
-    """Neo4j halts on a full disk, and then cannot even be read for a backup. So we stop short of that."""
+    """Raise if the disk is nearly full. On a full disk Neo4j halts, and cannot even be backed up."""
     free, needed = shutil.disk_usage(folder).free, size + _RESERVE
     if free < needed:
         raise UnavailableError(
@@ -107,7 +107,7 @@ def write_private(file: Path, text: str) -> None:
 
 
 def keep_if_possible(file: Path, data: bytes) -> None:
-    """For what can be worked out again: a full disk only costs the time to do so."""
+    """Write a cache file, ignoring disk errors, since its contents can be computed again."""
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file, durable=False) as stream:
@@ -116,17 +116,17 @@ def keep_if_possible(file: Path, data: bytes) -> None:
 
 @contextmanager
 def replacing(file: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
-    """What is written takes the file's place once it is whole. Only its owner can read it."""
-    descriptor, draft = tempfile.mkstemp(prefix=f".{file.name}.", suffix=".partial", dir=file.parent)
+    """Replace a file atomically with what is written to the stream. Only its owner can read it."""
+    descriptor, temporary = tempfile.mkstemp(prefix=f".{file.name}.", suffix=".partial", dir=file.parent)
     try:
         with os.fdopen(descriptor, "wb") as stream:
             yield stream
             stream.flush()
             if durable:
                 os.fsync(descriptor)
-        Path(draft).replace(file)
+        Path(temporary).replace(file)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        Path(temporary).unlink(missing_ok=True)
 
 
 @contextmanager

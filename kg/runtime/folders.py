@@ -12,7 +12,7 @@ _APP = "loregraph"
 
 
 def home() -> Path:
-    """The user's data: the local database, settings, and what was worked out from their text."""
+    """The user's data: the local database, settings, and caches derived from their text."""
     return _folder("KG_HOME", platformdirs.user_data_path(_APP, appauthor=False))
 
 

@@ -5,8 +5,8 @@ import os
 # Options meant for the user's other Java programs, which could open ports or change the heap.
 _FOREIGN_OPTIONS = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH"}
 
-# Java's second compiler costs more than it saves in a program that soon ends. Leaving it out also
-# shrinks the room for compiled code, so that is set back.
+# Java's optimising compiler costs more than it saves in a short run. Turning it off also shrinks
+# the code cache, so the second option restores the usual size.
 QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m")
 
 

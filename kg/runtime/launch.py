@@ -110,7 +110,7 @@ def spawn(folder: Path, library: Path, heap: str) -> int:
             start_new_session=True,
             creationflags=creation_flags,
         )
-    # Collects the process if it ends before this one does.
+    # Reaps the process if it ends before this one does.
     threading.Thread(target=process.wait, daemon=True).start()
     return process.pid
 

@@ -12,7 +12,7 @@ import psutil
 from kg.model.errors import UnavailableError
 from kg.model.progress import SILENT, Progress
 from kg.runtime import files, folders, launch
-from kg.runtime.connection import DEFAULT_USERNAME, Connection
+from kg.runtime.connection import DEFAULT_USERNAME, Connection, own_server
 
 _START_SECONDS = 180
 # A server that a full disk has halted never ends by itself.
@@ -34,8 +34,8 @@ class ServerStatus:
 
 
 @dataclass(frozen=True)
-class _Record:
-    """What a start leaves on disk for later commands. The process may since have ended."""
+class _ServerRecord:
+    """The server's process id and ports, saved for later commands. The process may since have ended."""
 
     pid: int
     bolt_port: int
@@ -45,6 +45,11 @@ class _Record:
 
 class _PortTakenError(UnavailableError):
     """Another program took a port between our choosing it and Neo4j opening it."""
+
+
+def find_database(progress: Progress = SILENT) -> Connection:
+    """The user's own server if they named one, else the local server, started if need be."""
+    return own_server() or ensure_running(progress)
 
 
 def ensure_running(progress: Progress = SILENT) -> Connection:
@@ -74,7 +79,7 @@ def stop() -> bool:
         if not folder.is_dir():
             return False
         with _exclusive(folder, SILENT):
-            return _end(folder)
+            return _terminate(folder)
 
 
 def private_paths() -> list[Path]:
@@ -93,7 +98,7 @@ def _exclusive(folder: Path, progress: Progress) -> Iterator[None]:
         yield
 
 
-def _resume_or_start(folder: Path, progress: Progress) -> _Record:
+def _resume_or_start(folder: Path, progress: Progress) -> _ServerRecord:
     # The command that held the lock may have started a server, or been interrupted while it waited.
     if record := _live_record(folder):
         with suppress(_PortTakenError):
@@ -104,24 +109,24 @@ def _resume_or_start(folder: Path, progress: Progress) -> _Record:
     return _start(folder, launch.choose_ports(prefer_usual=False), progress)
 
 
-def _start(folder: Path, ports: launch.Ports, progress: Progress) -> _Record:
+def _start(folder: Path, ports: launch.Ports, progress: Progress) -> _ServerRecord:
     from kg.runtime import jars
 
     heap = launch.heap_option()
     files.require_room(folder)
-    _end(folder)  # A server whose record or password was lost still holds the store's lock.
+    _terminate(folder)  # A server whose record or password was lost still holds the store's lock.
     library = jars.library(progress)
     progress.step("Starting the database")
     jars.discard_if_damaged(library)
     launch.prepare(folder, ports)
     if not (folder / _PASSWORD).exists():
         files.write_private(folder / _PASSWORD, launch.create_password(folder, library))
-    record = _Record(launch.spawn(folder, library, heap), ports.bolt_port, ports.http_port)
+    record = _ServerRecord(launch.spawn(folder, library, heap), ports.bolt_port, ports.http_port)
     _save(folder, record)
     return _await_ready(folder, record, progress)
 
 
-def _await_ready(folder: Path, record: _Record, progress: Progress) -> _Record:
+def _await_ready(folder: Path, record: _ServerRecord, progress: Progress) -> _ServerRecord:
     progress.step("Starting the database")
     log = launch.log(folder)
     deadline = time.monotonic() + _START_SECONDS
@@ -129,27 +134,27 @@ def _await_ready(folder: Path, record: _Record, progress: Progress) -> _Record:
         if b" Started." in log.read_bytes():
             return _save(folder, replace(record, ready=True))
         time.sleep(_POLL_SECONDS)
-    _end(folder)
+    _terminate(folder)
     if b"already in use" in log.read_bytes():
         raise _PortTakenError("Other programs keep taking the local database's ports. Try again.")
     raise UnavailableError(f"The local database did not start. The reason is in {log}.")
 
 
-def _end(folder: Path) -> bool:
-    pids = [pid for pid in psutil.pids() if _serves(pid, folder)]
+def _terminate(folder: Path) -> bool:
+    pids = [pid for pid in psutil.pids() if _is_our_server(pid, folder)]
     for pid in pids:
         with suppress(psutil.NoSuchProcess):
             process = psutil.Process(pid)
             process.terminate()
-            if not _ends_soon(pid):
+            if not _wait_for_exit(pid):
                 process.kill()
-                _ends_soon(pid)
+                _wait_for_exit(pid)
     (folder / _RECORD).unlink(missing_ok=True)
     return bool(pids)
 
 
-def _ends_soon(pid: int) -> bool:
-    # psutil's own wait never returns for a process whose parent has yet to collect it.
+def _wait_for_exit(pid: int) -> bool:
+    # psutil's own wait never returns for a process whose parent has not reaped it.
     deadline = time.monotonic() + _STOP_SECONDS
     while _is_alive(pid):
         if time.monotonic() > deadline:
@@ -159,14 +164,14 @@ def _ends_soon(pid: int) -> bool:
 
 
 def _is_alive(pid: int) -> bool:
-    """Unlike `_serves`, this holds while a process is launching and has no command line yet."""
+    """Unlike `_is_our_server`, this holds while a process is launching and has no command line yet."""
     try:
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     except psutil.Error:
         return False
 
 
-def _serves(pid: int, folder: Path) -> bool:
+def _is_our_server(pid: int, folder: Path) -> bool:
     """Process ids are reused, so only the command line shows that this is our server."""
     try:
         return f"--home-dir={folder}" in psutil.Process(pid).cmdline()
@@ -174,20 +179,20 @@ def _serves(pid: int, folder: Path) -> bool:
         return False
 
 
-def _live_record(folder: Path) -> _Record | None:
+def _live_record(folder: Path) -> _ServerRecord | None:
     try:
-        record = _Record(**json.loads((folder / _RECORD).read_bytes()))
-        return record if _serves(record.pid, folder) and (folder / _PASSWORD).exists() else None
+        record = _ServerRecord(**json.loads((folder / _RECORD).read_bytes()))
+        return record if _is_our_server(record.pid, folder) and (folder / _PASSWORD).exists() else None
     except (FileNotFoundError, ValueError, TypeError):
         return None
 
 
-def _save(folder: Path, record: _Record) -> _Record:
+def _save(folder: Path, record: _ServerRecord) -> _ServerRecord:
     files.write_private(folder / _RECORD, json.dumps(asdict(record)))
     return record
 
 
-def _describe(folder: Path, record: _Record) -> ServerStatus:
+def _describe(folder: Path, record: _ServerRecord) -> ServerStatus:
     return ServerStatus(
         pid=record.pid,
         bolt_uri=f"bolt://{launch.HOST}:{record.bolt_port}",

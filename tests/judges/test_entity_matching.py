@@ -16,12 +16,12 @@ def entry(*names, **more):
     return read(*names, entered=True, **more)
 
 
-def found(*dossiers, leads=(), threshold=DEFAULT_THRESHOLD):
-    return scan(dossiers, leads, threshold=threshold)
+def found(*records, clues=(), threshold=DEFAULT_THRESHOLD):
+    return scan(records, clues, threshold=threshold)
 
 
-def clear(*dossiers):
-    return {(match.a, match.b) for match in found(*dossiers) if match.clear}
+def clear(*records):
+    return {(match.a, match.b) for match in found(*records) if match.clear}
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_few_misread_lines_do_not_outweigh_a_lead(lines, others, expected):
     orla = read("Orla", talks_to=(("Wren", lines), ("Hugh", others)))
     wren = read("Wren", talks_to=(("Orla", lines), ("Hugh", others)))
     assert (
-        len(found(orla, wren, leads=[IdentityClue("Orla", "Wren", 0.8, "one answers for the other")]))
+        len(found(orla, wren, clues=[IdentityClue("Orla", "Wren", 0.8, "one answers for the other")]))
         == expected
     )
 
@@ -118,16 +118,16 @@ def test_shared_relationships_raise_the_score():
 
 def test_types_are_never_mixed():
     pair = entry("Karn", id="a"), entry("Karn", id="b", kind=EntityType.LOCATION)
-    assert found(*pair, leads=[IdentityClue("a", "b", 0.99, "said so", stated=True)], threshold=0) == []
+    assert found(*pair, clues=[IdentityClue("a", "b", 0.99, "said so", stated=True)], threshold=0) == []
 
 
 @pytest.mark.parametrize("stated", [True, False])
 def test_only_the_texts_own_word_makes_a_lead_safe(stated):
-    leads = [
+    clues = [
         IdentityClue("Strider", "Aragorn", 0.95, "whose true name was Aragorn", stated),
         IdentityClue("x", "y", 1, ""),
     ]
-    (match,) = found(read("Strider"), read("Aragorn"), leads=leads)
+    (match,) = found(read("Strider"), read("Aragorn"), clues=clues)
     assert (match.score > ADVISED_ABOVE) is stated
     assert (match.signals[-1].kind is SignalKind.TEXT) is stated
 
@@ -188,7 +188,7 @@ def test_one_clear_match_merges_whatever_the_threshold(arriving, known):
 
 
 @pytest.mark.parametrize(
-    "dossiers",
+    "records",
     [
         [entry("Hugh"), read("Hugh Thole"), read("Hugh Venn")],
         [entry("Hugh"), read("Hugh Thole", "Hugh"), read("Hugh Venn", "Hugh")],
@@ -202,8 +202,8 @@ def test_one_clear_match_merges_whatever_the_threshold(arriving, known):
         [entry("Karn", kind=EntityType.LOCATION), entry("North Karn", kind=EntityType.LOCATION)],
     ],
 )
-def test_doubt_keeps_apart(dossiers):
-    assert all(not match.clear and match.score <= ADVISED_ABOVE for match in found(*dossiers))
+def test_doubt_keeps_apart(records):
+    assert all(not match.clear and match.score <= ADVISED_ABOVE for match in found(*records))
 
 
 def test_the_full_entries_choose_between_namesakes():
@@ -226,24 +226,24 @@ def test_invented_names_with_similar_facts_are_never_joined():
     syllables = "ka ren dor mi thal os wyn bel ur is".split()
     names = {"".join(chance.choices(syllables, k=chance.randint(2, 4))).title() for _ in range(150)}
     trades, towns = ("guard", "smith", "scribe"), ("Karn", "Orm", "Vell")
-    dossiers = [
+    records = [
         entry(name, facts=[f"is a {chance.choice(trades)}", f"lives in {chance.choice(towns)}"])
         for name in sorted(names)
     ]
-    matches = found(*dossiers)
+    matches = found(*records)
     assert all(not match.clear and match.score <= ADVISED_ABOVE for match in matches)
-    assert matches == found(*reversed(dossiers))
+    assert matches == found(*reversed(records))
     assert matches == sorted(matches, key=lambda match: -match.score)
 
 
 def test_a_low_threshold_finds_entities_by_their_descriptions_alone():
-    dossiers = (
+    records = (
         entry("Orla", synopsis="Keeps the lighthouse on the cape."),
         entry("Wren", synopsis="The keeper of the cape's lighthouse."),
         entry("Hugh", synopsis="Sells onions."),
     )
-    assert found(*dossiers) == []
-    assert [(match.a, match.b) for match in found(*dossiers, threshold=0.1)] == [("Orla", "Wren")]
+    assert found(*records) == []
+    assert [(match.a, match.b) for match in found(*records, threshold=0.1)] == [("Orla", "Wren")]
 
 
 def test_nothing_is_embedded_unless_a_pair_needs_it(monkeypatch):

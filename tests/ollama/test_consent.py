@@ -7,8 +7,8 @@ import pytest
 
 from kg.judges.ollama import consent
 from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.profiles import load_profiles
 from kg.judges.ollama.scenes import read_scene
+from kg.judges.ollama.settings import load_profiles
 from tests.ollama.samples import manuscript
 from tests.ollama.stub import Raw
 

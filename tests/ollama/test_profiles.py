@@ -1,6 +1,6 @@
 import pytest
 
-from kg.judges.ollama.profiles import load_profiles
+from kg.judges.ollama.settings import load_profiles
 from kg.model.errors import BadInputError
 from tests.ollama.samples import OPEN_FACTS, manuscript, with_facts
 from tests.ollama.stub import Stub

@@ -9,8 +9,8 @@ from kg.judges.ollama.consultation import Consultation
 from kg.judges.ollama.entities import EntityReply
 from kg.judges.ollama.facts import FactsReply
 from kg.judges.ollama.fitting import passages
-from kg.judges.ollama.profiles import load_profiles
 from kg.judges.ollama.scenes import SceneReply
+from kg.judges.ollama.settings import load_profiles
 from tests.ollama.real_server import MODEL, real_ollama
 from tests.ollama.samples import NEAR_NAMES, OPEN_FACTS, manuscript, scene, with_facts
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from kg.judges.ollama.answers import word_answer
 from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.entities import compare_entities, lineups
+from kg.judges.ollama.entities import candidate_sets, compare_entities
 from kg.judges.ollama.facts import FactBatch, compare_facts, fact_batches
 from kg.judges.ollama.fitting import passages, size
-from kg.judges.ollama.profiles import load_profiles
 from kg.judges.ollama.scenes import read_scene
+from kg.judges.ollama.settings import load_profiles
 from kg.model.likeness import EntityRecord
 from kg.model.reading import Statement
 from kg.model.vocabulary import EntityType
@@ -39,14 +39,14 @@ def found_in(asked, text=None):
     return [said.text for finding in findings for said in finding.statements] if findings else None
 
 
-def dossier(name, mentions=0, **more):
+def record(name, mentions=0, **more):
     return EntityRecord(name.lower(), EntityType.CHARACTER, (name,), mentions=mentions, **more)
 
 
 def compared(asked, **more):
-    pairs = [(dossier(name, 5, **more), dossier("Tam", **more)) for name in ("Tamsin", "Tamar")]
-    [lineup] = lineups(pairs)
-    return compare_entities(asked, profile("entities"), lineup, {})
+    pairs = [(record(name, 5, **more), record("Tam", **more)) for name in ("Tamsin", "Tamar")]
+    [candidate_set] = candidate_sets(pairs)
+    return compare_entities(asked, profile("entities"), candidate_set, {})
 
 
 @pytest.mark.parametrize(

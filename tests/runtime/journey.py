@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import httpx
 
 import kg
-from kg.runtime.connection import find_database
+from kg.runtime.server import find_database
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "the-salt-lantern.md"
 QUESTION = "Why was the logbook burned?"

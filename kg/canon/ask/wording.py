@@ -5,7 +5,7 @@ from dataclasses import replace
 from kg.canon.base import result_text
 from kg.judges.ollama.answers import word_answer
 from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.profiles import Profiles
+from kg.judges.ollama.settings import Profiles
 from kg.model.answers import Answer, Line, QuestionKind
 
 _QUOTE_CHARACTERS = 600

@@ -21,7 +21,7 @@ from kg.model.merging import CandidateKind, FactTally, Status
 from kg.model.reading import Statement
 from kg.model.verdicts import Certainty, Relation, Verdict
 
-# Two exact groups, as indexes, the lower first.
+# Two groups of identically worded claims, as indexes, the lower first.
 Pair = tuple[int, int]
 
 _SAME_ANSWER = Verdict(Relation.EQUIVALENT, Certainty.HIGH, "they say the same")
@@ -45,41 +45,41 @@ class Clash:
 
 
 class Equivalence:
-    """Works on groups that are worded the same, and leaves `facts`: those groups, merged by meaning."""
+    """Merges groups of identically worded claims by meaning, into `facts`, and finds their clashes."""
 
     def __init__(
         self,
-        exact: Sequence[FactGroup],
+        groups: Sequence[FactGroup],
         cast: Cast,
         identities: Identities,
         rulings: Rulings,
         judge: FactJudge,
         recogniser: Recogniser,
     ) -> None:
-        self._exact = exact
+        self._groups = groups
         self._cast = cast
         self._identities = identities
         self._judge = judge
         self._recogniser = recogniser
-        # Rulings with a side that matches nothing, and whose sentences are gone.
+        # Rulings that no longer apply: one side matches no fact, and its quote has left the text.
         self.idle: list[FactRuling] = []
         self._findings = {frozenset((found.a, found.b)): found for found in rulings.of(FactFinding)}
         self._judged: dict[Pair, _Judged] = {}
         self._by_subject: dict[str, list[int]] = defaultdict(list)
-        for index, group in enumerate(exact):
+        for index, group in enumerate(groups):
             if not group.first.state and not group.first.until:
                 self._by_subject[identities.survivor(group.subject)].append(index)
-        self._ruled = {
-            pair: ruling for ruling in rulings.of(FactRuling) for pair in self._pairs_meant(ruling)
+        self._author_rulings = {
+            pair: ruling for ruling in rulings.of(FactRuling) for pair in self._pairs_ruled_on(ruling)
         }
-        self._clusters = {index: [index] for index in range(len(exact))}
+        self._clusters = {index: [index] for index in range(len(groups))}
         self._joined: list[Pair] = []
-        self._ask([*self._shortlist(), *self._same_question()])
+        self._judge_pairs([*self._shortlist(), *self._same_question()])
         self._merge(rulings.latest(ScanOptions).merge_from)
         self._facts = {
             cluster[0]: FactGroup(
-                sorted((m for index in cluster for m in exact[index].members), key=told_order),
-                until=exact[cluster[0]].until,
+                sorted((m for index in cluster for m in groups[index].members), key=told_order),
+                until=groups[cluster[0]].until,
             )
             for index, cluster in self._clusters.items()
             if index == cluster[0]
@@ -90,7 +90,7 @@ class Equivalence:
         decisive = (j.verdict for j in self._judged.values() if j.verdict.relation is not Relation.COMPATIBLE)
         counts = Counter(verdict.certainty for verdict in decisive)
         return FactTally(
-            len(self._exact), len(self.facts), {c: counts[c] for c in Certainty}, self._judge.nli_calls
+            len(self._groups), len(self.facts), {c: counts[c] for c in Certainty}, self._judge.nli_calls
         )
 
     def open_pairs(self) -> dict[str, list[tuple[Statement, Statement]]]:
@@ -98,11 +98,11 @@ class Equivalence:
         for (a, b), judged in self._judged.items():
             if (
                 not judged.verdict.settled
-                and (a, b) not in self._ruled
+                and (a, b) not in self._author_rulings
                 and self._fact(a) is not self._fact(b)
             ):
-                found[self._identities.survivor(self._exact[a].subject)].append(
-                    (self._said(a), self._said(b))
+                found[self._identities.survivor(self._groups[a].subject)].append(
+                    (self._statement(a), self._statement(b))
                 )
         return dict(found)
 
@@ -122,7 +122,9 @@ class Equivalence:
     def _shortlist(self) -> Iterator[Pair]:
         lists = list(self._by_subject.values())
         if any(len(indexes) > 1 for indexes in lists):
-            found = self._judge.shortlist([[self._said(index) for index in indexes] for indexes in lists])
+            found = self._judge.shortlist(
+                [[self._statement(index) for index in indexes] for indexes in lists]
+            )
             yield from (
                 (indexes[a], indexes[b])
                 for indexes, pairs in zip(lists, found, strict=True)
@@ -132,17 +134,21 @@ class Equivalence:
     def _same_question(self) -> Iterator[Pair]:
         rivals: dict[tuple[str, str], list[int]] = defaultdict(list)
         for index in sorted(index for indexes in self._by_subject.values() for index in indexes):
-            asked = self._exact[index].first.question
+            asked = self._groups[index].first.question
             rivals[self._identities.survivor(asked.topic or ""), asked.slot].append(index)
         return (pair for indexes in rivals.values() for pair in combinations(indexes, 2))
 
-    def _ask(self, pairs: Iterable[Pair]) -> None:
+    def _judge_pairs(self, pairs: Iterable[Pair]) -> None:
         new = [pair for pair in dict.fromkeys(pairs) if pair not in self._judged]
         self._judged |= {pair: _Judged(verdict) for pair in new if (verdict := self._by_entities(*pair))}
         unruled = [pair for pair in new if pair not in self._judged]
-        verdicts = self._judge.judge([(self._said(a), self._said(b)) for a, b in unruled]) if unruled else []
+        verdicts = (
+            self._judge.judge([(self._statement(a), self._statement(b)) for a, b in unruled])
+            if unruled
+            else []
+        )
         for (a, b), verdict in zip(unruled, verdicts, strict=True):
-            found = self._findings.get(frozenset((self._said(a).text, self._said(b).text)))
+            found = self._findings.get(frozenset((self._statement(a).text, self._statement(b).text)))
             # A model settles only what is open, and never joins what may contradict.
             if found and not verdict.settled:
                 overruled = (
@@ -155,7 +161,7 @@ class Equivalence:
 
     def _by_entities(self, a: int, b: int) -> Verdict | None:
         """What follows from knowing which entities the words stand for, which the judge does not."""
-        one, other = self._exact[a].first, self._exact[b].first
+        one, other = self._groups[a].first, self._groups[b].first
         who = self._identities.survivor
         same_subject = who(one.subject or "") == who(other.subject or "")
         asked, also_asked = one.question, other.question
@@ -175,31 +181,33 @@ class Equivalence:
             return _OTHER_ENTITIES
         return _SAME_ANSWER if one.other or other.other or one.wording == other.wording else None
 
-    def _merge(self, least: Certainty) -> None:
-        for pair, ruling in self._ruled.items():
-            if ruling.same and self._may_share(*pair):
+    def _merge(self, minimum: Certainty) -> None:
+        for pair, ruling in self._author_rulings.items():
+            if ruling.same and self._keeps_disguises(*pair):
                 self._join(*pair)
-        likely = [pair for pair in self._judged if self._is_equivalent(pair, least)]
+        likely = [pair for pair in self._judged if self._is_equivalent(pair, minimum)]
         for a, b in sorted(
             likely, key=lambda pair: (list(Certainty).index(self._judged[pair].verdict.certainty), pair)
         ):
             if self._clusters[a] is not self._clusters[b]:
-                # Every wording must agree with every other, so that a chain of likeness joins no strangers.
+                # Check every pair, since A = B and B = C could otherwise join an A and a C that differ.
                 across = [(min(pair), max(pair)) for pair in product(self._clusters[a], self._clusters[b])]
-                self._ask(across)
+                self._judge_pairs(across)
                 if all(self._is_equivalent(pair, Certainty.LOW) for pair in across):
                     self._join(a, b)
 
-    def _is_equivalent(self, pair: Pair, least: Certainty) -> bool:
+    def _is_equivalent(self, pair: Pair, minimum: Certainty) -> bool:
         verdict = self._judged[pair].verdict
-        said = verdict.relation is Relation.EQUIVALENT and verdict.certainty.reaches(least)
-        others = {self._identities.survivor(key) for index in pair if (key := self._exact[index].first.other)}
-        return said and pair not in self._ruled and len(others) < 2 and self._may_share(*pair)
+        said = verdict.relation is Relation.EQUIVALENT and verdict.certainty.reaches(minimum)
+        others = {
+            self._identities.survivor(key) for index in pair if (key := self._groups[index].first.other)
+        }
+        return said and pair not in self._author_rulings and len(others) < 2 and self._keeps_disguises(*pair)
 
-    def _may_share(self, a: int, b: int) -> bool:
-        """One fact for a disguise and its wearer would give the disguise away."""
-        return self._identities.openly(self._exact[a].subject) == self._identities.openly(
-            self._exact[b].subject
+    def _keeps_disguises(self, a: int, b: int) -> bool:
+        """False if merging would put a disguise and its wearer in one fact, and so reveal the disguise."""
+        return self._identities.openly(self._groups[a].subject) == self._identities.openly(
+            self._groups[b].subject
         )
 
     def _join(self, a: int, b: int) -> None:
@@ -208,7 +216,7 @@ class Equivalence:
             self._clusters |= dict.fromkeys(both, both)
             self._joined.append((a, b))
 
-    def _pairs_meant(self, ruling: FactRuling) -> Iterator[Pair]:
+    def _pairs_ruled_on(self, ruling: FactRuling) -> Iterator[Pair]:
         sides = [self._recogniser.worded(side, _FACTS) for side in (ruling.a, ruling.b)]
         if not all(
             found or self._recogniser.is_quoted(w)
@@ -216,25 +224,25 @@ class Equivalence:
         ):
             self.idle.append(ruling)
         indexes = self._by_subject.get(self._recogniser.who(ruling.a.entity) or "", [])
-        a, b = ([n for n in indexes if not found.isdisjoint(self._exact[n].members)] for found in sides)
+        a, b = ([n for n in indexes if not found.isdisjoint(self._groups[n].members)] for found in sides)
         return ((min(pair), max(pair)) for pair in product(a, b) if pair[0] != pair[1])
 
     def _candidate_rows(self) -> Iterator[Row]:
-        for pair, ruling in self._ruled.items():
+        for pair, ruling in self._author_rulings.items():
             status = Status.MERGED if ruling.same else Status.REJECTED
             yield self._candidate(pair, status, by=ruling.by, at=ruling.at, reason=ruling.reason)
         joined = set(self._joined)
         for pair, judged in sorted(self._judged.items()):
             apart = self._fact(pair[0]) is not self._fact(pair[1])
-            if pair not in self._ruled and (
+            if pair not in self._author_rulings and (
                 pair in joined or (apart and self._is_equivalent(pair, Certainty.LOW))
             ):
                 status, by = (Status.PENDING, None) if apart else (Status.MERGED, judged.by)
                 yield self._candidate(pair, status, by=by, reason=judged.verdict.reason)
 
     def _candidate(self, pair: Pair, status: Status, **more: object) -> Row:
-        sides = [self._said(index).text for index in pair]
-        subject = self._identities.survivor(self._exact[pair[0]].subject)
+        sides = [self._statement(index).text for index in pair]
+        subject = self._identities.survivor(self._groups[pair[0]].subject)
         judged = self._judged.get(pair)
         return Row(
             nodes.MergeCandidate,
@@ -252,5 +260,5 @@ class Equivalence:
     def _fact(self, index: int) -> FactGroup:
         return self._facts[self._clusters[index][0]]
 
-    def _said(self, index: int) -> Statement:
-        return self._exact[index].first.statement
+    def _statement(self, index: int) -> Statement:
+        return self._groups[index].first.statement

@@ -31,20 +31,22 @@ _STATED_SCORE = 0.85
 
 
 class Matching:
+    """Finds duplicate entities. `run` adds the certain ones to `identities`, and `rows` lists them all."""
+
     def __init__(self, cast: Cast, identities: Identities, rulings: Rulings) -> None:
         self._cast = cast
         self._identities = identities
         self._rulings = rulings
-        self._dossiers: dict[str, EntityRecord] = {}
+        self._records: dict[str, EntityRecord] = {}
         self._pending: dict[frozenset[str], Match] = {}
         self._reveals: dict[frozenset[str], list[TimedSpan]] = {}
-        self._true_selves: set[str] = set()
+        self._true_identities: set[str] = set()
         self._findings: dict[frozenset[str], EntityFinding] = {}
 
     def run(
         self,
         reading: Reading,
-        stages: Sequence[ResolvedScene],
+        scenes: Sequence[ResolvedScene],
         facts: Iterable[Assertion],
         folder: Path,
         progress: Progress,
@@ -52,11 +54,11 @@ class Matching:
         """Whether any entities were merged."""
         links = len(self._identities.links)
         options = self._rulings.latest(ScanOptions)
-        self._dossiers = {d.id: d for d in _dossiers(self._cast, self._identities, stages, facts)}
-        leads = [lead for lead in self._leads(reading, stages) if lead.a != lead.b]
+        self._records = {d.id: d for d in _entity_records(self._cast, self._identities, scenes, facts)}
+        clues = [clue for clue in self._clues(reading, scenes) if clue.a != clue.b]
         matches = scan(
-            list(self._dossiers.values()),
-            leads,
+            list(self._records.values()),
+            clues,
             threshold=options.threshold,
             cache_folder=folder,
             progress=progress,
@@ -65,7 +67,7 @@ class Matching:
             if match.clear:
                 strongest = max(match.signals, key=lambda signal: signal.strength)
                 self._join(match.a, match.b, THE_RULES, strongest.reason, match)
-        self._follow_findings()
+        self._apply_model_verdicts()
         for match in matches:
             pair = self._pair(match.a, match.b)
             wanted = match.score >= options.threshold and len(self._pending) < options.limit
@@ -76,27 +78,27 @@ class Matching:
     def open_matches(self) -> list[tuple[EntityRecord, EntityRecord]]:
         """The pending pairs that no model has been asked about."""
         unasked = (match for pair, match in self._pending.items() if pair not in self._findings)
-        return [(self._dossiers[match.a], self._dossiers[match.b]) for match in unasked]
+        return [(self._records[match.a], self._records[match.b]) for match in unasked]
 
     def rows(self) -> Iterator[Row]:
         rows = {}
         for rejection in self._rulings.of(Rejection):
             one, other = self._cast.find(rejection.entity), self._cast.find(rejection.other)
             if one and other and one is not other:
-                signed = {"by": rejection.by, "at": rejection.at, "reason": rejection.reason}
+                attribution = {"by": rejection.by, "at": rejection.at, "reason": rejection.reason}
                 rows[frozenset((one.id, other.id))] = self._row(
-                    one.id, other.id, Status.REJECTED, None, **signed
+                    one.id, other.id, Status.REJECTED, None, **attribution
                 )
         for absorbed, link in self._identities.links.items():
-            signed = {"by": link.by, "at": link.at, "reason": link.reason}
+            attribution = {"by": link.by, "at": link.at, "reason": link.reason}
             rows[frozenset((link.into, absorbed))] = self._row(
-                link.into, absorbed, Status.MERGED, link.match, **signed
+                link.into, absorbed, Status.MERGED, link.match, **attribution
             )
         for pair, match in self._pending.items():
             # A model's "no" is shown, but only the author takes a pair off the list.
             finding, reveal = self._findings.get(pair), next(iter(self._reveals.get(pair, ())), None)
             doubt = f"{finding.model} thinks not: {finding.reason}" if finding else None
-            a, b = self._by_weight(*pair)
+            a, b = self._survivor_first(*pair)
             rows[pair] = self._row(
                 a,
                 b,
@@ -107,28 +109,28 @@ class Matching:
             )
         return iter(rows.values())
 
-    def _leads(self, reading: Reading, stages: Sequence[ResolvedScene]) -> Iterator[IdentityClue]:
+    def _clues(self, reading: Reading, scenes: Sequence[ResolvedScene]) -> Iterator[IdentityClue]:
         def ids(*keys: str) -> list[str]:
             return [self._identities.survivor(key) for key in self._cast.ids_of(keys)]
 
         for likeness in reading.likenesses:
             if len(pair := ids(likeness.a, likeness.b)) == 2:
                 yield IdentityClue(pair[0], pair[1], likeness.score, likeness.reason)
-        for stage, found in zip(stages, reading.scenes, strict=True):
+        for scene, found in zip(scenes, reading.scenes, strict=True):
             for reveal in found.reveals:
                 if (
                     reveal.voice is not Voice.NARRATED
                     and len(pair := ids(reveal.guise, reveal.true_self)) == 2
                 ):
-                    spots = self._reveals.setdefault(frozenset(pair), [])
-                    spots.append(TimedSpan(stage.scene, reveal.start, reveal.end))
-                    spot = spots[0]
-                    self._true_selves.update(ids(reveal.true_self))
+                    spans = self._reveals.setdefault(frozenset(pair), [])
+                    spans.append(TimedSpan(scene.scene, reveal.start, reveal.end))
+                    span = spans[0]
+                    self._true_identities.update(ids(reveal.true_self))
                     yield IdentityClue(
-                        pair[0], pair[1], _STATED_SCORE, shorten(spot.quote or "", 200), stated=True
+                        pair[0], pair[1], _STATED_SCORE, shorten(span.quote or "", 200), stated=True
                     )
 
-    def _follow_findings(self) -> None:
+    def _apply_model_verdicts(self) -> None:
         for finding in self._rulings.of(EntityFinding):
             one, other = self._cast.find(finding.a), self._cast.find(finding.b)
             if not one or not other or one.type is not other.type:
@@ -147,26 +149,26 @@ class Matching:
         if not any(body.synopsis and self._rulings.came_after(body, finding) for body in written):
             for member in members:
                 member.synopsis = None
-            # It draws on the whole book.
+            # The model wrote it from the whole book, so spoiler-safe views must hide it.
             members[0].synopsis, members[0].told = finding.synopsis, self._cast.unplaced
 
     def _join(self, one: str, other: str, by: str, reason: str, match: Match | None) -> bool:
         if not self._identities.may_join(one, other):
             return False
-        into, absorbed = self._by_weight(one, other)
-        told, *again = [spot.told for spot in self._reveals.get(self._pair(one, other), ())] or [BACKGROUND]
+        into, absorbed = self._survivor_first(one, other)
+        told, *again = [span.told for span in self._reveals.get(self._pair(one, other), ())] or [BACKGROUND]
         retold = tuple(again) if self._cast.routes.branches else ()
         self._identities.join(absorbed, IdentityLink(into, told, by, reason, match=match, retold=retold))
         return True
 
-    def _by_weight(self, one: str, other: str) -> list[str]:
+    def _survivor_first(self, one: str, other: str) -> list[str]:
         """The true name survives, or else the more mentioned, or the one with more or fuller names."""
 
         def weight(key: str) -> tuple[bool, int, int, int, str]:
-            dossier = self._dossiers.get(key)
+            record = self._records.get(key)
             member = self._cast.members[key]
-            mentions = dossier.mentions if dossier else 0
-            return key not in self._true_selves, -mentions, -len(member.names), -len(member.name), key
+            mentions = record.mentions if record else 0
+            return key not in self._true_identities, -mentions, -len(member.names), -len(member.name), key
 
         return sorted(self._pair(one, other), key=weight)
 
@@ -189,19 +191,19 @@ class Matching:
         )
 
 
-def _dossiers(
-    cast: Cast, identities: Identities, stages: Sequence[ResolvedScene], facts: Iterable[Assertion]
+def _entity_records(
+    cast: Cast, identities: Identities, scenes: Sequence[ResolvedScene], facts: Iterable[Assertion]
 ) -> Iterator[EntityRecord]:
     who = identities.survivor
     mentions: dict[str, Counter[str]] = defaultdict(Counter)
     present: dict[str, set[str]] = defaultdict(set)
     talks: dict[str, Counter[str]] = defaultdict(Counter)
-    for stage in stages:
-        for _, _, entity in stage.mentions:
-            mentions[who(entity)][stage.scene.id] += 1
-        for entity in stage.presence:
-            present[who(entity)].add(stage.scene.id)
-        for line in stage.lines:
+    for scene in scenes:
+        for _, _, entity in scene.mentions:
+            mentions[who(entity)][scene.scene.id] += 1
+        for entity in scene.presence:
+            present[who(entity)].add(scene.scene.id)
+        for line in scene.lines:
             if line.speaker and line.addressee:
                 talks[who(line.speaker)][who(line.addressee)] += 1
                 talks[who(line.addressee)][who(line.speaker)] += 1

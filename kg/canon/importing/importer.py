@@ -30,7 +30,7 @@ from kg.model.progress import SILENT, Progress
 from kg.model.text import counted, listed
 
 if TYPE_CHECKING:
-    from kg.judges.ollama.profiles import Profiles
+    from kg.judges.ollama.settings import Profiles
 
 # A source smaller than these may be replaced without confirmation.
 _FEW_WORDS = 300

@@ -16,11 +16,14 @@ from kg.model.progress import SILENT, Progress
 if TYPE_CHECKING:
     from kg.canon.jobs.run import JobRun
     from kg.canon.revisions.writing import Revision
-    from kg.judges.ollama.profiles import Profiles
+    from kg.judges.ollama.settings import Profiles
 
 
 class Jobs:
-    """Get one from `Story.jobs`. Without `wait`, a job runs on in a thread, until the process ends."""
+    """A story's language-model jobs, from `Story.jobs`.
+
+    Without `wait`, a job runs in a background thread, which ends with the process.
+    """
 
     def __init__(self, store: Store, story: str, progress: Progress) -> None:
         self._store = store
@@ -92,7 +95,7 @@ class Jobs:
         if wait:
             run.finish()
         else:
-            threading.Thread(target=_finish_unwatched, args=[run], name="kg-job", daemon=True).start()
+            threading.Thread(target=_finish_in_background, args=[run], name="kg-job", daemon=True).start()
         return self.get(run.job.id)
 
     def _find(self, job: str | None) -> StoredJob:
@@ -107,6 +110,6 @@ def _busy(job: Job) -> ConflictError:
     return ConflictError(f'Job {job.id} is running on "{job.story}". Wait for it, or run `kg jobs cancel`.')
 
 
-def _finish_unwatched(run: "JobRun") -> None:
-    with suppress(LoregraphError):  # The job carries it as its warning.
+def _finish_in_background(run: "JobRun") -> None:
+    with suppress(LoregraphError):  # The error is stored as the job's warning.
         run.finish()

@@ -14,22 +14,22 @@ from kg.graph.store import Store
 from kg.graph.stories import StoryKey, require_story
 from kg.judges.ollama.client import StoppedError
 from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.profiles import Profiles
+from kg.judges.ollama.settings import Profiles
 from kg.model.errors import LoregraphError
 from kg.model.jobs import Job, JobStage, JobStatus
 from kg.model.progress import Progress
 
-_BEAT_SECONDS = 1
+_HEARTBEAT_SECONDS = 1
 
 
 class JobRun:
-    """It goes through every stage. What is settled is not asked, and a kept reply is not asked for again."""
+    """Runs a job's stages in order, skipping questions that are settled or have a stored reply."""
 
     def __init__(
         self, store: Store, story: StoryKey, job: Job, claim: str, profiles: Profiles, progress: Progress
     ) -> None:
         self.job = job
-        # The last that it committed.
+        # The last revision that this run committed.
         self.revision: Revision | None = None
         self._store = store
         self._story = story
@@ -44,7 +44,7 @@ class JobRun:
     def finish(self, bible: Bible | None = None) -> None:
         """`bible` is the story's, if the caller has just derived it."""
         try:
-            with suppress(StoppedError), self._beating():
+            with suppress(StoppedError), self._heartbeat():
                 bible = bible or self._derive()
                 for stage in self.job.stages:
                     bible = self._work(stage, bible)
@@ -94,18 +94,18 @@ class JobRun:
             raise StoppedError
 
     @contextmanager
-    def _beating(self) -> Iterator[None]:
-        heart = threading.Thread(target=self._beat, name="kg-job-beat", daemon=True)
-        heart.start()
+    def _heartbeat(self) -> Iterator[None]:
+        thread = threading.Thread(target=self._send_heartbeats, name="kg-job-beat", daemon=True)
+        thread.start()
         try:
             yield
         finally:
             self._stop.set()
-            heart.join()
+            thread.join()
 
-    def _beat(self) -> None:
+    def _send_heartbeats(self) -> None:
         """Keeps the claim through long calls, and notices a cancellation in the middle of one."""
-        while not self._stop.wait(_BEAT_SECONDS):
-            with suppress(LoregraphError):  # The work itself finds out if the database stays away.
+        while not self._stop.wait(_HEARTBEAT_SECONDS):
+            with suppress(LoregraphError):  # If the database stays down, the main thread reports it.
                 if not self._records.report(self.job.id, self._claim):
                     self._stop.set()

@@ -9,7 +9,7 @@ from kg.canon.derive.bible import Bible
 from kg.canon.revisions.writing import Edit
 from kg.graph import nodes
 from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.entities import compare_entities, lineups
+from kg.judges.ollama.entities import candidate_sets, compare_entities
 from kg.judges.ollama.facts import compare_facts, fact_batches
 from kg.judges.ollama.profile import ModelProfile
 from kg.judges.ollama.scenes import read_scene
@@ -25,6 +25,8 @@ Question = Callable[[Consultation], Sequence[AnyFinding]]
 
 @dataclass(frozen=True, slots=True)
 class JobStep:
+    """How one stage lists its questions and records the answers."""
+
     activity: str
     questions: Callable[[ModelProfile, Bible, Sequence[Decision]], list[Question]]
     # For the audit trail: "read" 3 of "scene".
@@ -51,7 +53,7 @@ def _topic(finding: AnyFinding) -> Hashable:
 
 
 def _improves(finding: AnyFinding, old: Decision) -> bool:
-    """Part of a scene's reading, which has no prompt, never replaces a whole one."""
+    """A partial reading of a scene, marked by an empty `prompt`, never replaces a complete one."""
     was_whole = isinstance(old.body, AnyFinding) and bool(old.body.prompt)
     return finding != old.body and (bool(finding.prompt) or not was_whole)
 
@@ -74,7 +76,9 @@ def _scenes(profile: ModelProfile, bible: Bible, decisions: Sequence[Decision]) 
 
 def _entities(profile: ModelProfile, bible: Bible, _: Sequence[Decision]) -> list[Question]:
     compare = partial(compare_entities, profile=profile, names=_entity_names(bible))
-    return [partial(compare, lineup=lineup) for lineup in lineups(bible.open_matches)]
+    return [
+        partial(compare, candidate_set=candidate_set) for candidate_set in candidate_sets(bible.open_matches)
+    ]
 
 
 def _facts(profile: ModelProfile, bible: Bible, _: Sequence[Decision]) -> list[Question]:

@@ -12,7 +12,7 @@ from kg.model.errors import ConflictError, LoregraphError
 from kg.model.health import Checkup
 from kg.model.progress import Progress
 from kg.model.text import counted, listed
-from kg.runtime import connection
+from kg.runtime import connection, server
 from kg.runtime.access import load_access
 from kg.runtime.health import check_computer
 
@@ -26,7 +26,7 @@ def examine(*, repair: bool, progress: Progress) -> Iterator[Checkup]:
     yield _settings()
     try:
         yield from check_computer(local=connection.own_server() is None, repair=repair)
-        found = connection.find_database(progress)
+        found = server.find_database(progress)
         with closing(Store(found)) as store:
             migrate(store)
             yield Checkup("Database", True, f"{store.server} at {found.uri}, in format {newest_format()}.")
@@ -42,7 +42,7 @@ def examine(*, repair: bool, progress: Progress) -> Iterator[Checkup]:
 
 
 def _settings() -> Checkup:
-    from kg.judges.ollama.profiles import load_profiles
+    from kg.judges.ollama.settings import load_profiles
 
     try:
         load_access()

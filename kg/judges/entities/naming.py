@@ -17,7 +17,7 @@ _MARKS |= dict.fromkeys(("sr", "senior", "elder"), "senior")
 _NUMBERED = re.compile(r"\d|^[a-z]$|^[xvi]+$")
 # A woman may hold both in turn, but a story that uses both mostly means a mother and a daughter.
 _EXCLUSIVE_TITLES = ({"mrs", "miss"}, {"lady", "miss"}, {"king", "prince"}, {"queen", "princess"})
-_SISTER_PLACES = frozenset("north south east west upper lower inner outer new old great little".split())
+_PLACE_QUALIFIERS = frozenset("north south east west upper lower inner outer new old great little".split())
 
 
 class NameMatch(Enum):
@@ -29,13 +29,13 @@ class NameMatch(Enum):
     PET_NAME = auto()
     CLIPPED = auto()
     MISSPELT = auto()
-    # A letter apart, but too short or too usual to be taken for a slip.
+    # A letter apart, but too short or too usual to be taken for a typo.
     NEAR = auto()
     # Of a place or a thing: "the Guild" for "the Salvage Guild".
     SHORTENED = auto()
 
 
-SLIPS = (NameMatch.MISSPELT, NameMatch.NEAR)
+TYPOS = (NameMatch.MISSPELT, NameMatch.NEAR)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class ComparedName:
     text: str
     key: str
     words: tuple[str, ...]
-    # What sets namesakes apart: a number, "junior".
+    # What distinguishes namesakes: a number, "junior".
     marks: frozenset[str]
     is_personal: bool
     title: names.Title | None = None
@@ -82,7 +82,7 @@ def _without_marks(words: list[str]) -> tuple[list[str], frozenset[str]]:
 
 
 def are_set_apart(one: ComparedName, other: ComparedName) -> bool:
-    """Whatever else they share, a title, a number or an epithet makes them two."""
+    """Whether a title, a number or an epithet shows that the names are of different entities."""
     if one.marks != other.marks or (one.epithet and other.epithet and one.epithet != other.epithet):
         return True
     if not (one.title and other.title):
@@ -98,16 +98,16 @@ def likeness(short: ComparedName, full: ComparedName) -> NameMatch | None:
     if are_set_apart(short, full):
         return None
     if short.words == full.words:
-        return _styling(short, full)
+        return _match_ignoring_title(short, full)
     if "".join(short.words) == "".join(full.words):
         return NameMatch.MISSPELT if short.is_personal else NameMatch.STYLED
     shortening = _personal_shortening if short.is_personal else _shortening
-    return shortening(short.words, full.words) or _slip(short.words, full.words)
+    return shortening(short.words, full.words) or _typo(short.words, full.words)
 
 
-def _styling(short: ComparedName, full: ComparedName) -> NameMatch | None:
+def _match_ignoring_title(short: ComparedName, full: ComparedName) -> NameMatch | None:
     if (short.title and not full.title) or (short.epithet and not full.epithet):
-        return None  # `full` is the barer of the two.
+        return None  # `short` has a title or an epithet that `full` lacks.
     is_surname = len(short.words) == 1 and (full.title or short.words[0] not in names.GIVEN_NAMES)
     return NameMatch.SURNAME if is_surname and short.title and short.title != full.title else NameMatch.STYLED
 
@@ -127,7 +127,7 @@ def _personal_shortening(short: tuple[str, ...], full: tuple[str, ...]) -> NameM
 
 
 def _shortening(short: tuple[str, ...], full: tuple[str, ...]) -> NameMatch | None:
-    if len(short) >= len(full) or full[0] in _SISTER_PLACES:
+    if len(short) >= len(full) or full[0] in _PLACE_QUALIFIERS:
         return None
     if short == full[-len(short) :] and "of" not in full:
         return NameMatch.SHORTENED
@@ -135,7 +135,7 @@ def _shortening(short: tuple[str, ...], full: tuple[str, ...]) -> NameMatch | No
     return NameMatch.SHORTENED if (*short, "of") == full[: len(short) + 1] else None
 
 
-def _slip(one: tuple[str, ...], other: tuple[str, ...]) -> NameMatch | None:
+def _typo(one: tuple[str, ...], other: tuple[str, ...]) -> NameMatch | None:
     if len(one) != len(other):
         return None
     differing = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
@@ -143,5 +143,5 @@ def _slip(one: tuple[str, ...], other: tuple[str, ...]) -> NameMatch | None:
         return None
     shorter, longer = sorted(differing[0], key=len)
     are_both_usual = shorter in names.GIVEN_NAMES and longer in names.GIVEN_NAMES
-    is_slip = names.is_misspelt(longer, shorter) and shorter[0] == longer[0] and not are_both_usual
-    return NameMatch.MISSPELT if is_slip else NameMatch.NEAR
+    is_typo = names.is_misspelt(longer, shorter) and shorter[0] == longer[0] and not are_both_usual
+    return NameMatch.MISSPELT if is_typo else NameMatch.NEAR

@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from kg.judges.entities.features import EntityFeatures
 from kg.judges.entities.naming import ComparedName
-from kg.judges.entities.profile import EntityFeatures
 from kg.model.names import FULL_NAMES, MIN_STEM, stems_of
 
 Pair = tuple[str, str]
 
 # A name that fits more entities than this points to none of them.
-_MOST_BEARERS = 25
+_MAX_BEARERS = 25
 _LONGEST_SPELLING = 60
 _NEIGHBOURS = 3
 _ROWS_AT_ONCE = 512
@@ -23,24 +23,24 @@ def pair_of(one: str, other: str) -> Pair:
     return (one, other) if one < other else (other, one)
 
 
-def by_name(profiles: Sequence[EntityFeatures]) -> set[Pair]:
+def by_name(features: Sequence[EntityFeatures]) -> set[Pair]:
     index: dict[Hashable, dict[str, None]] = defaultdict(dict)
-    for profile in profiles:
-        for name in profile.names:
-            for key in _filed_under(name):
-                index[name.marks, key][profile.id] = None
-            index[name.key][profile.id] = None
+    for entity in features:
+        for name in entity.names:
+            for key in _index_keys(name):
+                index[name.marks, key][entity.id] = None
+            index[name.key][entity.id] = None
     pairs = set()
-    for profile in profiles:
-        for name in profile.names:
-            found = [index.get((name.marks, key), {}) for key in _sought_under(name)]
-            bearers = [other for ids in found if len(ids) <= _MOST_BEARERS for other in ids]
-            namesakes = [other for other, _ in zip(index[name.key], range(_MOST_BEARERS), strict=False)]
-            pairs |= {pair_of(profile.id, other) for other in (*bearers, *namesakes) if other != profile.id}
+    for entity in features:
+        for name in entity.names:
+            found = [index.get((name.marks, key), {}) for key in _lookup_keys(name)]
+            bearers = [other for ids in found if len(ids) <= _MAX_BEARERS for other in ids]
+            namesakes = [other for other, _ in zip(index[name.key], range(_MAX_BEARERS), strict=False)]
+            pairs |= {pair_of(entity.id, other) for other in (*bearers, *namesakes) if other != entity.id}
     return pairs
 
 
-def _filed_under(name: ComparedName) -> Iterator[Hashable]:
+def _index_keys(name: ComparedName) -> Iterator[Hashable]:
     """Every shorter form that could stand for the name."""
     words = name.words
     yield from _spellings(name)
@@ -53,7 +53,7 @@ def _filed_under(name: ComparedName) -> Iterator[Hashable]:
             yield from (("stem", first[:length], ()), ("stem", first[:length], surname))
 
 
-def _sought_under(name: ComparedName) -> Iterator[Hashable]:
+def _lookup_keys(name: ComparedName) -> Iterator[Hashable]:
     yield name.words
     yield from _spellings(name)
     if name.is_personal:
@@ -68,13 +68,13 @@ def _spellings(name: ComparedName) -> Iterator[str]:
     return (letters[:at] + letters[at + 1 :] for at in range(len(letters) + 1))
 
 
-def by_meaning(ids: Sequence[str], vectors: NDArray[np.float32], least: float) -> set[Pair]:
-    """Each with its nearest few, if they are as near as `least`."""
+def by_meaning(ids: Sequence[str], vectors: NDArray[np.float32], minimum: float) -> set[Pair]:
+    """Pair each entity with its nearest few whose cosine is at least `minimum`."""
     pairs = set()
     count = min(_NEIGHBOURS + 1, len(ids))
     for start in range(0, len(ids), _ROWS_AT_ONCE):
         cosines = vectors[start : start + _ROWS_AT_ONCE] @ vectors.T
         for row, nearest in enumerate(np.argpartition(cosines, -count)[:, -count:]):
-            near = (ids[at] for at in nearest if at != start + row and cosines[row, at] >= least)
+            near = (ids[at] for at in nearest if at != start + row and cosines[row, at] >= minimum)
             pairs |= {pair_of(ids[start + row], other) for other in near}
     return pairs

@@ -4,34 +4,34 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from kg.judges.entities.links import NameLink
-from kg.judges.entities.naming import NameMatch
-from kg.judges.entities.profile import (
+from kg.judges.entities.features import (
     EntityFeatures,
     contradiction,
     lines_between,
+    misread_line_allowance,
     name_obstacle,
-    stray_lines,
     tie_between,
 )
+from kg.judges.entities.links import NameLink
+from kg.judges.entities.naming import NameMatch
 from kg.model.likeness import IdentityClue
 from kg.model.text import counted, listed
 
 # Log-odds that two entities are one before anything is known of them: about 1 in 20 on a shortlist.
 PRIOR = -3.0
-MOST_FROM_MEANING = 1.2
-MOST_FROM_BONDS = 1.2
-MOST_FROM_SCENES = 0.2
-# Cosines: strangers in one story lie about the first, and rewordings of a description from the second up.
+MAX_FROM_MEANING = 1.2
+MAX_FROM_BONDS = 1.2
+MAX_FROM_SCENES = 0.2
+# Typical cosines between the descriptions of unrelated entities, and between rewordings of one description.
 UNRELATED, ALIKE = 0.4, 0.8
-_LEAST_FROM_MEANING = -0.2
+_MIN_FROM_MEANING = -0.2
 _RULED_OUT = -5.0
 _CONTRADICTED = -3.0
 _FIRST_LINE = -1.5
 # Someone who is addressed by one name and answers under the other seems to talk to themselves.
-_LINES_A_LEAD_EXPLAINS = 2
+_LINES_EXCUSED_BY_CLUE = 2
 _EACH_BOND = 0.6
-_SUREST_LEAD = 0.99
+_MAX_CLUE_CHANCE = 0.99
 _WORDINGS = {
     NameMatch.SAME: "both are named {full}",
     NameMatch.STYLED: "{short} and {full} are forms of one name",
@@ -59,30 +59,30 @@ def from_names(
     if not link:
         return WeightedReason(0.0, "the names are not alike")
     reason = _WORDINGS[link.likeness].format(short=link.short.text, full=link.full.text)
-    return _shared_out(link, reason, rivals)
+    return _discounted_by_rivals(link, reason, rivals)
 
 
 def from_aliases(links: Sequence[NameLink], rivals: Sequence[EntityFeatures]) -> WeightedReason:
     link = next((link for link in links if link.is_alias), None)
     if not link:
         return WeightedReason(0.0, "they share no alias")
-    who = f"{link.exact.name.text} is" if link.is_by_main_name else "both are"
-    return _shared_out(link, f"{who} also called {link.short.text}", rivals)
+    who = f"{link.full_owner.name.text} is" if link.is_by_main_name else "both are"
+    return _discounted_by_rivals(link, f"{who} also called {link.short.text}", rivals)
 
 
-def _shared_out(link: NameLink, reason: str, rivals: Sequence[EntityFeatures]) -> WeightedReason:
+def _discounted_by_rivals(link: NameLink, reason: str, rivals: Sequence[EntityFeatures]) -> WeightedReason:
     if link.full_names_differ:
         reason += ", but their full names differ"
-    elif link.was_weighed_in_reading:
+    elif link.was_rejected_by_reader:
         reason += ", but the text does not use them as one"
     if rivals:
         reason += f"; it could also mean {listed(sorted({rival.name.text for rival in rivals})[:3], 'or')}"
     return WeightedReason(max(link.weight - math.log1p(len(rivals)), 0.0), reason)
 
 
-def from_lead(lead: IdentityClue) -> WeightedReason:
-    chance = min(max(lead.score, 1 - _SUREST_LEAD), _SUREST_LEAD)
-    return WeightedReason(math.log(chance / (1 - chance)) - PRIOR, lead.reason)
+def from_clue(clue: IdentityClue) -> WeightedReason:
+    chance = min(max(clue.score, 1 - _MAX_CLUE_CHANCE), _MAX_CLUE_CHANCE)
+    return WeightedReason(math.log(chance / (1 - chance)) - PRIOR, clue.reason)
 
 
 def from_meaning(one: EntityFeatures, other: EntityFeatures, cosine: float | None) -> WeightedReason:
@@ -94,23 +94,23 @@ def from_meaning(one: EntityFeatures, other: EntityFeatures, cosine: float | Non
         )
     share = (cosine - UNRELATED) / (ALIKE - UNRELATED)
     # Two names of one character gather different facts in a manuscript. Two entries should agree.
-    least = _LEAST_FROM_MEANING if one.dossier.entered and other.dossier.entered else 0.0
-    weight = max(MOST_FROM_MEANING * min(share, 1.0), least)
+    minimum = _MIN_FROM_MEANING if one.record.entered and other.record.entered else 0.0
+    weight = max(MAX_FROM_MEANING * min(share, 1.0), minimum)
     degree = "much alike" if cosine >= ALIKE else "somewhat alike" if cosine > UNRELATED else "differently"
     return WeightedReason(weight, f"they are described {degree}")
 
 
-def from_scenes(one: EntityFeatures, other: EntityFeatures, *, has_lead: bool) -> WeightedReason:
+def from_scenes(one: EntityFeatures, other: EntityFeatures, *, has_clue: bool) -> WeightedReason:
     if lines := lines_between(one, other):
-        telling = lines - stray_lines(one, other) - _LINES_A_LEAD_EXPLAINS * has_lead
-        if telling <= 0:
+        unexplained = lines - misread_line_allowance(one, other) - _LINES_EXCUSED_BY_CLUE * has_clue
+        if unexplained <= 0:
             return WeightedReason(0.0, f"they seem to exchange {counted(lines, 'line')}, too few to go by")
-        weight = max(_FIRST_LINE * (1 + math.log(telling)), _RULED_OUT)
+        weight = max(_FIRST_LINE * (1 + math.log(unexplained)), _RULED_OUT)
         return WeightedReason(weight, f"they talk to each other ({counted(lines, 'line')})")
-    ours, theirs = (side.dossier.mentioned_in | side.dossier.present_in for side in (one, other))
+    ours, theirs = (side.record.mentioned_in | side.record.present_in for side in (one, other))
     if shared := len(ours & theirs):
-        # A lead's score has their company in it already.
-        weight = 0.0 if has_lead else MOST_FROM_SCENES * shared / min(len(ours), len(theirs))
+        # A clue's score already counts their shared scenes.
+        weight = 0.0 if has_clue else MAX_FROM_SCENES * shared / min(len(ours), len(theirs))
         return WeightedReason(
             weight, f"both are named in {counted(shared, 'scene')}, and never talk to each other"
         )
@@ -118,13 +118,13 @@ def from_scenes(one: EntityFeatures, other: EntityFeatures, *, has_lead: bool) -
 
 
 def from_bonds(
-    one: EntityFeatures, other: EntityFeatures, profiles: Mapping[str, EntityFeatures]
+    one: EntityFeatures, other: EntityFeatures, features: Mapping[str, EntityFeatures]
 ) -> WeightedReason:
     if tie := tie_between(one, other):
         return WeightedReason(_RULED_OUT, tie)
-    shared = sorted(one.dossier.bonds & other.dossier.bonds)
+    shared = sorted(one.record.bonds & other.record.bonds)
     if not shared:
         return WeightedReason(0.0, "they share no relationship")
-    whom = sorted({profiles[to].name.text for _, to in shared if to in profiles})
+    whom = sorted({features[to].name.text for _, to in shared if to in features})
     reason = f"they have the same tie to {listed(whom[:3]) or 'someone'}"
-    return WeightedReason(min(_EACH_BOND * len(shared), MOST_FROM_BONDS), reason)
+    return WeightedReason(min(_EACH_BOND * len(shared), MAX_FROM_BONDS), reason)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kg.judges.ollama.client import BadReplyError
 from kg.judges.ollama.consultation import Consultation, ModelReply
 from kg.judges.ollama.fitting import fitting, size
-from kg.judges.ollama.grounding import invents
+from kg.judges.ollama.invention import invents
 from kg.judges.ollama.profile import ModelProfile
 from kg.model.text import words
 

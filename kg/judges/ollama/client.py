@@ -36,7 +36,7 @@ class NoModelError(NoReplyError):
 
 
 class StoppedError(Exception):
-    """Whoever wanted the reply no longer does."""
+    """The job was cancelled, or another process took it over."""
 
 
 def call(
@@ -80,7 +80,7 @@ async def _chat(profile: ModelProfile, prompt: str, schema: dict[str, Any]) -> o
         raise NoReplyError(f"Ollama answered {error.status_code} ({cause})") from None
     except httpx.HTTPError as error:
         raise NoReplyError(f"the connection failed ({type(error).__name__})") from None
-    except (ValueError, TypeError, AttributeError):  # How the client meets a body of another shape.
+    except (ValueError, TypeError, AttributeError):  # The client raises these on an unexpected body.
         raise NoReplyError("the server did not answer as Ollama does") from None
 
 

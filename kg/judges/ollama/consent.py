@@ -17,7 +17,7 @@ async def missing_consent(profile: ModelProfile, chat: httpx.Request, http: http
     """Why this request may not be sent, as a clause. None if it may."""
     if profile.may_be_remote:
         return None
-    # A host that the author wrote in the settings is one that they chose. OLLAMA_HOST may be anyone's doing.
+    # A host in the settings is the author's own choice. OLLAMA_HOST may have been set for another program.
     if profile.host is None and not is_this_computer(chat.url.host):
         cause = "OLLAMA_HOST names another computer"
     elif _CLOUD_TAG.search(profile.model) or await _is_forwarded(profile.model, chat, http):
@@ -31,7 +31,7 @@ async def missing_consent(profile: ModelProfile, chat: httpx.Request, http: http
 
 
 def is_this_computer(host: str) -> bool:
-    """Told without looking the name up."""
+    """Decided without a DNS lookup."""
     names = {"localhost", socket.gethostname().lower(), *os.environ.get("KG_LOCAL_HOSTS", "").lower().split()}
     try:
         address = ipaddress.ip_address(host)

@@ -15,7 +15,7 @@ from kg.judges.ollama.profile import ModelProfile
 from kg.model.ids import content_id
 from kg.model.text import counted
 
-_SILENCES_BEFORE_GIVING_UP = 3
+_MAX_FAILURES_IN_A_ROW = 3
 _THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 
 
@@ -36,17 +36,19 @@ class Replies(Protocol):
 
 
 class Consultation:
+    """Sends prompts to the model, caches the valid replies, and counts calls and failures."""
+
     def __init__(self, replies: Replies | None = None, stop: threading.Event | None = None) -> None:
         self.calls = 0
         self.failures = 0
-        # The parts of replies that the tasks threw out.
+        # How many statements, verdicts and synopses failed the tasks' checks.
         self.refused = 0
         self._unasked = 0
         self._first_problem: str | None = None
         self._replies = replies
         self._stop = stop or threading.Event()
         self._deadlines: dict[str, float] = {}
-        self._silences: Counter[tuple[str | None, str]] = Counter()
+        self._failures_in_a_row: Counter[tuple[str | None, str]] = Counter()
 
     @property
     def warning(self) -> str | None:
@@ -67,22 +69,22 @@ class Consultation:
         try:
             if self._replies and (kept := self._replies.get(key)):
                 return check(kind.model_validate_json(kept))
-            if obstacle := self._obstacle(profile, prompt):
+            if reason := self._reason_to_skip(profile, prompt):
                 self._unasked += 1
-                self._note(profile, about, obstacle)
+                self._record_problem(profile, about, reason)
                 return None
             reply = _parse(self._call(profile, prompt, kind), profile.prefill, kind)
             checked = check(reply)
         except CallError as error:
             self.failures += 1
-            self._note(profile, about, str(error))
+            self._record_problem(profile, about, str(error))
             return None
         if self._replies:
             self._replies.keep(key, reply.model_dump_json())
         return checked
 
-    def _obstacle(self, profile: ModelProfile, prompt: str) -> str | None:
-        if self._silences[profile.host, profile.model] >= _SILENCES_BEFORE_GIVING_UP:
+    def _reason_to_skip(self, profile: ModelProfile, prompt: str) -> str | None:
+        if self._failures_in_a_row[profile.host, profile.model] >= _MAX_FAILURES_IN_A_ROW:
             return "it had stopped answering"
         if self._seconds_left(profile) <= 0:
             return f"the stage ran out of time (raise ollama.{profile.task}.stage_seconds)"
@@ -96,17 +98,17 @@ class Consultation:
 
     def _call(self, profile: ModelProfile, prompt: str, kind: type[ModelReply]) -> str:
         server = (profile.host, profile.model)
-        silences = self._silences.pop(server, 0)
+        failures_in_a_row = self._failures_in_a_row.pop(server, 0)
         seconds = min(profile.call_seconds, self._seconds_left(profile))
         self.calls += 1
         try:
             return call(profile, prompt, kind.model_json_schema(), seconds, self._stop)
         except NoReplyError as error:
-            hopeless = isinstance(error, NoModelError)
-            self._silences[server] = _SILENCES_BEFORE_GIVING_UP if hopeless else silences + 1
+            permanent = isinstance(error, NoModelError)
+            self._failures_in_a_row[server] = _MAX_FAILURES_IN_A_ROW if permanent else failures_in_a_row + 1
             raise
 
-    def _note(self, profile: ModelProfile, about: str, cause: str) -> None:
+    def _record_problem(self, profile: ModelProfile, about: str, cause: str) -> None:
         self._first_problem = self._first_problem or f"Asking {profile.model} about {about}: {cause}"
 
 

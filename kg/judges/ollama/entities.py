@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kg.judges.ollama.client import BadReplyError
 from kg.judges.ollama.consultation import Consultation, ModelReply
 from kg.judges.ollama.fitting import fitting
-from kg.judges.ollama.grounding import invents
+from kg.judges.ollama.invention import invents
 from kg.judges.ollama.profile import ModelProfile
 from kg.model.entries import EntityRef
 from kg.model.findings import EntityFinding
@@ -32,7 +32,7 @@ Candidates:
 $candidates
 """
 
-_MOST_CANDIDATES = 4
+_MAX_CANDIDATES = 4
 _NO_MATCH = ("new", "none", "null", "")
 _LONGEST_LINE = 400
 _LONGEST_REASON = 200
@@ -47,33 +47,36 @@ class EntityReply(ModelReply):
 
 
 @dataclass(frozen=True, slots=True)
-class Lineup:
+class CandidateSet:
+    """An entity, and the others that it may be the same as. One question to the model."""
+
     entity: EntityRecord
     candidates: Sequence[EntityRecord]
 
 
-def lineups(pairs: Sequence[tuple[EntityRecord, EntityRecord]]) -> list[Lineup]:
-    """Each pair once, under its lesser-known side."""
+def candidate_sets(pairs: Sequence[tuple[EntityRecord, EntityRecord]]) -> list[CandidateSet]:
+    """Group the pairs by their less mentioned entity."""
     rivals = defaultdict(list)
     for pair in pairs:
         lesser, greater = sorted(pair, key=lambda one: (one.mentions, len(one.facts), one.id))
         rivals[lesser].append(greater)
     return [
-        Lineup(entity, others[start : start + _MOST_CANDIDATES])
+        CandidateSet(entity, others[start : start + _MAX_CANDIDATES])
         for entity, others in rivals.items()
-        for start in range(0, len(others), _MOST_CANDIDATES)
+        for start in range(0, len(others), _MAX_CANDIDATES)
     ]
 
 
 def compare_entities(
-    consultation: Consultation, profile: ModelProfile, lineup: Lineup, names: Mapping[str, str]
+    consultation: Consultation, profile: ModelProfile, candidate_set: CandidateSet, names: Mapping[str, str]
 ) -> list[EntityFinding]:
     """`names` are by entity id. An answer of low certainty settles nothing: the pair stays for review."""
-    offered = {f"c{number}": candidate for number, candidate in enumerate(lineup.candidates, 1)}
+    offered = {f"c{number}": candidate for number, candidate in enumerate(candidate_set.candidates, 1)}
     share = profile.room() // (len(offered) + 1) - _HEADING_BYTES
-    entry = "\n".join(fitting(_lines(lineup.entity, names), share))
+    entry = "\n".join(fitting(_lines(candidate_set.entity, names), share))
     described = {
-        key: "\n".join(fitting(_lines(other, names, lineup.entity), share)) for key, other in offered.items()
+        key: "\n".join(fitting(_lines(other, names, candidate_set.entity), share))
+        for key, other in offered.items()
     }
 
     def finding(
@@ -82,7 +85,7 @@ def compare_entities(
         return EntityFinding(
             model=profile.model,
             prompt=profile.fingerprint,
-            a=_reference(lineup.entity),
+            a=_reference(candidate_set.entity),
             b=_reference(other),
             same=same,
             reason=shorten(reason, _LONGEST_REASON),
@@ -97,7 +100,7 @@ def compare_entities(
         if not reply.certainty.reaches(Certainty.MEDIUM):
             return []
         if key in _NO_MATCH:
-            return [finding(other, reply.reason, same=False) for other in lineup.candidates]
+            return [finding(other, reply.reason, same=False) for other in candidate_set.candidates]
         invented = invents(reply.synopsis or "", f"{entry}\n{described[key]}")
         consultation.refused += invented
         return [
@@ -108,32 +111,32 @@ def compare_entities(
 
     candidates = "\n\n".join(f"Id: {key}\n{text}" for key, text in described.items())
     prompt = profile.prompt(entry=entry, candidates=candidates)
-    return consultation.ask(profile, lineup.entity.names[0], prompt, EntityReply, check) or []
+    return consultation.ask(profile, candidate_set.entity.names[0], prompt, EntityReply, check) or []
 
 
-def _reference(dossier: EntityRecord) -> EntityRef:
-    return EntityRef(id=dossier.id, type=dossier.type, names=dossier.names)
+def _reference(record: EntityRecord) -> EntityRef:
+    return EntityRef(id=record.id, type=record.type, names=record.names)
 
 
-def _lines(dossier: EntityRecord, names: Mapping[str, str], beside: EntityRecord | None = None) -> list[str]:
-    return [shorten(line, _LONGEST_LINE) for line in _particulars(dossier, names, beside)]
+def _lines(record: EntityRecord, names: Mapping[str, str], beside: EntityRecord | None = None) -> list[str]:
+    return [shorten(line, _LONGEST_LINE) for line in _description_lines(record, names, beside)]
 
 
-def _particulars(
-    dossier: EntityRecord, names: Mapping[str, str], beside: EntityRecord | None
+def _description_lines(
+    record: EntityRecord, names: Mapping[str, str], beside: EntityRecord | None
 ) -> Iterator[str]:
-    """The most telling first, since the last may not fit."""
-    yield f"Name: {dossier.names[0]}"
-    yield f"Type: {dossier.type}" + (f", {dossier.gender}" if dossier.gender else "")
-    if aliases := dossier.names[1:]:
+    """The most informative first, since the last may not fit."""
+    yield f"Name: {record.names[0]}"
+    yield f"Type: {record.type}" + (f", {record.gender}" if record.gender else "")
+    if aliases := record.names[1:]:
         yield f"Also called: {'; '.join(aliases)}"
-    if beside and (lines := dict(dossier.talks_to).get(beside.id)):
+    if beside and (lines := dict(record.talks_to).get(beside.id)):
         yield f"Talks with the entry: {counted(lines, 'line')}"
-    if beside and (shared := dossier.present_in & beside.present_in):
+    if beside and (shared := record.present_in & beside.present_in):
         yield f"Present together with the entry: {counted(len(shared), 'scene')}"
-    if dossier.synopsis:
-        yield f"Synopsis: {dossier.synopsis}"
-    for role, other in sorted(dossier.bonds):
+    if record.synopsis:
+        yield f"Synopsis: {record.synopsis}"
+    for role, other in sorted(record.bonds):
         if other in names:
             yield f"- {role} {names[other]}" if role.startswith("has ") else f"- {role} of {names[other]}"
-    yield from (f"- {fact.text}" for fact in dossier.facts)
+    yield from (f"- {fact.text}" for fact in record.facts)

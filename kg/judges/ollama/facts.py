@@ -8,7 +8,7 @@ from kg.judges.ollama.client import BadReplyError
 from kg.judges.ollama.consultation import Consultation, ModelReply
 from kg.judges.ollama.fitting import batches, size
 from kg.judges.ollama.profile import ModelProfile
-from kg.judges.wording import LONGEST, as_sentence, wording_of
+from kg.judges.statements import MAX_STATEMENT_LENGTH, as_sentence, parse_statement
 from kg.model.findings import FactFinding
 from kg.model.reading import Statement
 from kg.model.text import shorten
@@ -27,11 +27,11 @@ Answer in JSON, as {"verdicts": [{"pair", "reason", "relation", "certainty"}]}. 
 $pairs
 """
 
-_TOKENS_A_VERDICT = 50
+_TOKENS_PER_VERDICT = 50
 _LONGEST_SUBJECT = 60
 _LONGEST_REASON = 200
 _NUMBER_BYTES = 8
-_SUSPECT_FROM = 0.5
+_CONTRADICTION_THRESHOLD = 0.5
 
 Pair = tuple[str, str]
 
@@ -59,16 +59,18 @@ def fact_batches(
     names: Mapping[str, str],
 ) -> list[FactBatch]:
     """One for each entity, unless its pairs overflow the prompt or the reply. Both maps are by entity id."""
-    most = max(1, profile.reply_tokens // _TOKENS_A_VERDICT)
+    max_items = max(1, profile.reply_tokens // _TOKENS_PER_VERDICT)
     seen: set[frozenset[str]] = set()
     found = []
     for entity, open_pairs in sorted(pairs.items()):
-        # A finding is about two wordings, whoever their subject is.
+        # A verdict applies to two wordings for any subject, so each pair is asked once.
         fresh = {frozenset((a.text, b.text)): (a.text, b.text) for a, b in open_pairs}
         sized = [(pair, size(_line(pair)) + _NUMBER_BYTES) for key, pair in fresh.items() if key not in seen]
         seen.update(fresh)
         subject = shorten(names[entity], _LONGEST_SUBJECT)
-        found += [FactBatch(subject, some) for some in batches(sized, profile.room() - size(subject), most)]
+        found += [
+            FactBatch(subject, some) for some in batches(sized, profile.room() - size(subject), max_items)
+        ]
     return found
 
 
@@ -89,12 +91,12 @@ def compare_facts(consultation: Consultation, profile: ModelProfile, batch: Fact
 
     def check(reply: FactsReply) -> list[FactFinding]:
         latest = {verdict.pair: verdict for verdict in reply.verdicts if verdict.pair in offered}
-        wavered = {v.pair for v in reply.verdicts if v.relation is not latest.get(v.pair, v).relation}
-        sound = [verdict for number, verdict in latest.items() if number not in wavered]
-        consultation.refused += len(reply.verdicts) - len(sound)
-        if not sound:
+        inconsistent = {v.pair for v in reply.verdicts if v.relation is not latest.get(v.pair, v).relation}
+        valid = [verdict for number, verdict in latest.items() if number not in inconsistent]
+        consultation.refused += len(reply.verdicts) - len(valid)
+        if not valid:
             raise BadReplyError("it judged none of the pairs that were offered")
-        return [_finding(profile, offered[v.pair], vetted(v)) for v in sound]
+        return [_finding(profile, offered[v.pair], vetted(v)) for v in valid]
 
     lines = "\n".join(f"{number}. {_line(pair)}" for number, pair in offered.items())
     prompt = profile.prompt(subject=batch.subject, pairs=lines)
@@ -102,11 +104,11 @@ def compare_facts(consultation: Consultation, profile: ModelProfile, batch: Fact
 
 
 def _may_contradict(pair: Pair) -> bool:
-    """The NLI model suspects too much to raise a conflict alone, but its suspicion forbids a merge."""
-    if max(map(len, pair)) > LONGEST:
+    """NLI finds too many contradictions to raise a conflict alone, but one is enough to block a merge."""
+    if max(map(len, pair)) > MAX_STATEMENT_LENGTH:
         return True
-    a, b = (as_sentence(wording_of(Statement(text)).form) for text in pair)
-    return any(chances.contradiction >= _SUSPECT_FROM for chances in nli.infer([(a, b), (b, a)]))
+    a, b = (as_sentence(parse_statement(Statement(text)).form) for text in pair)
+    return any(chances.contradiction >= _CONTRADICTION_THRESHOLD for chances in nli.infer([(a, b), (b, a)]))
 
 
 def _line(pair: Pair) -> str:

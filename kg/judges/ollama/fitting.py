@@ -8,7 +8,7 @@ from kg.model.text import Span, paragraph_spans, sentence_spans
 
 T = TypeVar("T")
 
-_LONGEST_CHARACTER = 4
+_MAX_BYTES_PER_CHARACTER = 4
 
 
 def size(text: str) -> int:
@@ -26,7 +26,7 @@ def passages(text: str, limit: int) -> list[str]:
 
 
 def _pieces(text: str, limit: int) -> Iterator[Span]:
-    word = re.compile(rf"\S{{1,{limit // _LONGEST_CHARACTER}}}")
+    word = re.compile(rf"\S{{1,{limit // _MAX_BYTES_PER_CHARACTER}}}")
     for paragraph in paragraph_spans(text):
         if size(text[slice(*paragraph)]) <= limit:
             yield paragraph
@@ -48,12 +48,12 @@ def fitting(lines: Iterable[str], limit: int) -> list[str]:
     return kept
 
 
-def batches(sized: Iterable[tuple[T, int]], limit: int, most: int) -> Iterator[Sequence[T]]:
-    """Runs of at most `most` items, whose sizes come to at most `limit`."""
+def batches(sized: Iterable[tuple[T, int]], limit: int, max_items: int) -> Iterator[Sequence[T]]:
+    """Runs of at most `max_items` items, whose sizes come to at most `limit`."""
     batch: list[T] = []
     used = 0
     for item, needed in sized:
-        if batch and (used + needed > limit or len(batch) >= most):
+        if batch and (used + needed > limit or len(batch) >= max_items):
             yield batch
             batch, used = [], 0
         batch.append(item)

@@ -1,4 +1,4 @@
-"""How one task talks to its model, and how much it can say."""
+"""One task's model settings, and how long its prompt may be."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ from kg.judges.ollama.fitting import size
 from kg.model.ids import content_id
 
 # English prose has about four bytes a token. Invented names and other scripts have fewer.
-_BYTES_A_TOKEN = 3
+_BYTES_PER_TOKEN = 3
 # For the markers that the model's chat template puts around a message.
 _FRAME_TOKENS = 96
 
@@ -57,11 +57,13 @@ class ModelProfile:
         return (self._prompt_bytes() - size(self.prompt())) // repeats
 
     def fits(self, prompt: str) -> bool:
-        """Ollama would cut a longer prompt, and say nothing."""
+        """Ollama silently truncates a prompt that does not fit."""
         return size(prompt) <= self._prompt_bytes()
 
     def _fields(self) -> list[re.Match[str]]:
         return [m for m in self.template.pattern.finditer(self.template.template) if not m["escaped"]]
 
     def _prompt_bytes(self) -> int:
-        return (self.context_tokens - self.reply_tokens - _FRAME_TOKENS) * _BYTES_A_TOKEN - size(self.prefill)
+        return (self.context_tokens - self.reply_tokens - _FRAME_TOKENS) * _BYTES_PER_TOKEN - size(
+            self.prefill
+        )

@@ -9,7 +9,7 @@ from pydantic import Field
 from kg.judges.ollama.client import BadReplyError
 from kg.judges.ollama.consultation import Consultation, ModelReply
 from kg.judges.ollama.fitting import fitting, passages
-from kg.judges.ollama.grounding import invents
+from kg.judges.ollama.invention import invents
 from kg.judges.ollama.profile import ModelProfile
 from kg.model.findings import FoundStatement, SceneFinding, scene_digest
 from kg.model.text import locate, name_key, words
@@ -36,10 +36,10 @@ Passage:
 $passage
 """
 
-_MOST_STATEMENTS = 20
+_MAX_STATEMENTS = 20
 # A longer passage would have more to say than one reply may list.
 _LONGEST_PASSAGE_BYTES = 6000
-_SHARE_FOR_NAMES = 4
+_NAMES_ROOM_DIVISOR = 4
 _SHORTEST_QUOTE_WORDS = 2
 _LONGEST_TEXT = 200
 _NOBODY = ("", "none", "null")
@@ -55,14 +55,14 @@ class SceneStatement(ModelReply):
 
 
 class SceneReply(ModelReply):
-    statements: Annotated[list[SceneStatement], Field(json_schema_extra={"maxItems": _MOST_STATEMENTS})]
+    statements: Annotated[list[SceneStatement], Field(json_schema_extra={"maxItems": _MAX_STATEMENTS})]
 
 
 def read_scene(
     consultation: Consultation, profile: ModelProfile, about: str, text: str, names: Sequence[str]
 ) -> list[SceneFinding]:
     """One finding at most. If a passage got no usable reply it has no `prompt`, so it is asked again."""
-    for_names = profile.room() // _SHARE_FOR_NAMES
+    for_names = profile.room() // _NAMES_ROOM_DIVISOR
     offered = "\n".join(fitting(names, for_names))
     found = [
         consultation.ask(
@@ -88,11 +88,11 @@ def _check(
     consultation: Consultation, passage: str, names: Sequence[str], reply: SceneReply
 ) -> list[FoundStatement]:
     cast = {name_key(name): name for name in names}
-    sound = [found for said in reply.statements if (found := _verified(said, passage, cast))]
-    consultation.refused += len(reply.statements) - len(sound)
-    if reply.statements and not sound:
+    valid = [found for said in reply.statements if (found := _verified(said, passage, cast))]
+    consultation.refused += len(reply.statements) - len(valid)
+    if reply.statements and not valid:
         raise BadReplyError("every statement had a name or a quote that is not in the scene")
-    return sound
+    return valid
 
 
 def _verified(said: SceneStatement, passage: str, cast: dict[str, str]) -> FoundStatement | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.scenes import ResolvedScene
 from kg.canon.derive.timeline import TimedSpan
-from kg.judges.wording import wording_of
+from kg.judges.statements import parse_statement
 from kg.model.vocabulary import Attribute, Category, Origin
 
 NO_SLIP = 0.0
@@ -39,9 +39,12 @@ def odds_of_slip(one: Assertion, other: Assertion, topic: str, stages: Sequence[
         return NO_SLIP if any(is_changing(told) for told in (one, other)) else 1.0
     if is_changing(earlier) or is_changing(later):
         return NO_SLIP
-    denies, is_all_along = wording_of(earlier.statement).denies, _ALL_ALONG.search(later.span.quote or "")
+    denies, is_all_along = (
+        parse_statement(earlier.statement).denies,
+        _ALL_ALONG.search(later.span.quote or ""),
+    )
     if topic in _GAINED:
-        is_fewer = wording_of(later.statement).denies or "never" in later.statement.text
+        is_fewer = parse_statement(later.statement).denies or "never" in later.statement.text
         return 1.0 if is_fewer and topic != "parents' fate" else _MAY_HAVE_CHANGED * bool(not denies)
     is_fixed = earlier.statement.category in _FIXED or topic.startswith(_OF_FAMILY)
     if denies and not is_all_along and not is_fixed:

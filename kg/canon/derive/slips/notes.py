@@ -10,8 +10,8 @@ from kg.canon.derive.slips.change import is_changing
 from kg.canon.derive.slips.traits import traits_in
 from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
 from kg.judges.attributes import interpret
+from kg.judges.statements import parse_statement
 from kg.judges.traits import traits_of
-from kg.judges.wording import wording_of
 from kg.model.slips import SlipKind
 from kg.model.text import name_key, sentence
 
@@ -50,7 +50,7 @@ def contradicted_notes(telling: CheckedStory) -> Iterator[FoundSlip]:
     for key, member in telling.cast.members.items():
         who, seen = telling.who(key), set()
         for text, confidence in _noted(member):
-            for noted in traits_of(wording_of(interpret(text)[0])).values():
+            for noted in traits_of(parse_statement(interpret(text)[0])).values():
                 rivals = [
                     telling.side(fact)
                     for fact in read[who]

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.slips.values import CheckedStory
 from kg.judges.lexicon import TIES
+from kg.judges.statements import parse_statement
 from kg.judges.traits import Trait, traits_of
-from kg.judges.wording import wording_of
 from kg.model.vocabulary import Attribute
 
 FAMILY_TIE = "family tie"
@@ -52,6 +52,6 @@ def traits_in(telling: CheckedStory, assertion: Assertion) -> Iterator[tuple[str
             telling.who(assertion.subject),
             Trait(SIDE, frozenset({mark["side"]}), mark.group("mark", "part")),
         )
-    for trait in traits_of(wording_of(said)).values():
+    for trait in traits_of(parse_statement(said)).values():
         if trait.name not in settled:
             yield telling.who(assertion.subject), trait

@@ -1,4 +1,4 @@
-"""Read and check every task's profile, before any work is done."""
+"""Read and validate the [ollama] settings, giving a profile for each task."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _TEMPLATES = {
     "answers": answers.TEMPLATE,
 }
 _OPTIONS = {"temperature": 0, "seed": 0, "num_ctx": 8192, "num_predict": 2048}
-_LEAST_ROOM_BYTES = 1200
+_MIN_ROOM_BYTES = 1200
 _LONGEST_MODEL_NAME = 200
 _LAST_PORT = 65_535
 
@@ -40,7 +40,7 @@ class _Options(ollama.Options):
     min_p: Annotated[float, Field(ge=0, le=1)] | None = None
 
 
-class _Shared(BaseModel):
+class _SharedSettings(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     host: str | None = None
@@ -50,18 +50,18 @@ class _Shared(BaseModel):
     stage_seconds: _Seconds = 6 * 3600
 
 
-class _Own(_Shared):
+class _TaskSettings(_SharedSettings):
     model: Annotated[str, Field(min_length=1, max_length=_LONGEST_MODEL_NAME)] | None = None
     template: str | None = None
     prefill: str = ""
 
 
-class _Section(_Shared):
+class _Section(_SharedSettings):
     allow_remote: tuple[str, ...] = ()
-    scenes: _Own = Field(default_factory=_Own)
-    entities: _Own = Field(default_factory=_Own)
-    facts: _Own = Field(default_factory=_Own)
-    answers: _Own = Field(default_factory=_Own)
+    scenes: _TaskSettings = Field(default_factory=_TaskSettings)
+    entities: _TaskSettings = Field(default_factory=_TaskSettings)
+    facts: _TaskSettings = Field(default_factory=_TaskSettings)
+    answers: _TaskSettings = Field(default_factory=_TaskSettings)
 
 
 class _File(BaseModel):
@@ -88,7 +88,7 @@ def load_profiles(model: str) -> Profiles:
 
 
 def _profile(settings: Settings, shared: _Section, task: str, model: str) -> ModelProfile:
-    own: _Own = getattr(shared, task)
+    own: _TaskSettings = getattr(shared, task)
     _check_host(settings, f"ollama.{task}.host", own.host)
 
     def setting(name: str) -> Any:
@@ -107,7 +107,7 @@ def _profile(settings: Settings, shared: _Section, task: str, model: str) -> Mod
         _with_tag(own.model or model) in map(_with_tag, shared.allow_remote),
         settings.path,
     )
-    if profile.room() < _LEAST_ROOM_BYTES:
+    if profile.room() < _MIN_ROOM_BYTES:
         raise settings.error(
             f"ollama.{task}.options.num_ctx",
             "the template and the reply leave no room for the story. Raise it, or lower num_predict.",
@@ -116,7 +116,7 @@ def _profile(settings: Settings, shared: _Section, task: str, model: str) -> Mod
 
 
 def _with_tag(model: str) -> str:
-    """As Ollama compares names."""
+    """The name in the form that Ollama compares: lower case, with a tag."""
     return model.lower() if ":" in model.rpartition("/")[2] else f"{model.lower()}:latest"
 
 

@@ -14,11 +14,11 @@ from kg.model.vocabulary import Category
 ARTICLES = frozenset({"a", "an", "the", "his", "her", "its", "their", "some"})
 # The model was trained on whole sentences. This name suits either sex.
 _SUBJECT = "Alex"
-# Only so much is read by the rules, and a longer statement joins nothing but its own copy.
-LONGEST = 240
+# In characters. A longer statement merges only with an exact copy.
+MAX_STATEMENT_LENGTH = 240
 
 _ROOT_LETTERS = 3
-_GRAMMAR = frozenset(
+_FUNCTION_WORDS = frozenset(
     """is was are has had have been can cannot does did not no never s of to in at on for with by from and
     very man woman""".split()
 )
@@ -41,7 +41,7 @@ _TIMELESS = re.compile(
 )
 _NEGATION = re.compile(r"\b(?:not|no(?! longer)|never|cannot|nothing|nobody|neither|none)\b")
 # How to take the denial out of a statement whose main verb is denied.
-_UNDENY = [
+_REMOVE_NEGATION = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"^cannot\b", "can"),
@@ -64,6 +64,8 @@ class Tense(Enum):
 
 @dataclass(frozen=True, slots=True)
 class ParsedStatement:
+    """A statement with the words, names, tense and negation that the rules compare."""
+
     statement: Statement
     form: str
     # Of the form, in lower case.
@@ -80,8 +82,8 @@ class ParsedStatement:
 
     @property
     def roots(self) -> frozenset[str]:
-        """How its telling words begin: enough to see "swim" in "swimmer"."""
-        return frozenset(word[:_ROOT_LETTERS] for word in self.bare if word not in _GRAMMAR)
+        """The first letters of its content words: enough to see "swim" in "swimmer"."""
+        return frozenset(word[:_ROOT_LETTERS] for word in self.bare if word not in _FUNCTION_WORDS)
 
     @property
     def negations(self) -> int:
@@ -113,8 +115,8 @@ class ParsedStatement:
 
 
 @lru_cache(maxsize=65_536)
-def wording_of(statement: Statement) -> ParsedStatement:
-    form = usual_form(statement.text[:LONGEST])
+def parse_statement(statement: Statement) -> ParsedStatement:
+    form = usual_form(statement.text[:MAX_STATEMENT_LENGTH])
     names = tuple(word for name in re.findall(rf"\b{NAME}", form) for word in words(name))
     former = statement.former or _FORMER.match(form) is not None
     return ParsedStatement(
@@ -124,7 +126,7 @@ def wording_of(statement: Statement) -> ParsedStatement:
         tuple(name for name in names if name not in ("the", "of")),
         Tense.PAST if former else _tense(form),
         former,
-        next((pattern.sub(plain, form) for pattern, plain in _UNDENY if pattern.match(form)), None),
+        next((pattern.sub(plain, form) for pattern, plain in _REMOVE_NEGATION if pattern.match(form)), None),
     )
 
 

@@ -1,4 +1,4 @@
-"""Catch a model bringing in what it was not given."""
+"""Detect names and numbers that a model wrote but was not given."""
 
 import re
 

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 from kg.judges.nli import Chances
 from kg.judges.rules import DENIAL, denial_in, detail_in, obstacle_to_merging
-from kg.judges.wording import ParsedStatement, as_sentence
+from kg.judges.statements import ParsedStatement, as_sentence
 from kg.model.verdicts import Certainty, Relation, Verdict
 
 # The model is sure of most things, so even 0.9 is a doubt.
@@ -18,26 +18,26 @@ _POSSIBLE = 0.5
 Inquiry = Generator[tuple[str, str], Chances, Verdict]
 
 
-def weigh(a: ParsedStatement, b: ParsedStatement) -> Inquiry:
+def ask_nli(a: ParsedStatement, b: ParsedStatement) -> Inquiry:
     if denial := denial_in(a, b):
-        return _weigh_denial(*denial)
+        return _ask_denial(*denial)
     if detail := detail_in(a, b):
-        return _weigh_detail(*detail)
-    return _weigh_likeness(a, b)
+        return _ask_detail(*detail)
+    return _ask_equivalence(a, b)
 
 
 def _question(premise: str, hypothesis: str) -> tuple[str, str]:
     return as_sentence(premise), as_sentence(hypothesis)
 
 
-def _weigh_likeness(a: ParsedStatement, b: ParsedStatement) -> Inquiry:
+def _ask_equivalence(a: ParsedStatement, b: ParsedStatement) -> Inquiry:
     # The shorter is the less likely to imply the other, which then spares the second question.
     short, long = sorted((a.form, b.form), key=lambda form: (len(form), form))
-    forth = yield _question(short, long)
-    if forth.entailment < _POSSIBLE:
-        return _apart(forth)
-    back = yield _question(long, short)
-    both = min(forth.entailment, back.entailment)
+    forward = yield _question(short, long)
+    if forward.entailment < _POSSIBLE:
+        return _compatible(forward)
+    backward = yield _question(long, short)
+    both = min(forward.entailment, backward.entailment)
     if both < _POSSIBLE:
         return Verdict(Relation.COMPATIBLE, Certainty.MEDIUM, "one says more than the other")
     if both < (_LIKELY if a.roots & b.roots else _NEARLY_SURE):
@@ -46,20 +46,20 @@ def _weigh_likeness(a: ParsedStatement, b: ParsedStatement) -> Inquiry:
     return Verdict(Relation.EQUIVALENT, certainty, "they say the same")
 
 
-def _weigh_detail(full: ParsedStatement, plain: ParsedStatement) -> Inquiry:
+def _ask_detail(full: ParsedStatement, plain: ParsedStatement) -> Inquiry:
     chances = yield _question(full.form, plain.form)
     if chances.entailment >= _LIKELY:
         return Verdict(Relation.EQUIVALENT, Certainty.MEDIUM, "one only adds a detail")
-    return _apart(chances)
+    return _compatible(chances)
 
 
-def _weigh_denial(denial: ParsedStatement, assertion: ParsedStatement) -> Inquiry:
+def _ask_denial(denial: ParsedStatement, assertion: ParsedStatement) -> Inquiry:
     """The model calls any two different things a contradiction, so the very thing denied must follow."""
     against = yield _question(assertion.form, denial.form)
     if against.entailment >= _POSSIBLE and not obstacle_to_merging(denial, assertion):
-        return (yield from _weigh_likeness(denial, assertion))
+        return (yield from _ask_equivalence(denial, assertion))
     if against.contradiction < _SURE or not denial.denies:
-        return _apart(against)
+        return _compatible(against)
     implied = yield _question(assertion.form, denial.denies)
     if denial.roots & assertion.roots:
         clashes = implied.entailment >= _PROBABLE
@@ -67,10 +67,10 @@ def _weigh_denial(denial: ParsedStatement, assertion: ParsedStatement) -> Inquir
         # With no word in common it may be a mere association, as of flying with riding.
         clashes = implied.entailment >= _NEARLY_SURE
         clashes = clashes and (yield _question(denial.form, assertion.form)).contradiction >= _NEARLY_SURE
-    return Verdict(Relation.CONTRADICTORY, Certainty.MEDIUM, DENIAL) if clashes else _apart(against)
+    return Verdict(Relation.CONTRADICTORY, Certainty.MEDIUM, DENIAL) if clashes else _compatible(against)
 
 
-def _apart(chances: Chances) -> Verdict:
+def _compatible(chances: Chances) -> Verdict:
     if chances.neutral >= _PROBABLE:
         return Verdict(Relation.COMPATIBLE, Certainty.HIGH, "they say different things")
     return Verdict(Relation.COMPATIBLE, Certainty.LOW, "both may be true", settled=False)
