@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from kg.judges.lexicon import KIN, MONTHS, SENIORITY
-from kg.judges.paraphrases import with_digits
+from kg.judges.numbers import with_digits
 from kg.model.reading import Statement
 from kg.model.vocabulary import Attribute, Category
 

@@ -18,7 +18,7 @@ from kg.model.reading import Statement
 from kg.model.verdicts import Certainty, Relation, Verdict
 
 # Raise it with any change that can alter a verdict, or cached verdicts will be reused.
-RULES_VERSION = 3
+RULES_VERSION = 4
 _PAIRS_BETWEEN_SAVES = 128
 
 _Pair = tuple[ParsedStatement, ParsedStatement]

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from kg.judges import lexicon
-from kg.judges.paraphrases import NAME, usual_form
+from kg.judges.normal_form import NAME, normal_form
 from kg.model.reading import Statement
 from kg.model.text import words
 from kg.model.vocabulary import Category
@@ -116,7 +116,7 @@ class ParsedStatement:
 
 @lru_cache(maxsize=65_536)
 def parse_statement(statement: Statement) -> ParsedStatement:
-    form = usual_form(statement.text[:MAX_STATEMENT_LENGTH])
+    form = normal_form(statement.text[:MAX_STATEMENT_LENGTH])
     names = tuple(word for name in re.findall(rf"\b{NAME}", form) for word in words(name))
     former = statement.former or _FORMER.match(form) is not None
     return ParsedStatement(

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from kg.judges import lexicon
 from kg.judges.lexicon import either
-from kg.judges.paraphrases import NAME
+from kg.judges.normal_form import NAME
 from kg.judges.statements import ParsedStatement
 from kg.model.text import words
 from kg.model.vocabulary import Attribute
@@ -136,7 +136,7 @@ def _species(match: re.Match[str]) -> Iterator[Trait]:
     yield Trait("species", lexicon.PEOPLES[match["people"]])
 
 
-@_reads(r"(?:was born|birthday is) (?P<rest>(?:in|at|on) .+)")
+@_reads(r"(?:was born|birthday is|is a native) (?P<rest>(?:in|at|on|of) .+)")
 def _birth(match: re.Match[str]) -> Iterator[Trait]:
     rest = match["rest"]
     months = re.findall(lexicon.MONTHS, rest)
@@ -147,14 +147,14 @@ def _birth(match: re.Match[str]) -> Iterator[Trait]:
         yield Trait("birthday", frozenset(re.findall(r"\b(\d\d?)(?:st|nd|rd|th)?\b", rest)), fixed=True)
     elif rest == "at sea":
         yield Trait("birthplace", _one(rest), fixed=True)
-    elif place := re.match(rf"(?:in|at) (?:the \w+ of )?({NAME}(?:, {NAME})*)(?: in \d+)?$", rest):
+    elif place := re.match(rf"(?:in|at|of) (?:the \w+ of )?({NAME}(?:, {NAME})*)(?: in \d+)?$", rest):
         yield Trait("birthplace", _name_parts(place[1]), fixed=True)
 
 
 _SKILLED = "swimmer|rider|shot|archer|cook|singer|dancer|liar|swordsman|fighter"
 
 
-@_reads(rf"is from (?P<place>{NAME})$")
+@_reads(rf"(?:is|comes) from (?P<place>{NAME})$")
 def _homeland(match: re.Match[str]) -> Iterator[Trait]:
     yield Trait("place of origin", _name_parts(match["place"]))
 

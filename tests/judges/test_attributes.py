@@ -1,7 +1,7 @@
 import pytest
 
 from kg.judges.attributes import interpret
-from kg.judges.paraphrases import with_digits
+from kg.judges.numbers import with_digits
 
 
 @pytest.mark.parametrize(

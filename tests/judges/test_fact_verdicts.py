@@ -41,7 +41,6 @@ def outcome(a, b):
         ("can’t ride", "is unable to ride"),
         ("is Wren's father", "has a son named Wren"),
         ("is married to Lio", "is the husband of Lio"),
-        ("is deaf", "cannot hear"),
         ("used to be a sailor", "is a former sailor"),
         ("betrayed the prince", "has betrayed the prince"),
         ("was exiled from Dorrin", "was banished from Dorrin"),

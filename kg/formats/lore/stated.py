@@ -9,7 +9,7 @@ from kg.formats.lore.book import tidy
 from kg.formats.lore.naming import short_forms
 from kg.judges.attributes import interpret
 from kg.judges.lexicon import HEDGES, KIN, OCCASIONS, SENIORITY, SHADES, either
-from kg.judges.paraphrases import with_digits
+from kg.judges.numbers import with_digits
 from kg.model.text import sentence_spans, words
 
 _SEARCHED_CHARACTERS = 6_000

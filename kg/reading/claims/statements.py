@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from kg.judges.attributes import interpret
-from kg.judges.paraphrases import with_digits
+from kg.judges.numbers import with_digits
 from kg.model.reading import Statement
 from kg.model.text import name_key
 from kg.model.vocabulary import Attribute, Category, EntityType
