@@ -65,7 +65,11 @@ class Source(Loregraph):
 class Draft(Loregraph):
     """One version of a source's text, kept for the audit trail."""
 
+    # Its JSON, compressed. With `bases`, only its differences from the last of those drafts.
     packed = StringProperty(required=True)
+    bases = ArrayProperty(StringProperty())
+    # How many drafts it comes after the first of its bases.
+    number = IntegerProperty()
 
 
 class Chapter(Loregraph):

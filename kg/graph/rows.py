@@ -55,24 +55,25 @@ def links_by_label() -> dict[str, list[Record]]:
 
 
 class Row:
-    """One node to be written: its class in kg.graph.nodes, and its properties."""
+    """One node to be written: its class in kg.graph.nodes, and its properties. It is never changed."""
 
-    __slots__ = ("_shape", "node", "values")
+    __slots__ = ("_digest", "_shape", "family", "node", "values")
 
     def __init__(self, node: type[nodes.Loregraph], /, **values: Any) -> None:
         self.node = node
         self._shape = _shape(cast(Hashable, node))
         self.values = {name: value for name, value in values.items() if value is not None}
-
-    @property
-    def family(self) -> str:
-        return self._shape.family
+        self.family = self._shape.family
+        self._digest: str | None = None
 
     def uid(self, story: str) -> str:
         return uid(story, self.family, self.values["id"])
 
     def digest(self) -> str:
-        return hashlib.blake2b(repr((self.node.__name__, self.values)).encode(), digest_size=8).hexdigest()
+        if self._digest is None:
+            content = repr((self.node.__name__, self.values)).encode()
+            self._digest = hashlib.blake2b(content, digest_size=8).hexdigest()
+        return self._digest
 
     def deflate(self, story: str, digest: str | None = None) -> Record:
         shape = self._shape

@@ -1,6 +1,6 @@
 """Commit one revision of a story: only the differences, whole or not at all."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -27,9 +27,19 @@ class GraphDiff:
         return bool(self.created or self.updated or self.deleted)
 
 
-def difference(store: Store, story: StoryKey, rows: Iterable[Row], *, rewrite: bool = False) -> GraphDiff:
-    """What must be written for the story's derived nodes to be exactly `rows`."""
-    stored = dict(store.read("write/digests", story=story.id)[0]["digests"]) if story.revision else {}
+def difference(
+    store: Store, story: StoryKey, rows: Sequence[Row], *, saved: Sequence[Row] | None, rewrite: bool
+) -> GraphDiff:
+    """What must be written for the story's derived nodes to be exactly `rows`.
+
+    `saved` are the rows of its current revision, if the caller has them. The store is then not read.
+    """
+    if saved is None or rewrite:
+        stored = dict(store.read("write/digests", story=story.id)[0]["digests"])
+    else:
+        kept = set(saved).intersection(rows)
+        stored = {row.uid(story.id): row.digest() for row in saved if row not in kept}
+        rows = [row for row in rows if row not in kept]
     found = GraphDiff()
     for row in rows:
         digest = row.digest()

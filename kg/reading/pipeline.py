@@ -1,8 +1,6 @@
 """Run the reader's stages over a whole story. The same text and hints always give the same reading."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from kg.model.progress import SILENT, Progress
@@ -15,24 +13,13 @@ from kg.reading.discourse import follow_people
 from kg.reading.encoder.marking import mark_scenes
 from kg.reading.parse import parse_scenes
 from kg.reading.quotes import find_quotes
+from kg.runtime.memory import collector_paused
 
 # Stored with each story, which is read again when it differs. Change it whenever a reading may change.
 VERSION = "2"
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects that all stay alive, so scanning them for garbage is wasted time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def read(
     scenes: Sequence[SceneInput],
     *,

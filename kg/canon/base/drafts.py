@@ -1,8 +1,6 @@
 """Drafts: the text of one source, with an id on every scene."""
 
-import base64
 import json
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -14,6 +12,7 @@ from kg.model.ids import IdSeries, content_id
 from kg.model.manuscript import ChapterText, SceneText, Voices
 from kg.model.moments import STRIDE
 from kg.model.text import words
+from kg.runtime.memo import memoize_each
 
 _SHINGLE_WORDS = 3
 # Of the shorter scene's phrases, the share that must survive an edit for the scene to keep its id.
@@ -23,28 +22,26 @@ _COMMON_PHRASE_SCENES = 8
 
 @dataclass(frozen=True)
 class Draft:
+    """One version of a source's text. Its id is a hash of its JSON."""
+
     chapters: tuple[ChapterText, ...] = ()
 
     @cached_property
     def id(self) -> str:
-        return content_id("t", self._json)
+        return content_id("t", self.json)
 
     @cached_property
-    def _json(self) -> str:
+    def json(self) -> str:
         return json.dumps([asdict(chapter) for chapter in self.chapters], ensure_ascii=False)
 
     def scenes(self) -> list[SceneText]:
         return [scene for chapter in self.chapters for scene in chapter.scenes]
 
     def words(self) -> int:
-        return sum(len(scene.text.split()) for scene in self.scenes())
-
-    def pack(self) -> str:
-        return base64.b64encode(zlib.compress(self._json.encode())).decode()
+        return sum(count_words(scene.text) for scene in self.scenes())
 
     @classmethod
-    def unpack(cls, packed: str) -> "Draft":
-        stored = zlib.decompress(base64.b64decode(packed)).decode()
+    def from_json(cls, stored: str) -> "Draft":
         chapters = json.loads(stored)
         for chapter in chapters:
             for scene in chapter["scenes"]:
@@ -54,8 +51,13 @@ class Draft:
             chapter.update(parts=tuple(chapter["parts"]), scenes=tuple(SceneText(**s) for s in scenes))
         draft = cls(tuple(ChapterText(**chapter) for chapter in chapters))
         # It keeps the id that it is stored under, though this release may write a scene with more fields.
-        vars(draft)["_json"] = stored
+        vars(draft)["json"] = stored
         return draft
+
+
+@memoize_each
+def count_words(text: str) -> int:
+    return len(text.split())
 
 
 def next_draft(source: str, chapters: Sequence[ChapterText], last: Draft, taken: Iterable[str]) -> Draft:

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from kg.canon.base.caches import memory_cache
+from kg.canon.base.draft_store import load_draft
 from kg.canon.base.drafts import Draft
 from kg.graph.store import Store
 from kg.graph.stories import StoryKey
@@ -27,19 +29,24 @@ def load_inputs(store: Store, story: StoryKey) -> StoryInputs:
     if not story.revision:
         return StoryInputs()
     uses: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in store.read("story/name_uses", story=story.id):
-        uses[name_key(row["name"])][row["entity"]] += row["uses"] + 1
-    chapters = store.read("story/outline", story=story.id)
+    for entity, name, count in store.read("story/name_uses", story=story.id)[0]["names"]:
+        uses[name_key(name)][entity] += count + 1
     sources = store.read("story/sources", story=story.id)
     # Deriving without the draft would delete the book's scenes.
-    if lost := next((row["name"] for row in sources if row["packed"] is None), None):
+    if lost := next((row["name"] for row in sources if not row["whole"]), None):
         raise ConflictError(
             f'"{story.name}" has lost the draft of {lost}, so it was left alone. Run `kg doctor`.'
         )
+    cache = memory_cache(story)
+    drafts = {
+        row["name"]: cache.drafts.get(row["draft"]) or load_draft(store, story, row["draft"])
+        for row in sources
+    }
+    cache.drafts = {draft.id: draft for draft in drafts.values()}
     return StoryInputs(
-        {row["name"]: Draft.unpack(row["packed"]) for row in sources},
+        drafts,
         load_decisions(store, story),
-        {scene["id"]: scene["order"] for chapter in chapters for scene in chapter["scenes"]},
+        dict(store.read("story/scene_orders", story=story.id)[0]["orders"]),
         dict(uses),
         stored_reader(store, story),
     )
@@ -49,13 +56,14 @@ def stored_reader(store: Store, story: StoryKey) -> str | None:
     return next((row["reader"] for row in store.read("story/reader", uid=story.uid)), None)
 
 
-def load_draft(store: Store, story: StoryKey, key: str) -> Draft:
-    rows = store.read("history/draft", story=story.id, id=key)
-    if not rows:
-        raise ConflictError(f'"{story.name}" has lost an earlier draft. Run `kg doctor`.')
-    return Draft.unpack(rows[0]["packed"])
-
-
 def load_decisions(store: Store, story: StoryKey) -> tuple[Decision, ...]:
-    rows = store.read("story/decisions", story=story.id)
-    return tuple(Decision(row["id"], load_body(row["body"]), row["source"]) for row in rows)
+    cache = memory_cache(story)
+    stored = [
+        (row["id"], row["body"], row["source"]) for row in store.read("story/decisions", story=story.id)
+    ]
+    cache.decisions = decisions = {
+        (key, body, source): cache.decisions.get((key, body, source))
+        or Decision(key, load_body(body), source)
+        for key, body, source in stored
+    }
+    return tuple(decisions.values())

@@ -1,10 +1,11 @@
 """Derive every node of a story. The same inputs always give the same rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from kg.canon.base.caches import cache_folder, memory_cache
 from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.assertions import Assertion, AssertionBuilder
 from kg.canon.derive.beliefs import BeliefTracker, belief_rows, claim_rows, end_superseded, entered_beliefs
@@ -32,6 +33,7 @@ from kg.canon.derive.splits import apply_split
 from kg.canon.derive.timeline import Timeline
 from kg.graph import nodes
 from kg.graph.rows import Row
+from kg.graph.stories import StoryKey
 from kg.judges.facts import FactJudge
 from kg.model.decisions import FactRuling, Removal, SlipRuling, Split, WorldTime
 from kg.model.findings import SceneFinding
@@ -42,6 +44,7 @@ from kg.model.moments import end_of
 from kg.model.progress import Progress
 from kg.model.reading import Reading, Statement, Voice
 from kg.model.vocabulary import EntityType
+from kg.runtime.memory import collector_paused
 
 _ENTITY_LABELS = {
     EntityType.CHARACTER: nodes.Character,
@@ -63,8 +66,8 @@ class Bible:
     # What a language model could help with: unclear pairs of entities, and of each entity's facts.
     open_matches: list[tuple[EntityRecord, EntityRecord]]
     open_pairs: dict[str, list[tuple[Statement, Statement]]]
-    # The names of the entities that each scene mentions.
-    names: dict[str, tuple[str, ...]]
+    # Gives the names of the entities that a scene mentions, by its id.
+    names_in: Callable[[str], tuple[str, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,29 +84,39 @@ class _Statements:
     excerpts: list[FiledExcerpt]
 
 
-def derive(inputs: StoryInputs, cache_folder: Path, progress: Progress) -> Bible:
+def derive_story(story: StoryKey, inputs: StoryInputs, progress: Progress) -> Bible:
+    """As `derive`, but it reuses what this process last derived of the story."""
+    cache = memory_cache(story)
+    with collector_paused(), cache.memo.active():
+        bible = derive(inputs, cache_folder(story), progress)
+    cache.nodes = len(bible.rows)
+    return bible
+
+
+def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
     rulings = Rulings(inputs.decisions)
     timeline = Timeline(inputs)
-    reading = read_story(timeline, rulings, cache_folder, progress)
+    reading = read_story(timeline, rulings, folder, progress)
     progress.step("Building the bible")
     add_findings(reading, timeline, rulings.of(SceneFinding))
     for split in rulings.of(Split):
         apply_split(reading, timeline, split)
     flashbacks = [index for index, scene in enumerate(reading.scenes) if scene.flashback]
     timeline.set_world_time(flashbacks, rulings.of(WorldTime))
+    timeline.reuse_scenes()
     cast = Cast(reading, timeline, rulings, inputs.name_uses)
     scenes = resolve_scenes(reading, timeline, cast, rulings)
 
     identities = find_identities(reading, timeline, cast, rulings)
     stated = _statements(reading, timeline, cast, identities, rulings)
     matching = Matching(cast, identities, rulings)
-    if matching.run(reading, scenes, stated.narrated + stated.entered, cache_folder, progress):
+    if matching.run(reading, scenes, stated.narrated + stated.entered, folder, progress):
         # Which question a statement answers depends on who is who.
         stated = _statements(reading, timeline, cast, identities, rulings)
 
     exact = group_exactly(stated.narrated + stated.entered, identities, timeline.routes)
     equivalence = Equivalence(
-        exact, cast, identities, rulings, FactJudge(cache_folder, progress), stated.recogniser
+        exact, cast, identities, rulings, FactJudge(folder, progress), stated.recogniser
     )
     facts = equivalence.facts
     assign_fact_ids(facts)
@@ -146,9 +159,14 @@ def derive(inputs: StoryInputs, cache_folder: Path, progress: Progress) -> Bible
         *matching.rows(),
         *lapse_rows(inputs.decisions, timeline, cast, idle),
     ]
-    names = {resolved.scene.id: _names_in(resolved, cast) for resolved in scenes}
+    by_id = {resolved.scene.id: resolved for resolved in scenes}
     return Bible(
-        rows, reading.notices, equivalence.tally(), matching.open_matches(), equivalence.open_pairs(), names
+        rows,
+        reading.notices,
+        equivalence.tally(),
+        matching.open_matches(),
+        equivalence.open_pairs(),
+        lambda key: _names_in(by_id[key], cast),
     )
 
 

@@ -15,6 +15,7 @@ from kg.model.names import NARRATOR
 from kg.model.reading import ReadEntity, Reading
 from kg.model.text import name_key
 from kg.model.vocabulary import EntityType, Origin
+from kg.runtime.memo import reuse
 
 
 @dataclass(slots=True)
@@ -68,6 +69,19 @@ class CastMember:
         return next(known, "someone unnamed" if self.type is EntityType.CHARACTER else "something unnamed")
 
 
+@dataclass(frozen=True, slots=True)
+class EntityIds:
+    """The id of each entity in the reading, by its key there. Those that the author removed have none."""
+
+    by_key: Mapping[str | None, str]
+
+    def id_of(self, key: str | None) -> str | None:
+        return self.by_key.get(key)
+
+    def ids_of(self, keys: Iterable[str | None]) -> list[str]:
+        return sorted({found for key in keys if (found := self.by_key.get(key))})
+
+
 class Cast:
     """Every entity of the story, with the author's entries, edits, splits and removals applied."""
 
@@ -106,6 +120,10 @@ class Cast:
 
     def ids_of(self, keys: Iterable[str | None]) -> list[str]:
         return sorted({found for key in keys if (found := self.id_of(key))})
+
+    def entity_ids(self) -> EntityIds:
+        """As a value, which a memoized function can take in place of the cast."""
+        return reuse(None, EntityIds({key: one for key, one in self._ids.items() if one in self.members}))
 
     def find(self, who: Who) -> CastMember | None:
         key, names = (who.id, who.names) if isinstance(who, EntityRef) else (who, (who,))

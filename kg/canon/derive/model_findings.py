@@ -22,7 +22,7 @@ def add_findings(reading: Reading, timeline: Timeline, findings: Iterable[SceneF
             mentioned = dict.fromkeys(mention.entity for mention in found.mentions)
             keys = {name_key(name): key for key in mentioned for name in reading.entities[key].names}
             claims = (_claim(statement, scene.text, found, keys) for statement in finding.statements)
-            found.claims += filter(None, claims)
+            found.claims = [*found.claims, *filter(None, claims)]
 
 
 def _claim(

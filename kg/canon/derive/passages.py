@@ -12,6 +12,7 @@ from kg.model.ids import IdSeries
 from kg.model.reading import ReadClaim, SpeechKind, Voice
 from kg.model.text import Span, shorten
 from kg.model.vocabulary import Attribute
+from kg.runtime.memo import memoize_each
 
 _PASSAGE_CHARACTERS = 450
 _NARRATION = "narration"
@@ -24,6 +25,7 @@ _UNSEEN = re.compile(
 )
 
 
+@memoize_each
 def passage_rows(stage: ResolvedScene, claims: Iterable[ReadClaim]) -> Iterator[Row]:
     distant = [claim for claim in claims if _is_distant_death(claim)]
     series = IdSeries("p")

@@ -1,6 +1,8 @@
 """Read the story with the author's hints, or reuse the last reading if neither has changed."""
 
 import pickle
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
 from kg.canon.derive.rulings import Rulings
@@ -9,12 +11,14 @@ from kg.model.decisions import EntityEdit, Speaker, Viewpoint
 from kg.model.entries import EntityEntry, EntityRef, Who
 from kg.model.ids import content_id
 from kg.model.progress import Progress
-from kg.model.reading import Hints, KnownEntity, Reading, SceneInput
+from kg.model.reading import Hints, KnownEntity, Reading, SceneInput, SceneReading
 from kg.model.vocabulary import EntityType
 from kg.reading import pipeline
 from kg.runtime.files import keep_if_possible
+from kg.runtime.memo import Uncompared, memoize_each, memoize_last, reuse
 
 PARSES = "parses"
+_FILE_VERSION = 2
 
 
 def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Progress) -> Reading:
@@ -24,21 +28,35 @@ def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Pro
     scenes = [
         SceneInput(s.text, numbers[s.chapter.id], s.chapter.title, s.written.voices) for s in timeline.scenes
     ]
-    hints = _hints(timeline, rulings)
-    path = folder / f"{content_id('reading', scenes, hints, pipeline.VERSION)}.pickle"
+    reading = _read(scenes, _hints(timeline, rulings), pipeline.VERSION, folder, Uncompared(progress))
+    # The caller may replace a scene's lists, and add entities.
+    return replace(reading, entities=dict(reading.entities), scenes=list(map(copy, reading.scenes)))
+
+
+@memoize_last
+def _read(
+    scenes: list[SceneInput], hints: Hints, version: str, folder: Path, progress: Uncompared[Progress]
+) -> Reading:
+    path = folder / f"{content_id('reading', scenes, hints, version, _FILE_VERSION)}.pickle"
+    reading: Reading
     try:
-        saved: Reading = pickle.loads(path.read_bytes())
+        reading, pickled = pickle.loads(path.read_bytes())
+        reading.scenes = list(map(pickle.loads, pickled))
     except (OSError, pickle.UnpicklingError, EOFError):
-        reading = pipeline.read(scenes, hints=hints, cache_folder=folder / PARSES, progress=progress)
-        _save(reading, path)
+        reading = pipeline.read(scenes, hints=hints, cache_folder=folder / PARSES, progress=progress.value)
+    else:
         return reading
-    return saved
-
-
-def _save(reading: Reading, path: Path) -> None:
-    for outdated in path.parent.glob("reading-*.pickle"):
+    reading.scenes = [reuse(scene, found) for scene, found in zip(scenes, reading.scenes, strict=True)]
+    for outdated in folder.glob("reading-*.pickle"):
         outdated.unlink(missing_ok=True)
-    keep_if_possible(path, pickle.dumps(reading))
+    pickled = list(map(_pickled, scenes, reading.scenes))
+    keep_if_possible(path, pickle.dumps((replace(reading, scenes=[]), pickled)))
+    return reading
+
+
+@memoize_each
+def _pickled(_scene: SceneInput, found: SceneReading) -> bytes:
+    return pickle.dumps(found)
 
 
 def _hints(timeline: Timeline, rulings: Rulings) -> Hints:

@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 
-from kg.canon.derive.cast import Cast
+from kg.canon.derive.cast import Cast, EntityIds
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import TimedScene, TimedSpan, Timeline
 from kg.graph import nodes
@@ -15,6 +16,7 @@ from kg.model.ids import IdSeries, content_id
 from kg.model.reading import Reading, SceneReading, SpeechKind
 from kg.model.text import Span, sentence_spans, shorten
 from kg.model.vocabulary import EntityType
+from kg.runtime.memo import memoize_each, reuse
 
 
 @dataclass(slots=True)
@@ -69,9 +71,9 @@ class ResolvedScene:
 
 
 def resolve_scenes(reading: Reading, timeline: Timeline, cast: Cast, rulings: Rulings) -> list[ResolvedScene]:
-    scenes = [
-        _resolve(scene, found, cast) for scene, found in zip(timeline.scenes, reading.scenes, strict=True)
-    ]
+    """A scene that comes out as in the last derivation is the same object, so it can be a memo's key."""
+    ids = cast.entity_ids()
+    scenes = [copy(_resolve(*pair, ids)) for pair in zip(timeline.scenes, reading.scenes, strict=True)]
     for viewpoint in rulings.of(Viewpoint):
         if (span := timeline.find(viewpoint.scene)) and not cast.was_removed(viewpoint.character):
             scenes[span.scene.index].viewpoint = cast.require(viewpoint.character, span.told).id
@@ -82,30 +84,37 @@ def resolve_scenes(reading: Reading, timeline: Timeline, cast: Cast, rulings: Ru
         if (span := timeline.find(attendance.scene)) and not cast.was_removed(attendance.character):
             who = cast.require(attendance.character, span.told).id
             _set_attendance(scenes[span.scene.index], who, present=attendance.present)
-    return scenes
+    return [reuse(resolved.scene, resolved) for resolved in scenes]
 
 
-def _resolve(scene: TimedScene, found: SceneReading, cast: Cast) -> ResolvedScene:
+@memoize_each
+def _resolve(scene: TimedScene, found: SceneReading, ids: EntityIds) -> ResolvedScene:
     presence: dict[str, list[Span]] = defaultdict(list)
     for stay in found.presence:
-        if who := cast.id_of(stay.entity):
+        if who := ids.id_of(stay.entity):
             presence[who].append((stay.start, stay.end))
     return ResolvedScene(
         scene,
-        cast.id_of(found.viewpoint),
-        [(m.start, m.end, who) for m in found.mentions if (who := cast.id_of(m.entity))],
+        ids.id_of(found.viewpoint),
+        [(m.start, m.end, who) for m in found.mentions if (who := ids.id_of(m.entity))],
         dict(presence),
         [
             SpokenLine(
-                s.start, s.end, s.kind, cast.id_of(s.speaker), cast.id_of(s.addressee), cast.ids_of(s.hearers)
+                s.start, s.end, s.kind, ids.id_of(s.speaker), ids.id_of(s.addressee), ids.ids_of(s.hearers)
             )
             for s in sorted(found.speech, key=lambda speech: speech.start)
         ],
-        [sentence_spans(scene.text, paragraph) for paragraph in scene.paragraphs],
+        _sentences(scene),
     )
 
 
+@memoize_each
+def _sentences(scene: TimedScene) -> list[list[Span]]:
+    return [sentence_spans(scene.text, paragraph) for paragraph in scene.paragraphs]
+
+
 def _set_speaker(resolved: ResolvedScene, span: TimedSpan, who: str) -> None:
+    resolved.lines = list(map(copy, resolved.lines))
     lines = resolved.lines_in(span.start, span.end)
     if not lines:
         lines = [
@@ -120,7 +129,8 @@ def _set_speaker(resolved: ResolvedScene, span: TimedSpan, who: str) -> None:
 
 
 def _set_attendance(resolved: ResolvedScene, who: str, *, present: bool) -> None:
-    resolved.presence.pop(who, None)
+    resolved.lines = list(map(copy, resolved.lines))
+    resolved.presence = {one: stays for one, stays in resolved.presence.items() if one != who}
     if present:
         resolved.presence[who] = [(0, len(resolved.scene.text))]
     for line in resolved.lines:
@@ -130,8 +140,22 @@ def _set_attendance(resolved: ResolvedScene, who: str, *, present: bool) -> None
 
 
 def scene_rows(resolved: ResolvedScene, cast: Cast, timeline: Timeline) -> Iterator[Row]:
+    members = map(cast.members.__getitem__, entities_in(resolved))
+    yield _scene_row(resolved, timeline.links_of(resolved.scene))
+    yield from _mention_rows(resolved, {member.id: (member.name, member.type) for member in members})
+    yield from _speech_rows(resolved)
+
+
+@memoize_each
+def entities_in(resolved: ResolvedScene) -> list[str]:
+    """All that are present or mentioned."""
+    return sorted({*resolved.presence, *(who for _, _, who in resolved.mentions)})
+
+
+@memoize_each
+def _scene_row(resolved: ResolvedScene, links: list[str] | None) -> Row:
     scene = resolved.scene
-    yield Row(
+    return Row(
         nodes.Scene,
         id=scene.id,
         name=scene.written.title or shorten(scene.text, 40) or "Empty scene",
@@ -143,10 +167,13 @@ def scene_rows(resolved: ResolvedScene, cast: Cast, timeline: Timeline) -> Itera
         order=scene.order,
         world_order=scene.world_order,
         viewpoint=resolved.viewpoint,
-        links=timeline.links_of(scene),
+        links=links,
     )
-    yield from _mention_rows(resolved, cast)
-    series = IdSeries("q")
+
+
+@memoize_each
+def _speech_rows(resolved: ResolvedScene) -> Iterator[Row]:
+    scene, series = resolved.scene, IdSeries("q")
     for line in resolved.lines:
         span = TimedSpan(scene, line.start, line.end)
         if span.quote:
@@ -162,20 +189,21 @@ def scene_rows(resolved: ResolvedScene, cast: Cast, timeline: Timeline) -> Itera
             )
 
 
-def _mention_rows(resolved: ResolvedScene, cast: Cast) -> Iterator[Row]:
+@memoize_each
+def _mention_rows(resolved: ResolvedScene, members: Mapping[str, tuple[str, EntityType]]) -> Iterator[Row]:
     spans: dict[str, list[Span]] = {who: [] for who in sorted(resolved.presence)}
     for start, end, who in resolved.mentions:
         spans.setdefault(who, []).append((start, end))
     for who, found in spans.items():
-        member = cast.members[who]
+        name, kind = members[who]
         yield Row(
             nodes.Mention,
             id=content_id("m", resolved.scene.id, who),
-            name=f"{member.name} ×{len(found)}",
+            name=f"{name} ×{len(found)}",
             entity=who,
             starts=[start for start, _ in found],
             ends=[end for _, end in found],
             count=len(found),
-            present=who in resolved.presence and member.type is EntityType.CHARACTER,
+            present=who in resolved.presence and kind is EntityType.CHARACTER,
             **(resolved.sentence_at(found[0][0]) if found else TimedSpan(resolved.scene)).fields(),
         )

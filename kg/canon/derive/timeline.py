@@ -14,10 +14,13 @@ from kg.model.entries import Anchor, PlacedEntry, Where
 from kg.model.manuscript import SceneText
 from kg.model.moments import ALWAYS, AUTHOR_ONLY, BACKGROUND, END, GAP, moment, sparse_keys
 from kg.model.text import Span, locate, paragraph_spans
+from kg.runtime.memo import memoize_each, reuse
 
 # Room for flashbacks before the first scene.
 _EARLIEST_KEY = -GAP * 65_536
 _DISTINCTIVE_OPENING = 25
+
+_paragraphs = memoize_each(paragraph_spans)
 
 
 @dataclass(slots=True, eq=False)
@@ -89,7 +92,7 @@ class Timeline:
         texts = [scene for draft in inputs.drafts.values() for scene in draft.scenes()]
         orders = sparse_keys([inputs.scene_orders.get(key) for key, _ in placed])
         self.scenes = [
-            TimedScene(index, key, chapter, text, order, order, paragraph_spans(text.text))
+            TimedScene(index, key, chapter, text, order, order, _paragraphs(text.text))
             for index, ((key, chapter), text, order) in enumerate(zip(placed, texts, orders, strict=True))
         ]
         self._by_id = {scene.id: scene for scene in self.scenes}
@@ -118,6 +121,11 @@ class Timeline:
         wanted = [None if scene in moved else scene.order for scene in in_world]
         for scene, key in zip(in_world, sparse_keys(wanted, floor=_EARLIEST_KEY), strict=True):
             scene.world_order = key
+
+    def reuse_scenes(self) -> None:
+        """Take the last derivation's object for each unchanged scene. No scene may change after this."""
+        self.scenes = [reuse(scene.id, scene) for scene in self.scenes]
+        self._by_id = {scene.id: scene for scene in self.scenes}
 
     def find(self, where: Where | None) -> TimedSpan | None:
         """Quoted words are followed into another scene if they have moved."""

@@ -4,9 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from kg.canon.base.caches import cache_folder
 from kg.canon.base.story_inputs import StoryInputs, load_decisions, load_inputs
-from kg.canon.derive.bible import Bible, derive
+from kg.canon.derive.bible import Bible, derive_story
 from kg.canon.jobs.stages import STAGES, AnyFinding
 from kg.canon.revisions.writing import Edit, Revision, revise
 from kg.graph.jobs import JobRecords, StoredReplies
@@ -60,7 +59,7 @@ class JobRun:
 
     def _derive(self) -> Bible:
         story = require_story(self._store, self._story.name)
-        return derive(load_inputs(self._store, story), cache_folder(story), self._progress)
+        return derive_story(story, load_inputs(self._store, story), self._progress)
 
     def _work(self, name: JobStage, bible: Bible) -> Bible:
         stage, profile = STAGES[name], self._profiles.by_task[name]

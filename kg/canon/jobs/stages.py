@@ -64,7 +64,7 @@ def _scenes(profile: ModelProfile, bible: Bible, decisions: Sequence[Decision]) 
     scenes = [row.values for row in bible.rows if row.node is nodes.Scene]
     questions: list[Question] = []
     for number, scene in enumerate(scenes, 1):
-        digest, names = scene_digest(scene["text"]), bible.names.get(scene["id"])
+        digest, names = scene_digest(scene["text"]), bible.names_in(scene["id"])
         if names and digest not in read:
             read.add(digest)
             about = f"scene {number} of {len(scenes)}"

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from kg.canon.base.caches import cache_folder
+from kg.canon.base.caches import saved_rows
+from kg.canon.base.draft_store import load_draft
 from kg.canon.base.drafts import Draft
 from kg.canon.base.outline import Outline
-from kg.canon.base.story_inputs import load_draft, load_inputs
-from kg.canon.derive.bible import derive
+from kg.canon.base.story_inputs import load_inputs
+from kg.canon.derive.bible import derive_story
 from kg.canon.derive.questions import STATES, plain_wording
-from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey
@@ -23,15 +23,7 @@ from kg.model.progress import Progress
 from kg.model.slips import DEFAULT_CONFIDENCE
 from kg.model.text import locate
 
-_COMPARED = (
-    nodes.Entity,
-    nodes.Fact,
-    nodes.Evidence,
-    nodes.Belief,
-    nodes.Dependency,
-    nodes.Conflict,
-    nodes.Lapse,
-)
+_COMPARED = frozenset(("Entity", "Fact", "Evidence", "Belief", "Dependency", "Conflict", "Lapse"))
 
 
 class Snapshot:
@@ -49,11 +41,13 @@ class Snapshot:
 
     @classmethod
     def derived(cls, drafts: Mapping[str, Draft], rows: Iterable[Row]) -> "Snapshot":
-        return cls(drafts, ((row.family, row.values) for row in rows if issubclass(row.node, _COMPARED)))
+        return cls(drafts, ((row.family, row.values) for row in rows if row.family in _COMPARED))
 
     @classmethod
     def stored(cls, store: Store, story: StoryKey, drafts: Mapping[str, Draft]) -> "Snapshot":
-        rows = store.read("history/snapshot", story=story.id, labels=[node.__name__ for node in _COMPARED])
+        if (saved := saved_rows(story)) is not None:
+            return cls.derived(drafts, saved)
+        rows = store.read("history/snapshot", story=story.id, labels=sorted(_COMPARED))
         return cls(drafts, ((row["label"], row["node"]) for row in rows))
 
     def wordings(self, fact: str) -> set[tuple[str, str]]:
@@ -107,9 +101,7 @@ def compare_revisions(
 
     def snapshot(revision: int) -> Snapshot:
         drafts = {source: load_draft(store, story, key) for source, key in history[revision].items()}
-        return Snapshot.derived(
-            drafts, derive(replace(inputs, drafts=drafts), cache_folder(story), progress).rows
-        )
+        return Snapshot.derived(drafts, derive_story(story, replace(inputs, drafts=drafts), progress).rows)
 
     return compare(snapshot(older), snapshot(newer))
 

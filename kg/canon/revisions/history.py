@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from kg.canon.base.story_inputs import load_draft
+from kg.canon.base.draft_store import load_draft
 from kg.canon.revisions.writing import REPAIR, REREAD, Edit
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record

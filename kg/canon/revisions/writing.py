@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from kg.canon.base.caches import cache_folder
+from kg.canon.base.caches import clear_memory_cache, memory_cache, saved_rows
+from kg.canon.base.draft_store import draft_row
 from kg.canon.base.drafts import Draft
 from kg.canon.base.story_inputs import StoryInputs, load_inputs
-from kg.canon.derive.bible import Bible, derive
+from kg.canon.derive.bible import Bible, derive_story
 from kg.canon.revisions.bases import WordedBible, lacking_bases
 from kg.canon.revisions.comparing import Snapshot
 from kg.canon.revisions.reading_changes import compare_readings, tally
@@ -90,6 +91,8 @@ def revise(
         story = (find_story(store, name) or fresh) if create else require_story(store, name)
         inputs = load_inputs(store, story)
         edit = plan(story, inputs)
+        if edit.kind == REPAIR:
+            clear_memory_cache(story)
         edit = replace(edit, made=[*edit.made, *_bases(store, story, inputs, edit.made, in_force=False)])
         try:
             reread = None
@@ -102,7 +105,7 @@ def revise(
                 story = reread.story
                 inputs = reread.inputs if dry_run else load_inputs(store, story)
             following = _applied(inputs, edit)
-            bible = derive(following, cache_folder(story), progress)
+            bible = derive_story(story, following, progress)
             change = _save(store, story, inputs, edit, bible, by, dry_run, progress)
         except StaleRevisionError:
             continue
@@ -123,7 +126,7 @@ def _read_again(
     """It also records the bases that decisions lack, which only the old bible can give."""
     edit = Edit(REREAD, "", _bases(store, story, inputs, inputs.decisions, in_force=True))
     following = _applied(inputs, edit)
-    bible = derive(following, cache_folder(story), progress)
+    bible = derive_story(story, following, progress)
     changes = compare_readings(
         Snapshot.stored(store, story, inputs.drafts), Snapshot.derived(inputs.drafts, bible.rows)
     )
@@ -153,16 +156,23 @@ def _save(
 ) -> Change | None:
     """None if there is nothing to save. Raises StaleRevisionError if another write got in first."""
     progress.step("Saving")
-    changed = difference(store, story, bible.rows, rewrite=edit.kind == REPAIR)
+    changed = difference(store, story, bible.rows, saved=saved_rows(story), rewrite=edit.kind == REPAIR)
     new_reader = edit.kind == REREAD and is_outdated(inputs)
     if not (changed or edit.made or edit.withdrawn or edit.undoes or new_reader):
         if find_story(store, story.name) != story:
             raise StaleRevisionError
+        memory_cache(story).saved = story.revision, bible.rows
         return None
     change = _change(story, inputs, edit, by)
     if not dry_run:
-        records, withdrawn = list(_records(edit, change, changed)), [d.id for d in edit.withdrawn]
+        records, withdrawn = (
+            [*_records(edit, change, changed), *_draft_rows(store, story, inputs, edit)],
+            [d.id for d in edit.withdrawn],
+        )
         commit(store, story, changed, records=records, withdrawn=withdrawn, reader=pipeline.VERSION)
+        cache = memory_cache(story)
+        cache.saved = change.revision, bible.rows
+        cache.drafts |= {draft.id: draft for draft in edit.drafts.values() if draft}
     return change
 
 
@@ -221,11 +231,6 @@ def _records(edit: Edit, change: Change, changed: GraphDiff) -> Iterator[Row]:
             order=order,
             active=True,
         )
-    for name, draft in edit.drafts.items():
-        if draft is not None:
-            yield Row(
-                nodes.Draft, id=draft.id, name=f"{name}, revision {change.revision}", packed=draft.pack()
-            )
     yield Row(
         nodes.Change,
         id=str(change.revision),
@@ -241,6 +246,13 @@ def _records(edit: Edit, change: Change, changed: GraphDiff) -> Iterator[Row]:
         affects=sorted({key for row, _ in changed.created + changed.updated if (key := _entity_of(row))}),
         undoes=edit.undoes,
     )
+
+
+def _draft_rows(store: Store, story: StoryKey, inputs: StoryInputs, edit: Edit) -> Iterator[Row]:
+    for name, draft in edit.drafts.items():
+        caption = f"{name}, revision {story.revision + 1}"
+        if draft and (row := draft_row(store, story, draft, inputs.drafts.get(name), caption)):
+            yield row
 
 
 def _entity_of(row: Row) -> str | None:

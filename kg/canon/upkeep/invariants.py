@@ -1,9 +1,10 @@
 """What must hold of every story's graph."""
 
 import json
-import zlib
 from dataclasses import dataclass
 
+from kg.canon.base.caches import clear_memory_cache
+from kg.canon.base.draft_store import DamagedDraftError
 from kg.canon.base.story_inputs import load_inputs
 from kg.graph.rows import links_by_label
 from kg.graph.store import Store
@@ -43,7 +44,7 @@ def damage_to(store: Store, story: StoryKey) -> Damage:
             derived.append(f'{counted(found["count"], "node")} {fault}, such as "{example}"')
     try:
         lost = _lost(store, story)
-    except (ValueError, KeyError, TypeError, zlib.error):
+    except (ValueError, KeyError, TypeError, DamagedDraftError):
         lost = ["a draft, decision or change that cannot be read"]
     return Damage(lost, derived)
 
@@ -77,5 +78,6 @@ def _lost(store: Store, story: StoryKey) -> list[str]:
     if mismatched := decisions ^ set(stored["decisions"]):
         lost.append(f"{counted(len(mismatched), 'decision')} at odds with its history")
     if not lost:
+        clear_memory_cache(story)
         load_inputs(store, story)
     return lost

@@ -1,0 +1,100 @@
+"""Reuse the results of pure functions from one derivation of a story to the next.
+
+A function marked here is not run again if its arguments equal those of its last call. So its arguments must
+be all that it reads, and nobody may change them or its result afterwards. An object without `__eq__`, such as
+a scene, is equal only to itself: see `reuse`. Outside `Memo.active` every call runs.
+"""
+
+import dataclasses
+import inspect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# For each key: the arguments of its last call, and the result.
+_Table = dict[Hashable, tuple[object, Any]]
+
+
+class Memo:
+    """One story's remembered calls. Threads may share it."""
+
+    def __init__(self) -> None:
+        self._tables: dict[Hashable, _Table] = defaultdict(dict)
+        # The most keys that one run has used of each table.
+        self._needed: Counter[Hashable] = Counter()
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        """One run. Afterwards no table is over twice the size that a run has needed."""
+        run = _Run(self._tables)
+        token = _run.set(run)
+        try:
+            yield
+        finally:
+            _run.reset(token)
+            for name, used in run.used.items():
+                self._needed[name] = max(self._needed[name], len(used))
+                if len(self._tables[name]) > 2 * self._needed[name]:
+                    self._tables[name] = used
+
+
+@dataclasses.dataclass(slots=True)
+class _Run:
+    tables: dict[Hashable, _Table]
+    used: dict[Hashable, _Table] = dataclasses.field(default_factory=lambda: defaultdict(dict))
+
+
+_run: ContextVar[_Run | None] = ContextVar("memo", default=None)
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Uncompared(Generic[T]):
+    """An argument that has no bearing on the result, such as a progress display."""
+
+    value: T = dataclasses.field(compare=False)
+
+
+def memoize_each(function: Callable[P, T]) -> Callable[P, T]:
+    """Remember one call for each value of the first argument, such as a scene or an entity's id."""
+    return _memoized(function, lambda args: args[0])
+
+
+def memoize_last(function: Callable[P, T]) -> Callable[P, T]:
+    """Remember only the last call."""
+    return _memoized(function, lambda _: None)
+
+
+def reuse(key: Hashable, value: T) -> T:
+    """The last object of this dataclass under this key if its fields were equal, or else `value`."""
+    fields = [getattr(value, field.name) for field in dataclasses.fields(cast(Any, value))]
+    return _recall(cast(Hashable, type(value)), key, fields, lambda: value)
+
+
+def _memoized(function: Callable[P, T], key: Callable[[tuple[Any, ...]], Hashable]) -> Callable[P, T]:
+    @wraps(function)
+    def call(*args: P.args, **options: P.kwargs) -> T:
+        return _recall(function, key(args), (args, options), lambda: function(*args, **options))
+
+    @wraps(function)
+    def generate(*args: P.args, **options: P.kwargs) -> Any:
+        return iter(_recall(function, key(args), (args, options), lambda: [*generator(*args, **options)]))
+
+    generator = cast(Callable[P, Iterator[Any]], function)
+    return generate if inspect.isgeneratorfunction(function) else call
+
+
+def _recall(name: Hashable, key: Hashable, arguments: object, compute: Callable[[], T]) -> T:
+    if (run := _run.get()) is None:
+        return compute()
+    table = run.tables[name]
+    last = table.get(key)
+    result: T = last[1] if last and last[0] == arguments else compute()
+    # The newer arguments are kept, since the next call's will often be the very same objects.
+    table[key] = run.used[name][key] = (arguments, result)
+    return result
