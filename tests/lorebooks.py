@@ -7,7 +7,7 @@ import zlib
 
 
 def entry(title, text="", keys=(), **settings):
-    return {"comment": title, "content": text, "key": list(keys)} | settings
+    return {"comment": title, "content": text, "key": list(keys), "position": 0} | settings
 
 
 def world_info(*entries, **settings):

@@ -11,10 +11,20 @@ Fields = Mapping[str, JsonValue]
 
 
 @dataclass(frozen=True, slots=True)
+class OriginalEntry:
+    """A lorebook's entry as it was imported, with the author's later edits."""
+
+    book: str
+    fields: Fields
+
+
+@dataclass(frozen=True, slots=True)
 class Article:
+    """All that an export may say about one entity."""
+
     entity: Entity
     synopsis: str
-    # The weightiest first.
+    # The most important first.
     facts: tuple[Fact, ...]
     fate: Fact | None
     excerpts: tuple[Excerpt, ...]
@@ -23,7 +33,7 @@ class Article:
     # Others' facts that tie them to this entity, where none of its own says so.
     ties: tuple[Fact, ...]
     # The lorebook entries that it was made from, and the names that those gave it.
-    lore: tuple[Fields, ...]
+    lore: tuple[OriginalEntry, ...]
     lore_names: tuple[str, ...]
 
 

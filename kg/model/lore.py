@@ -6,15 +6,14 @@ from pydantic import Field, JsonValue, field_validator
 
 from kg.model.entries import Model, Name
 
-# The fields of an entry that say what it is, rather than when and where it is inserted.
-UID, TITLE, TEXT, KEYS, SECONDARY_KEYS, DISABLED = (
-    "uid",
-    "comment",
-    "content",
-    "key",
-    "keysecondary",
-    "disable",
-)
+# Field names of a World Info entry.
+UID = "uid"
+TITLE = "comment"
+TEXT = "content"
+KEYS = "key"
+SECONDARY_KEYS = "keysecondary"
+DISABLED = "disable"
+POSITION = "position"
 # The one field that an export adds to an entry.
 OUR_FIELD = "loregraph"
 

@@ -8,8 +8,9 @@ from kg.canon.base.story_inputs import load_decisions
 from kg.canon.derive.rulings import Rulings
 from kg.canon.views.selection import Selection
 from kg.canon.views.view_filter import ViewFilter
+from kg.formats.lore.learned import without_block
 from kg.model.bible import Entity
-from kg.model.compendium import Fields
+from kg.model.compendium import Fields, OriginalEntry
 from kg.model.entries import EntityEntry
 from kg.model.lore import TEXT, TITLE, LoreRecord, LoreSettings
 
@@ -18,9 +19,12 @@ _COPY_OF_ENTRIES = "originalData"
 
 
 class OriginalLore:
+    """The imported entries and settings that a view may show."""
+
     def __init__(self, view_filter: ViewFilter, selection: Selection) -> None:
         decisions = load_decisions(view_filter.store, view_filter.story)
         self._is_private = not view_filter.spoiler_safe and selection.character is None
+        self._has_manuscript = bool(view_filter.outline.scenes)
         self._rulings = Rulings(decisions)
         self._entries = self._rulings.by_id(EntityEntry)
         self._as_imported = Rulings(decision for decision in decisions if decision.source).by_id(EntityEntry)
@@ -41,11 +45,11 @@ class OriginalLore:
             self._is_private or not view_filter.outline.scenes
         )
 
-    def entries_of(self, entity: Entity) -> tuple[Fields, ...]:
-        return tuple(map(self._as_edited, self._shown[entity.id]))
+    def entries_of(self, entity: Entity) -> tuple[OriginalEntry, ...]:
+        return tuple(OriginalEntry(one.book, self._as_edited(one)) for one in self._shown[entity.id])
 
     def names_of(self, entity: Entity) -> tuple[str, ...]:
-        """Those that came with its entries."""
+        """The names and aliases that were read from its entries."""
         entries = filter(None, (self._as_imported.get(one.entity or "") for one in self._shown[entity.id]))
         return tuple(name for entry in entries for name in (entry.name, *entry.aliases))
 
@@ -69,8 +73,12 @@ class OriginalLore:
 
     def _as_edited(self, record: LoreRecord) -> Fields:
         fields, entry = dict(record.fields), self._entries[record.entity or ""]
-        if (entry.synopsis or "") != str(fields.get(TEXT, "")).strip():
+        text = without_block(str(fields[TEXT]))
+        if (entry.synopsis or "") != text.strip():
             fields[TEXT] = entry.synopsis or ""
+        elif self._has_manuscript:
+            # An earlier export's learned block may be outdated, or a spoiler in this view.
+            fields[TEXT] = text
         if entry.name != self._as_imported.get(record.entity or "", entry).name:
             fields[TITLE] = entry.name
         return fields

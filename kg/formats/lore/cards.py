@@ -10,8 +10,9 @@ from kg.formats.decoding import decode
 from kg.formats.inputs import Input
 from kg.formats.json_text import load_json
 from kg.formats.lore.book import Fields, Lorebook, LoreEntry, text_in, tidy
-from kg.formats.lore.world_info import read_book
+from kg.formats.lore.world_info import BEFORE_CHARACTER, read_book
 from kg.model.errors import BadInputError
+from kg.model.lore import KEYS, OUR_FIELD, POSITION, TEXT, TITLE
 from kg.model.vocabulary import EntityType
 
 _PNG = b"\x89PNG\r\n\x1a\n"
@@ -39,12 +40,29 @@ def read(given: Input) -> Lorebook:
     parts = (text_in(given.name, card, part).strip() for part in ("description", "personality"))
     text = _OWN_NAME.sub(lambda found: name or found[0], "\n\n".join(filter(None, parts)))
     nickname = tidy(text_in(given.name, card, "nickname"))
-    character = LoreEntry(name, text, category=EntityType.CHARACTER, aliases=(nickname,) if nickname else ())
+    aliases = (nickname,) if nickname else ()
+    fields = _character_fields(name, aliases, text) if name and text else None
+    character = LoreEntry(name, text, category=EntityType.CHARACTER, aliases=aliases, fields=fields)
     own_book = card.get("character_book") or {}
     if not isinstance(own_book, dict):
         raise BadInputError(f'{given.name}: "character_book" should be an object. Export the card again.')
     book = read_book(given.name, own_book)
     return replace(book, entries=(character, *book.entries))
+
+
+def _character_fields(name: str, aliases: tuple[str, ...], text: str) -> Fields:
+    """An entry for chats with other characters. The card's own chats have its text already."""
+    return {
+        KEYS: [name, *aliases],
+        TITLE: name,
+        TEXT: text,
+        "order": 100,
+        POSITION: BEFORE_CHARACTER,
+        "characterFilter": {"isExclude": True, "names": [name], "tags": []},
+        "excludeRecursion": True,
+        "preventRecursion": True,
+        OUR_FIELD: {"type": EntityType.CHARACTER.value},
+    }
 
 
 def _card(given: Input) -> Fields:

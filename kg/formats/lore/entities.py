@@ -19,7 +19,7 @@ _LONGEST_BOOK_NAME = 200
 
 
 def as_entries(read: Callable[[Input], Lorebook]) -> Callable[[Input], Parsed]:
-    """A lore format's reader, made fit for the table of formats."""
+    """Wrap a lorebook reader as a reader for `detect.FORMATS`."""
 
     def parse(given: Input) -> Parsed:
         book = read(given)

@@ -28,6 +28,7 @@ _AFTER_NOUN = re.compile(
 )
 _OPENING_CHARACTERS = 400
 _MOST_WORDS_IN_A_NAME = 3
+_NOT_IN_A_NAME = re.compile(r"^The |['’]s |: | [-–—|] ")
 _PERSONAL_PRONOUN = re.compile(
     r"(?:^|[.!?]\s+)(?:he|she|his|her)\b|\b(?:age|gender|personality)\s*[:(=]", re.I
 )
@@ -67,7 +68,8 @@ def guessed_type(name: str) -> EntityType:
 
 def _is_proper(name: str) -> bool:
     parts = name.split()
-    return len(parts) <= _MOST_WORDS_IN_A_NAME and parts[0] != "The" and not any(map(str.islower, parts))
+    is_short = len(parts) <= _MOST_WORDS_IN_A_NAME
+    return is_short and not _NOT_IN_A_NAME.search(name) and not any(map(str.islower, parts))
 
 
 def _defined_as(name: str, opening: str) -> EntityType | None:

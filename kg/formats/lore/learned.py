@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from kg.model.text import shorten
 
-# An entry is paid for in tokens each time that it fires.
+# An entry costs tokens each time that it is inserted.
 MAX_BLOCK_CHARACTERS = 800
 _LONGEST_LINE = 200
 
@@ -24,6 +24,11 @@ def with_block(text: str, lines: Iterable[str]) -> str:
         if len(block) + len(item) <= room:
             block += item
     return "\n\n".join(filter(None, (text, block and f"{_OPENING}\n{block}{_CLOSING}")))
+
+
+def block_lines(text: str) -> list[str]:
+    lines = (line for block in _BLOCK.findall(text) for line in block.splitlines())
+    return [line.removeprefix("- ") for line in lines if line.startswith("- ")]
 
 
 def without_block(text: str) -> str:

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kg.formats.lore.book import LoreEntry, can_be_name, tidy
-from kg.formats.lore.kinds import is_type_word
+from kg.formats.lore.book import LoreEntry, can_be_name, naming_key, tidy
+from kg.formats.lore.kinds import described_type, guessed_type, is_type_word
 from kg.model.names import TITLES, is_clipped, is_listed_pet_name
 from kg.model.text import name_key, words
+from kg.model.vocabulary import EntityType
 
 _LONGEST_NAME = 120
 _SEARCHED_CHARACTERS = 2_000
@@ -21,6 +22,9 @@ _HOUSEKEEPING = re.compile(
 )
 _LABELLED = re.compile(r"\W*(?P<label>[A-Za-z]+)(?:\s*[-–—:_|/\])]\s*)(?P<rest>.+)")
 _QUALIFIED = re.compile(r"(?P<rest>.+?)(?: [-–—|] |: | ?[(\[])(?P<label>[^()\[\]]+)[)\]]?")
+# "[Secret] Mara", "03 - Mara"
+_PREFIX = re.compile(r"^(?:\W{0,4}\[[^\[\]]{1,40}\]|#?\d{1,4}(?:[.)]| [-–—]) )[ :|–—-]*(?=.*[^\W\d])")
+_SUBTITLED = re.compile(r"(?P<subject>.+?)(?: [-–—|] |: ).+")
 _ASPECTS = frozenset(
     """appearance looks personality backstory background history description overview secret secrets
     relationships abilities notes bio profile details summary""".split()
@@ -42,6 +46,8 @@ _DECORATION = re.compile(r"^[^\w\"“'(]+|[^\w\"”').!?]+$")
 
 @dataclass(frozen=True, slots=True)
 class Naming:
+    """What an entry calls its subject."""
+
     name: str
     aliases: tuple[str, ...]
     # A word in the title for its type, as in "Location: Karn".
@@ -50,21 +56,23 @@ class Naming:
 
 def naming_of(entry: LoreEntry) -> Naming | None:
     """None for an entry that is about nothing in the story."""
-    if entry.fields is None:
+    if entry.title_is_name:
         label, names = "", [entry.title[:_LONGEST_NAME]]
     elif _HOUSEKEEPING.match(entry.title):
         return None
     else:
         # A title that is a whole sentence is a memo.
-        title = (
-            entry.title if len(entry.title) <= _LONGEST_NAME else next(filter(can_be_name, entry.keys), "")
-        )
+        title = entry.title if len(entry.title) <= _LONGEST_NAME else naming_key(entry.keys, entry.text)
         label, title = _without_label(tidy(html.unescape(_TAG.sub("", title))))
+        title = _PREFIX.sub("", title)
+        title = title if label else _without_subtitle(title, entry)
         names = _names_in_title(title, entry) if can_be_name(title) else [""]
     name = names[0].strip()
     if not _is_usable(name):
         return None
-    found = (*names[1:], *entry.aliases, *_aliases_in_text(name, entry.text))
+    # The other names in the summary of a scene belong to its people.
+    in_text = () if entry.category == EntityType.EVENT else _aliases_in_text(name, entry.text)
+    found = (*names[1:], *entry.aliases, *in_text)
     aliases = {name_key(alias): alias for alias in map(_unquoted, reversed(found)) if _is_usable(alias)}
     aliases.pop(name_key(name), None)
     return Naming(name, tuple(reversed(aliases.values())), label)
@@ -76,7 +84,7 @@ def short_forms(name: str) -> list[str]:
 
 
 def keys_in_name(name: str, entry: LoreEntry) -> Iterator[str]:
-    """The keys that a person's name bears out: "Ana" for "Ana Reyes", but not her family's "Reyes"."""
+    """The keys that are short forms of a name: "Ana" for "Ana Reyes", but not "Reyes"."""
     named = [word for word in words(name) if word not in TITLES]
     for key in entry.keys:
         said = words(key)
@@ -102,6 +110,16 @@ def _without_label(title: str) -> tuple[str, str]:
             if is_type_word(found["label"]):
                 return found["label"], found["rest"].replace("_", " ")
     return "", title
+
+
+def _without_subtitle(title: str, entry: LoreEntry) -> str:
+    """ "Nessa: First Crossing" is about Nessa, unless its text says that it is a place or a thing."""
+    found = _SUBTITLED.fullmatch(title)
+    if not found or guessed_type(subject := found["subject"]) is not EntityType.CHARACTER:
+        return title
+    is_subject = subject in entry.keys or entry.text.lstrip().startswith(subject)
+    is_person = described_type(title, entry.text, entry.keys) in (None, EntityType.CHARACTER)
+    return subject if is_subject and is_person else title
 
 
 def _names_in_title(title: str, entry: LoreEntry) -> list[str]:

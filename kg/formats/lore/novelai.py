@@ -11,8 +11,9 @@ from kg.formats.lore.book import (
     settings_of,
     with_switch,
 )
+from kg.formats.lore.world_info import BEFORE_CHARACTER
 from kg.model.errors import BadInputError
-from kg.model.lore import KEYS, TEXT, TITLE
+from kg.model.lore import KEYS, POSITION, TEXT, TITLE
 
 _VERSION = "lorebookVersion"
 _NAMES = {"text": TEXT, "displayName": TITLE, "keys": KEYS}
@@ -46,6 +47,6 @@ def _as_world_info(entry: Fields) -> Fields:
     fields = with_switch(renamed(entry, _NAMES))
     if "forceActivation" in entry:
         fields.setdefault("constant", entry["forceActivation"])
-    if isinstance(context := entry.get("contextConfig"), dict) and "budgetPriority" in context:
-        fields.setdefault("order", context["budgetPriority"])
-    return fields
+    context = entry.get("contextConfig")
+    fields.setdefault("order", context.get("budgetPriority", 0) if isinstance(context, dict) else 0)
+    return fields | {POSITION: BEFORE_CHARACTER}

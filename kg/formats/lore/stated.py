@@ -55,7 +55,7 @@ _FIELD = re.compile(
     r"(?:^|[\n;|\[{]|\. )[ *•-]{0,8}(?P<label>[\w'’ ]{2,40}?)\** *(?:[:=]\**|\() *"
     r"(?P<value>[^\n;|\])]{1,500}?)(?=[\n;|\])]|(?<!\b[MD]r)(?<!\bMrs)(?<!\bSt)\. |\.?$)"
 )
-_PORTRAITS = ("appearance", "body", "looks", "features", "physical description")
+_APPEARANCE_LABELS = ("appearance", "body", "looks", "features", "physical description")
 # A field's label, and the statement that its value completes.
 _FIELDS = {
     "eyes?(?: colou?r)?": "has {} eyes",
@@ -70,12 +70,12 @@ _FIELDS = {
 _MANY_VALUED = ("child of {}", "sibling of {}")
 _UNIT = re.compile(r"[- ](?:eyes|hair|handed|years?(?: old)?)$", re.IGNORECASE)
 # As spreadsheets show whole numbers: "1,200", "31.0".
-_NUMBER_DRESS = re.compile(r"(?<=\d)(?:[, ](?=\d{3}\b)|[.,]00?$)")
+_NUMBER_FORMATTING = re.compile(r"(?<=\d)(?:[, ](?=\d{3}\b)|[.,]00?$)")
 
 
 def stated_facts(names: Sequence[str], text: str, properties: Mapping[str, str]) -> list[str]:
     """Worded without their subject: "has green eyes"."""
-    text = text[:_SEARCHED_CHARACTERS]
+    text = text[:_SEARCHED_CHARACTERS].replace("\N{NO-BREAK SPACE}", " ")
     own = either(re.escape(form) for name in names for form in (name, *short_forms(name)[1:2]))
     fields = [*properties.items(), *((found["label"], found["value"]) for found in _FIELD.finditer(text))]
     found = [
@@ -89,9 +89,9 @@ def _in_field(label: str, value: str) -> list[str]:
     if len(value) > _LONGEST_VALUE or _DOUBTS.intersection(words(value)):
         return []
     label = " ".join(words(label))
-    value = _NUMBER_DRESS.sub("", without_exponent(unicodedata.normalize("NFKC", value).strip()))
+    value = _NUMBER_FORMATTING.sub("", without_exponent(unicodedata.normalize("NFKC", value).strip()))
     items = [tidy(item).strip("\"“”'. ") for item in re.split(r"[,;+]| and ", value)]
-    if label in _PORTRAITS:
+    if label in _APPEARANCE_LABELS:
         return [fact for item in items for fact in _in_phrase(item)]
     statement = next((said for pattern, said in _FIELDS.items() if re.fullmatch(pattern, label)), None)
     bare = (_UNIT.sub("", item) for item in items)

@@ -1,4 +1,4 @@
-"""SillyTavern's World Info, and the book inside a character card, which says the same in other words."""
+"""SillyTavern's World Info, and the book inside a character card, which has other field names."""
 
 import re
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from typing import Any
 
 from kg.formats.inputs import Input
 from kg.formats.json_text import load_json
+from kg.formats.lore import other_apps
 from kg.formats.lore.book import (
     Fields,
     Lorebook,
@@ -16,10 +17,11 @@ from kg.formats.lore.book import (
     with_switch,
 )
 from kg.model.errors import BadInputError
-from kg.model.lore import KEYS, SECONDARY_KEYS, UID
+from kg.model.lore import KEYS, POSITION, SECONDARY_KEYS, UID
 
 _CARD_NAMES = {"id": UID, "keys": KEYS, "secondary_keys": SECONDARY_KEYS, "insertion_order": "order"}
-_POSITIONS = {"before_char": 0, "after_char": 1}
+BEFORE_CHARACTER, AFTER_CHARACTER = 0, 1
+POSITIONS = {"before_char": BEFORE_CHARACTER, "after_char": AFTER_CHARACTER}
 # The settings that a card keeps under `extensions`, in snake case.
 _EXTENSIONS = frozenset(
     """automationId caseSensitive cooldown delay delayUntilRecursion depth displayIndex excludeRecursion group
@@ -36,12 +38,16 @@ def matches(given: Input) -> bool:
     return (
         isinstance(content, dict)
         and "format_version" not in content
-        and ("entries" in content or content.get("spec") == _STANDALONE_BOOK)
+        and ("entries" in content or content.get("spec") == _STANDALONE_BOOK or other_apps.is_risu(content))
     )
 
 
 def read(given: Input) -> Lorebook:
     content = load_json(given.name, given.text)
+    if isinstance(content, dict) and other_apps.is_agnai(content):
+        return other_apps.read_agnai(given.name, content)
+    if isinstance(content, dict) and other_apps.is_risu(content):
+        return other_apps.read_risu(given.name, content)
     if isinstance(content, dict) and content.get("spec") == _STANDALONE_BOOK:
         content = content.get("data")
     if not isinstance(content, dict) or "entries" not in content:
@@ -58,12 +64,17 @@ def _as_world_info(entry: Fields) -> Fields:
     if KEYS in entry:
         return with_switch(entry)
     fields = with_switch(renamed(entry, _CARD_NAMES))
-    if isinstance(position := fields.get("position"), str):
-        fields["position"] = _POSITIONS.get(position, position)
+    if not isinstance(position := fields.get(POSITION), int):
+        fields[POSITION] = POSITIONS.get(str(position), AFTER_CHARACTER)
     if "case_sensitive" in fields:
         fields.setdefault("caseSensitive", fields["case_sensitive"])
     extensions = fields.get("extensions")
     for key, value in extensions.items() if isinstance(extensions, dict) else ():
-        if (name := re.sub(r"_([a-z])", lambda found: found[1].upper(), key)) in _EXTENSIONS:
+        name = re.sub(r"_([a-z])", lambda found: found[1].upper(), key)
+        if name in _EXTENSIONS and value is not None:
             fields[name] = value
+    if "probability" in fields:
+        fields.setdefault("useProbability", True)
+    if fields.get("useProbability"):
+        fields.setdefault("probability", 100)
     return fields
