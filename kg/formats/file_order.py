@@ -12,7 +12,7 @@ from natsort import natsort_keygen, ns
 from kg.formats.blocks import Document
 from kg.formats.structure.headings import CHAPTER_LABELS, PART_LABELS, HeadingKind, parse_heading
 from kg.formats.structure.matter_titles import is_matter_title
-from kg.formats.structure.numerals import NUMERAL, number_of
+from kg.judges.numbers import NUMERAL, number_of
 
 # How far down a file its chapter heading may be.
 _OPENING_BLOCKS = 3

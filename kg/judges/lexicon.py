@@ -108,24 +108,3 @@ DESCRIBING = (
     close dear devout keen local village royal slight pet left right"""
     )
 )
-PAST_FORMS = _words(
-    """was were had did could ate bore bought broke brought built came caught chose drank drew drove fell
-    felt fled flew forgot fought found gave got grew held hid kept knew led left lost made met paid ran rode
-    rose sang sank sat saw sent shot slept slew sold spent spoke stole stood struck swam swore taught
-    thought threw told took went won wore wrote became began"""
-)
-
-_BELOW_TWENTY = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen"""
-UNITS = {word: number for number, word in enumerate(_BELOW_TWENTY.split())}
-TENS = {
-    word: 10 * number
-    for number, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)
-}
-MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000}
-ORDINALS = {
-    word: number
-    for number, word in enumerate(
-        "first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1
-    )
-}

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from kg.judges import lexicon
 from kg.judges.normal_form import NAME, normal_form
+from kg.judges.numbers import ORDINALS
+from kg.judges.verbs import PAST_PARTICIPLES, is_past
 from kg.model.reading import Statement
 from kg.model.text import words
 from kg.model.vocabulary import Category
@@ -31,10 +33,7 @@ _OWN_SUBJECT = re.compile(
 )
 _ADVERB = re.compile(r"^(?:never|always|often|still|\w+ly) ")
 _FORMER = re.compile(r"(?:used to|no longer|once|formerly|\w+ (?:once|formerly|no longer))\b")
-_PARTICIPLES = lexicon.either(
-    lexicon.PAST_FORMS
-    | set("been seen done gone known slain sworn taken given written stolen spoken eaten ridden".split())
-)
+_PARTICIPLES = lexicon.either(PAST_PARTICIPLES)
 # "has sailed far", though not "has pointed ears".
 _TIMELESS = re.compile(
     rf"was born|has (?:never|not|always)\b|has (?:\w{{3,}}ed|{_PARTICIPLES})\b(?! (?:{_PARTS}|eye)s?$)"
@@ -92,7 +91,7 @@ class ParsedStatement:
     @property
     def numbers(self) -> list[str]:
         """Without "one", which is often only "a"."""
-        return [w for w in self.words if (w[0].isdigit() and w != "1") or w in lexicon.ORDINALS]
+        return [w for w in self.words if (w[0].isdigit() and w != "1") or w in ORDINALS]
 
     @property
     def hedged(self) -> bool:
@@ -143,8 +142,4 @@ def _tense(form: str) -> Tense:
         return Tense.EITHER
     subject = _OWN_SUBJECT.match(form)
     verb = words(_ADVERB.sub("", form[subject.end() if subject else 0 :]))[:1]
-    return Tense.PAST if any(map(_is_past, verb)) else Tense.PRESENT
-
-
-def _is_past(word: str) -> bool:
-    return word in lexicon.PAST_FORMS or word.endswith("ed")
+    return Tense.PAST if any(map(is_past, verb)) else Tense.PRESENT

@@ -8,6 +8,7 @@ from functools import lru_cache
 from kg.judges import lexicon
 from kg.judges.lexicon import either
 from kg.judges.normal_form import NAME
+from kg.judges.numbers import ORDINALS
 from kg.judges.statements import ParsedStatement
 from kg.model.text import words
 from kg.model.vocabulary import Attribute
@@ -203,7 +204,7 @@ def _comparison(match: re.Match[str]) -> Iterator[Trait]:
     yield Trait(name, _one(match["more"] in ("younger", "shorter")), tuple(words(match["other"])))
 
 
-_PLACES_IN_FAMILY = {word: _one(number) for word, number in lexicon.ORDINALS.items()}
+_PLACES_IN_FAMILY = {word: _one(number) for word, number in ORDINALS.items()}
 _PLACES_IN_FAMILY |= dict.fromkeys(("eldest", "oldest", "firstborn", "only"), _one(1))
 _PLACES_IN_FAMILY |= dict.fromkeys(("youngest", "middle"), _between(2))
 
@@ -215,7 +216,7 @@ _PLACES_IN_FAMILY |= dict.fromkeys(("youngest", "middle"), _between(2))
 )
 def _birth_order(match: re.Match[str]) -> Iterator[Trait]:
     among = {"son": "brother", "daughter": "sister", "child": "sibling"}.get(match["among"], match["among"])
-    if among or match["place"] not in lexicon.ORDINALS:
+    if among or match["place"] not in ORDINALS:
         among = among or "sibling"
         yield Trait("order of birth", _PLACES_IN_FAMILY[match["place"]], among, fixed=True)
     if among == "sibling":

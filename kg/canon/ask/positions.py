@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kg.canon.base.outline import OutlineScene
 from kg.canon.views.view_filter import ViewFilter
-from kg.formats.structure.numerals import NUMERAL
+from kg.judges.numbers import NUMERAL
 from kg.model.bible import Chapter
 from kg.model.errors import LoregraphError, NotFoundError
 from kg.model.moments import moment

@@ -9,7 +9,7 @@ from typing import Any
 
 from kg.canon.base.drafts import Draft
 from kg.canon.base.routes import Routes, Waypoint
-from kg.formats.structure.numerals import NUMERAL, number_of
+from kg.judges.numbers import NUMERAL, number_of
 from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import AmbiguousError, NotFoundError
 from kg.model.ids import content_id

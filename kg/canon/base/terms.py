@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from py_rust_stemmers import SnowballStemmer
 
+from kg.judges.verbs import IRREGULAR_FORMS
 from kg.model.text import words
 
 _STEMMER = SnowballStemmer("english")
@@ -15,16 +16,12 @@ _STOP_WORDS = frozenset(
     whom whose why with would you your""".split()
 )
 # Forms that the stemmer leaves apart, though a writer searching for one means all.
-_FAMILIES = """die dead death dying; marry marriage wed wedding; bear born birth; steal stole stolen theft;
-    give gave given; take took taken; go went gone; hide hid hidden; lose lost; find found; tell told;
-    write wrote written; break broke broken; burn burnt; leave left; run ran; flee fled; fall fell fallen;
-    fight fought; shoot shot; slay slew slain; sell sold; buy bought; child children; wife wives;
-    betray betrayal; propose proposal; grey gray; colour color; sink sank sunk; speak spoke spoken"""
-_HEADS = {
-    _STEMMER.stem_word(form): _STEMMER.stem_word(family.split()[0])
-    for family in _FAMILIES.split(";")
-    for form in family.split()
-}
+_RELATED = """die dead death dying; marry marriage wed wedding; bear born birth; steal theft; child children;
+    wife wives; betray betrayal; propose proposal; grey gray; colour color"""
+_VERBS = """steal give take go hide lose find tell write break burn leave run flee fall fight shoot slay
+    sell buy sink speak"""
+_FAMILIES = [*map(str.split, _RELATED.split(";")), *(IRREGULAR_FORMS[verb] for verb in _VERBS.split())]
+_HEADS = {_STEMMER.stem_word(form): _STEMMER.stem_word(forms[0]) for forms in _FAMILIES for form in forms}
 
 
 @lru_cache(maxsize=200_000)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from kg.formats.structure.numerals import NUMERAL, number_of
+from kg.judges.numbers import NUMERAL, number_of
 
 MAX_HEADING_LENGTH = 300
 MAX_TITLE_WORDS = 14

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
+from kg.judges.numbers import CARDINALS, ORDINALS, ROMANS
 from kg.model import names
 from kg.model.text import name_key
 
-_RANKS = dict(enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1))
-_NUMERALS = dict(enumerate("i ii iii iv v vi vii viii ix x".split(), 1))
-_COUNTS = dict(enumerate("one two three four five six seven eight nine ten".split(), 1))
-_MARKS = {word: str(number) for table in (_RANKS, _NUMERALS, _COUNTS) for number, word in table.items()}
+# Larger Roman numerals spell names: Li, Xi.
+_SMALL_ROMANS = {numeral: number for numeral, number in ROMANS.items() if number <= 10}
+_MARKS = {word: str(number) for word, number in (ORDINALS | CARDINALS | _SMALL_ROMANS).items() if number}
 _MARKS |= dict.fromkeys(("jr", "junior", "younger"), "junior")
 _MARKS |= dict.fromkeys(("sr", "senior", "elder"), "senior")
 _NUMBERED = re.compile(r"\d|^[a-z]$|^[xvi]+$")
@@ -73,7 +73,7 @@ def _without_marks(words: list[str]) -> tuple[list[str], frozenset[str]]:
     marked = [
         word
         for at, word in enumerate(words, 1)
-        if word in _RANKS.values()
+        if word in ORDINALS
         or word[:1].isdigit()
         or (at == len(words) and (word in _MARKS or _NUMBERED.search(word)))
     ]

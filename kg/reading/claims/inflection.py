@@ -1,5 +1,6 @@
 """Make a verb agree with a named subject, in the present tense or in the past."""
 
+from kg.judges.verbs import third_person
 from kg.reading.tokens import Token
 
 _SPELLED_OUT = {
@@ -36,13 +37,7 @@ def be(*, past: bool, plural: bool) -> str:
 def present(lemma: str, *, plural: bool) -> str:
     if lemma == "be":
         return be(past=False, plural=plural)
-    if plural:
-        return lemma
-    if lemma == "have":
-        return "has"
-    if lemma.endswith("y") and lemma[-2:-1] not in "aeiou":
-        return f"{lemma[:-1]}ies"
-    return f"{lemma}es" if lemma.endswith(("s", "x", "z", "ch", "sh", "o")) else f"{lemma}s"
+    return lemma if plural else third_person(lemma)
 
 
 def agreeing(verb: Token, *, to_present: bool, plural: bool) -> str:
