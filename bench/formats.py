@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from kg.canon.importing.incoming import load_paths
-from kg.formats.decoding import decode, read_file
+from kg.formats.decoding import decode
+from kg.formats.file_bytes import read_file
 from kg.formats.manuscripts import read_manuscript
 from kg.formats.plain_text import read_plain_text
 from kg.formats.structure.chapters import OPENING_TITLE

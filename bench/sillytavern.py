@@ -148,7 +148,7 @@ def running_sillytavern(package: Path) -> Iterator[SillyTavern]:
         page.add_init_script("console.debug = console.log = () => {}")
         page.goto(address)
         page.wait_for_function("globalThis.SillyTavern?.getContext")
-        page.evaluate("new Promise(ready => SillyTavern.getContext().eventSource.once('app_ready', ready))")
+        page.evaluate("new Promise(ready => SillyTavern.getContext().eventSource.on('app_ready', ready))")
         yield SillyTavern(page)
 
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kg.formats.blocks import Block
-from kg.formats.laid_out import kind_of, to_chapter, to_scenes
+from kg.formats.layout import kind_of, to_chapter, to_scenes
 from kg.formats.structure.headings import HeadingKind, parse_heading
 from kg.model.manuscript import ChapterText, SceneText, Voices
 
 
 @dataclass(frozen=True, slots=True)
 class BinderItem:
+    """A folder or a text in the tree of a Scrivener or Manuskript project."""
+
     title: str
     is_folder: bool
     blocks: list[Block]
@@ -34,7 +36,7 @@ def to_chapters(items: Sequence[BinderItem], parts: tuple[str, ...] = ()) -> Ite
 
 
 def _is_part(item: BinderItem) -> bool:
-    """Depth says nothing, so the titles decide; failing those, a folder of folders is a part."""
+    """The titles decide. If they do not, a folder of folders is a part."""
     kind = kind_of(item.title)
     if kind is HeadingKind.PART:
         return bool(item.children) or not item.blocks

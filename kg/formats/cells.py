@@ -16,9 +16,9 @@ def without_exponent(cell: str) -> str:
     return f"{Decimal(cell.replace(',', '.')).normalize():f}" if _SCIENTIFIC.fullmatch(cell) else cell
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     return f"'{text}" if re.match(rf"{_FORMULA}|[\t\r]", text) else text
 
 
-def unguarded(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     return cell[1:] if re.match(f"'{_FORMULA}", cell) else cell

@@ -11,7 +11,7 @@ from typing import Any
 
 from kg.formats.inputs import Input, Parsed
 from kg.formats.json_text import check_depth, too_deep
-from kg.formats.laid_out import LONGEST_NAME, MarkedParagraph, attributed_scene, tidy
+from kg.formats.layout import LONGEST_NAME, MarkedParagraph, attributed_scene, tidy
 from kg.formats.paragraphs import drop_emphasis, unescape_entities
 from kg.formats.web_pages.hidden import without_hidden
 from kg.model.errors import BadInputError
@@ -54,7 +54,11 @@ def is_chat(given: Input) -> bool:
     if given.suffix == ".jsonl":
         return True
     try:
-        first = next(_values(given), (0, None))[1] if given.sniffed.lstrip().startswith(("{", "[")) else None
+        first = (
+            next(_values(given), (0, None))[1]
+            if given.text_or_empty.lstrip().startswith(("{", "["))
+            else None
+        )
     except BadInputError:
         return False
     return isinstance(first, dict) and not first.keys().isdisjoint(("mes", *_HEADER_KEYS))
@@ -62,7 +66,7 @@ def is_chat(given: Input) -> bool:
 
 def read_chat(given: Input) -> Parsed:
     records = list(_records(given))
-    messages = [_message(record, line) for line, record in records if not _is_aside(record)]
+    messages = [_message(record, line) for line, record in records if not _is_not_story(record)]
     if not messages:
         raise BadInputError(f"{given.name}: the chat has no messages. Export it from SillyTavern as JSONL.")
     # The greeting is already spoken to the user.
@@ -76,8 +80,8 @@ def read_chat(given: Input) -> Parsed:
         scene = attributed_scene(passages, given.name, message.author)
         scene = replace(scene, voices=replace(scene.voices, author=message.author, present=tuple(present)))
         chapters.append(ChapterText(f"Message {number}", (scene,), printed_number=number))
-    asides = len(records) - len(messages)
-    notices = (f"{given.name}: left out {counted(asides, 'system message')}.",) if asides else ()
+    left_out = len(records) - len(messages)
+    notices = (f"{given.name}: left out {counted(left_out, 'system message')}.",) if left_out else ()
     return Parsed(manuscript=Manuscript(tuple(chapters)), notices=notices)
 
 
@@ -116,7 +120,7 @@ def _kind(record: dict[str, Any]) -> object:
     return extra.get("type") if isinstance(extra, dict) else None
 
 
-def _is_aside(record: dict[str, Any]) -> bool:
+def _is_not_story(record: dict[str, Any]) -> bool:
     """A message that was only hidden from the model has `is_system` too, and is still part of the story."""
     is_programs = _kind(record) or str(record.get("name")).lower() in _SYSTEM_NAMES
     return bool(record.get("is_system") and is_programs and _kind(record) != "narrator") or _is_picture(
@@ -153,7 +157,7 @@ def _with_names(messages: list[_Message]) -> Iterator[_Message]:
 
 
 def _passages(message: _Message, quoting: dict[str | None, bool]) -> Iterator[MarkedParagraph]:
-    """`quoting` says of each author whether their speech was last in quotation marks, and is kept up."""
+    """`quoting` says of each author whether their speech was last in quotation marks, and is updated here."""
     rows = _shown(message.text).split("\n")
     paragraphs = [text for text in map(tidy, rows) if any(map(str.isalnum, text))]
     # An action that runs over several paragraphs is closed only in the last.
@@ -193,7 +197,7 @@ def _without_blocks(text: str) -> str:
 
 
 def _dialogue(text: str) -> list[re.Match[str]]:
-    """Quotations, without the words that are only held up for show."""
+    """Quotations, without scare quotes."""
     return [
         quote
         for quote in _QUOTED.finditer(text)
@@ -203,7 +207,7 @@ def _dialogue(text: str) -> list[re.Match[str]]:
 
 
 def _narrates(bare: str, author: str | None) -> bool:
-    """Whether the text outside asterisks tells of its author: "Ilka waits by the door."."""
+    """Whether the text outside asterisks narrates its author: "Ilka waits by the door."."""
     name = re.escape((author or "").removeprefix("The ").partition(" ")[0])
     acts = re.search(rf"(?:^\W*|[.!?] +)(?:The )?{name}(?:['’]s \w| (?!is\b)[a-z]+(?:s|ed)\b)", bare)
     return bool(author and acts)

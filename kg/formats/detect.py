@@ -28,9 +28,11 @@ from kg.model.text import listed
 
 @dataclass(frozen=True, slots=True)
 class Format:
+    """How to recognise and read one file format."""
+
     # As `--format` takes it.
     name: str
-    # Never raises. A parser's library is imported by `read`, so that other formats do not pay for it.
+    # Never raises. A parser's library is imported by `read`, to keep start-up fast.
     matches: Callable[[Input], bool]
     read: Callable[[Input], Parsed]
     takes_folders: bool = False
@@ -44,7 +46,7 @@ def _read_story_file(given: Input) -> Parsed:
     return Parsed(story_file=read_story_file(given.name, given.data))
 
 
-# The first that matches is taken, so the particular stand before the general.
+# The first that matches is taken, so specific formats come before general ones.
 FORMATS = (
     Format("docx", docx.is_docx, docx.read_docx),
     Format("odt", odt.is_odt, odt.read_odt),

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from kg.formats.decoding import OFFICE_SIGNATURE
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import tidy
+from kg.formats.layout import tidy
 from kg.formats.trees import Tree, beside
+from kg.formats.unsupported import OFFICE_SIGNATURE
 from kg.formats.word_processors import StyledParagraph, level_of_style, read_styled
 from kg.formats.xml_trees import named, read_xml
 from kg.model.errors import BadInputError

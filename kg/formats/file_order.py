@@ -27,13 +27,15 @@ _natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class FileOrder:
+    """Files in reading order."""
+
     files: list[str]
-    # False if some file's place rests on the alphabet alone.
+    # False if some file's place was decided only by the alphabet.
     is_sure: bool
 
 
-def book_order(documents: Mapping[str, Document]) -> Order:
+def book_order(documents: Mapping[str, Document]) -> FileOrder:
     """The keys are paths with "/" between folders."""
     below: dict[str, dict[str, Document]] = defaultdict(dict)
     headings: dict[str, str] = {}
@@ -43,16 +45,16 @@ def book_order(documents: Mapping[str, Document]) -> Order:
             below[name][rest] = document
         else:
             headings[name] = _heading(document)
-    places = _places(headings, list(below))
-    files, is_sure = [], len(places) == 1 or all(place.is_sure for place in places.values())
-    for name in sorted(places, key=lambda name: (places[name].rank, _natural(places[name].key), name)):
+    keys = _sort_keys(headings, list(below))
+    files, is_sure = [], len(keys) == 1 or all(place.is_sure for place in keys.values())
+    for name in sorted(keys, key=lambda name: (keys[name].rank, _natural(keys[name].key), name)):
         inner = book_order(below[name]) if name in below else None
         files += [f"{name}/{file}" for file in inner.files] if inner else [name]
         is_sure &= inner is None or inner.is_sure
-    return Order(files, is_sure and len(set(places.values())) == len(places))
+    return FileOrder(files, is_sure and len(set(keys.values())) == len(keys))
 
 
-def guess_notice(place: str, order: Order) -> tuple[str, ...]:
+def guess_notice(place: str, order: FileOrder) -> tuple[str, ...]:
     if order.is_sure:
         return ()
     return (
@@ -61,8 +63,8 @@ def guess_notice(place: str, order: Order) -> tuple[str, ...]:
     )
 
 
-def unshuffled(documents: Sequence[Document]) -> list[Document]:
-    """Files that come in alphabetical order, as from *.md, in book order where that is sure."""
+def in_book_order(documents: Sequence[Document]) -> list[Document]:
+    """Reorder files that were given alphabetically, as by *.md, if their book order is certain."""
     by_name = {document.blocks[0].file: document for document in documents if document.blocks}
     names = list(by_name)
     alphabets = (str, str.casefold, lambda name: re.sub(r"[\W_]", "", name.casefold()))
@@ -73,27 +75,27 @@ def unshuffled(documents: Sequence[Document]) -> list[Document]:
 
 
 @dataclass(frozen=True, slots=True)
-class _Place:
+class _SortKey:
     rank: int
     # With every number in digits, so that it sorts naturally.
     key: str
     is_sure: bool = True
 
 
-def _places(headings: Mapping[str, str], folders: Sequence[str]) -> dict[str, _Place]:
-    places = {name: _place(PurePath(name).stem) for name in headings}
-    by_heading = {name: _place(heading) for name, heading in headings.items() if heading}
+def _sort_keys(headings: Mapping[str, str], folders: Sequence[str]) -> dict[str, _SortKey]:
+    keys = {name: _sort_key(PurePath(name).stem) for name in headings}
+    by_heading = {name: _sort_key(heading) for name, heading in headings.items() if heading}
     numbers = sorted(_natural(place.key)[:2] for place in by_heading.values() if place.rank == _AMONG)
     # Headings that start again from 1 say nothing of the order.
     if len(list(groupby(numbers))) == len(numbers):
         unnumbered = [
-            n for n, place in places.items() if place.rank == _AMONG and not place.key[:1].isdecimal()
+            n for n, place in keys.items() if place.rank == _AMONG and not place.key[:1].isdecimal()
         ]
         all_headed = all(name in by_heading for name in unnumbered)
-        places |= {
-            n: by_heading[n] for n in unnumbered if n in by_heading and (all_headed or not places[n].is_sure)
+        keys |= {
+            n: by_heading[n] for n in unnumbered if n in by_heading and (all_headed or not keys[n].is_sure)
         }
-    return places | {name: _place(name) for name in folders}
+    return keys | {name: _sort_key(name) for name in folders}
 
 
 def _heading(document: Document) -> str:
@@ -106,28 +108,30 @@ def _heading(document: Document) -> str:
         )
         if heading and is_chapter and heading.number is not None:
             return str(heading.number)
-        if heading and _place(block.text).rank != _AMONG:
+        if heading and _sort_key(block.text).rank != _AMONG:
             return block.text
     return ""
 
 
-def _place(name: str) -> _Place:
+def _sort_key(name: str) -> _SortKey:
     name = re.sub(r"_|(?<=[^\W\d])-(?=\w)", " ", name).strip()
     key = _AT_AN_END.sub(lambda numeral: _digits(numeral[0]), _LABELLED.sub(_labelled_digits, name))
     if re.match(rf"(?:the )?(?:{NUMERAL} )?{_OPENERS}", name, re.I) and not name[0].isdecimal():
-        return _Place(_BEFORE, re.sub("^(?=(?:the )?(?:prolog|prelude))", "~", key, flags=re.I))
+        return _SortKey(_BEFORE, re.sub("^(?=(?:the )?(?:prolog|prelude))", "~", key, flags=re.I))
     if re.match(rf"(?:the )?(?:{NUMERAL} )?{_CLOSERS}", name, re.I) and not name[0].isdecimal():
-        return _Place(_AFTER, re.sub("^(?=(?:the )?epilog)", "0", key, flags=re.I))
+        return _SortKey(_AFTER, re.sub("^(?=(?:the )?epilog)", "0", key, flags=re.I))
     heading = parse_heading(name, marked=True)
     if heading and heading.kind is HeadingKind.CHAPTER and not key[:1].isdecimal():
-        return _Place(_LAST_CHAPTER, key) if heading.number is None else _Place(_AMONG, str(heading.number))
+        return (
+            _SortKey(_LAST_CHAPTER, key) if heading.number is None else _SortKey(_AMONG, str(heading.number))
+        )
     if is_matter_title(name) and not key[:1].isdecimal():
-        return _Place(_AFTER, key)
+        return _SortKey(_AFTER, key)
     # "Saga prologue" goes before "Saga 1".
     key = re.sub(rf"\b{_CLOSERS}", "99999", re.sub(rf"\b{_OPENERS}", "0", key, flags=re.I), flags=re.I)
     # "Interlude 2" may stand anywhere among the chapters.
     is_between = heading is not None and heading.kind is HeadingKind.UNNUMBERED and not key[:1].isdecimal()
-    return _Place(_AMONG, key, any(map(str.isdecimal, key)) and not is_between)
+    return _SortKey(_AMONG, key, any(map(str.isdecimal, key)) and not is_between)
 
 
 def _labelled_digits(found: re.Match[str]) -> str:

@@ -4,11 +4,12 @@ from pathlib import PurePath
 
 from kg.formats import docx, odt, prose
 from kg.formats.blocks import Document
-from kg.formats.decoding import OTHER_FORMATS, SAVE_AS_TEXT, is_blank, refuse_other_format
+from kg.formats.file_bytes import is_blank
 from kg.formats.file_order import book_order, guess_notice
 from kg.formats.inputs import Input, Parsed
-from kg.formats.notices import briefly, notice_of
+from kg.formats.notices import first_few, notice_of
 from kg.formats.trees import printable
+from kg.formats.unsupported import OTHER_FORMATS, SAVE_AS_TEXT, refuse_other_format
 from kg.formats.web_pages import page
 from kg.model.errors import BadInputError
 
@@ -43,7 +44,7 @@ def read_folder(given: Input) -> Parsed:
             documents[printable(file)] = parsed.documents[0]
             notices += parsed.notices
     if not documents:
-        found = f" (only {briefly(others)})" if others else ""
+        found = f" (only {first_few(others)})" if others else ""
         is_other = given.is_zip or any(PurePath(name).suffix.lower() in OTHER_FORMATS for name in others)
         fix = SAVE_AS_TEXT if is_other else _CHOOSE
         raise BadInputError(f"{given.name}: it holds no {_KINDS} file with text{found}. {fix}")

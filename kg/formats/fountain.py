@@ -10,7 +10,7 @@ from itertools import groupby
 
 from kg.formats.cues import as_name
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import MarkedParagraph, attributed_scene
+from kg.formats.layout import MarkedParagraph, attributed_scene
 from kg.formats.markdown import without_comments
 from kg.formats.paragraphs import SourceLine, drop_emphasis, split_lines
 from kg.formats.structure.chapters import OPENING_TITLE
@@ -37,7 +37,7 @@ _BRACKETED = re.compile(r"(\([^()]{0,200}\))")
 _KEPT_BLANK = re.compile(r"(?<=\S)\n  (?=\n[^\n]*[a-z])")
 _ACTION_MARKS = re.compile(r"^[!~]|^> ?| ?<$")
 _ESCAPE = re.compile(r"\\([*_])")
-_GOES_ON = "~"
+_KEPT_BLANK_MARK = "~"
 
 
 @dataclass(slots=True)
@@ -50,9 +50,9 @@ class _Scene:
 def is_fountain(given: Input) -> bool:
     if given.suffix in _SUFFIXES:
         return True
-    if not _CAPITAL_HEADING.search(given.sniffed):
+    if not _CAPITAL_HEADING.search(given.text_or_empty):
         return False
-    paragraphs = list(_paragraphs(given.sniffed))
+    paragraphs = list(_paragraphs(given.text_or_empty))
     # A novel may quote a page of a script, but it does not open with one.
     opens = any(_heading(lines[0].text) for lines in paragraphs[:OPENING_PARAGRAPHS])
     return opens and sum(map(_is_dialogue, paragraphs)) >= MIN_CUES
@@ -79,7 +79,7 @@ def read_fountain(given: Input) -> Parsed:
 def _paragraphs(text: str) -> Iterator[list[SourceLine]]:
     text = without_comments(text, "/*", "*/")
     shown = split_lines(without_comments(text, "[[", "]]"))
-    written = split_lines(_KEPT_BLANK.sub(f"\n{_GOES_ON}", text))
+    written = split_lines(_KEPT_BLANK.sub(f"\n{_KEPT_BLANK_MARK}", text))
     # A line that held only a note does not end its paragraph, unless the note hid a blank line too.
     filled = {line.number for line in written if line.text}
     lines = (line for line in shown if line.text or line.number not in filled)

@@ -8,7 +8,7 @@ _COMMENT = re.compile(rf"^{_MARK.pattern}", re.M)
 
 
 def without_margin_comments(text: str) -> tuple[str, int]:
-    """And how many there were. Each is marked "[a]", "[b]"… in the text, and listed so at its end."""
+    """The text, and the number of comments. They are marked "[a]", "[b]"… and listed at its end."""
     start = text.rfind(f"\n{_FIRST}")
     story, marks = text[:start], set(_COMMENT.findall(text, start + 1))
     # Sub-clauses and quizzes also count with letters, but put a space after them and are not cited above.

@@ -1,4 +1,4 @@
-"""What a format's reader is given, and what it gives back."""
+"""The input and the result of every format's reader."""
 
 import json
 from collections import Counter
@@ -8,9 +8,11 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from kg.formats.blocks import Document
-from kg.formats.decoding import ZIP_SIGNATURE, decode, read_file
+from kg.formats.decoding import decode
+from kg.formats.file_bytes import read_file
 from kg.formats.story_file import StoryFile
 from kg.formats.trees import Tree, open_folder, open_zip
+from kg.formats.unsupported import ZIP_SIGNATURE
 from kg.model.errors import BadInputError
 from kg.model.manuscript import Manuscript
 
@@ -73,7 +75,7 @@ class Input:
         return decode(self.name, self.data)
 
     @cached_property
-    def sniffed(self) -> str:
+    def text_or_empty(self) -> str:
         """For detection: the text, or nothing."""
         try:
             return self.text
@@ -84,13 +86,15 @@ class Input:
     def json(self) -> object:
         """For detection: the JSON value, or None."""
         try:
-            return json.loads(self.sniffed)
+            return json.loads(self.text_or_empty)
         except (ValueError, RecursionError):
             return None
 
 
 @dataclass(frozen=True, slots=True)
 class Parsed:
+    """What a reader found in one input."""
+
     # Prose whose chapters are still to be found. It joins that of the files next to it.
     documents: tuple[Document, ...] = ()
     # Prose whose format gives its chapters and scenes.

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from kg.formats.blocks import Document
 from kg.formats.detect import parse
-from kg.formats.file_order import unshuffled
+from kg.formats.file_order import in_book_order
 from kg.formats.inputs import Input, Parsed, open_inputs
 from kg.formats.scripts import with_scripted_speech
 from kg.formats.single_quotes import with_opening_quotes
 from kg.formats.structure.chapters import build_manuscript
-from kg.formats.structure.matter import SetAside
+from kg.formats.structure.matter import MatterFilter
 from kg.model.errors import BadInputError
 from kg.model.manuscript import Manuscript
 
@@ -32,11 +32,11 @@ def join_prose(name: str, parsed: Sequence[Parsed], keep: Sequence[str] = ()) ->
 
     `keep` has the titles of front and back matter that is to be read as story.
     """
-    aside = SetAside(keep)
+    aside = MatterFilter(keep)
     books: list[Manuscript] = []
     notices = [notice for each in parsed for notice in each.notices]
-    for is_loose, run in groupby(parsed, key=lambda each: bool(each.documents)):
-        if is_loose:
+    for needs_chapters, run in groupby(parsed, key=lambda each: bool(each.documents)):
+        if needs_chapters:
             documents, remarks = _in_order(list(run))
             books.append(build_manuscript(aside.from_documents(documents)))
             notices += remarks
@@ -53,6 +53,6 @@ def join_prose(name: str, parsed: Sequence[Parsed], keep: Sequence[str] = ()) ->
 
 def _in_order(parsed: Sequence[Parsed]) -> tuple[list[Document], list[str]]:
     given = [document for each in parsed for document in each.documents]
-    documents = unshuffled(given) if len(given) == len(parsed) else given
+    documents = in_book_order(given) if len(given) == len(parsed) else given
     files = ", ".join(document.blocks[0].file for document in documents if document.blocks)
     return documents, [] if documents == given else [f"The files were read in the book's order: {files}."]

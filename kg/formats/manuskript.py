@@ -9,10 +9,10 @@ from xml.etree.ElementTree import Element
 from kg.formats.binders import BinderItem, to_chapters
 from kg.formats.blocks import Block
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import LONGEST_NAME, tidy
+from kg.formats.layout import LONGEST_NAME, tidy
 from kg.formats.lore.book import Lorebook, LoreEntry, can_be_name
 from kg.formats.lore.entities import to_story_file
-from kg.formats.lore.kinds import named_type
+from kg.formats.lore.entity_types import named_type
 from kg.formats.markdown import read_markdown
 from kg.formats.notices import notice_of
 from kg.formats.trees import Tree, beside, open_folder, printable
@@ -30,7 +30,7 @@ _TEXT_SUFFIXES = (".md", ".txt", ".t2t", ".html")
 # A long value goes on in indented lines.
 _FIELD = re.compile(r"([^\s:][^:\n]*): *(.*(?:\n[ \t].*)*)\n?")
 _SUMMARIES = ("Phrase Summary", "Paragraph Summary", "Full Summary", "Notes")
-_PROGRAMS_OWN = ("Name", "ID", "Importance", "POV", "Color")
+_PROGRAM_FIELDS = ("Name", "ID", "Importance", "POV", "Color")
 _WORLD_TEXTS = ("description", "passion", "conflict")
 
 
@@ -82,7 +82,7 @@ def _character(sheet: Mapping[str, str]) -> LoreEntry:
     properties = {
         tidy(label)[:LONGEST_NAME]: value
         for label, value in sheet.items()
-        if value and label not in (*_SUMMARIES, *_PROGRAMS_OWN)
+        if value and label not in (*_SUMMARIES, *_PROGRAM_FIELDS)
     }
     text = PARAGRAPH_BREAK.join(filter(None, map(sheet.get, _SUMMARIES)))
     return LoreEntry(_name(sheet.get("Name")), text, category=EntityType.CHARACTER, properties=properties)

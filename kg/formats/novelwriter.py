@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from kg.formats.blocks import Block
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import LONGEST_NAME, tidy, to_block, to_chapter, to_scenes
+from kg.formats.layout import LONGEST_NAME, tidy, to_block, to_chapter, to_scenes
 from kg.formats.markdown import split_front_matter
 from kg.formats.notices import notice_of
 from kg.formats.paragraphs import drop_emphasis
@@ -75,7 +75,7 @@ def read_novelwriter(given: Input) -> Parsed:
         documents = [item for item in project.files(root) if _property(item, "layout") != "NOTE"]
         left_out += (_property(item, "name") for item in documents if not _is_active(item))
         sections = [section for item in filter(_is_active, documents) for section in project.sections(item)]
-        book = _Book((_property(root, "name"),) if len(novels) > 1 else (), names, sections)
+        book = _ChapterBuilder((_property(root, "name"),) if len(novels) > 1 else (), names, sections)
         chapters += book.chapters
         left_out += book.title_pages
     notices = notice_of(given.name, "left out title pages and inactive documents", left_out) + tree.notices
@@ -161,7 +161,7 @@ class _Chapter:
     sections: list[_Section]
 
 
-class _Book:
+class _ChapterBuilder:
     def __init__(self, outer: tuple[str, ...], names: dict[str, str], sections: Sequence[_Section]) -> None:
         self._outer = self._parts = outer
         self._names = names

@@ -1,4 +1,4 @@
-"""Lines of text to paragraphs, whether blank lines, indents or single line breaks part them."""
+"""Lines of text to paragraphs, whether blank lines, indents or single line breaks separate them."""
 
 import html
 import re
@@ -15,7 +15,7 @@ MIN_WRAP_WIDTH = 30
 MAX_WRAP_WIDTH = 135
 # A file is hard-wrapped if this share of its line breaks fall inside a sentence.
 MIN_WRAPPED_SHARE = 0.3
-# Blank lines part a file's paragraphs if there is at least one to this many lines.
+# Blank lines separate a file's paragraphs if there is at least one to this many lines.
 MAX_LINES_PER_PARAGRAPH = 25
 # Lines wrapped by hand or in a proportional font fall this far short of the width.
 RAGGED_MARGIN = 8
@@ -47,7 +47,7 @@ class SourceLine:
 class _Layout:
     # None unless the file is hard-wrapped.
     width: int | None
-    blank_lines_part: bool
+    has_blank_line_gaps: bool
 
 
 def split_lines(text: str) -> list[SourceLine]:
@@ -114,7 +114,7 @@ def _measure(lines: Sequence[SourceLine]) -> _Layout:
             broken.append(line.indent + len(line.text))
     wrapped = len(broken) > MIN_WRAPPED_SHARE * (len(broken) + whole)
     width = sorted(broken)[len(broken) * 3 // 4] if wrapped else None
-    return _Layout(width, blank_lines_part=gaps * MAX_LINES_PER_PARAGRAPH >= len(filled))
+    return _Layout(width, has_blank_line_gaps=gaps * MAX_LINES_PER_PARAGRAPH >= len(filled))
 
 
 def _is_body(line: SourceLine) -> bool:
@@ -152,13 +152,13 @@ def _starts_paragraph(line: SourceLine, group: Sequence[SourceLine], layout: _La
     if len(group) == 1 and room_left and is_title(above.text) and not ends_sentence(above.text):
         return not (above.text.isupper() and line.text.isupper()) or _is_heading(line)
     if layout.width is None:
-        return _is_heading(line) or _parts_unwrapped(above, line, layout)
+        return _is_heading(line) or _starts_unwrapped_paragraph(above, line, layout)
     if not ends_sentence(above.text):
         return room_left and _is_chapter_heading(line)
     indented = line.indent > above.indent or (
         len(group) == 1 and line.indent == above.indent > 0 and room_left
     )
-    if layout.blank_lines_part:
+    if layout.has_blank_line_gaps:
         return indented or (room_left and _is_chapter_heading(line))
     return indented or room_left or _is_heading(line)
 
@@ -178,8 +178,8 @@ def _had_room(above: SourceLine, line: SourceLine, width: int) -> bool:
     return above.indent + len(above.text) + len(first_word) < width - RAGGED_MARGIN
 
 
-def _parts_unwrapped(above: SourceLine, line: SourceLine, layout: _Layout) -> bool:
-    if not layout.blank_lines_part:
+def _starts_unwrapped_paragraph(above: SourceLine, line: SourceLine, layout: _Layout) -> bool:
+    if not layout.has_blank_line_gaps:
         return True
     # Some writers put each sentence on a line, but a long line or a new speaker is a paragraph.
     new_speaker = above.text[-1] in "\"”’'" and line.text[0] in "\"“‘'"

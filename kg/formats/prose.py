@@ -1,10 +1,10 @@
 """Tell Markdown from plain text."""
 
-from kg.formats.decoding import SAVE_AS_TEXT, refuse_other_format
 from kg.formats.google_docs import without_margin_comments
 from kg.formats.inputs import Input, Parsed
 from kg.formats.markdown import looks_like_markdown, read_markdown
 from kg.formats.plain_text import read_plain_text
+from kg.formats.unsupported import SAVE_AS_TEXT, refuse_other_format
 from kg.model.errors import BadInputError
 from kg.model.text import counted
 
@@ -14,7 +14,7 @@ _MARKUP_OPENINGS = ("<?xml", "<!doctype html", "<html")
 
 
 def is_markdown(given: Input) -> bool:
-    return given.suffix in MARKDOWN_SUFFIXES or looks_like_markdown(given.sniffed)
+    return given.suffix in MARKDOWN_SUFFIXES or looks_like_markdown(given.text_or_empty)
 
 
 def read_as_markdown(given: Input) -> Parsed:

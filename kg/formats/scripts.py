@@ -31,7 +31,7 @@ def with_scripted_speech(chapters: Sequence[ChapterText]) -> tuple[ChapterText, 
     cued = {text: paragraphs for text, paragraphs in split if any(each.name for each in paragraphs)}
     if not cued:
         return tuple(chapters)
-    speakers = {name for paragraphs in cued.values() for name in _taking_turns(paragraphs)}
+    speakers = {name for paragraphs in cued.values() for name in _speakers_taking_turns(paragraphs)}
     speakers.update(one or other for s in scenes for one, other in _SPEAKER_IN_PROSE.findall(s.text))
 
     def voiced(scene: SceneText) -> SceneText:
@@ -56,7 +56,7 @@ def _paragraphs(scene: SceneText) -> Iterator[_Paragraph]:
         start += len(text) + len(PARAGRAPH_BREAK)
 
 
-def _taking_turns(paragraphs: Sequence[_Paragraph]) -> set[str]:
+def _speakers_taking_turns(paragraphs: Sequence[_Paragraph]) -> set[str]:
     """Labels in a list or a form do not come back after one line, as speakers do."""
     cues = [paragraph for paragraph in paragraphs if paragraph.name and _has_words(paragraph)]
     names = [cue.name or "" for cue in cues]

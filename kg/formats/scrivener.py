@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from kg.formats.binders import BinderItem, to_chapters
 from kg.formats.blocks import Block, Document
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import tidy, to_block
+from kg.formats.layout import tidy, to_block
 from kg.formats.notices import notice_of
 from kg.formats.rtf import rtf_text
 from kg.formats.trees import Tree, beside, printable

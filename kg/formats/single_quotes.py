@@ -17,23 +17,25 @@ _ELISION = re.compile(r"(?<=\w )’(\w+)")
 
 
 def with_opening_quotes(chapters: Sequence[ChapterText]) -> tuple[ChapterText, ...]:
-    """One character changes for another, so offsets hold."""
+    """Each mark is replaced by one character, so offsets stay valid."""
     texts = (scene.text for chapter in chapters for scene in chapter.scenes)
     elided = _ELIDED.union(word.lower() for text in texts for word in _ELISION.findall(text))
-    return tuple(replace(c, scenes=tuple(_mended(scene, elided) for scene in c.scenes)) for c in chapters)
+    return tuple(
+        replace(c, scenes=tuple(_with_opening_quotes(scene, elided) for scene in c.scenes)) for c in chapters
+    )
 
 
-def _mended(scene: SceneText, elided: frozenset[str]) -> SceneText:
+def _with_opening_quotes(scene: SceneText, elided: frozenset[str]) -> SceneText:
     paragraphs = scene.text.split(PARAGRAPH_BREAK)
     # Speech of several paragraphs opens each, and closes only the last. So they are taken from the end.
-    goes_on = False
+    continues = False
     for index in reversed(range(len(paragraphs))):
-        text = paragraphs[index] = _mended_paragraph(paragraphs[index], elided, goes_on)
-        goes_on = text.startswith("‘")
+        text = paragraphs[index] = _paragraph_with_opening_quotes(paragraphs[index], elided, continues)
+        continues = text.startswith("‘")
     return replace(scene, text=PARAGRAPH_BREAK.join(paragraphs))
 
 
-def _mended_paragraph(text: str, elided: frozenset[str], goes_on: bool) -> str:
+def _paragraph_with_opening_quotes(text: str, elided: frozenset[str], continues: bool) -> str:
     suspects = [mark.start() for mark in _WRONG_WAY.finditer(text) if mark[1].lower() not in elided]
     if not suspects:
         return text
@@ -43,6 +45,6 @@ def _mended_paragraph(text: str, elided: frozenset[str], goes_on: bool) -> str:
     for at in sorted({*suspects, *marks}):
         if at in marks:
             is_open = marks[at] in "‘“"
-        elif not is_open and (at < last_closer or goes_on):
+        elif not is_open and (at < last_closer or continues):
             characters[at], is_open = "‘", True
     return "".join(characters)

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from natsort import natsort_keygen, ns
 
-from kg.formats.decoding import MAX_BYTES, MAX_MEGABYTES, decode, is_blank, read_file
+from kg.formats.decoding import decode
+from kg.formats.file_bytes import MAX_BYTES, MAX_MEGABYTES, is_blank, read_file
 from kg.formats.notices import notice_of
 from kg.model.errors import BadInputError
 
@@ -47,7 +48,7 @@ class Tree:
         return _fold(file) in self._folded
 
     def has_hidden_folder(self, name: str) -> bool:
-        """In an archive. A folder's hidden files are never listed."""
+        """Only for an archive, since a folder's hidden files are never listed."""
         return any(name in file.split("/")[:2] for file in self._exact)
 
     def project_file(self, suffix: str) -> str | None:
@@ -75,7 +76,7 @@ class Tree:
         return "" if is_blank(data) else decode(self.cite(file), data)
 
     def cite(self, file: str) -> str:
-        """For messages."""
+        """The file's name for an error message."""
         return f"{self.name}/{printable(file)}"
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from kg.formats.blocks import Block, Document
 from kg.formats.inputs import Parsed
-from kg.formats.laid_out import join_heading, kind_of, split_at_breaks, tidy, to_block
+from kg.formats.layout import join_heading, kind_of, split_at_breaks, tidy, to_block
 from kg.formats.structure.headings import MAX_TITLE_WORDS, HeadingKind, is_title
 from kg.formats.structure.title_page import is_story
 
@@ -22,6 +22,8 @@ _BYLINE = re.compile(r"(?:[Bb]y|BY)(?: (.+))?")
 
 @dataclass(frozen=True, slots=True)
 class StyledParagraph:
+    """A paragraph of a Word or OpenDocument file."""
+
     text: str
     number: int
     # The style's name, in lower case.
@@ -40,7 +42,7 @@ def level_of_style(name: str) -> int | None:
 
 
 def read_styled(file: str, styled: Iterable[StyledParagraph]) -> Parsed:
-    paragraphs = list(_as_drawn(styled))
+    paragraphs = list(_as_displayed(styled))
     titles = [paragraph for paragraph in paragraphs if paragraph.style == "title" and tidy(paragraph.text)]
     title = None
     # Some writers head every chapter with the title style.
@@ -53,7 +55,7 @@ def read_styled(file: str, styled: Iterable[StyledParagraph]) -> Parsed:
     return Parsed((Document(tuple(blocks[cover:]), title or _cover_title(blocks[:cover])),), notices=notices)
 
 
-def _as_drawn(paragraphs: Iterable[StyledParagraph]) -> Iterator[StyledParagraph]:
+def _as_displayed(paragraphs: Iterable[StyledParagraph]) -> Iterator[StyledParagraph]:
     numbered = 0
     for paragraph in paragraphs:
         text = paragraph.text

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from kg.formats.decoding import MAX_BYTES
+from kg.formats.file_bytes import MAX_BYTES
 from kg.formats.manuscripts import read_manuscript, read_manuscript_bytes
 from kg.model.errors import BadInputError
 from kg.model.manuscript import PARAGRAPH_BREAK

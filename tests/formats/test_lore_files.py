@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kg.formats.detect import parse
 from kg.formats.inputs import Input
-from kg.formats.lore.learned import MAX_BLOCK_CHARACTERS, with_block, without_block
+from kg.formats.lore.learned_block import MAX_BLOCK_CHARACTERS, with_block, without_block
 from kg.model.errors import BadInputError
 from tests.formats.projects import workbook
 from tests.lorebooks import card, entry, picture, world_info

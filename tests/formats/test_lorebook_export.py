@@ -10,7 +10,7 @@ from kg.formats.detect import parse
 from kg.formats.exports import lorebook
 from kg.formats.exports.lore_keys import trigger_names
 from kg.formats.inputs import Input
-from kg.formats.lore.learned import with_block
+from kg.formats.lore.learned_block import with_block
 from kg.model.bible import Entity
 from kg.model.compendium import Article, Compendium, OriginalEntry
 from kg.model.lore import LoreRecord

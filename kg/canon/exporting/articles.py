@@ -1,4 +1,4 @@
-"""Gather a view into the articles that the exports are written from."""
+"""Build the `Compendium`, one article for each entity, that the exports are written from."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -25,11 +25,11 @@ Told = TypeVar("Told", Fact, Claim, Belief)
 _TIES = (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, Attribute.MEMBER, Attribute.HOME, Attribute.HOLDER)
 
 
-def compile_view(view_filter: ViewFilter, character: str | None) -> Compendium:
+def build_compendium(view_filter: ViewFilter, character: str | None) -> Compendium:
     selection = select(view_filter, character)
     names = {entity.id: Named(entity.id, entity.name) for entity in selection.entities}
-    shelf = OriginalLore(view_filter, selection)
-    facts = ranked(_renamed(fact, names) for fact in _standing(selection.facts))
+    lore = OriginalLore(view_filter, selection)
+    facts = ranked(_renamed(fact, names) for fact in _without_past_whereabouts(selection.facts))
     claims = (
         _renamed(claim, names)
         for claim in fact_views.claims_about(view_filter, names)
@@ -55,8 +55,8 @@ def compile_view(view_filter: ViewFilter, character: str | None) -> Compendium:
             tuple(claims_of[entity.id]),
             tuple(held_by[entity.id]),
             without_reciprocals(ties_to[entity.id], facts_of[entity.id]),
-            shelf.entries_of(entity),
-            shelf.names_of(entity),
+            lore.entries_of(entity),
+            lore.names_of(entity),
         )
         for entity in selection.entities
     )
@@ -66,12 +66,12 @@ def compile_view(view_filter: ViewFilter, character: str | None) -> Compendium:
         articles,
         () if character else _chapters(view_filter),
         () if character else tuple(fact_views.conflicts(view_filter)),
-        shelf.housekeeping(),
-        shelf.settings(),
+        lore.housekeeping(),
+        lore.settings(),
     )
 
 
-def _standing(facts: Sequence[Fact]) -> list[Fact]:
+def _without_past_whereabouts(facts: Sequence[Fact]) -> list[Fact]:
     """Of all the places where something has been, only the last belongs in a bible."""
     last = {fact.entity.id: fact for fact in facts if fact.attribute in WHEREABOUTS_ATTRIBUTES and fact.holds}
 
@@ -126,7 +126,7 @@ def _grouped(items: Iterable[T], owner: Callable[[T], Named | None]) -> dict[str
 def _chapters(view_filter: ViewFilter) -> tuple[ChapterCast, ...]:
     present = {
         scene.id: scene.present
-        for scene in scenes(view_filter, (stop.id for stop in view_filter.visible_scenes()))
+        for scene in scenes(view_filter, (scene.id for scene in view_filter.visible_scenes()))
     }
     people = [
         Named(e.id, e.name) for e in view_filter.cast.entities.values() if e.type is EntityType.CHARACTER

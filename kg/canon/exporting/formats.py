@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 
-from kg.canon.exporting.articles import compile_view
+from kg.canon.exporting.articles import build_compendium
 from kg.canon.exporting.saving import Export
 from kg.canon.exporting.story_file import export_story
 from kg.canon.views.view_filter import ViewFilter
@@ -22,17 +22,17 @@ def _story_file(view_filter: ViewFilter, character: str | None) -> dict[str, str
     }
 
 
-def _compiled(write: Callable[[Compendium], dict[str, str]]) -> Writer:
-    return lambda view_filter, character: write(compile_view(view_filter, character))
+def _from_compendium(write: Callable[[Compendium], dict[str, str]]) -> Writer:
+    return lambda view_filter, character: write(build_compendium(view_filter, character))
 
 
 # Each with whether it is a folder.
 FORMATS: dict[str, tuple[Writer, bool]] = {
     "json": (_story_file, False),
-    "lorebook": (_compiled(lorebook.write), False),
-    "markdown": (_compiled(markdown.write), False),
-    "obsidian": (_compiled(obsidian.write), True),
-    "csv": (_compiled(table.write), False),
+    "lorebook": (_from_compendium(lorebook.write), False),
+    "markdown": (_from_compendium(markdown.write), False),
+    "obsidian": (_from_compendium(obsidian.write), True),
+    "csv": (_from_compendium(table.write), False),
 }
 
 

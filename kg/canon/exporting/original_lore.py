@@ -8,7 +8,7 @@ from kg.canon.base.story_inputs import load_decisions
 from kg.canon.derive.rulings import Rulings
 from kg.canon.views.selection import Selection
 from kg.canon.views.view_filter import ViewFilter
-from kg.formats.lore.learned import without_block
+from kg.formats.lore.learned_block import without_block
 from kg.model.bible import Entity
 from kg.model.compendium import Fields, OriginalEntry
 from kg.model.entries import EntityEntry
@@ -58,7 +58,7 @@ class OriginalLore:
         return tuple(record.fields for record in records if not record.entity and self._is_open(record.book))
 
     def settings(self) -> Fields:
-        """Where books differ, the first one's."""
+        """The books' own settings. Where they differ, the first book wins."""
         settings: dict[str, JsonValue] = {}
         for book in self._rulings.of(LoreSettings):
             if self._is_open(book.book):
@@ -68,7 +68,7 @@ class OriginalLore:
         return settings
 
     def _is_open(self, book: str) -> bool:
-        """The rest of a book may speak of any of its entries, so it goes out only with all of them."""
+        """A book's settings and housekeeping may mention any entry, so they need all its entries in view."""
         return self._is_all_open or book in self._open_books
 
     def _as_edited(self, record: LoreRecord) -> Fields:

@@ -1,4 +1,4 @@
-"""An export's files, and saving them without harm to any other.
+"""Save an export without overwriting the user's own files.
 
 What each export wrote is noted in the user's data folder. A file is replaced or removed only while it is
 still exactly that.
@@ -20,13 +20,15 @@ from kg.runtime.files import sha256, write_private
 
 @dataclass(frozen=True, slots=True)
 class Export:
+    """The file or the folder of files that an export format produced."""
+
     # The text of each file, by its path in the export.
     files: Mapping[str, str]
     is_folder: bool = False
 
     @property
     def text(self) -> str:
-        """Of a format that is one file."""
+        """The text of an export that is one file."""
         if self.is_folder:
             raise BadInputError("This format is a folder of files. Say where to put it: -o FOLDER")
         return next(iter(self.files.values()))
@@ -65,8 +67,8 @@ def _inside(root: Path, name: str) -> Path:
 
 
 def _replace_export(target: Path, contents: Mapping[Path, bytes]) -> list[Path]:
-    ledger = folders.home() / "exports" / f"{content_id('export', str(target))}.json"
-    before = _recorded(ledger)
+    record = folders.home() / "exports" / f"{content_id('export', str(target))}.json"
+    before = _recorded(record)
     digests = {file: hashlib.sha256(data).hexdigest() for file, data in contents.items()}
     ours = {*before.values(), *digests.values()}
 
@@ -83,15 +85,15 @@ def _replace_export(target: Path, contents: Mapping[Path, bytes]) -> list[Path]:
     _remove(file for file in stale if file not in edited)
     for file, data in contents.items():
         _write(file, data)
-    ledger.parent.mkdir(parents=True, exist_ok=True)
+    record.parent.mkdir(parents=True, exist_ok=True)
     written = {file: before[file] for file in edited} | digests
-    write_private(ledger, json.dumps({str(file): digest for file, digest in written.items()}))
+    write_private(record, json.dumps({str(file): digest for file, digest in written.items()}))
     return edited
 
 
-def _recorded(ledger: Path) -> dict[Path, str]:
+def _recorded(record: Path) -> dict[Path, str]:
     try:
-        return {Path(file): digest for file, digest in json.loads(ledger.read_bytes()).items()}
+        return {Path(file): digest for file, digest in json.loads(record.read_bytes()).items()}
     except (FileNotFoundError, ValueError):
         return {}
 
@@ -104,7 +106,7 @@ def _remove(files: Iterable[Path]) -> None:
 
 
 def _write(file: Path, data: bytes) -> None:
-    """Whole or not at all."""
+    """Write atomically."""
     file.parent.mkdir(parents=True, exist_ok=True)
     partial = file.with_name(f".{random_id('export')}")
     try:

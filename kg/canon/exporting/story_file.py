@@ -44,8 +44,8 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
     whole = character is None and view_filter.last_scene is None and not view_filter.spoiler_safe
     inputs = load_inputs(view_filter.store, view_filter.story) if whole else StoryInputs()
     decisions = inputs.decisions
-    author = _Author(view_filter, inputs)
-    scene_ids = [stop.id for stop in view_filter.visible_scenes()]
+    author = _AuthorEntries(view_filter, inputs)
+    scene_ids = [scene.id for scene in view_filter.visible_scenes()]
     by_entity: dict[str, list[Fact]] = {entity.id: [] for entity in selection.entities}
     for fact in ranked(selection.facts):
         by_entity.setdefault(fact.entity.id, []).append(fact)
@@ -118,7 +118,7 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
             and not author.has_removed(d.body)
             and (not isinstance(d.body, Basis) or d.body.key in used)
         ]
-    return _without_telling_ids(story) if view_filter.spoiler_safe else story
+    return _without_revealing_ids(story) if view_filter.spoiler_safe else story
 
 
 def _add_voices(story: Json, inputs: StoryInputs) -> None:
@@ -135,7 +135,7 @@ def _brought_by(view_filter: ViewFilter, decisions: Sequence[Decision]) -> dict[
     return {key: "" if books == {source} else source for key, source in owners.items() if source}
 
 
-def _without_telling_ids(story: Json) -> Json:
+def _without_revealing_ids(story: Json) -> Json:
     """The author's id "aragorn" would give Strider away."""
     masks = {}
     for entity in story["entities"]:
@@ -156,7 +156,7 @@ def _without_telling_ids(story: Json) -> Json:
     return story
 
 
-class _Author:
+class _AuthorEntries:
     """The author's entries behind a view's items, as they were entered."""
 
     def __init__(self, view_filter: ViewFilter, inputs: StoryInputs) -> None:
@@ -175,7 +175,7 @@ class _Author:
         ids = self._view_filter.cast.ids([entity.id])
         found = [entries[key] for key in ids if key in entries]
         if len(ids) == 1 and found:
-            # As it was entered: what later edits add has no position, and must not take this one's.
+            # Export the entry unedited: later edits have no position, and must not inherit this one's.
             edited = any(entity.id in entities_of(edit) for edit in self._rulings.of(EntityEdit))
             entered = {"members": [self._member(found[0])]}
             return entered if edited else self._placing(found[0])
@@ -206,7 +206,7 @@ class _Author:
         return {"alive": entry.alive, "fact": entry.fact, "belief": entry.belief} if entry else {}
 
     def has_removed(self, body: Model) -> bool:
-        """A lorebook's entry comes back with its file, though its entity stays out."""
+        """Whether this is the lorebook record of an entity that the author removed."""
         return isinstance(body, LoreRecord) and body.entity not in (None, *self._rulings.by_id(EntityEntry))
 
     def unlisted(self, kind: type[BeliefEntry | DependencyEntry], listed: Iterable[Json]) -> list[Json]:
@@ -215,7 +215,7 @@ class _Author:
         return [self._member(entry) for key, entry in self._rulings.by_id(kind).items() if key not in shown]
 
     def _given(self, entry: Model, *names: str) -> Json:
-        """What the author left to be worked out stays so."""
+        """The fields that the author set. Those left unset are inferred again on import."""
         return self._placing(entry) | {
             name: getattr(entry, name) for name in names if getattr(entry, name) is not None
         }
@@ -226,10 +226,10 @@ class _Author:
     def _where(self, value: object) -> object:
         if not isinstance(value, Anchor):
             return value
-        spot = self._timeline.find(value)
-        if spot and not spot.start and not value.quote and not spot.scene.id.isdigit():
-            return spot.scene.id
-        return _dump(value) | ({"scene": spot.scene.id} if spot else {})
+        place = self._timeline.find(value)
+        if place and not place.start and not value.quote and not place.scene.id.isdigit():
+            return place.scene.id
+        return _dump(value) | ({"scene": place.scene.id} if place else {})
 
     def _member(self, entry: Model) -> Json:
         return _dump(entry) | self._placing(entry)

@@ -10,9 +10,9 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from kg.formats.blocks import Block, Document
-from kg.formats.epub.package import CONTAINER, Target, read_package
+from kg.formats.epub.package import CONTAINER, ContentsEntry, read_package
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import join_heading, kind_of
+from kg.formats.layout import join_heading, kind_of
 from kg.formats.structure.headings import HeadingKind, parse_heading
 from kg.formats.structure.matter_titles import has_speech, is_matter_title
 from kg.formats.structure.title_page import is_story
@@ -54,7 +54,7 @@ def read_epub(given: Input) -> Parsed:
     for file, page in pages.items():
         shown = _without_running_head(page, running, targets[file])
         headed = _with_subtitles(list(_headed(shown, targets[file])) if has_contents else shown, shown)
-        aside = _publishers_label(page, targets[file])
+        aside = _matter_label(page, targets[file])
         paragraphs += (replace(paragraph, aside=paragraph.aside or aside) for paragraph in headed)
     missing = (tree.cite(file) for file in package.spine if file not in tree)
     notices = [f"{file}: the book lists this page, but does not hold it." for file in missing]
@@ -73,7 +73,7 @@ def _read_page(tree: Tree, file: str) -> list[HtmlParagraph]:
 
 
 def _running_heads(
-    pages: Mapping[str, Sequence[HtmlParagraph]], targets: Mapping[str, Sequence[Target]], title: str
+    pages: Mapping[str, Sequence[HtmlParagraph]], targets: Mapping[str, Sequence[ContentsEntry]], title: str
 ) -> set[str]:
     """The book's title, or a heading that is repeated, above prose that the contents name otherwise."""
     tops = Counter(
@@ -87,7 +87,7 @@ def _running_heads(
 
 
 def _without_running_head(
-    page: list[HtmlParagraph], running: set[str], targets: Sequence[Target]
+    page: list[HtmlParagraph], running: set[str], targets: Sequence[ContentsEntry]
 ) -> list[HtmlParagraph]:
     if len(page) < 2 or not page[0].level or page[0].text not in running:
         return page
@@ -112,7 +112,7 @@ def _title_page(blocks: Sequence[Block], title: str) -> set[Block]:
     return set(page) if is_short and spoken <= 1 else set()
 
 
-def _publishers_label(page: Sequence[HtmlParagraph], targets: Sequence[Target]) -> str | None:
+def _matter_label(page: Sequence[HtmlParagraph], targets: Sequence[ContentsEntry]) -> str | None:
     """What the contents call a page that is all front or back matter, whatever its own heading."""
     text = [paragraph.text for paragraph in page if not paragraph.level]
     is_short = sum(len(each.split()) for each in text) <= MAX_PUBLISHER_PAGE_WORDS
@@ -126,8 +126,8 @@ def _publishers_label(page: Sequence[HtmlParagraph], targets: Sequence[Target]) 
     return targets[0].label if is_short and is_whole and starts and not has_chapter else None
 
 
-def _headed(page: Sequence[HtmlParagraph], targets: Sequence[Target]) -> Iterator[HtmlParagraph]:
-    """The page's own heading is used where it has one; a picture of a heading gives way to the label."""
+def _headed(page: Sequence[HtmlParagraph], targets: Sequence[ContentsEntry]) -> Iterator[HtmlParagraph]:
+    """The page's own heading is used where it has one; otherwise the label from the contents."""
     start = next((index for index, paragraph in enumerate(page) if paragraph.text != SCENE_BREAK), 0)
     places = {anchor: index for index, paragraph in enumerate(page) for anchor in paragraph.anchors}
     is_all_aside = all(paragraph.aside for paragraph in page)
@@ -149,7 +149,7 @@ def _headed(page: Sequence[HtmlParagraph], targets: Sequence[Target]) -> Iterato
         yield replace(paragraph, level=own.depth if own else paragraph.level and paragraph.level + _UNLISTED)
 
 
-def _is_heading_of(paragraph: HtmlParagraph, target: Target) -> bool:
+def _is_heading_of(paragraph: HtmlParagraph, target: ContentsEntry) -> bool:
     text, label = (" ".join(words(each)) for each in (paragraph.text, target.label))
     return bool(text) and f" {text} " in f" {label} "
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from kg.formats.laid_out import tidy
+from kg.formats.layout import tidy
 from kg.formats.web_pages.elements import parse_html, text_of
 
 # (label, depth, href)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from kg.formats.epub.navigation import read_contents
-from kg.formats.laid_out import tidy
+from kg.formats.layout import tidy
 from kg.formats.trees import Tree, beside
 from kg.formats.xml_trees import named, read_xml
 from kg.model.errors import BadInputError
@@ -16,7 +16,7 @@ _ENCRYPTION = "META-INF/encryption.xml"
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
+class ContentsEntry:
     """An entry of the contents."""
 
     label: str
@@ -30,7 +30,7 @@ class Target:
 class EpubPackage:
     title: str | None
     spine: list[str]
-    contents: list[Target]
+    contents: list[ContentsEntry]
 
 
 def read_package(tree: Tree, container: str) -> EpubPackage:
@@ -73,17 +73,17 @@ def _resolve(file: str, href: str) -> tuple[str, str]:
     return beside(file, unquote(path)) if path else file, unquote(fragment)
 
 
-def _from_nav(tree: Tree, file: str) -> Iterator[Target]:
+def _from_nav(tree: Tree, file: str) -> Iterator[ContentsEntry]:
     for label, depth, href in read_contents(tree.cite(file), tree.text(file)):
-        yield Target(label, depth, *_resolve(file, href))
+        yield ContentsEntry(label, depth, *_resolve(file, href))
 
 
-def _from_ncx(tree: Tree, file: str) -> Iterator[Target]:
-    def points(parent: Element, depth: int) -> Iterator[Target]:
+def _from_ncx(tree: Tree, file: str) -> Iterator[ContentsEntry]:
+    def points(parent: Element, depth: int) -> Iterator[ContentsEntry]:
         for point in parent.iterfind("{*}navPoint"):
             label = tidy(point.findtext("{*}navLabel/{*}text", ""))
             for content in point.iterfind("{*}content"):
-                yield Target(label, depth, *_resolve(file, content.get("src", "")))
+                yield ContentsEntry(label, depth, *_resolve(file, content.get("src", "")))
             yield from points(point, depth + 1)
 
     for contents in named(read_xml(tree, file), "navMap"):

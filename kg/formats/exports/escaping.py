@@ -25,7 +25,7 @@ def inline(text: str) -> str:
 
 
 def paragraphs(text: str) -> str:
-    """With its paragraphs and line breaks."""
+    """Like `inline`, but it keeps paragraphs and line breaks."""
     parts = ("  \n".join(filter(None, map(inline, part.splitlines()))) for part in re.split(r"\n\s*\n", text))
     return "\n\n".join(filter(None, parts))
 

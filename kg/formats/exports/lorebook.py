@@ -14,8 +14,8 @@ from kg.formats.exports.lore_entries import (
 )
 from kg.formats.exports.lore_keys import trigger_names
 from kg.formats.lore.book import can_be_name
-from kg.formats.lore.learned import block_lines, with_block, without_block
-from kg.formats.lore.stated import stated_facts
+from kg.formats.lore.learned_block import block_lines, with_block, without_block
+from kg.formats.lore.stated_facts import stated_facts
 from kg.model.compendium import Article, Compendium
 from kg.model.lore import DISABLED, KEYS, OUR_FIELD, TEXT, UID
 from kg.model.text import name_key, sentence

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kg.formats.exports.escaping import inline
-from kg.formats.exports.pages import Pages, bullets, has_more_than_a_name, joined
+from kg.formats.exports.markdown_parts import MarkdownParts, bullets, has_more_than_a_name, joined
 from kg.model.compendium import Article, Compendium
 
 
@@ -12,9 +12,9 @@ def write(compendium: Compendium) -> dict[str, str]:
 
 
 def _blocks(compendium: Compendium) -> Iterator[str]:
-    pages = Pages(compendium, lambda named: inline(named.name))
-    sections = {title: joined(_section(pages, articles)).rstrip() for title, articles in pages.sections()}
-    sections |= {"Continuity": pages.conflicts(), "Who is in each chapter": pages.chapters()}
+    writer = MarkdownParts(compendium, lambda named: inline(named.name))
+    sections = {title: joined(_section(writer, articles)).rstrip() for title, articles in writer.sections()}
+    sections |= {"Continuity": writer.conflicts(), "Who is in each chapter": writer.chapters()}
     sections = {title: text for title, text in sections.items() if text}
     yield f"# {inline(compendium.title)}: story bible"
     yield inline(compendium.scope)
@@ -24,12 +24,12 @@ def _blocks(compendium: Compendium) -> Iterator[str]:
         yield text
 
 
-def _section(pages: Pages, articles: list[Article]) -> Iterator[str]:
+def _section(writer: MarkdownParts, articles: list[Article]) -> Iterator[str]:
     described = [article for article in articles if has_more_than_a_name(article)]
     named = [article.entity for article in articles if not has_more_than_a_name(article)]
     for article in described:
         yield f"### {inline(article.entity.name)}"
-        yield from pages.article(article)
+        yield from writer.article(article)
     if described and named:
         yield "### Others"
-    yield bullets(f"**{inline(entity.name)}** {pages.summary(entity)}".rstrip() for entity in named)
+    yield bullets(f"**{inline(entity.name)}** {writer.summary(entity)}".rstrip() for entity in named)

@@ -3,7 +3,7 @@
 import yaml
 
 from kg.formats.exports.escaping import NoteNames, inline
-from kg.formats.exports.pages import Pages, bullets, joined
+from kg.formats.exports.markdown_parts import MarkdownParts, bullets, joined
 from kg.model.bible import Entity, Named
 from kg.model.compendium import Compendium
 
@@ -17,15 +17,15 @@ def write(compendium: Compendium) -> dict[str, str]:
     def link(named: Named | Entity) -> str:
         return f"[[{stems[named.id]}]]" if named.id in stems else inline(named.name)
 
-    pages = Pages(compendium, link)
+    writer = MarkdownParts(compendium, link)
     notes, index = {}, {}
-    for title, articles in pages.sections():
+    for title, articles in writer.sections():
         index[title] = bullets(link(article.entity) for article in articles)
         for article in articles:
             entity, stem = article.entity, stems[article.entity.id]
-            blocks = [_front_matter(entity, stem), f"# {inline(entity.name)}", *pages.article(article)]
+            blocks = [_front_matter(entity, stem), f"# {inline(entity.name)}", *writer.article(article)]
             notes[f"{title}/{stem}.md"] = joined(blocks)
-    index |= {"Continuity": pages.conflicts(), "Who is in each chapter": pages.chapters()}
+    index |= {"Continuity": writer.conflicts(), "Who is in each chapter": writer.chapters()}
     lists = (f"## {title}\n\n{text}" for title, text in index.items() if text)
     return {
         f"{_INDEX}.md": joined([f"# {inline(compendium.title)}", inline(compendium.scope), *lists])

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from kg.formats.cells import DERIVED_MARK, guarded
+from kg.formats.cells import DERIVED_MARK, escape_formula
 from kg.model.bible import Excerpt, Fact
 from kg.model.compendium import Article, Compendium
 from kg.model.text import shorten
@@ -20,7 +20,7 @@ def write(compendium: Compendium) -> dict[str, str]:
     header = [*_OWN, *properties, *(f"{heading} {DERIVED_MARK}" for heading in _DERIVED)]
     rows = [header, *(_row(article, properties) for article in compendium.articles)]
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(guarded, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(escape_formula, row) for row in rows)
     return {"bible.csv": text.getvalue()}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kg.formats.accents import composed
-from kg.formats.lore.learned import without_block
+from kg.formats.lore.learned_block import without_block
 from kg.model.errors import BadInputError
 from kg.model.lore import DISABLED, KEYS, OUR_FIELD, SECONDARY_KEYS, TEXT, TITLE, UID
 from kg.model.text import name_key
@@ -102,7 +102,7 @@ def renamed(fields: Fields, names: Mapping[str, str]) -> Fields:
     return {key if names.get(key) in fields else names.get(key, key): value for key, value in fields.items()}
 
 
-def with_switch(fields: Fields) -> Fields:
+def with_disable_field(fields: Fields) -> Fields:
     """With `disable` in place of `enabled`."""
     if "enabled" not in fields:
         return fields

@@ -24,8 +24,8 @@ def matches(given: Input) -> bool:
     """Under another name, such as Excel's "Unicode text", the table must start at once and be regular."""
     if given.suffix in _SUFFIXES:
         return True
-    delimiter = _delimiter(given.sniffed)
-    rows = [row for row in _first_rows(given.sniffed, delimiter) if row]
+    delimiter = _delimiter(given.text_or_empty)
+    rows = [row for row in _first_rows(given.text_or_empty, delimiter) if row]
     # The last may be cut short.
     is_regular = len(rows) > 1 and len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows[:-1])
     return is_regular and delimiter != "|" and find_header(rows) == 0
@@ -48,7 +48,7 @@ def read(given: Input) -> Lorebook:
 
 
 def _delimiter(text: str) -> str:
-    """The one that parts the header into the most columns."""
+    """The one that splits the header into the most columns."""
 
     def columns(delimiter: str) -> int:
         rows = _first_rows(text, delimiter)

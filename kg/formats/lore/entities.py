@@ -6,9 +6,9 @@ from pathlib import PurePath
 
 from kg.formats.inputs import Input, Parsed
 from kg.formats.lore.book import Lorebook, LoreEntry
-from kg.formats.lore.kinds import described_type, guessed_type, named_type
+from kg.formats.lore.entity_types import described_type, guessed_type, named_type
 from kg.formats.lore.naming import Naming, keys_in_name, naming_of
-from kg.formats.lore.stated import stated_facts
+from kg.formats.lore.stated_facts import stated_facts
 from kg.formats.story_file import FileEntity, FileFact, StoryFile
 from kg.model.ids import IdSeries
 from kg.model.lore import LoreRecord, LoreSettings

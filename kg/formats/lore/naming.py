@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kg.formats.lore.book import LoreEntry, can_be_name, naming_key, tidy
-from kg.formats.lore.kinds import described_type, guessed_type, is_type_word
+from kg.formats.lore.entity_types import described_type, guessed_type, is_type_word
 from kg.model.names import TITLES, is_clipped, is_listed_pet_name
 from kg.model.text import name_key, words
 from kg.model.vocabulary import EntityType

@@ -9,7 +9,7 @@ from kg.formats.lore.book import (
     listed_entries,
     renamed,
     settings_of,
-    with_switch,
+    with_disable_field,
 )
 from kg.formats.lore.world_info import BEFORE_CHARACTER
 from kg.model.errors import BadInputError
@@ -44,7 +44,7 @@ def read(given: Input) -> Lorebook:
 
 
 def _as_world_info(entry: Fields) -> Fields:
-    fields = with_switch(renamed(entry, _NAMES))
+    fields = with_disable_field(renamed(entry, _NAMES))
     if "forceActivation" in entry:
         fields.setdefault("constant", entry["forceActivation"])
     context = entry.get("contextConfig")

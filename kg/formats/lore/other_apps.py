@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kg.formats.lore.book import Fields, Lorebook, entry_from, listed_entries, renamed, with_switch
+from kg.formats.lore.book import Fields, Lorebook, entry_from, listed_entries, renamed, with_disable_field
 from kg.model.lore import KEYS, POSITION, SECONDARY_KEYS, TEXT, TITLE
 
 _AGNAI_NAMES = {"name": TITLE, "entry": TEXT, "keywords": KEYS, "weight": "order"}
@@ -19,7 +19,9 @@ def is_risu(content: Fields) -> bool:
 
 
 def read_agnai(name: str, content: Fields) -> Lorebook:
-    return _read(name, content, "agnai", "entries", lambda entry: with_switch(renamed(entry, _AGNAI_NAMES)))
+    return _read(
+        name, content, "agnai", "entries", lambda entry: with_disable_field(renamed(entry, _AGNAI_NAMES))
+    )
 
 
 def read_risu(name: str, content: Fields) -> Lorebook:

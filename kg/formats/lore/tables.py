@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
-from kg.formats.cells import DERIVED_MARK, unguarded, without_exponent
+from kg.formats.cells import DERIVED_MARK, unescape_formula, without_exponent
 from kg.formats.lore.book import Lorebook, LoreEntry, can_be_name, tidy
-from kg.formats.lore.kinds import named_type
+from kg.formats.lore.entity_types import named_type
 from kg.model.errors import BadInputError
 from kg.model.text import listed, shorten, words
 from kg.model.vocabulary import EntityType
@@ -28,13 +28,13 @@ _HEADINGS = {
     _TEXT: "description, synopsis, summary, notes, note, bio, biography, backstory, background, "
     "content, text",
 }
-# A heading's words to what its column holds, and how surely: the lowest rank names the rows.
+# Heading to (the column's role, a rank). Of several name columns, the lowest rank is used.
 _ROLES = {
     heading: (role, rank)
     for role, headings in _HEADINGS.items()
     for rank, heading in enumerate(headings.split(", "))
 }
-_NOTHING = frozenset({"-", "–", "—", "?", "n/a", "null", "tbd"}).union(
+_EMPTY_CELLS = frozenset({"-", "–", "—", "?", "n/a", "null", "tbd"}).union(
     "#n/a #ref! #value! #name? #div/0! #num! #null! #spill!".split()
 )
 _TRAITS = re.compile(r"age|(?:eyes?|hair)(?: colou?r)?|height|gender|sex|role|occupation|born|birthplace")
@@ -53,12 +53,12 @@ def read_rows(name: str, rows: Rows, title: str = "") -> Lorebook:
     start = find_header(rows)
     if start is None:
         raise BadInputError(f'{name}: no column is headed "Name". Add a header row that has one.')
-    if _has_a_column_each(rows[start:]):
+    if _is_transposed(rows[start:]):
         rows, start = [row for row in zip_longest(*rows[start:], fillvalue="") if any(row)], 0
     table = _Table(rows[start], title)
     entries, nameless = [], []
     for number, row in enumerate(rows[start + 1 :], start + 2):
-        cells = [unguarded(cell).strip() for cell in row]
+        cells = [unescape_formula(cell).strip() for cell in row]
         if not any(cells) or table.is_header(cells):
             continue
         if any(cells[len(rows[start]) :]):
@@ -77,7 +77,7 @@ def read_rows(name: str, rows: Rows, title: str = "") -> Lorebook:
     return Lorebook(tuple(entries), notices=tuple(notices))
 
 
-def _has_a_column_each(rows: Rows) -> bool:
+def _is_transposed(rows: Rows) -> bool:
     """Whether the names run along the top, and the headings down the side."""
 
     def is_heading(cell: str) -> bool:
@@ -93,7 +93,7 @@ def _has_a_column_each(rows: Rows) -> bool:
 
 class _Table:
     def __init__(self, header: Sequence[str], title: str) -> None:
-        self._header = [tidy(unguarded(cell)) for cell in header]
+        self._header = [tidy(unescape_formula(cell)) for cell in header]
         self._labels = _labels(self._header)
         self._roles = [_role(cell) for cell in header]
         named = [(_ROLES[_key(cell)][1], n) for n, cell in enumerate(header) if self._roles[n] == _NAME]
@@ -112,7 +112,7 @@ class _Table:
         by_role: dict[str, list[str]] = {role: [] for role in _HEADINGS}
         properties = {}
         for label, role, cell in zip_longest(self._labels, self._roles, cells[: len(self._header)]):
-            if not cell or cell.casefold() in _NOTHING or label.endswith(DERIVED_MARK):
+            if not cell or cell.casefold() in _EMPTY_CELLS or label.endswith(DERIVED_MARK):
                 continue
             if role and (role != _TYPE or named_type(cell)):
                 by_role[role].append(cell)

@@ -5,11 +5,12 @@ import warnings
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 
-from kg.formats.decoding import MAX_BYTES, MAX_MEGABYTES, OFFICE_SIGNATURE
+from kg.formats.file_bytes import MAX_BYTES, MAX_MEGABYTES
 from kg.formats.inputs import Input
 from kg.formats.lore.book import Lorebook
 from kg.formats.lore.tables import Rows, find_header, read_rows
 from kg.formats.notices import notice_of
+from kg.formats.unsupported import OFFICE_SIGNATURE
 from kg.formats.xml_trees import read_xml
 from kg.model.errors import BadInputError
 from kg.model.text import counted, listed
@@ -37,7 +38,7 @@ def read(given: Input) -> Lorebook:
         sheets, hidden = _sheets(given)
     except BadInputError:
         raise
-    except Exception:  # The library passes on whatever a damaged archive or its XML makes it meet.
+    except Exception:  # openpyxl raises many kinds of exception for a damaged file.
         raise BadInputError(f"{given.name}: the workbook cannot be read. Save it again, or as CSV.") from None
     skipped = [title for title, rows in sheets.items() if find_header(rows) is None]
     if len(skipped) == len(sheets):
@@ -55,7 +56,7 @@ def read(given: Input) -> Lorebook:
 
 
 def _check_parts(given: Input) -> None:
-    """The library has no limits of its own."""
+    """Apply our limits on size and XML nesting, since openpyxl has none."""
     size = 0
     for file in given.tree.files:
         if file.lower().endswith((".xml", ".rels")):

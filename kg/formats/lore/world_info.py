@@ -14,7 +14,7 @@ from kg.formats.lore.book import (
     listed_entries,
     renamed,
     settings_of,
-    with_switch,
+    with_disable_field,
 )
 from kg.model.errors import BadInputError
 from kg.model.lore import KEYS, POSITION, SECONDARY_KEYS, UID
@@ -62,8 +62,8 @@ def read_book(name: str, book: Mapping[str, Any]) -> Lorebook:
 
 def _as_world_info(entry: Fields) -> Fields:
     if KEYS in entry:
-        return with_switch(entry)
-    fields = with_switch(renamed(entry, _CARD_NAMES))
+        return with_disable_field(entry)
+    fields = with_disable_field(renamed(entry, _CARD_NAMES))
     if not isinstance(position := fields.get(POSITION), int):
         fields[POSITION] = POSITIONS.get(str(position), AFTER_CHARACTER)
     if "case_sensitive" in fields:

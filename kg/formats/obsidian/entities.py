@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from kg.formats.laid_out import LONGEST_NAME
-from kg.formats.lore.kinds import described_type, guessed_type, named_type
+from kg.formats.layout import LONGEST_NAME
+from kg.formats.lore.entity_types import described_type, guessed_type, named_type
 from kg.formats.obsidian.notes import Note, flatten, shown
 from kg.formats.story_file import FileEntity, FileFact, StoryFile
 from kg.formats.trees import printable
@@ -17,7 +17,7 @@ from kg.model.vocabulary import Category, EntityType
 MAX_NAMESAKES = 20
 TYPE_KEYS = ("type", "category", "kind", "fileclass")
 ALIAS_KEYS = ("aliases", "alias")
-_OBSIDIANS_OWN = frozenset((*ALIAS_KEYS, "tags", "tag", "cssclass", "cssclasses", "publish", "permalink"))
+_OBSIDIAN_FIELDS = frozenset((*ALIAS_KEYS, "tags", "tag", "cssclass", "cssclasses", "publish", "permalink"))
 
 
 def declared_type(note: Note) -> EntityType | None:
@@ -55,7 +55,7 @@ def _entity(note: Note, key: str) -> FileEntity:
     properties = {
         label[:LONGEST_NAME]: text
         for label, value in note.properties.items()
-        if label and label not in _OBSIDIANS_OWN
+        if label and label not in _OBSIDIAN_FIELDS
         if (text := ", ".join(dict.fromkeys(filter(None, (shown(item) for item, _ in flatten(value))))))
     }
     return FileEntity(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from typing import Any
 
-from kg.formats.laid_out import tidy, to_chapter, to_scenes
+from kg.formats.layout import tidy, to_chapter, to_scenes
 from kg.formats.markdown import read_markdown
 from kg.formats.obsidian.notes import Note, flatten
 from kg.formats.trees import Tree, beside, printable
@@ -14,7 +14,9 @@ from kg.model.manuscript import ChapterText, SceneText
 
 
 @dataclass(frozen=True, slots=True)
-class Project:
+class LongformProject:
+    """One index note and its Longform settings."""
+
     index: Note
     settings: dict[str, Any]
 
@@ -44,16 +46,16 @@ class Project:
         waiting = [note for note in inside if not any(fnmatch(note.name, pattern) for pattern in ignored)]
         return [] if self.is_single or self.scenes else waiting
 
-    def listing(self, names: Sequence[str]) -> "Project":
+    def listing(self, names: Sequence[str]) -> "LongformProject":
         return replace(self, settings=self.settings | {"scenes": list(names)})
 
 
-def find_projects(notes: Sequence[Note]) -> list[Project]:
+def find_projects(notes: Sequence[Note]) -> list[LongformProject]:
     indexes = ((note, note.properties.get("longform")) for note in notes)
-    return [Project(note, settings) for note, settings in indexes if isinstance(settings, dict)]
+    return [LongformProject(note, settings) for note, settings in indexes if isinstance(settings, dict)]
 
 
-def read_chapters(tree: Tree, project: Project, parts: tuple[str, ...]) -> list[ChapterText]:
+def read_chapters(tree: Tree, project: LongformProject, parts: tuple[str, ...]) -> list[ChapterText]:
     """An outermost scene is a chapter, and those indented under it are its scenes."""
     chapters: list[tuple[str, list[SceneText]]] = []
     outermost = None

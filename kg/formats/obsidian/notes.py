@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from kg.formats.laid_out import tidy
+from kg.formats.layout import tidy
 from kg.formats.markdown import split_front_matter, without_comments, without_markup
 from kg.formats.trees import printable
 from kg.model.errors import BadInputError
@@ -31,6 +31,8 @@ _TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
 
 @dataclass(frozen=True)
 class Note:
+    """A Markdown file of a vault."""
+
     file: str
     text: str
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 from kg.formats.blocks import Document
 from kg.formats.file_order import book_order, guess_notice
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import kind_of
-from kg.formats.lore.kinds import named_type
+from kg.formats.layout import kind_of
+from kg.formats.lore.entity_types import named_type
 from kg.formats.markdown import read_markdown
 from kg.formats.notices import notice_of
 from kg.formats.obsidian.entities import ALIAS_KEYS, TYPE_KEYS, declared_type, to_story_file
-from kg.formats.obsidian.longform import Project, find_projects, read_chapters
+from kg.formats.obsidian.longform import LongformProject, find_projects, read_chapters
 from kg.formats.obsidian.notes import Note
 from kg.formats.structure.chapters import build_manuscript
 from kg.formats.structure.headings import HeadingKind
@@ -39,7 +39,7 @@ _NOT_STORY = re.compile(r"(?:^|/)\d{4}-\d\d-\d\d\.md$|\.excalidraw\.md$")
 
 def is_vault(given: Input) -> bool:
     if not given.files:
-        return bool(_INDEX.match(given.sniffed)) and "sceneFolder" in given.sniffed
+        return bool(_INDEX.match(given.text_or_empty)) and "sceneFolder" in given.text_or_empty
     try:
         notes = _notes(given.tree)
     except BadInputError:
@@ -70,7 +70,7 @@ def read_vault(given: Input) -> Parsed:
     manuscript = _from_projects(tree, chosen) if chosen else None
     chapters = manuscript.chapters if manuscript else ()
     prose = " ".join(scene.text for chapter in chapters for scene in chapter.scenes)
-    entities = [n for n in others if not _is_chapter(n) and not _is_working_file(n, projects, prose)]
+    entities = [n for n in others if not _is_chapter(n) and not _is_stray_file(n, projects, prose)]
     has_chapters = bool(chapters or documents)
     if not (entities or has_chapters):
         raise BadInputError(f"{given.name}: the vault has no notes or scenes to read. Choose another folder.")
@@ -95,8 +95,8 @@ def read_vault(given: Input) -> Parsed:
 
 
 def _with_scenes(
-    place: str, projects: Sequence[Project], notes: Sequence[Note]
-) -> tuple[list[Project], list[str]]:
+    place: str, projects: Sequence[LongformProject], notes: Sequence[Note]
+) -> tuple[list[LongformProject], list[str]]:
     """A project that lists no scenes yet takes the notes beside it, apart from those that describe things."""
     indexes = {project.index.file for project in projects}
     filled, notices = [], []
@@ -124,10 +124,10 @@ def _open(given: Input) -> tuple[Tree, str | None]:
 def _notes(tree: Tree) -> list[Note]:
     files = (file for file in tree.files if file.lower().endswith(".md") and not _NOT_STORY.search(file))
     notes = (Note(f, tree.text(f)) for f in files if not _TEMPLATE_FOLDER.search(posixpath.dirname(f)))
-    return [note for note in notes if not _is_scaffolding(note)]
+    return [note for note in notes if not _is_board_or_blank(note)]
 
 
-def _is_scaffolding(note: Note) -> bool:
+def _is_board_or_blank(note: Note) -> bool:
     """A task board, or a note that was opened and never written."""
     is_board = bool(re.search(r"^kanban-plugin:", note.text[:200], re.M))
     return is_board or (not note.text and bool(re.fullmatch(r"Untitled(?: \d+)?", note.name)))
@@ -152,8 +152,8 @@ def _is_chapter(note: Note) -> bool:
     return has_dialogue or bool(_CHAPTER_NAME.match(name)) or kind_of(name) is HeadingKind.CHAPTER
 
 
-def _is_working_file(note: Note, projects: Sequence[Project], prose: str) -> bool:
-    """Beside a project lie compiled copies and scraps. They have no type, and the story never names them."""
+def _is_stray_file(note: Note, projects: Sequence[LongformProject], prose: str) -> bool:
+    """A compiled copy or a scrap in a project's folder: it has no type, and the story never names it."""
     folders = {
         folder for p in projects for folder in (p.scene_folder, posixpath.dirname(p.index.file) or ".")
     }
@@ -161,12 +161,12 @@ def _is_working_file(note: Note, projects: Sequence[Project], prose: str) -> boo
     return (posixpath.dirname(note.file) or ".") in folders and not (_is_described(note) or is_named)
 
 
-def _one_draft_each(projects: Sequence[Project]) -> list[Project]:
+def _one_draft_each(projects: Sequence[LongformProject]) -> list[LongformProject]:
     """Indexes that share a title are drafts of one work, and the last by name is taken as the latest."""
     return list({project.title: project for project in projects}.values())
 
 
-def _from_projects(tree: Tree, projects: Sequence[Project]) -> Manuscript:
+def _from_projects(tree: Tree, projects: Sequence[LongformProject]) -> Manuscript:
     chapters: list[ChapterText] = []
     for project in projects:
         parts = (project.title,) if len(projects) > 1 else ()

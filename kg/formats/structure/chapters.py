@@ -6,9 +6,9 @@ from itertools import groupby, takewhile
 
 from kg.formats.blocks import Block, Document
 from kg.formats.structure.contents import find_contents
-from kg.formats.structure.entries import BlockRole, ClassifiedBlock
 from kg.formats.structure.headings import HeadingKind, ends_sentence, parse_heading
 from kg.formats.structure.outline import outline
+from kg.formats.structure.roles import BlockRole, ClassifiedBlock
 from kg.formats.structure.title_page import book_title, is_metadata, prose_start, title_from_name
 from kg.model.manuscript import (
     PARAGRAPH_BREAK,
@@ -56,7 +56,7 @@ def build_manuscript(documents: Sequence[Document]) -> Manuscript:
         blocks += (block for index, block in enumerate(document.blocks) if index not in listed)
         notices += [_left_out(document.blocks[span.start : span.stop], "a contents list") for span in lists]
     sections = _sections(outline(blocks))
-    book = _Book(documents, sections)
+    book = _ChapterBuilder(documents, sections)
     for section, following in zip(sections, [*sections[1:], None], strict=False):
         book.add(section, following)
     return Manuscript(tuple(book.chapters), book.title, (*notices, *book.notices))
@@ -83,7 +83,7 @@ def _sections(entries: Sequence[ClassifiedBlock]) -> list[_Section]:
     return [section for section in sections if section.head or section.body]
 
 
-class _Book:
+class _ChapterBuilder:
     def __init__(self, documents: Sequence[Document], sections: Sequence[_Section]) -> None:
         self.title = documents[0].title if len(documents) == 1 else None
         self.chapters: list[ChapterText] = []
@@ -102,17 +102,17 @@ class _Book:
         if section.head is None:
             self._add_file_start(section)
         elif section.role is BlockRole.END:
-            self._add_loose_text(section, CLOSING_TITLE)
+            self._add_text_outside_chapters(section, CLOSING_TITLE)
         elif section.role is BlockRole.PART:
             self._enter_part(section)
-            self._add_loose_text(section, section.title)
-        elif self._gathers_chapters(section, following):
+            self._add_text_outside_chapters(section, section.title)
+        elif self._is_part_heading(section, following):
             self._parts = {}
             self._enter_part(section)
         else:
             self._add_chapter(section, section.head)
 
-    def _gathers_chapters(self, section: _Section, following: _Section | None) -> bool:
+    def _is_part_heading(self, section: _Section, following: _Section | None) -> bool:
         """Whether this is, say, an epilogue with chapters of its own, and so a part."""
         if section.role is not BlockRole.UNNUMBERED or section.body or not (following and following.head):
             return False
@@ -137,19 +137,19 @@ class _Book:
         has_chapters = section.file in self._files_with_chapters
         name = self._file_titles[section.file] or title_from_name(section.file)
         if has_chapters or (section.file in self._files_with_headings and not self._is_one_file):
-            self._add_loose_text(section, OPENING_TITLE if not self.chapters else name)
+            self._add_text_outside_chapters(section, OPENING_TITLE if not self.chapters else name)
             return
         page = list(takewhile(_is_metadata, section.body))
         body = section.body[len(page) :]
         self._take_title(page)
         if section.file in self._files_with_headings and prose_start([e.block for e in body]) == len(body):
-            self._add_loose_text(section, OPENING_TITLE)
+            self._add_text_outside_chapters(section, OPENING_TITLE)
             return
         heading = parse_heading(name, marked=True)
         numbered = self._is_one_file or not (heading and heading.kind is HeadingKind.UNNUMBERED)
         self._append(name, body, numbered, heading.number if heading and numbered else None)
 
-    def _add_loose_text(self, section: _Section, title: str) -> None:
+    def _add_text_outside_chapters(self, section: _Section, title: str) -> None:
         """Text outside any chapter: a title page is left out, and prose is an unnumbered chapter."""
         start = prose_start([entry.block for entry in section.body])
         page = section.body[:start]

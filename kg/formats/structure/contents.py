@@ -18,7 +18,7 @@ _Key = tuple[str, int | None]
 
 def find_contents(blocks: Sequence[Block]) -> Iterator[range]:
     """The indexes of each contents list in one file's blocks."""
-    scan = _Scan(blocks)
+    scan = _ContentsFinder(blocks)
     start = 0
     while start < len(blocks):
         if scan.headings[start] is None:
@@ -31,7 +31,7 @@ def find_contents(blocks: Sequence[Block]) -> Iterator[range]:
         start = stop
 
 
-class _Scan:
+class _ContentsFinder:
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.blocks = blocks
         self.headings = [
@@ -96,11 +96,11 @@ class _Scan:
             return False
         label, number = self.keys[last]
         earlier = [self.keys[index] for index in headed[:-1]]
-        counts_on = number is not None and earlier[-1:] == [(label, number - 1)]
-        return bool(earlier) and self._recurs(last) and (counts_on or self.keys[last] not in earlier)
+        is_next_number = number is not None and earlier[-1:] == [(label, number - 1)]
+        return bool(earlier) and self._recurs(last) and (is_next_number or self.keys[last] not in earlier)
 
     def _leads(self, above: int, below: int) -> bool:
-        """Whether two headings in a row open the same stretch of prose, as a part and its chapter do."""
+        """Whether two headings in a row head the same prose, as a part and its chapter do."""
         if self._is(above, HeadingKind.CONTENTS):
             return False
         # A title such as "Introduction", or a first section, under "Chapter 1".

@@ -25,6 +25,8 @@ class HeadingKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Heading:
+    """A heading's words, taken apart."""
+
     kind: HeadingKind
     # In lower case: "book", "chapter", "epilogue"; empty for a numeral.
     label: str = ""
@@ -69,7 +71,7 @@ _OPENING_QUOTES = "\"'“‘«„—"
 
 
 def parse_heading(text: str, *, marked: bool = False) -> Heading | None:
-    """The heading that a line spells. One that its format has `marked` as a heading gets more trust."""
+    """The heading that a line spells. One that its format has `marked` is accepted more readily."""
     if not text or len(text) > MAX_HEADING_LENGTH:
         return None
     if _CONTENTS.fullmatch(text):

@@ -35,8 +35,8 @@ _SITE_FIELD = re.compile(
 _STORY_LABELS = ("prolog", "epilog", "prelude", "interlude", "intermission", "coda", "letter")
 
 
-class SetAside:
-    """Takes matter out of what it is given, unless the author keeps it by its title."""
+class MatterFilter:
+    """Removes what is not story and records its titles, except for the titles in `keep`."""
 
     def __init__(self, keep: Iterable[str] = ()) -> None:
         self._keep = {tuple(words(title)) for title in keep}
@@ -48,32 +48,36 @@ class SetAside:
         return (f"{place}: set aside as not story: {titles}. {advice}",) if titles else ()
 
     def from_documents(self, documents: Sequence[Document]) -> list[Document]:
-        """Files that make one book. If all of it would go, none does."""
-        book = _Book(documents)
+        """Filter the files of one book. If no story would be left, nothing is removed."""
+        book = _MatterFinder(documents)
         titles = book.titles()
         if not any(is_story(b.text) and not title for b, title in zip(book.blocks, titles, strict=True)):
             titles = [None] * len(titles)
         kept: list[list[Block]] = [[] for _ in documents]
         for block, title, file in zip(book.blocks, titles, book.files, strict=True):
-            if not (title and self._takes(title)):
+            if not (title and self._sets_aside(title)):
                 kept[file].append(replace(block, text=self._without_notes_inside(block.text)))
         return [replace(d, blocks=tuple(blocks)) for d, blocks in zip(documents, kept, strict=True)]
 
     def from_chapters(self, chapters: Sequence[ChapterText]) -> list[ChapterText]:
-        """Of a project, which gives its own chapters. Screenplays, chats and branching stories have none."""
+        """Filter a project's own chapters. Screenplays, chats and branching stories are left as they are."""
         if any(s.voices.speech is not None or s.links is not None for c in chapters for s in c.scenes):
             return list(chapters)
         story = [index for index, c in enumerate(chapters) if not any(map(matter_of, (*c.parts, c.title)))]
         kept = []
         for index, chapter in enumerate(chapters):
             text = [text for scene in chapter.scenes for text in scene.text.split(PARAGRAPH_BREAK)]
-            at_an_end = bool(story) and not story[0] < index < story[-1]
-            titles = (t for t in (*chapter.parts, chapter.title) if is_matter(t, text, at_an_end=at_an_end))
-            if not (story and (title := next(titles, None)) and self._takes(title)):
+            is_outside_story = bool(story) and not story[0] < index < story[-1]
+            titles = (
+                t
+                for t in (*chapter.parts, chapter.title)
+                if is_matter(t, text, is_outside_story=is_outside_story)
+            )
+            if not (story and (title := next(titles, None)) and self._sets_aside(title)):
                 kept.append(replace(chapter, scenes=tuple(map(self._without_notes, chapter.scenes))))
         return kept
 
-    def _takes(self, title: str) -> bool:
+    def _sets_aside(self, title: str) -> bool:
         if tuple(words(title)) in self._keep:
             return False
         self._titles[title] = None
@@ -81,17 +85,19 @@ class SetAside:
 
     def _without_notes(self, scene: SceneText) -> SceneText:
         paragraphs = scene.text.split(PARAGRAPH_BREAK)
-        notes = {index for note in find_notes(paragraphs) if self._takes(AUTHORS_NOTES) for index in note}
+        notes = {
+            index for note in find_notes(paragraphs) if self._sets_aside(AUTHORS_NOTES) for index in note
+        }
         kept = (self._without_notes_inside(text) for n, text in enumerate(paragraphs) if n not in notes)
         lines = tuple(line for n, line in enumerate(scene.lines) if n not in notes)
         return replace(scene, text=PARAGRAPH_BREAK.join(kept), lines=lines)
 
     def _without_notes_inside(self, text: str) -> str:
         shorter = without_notes_inside(text)
-        return shorter if shorter and shorter != text and self._takes(AUTHORS_NOTES) else text
+        return shorter if shorter and shorter != text and self._sets_aside(AUTHORS_NOTES) else text
 
 
-class _Book:
+class _MatterFinder:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.blocks = [block for document in documents for block in document.blocks]
         # The index of each block's document.
@@ -143,7 +149,7 @@ class _Book:
             return at_back and len(story) > len(text)
         # In the last chapter, a plain line such as "THANK YOU" may be a sign that somebody reads.
         is_marked = not is_headed or self.blocks[span.start].level or self._is_end(span.start - 1)
-        return is_matter(title, text, at_an_end=at_front or (at_back and bool(is_marked)))
+        return is_matter(title, text, is_outside_story=at_front or (at_back and bool(is_marked)))
 
     def _site_page(self) -> range:
         """The tags and summary that a downloader puts before the first chapter."""

@@ -1,4 +1,4 @@
-"""The headings and the wording of what a book holds besides its story."""
+"""Recognise front and back matter by its heading and wording."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,8 @@ MIN_SPEECH_SHARE = 0.2
 
 
 class Matter(Enum):
+    """A kind of front or back matter. The kinds differ in how much evidence is needed to set one aside."""
+
     NOTE = auto()  # "Author's Note", which may stand anywhere, and even have a chapter's number
     PAGE = auto()  # "Acknowledgements"
     QUOTATIONS = auto()  # "Praise for…", whose quotation marks are no speech
@@ -124,22 +126,22 @@ def is_legal(paragraphs: Sequence[str]) -> bool:
     return any(map(_LEGAL.search, paragraphs))
 
 
-def is_matter(title: str, paragraphs: Sequence[str], *, at_an_end: bool) -> bool:
-    """`at_an_end` says that it stands before all of the story, or after it."""
+def is_matter(title: str, paragraphs: Sequence[str], *, is_outside_story: bool) -> bool:
+    """`is_outside_story`: the section comes before all of the story, or after all of it."""
     kind = matter_of(title)
     if kind is Matter.QUOTATIONS:
         return True
     if kind is Matter.PREVIEW:
-        return at_an_end
+        return is_outside_story
     if kind is None or has_speech(paragraphs):
         return False
     if kind is Matter.PREFACE:
         return is_about_the_book(paragraphs)
     if kind is Matter.LICENCE:
-        return at_an_end or is_legal(paragraphs)
+        return is_outside_story or is_legal(paragraphs)
     if kind is Matter.DOUBTFUL:
         is_list = sum(map(is_prose, paragraphs)) * 2 < len(paragraphs)
-        return (at_an_end and (is_list or not is_numbered(title))) or is_about_the_book(paragraphs)
+        return (is_outside_story and (is_list or not is_numbered(title))) or is_about_the_book(paragraphs)
     return True
 
 

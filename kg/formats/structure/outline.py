@@ -1,6 +1,6 @@
 """Decides, from the whole book, what each block is: a part, a chapter, a scene or prose.
 
-A book heads its chapters in one way. The surest way that it uses wins (a label, then a numeral, a
+A book heads its chapters in one way. The most reliable way that it uses wins (a label, then a numeral, a
 marked heading, a line that looks like a title), and the others mark scenes.
 """
 
@@ -8,21 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from kg.formats.blocks import Block
-from kg.formats.structure.counted import (
-    counted_chapters,
-    counts_on,
-    place_other_numerals,
-    titles_above_restarts,
-)
-from kg.formats.structure.entries import (
-    BlockRole,
-    ClassifiedBlock,
-    assign,
-    count_words,
-    share_before,
-    with_neighbours,
-    with_role,
-)
 from kg.formats.structure.headings import (
     MAX_TITLE_WORDS,
     HeadingKind,
@@ -31,7 +16,22 @@ from kg.formats.structure.headings import (
     is_title,
     parse_heading,
 )
-from kg.formats.structure.marked import place_marked_headings, unplaced_headings
+from kg.formats.structure.numbered_headings import (
+    counted_chapters,
+    follows_in_count,
+    place_other_numerals,
+    titles_above_restarts,
+)
+from kg.formats.structure.roles import (
+    BlockRole,
+    ClassifiedBlock,
+    assign,
+    count_words,
+    share_before,
+    with_neighbours,
+    with_role,
+)
+from kg.formats.structure.styled_headings import place_marked_headings, unplaced_headings
 from kg.formats.structure.title_page import is_imprint, is_metadata, is_story
 from kg.model.manuscript import viewpoint_named_by
 
@@ -53,15 +53,15 @@ _ROLE_OF_KIND = {
 
 
 def outline(blocks: Sequence[Block]) -> list[ClassifiedBlock]:
-    entries = [_first_look(block) for block in blocks]
-    _doubt_labels(entries)
+    entries = [_classify_alone(block) for block in blocks]
+    _reject_false_headings(entries)
     if not with_role(entries, BlockRole.CHAPTER) and _files_are_chapters(entries):
         place_other_numerals(entries)
         assign([*unplaced_headings(entries), *_viewpoint_lines(entries)], BlockRole.SCENE)
         return entries
     if not with_role(entries, BlockRole.CHAPTER):
         assign(counted_chapters(entries), BlockRole.CHAPTER)
-    _rescue_titles(entries)
+    _take_labels_as_titles(entries)
     assign(titles_above_restarts(entries), BlockRole.PART)
     place_other_numerals(entries)
     place_marked_headings(entries)
@@ -77,7 +77,7 @@ def _viewpoint_lines(entries: Sequence[ClassifiedBlock]) -> list[ClassifiedBlock
     return [entry for entry in with_role(entries, BlockRole.PROSE) if viewpoint_named_by(entry.block.text)]
 
 
-def _first_look(block: Block) -> ClassifiedBlock:
+def _classify_alone(block: Block) -> ClassifiedBlock:
     if block.is_break:
         return ClassifiedBlock(block, None, BlockRole.SCENE)
     if block.level and is_metadata(block.text):
@@ -88,13 +88,15 @@ def _first_look(block: Block) -> ClassifiedBlock:
     )
 
 
-def _doubt_labels(entries: Sequence[ClassifiedBlock]) -> None:
-    """Take back the first look where the surroundings speak against it."""
+def _reject_false_headings(entries: Sequence[ClassifiedBlock]) -> None:
+    """Demote lines that look like headings, but do not fit the headings around them."""
     chapters = with_role(entries, BlockRole.CHAPTER)
     for above, entry, below in with_neighbours(chapters):
         # "Chapter One. That was as far as she had got."
         is_sentence = not entry.block.level and not entry.lacks_name and is_prose(entry.block.text)
-        if is_sentence and not (counts_on(above, entry) or counts_on(entry, below) or entry is entries[0]):
+        if is_sentence and not (
+            follows_in_count(above, entry) or follows_in_count(entry, below) or entry is entries[0]
+        ):
             entry.role, entry.heading = BlockRole.PROSE, None
     for _, entry, below in with_neighbours(entries):
         # "The end of the first act."
@@ -121,7 +123,7 @@ def _files_are_chapters(entries: Sequence[ClassifiedBlock]) -> bool:
     return len(openings) > 1 and headless > len(openings) / 2 and is_short
 
 
-def _rescue_titles(entries: Sequence[ClassifiedBlock]) -> None:
+def _take_labels_as_titles(entries: Sequence[ClassifiedBlock]) -> None:
     """A line like "THE END" or "Introduction", between "Chapter 9" and its text, is its title."""
     for above, entry, below in with_neighbours(entries):
         if not (above and above.role is BlockRole.CHAPTER and above.lacks_name and below and below.is_text):

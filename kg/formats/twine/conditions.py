@@ -1,4 +1,4 @@
-"""Which side of which `if` a piece of a passage stands in."""
+"""Track which branch of which `if` each piece of a passage is in."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -65,6 +65,6 @@ class Conditions:
             self._depth -= 1
 
     def turn(self) -> None:
-        """On to the next side of the same choice."""
+        """Move to the next branch of the same `if`."""
         self.leave()
         self.enter(Opens.ELSE)

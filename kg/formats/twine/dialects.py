@@ -1,14 +1,14 @@
-"""Which story format's markup a story is in. Those with little of their own are defined here."""
+"""Which story format's markup a story is in. The small dialects are defined here."""
 
 import re
 
 from kg.formats.twine import harlowe, markup, sugarcube
 from kg.formats.twine.conditions import Opens
-from kg.formats.twine.page import UNKNOWN, Page
+from kg.formats.twine.rendering import UNKNOWN, RenderedPassage
 from kg.formats.twine.story import TwineStory
 
 
-def _insert(page: Page, match: re.Match[str]) -> None:
+def _insert(page: RenderedPassage, match: re.Match[str]) -> None:
     name, strings = match[1].strip(), markup.strings_in(match[2])
     if name == "link to" and strings:
         page.link(strings[-1], strings[0])
@@ -19,13 +19,13 @@ def _insert(page: Page, match: re.Match[str]) -> None:
         page.include(strings[1:2] if "passage:" in match[2] else ())
 
 
-def _modifier(page: Page, match: re.Match[str]) -> None:
-    """Each holds until the next."""
+def _modifier(page: RenderedPassage, match: re.Match[str]) -> None:
+    """A Chapbook modifier applies until the next one."""
     page.conditions.leave()
     page.conditions.enter(Opens.ELSE if re.search(r"[\[;] *else\b", match[0]) else Opens.IF)
 
 
-def _template(page: Page, match: re.Match[str]) -> None:
+def _template(page: RenderedPassage, match: re.Match[str]) -> None:
     markup.as_code(page, match)
     code = match[0].removeprefix("<%").removesuffix("%>").strip()
     if code.startswith("}"):

@@ -5,9 +5,9 @@ import re
 from kg.formats.twine import markup
 from kg.formats.twine.conditions import MAX_NESTING, Opens, TooDeepError
 from kg.formats.twine.markup import STRING, VARIABLE
-from kg.formats.twine.page import Page
+from kg.formats.twine.rendering import RenderedPassage
 
-# Enough to know Harlowe by, where a file does not name its format.
+# Identifies Harlowe where a file does not name its format.
 COMMON_MACRO = r"\((?:set|put|if|unless|else|print|display|either|go-?to|link[\w-]*|click[\w-]*|live):"
 
 _OPENS_MACRO = re.compile(r"\(([A-Za-z_$][\w-]*+):(?!//)")
@@ -21,7 +21,7 @@ _GOES = frozenset(
 _PRINTS = frozenset({"print", "either", "verbatimprint", "nth", "cond", "str", "string", "text"})
 
 
-def _macro(page: Page, match: re.Match[str]) -> int:
+def _macro(page: RenderedPassage, match: re.Match[str]) -> int:
     name = _name(match)
     arguments, end = _arguments(match.string, match.end())
     if name.startswith("link") and arguments:
@@ -34,7 +34,7 @@ def _macro(page: Page, match: re.Match[str]) -> int:
     return end
 
 
-def _follow(page: Page, name: str, arguments: list[str], depth: int = 0) -> None:
+def _follow(page: RenderedPassage, name: str, arguments: list[str], depth: int = 0) -> None:
     if name in _GOES and arguments:
         page.targets += markup.targets_of(arguments[min(len(arguments), 2) - 1])
     elif name == "display" and arguments:
@@ -49,7 +49,7 @@ def _follow(page: Page, name: str, arguments: list[str], depth: int = 0) -> None
                 _follow(page, _name(inner), nested, depth + 1)
 
 
-def _open_hook(page: Page, match: re.Match[str]) -> None:
+def _open_hook(page: RenderedPassage, match: re.Match[str]) -> None:
     opens, page.next_hook = page.next_hook, Opens.PLAIN
     # "[=" is never closed, and a passage may be a long chain of them.
     if match[0] == "[" or opens is not Opens.PLAIN:
@@ -58,7 +58,7 @@ def _open_hook(page: Page, match: re.Match[str]) -> None:
         page.write(" ")
 
 
-def _close_hook(page: Page, _match: re.Match[str]) -> None:
+def _close_hook(page: RenderedPassage, _match: re.Match[str]) -> None:
     page.conditions.leave()
 
 
@@ -67,7 +67,7 @@ def _name(match: re.Match[str]) -> str:
 
 
 def _arguments(source: str, start: int) -> tuple[list[str], int]:
-    """And where the macro ends. One that is never closed ends with its line."""
+    """A macro's arguments, and where it ends. One that is never closed ends with its line."""
     arguments, depth, at = [], 0, start
     for token in _TOKEN.finditer(source, start, start + _LONGEST_MACRO):
         if depth == 0 and token[0] in ",)":

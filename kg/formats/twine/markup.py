@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 
-from kg.formats.twine.page import UNKNOWN, Page
+from kg.formats.twine.rendering import UNKNOWN, RenderedPassage
 
 # Takes what a pattern matched, and may return a later offset to go on from.
-Handler = Callable[[Page, re.Match[str]], int | None]
+Handler = Callable[[RenderedPassage, re.Match[str]], int | None]
 Rule = tuple[str, Handler]
 
 # No string opens at an escaped quotation mark: that would make an unclosed one quadratic.
@@ -27,8 +27,8 @@ class Dialect:
         self._rules = [(re.compile(pattern), handler) for pattern, handler in rules]
         self._any = re.compile("|".join(f"(?:{pattern})" for pattern, _ in rules))
 
-    def read(self, source: str) -> Page:
-        page, at = Page(), 0
+    def read(self, source: str) -> RenderedPassage:
+        page, at = RenderedPassage(), 0
         while found := self._any.search(source, at):
             page.write(source[at : found.start()])
             page.line += source.count("\n", at, found.start())
@@ -58,7 +58,7 @@ def targets_of(code: str) -> list[str]:
     return strings_in(code)
 
 
-def follow_code(page: Page, code: str) -> None:
+def follow_code(page: RenderedPassage, code: str) -> None:
     """Code shows nothing, but may hold links."""
     page.targets += (split_link(link)[1] for link in _LINK.findall(code))
     page.targets += (strings_in(string)[0] for string in _SCRIPTED.findall(code))
@@ -80,32 +80,32 @@ def between(opening: str, closing: str) -> str:
     return rf"{opening}(?s:.*?)(?:{closing}|\Z)"
 
 
-def skip(_page: Page, _match: re.Match[str]) -> None:
+def skip(_page: RenderedPassage, _match: re.Match[str]) -> None:
     """It shows nothing and leads nowhere."""
 
 
-def as_code(page: Page, match: re.Match[str]) -> None:
+def as_code(page: RenderedPassage, match: re.Match[str]) -> None:
     follow_code(page, match[0])
 
 
-def as_unknown(page: Page, _match: re.Match[str]) -> None:
+def as_unknown(page: RenderedPassage, _match: re.Match[str]) -> None:
     page.write(UNKNOWN)
 
 
-def as_written(page: Page, match: re.Match[str]) -> None:
+def as_written(page: RenderedPassage, match: re.Match[str]) -> None:
     page.write(match[1])
 
 
-def _link(page: Page, match: re.Match[str]) -> None:
+def _link(page: RenderedPassage, match: re.Match[str]) -> None:
     page.link(*split_link(match[1]))
 
 
-def _anchor(page: Page, match: re.Match[str]) -> None:
+def _anchor(page: RenderedPassage, match: re.Match[str]) -> None:
     follow_code(page, match[0])
     page.link(match[1])
 
 
-def _tag(page: Page, match: re.Match[str]) -> None:
+def _tag(page: RenderedPassage, match: re.Match[str]) -> None:
     follow_code(page, match[0])
     if match[1].lower() in _BLOCK_TAGS:
         page.end_paragraph()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from kg.formats.inputs import Input
-from kg.formats.laid_out import tidy
+from kg.formats.layout import tidy
 from kg.formats.twine.story import CODE_TAGS, TwinePassage, TwineStory
 from kg.model.errors import BadInputError
 
@@ -50,7 +50,7 @@ class _Collector(HTMLParser):
 
 
 def is_published(given: Input) -> bool:
-    text = given.sniffed
+    text = given.text_or_empty
     return text.lstrip().startswith("<") and bool(_OPENS_STORY.search(text) or _TWINE_1.search(text))
 
 

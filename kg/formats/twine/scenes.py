@@ -8,9 +8,9 @@ from kg.formats.notices import notice_of
 from kg.formats.twine.conditions import MAX_NESTING, TooDeepError
 from kg.formats.twine.dialects import dialect_of
 from kg.formats.twine.markup import Dialect
-from kg.formats.twine.page import Page, TwineParagraph
+from kg.formats.twine.rendering import RenderedPassage, TwineParagraph
 from kg.formats.twine.story import TwinePassage, TwineStory
-from kg.formats.twine.targets import Targets
+from kg.formats.twine.targets import LinkTargets
 from kg.model.errors import BadInputError
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText, Voices
 from kg.model.text import shorten
@@ -35,7 +35,7 @@ def to_manuscript(file: str, stories: Sequence[TwineStory]) -> Manuscript:
     taken: Counter[str] = Counter()
     titles: Counter[str] = Counter()
     for story in written:
-        web = _Web(file, story)
+        web = _PassageGraph(file, story)
         ids = {name: _unused(name[:LONGEST_ID].strip(), taken) for name in web.passages}
         parts = (_unused(story.title or "Untitled", titles),) if written[1:] else ()
         for name, scene in web.scenes():
@@ -59,7 +59,7 @@ def _unused(name: str, taken: Counter[str]) -> str:
     return found
 
 
-def _rival_spans(paragraphs: Sequence[TwineParagraph]) -> Iterator[tuple[int, int]]:
+def _alternative_spans(paragraphs: Sequence[TwineParagraph]) -> Iterator[tuple[int, int]]:
     start = 0
     for paragraph in paragraphs:
         if paragraph.is_rival:
@@ -67,7 +67,7 @@ def _rival_spans(paragraphs: Sequence[TwineParagraph]) -> Iterator[tuple[int, in
         start += len(paragraph.text) + len(PARAGRAPH_BREAK)
 
 
-def _page(dialect: Dialect, passage: TwinePassage) -> Page:
+def _page(dialect: Dialect, passage: TwinePassage) -> RenderedPassage:
     try:
         return dialect.read(passage.source)
     except TooDeepError:
@@ -77,7 +77,7 @@ def _page(dialect: Dialect, passage: TwinePassage) -> Page:
         ) from None
 
 
-class _Web:
+class _PassageGraph:
     def __init__(self, file: str, story: TwineStory) -> None:
         self._file = file
         self._story = story
@@ -90,7 +90,7 @@ class _Web:
         self.passages = {p.name: p for p in sorted(renamed, key=lambda p: p.name != self._start)}
         dialect = dialect_of(story)
         self._pages = {name: _page(dialect, passage) for name, passage in self.passages.items()}
-        self._targets = Targets(renamed)
+        self._targets = LinkTargets(renamed)
         self._includes = 0
         telling = {name for name, page in self._pages.items() if page.has_prose}
         for include in (include for page in self._pages.values() for include in page.includes):
@@ -119,7 +119,7 @@ class _Web:
             if (size := size + len(text)) > MAX_CHARACTERS:
                 raise self._too_many_includes()
             lines = tuple(passage.line + p.line for p in paragraphs)
-            voices = Voices(conditional=tuple(_rival_spans(paragraphs)))
+            voices = Voices(conditional=tuple(_alternative_spans(paragraphs)))
             yield name, SceneText(text, passage.file, lines, title=name, voices=voices)
 
     def notices(self) -> Iterator[str]:

@@ -25,7 +25,7 @@ class TwinePassage:
 
     @property
     def is_machinery(self) -> bool:
-        """It sets the story up or frames every page, and tells nothing."""
+        """A start-up, header or footer passage, which holds no story."""
         return self.name in _MACHINERY_NAMES or self.has_tag(_MACHINERY_TAGS)
 
     def has_tag(self, tags: frozenset[str]) -> bool:

@@ -5,7 +5,7 @@ import re
 from kg.formats.twine import markup
 from kg.formats.twine.conditions import Opens
 from kg.formats.twine.markup import LINK, STRING, VARIABLE, between
-from kg.formats.twine.page import Page
+from kg.formats.twine.rendering import RenderedPassage
 
 MACRO = rf"<<(/?[A-Za-z][\w-]*+|[=-])((?:{STRING}|(?!<<|>>)(?s:.))*+)>>"
 GO_BACK = "previous()"
@@ -19,7 +19,7 @@ _ALTERNATIVES = frozenset({"else", "elseif", "case", "default"})
 _SILENT = frozenset({"silently", "silent", "widget"})
 
 
-def _macro(page: Page, match: re.Match[str]) -> None:
+def _macro(page: RenderedPassage, match: re.Match[str]) -> None:
     name, code = match[1], match[2]
     arguments = _ARGUMENT.findall(code)
     if name in _LINKS and (link := _LINK.search(code)):
@@ -42,7 +42,7 @@ def _macro(page: Page, match: re.Match[str]) -> None:
         page.is_silent = name in _SILENT
 
 
-def _use_arguments(page: Page, name: str, code: str, arguments: list[str]) -> None:
+def _use_arguments(page: RenderedPassage, name: str, code: str, arguments: list[str]) -> None:
     if name in _LINKS | _REVEALS:
         page.link(markup.label_of(arguments[0]))
         named = arguments[:1] if name == "choice" else arguments[1:2] if name in _LINKS else []
@@ -65,7 +65,7 @@ def _named(argument: str) -> list[str]:
     return [argument] if is_bare_name else markup.targets_of(argument.strip("`"))
 
 
-def _image(page: Page, match: re.Match[str]) -> None:
+def _image(page: RenderedPassage, match: re.Match[str]) -> None:
     page.link("", match[1])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from glob import escape
 
-from kg.formats.laid_out import tidy
+from kg.formats.layout import tidy
 from kg.formats.twine.markup import STRING, VARIABLE, strings_in, targets_of
 from kg.formats.twine.story import TwinePassage
 
@@ -17,7 +17,7 @@ _GOES_BACK = re.compile(r"previous\(\)|\(history:")
 _OUTSIDE = re.compile(r"[a-z]+://|mailto:|www\.")
 
 
-class Targets:
+class LinkTargets:
     def __init__(self, passages: Sequence[TwinePassage]) -> None:
         self._names = dict.fromkeys(passage.name for passage in passages)
         self._values: dict[str, list[str]] = defaultdict(list)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kg.formats.inputs import Input
-from kg.formats.laid_out import tidy
+from kg.formats.layout import tidy
 from kg.formats.notices import notice_of
 from kg.formats.trees import printable
 from kg.formats.twine.story import CODE_TAGS, TwinePassage, TwineStory
@@ -18,7 +18,7 @@ _OPENS_WITH_HEADER = re.compile(r"\s*::[^\S\n]*[^\s:]")
 _STORY_HEADER = re.compile(r"^::[^\S\n]*Story(?:Title|Data)[^\S\n]*(?:[\[{].*)?$", re.M)
 _PARTS = re.compile(r"((?:\\.|[^\[{])*+)(?:\[((?:\\.|[^\]])*+)\]?)?(.*)")
 _ESCAPE = re.compile(r"\\(.)")
-# Twee 2 gave a passage's place on the map so.
+# Twee 2's notation for a passage's place on the map.
 _OLD_POSITION = re.compile(r"<-?[\d.]+,-?[\d.]+>\s*$")
 _ESCAPED_HEADER = re.compile(r"^\\(?=::)", re.M)
 
@@ -28,7 +28,7 @@ def is_twee(given: Input) -> bool:
         prose = sum(file.lower().endswith(_PROSE_SUFFIXES) for file in given.files)
         # A project has a README; a novel's folder may have a stray sketch in Twee.
         return max(prose, 1) <= len(_twee_files(given))
-    text = given.sniffed
+    text = given.text_or_empty
     has_links = _OPENS_WITH_HEADER.match(text) and ("[[" in text or _HEADER.findall(text)[1:])
     return given.suffix in _SUFFIXES or bool(has_links or _STORY_HEADER.search(text))
 

@@ -4,7 +4,7 @@ import re
 
 from kg.formats.blocks import Document
 from kg.formats.inputs import Input, Parsed
-from kg.formats.laid_out import tidy
+from kg.formats.layout import tidy
 from kg.formats.web_pages.elements import parse_html
 from kg.formats.web_pages.paragraphs import as_blocks, read_paragraphs
 
@@ -13,7 +13,7 @@ _OPENING = re.compile(r"\s*(?:<\?xml[^<>]{0,100}>\s*)?<(?:!doctype )?html", re.I
 
 
 def is_web_page(given: Input) -> bool:
-    return given.suffix in SUFFIXES or bool(_OPENING.match(given.sniffed))
+    return given.suffix in SUFFIXES or bool(_OPENING.match(given.text_or_empty))
 
 
 def read_web_page(given: Input) -> Parsed:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from kg.formats.blocks import Block
 from kg.formats.gutenberg import without_boilerplate
-from kg.formats.laid_out import join_heading, split_at_breaks, to_block
+from kg.formats.layout import join_heading, split_at_breaks, to_block
 from kg.formats.paragraphs import SourceLine, is_scene_break
 from kg.formats.web_pages.asides import marked_asides, types_of
 from kg.formats.web_pages.hidden import hidden_elements

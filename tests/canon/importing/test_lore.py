@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kg.formats.lore.learned import without_block
+from kg.formats.lore.learned_block import without_block
 from tests.lorebooks import entry, exported_entries, world_info
 from tests.stories import chapters
 

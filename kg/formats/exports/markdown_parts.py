@@ -37,8 +37,8 @@ _LONGEST_LABEL = 40
 _MOST_PLACES_CITED = 4
 
 
-class Pages:
-    """Each method gives blocks, which `joined` puts blank lines between."""
+class MarkdownParts:
+    """Renders articles, conflicts and chapter casts as Markdown blocks, for `joined`."""
 
     def __init__(self, compendium: Compendium, link: Link) -> None:
         self._compendium = compendium
@@ -140,7 +140,7 @@ def _topic(category: Category) -> str:
 
 
 def _ended_last(fact: Fact) -> tuple[bool, int]:
-    """What holds keeps its rank. What has ended follows, the latest first."""
+    """Sort key: current facts in their given order, then ended ones, the latest first."""
     ended = fact.until.chapter or 0 if fact.until else 0
     return not fact.holds, -ended
 
@@ -150,7 +150,7 @@ def _quoted(excerpt: Excerpt) -> str:
 
 
 def _cited(text: str, evidence: Sequence[Citation]) -> str:
-    """The first quote for a statement, and where else it is told."""
+    """The first quote for a statement, and the other places that state it."""
     if not evidence:
         return ""
     places = list(dict.fromkeys(_place(citation.position) for citation in evidence))
@@ -160,7 +160,7 @@ def _cited(text: str, evidence: Sequence[Citation]) -> str:
 
 
 def _cut(quote: str, statement: str) -> str:
-    """Of a long sentence, the words around the one that the statement ends with."""
+    """Shorten a long quote to the words around the statement's last word."""
     said = quote.split()
     wanted = words(statement)[-1:]
     at = next((n for n, word in enumerate(said) if wanted and wanted[0] in words(word)), 0)

@@ -1,4 +1,4 @@
-"""The lasting facts that an entry plainly states of its own subject. In doubt, it states none."""
+"""The lasting facts that an entry plainly states of its own subject. Doubtful ones are left out."""
 
 import re
 import unicodedata
@@ -46,7 +46,9 @@ _OTHER_CLAUSE = re.compile(
     r"\b(?:who|whose|whom|which|that|but|because|whereas|unlike|though|although)\b|[(\"“]"
 )
 _PHRASE_END = re.compile(r",? (?:and|with) |[,;] ")
-_DOUBTS = HEDGES | OCCASIONS | {"not", "never", "t", "once", "formerly", "used", "longer", "wears", "as"}
+_UNCERTAIN_WORDS = (
+    HEDGES | OCCASIONS | {"not", "never", "t", "once", "formerly", "used", "longer", "wears", "as"}
+)
 _PRONOUN = re.compile(r"(?:he|she) |(?P<owner>his|her) ", re.IGNORECASE)
 _OWN_LOOK = re.compile(r"(eyes|hair) (?:is|are) (?:an? )?([\w -]+?)(?:(?:,| and) .*)?")
 # Notes leave the subject out: "Works as a nurse."
@@ -86,7 +88,7 @@ def stated_facts(names: Sequence[str], text: str, properties: Mapping[str, str])
 
 
 def _in_field(label: str, value: str) -> list[str]:
-    if len(value) > _LONGEST_VALUE or _DOUBTS.intersection(words(value)):
+    if len(value) > _LONGEST_VALUE or _UNCERTAIN_WORDS.intersection(words(value)):
         return []
     label = " ".join(words(label))
     value = _NUMBER_FORMATTING.sub("", without_exponent(unicodedata.normalize("NFKC", value).strip()))
@@ -101,7 +103,7 @@ def _in_field(label: str, value: str) -> list[str]:
 
 
 def _predicates(own: str, text: str) -> Iterator[str]:
-    """What the sentences say of the subject. A pronoun is trusted until someone else is the topic."""
+    """What the sentences say of the subject. A pronoun means the subject until the topic changes."""
     by_name = re.compile(rf"[\"“]?(?:{own})[\"”]?(?:(?P<owner>['’]s) |[,:]? )")
     in_focus = True
     for number, sentence in enumerate(_sentences(text)):
@@ -109,7 +111,7 @@ def _predicates(own: str, text: str) -> Iterator[str]:
         rest = sentence[subject.end() :] if subject else sentence
         if subject and subject["owner"]:
             in_focus = not re.match(_RELATIVE, rest)
-            if (look := _OWN_LOOK.fullmatch(rest)) and not _DOUBTS.intersection(words(rest)):
+            if (look := _OWN_LOOK.fullmatch(rest)) and not _UNCERTAIN_WORDS.intersection(words(rest)):
                 yield f"has {look[2]} {look[1]}"
         elif subject:
             in_focus = True
@@ -132,7 +134,7 @@ def _sentences(text: str) -> Iterator[str]:
 
 def _in_predicate(predicate: str) -> Iterator[str]:
     clause = _OTHER_CLAUSE.split(predicate)[0].strip(" ,")
-    if _DOUBTS.intersection(words(clause)):
+    if _UNCERTAIN_WORDS.intersection(words(clause)):
         return
     about_subject = True
     for phrase in _PHRASE_END.split(_TWO_TIES.sub(r"\1 \2, is \1 \3", clause)):

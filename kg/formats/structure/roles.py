@@ -1,4 +1,4 @@
-"""A block, what it looks like, and the role that it has been given so far."""
+"""The role of each block in a book's structure."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ class BlockRole(Enum):
 
 @dataclass(slots=True, eq=False)
 class ClassifiedBlock:
+    """A block, the heading that its words spell, and the role assigned to it so far."""
+
     block: Block
     heading: Heading | None
     role: BlockRole = BlockRole.PROSE

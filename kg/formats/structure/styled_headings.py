@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from kg.formats.structure.entries import BlockRole, ClassifiedBlock, count_words, with_neighbours, with_role
 from kg.formats.structure.headings import is_prose
+from kg.formats.structure.roles import BlockRole, ClassifiedBlock, count_words, with_neighbours, with_role
 
 # Under outer headings with no text of their own, sections of this average length are chapters.
 MIN_CHAPTER_WORDS = 1500
@@ -61,13 +61,13 @@ def _commonest_level(chapters: Sequence[ClassifiedBlock]) -> int:
 
 
 def _guess_chapter_level(entries: Sequence[ClassifiedBlock]) -> int:
-    """The outermost level, unless its headings only gather long sections, as parts do."""
+    """The outermost level, unless its headings are parts: no text of their own, and long sections."""
     counts = Counter(entry.block.level or 0 for entry in unplaced_headings(entries))
     outer, *inner = sorted(counts)
-    only_gather = not any(
+    have_no_own_text = not any(
         entry.block.level == outer and entry.role is BlockRole.PROSE and below.is_text
         for entry, below in pairwise(entries)
     )
-    if inner and only_gather and count_words(entries) >= MIN_CHAPTER_WORDS * counts[inner[0]]:
+    if inner and have_no_own_text and count_words(entries) >= MIN_CHAPTER_WORDS * counts[inner[0]]:
         return inner[0]
     return outer

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from html import unescape
 
-from kg.formats.laid_out import tidy
+from kg.formats.layout import tidy
 from kg.formats.paragraphs import drop_emphasis
 from kg.formats.structure.headings import ends_sentence
 from kg.formats.twine.conditions import ConditionArm, Conditions, Opens
@@ -52,7 +52,7 @@ class _Line:
         return any(is_prose for _, is_prose, _ in self.pieces)
 
 
-class Page:
+class RenderedPassage:
     def __init__(self) -> None:
         # As written. A part that is worked out in play is a variable or a macro.
         self.targets: list[str] = []

@@ -1,4 +1,4 @@
-"""What kind of thing an entry is about."""
+"""Infer the entity type of a lore entry."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""For formats that mark their own paragraphs, chapters or scenes."""
+"""Build blocks, scenes and chapters for formats that mark these themselves."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class MarkedParagraph:
 
 def tidy(text: str) -> str:
     """On one line, with plain single spaces and composed accents."""
-    # Escapes can spell the two halves of a character, or just one.
+    # Join surrogate pairs that came from escapes, and replace lone surrogates.
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_CONTROLS)
     return composed(" ".join(line.text for line in split_lines(whole) if line.text))
 
@@ -36,12 +36,12 @@ def tidy(text: str) -> str:
 def to_block(text: str, file: str, line: int, level: int | None = None) -> Block:
     if is_scene_break(text):
         return Block("", file, line)
-    # A heading's style often spills onto a paragraph of prose.
+    # Writers often leave a heading style on a paragraph of prose.
     return Block(text, file, line, level if len(text) <= MAX_HEADING_LENGTH else None)
 
 
 def split_at_breaks(paragraph: str) -> Iterator[str]:
-    """Line breaks part paragraphs for some writers, and only wrap verse or a sentence for others."""
+    """Line breaks separate paragraphs for some writers, and only wrap verse or a sentence for others."""
     run: list[str] = []
     for line in map(tidy, paragraph.split("\n")):
         if run and (not line or _stands_alone(line) or _stands_alone(run[-1]) or _opens(line, run[-1])):

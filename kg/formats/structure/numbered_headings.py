@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from kg.formats.structure.entries import (
+from kg.formats.structure.headings import HeadingKind, is_prose, is_title
+from kg.formats.structure.roles import (
     BlockRole,
     ClassifiedBlock,
     count_words,
@@ -11,8 +12,7 @@ from kg.formats.structure.entries import (
     with_neighbours,
     with_role,
 )
-from kg.formats.structure.headings import HeadingKind, is_prose, is_title
-from kg.formats.structure.marked import MIN_CHAPTER_WORDS, unplaced_headings
+from kg.formats.structure.styled_headings import MIN_CHAPTER_WORDS, unplaced_headings
 
 # The first chapter must begin within this share of the book.
 MAX_SHARE_BEFORE_NUMERALS = 0.5
@@ -28,7 +28,7 @@ def counted_chapters(entries: Sequence[ClassifiedBlock]) -> list[ClassifiedBlock
     return min(runs, key=lambda run: entries.index(run[0]), default=[])
 
 
-def counts_on(above: ClassifiedBlock | None, below: ClassifiedBlock | None) -> bool:
+def follows_in_count(above: ClassifiedBlock | None, below: ClassifiedBlock | None) -> bool:
     if above is None or below is None or above.number is None or below.number is None:
         return False
     return 0 < below.number - above.number <= MAX_STEP
@@ -79,12 +79,17 @@ def _numerals(entries: Sequence[ClassifiedBlock], *kinds: HeadingKind) -> list[C
 
 
 def _are_items(above: ClassifiedBlock | None, below: ClassifiedBlock | None) -> bool:
-    return above is not None and below is not None and above.kind is below.kind and counts_on(above, below)
+    return (
+        above is not None
+        and below is not None
+        and above.kind is below.kind
+        and follows_in_count(above, below)
+    )
 
 
 def _counting(entries: Sequence[ClassifiedBlock], kind: HeadingKind) -> list[ClassifiedBlock]:
     found = _numerals(entries, kind)
-    counting = {entry for pair in pairwise(found) if counts_on(*pair) for entry in pair}
+    counting = {entry for pair in pairwise(found) if follows_in_count(*pair) for entry in pair}
     if not counting:
         return found if len(found) == 1 and _opens_only_chapter(entries, found[0]) else []
     chosen = [entry for entry in found if entry in counting or entry.block.level]
