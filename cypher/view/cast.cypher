@@ -1,7 +1,8 @@
 // Every entity, name and mention with where it is told. A view takes from these whom it may name, and how.
 RETURN COLLECT {
   MATCH (entity:Entity {story: $story}) WHERE entity.id IS NOT NULL
-  RETURN entity {.id, .type, .origin, .told, .when, .synopsis, .properties, .same_as_told, .same_as_retold}
+  RETURN entity {.id, .type, .origin, .told, .when, .synopsis, .properties, .same_as_told, .same_as_retold,
+                 .name, .replaced_names}
   ORDER BY entity.id
 } AS entities, COLLECT {
   MATCH (alias:Alias {story: $story}) WHERE alias.told IS NOT NULL

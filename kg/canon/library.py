@@ -14,7 +14,7 @@ from kg.canon.story import Story
 from kg.canon.views.view_filter import ViewFilter, ViewOptions, latest_view_filter
 from kg.graph.migrations import migrate
 from kg.graph.store import Store
-from kg.graph.stories import all_stories, delete_story, require_story
+from kg.graph.stories import all_stories, delete_story, find_story, require_story
 from kg.model.bible import StorySummary
 from kg.model.draft_changes import ImportReport
 from kg.model.errors import (
@@ -95,17 +95,19 @@ class Library:
         story: str | None = None,
         source: str | None = None,
         format: str | None = None,
-        background: bool = False,
+        background: bool | None = None,
         llm: str | None = None,
         force: bool = False,
         dry_run: bool = False,
+        create: bool = True,
     ) -> ImportReport:
         """Import a manuscript or story file. Importing again makes a new draft of `source`.
 
         The format is told from the content, unless `format` names it.
-        With `background`, readers know its entries from the start.
+        With `background`, readers know its entries from the start. The source keeps that setting.
         With `llm`, that Ollama model then reads the story too. If it fails, the import stands.
-        A draft that would remove most of the last one is refused without `force`.
+        An import that looks like the wrong file is refused without `force`.
+        Without `create`, the story must exist.
         """
         from kg.canon.importing.incoming import load_paths
 
@@ -118,17 +120,18 @@ class Library:
             profiles,
             force=force,
             dry_run=dry_run,
+            create=create,
         )
 
     def import_data(
         self,
         data: str | bytes | Mapping[str, Any],
         *,
-        story: str,
+        story: str | None = None,
         source: str | None = None,
         name: str = "manuscript.md",
         format: str | None = None,
-        background: bool = False,
+        background: bool | None = None,
         llm: str | None = None,
         force: bool = False,
         dry_run: bool = False,
@@ -138,6 +141,8 @@ class Library:
 
         profiles = None if llm is None else profiles_for(llm)
         incoming = replace(load_data(name, data, format), background=background)
+        # Notes that are sent with no story start one: there is no folder to tell whose they are.
+        story = incoming.name if story is None and not incoming.chapters else story
         return self._import(incoming, story, source, profiles, force=force, dry_run=dry_run)
 
     def import_each(
@@ -204,31 +209,49 @@ class Library:
         *,
         force: bool = False,
         dry_run: bool = False,
+        create: bool = True,
     ) -> ImportReport:
         from kg.canon.importing.importer import import_story
 
         if story is None:
-            story = self._import_target(incoming)
+            story, book = self._import_target(incoming)
+            source = source or book
         return import_story(
             self._store,
             story,
             incoming,
             source=source,
+            create=create,
             force=force,
             dry_run=dry_run,
             profiles=profiles,
             progress=self._progress,
         )
 
-    def _import_target(self, incoming: "Incoming") -> str:
-        """An unnamed import never replaces the text of a story that came from another file."""
+    def _import_target(self, incoming: "Incoming") -> tuple[str, str | None]:
+        """The story that has this file's name or an earlier draft of its text, with that draft's source."""
+        from kg.canon.importing.targets import earlier_draft
+
         stories = self.stories()
         if not incoming.chapters and stories:
-            return self._only()
-        same_file = [story.name for story in stories if incoming.name in story.sources]
+            return self._only(), None
+        # Many uploads are called "manuscript", so only a file on disk is known by its name.
+        same_file = [story.name for story in stories if incoming.folder and incoming.name in story.sources]
         if len(same_file) > 1:
             raise AmbiguousError(f'"{incoming.name}" is in {listed(same_file)}. Say which with --story.')
-        return same_file[0] if same_file else incoming.name
+        is_export = any(file.brought_by is not None for _, file in incoming.files)
+        if (
+            same_file
+            or is_export
+            or find_story(self._store, incoming.name)
+            or not (book := earlier_draft(self._store, incoming))
+        ):
+            return same_file[0] if same_file else incoming.name, None
+        incoming.notices.append(
+            f'This is a new draft of "{book.story}", whose text it shares. '
+            "For a separate story, undo it, and import it with --story NAME."
+        )
+        return book.story, book.source
 
     def _only(self) -> str:
         names = [story.name for story in self.stories()]

@@ -16,7 +16,7 @@ from kg.graph.stories import StoryKey, require_story
 from kg.model.bible import Change, Dependency
 from kg.model.decisions import Attendance, Speaker, Viewpoint, WorldTime
 from kg.model.draft_changes import DraftChanges, ImportReport, Lapse
-from kg.model.entries import Anchor, AnyEntry
+from kg.model.entries import AnyEntry
 from kg.model.jobs import JobStage
 from kg.model.merging import Candidate, CandidateKind, MergeReport, ScanReport, Status
 from kg.model.progress import Progress
@@ -93,10 +93,17 @@ class Story:
     def set_viewpoint(self, scene: At, character: str) -> Change:
         return self._correct(build(Viewpoint, scene=scene, character=character))
 
-    def set_speaker(self, quote: str, character: str, *, scene: At | None = None) -> Change:
-        return self._correct(
-            build(Speaker, line=build(Anchor, scene=scene, quote=quote), character=character)
-        )
+    def set_speaker(
+        self, quote: str, character: str, *, scene: At | None = None, occurrence: int | None = None
+    ) -> Change:
+        """If the words come more than once in `scene` or the story, `occurrence` says which, from 1."""
+        from kg.canon.editing.spoken_lines import find_line
+
+        def plan(editor: "Editor") -> "Edit":
+            line = find_line(editor.view_filter, editor.inputs.drafts, quote, scene, occurrence)
+            return editor.correct(build(Speaker, line=line, character=character))
+
+        return self._change(plan)
 
     def set_presence(self, scene: At, character: str, *, present: bool = True) -> Change:
         return self._correct(build(Attendance, scene=scene, character=character, present=present))
@@ -145,6 +152,15 @@ class Story:
         from kg.canon.editing.scene_edits import delete_scene
 
         return self._change_scenes(lambda drafts: delete_scene(drafts, id), revision)
+
+    def books(self) -> list[str]:
+        """The sources that have text, in reading order."""
+        chapters = self.read(None, lambda view_filter: view_filter.outline.chapters)
+        return list(dict.fromkeys(chapter.source for chapter in chapters))
+
+    def order_books(self, books: Sequence[str]) -> Change:
+        """Set the reading order of a series. Name every book."""
+        return self._change(lambda editor: editor.order_books(books))
 
     def diff(self, before: int | None = None, after: int | None = None) -> DraftChanges:
         """Between the drafts at two revisions: by default the current one and the one before it."""
@@ -301,12 +317,15 @@ class Story:
             self._store, self.name, ViewOptions(), lambda view_filter: history(view_filter, name, limit=limit)
         )
 
-    def undo(self, revision: int | None = None) -> Change:
-        from kg.canon.revisions.history import plan_undo
+    def undo(self, revision: int | None = None, *, force: bool = False) -> Change:
+        """Take a change back. One that brought most of the story is refused without `force`."""
+        from kg.canon.revisions.undoing import plan_undo
 
-        return self._change(lambda editor: plan_undo(editor.view_filter, revision))
+        return self._change(
+            lambda editor: plan_undo(editor.view_filter, editor.inputs, revision, force=force)
+        )
 
-    def _correct(self, ruling: WorldTime | Viewpoint | Speaker | Attendance) -> Change:
+    def _correct(self, ruling: WorldTime | Viewpoint | Attendance) -> Change:
         return self._change(lambda editor: editor.correct(ruling))
 
     def _change(self, plan: Callable[["Editor"], "Edit"]) -> Change:

@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
+from kg.cli.editing import change
 from kg.cli.lookups import Everything
 from kg.cli.options import AsJson, StoryName, open_library, open_story
 from kg.cli.output import emit, notify, say, table
-from kg.model.errors import BadInputError, NeedsConfirmationError, UnavailableError
+from kg.model.errors import BadInputError, NeedsConfirmationError, NotFoundError, UnavailableError
 
 commands = typer.Typer()
 
@@ -56,6 +57,23 @@ def reread(
 
 
 @commands.command()
+def books(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[BOOK]...", help="Every book, in reading order.")
+    ] = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the books of a series, or set their order."""
+    if names:
+        change(story, as_json, lambda opened: opened.order_books(names))
+        return
+    with open_story(story) as opened:
+        found = opened.books()
+    emit(found, as_json, lambda _: table(("Book", "Name"), enumerate(found, 1)))
+
+
+@commands.command()
 def lapsed(story: StoryName = None, as_json: AsJson = False) -> None:
     """Your decisions that the current draft gives nothing to apply to."""
     with open_story(story) as opened:
@@ -81,20 +99,27 @@ def watch(
     """Import again at every save, and print only what is new. Ctrl-C ends it."""
     from kg.canon.importing.watching import saves
     from kg.cli import render
+    from kg.graph.stories import story_uid
 
     if missing := next((path for path in paths if not path.exists()), None):
         raise BadInputError(f"{missing}: there is no such file. Check the name and the folder.")
     notify(["Watching. Ctrl-C ends it."])
     told: set[str] = set()
+    with open_library() as library:
+        exists = story is not None and story_uid(story) in {story_uid(one.name) for one in library.stories()}
     for _ in saves(paths):
         try:
             with open_library() as library:
-                report = library.import_files(paths, story=story, source=source)
+                report = library.import_files(paths, story=story, source=source, create=not exists)
+        except NotFoundError as error:
+            if not exists:
+                raise
+            raise NotFoundError(f'"{story}" has been deleted, so the watch has ended.') from error
         except (BadInputError, NeedsConfirmationError, UnavailableError) as error:
             # Perhaps half written. The story stays as it was, and the next save is tried.
             notices = [f"Not imported: {error}"]
         else:
-            notices = list(report.notices)
+            story, exists, notices = report.story, True, list(report.notices)
             if report.changed:
                 say(f"{datetime.now():%H:%M:%S}", style="dim")
                 render.imported(report)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kg.cli.confirming import confirming
 from kg.cli.options import AsJson, EntityName, StoryName, open_story, term_option
 from kg.cli.output import emit
 from kg.model.bible import Change
@@ -281,11 +282,14 @@ def set_speaker(
     scene: Annotated[
         str | None, typer.Option(metavar="POSITION", help="Where, if the words come more than once.")
     ] = None,
+    occurrence: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Which of the times that the words come there.")
+    ] = None,
     story: StoryName = None,
     as_json: AsJson = False,
 ) -> None:
     """Say who speaks a line."""
-    change(story, as_json, lambda opened: opened.set_speaker(quote, name, scene=scene))
+    change(story, as_json, lambda opened: opened.set_speaker(quote, name, scene=scene, occurrence=occurrence))
 
 
 @_set.command("presence")
@@ -322,8 +326,13 @@ def undo(
     revision: Annotated[
         int | None, typer.Argument(metavar="[CHANGE]", help="Its number in the history; by default the last.")
     ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Go on though most of the story would go.")
+    ] = False,
     story: StoryName = None,
     as_json: AsJson = False,
 ) -> None:
     """Take a change back."""
-    change(story, as_json, lambda opened: opened.undo(revision))
+    confirming(
+        lambda force: change(story, as_json, lambda opened: opened.undo(revision, force=force)), yes=yes
+    )

@@ -10,7 +10,7 @@ HEADINGS = {
     "Who knows what": "knows who-knows unknown-to beliefs context",
     "Correct the bible": "add edit remove promote dismiss set rule history undo",
     "Merge duplicates": "scan candidates review approve reject merge unmerge split",
-    "Stories and drafts": "stories watch diff lapsed reread delete",
+    "Stories and drafts": "stories books watch diff lapsed reread delete",
     "Upkeep": "backup restore doctor db jobs",
 }
 _OTHER = "Other commands"

@@ -12,6 +12,8 @@ def change_lines(changes: DraftChanges, limit: int | None) -> Iterator[Line]:
     for fate in SceneFate:
         labels = [Line(change.position.label) for change in changes.scenes if change.fate is fate]
         yield from capped(f"Scenes {fate}", labels, limit)
+    renamed = [Line(f"{one.before} → {one.after}") for one in changes.entities_renamed]
+    yield from capped("Renamed (your decisions follow)", renamed, limit)
     for heading, entities in (
         ("New in the cast", changes.entities_gained),
         ("Gone from the cast", changes.entities_lost),
@@ -19,6 +21,7 @@ def change_lines(changes: DraftChanges, limit: int | None) -> Iterator[Line]:
         yield from capped(
             heading, [Line(listed(entity.name for entity in entities))] if entities else [], None
         )
+    yield from capped("Entries changed", _lines(changes.entries_changed), limit)
     yield from capped("Facts gained", _lines(changes.facts_gained), limit)
     yield from capped("Facts lost", _lines(changes.facts_lost), limit)
     changed = [Line(f"{c.before.text} → {c.after.text}", 1, c.after.evidence) for c in changes.facts_changed]

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kg.cli.confirming import confirming
 from kg.cli.options import AsJson, Llm, StoryName, open_library
 from kg.cli.output import emit, notify, say
-from kg.model.errors import BadInputError, NeedsConfirmationError
+from kg.model.errors import BadInputError
 
 if TYPE_CHECKING:
     from kg.model.draft_changes import ImportReport
@@ -23,7 +24,13 @@ def import_(
         typer.Argument(metavar="PATH...", help="Manuscripts, projects, lore or story files, or folders."),
     ] = None,
     story: Annotated[
-        str | None, typer.Option("--story", "-s", metavar="NAME", help="By default, the file's name.")
+        str | None,
+        typer.Option(
+            "--story",
+            "-s",
+            metavar="NAME",
+            help="By default, the story that it is a draft of, or else the file's name.",
+        ),
     ] = None,
     source: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which book of a series this is.")
@@ -35,14 +42,19 @@ def import_(
         str | None, typer.Option(metavar="NAME", help="Such as docx or fountain. By default, it is detected.")
     ] = None,
     background: Annotated[
-        bool, typer.Option("--background", help="Readers know the file's entries from the start.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--background/--no-background",
+            help="Readers know the file's entries from the start. By default, as at its last import.",
+            show_default=False,
+        ),
+    ] = None,
     llm: Llm = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would change, and save nothing.")
     ] = False,
     yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Go on though most of the story would go.")
+        bool, typer.Option("--yes", "-y", help="Go on though it looks like the wrong file.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -68,13 +80,7 @@ def import_(
                 dry_run=dry_run,
             )
 
-    try:
-        report = run(yes)
-    except NeedsConfirmationError as error:
-        if not sys.stdin.isatty():
-            raise
-        typer.confirm(f"{error.at_stake} Go on?", abort=True, err=True)
-        report = run(force=True)
+    report = confirming(run, yes=yes)
     notify(report.notices)
     emit(report, as_json, render.imported)
 

@@ -146,6 +146,8 @@ class Entity(Loregraph):
     origin = StringProperty(required=True)
     # The whole book's names, for Browser. A view works from the Alias nodes.
     aliases = ArrayProperty(StringProperty())
+    # The text's names for it, where the author chose another. Views put hers into generated wordings.
+    replaced_names = ArrayProperty(StringProperty())
     synopsis = StringProperty()
     properties = JSONProperty()
     # Where the author's entry, with its synopsis and properties, is told and starts to hold.

@@ -1,6 +1,6 @@
 """Commit one revision of a story: only the differences, whole or not at all."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -57,11 +57,13 @@ def commit(
     *,
     records: Sequence[Row],
     withdrawn: Sequence[str],
+    amended: Mapping[str, str],
     reader: str,
 ) -> None:
     """Write the revision after `story.revision`.
 
     `records` are the nodes that no later draft replaces: decisions, drafts and the audit trail.
+    `amended` has new bodies for standing decisions, by id.
     """
     store.require_room(len(change.created) + len(change.updated))
     created = [row.deflate(story.id, digest) for row, digest in change.created]
@@ -91,6 +93,8 @@ def commit(
         _in_batches(tx, "write/link", links)
         if withdrawn:
             tx.run("write/withdraw", story=story.id, decisions=list(withdrawn))
+        if amended:
+            tx.run("write/amend", story=story.id, bodies=dict(amended))
         moved = tx.run("identity/rewire", story=story.id, changed=entities)
         _in_batches(tx, "write/delete", change.deleted)
         touched = {entity for row in unlinked + moved for entity in row["touched"]}

@@ -201,6 +201,14 @@ class Variation(Signed):
     attribute: Name
 
 
+class ImportOptions(Model):
+    """How a source's notes were imported, for their next import."""
+
+    kind: Literal["import_options"] = "import_options"
+    background: bool = False
+    folder: str | None = Field(default=None, description="A digest of the folder that the file was in.")
+
+
 class ScanOptions(Model):
     kind: Literal["scan_options"] = "scan_options"
     threshold: Annotated[float, Field(gt=0, le=1)] = DEFAULT_THRESHOLD
@@ -227,6 +235,7 @@ Ruling = (
     | SlipRuling
     | Variation
     | ScanOptions
+    | ImportOptions
     | LoreRecord
     | LoreSettings
 )

@@ -37,6 +37,15 @@ class ChangedFact:
 
 
 @dataclass(frozen=True, slots=True)
+class Renamed:
+    """An entity that has another name, and keeps its id and the author's decisions."""
+
+    id: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
 class Lapse:
     """A decision that the current draft gives nothing to apply to. It is kept, and may apply again."""
 
@@ -50,6 +59,9 @@ class DraftChanges:
     scenes: tuple[SceneChange, ...]
     entities_gained: tuple[Named, ...]
     entities_lost: tuple[Named, ...]
+    entities_renamed: tuple[Renamed, ...]
+    # What a notes file changed besides facts: aliases, synopses, properties, beliefs and dependencies.
+    entries_changed: tuple[Noted, ...]
     facts_gained: tuple[Noted, ...]
     facts_lost: tuple[Noted, ...]
     facts_changed: tuple[ChangedFact, ...]

@@ -36,6 +36,10 @@ class Anchor(Model):
     opening: Text | None = None
     # How many times the scene has the quote before the one that is meant.
     repeat: Annotated[int, Field(ge=0)] = 0
+    # The words around a repeated quote whose own occurrence was cut. `repeat` then counts within them.
+    context: Text | None = None
+    # For a ruling on a whole scene: the scenes that have since been split off from it.
+    continues: tuple[Name, ...] = ()
 
 
 # An id or a name.

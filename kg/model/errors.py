@@ -32,7 +32,7 @@ class ConflictError(LoregraphError):
 
 
 class NeedsConfirmationError(ConflictError):
-    """An import would remove most of a story, or a restore would replace one."""
+    """An import, undo or restore looks like a mistake, and must be confirmed."""
 
     code = "NEEDS_CONFIRMATION"
 

@@ -31,6 +31,16 @@ def name_key(name: str) -> str:
     return " ".join(found[1:] if len(found) > 1 and found[0] == "the" else found) or name.strip()
 
 
+def without_article(name: str) -> str:
+    return re.sub(r"^[Tt]he (?=\S)", "", name)
+
+
+def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
+    """Matches any of the names as whole words, the longest first. Case counts."""
+    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])")
+
+
 def locate(text: str, quote: str) -> Span | None:
     """Where `quote` first stands in `text`, whatever its spacing and style of quotation marks."""
     quote = unicodedata.normalize("NFC", quote).strip()

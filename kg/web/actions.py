@@ -57,6 +57,15 @@ def _merge(story: Story, form: FormFields) -> Change:
     return change
 
 
+def _move_book_up(story: Story, form: FormFields) -> Change:
+    books = story.books()
+    if form["item"] not in books[1:]:
+        raise BadInputError(f'"{form["item"]}" cannot be moved up. Load the page again.')
+    index = books.index(form["item"])
+    books.insert(index - 1, books.pop(index))
+    return story.order_books(books)
+
+
 def _reread(story: Story, form: FormFields) -> Change:
     story.reread()
     return story.history(limit=1)[0]
@@ -80,13 +89,19 @@ _ACTIONS: dict[str, Callable[[Story, FormFields], Change]] = {
     "intentional": lambda story, form: story.mark_intentional(form["item"]),
     "pick-side": lambda story, form: story.pick_side(form["item"], form.number("side")),
     "varies": lambda story, form: story.let_vary(form["item"]),
-    "speaker": lambda story, form: story.set_speaker(form["quote"], form["character"], scene=form["item"]),
+    "speaker": lambda story, form: story.set_speaker(
+        form["quote"],
+        form["character"],
+        scene=form["item"],
+        occurrence=form.number("occurrence") if "occurrence" in form else None,
+    ),
     "viewpoint": lambda story, form: story.set_viewpoint(form["item"], form["character"]),
     "present": lambda story, form: story.set_presence(form["item"], form["character"]),
     "absent": lambda story, form: story.set_presence(form["item"], form["character"], present=False),
     "retcon": lambda story, form: story.apply_retcon(retcon_of(form)),
     "reread": _reread,
-    "undo": lambda story, form: story.undo(form.number("item")),
+    "undo": lambda story, form: story.undo(form.number("item"), force="force" in form),
+    "book-earlier": _move_book_up,
 }
 
 

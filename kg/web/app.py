@@ -14,7 +14,7 @@ from kg.canon.library import Library
 from kg.canon.revisions.history import history
 from kg.canon.story import Story
 from kg.canon.views.view_filter import ViewFilter
-from kg.model.errors import BadInputError
+from kg.model.errors import BadInputError, NeedsConfirmationError
 from kg.web import author_pages, bible_pages
 from kg.web.actions import FormFields, perform
 from kg.web.addresses import Links, Query, address, end_of_chapter, options_of
@@ -79,6 +79,10 @@ class _Site:
             try:
                 story = self._library.story(query.get("story"))
                 return RedirectResponse(perform(story, request.path_params["action"], form, page, query), 303)
+            except NeedsConfirmationError as error:
+                again = f"{request.url.path}?{request.url.query}"
+                context = {"question": error.at_stake, "action": again, "fields": {**form, "force": "yes"}}
+                return html(render("confirm", context, Links(), None), 409)
             except Exception as error:
                 return self._failure(error, page, query)
 

@@ -109,6 +109,7 @@ def drafts(story: Story, query: Query) -> Context:
         "changes": story.diff(after=shown.revision) if shown and shown in comparable else None,
         "outdated": story.needs_rereading(),
         "lapsed": story.lapsed(),
+        "books": story.books(),
     }
 
 

@@ -5,7 +5,6 @@ import json
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from kg.canon.library import Library
 from kg.model.errors import NeedsConfirmationError
@@ -59,7 +58,7 @@ def _outcome(library: Library, upload: Upload, progress: Progress) -> Event:
     try:
         report = library.reporting_to(progress).import_data(
             upload.data,
-            story=upload.story or PurePath(upload.name).stem,
+            story=upload.story,
             source=upload.source,
             name=upload.name,
             force=upload.force,

@@ -12,7 +12,9 @@ import pytest
 import typer.main
 from typer.testing import CliRunner
 
+from kg.canon.importing import watching
 from kg.cli.app import app
+from kg.model.errors import NotFoundError
 from tests.readers import Finds, use_reader
 from tests.stories import markdown
 
@@ -107,9 +109,22 @@ def test_editing_from_the_command_line(kg, load):
     assert "False\n  Zoë is honest" in kg("beliefs Toby")
     kg(f"remove {fact}")
     assert "goats" not in kg("search goats")
-    kg("undo")
+    assert "`kg undo 7` brings it back" in kg("undo")
     assert "goats" in kg("search goats")
     assert "(undone by 7)" in kg("history Zoe")
+
+
+def test_a_watch_ends_when_its_story_is_deleted(kg, library, story_name, tmp_path, monkeypatch):
+    def saves(_):
+        yield
+        library.delete(story_name)
+        yield
+
+    monkeypatch.setattr(watching, "saves", saves)
+    (book := tmp_path / "book.md").write_text("mark one.")
+    with pytest.raises(NotFoundError, match="has been deleted, so the watch has ended"):
+        kg(f"watch {book.as_posix()!r}")
+    assert story_name not in [story.name for story in library.stories()]
 
 
 def test_review_walks_through_the_candidates(kg, load):

@@ -3,15 +3,12 @@
 With that commit's `kg` on the path, it writes a store, a backup and a story file into a new folder.
 """
 
-import json
-import os
 import sys
-import tempfile
-import zipfile
 from pathlib import Path
 
+from fixture_writer import write_fixture
+
 import kg
-from kg.runtime import server
 
 BOOK = """\
 # Chapter 1
@@ -48,7 +45,9 @@ Ilka, Tobin's sister, waited on the bank. "Goodbye," said Wren.
 """
 
 
-def decide(story):
+def make_story(library):
+    story = library.story(library.import_data(BOOK, story="The Ferry").story)
+
     def only(items, text):
         [found] = [item.id for item in items if text in item.text]
         return found
@@ -87,25 +86,8 @@ def decide(story):
     story.set_speaker("Goodbye", "Ilka")
     story.set_viewpoint(2, "Tobin")
     story.set_presence(1, "Wren")
-
-
-def main(target):
-    target.mkdir()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(KG_HOME=home, LOGNAME="author")
-        try:
-            with kg.Library() as library:
-                story = library.story(library.import_data(BOOK, story="The Ferry").story)
-                decide(story)
-                exported = json.dumps(story.view().export(), ensure_ascii=False, indent=1)
-                (target / "story.json").write_text(exported + "\n", encoding="utf-8")
-                library.backup(target / "backup.zip")
-        finally:
-            server.stop()
-        with zipfile.ZipFile(target / "store.zip", "w", zipfile.ZIP_LZMA) as archive:
-            for file in sorted(Path(home).glob("neo4j/data/*/neo4j/**/*")):
-                archive.write(file, file.relative_to(home))
+    return story
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    write_fixture(Path(sys.argv[1]), make_story)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from starlette.testclient import TestClient
@@ -58,6 +59,20 @@ def test_a_scene_is_corrected(client, own):
     post(client, own, "absent", item="s1", character="Bram")
     assert [line.speaker.name for line in own.view().speech("s1")] == ["Ilsa"]
     assert [named.name for named in own.view().scenes("s1")[0].present] == ["Ilsa"]
+
+
+def test_the_second_of_two_equal_lines_is_corrected_and_undoing_the_import_asks(client, load):
+    story = load(markdown('"No," said Tobin.\n\n"No," said Tobin. "Why?" said Mara.'))
+    [scene] = story.view().chapters()[0].scene_ids
+    page = client.get("/scene", params={"story": story.name, "id": scene}).text
+    occurrence = re.findall(r'name="occurrence" value="(\d+)"', page)[1]
+    post(client, story, "speaker", item=scene, quote="No,", occurrence=occurrence, character="Mara")
+    assert [line.speaker.name for line in story.view().speech(1)] == ["Tobin", "Mara", "Mara"]
+
+    question = post(client, story, "undo", item="1")
+    assert (question.status_code, 'name="force"' in question.text) == (409, True)
+    post(client, story, "undo", item="1", force="yes")
+    assert story.books() == []
 
 
 @pytest.mark.parametrize(

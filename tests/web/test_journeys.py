@@ -79,7 +79,7 @@ def test_import_a_book_then_the_wrong_file(page, library, story_name):
     expect(page.locator(".question")).not_to_contain_text("--yes")
     assert len(library.story(story_name).view().chapters()) == 3
 
-    page.get_by_role("button", name="Yes, replace the text").click()
+    page.get_by_role("button", name="Yes, import it").click()
     expect(page.locator("dl.table")).to_contain_text("removed")
     assert len(library.story(story_name).view().chapters()) == 1
 

@@ -37,6 +37,13 @@ class ChangedFact:
     after: Noted
 
 
+@strawberry.type(description="An entity that has another name, and keeps its id and the author's decisions.")
+class Renamed:
+    id: ID
+    before: str
+    after: str
+
+
 @strawberry.type(description="A decision that the draft gives nothing to apply to. It is kept.")
 class Lapse:
     what: str
@@ -52,6 +59,8 @@ class DraftChanges:
     scenes: list[SceneChange]
     entities_gained: list[Side]
     entities_lost: list[Side]
+    entities_renamed: list[Renamed]
+    entries_changed: list[Noted] = field(description="What a notes file changed, besides facts.")
     facts_gained: list[Noted]
     facts_lost: list[Noted]
     facts_changed: list[ChangedFact]
@@ -67,6 +76,10 @@ class DraftChanges:
             scenes=[SceneChange(fate=one.fate, position=Position.of(one.position)) for one in changes.scenes],
             entities_gained=list(map(Side.of, changes.entities_gained)),
             entities_lost=list(map(Side.of, changes.entities_lost)),
+            entities_renamed=[
+                Renamed(id=ID(r.id), before=r.before, after=r.after) for r in changes.entities_renamed
+            ],
+            entries_changed=list(map(Noted.of, changes.entries_changed)),
             facts_gained=list(map(Noted.of, changes.facts_gained)),
             facts_lost=list(map(Noted.of, changes.facts_lost)),
             facts_changed=[

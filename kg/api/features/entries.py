@@ -1,5 +1,7 @@
 """Add, edit and remove what the author enters, and correct what was read."""
 
+from typing import Annotated
+
 import strawberry
 from strawberry import ID, field
 
@@ -113,8 +115,14 @@ class Mutations:
         character: EntityName,
         scene: Where | None = None,
         story: StoryName = None,
+        occurrence: Annotated[
+            int | None,
+            strawberry.argument(description="Which of the times that the words come there, from 1."),
+        ] = None,
     ) -> Change | None:
-        return await revise(info, story, lambda found: found.set_speaker(quote, character, scene=scene))
+        return await revise(
+            info, story, lambda found: found.set_speaker(quote, character, scene=scene, occurrence=occurrence)
+        )
 
     @described("Say whether a character is in a scene.")
     async def set_presence(

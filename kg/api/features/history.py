@@ -69,5 +69,17 @@ class Queries:
 @strawberry.type
 class Mutations:
     @described("Take back a change: by default, the latest that stands and is no undo.")
-    async def undo(self, info: Info, story: StoryName = None, revision: int | None = None) -> Change | None:
-        return await revise(info, story, lambda found: found.undo(revision))
+    async def undo(
+        self,
+        info: Info,
+        story: StoryName = None,
+        revision: int | None = None,
+        force: Annotated[
+            bool, strawberry.argument(description="Go on though most of the story would go.")
+        ] = False,
+    ) -> Change | None:
+        return await revise(info, story, lambda found: found.undo(revision, force=force))
+
+    @described("Set the reading order of a series. Name every book.")
+    async def order_books(self, info: Info, books: list[str], story: StoryName = None) -> Change | None:
+        return await revise(info, story, lambda found: found.order_books(books))

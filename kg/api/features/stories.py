@@ -17,12 +17,15 @@ from kg.canon.exporting.story_file import export_story
 from kg.canon.library import Library
 from kg.model.errors import BadInputError
 
-Background = Annotated[bool, strawberry.argument(description="Readers know its entries from the start.")]
+Background = Annotated[
+    bool | None,
+    strawberry.argument(description="Readers know its entries from the start. By default, as last time."),
+]
 FileName = Annotated[str, strawberry.argument(description="Is cited. No file is opened.")]
 FileFormat = Annotated[
     str | None, strawberry.argument(description="Such as docx or fountain. By default, it is detected.")
 ]
-Force = Annotated[bool, strawberry.argument(description="Go on though most of the story would go.")]
+Force = Annotated[bool, strawberry.argument(description="Go on though it looks like the wrong file.")]
 Source = Annotated[str | None, strawberry.argument(description="Which book of a series this is a draft of.")]
 
 
@@ -91,7 +94,7 @@ class Mutations:
         file_name: FileName,
         source: Source = None,
         format: FileFormat = None,
-        background: Background = False,
+        background: Background = None,
         force: Force = False,
         dry_run: bool = False,
     ) -> ImportReport | None:

@@ -157,7 +157,7 @@ def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
         *equivalence.rows(),
         *slip_rows(slips, checked, rulings),
         *matching.rows(),
-        *lapse_rows(inputs.decisions, timeline, cast, idle),
+        *lapse_rows(inputs.decisions, timeline, cast, identities, idle),
     ]
     by_id = {resolved.scene.id: resolved for resolved in scenes}
     return Bible(
@@ -243,6 +243,7 @@ def _entity_rows(cast: Cast, identities: Identities) -> Iterator[Row]:
             type=member.type.value,
             origin=member.origin.value,
             aliases=list(names)[1:],
+            replaced_names=member.replaced_names() or None,
             synopsis=member.synopsis,
             properties=member.properties or None,
             told=member.told,

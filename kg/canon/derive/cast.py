@@ -8,12 +8,12 @@ from kg.canon.base.routes import Routes
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import TimedSpan, Timeline
 from kg.model.decisions import SPLIT_ID_PREFIX, EntityEdit, EntityRemoval, Split
-from kg.model.entries import EntityEntry, EntityRef, Who
+from kg.model.entries import BeliefEntry, DependencyEntry, EntityEntry, EntityRef, FactEntry, Who
 from kg.model.ids import IdSeries
 from kg.model.moments import ALWAYS, AUTHOR_ONLY
 from kg.model.names import NARRATOR
 from kg.model.reading import ReadEntity, Reading
-from kg.model.text import name_key
+from kg.model.text import name_key, words
 from kg.model.vocabulary import EntityType, Origin
 from kg.runtime.memo import reuse
 
@@ -53,10 +53,22 @@ class CastMember:
     # Of the author's entry, synopsis and properties.
     told: int | None = None
     when: int = ALWAYS
+    # The text once had it. Now only the author's decisions keep it in the bible.
+    has_left_text: bool = False
+    # Its names as the reader ranked them, whatever the author has made of them since.
+    read_names: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
         return next(iter(self.names))
+
+    def replaced_names(self) -> list[str]:
+        """If the author has given it another name, the forms of the one that generated wordings use."""
+        if not self.read_names or self.read_names[0] == self.name:
+            return []
+        old, new = set(words(self.read_names[0])), set(words(self.name))
+        forms = ((name, set(words(name))) for name in self.read_names)
+        return [name for name, said in forms if said & old and not said <= new]
 
     def exists_by(self, when: int) -> None:
         """Move the entity's start back to `when`, as for a flashback. An event keeps its own time."""
@@ -109,6 +121,9 @@ class Cast:
             if (found := self.find(removal.entity)) and found.id not in entries:
                 del self.members[found.id]
                 self._removed.update(map(name_key, found.names))
+        # Before merges are looked at, so that an entity that only entries refer to can be merged.
+        for who in _referred_to(rulings):
+            self.require(who)
         for edit in rulings.of(EntityEdit):
             if not self.was_removed(edit.entity):
                 self._edit(self.require(edit.entity), edit)
@@ -150,7 +165,7 @@ class Cast:
             names = ref.names if ref else (str(who),)
             key = ref.id if ref else self._series.next(kind.value, name_key(names[0]), avoid=self.members)
             member = self.members[key] = CastMember(
-                key, kind, {n: CastName(self.unplaced) for n in names}, Origin.AUTHOR
+                key, kind, {n: CastName(self.unplaced) for n in names}, Origin.AUTHOR, has_left_text=bool(ref)
             )
             self._index(member, names)
         first = member.names[member.name]
@@ -185,7 +200,12 @@ class Cast:
                     ids[key] = self._series.next(entity.type.value, best, avoid=used)
                     used.add(ids[key])
                 self.members[ids[key]] = CastMember(
-                    ids[key], entity.type, names[key], Origin.READ, entity.gender
+                    ids[key],
+                    entity.type,
+                    names[key],
+                    Origin.READ,
+                    entity.gender,
+                    read_names=tuple(names[key]),
                 )
         return ids
 
@@ -253,6 +273,15 @@ class Cast:
         for key in map(name_key, names):
             if member not in self._by_name[key]:
                 self._by_name[key].append(member)
+
+
+def _referred_to(rulings: Rulings) -> Iterable[Who]:
+    found = [
+        *(who for fact in rulings.of(FactEntry) for who in (fact.entity, fact.other)),
+        *(who for one in rulings.of(BeliefEntry) for who in (one.holder, one.about, one.source, one.other)),
+        *(dependency.entity for dependency in rulings.of(DependencyEntry)),
+    ]
+    return filter(None, found)
 
 
 def _keys(who: Who) -> list[str]:

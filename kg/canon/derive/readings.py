@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
+from kg.canon.derive.contested_aliases import without_contested_aliases
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Timeline
 from kg.model.decisions import EntityEdit, Speaker, Viewpoint
@@ -65,8 +66,11 @@ def _hints(timeline: Timeline, rulings: Rulings) -> Hints:
     def name(who: Who) -> str:
         return who.names[0] if isinstance(who, EntityRef) else entries[who].name if who in entries else who
 
+    texts = [scene.text for scene in timeline.scenes]
     # Entries come first, in their order: the cast finds them again by their index.
-    known = [KnownEntity(entry.type, (entry.name, *entry.aliases)) for entry in entries.values()]
+    known = [
+        without_contested_aliases(KnownEntity(e.type, (e.name, *e.aliases)), texts) for e in entries.values()
+    ]
     added: dict[str, KnownEntity] = {}
     for edit in rulings.of(EntityEdit):
         kind = edit.type or (edit.entity.type if isinstance(edit.entity, EntityRef) else EntityType.CHARACTER)
@@ -82,9 +86,8 @@ def _hints(timeline: Timeline, rulings: Rulings) -> Hints:
             added[main] = KnownEntity(
                 kind, tuple(n for n in names if n not in edit.remove_aliases) or (main,)
             )
-    viewpoints = [(timeline.find(r.scene), name(r.character)) for r in rulings.of(Viewpoint)]
     chosen = {s.index: s.written.voices.viewpoint for s in timeline.scenes if s.written.voices.viewpoint}
-    chosen |= {spot.scene.index: who for spot, who in viewpoints if spot}
+    chosen |= {s.index: name(r.character) for r in rulings.of(Viewpoint) for s in timeline.scenes_of(r.scene)}
     speakers = [(timeline.find(r.line), name(r.character)) for r in rulings.of(Speaker)]
     return Hints(
         (*known, *added.values(), *_named_by_files(timeline, [*known, *added.values()])),

@@ -75,15 +75,15 @@ def resolve_scenes(reading: Reading, timeline: Timeline, cast: Cast, rulings: Ru
     ids = cast.entity_ids()
     scenes = [copy(_resolve(*pair, ids)) for pair in zip(timeline.scenes, reading.scenes, strict=True)]
     for viewpoint in rulings.of(Viewpoint):
-        if (span := timeline.find(viewpoint.scene)) and not cast.was_removed(viewpoint.character):
-            scenes[span.scene.index].viewpoint = cast.require(viewpoint.character, span.told).id
+        for part in () if cast.was_removed(viewpoint.character) else timeline.scenes_of(viewpoint.scene):
+            scenes[part.index].viewpoint = cast.require(viewpoint.character, TimedSpan(part).told).id
     for speaker in rulings.of(Speaker):
         if (span := timeline.find(speaker.line)) and not cast.was_removed(speaker.character):
             _set_speaker(scenes[span.scene.index], span, cast.require(speaker.character, span.told).id)
     for attendance in rulings.of(Attendance):
-        if (span := timeline.find(attendance.scene)) and not cast.was_removed(attendance.character):
-            who = cast.require(attendance.character, span.told).id
-            _set_attendance(scenes[span.scene.index], who, present=attendance.present)
+        for part in () if cast.was_removed(attendance.character) else timeline.scenes_of(attendance.scene):
+            who = cast.require(attendance.character, TimedSpan(part).told).id
+            _set_attendance(scenes[part.index], who, present=attendance.present)
     return [reuse(resolved.scene, resolved) for resolved in scenes]
 
 

@@ -36,7 +36,7 @@ def apply_split(reading: Reading, timeline: Timeline, split: Split) -> None:
     names = [name for source in sources for name in source.names if not aliases or name_key(name) in aliases]
     gender = None if aliases else sources[0].gender
     reading.entities[split.new_id] = ReadEntity(split.new_id, sources[0].type, names, gender)
-    chosen = {span.scene.index for anchor in split.scenes if (span := timeline.find(anchor))}
+    chosen = {scene.index for anchor in split.scenes for scene in timeline.scenes_of(anchor)}
     for index, scene in enumerate(reading.scenes):
         if index in chosen or not split.scenes:
             _move(scene, keys, split.new_id, _chooser(scene, keys, aliases))

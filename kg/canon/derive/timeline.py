@@ -107,16 +107,19 @@ class Timeline:
         """A flashback comes before the story unless the author says when it happens."""
         latest: dict[TimedScene, WorldTime] = {}
         for ruling in rulings:
-            if span := self.find(ruling.scene):
-                latest.pop(span.scene, None)
-                latest[span.scene] = ruling
+            parts = self.scenes_of(ruling.scene)
+            # Each is put straight after the same scene, so the last must go first.
+            for scene in reversed(parts) if ruling.after else parts:
+                latest.pop(scene, None)
+                latest[scene] = ruling
         moved = {self.scenes[index] for index in flashbacks} - latest.keys()
         in_world = sorted(self.scenes, key=lambda scene: scene not in moved)
         for scene, ruling in latest.items():
-            beside = self.find(ruling.before or ruling.after)
-            if beside and beside.scene is not scene:
+            beside = self.scenes_of(ruling.before or ruling.after)
+            if beside and scene not in beside:
                 in_world.remove(scene)
-                in_world.insert(in_world.index(beside.scene) + (ruling.before is None), scene)
+                at = in_world.index(beside[0]) if ruling.before else in_world.index(beside[-1]) + 1
+                in_world.insert(at, scene)
                 moved.add(scene)
         wanted = [None if scene in moved else scene.order for scene in in_world]
         for scene, key in zip(in_world, sparse_keys(wanted, floor=_EARLIEST_KEY), strict=True):
@@ -134,13 +137,19 @@ class Timeline:
         anchor = where if isinstance(where, Anchor) else Anchor(scene=where)
         scene = self._by_id.get(anchor.scene or "")
         if anchor.quote:
-            found = self._seek(anchor.quote, scene)
-            return _repeated(*found, anchor) if found else None
+            found = self._seek(anchor.context or anchor.quote, scene)
+            return _repeated(found[0], found[1][0], anchor) if found else None
         # A short opening could be any scene's, and does not overrule the id.
         distinctive = anchor.opening and (scene is None or len(anchor.opening) >= _DISTINCTIVE_OPENING)
         if distinctive and (found := self._seek(anchor.opening or "", scene)):
             return TimedSpan(found[0], found[1][0], found[1][0])
         return TimedSpan(scene) if scene else None
+
+    def scenes_of(self, where: Where | None) -> list[TimedScene]:
+        """The scene of a ruling on a whole scene, and those that have been split off from it."""
+        first = self.find(where)
+        later = map(self._by_id.get, where.continues if isinstance(where, Anchor) else ())
+        return list(dict.fromkeys(filter(None, [first.scene if first else None, *later])))
 
     def _seek(self, words: str, first: TimedScene | None) -> tuple[TimedScene, Span] | None:
         found = ((scene, locate(scene.text, words)) for scene in ([first] if first else []) + self.scenes)
@@ -177,10 +186,10 @@ class Timeline:
         return AUTHOR_ONLY if self.scenes else BACKGROUND
 
 
-def _repeated(scene: TimedScene, span: Span, anchor: Anchor) -> TimedSpan:
-    """The repeat of a quote that the anchor means, or the last that there is."""
-    start, end = span
-    for _ in range(anchor.repeat):
+def _repeated(scene: TimedScene, offset: int, anchor: Anchor) -> TimedSpan:
+    """The repeat of a quote that the anchor means, counted from `offset`, or the last that there is."""
+    start = end = offset
+    for _ in range(anchor.repeat + 1):
         if not (later := locate(scene.text[end:], anchor.quote or "")):
             break
         start, end = end + later[0], end + later[1]

@@ -5,13 +5,17 @@ Each method plans one revision. Nothing that was read is changed in place: a dec
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.rulings import Rulings
+from kg.canon.editing.effects import refuse_without_effect
 from kg.canon.editing.entity_edits import plan_entity_edit
 from kg.canon.retcons.preview import preview
 from kg.canon.revisions.binding import Binder, entities_of
+from kg.canon.revisions.book_order import as_ordered
 from kg.canon.revisions.writing import Edit
 from kg.canon.views.items import StoredItem, find_item, require_item
 from kg.canon.views.view_filter import ViewFilter
@@ -61,7 +65,7 @@ class Editor:
 
     def __init__(self, view_filter: ViewFilter, inputs: StoryInputs) -> None:
         """`view_filter` is the author's view of the whole story, at the revision of `inputs`."""
-        self.view_filter = view_filter
+        self.view_filter = replace(view_filter, stored_wordings=True)
         self.inputs = inputs
         self.binder = Binder(inputs.drafts, view_filter.cast.ref)
         rulings = Rulings(inputs.decisions)
@@ -171,6 +175,11 @@ class Editor:
         items = [f"{ruling.kind}:{scene}:{who if isinstance(ruling, Attendance) else ''}" for scene in scenes]
         return self.plan("correct", self._correction(ruling), made, items=items)
 
+    def order_books(self, books: Sequence[str]) -> Edit:
+        order = as_ordered(self.inputs.drafts, books)
+        summary = f"Put the books in the order {listed(order[: len(books)])}"
+        return Edit("order", summary, items=["order of books"], order=order)
+
     def apply_retcon(self, retcon: Retcon) -> Edit:
         report = preview(self.view_filter, retcon)
         needs = [hit.dependency for scene in report.scenes for hit in scene.breaks]
@@ -205,7 +214,10 @@ class Editor:
             if name in ("fact", "belief", "supersedes") and value
         ]
         decisions = [Decision(random_id("r"), body) for body in made]
-        return Edit(kind, summary, decisions, withdrawn, items=items, uses=list(dict.fromkeys(uses)))
+        verify = partial(refuse_without_effect, kind, decisions)
+        return Edit(
+            kind, summary, decisions, withdrawn, items=items, uses=list(dict.fromkeys(uses)), verify=verify
+        )
 
     def _refers_to(self, body: Body, entity: str) -> bool:
         """A story file's entries may have a name where others have an id."""

@@ -242,8 +242,11 @@ class Merger:
         return fact
 
     def _split_fact(self, fact: Fact, wordings: Sequence[str]) -> Edit:
+        def shown(text: str) -> str:
+            return plain_wording(self._cast.with_chosen_names(text, fact.entity.id))
+
         chosen = set(map(plain_wording, wordings))
-        leaving = [text for text in fact.wordings if plain_wording(text) in chosen]
+        leaving = [text for text in fact.wordings if chosen & {plain_wording(text), shown(text)}]
         staying = [text for text in fact.wordings if text not in leaving]
         if not leaving or not staying:
             raise BadInputError(f"Choose some of its wordings, but not all: {_quoted(fact.wordings)}.")

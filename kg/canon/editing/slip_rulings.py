@@ -77,7 +77,9 @@ class SlipRuler:
     def _open(self, key: str) -> Record:
         slip = require_slip(self._view_filter, key)
         if slip["status"] != SlipStatus.OPEN:
-            raise ConflictError(f'You have ruled on "{slip["name"]}" already. `kg undo` takes that back.')
+            raise ConflictError(
+                f'You have ruled on "{slip["name"]}" already. `kg history` has its number for `kg undo`.'
+            )
         return slip
 
     def _ruling(self, slip: Record, true: str | None = None) -> SlipRuling:

@@ -30,8 +30,12 @@ class Incoming:
     chapters: list[tuple[str | None, ChapterText]] = field(default_factory=list)
     files: list[tuple[str, StoryFile]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    # Whether readers know its entries from the start.
-    background: bool = False
+    # Whether readers know its entries from the start. None keeps the setting of the last import.
+    background: bool | None = None
+    # False for a dictionary that a program built.
+    is_file: bool = True
+    # A digest of the folder that it is in. An upload has none.
+    folder: str | None = None
 
     def add_manuscript(self, manuscript: Manuscript) -> "Incoming":
         self.chapters += [(None, chapter) for chapter in manuscript.chapters]
@@ -90,14 +94,18 @@ def _lost_quotes(file: StoryFile) -> list[str]:
 def load_paths(paths: Sequence[Path], format: str | None = None) -> Incoming:
     if not paths:
         raise BadInputError("Nothing was given to import. Name a file or a folder.")
-    return _load(paths[0].absolute().stem, open_inputs(paths), format)
+    incoming = _load(paths[0].absolute().stem, open_inputs(paths), format)
+    incoming.folder = content_id("folder", str(paths[0].resolve().parent))
+    return incoming
 
 
 def load_data(name: str, data: str | bytes | Mapping[str, Any], format: str | None = None) -> Incoming:
     if isinstance(data, Mapping):
         # Unnamed notes get a source of their own, so that they replace no earlier notes.
         is_batch = name == _UNNAMED and not data.get("chapters")
-        incoming = Incoming(content_id("notes", data) if is_batch else PurePath(name).stem or "manuscript")
+        incoming = Incoming(
+            content_id("notes", data) if is_batch else PurePath(name).stem or "manuscript", is_file=False
+        )
         return incoming.add_story_file("story file", parse_story_file("story file", dict(data)))
     if isinstance(data, str):
         data = data.encode(errors="replace")

@@ -52,15 +52,16 @@ class Binder:
 
     def anchor(self, scene: str) -> Anchor:
         """The start of a scene."""
-        opening = self._texts[scene].strip().partition("\n")[0][:_OPENING_CHARACTERS]
-        return Anchor(scene=scene, opening=opening.strip() or None)
+        return Anchor(scene=scene, opening=opening_of(self._texts[scene]))
 
     def _quotes(self, body: Body) -> dict[str, Any]:
         if isinstance(body, StatementEntry):
             return {"evidence": tuple(self._quoted(one.scene, one.quote) for one in body.evidence)}
         if isinstance(body, Speaker):
             line = self._quoted(body.line.scene, body.line.quote)
-            return {"line": line.model_copy(update={"repeat": body.line.repeat})}
+            return {
+                "line": line.model_copy(update={"repeat": body.line.repeat, "context": body.line.context})
+            }
         if isinstance(body, DependencyEntry) and body.quote and isinstance(body.scene, str):
             found = self._quoted(body.scene, body.quote)
             return {"scene": self.anchor(found.scene or ""), "quote": found.quote}
@@ -81,7 +82,9 @@ class Binder:
     def _anchors(self, where: Where) -> list[Anchor]:
         if isinstance(where, str):
             return [self.anchor(key) for key in self._scene_ids(where, ids_first=False)]
-        return [where.model_copy(update={"scene": self._renamed.get(where.scene or "", where.scene)})]
+        scene = self._renamed.get(where.scene or "", where.scene)
+        continues = tuple(self._renamed.get(key, key) for key in where.continues)
+        return [where.model_copy(update={"scene": scene, "continues": continues})]
 
     def _scene_ids(self, position: str, *, ids_first: bool = True) -> list[str]:
         key = self._renamed.get(position, position)
@@ -97,6 +100,10 @@ class Binder:
             raise BadInputError(
                 '"until" is the same as "since", so it would never hold. Give a later position.'
             )
+
+
+def opening_of(text: str) -> str | None:
+    return text.strip().partition("\n")[0][:_OPENING_CHARACTERS].strip() or None
 
 
 def entities_of(body: Model) -> list[str]:

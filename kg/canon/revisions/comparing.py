@@ -1,27 +1,32 @@
 """Compare the bibles of two drafts."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from kg.canon.base.caches import saved_rows
-from kg.canon.base.draft_store import load_draft
 from kg.canon.base.drafts import Draft
 from kg.canon.base.outline import Outline
 from kg.canon.base.story_inputs import load_inputs
 from kg.canon.derive.bible import derive_story
 from kg.canon.derive.questions import STATES, plain_wording
+from kg.canon.revisions.entity_changes import EntityChanges, entered_changes
+from kg.canon.revisions.following.amending import DraftFollower
+from kg.canon.revisions.following.renames import Renames
+from kg.canon.revisions.past_sources import PastSources
 from kg.graph.rows import Row
 from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey
-from kg.model.bible import Named, Need
+from kg.model.bible import Need
 from kg.model.draft_changes import ChangedFact, DraftChanges, Lapse, Noted, SceneChange, SceneFate
 from kg.model.errors import NotFoundError
 from kg.model.moments import longest_increasing
 from kg.model.progress import Progress
 from kg.model.slips import DEFAULT_CONFIDENCE
 from kg.model.text import locate
+
+# A fact's (subject, wording) pairs.
+Wordings = set[tuple[str, str]]
 
 _COMPARED = frozenset(("Entity", "Fact", "Evidence", "Belief", "Dependency", "Conflict", "Lapse"))
 
@@ -50,32 +55,42 @@ class Snapshot:
         rows = store.read("history/snapshot", story=story.id, labels=sorted(_COMPARED))
         return cls(drafts, ((row["label"], row["node"]) for row in rows))
 
-    def wordings(self, fact: str) -> set[tuple[str, str]]:
-        return {(node["subject"], plain_wording(node["text"])) for node in self.evidence[fact]}
+    def wordings(self, fact: str, rename: Callable[[str], str]) -> Wordings:
+        return {(node["subject"], plain_wording(rename(node["text"]))) for node in self.evidence[fact]}
 
     def fact(self, key: str) -> Noted:
         cited = next(filter(None, map(self.outline.cite, self.evidence[key])), None)
         return Noted(key, self.nodes["Fact"][key]["name"], cited)
-
-    def entities(self) -> list[Named]:
-        return [
-            Named(key, node["name"]) for key, node in self.nodes["Entity"].items() if "same_as" not in node
-        ]
 
     def order(self, key: str | None) -> int:
         scene = self.outline.by_id.get(key or "")
         return scene.order if scene else 0
 
 
-def compare(old: Snapshot, new: Snapshot) -> DraftChanges:
-    lost, gained = _only_in(old, new), _only_in(new, old)
+def compare(old: Snapshot, new: Snapshot, rename: Callable[[str], str] = str) -> DraftChanges:
+    """`rename` puts the new draft's names into an old wording, so that a rename changes no fact."""
+    old_wordings = {key: old.wordings(key, rename) for key in old.nodes["Fact"]}
+    new_wordings = {key: new.wordings(key, str) for key in new.nodes["Fact"]}
+    lost, gained = (
+        _only_in(old, old_wordings, new, new_wordings),
+        _only_in(new, new_wordings, old, old_wordings),
+    )
+    entities = EntityChanges(old.nodes["Entity"], new.nodes["Entity"], same_text=old.texts == new.texts)
+    entered = (
+        one
+        for label in ("Belief", "Dependency")
+        if old.texts == new.texts
+        for one in entered_changes(old.nodes[label], new.nodes[label], label)
+    )
     answers = {slot: key for key in reversed(gained) if (slot := _question(new, key))}
     changed = {key: answers.pop(slot) for key in lost if (slot := _question(old, key)) and slot in answers}
     lapses = (node for key, node in new.nodes["Lapse"].items() if key not in old.nodes["Lapse"])
     return DraftChanges(
         scenes=tuple(_scenes(old, new)),
-        entities_gained=tuple(e for e in new.entities() if e.id not in old.nodes["Entity"]),
-        entities_lost=tuple(e for e in old.entities() if e.id not in new.nodes["Entity"]),
+        entities_gained=entities.gained,
+        entities_lost=entities.lost,
+        entities_renamed=tuple(entities.renamed()),
+        entries_changed=(*entities.entries(), *entered),
         facts_gained=tuple(new.fact(key) for key in gained if key not in changed.values()),
         facts_lost=tuple(old.fact(key) for key in lost if key not in changed),
         facts_changed=tuple(ChangedFact(old.fact(was), new.fact(now)) for was, now in changed.items()),
@@ -88,33 +103,27 @@ def compare(old: Snapshot, new: Snapshot) -> DraftChanges:
 def compare_revisions(
     store: Store, story: StoryKey, before: int | None, after: int | None, progress: Progress
 ) -> DraftChanges:
-    """Both drafts are read with today's decisions, so that only the text's own changes show."""
-    history = _drafts_by_revision(store, story)
+    """Both revisions are read with today's decisions by hand, so that only the imports' changes show."""
     for revision in (before, after):
         if revision is not None and not 0 <= revision <= story.revision:
             raise NotFoundError(f"There is no change {revision}. `kg history` lists them.")
-    newer = max(revision for revision in history if revision <= (story.revision if after is None else after))
-    older = max(
-        revision for revision in history if revision <= (max(newer - 1, 0) if before is None else before)
-    )
+    past = PastSources(store, story)
+    newer = max(one for one in past.revisions if one <= (story.revision if after is None else after))
+    older = max(one for one in past.revisions if one <= (max(newer - 1, 0) if before is None else before))
     inputs = load_inputs(store, story)
+    by_hand = [decision for decision in inputs.decisions if decision.source is None]
 
-    def snapshot(revision: int) -> Snapshot:
-        drafts = {source: load_draft(store, story, key) for source, key in history[revision].items()}
-        return Snapshot.derived(drafts, derive_story(story, replace(inputs, drafts=drafts), progress).rows)
+    def snapshot(revision: int) -> tuple[Snapshot, Renames]:
+        found = past.drafts(revision)
+        drafts = {name: found[name] for name in (*inputs.drafts, *found) if name in found}
+        follower = DraftFollower(store, story, inputs, drafts)
+        decisions = (*past.file_decisions(revision), *follower.forwards(by_hand))
+        then = replace(inputs, drafts=drafts, decisions=decisions, name_uses=follower.name_uses())
+        return Snapshot.derived(drafts, derive_story(story, then, progress).rows), follower.renames
 
-    return compare(snapshot(older), snapshot(newer))
-
-
-def _drafts_by_revision(store: Store, story: StoryKey) -> dict[int, dict[str, str]]:
-    """Each source's draft id, after every revision that changed one."""
-    history: dict[int, dict[str, str]] = {0: {}}
-    current: dict[str, str] = {}
-    for row in store.read("history/drafts", story=story.id):
-        merged = current | json.loads(row["after"])["drafts"]
-        if (following := {source: key for source, key in merged.items() if key}) != current:
-            history[row["revision"]] = current = following
-    return history
+    (old, to_old), (new, to_new) = snapshot(older), snapshot(newer)
+    from_old = to_old.reversed()
+    return compare(old, new, lambda text: to_new.apply(from_old.apply(text)))
 
 
 def _scenes(old: Snapshot, new: Snapshot) -> Iterator[SceneChange]:
@@ -135,15 +144,17 @@ def _scenes(old: Snapshot, new: Snapshot) -> Iterator[SceneChange]:
     )
 
 
-def _only_in(one: Snapshot, other: Snapshot) -> list[str]:
+def _only_in(
+    one: Snapshot, own: Mapping[str, Wordings], other: Snapshot, others: Mapping[str, Wordings]
+) -> list[str]:
     """Compares wordings, not ids: a fact's id changes when its first statement is cut."""
-    known = {wording for key in other.nodes["Fact"] for wording in other.wordings(key)}
+    known = set().union(*others.values())
     meant = {_meaning(node) for node in other.nodes["Evidence"].values()}
     return [
         key
         for key in one.nodes["Fact"]
         if one.evidence[key]
-        and not one.wordings(key) & known
+        and not own[key] & known
         and not any(_meaning(node) in meant for node in one.evidence[key])
     ]
 
@@ -164,7 +175,9 @@ def is_reported(conflict: Record) -> bool:
 
 def _new_conflicts(old: Snapshot, new: Snapshot) -> Iterator[Noted]:
     for key, node in new.nodes["Conflict"].items():
-        if key not in old.nodes["Conflict"] and is_reported(node):
+        if not (
+            key in old.nodes["Conflict"] and old.nodes["Conflict"][key]["status"] == "open"
+        ) and is_reported(node):
             yield Noted(key, node["name"], None)
 
 

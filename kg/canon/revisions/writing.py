@@ -14,6 +14,8 @@ from kg.canon.base.story_inputs import StoryInputs, load_inputs
 from kg.canon.derive.bible import Bible, derive_story
 from kg.canon.revisions.bases import WordedBible, lacking_bases
 from kg.canon.revisions.comparing import Snapshot
+from kg.canon.revisions.following.amending import DraftFollower
+from kg.canon.revisions.following.renames import Renames
 from kg.canon.revisions.reading_changes import compare_readings, tally
 from kg.graph import nodes
 from kg.graph.rows import Row
@@ -54,6 +56,12 @@ class Edit:
     undoes: int | None = None
     # Ids for entities to keep, as in `StoryInputs`, where the story has none for them yet.
     name_uses: Mapping[str, Counter[str]] = field(default_factory=dict)
+    # New bodies for standing decisions, which keep their ids and their order.
+    amended: Sequence[Decision] = ()
+    # The sources' names in a new reading order.
+    order: Sequence[str] = ()
+    # Called with the new bible and the graph's changes before they are saved. It raises to refuse the edit.
+    verify: Callable[[Bible, GraphDiff], None] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +77,7 @@ class Revision:
     reread: "Revision | None" = None
     # If this revision is that new reading, what it changed.
     changes: DraftChanges | None = None
+    renames: Renames = field(default_factory=Renames)
 
 
 def revise(
@@ -104,12 +113,12 @@ def revise(
                     progress.notice(f"{reread.change.summary}.")
                 story = reread.story
                 inputs = reread.inputs if dry_run else load_inputs(store, story)
-            following = _applied(inputs, edit)
+            edit, following, renames = _following_drafts(store, story, inputs, edit)
             bible = derive_story(story, following, progress)
             change = _save(store, story, inputs, edit, bible, by, dry_run, progress)
         except StaleRevisionError:
             continue
-        return Revision(_after(story, change, dry_run), following, bible, change, reread)
+        return Revision(_after(story, change, dry_run), following, bible, change, reread, renames=renames)
     raise ConflictError(
         f'"{name}" kept changing while this was being prepared. Nothing was saved; try again.'
     )
@@ -136,6 +145,21 @@ def _read_again(
     return Revision(_after(story, change, dry_run), following, bible, change, changes=changes)
 
 
+def _following_drafts(
+    store: Store, story: StoryKey, inputs: StoryInputs, edit: Edit
+) -> tuple[Edit, StoryInputs, Renames]:
+    """Apply the edit. If it changes the text, it also amends the decisions that refer to that text."""
+    following = _applied(inputs, edit)
+    if all(draft is None or name not in inputs.drafts for name, draft in edit.drafts.items()):
+        return edit, following, Renames()
+    follower = DraftFollower(store, story, inputs, following.drafts)
+    handled = {decision.id for decision in (*edit.withdrawn, *edit.amended)}
+    standing = [decision for decision in inputs.decisions if decision.id not in handled]
+    pairs = zip(standing, follower.forwards(standing), strict=True)
+    edit = replace(edit, amended=[*edit.amended, *(new for old, new in pairs if new != old)])
+    return edit, _applied(replace(inputs, name_uses=follower.name_uses()), edit), follower.renames
+
+
 def _bases(
     store: Store, story: StoryKey, inputs: StoryInputs, decisions: Sequence[Decision], *, in_force: bool
 ) -> list[Decision]:
@@ -157,6 +181,8 @@ def _save(
     """None if there is nothing to save. Raises StaleRevisionError if another write got in first."""
     progress.step("Saving")
     changed = difference(store, story, bible.rows, saved=saved_rows(story), rewrite=edit.kind == REPAIR)
+    if edit.verify:
+        edit.verify(bible, changed)
     new_reader = edit.kind == REREAD and is_outdated(inputs)
     if not (changed or edit.made or edit.withdrawn or edit.undoes or new_reader):
         if find_story(store, story.name) != story:
@@ -169,7 +195,16 @@ def _save(
             [*_records(edit, change, changed), *_draft_rows(store, story, inputs, edit)],
             [d.id for d in edit.withdrawn],
         )
-        commit(store, story, changed, records=records, withdrawn=withdrawn, reader=pipeline.VERSION)
+        amended = {decision.id: dump_body(decision.body) for decision in edit.amended}
+        commit(
+            store,
+            story,
+            changed,
+            records=records,
+            withdrawn=withdrawn,
+            amended=amended,
+            reader=pipeline.VERSION,
+        )
         cache = memory_cache(story)
         cache.saved = change.revision, bible.rows
         cache.drafts |= {draft.id: draft for draft in edit.drafts.values() if draft}
@@ -181,9 +216,11 @@ def _after(story: StoryKey, change: Change | None, dry_run: bool) -> StoryKey:
 
 
 def _applied(inputs: StoryInputs, edit: Edit) -> StoryInputs:
-    drafts = {name: draft for name, draft in {**inputs.drafts, **edit.drafts}.items() if draft is not None}
+    merged = {**inputs.drafts, **edit.drafts}
+    drafts = {name: draft for name in (*edit.order, *merged) if (draft := merged.get(name)) is not None}
+    amended = {decision.id: decision for decision in edit.amended}
     gone = {decision.id for decision in edit.withdrawn}
-    decisions = [decision for decision in inputs.decisions if decision.id not in gone] + list(edit.made)
+    decisions = [amended.get(d.id, d) for d in inputs.decisions if d.id not in gone] + list(edit.made)
     decisions.sort(key=lambda decision: decision.source is None)
     return replace(
         inputs, drafts=drafts, decisions=tuple(decisions), name_uses={**edit.name_uses, **inputs.name_uses}
@@ -191,21 +228,27 @@ def _applied(inputs: StoryInputs, edit: Edit) -> StoryInputs:
 
 
 def _change(story: StoryKey, inputs: StoryInputs, edit: Edit, by: str | None) -> Change:
-    before = _state(edit.withdrawn, {name: inputs.drafts.get(name) for name in edit.drafts})
-    after = _state(edit.made, edit.drafts)
+    """An amended decision is in both states. The order of the sources is there if it or they change."""
+    amended = {decision.id for decision in edit.amended}
+    replaced = [*edit.withdrawn, *(decision for decision in inputs.decisions if decision.id in amended)]
+    was, now = list(inputs.drafts), list(_applied(inputs, edit).drafts)
+    orders = ({"order": was}, {"order": now}) if was != now else ({}, {})
+    before = _state(replaced, {name: inputs.drafts.get(name) for name in edit.drafts}, **orders[0])
+    after = _state([*edit.made, *edit.amended], edit.drafts, **orders[1])
     who = by or current_user()
     return Change(
         story.revision + 1, edit.kind, edit.summary, who, datetime.now(UTC), before, after, tuple(edit.items)
     )
 
 
-def _state(decisions: Sequence[Decision], drafts: Mapping[str, Draft | None]) -> str:
+def _state(decisions: Sequence[Decision], drafts: Mapping[str, Draft | None], **more: list[str]) -> str:
     return json.dumps(
         {
             "decisions": [
                 {"id": d.id, "source": d.source, "body": d.body.model_dump(mode="json")} for d in decisions
             ],
             "drafts": {name: draft and draft.id for name, draft in drafts.items()},
+            **more,
         },
         ensure_ascii=False,
     )

@@ -61,7 +61,7 @@ def _belief(view_filter: ViewFilter, row: Record) -> Belief | None:
         id=found["id"],
         holder=holder,
         about=about,
-        text=_text(found, about),
+        text=view_filter.worded(_text(found, about)),
         category=Category(found["category"]),
         attribute=found["attribute"],
         other=named(found["other"]),

@@ -29,7 +29,7 @@ def dependency(view_filter: ViewFilter, row: Record) -> Dependency:
         id=row["id"],
         position=view_filter.outline.by_id[row["scene"]].position,
         kind=Need(row["kind"]),
-        assumption=row["name"],
+        assumption=view_filter.worded(row["name"]),
         entity=view_filter.cast.named(row.get("entity")),
         fact=row.get("fact"),
         belief=row.get("belief"),

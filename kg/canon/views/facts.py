@@ -67,7 +67,7 @@ def once_each(facts: Iterable[Fact]) -> list[Fact]:
 
 def _fact(view_filter: ViewFilter, row: Record, subject: Named) -> Fact:
     first, evidence = row["first"], row["evidence"]
-    wordings = tuple(dict.fromkeys(one["text"] for one in evidence))
+    wordings = tuple(dict.fromkeys(view_filter.worded(one["text"], row["subject"]) for one in evidence))
     return Fact(
         id=row["id"],
         entity=subject,
@@ -102,8 +102,8 @@ def claims_about(view_filter: ViewFilter, entities: Iterable[str]) -> list[Claim
         subject, evidence = view_filter.cast.named(found["subject"]), view_filter.cite(found)
         if subject and evidence:
             by = view_filter.cast.named(found["speaker"])
-            category = Category(found["category"])
-            claims.append(Claim(found["id"], subject, found["text"], category, by, evidence, _weight(found)))
+            category, text = Category(found["category"]), view_filter.worded(found["text"], found["subject"])
+            claims.append(Claim(found["id"], subject, text, category, by, evidence, _weight(found)))
     return claims
 
 

@@ -1,5 +1,6 @@
 """One revision's entities and names. They are loaded once and shared by all its views."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from functools import cached_property
 
 from kg.canon.views.bounds import Bounds
 from kg.graph.store import Record
-from kg.model.text import name_key
+from kg.model.text import name_key, name_pattern, without_article
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +93,22 @@ class NameIndex:
             synopsis=entity["synopsis"] if entered else None,
             properties=entity["properties"] if entered else None,
         )
+
+    @cached_property
+    def replaced(self) -> dict[str, str]:
+        """Each name that the author has replaced by another, with its entity's id."""
+        return {
+            without_article(name): key
+            for key, entity in self.entities.items()
+            for name in entity["replaced_names"] or ()
+        }
+
+    @cached_property
+    def replaced_pattern(self) -> re.Pattern[str]:
+        """It also matches longer names that contain one, so that a relative's name is left whole."""
+        inner = name_pattern(self.replaced)
+        longer = (name for names in self._names.values() for name, _, _ in names if inner.search(name))
+        return name_pattern({*self.replaced, *longer})
 
     @cached_property
     def _keys_by_word(self) -> dict[str, list[str]]:

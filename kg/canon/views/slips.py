@@ -50,12 +50,16 @@ def _slip(view_filter: ViewFilter, row: Record) -> Slip:
     return Slip(
         id=row["id"],
         kind=SlipKind(row["kind"]),
-        summary=row["name"],
+        summary=view_filter.worded(row["name"]),
         entity=view_filter.cast.named(row.get("entity")),
         attribute=row.get("attribute"),
         confidence=row["confidence"],
         sides=tuple(
-            SlipSide(side["text"], tuple(filter(None, map(view_filter.cite, side["evidence"]))), side["fact"])
+            SlipSide(
+                view_filter.worded(side["text"]),
+                tuple(filter(None, map(view_filter.cite, side["evidence"]))),
+                side["fact"],
+            )
             for side in row["sides"]
         ),
         status=SlipStatus(row["status"]),

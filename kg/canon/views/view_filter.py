@@ -45,6 +45,8 @@ class ViewFilter:
     bounds: Bounds
     cast: VisibleCast
     progress: Progress
+    # For planning a decision, which must record wordings as they are stored.
+    stored_wordings: bool = False
 
     @property
     def spoiler_safe(self) -> bool:
@@ -65,6 +67,10 @@ class ViewFilter:
             for s in self.outline.scenes
             if bounds.has_told(end_of(s.order)) and end_of(s.world_order) <= bounds.when
         ]
+
+    def worded(self, text: str, subject: str | None = None) -> str:
+        """A stored wording as it is shown."""
+        return text if self.stored_wordings else self.cast.with_chosen_names(text, subject)
 
     def cite(self, row: Record) -> Citation | None:
         return self.outline.cite(row)

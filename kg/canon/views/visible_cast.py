@@ -1,6 +1,7 @@
 """The entities that a view may show, under the names that it may use."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from kg.canon.views.name_index import NameIndex, StoredEntity
 from kg.model.bible import Entity, Named
 from kg.model.entries import EntityRef
 from kg.model.errors import AmbiguousError, NotFoundError
-from kg.model.text import listed, name_key, words
+from kg.model.text import listed, name_key, without_article, words
 from kg.model.vocabulary import EntityType, Origin
 
 _SUGGESTION_SCORE = 70
@@ -91,6 +92,18 @@ class VisibleCast:
 
     def all_named(self, entities: Iterable[str]) -> tuple[Named, ...]:
         return tuple(dict.fromkeys(filter(None, map(self.named, entities))))
+
+    def with_chosen_names(self, text: str, subject: str | None = None) -> str:
+        """Put in the names that the author chose, if the view has them; but not for the `subject` itself."""
+        index = self._index
+
+        def chosen(found: re.Match[str]) -> str:
+            key = index.replaced.get(without_article(found[0]))
+            member = self._visible(key) if key and key != subject else None
+            is_known = member and member.names[0].name == index.entities[member.id]["name"]
+            return member.names[0].name if member and is_known else found[0]
+
+        return index.replaced_pattern.sub(chosen, text) if index.replaced else text
 
     def has(self, entity: str) -> bool:
         return self._visible(entity) is not None

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from kg.formats.cells import DERIVED_MARK, unescape_formula, without_exponent
 from kg.formats.lore.book import Lorebook, LoreEntry, can_be_name, tidy
 from kg.formats.lore.entity_types import named_type
+from kg.formats.lore.surname_first import given_name_first
 from kg.model.errors import BadInputError
 from kg.model.text import listed, shorten, words
 from kg.model.vocabulary import EntityType
@@ -119,10 +120,11 @@ class _Table:
             else:
                 properties[label] = without_exponent(cell)
         aliases = (tidy(alias) for cell in by_role[_ALIASES] for alias in re.split(r"[;,|/\n]", cell))
+        category, name = next(iter(by_role[_TYPE]), self._type), _full_name(by_role)
         return LoreEntry(
-            _full_name(by_role),
+            given_name_first(name) if named_type(category) is EntityType.CHARACTER else name,
             "\n\n".join(by_role[_TEXT]),
-            category=next(iter(by_role[_TYPE]), self._type),
+            category=category,
             aliases=tuple(filter(can_be_name, aliases)),
             properties=properties,
         )

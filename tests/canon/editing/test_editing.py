@@ -62,7 +62,9 @@ def test_a_note_keeps_a_character_whose_only_line_is_cut(story, load):
 def test_a_fact_whose_quote_is_cut_is_kept_and_reported(library, story):
     story.add(kg.FactEntry(entity="Jessa", text="is polite", evidence=[kg.Anchor(quote="Good morning")]))
     report = library.import_data(markdown(ONE), story=story.name)
-    assert [lapse.why for lapse in report.changes.lapsed] == ['the text no longer has "Good morning"']
+    assert [lapse.why for lapse in report.changes.lapsed] == [
+        'the text no longer has "Good morning" and Jessa'
+    ]
     assert [(fact.text, fact.evidence) for fact in story.view().facts("Jessa")] == [("is polite", ())]
 
 

@@ -1,10 +1,11 @@
 """Following the draft as it changes."""
 
 import json
+import os
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import kg
@@ -23,6 +24,12 @@ EXTRA = [
     "Snow fell on the roofs all through the night.",
     "Oren had a scar on his cheek.",
     "Jessa died that winter.",
+]
+RENAMES = [("Oren", "Hugh"), ("Ilka", "Sela"), ("Jessa", "Wenna"), ("Tobin", "Corwin")]
+REWORDINGS = [
+    ("We leave at dawn", "We will leave at dawn"),
+    ("had green eyes", "had wide green eyes"),
+    ("drew the sword under the old oak", "drew the sword beneath the oak"),
 ]
 
 
@@ -148,12 +155,34 @@ def test_watching_waits_for_a_save_to_settle_and_ignores_temporary_files(tmp_pat
     assert [(next(seen), file.read_text())[1] for _ in range(2)] == ["first", "second"]
 
 
+def test_watching_sees_a_file_that_is_replaced_even_by_an_older_one(tmp_path):
+    """Why this is not watchfiles: its events stop at a file's first replacement, and its polling ignores
+    a file whose time goes back, as when a sync program or a backup restores it."""
+    file = tmp_path / "one.md"
+    file.write_text("first")
+    pauses = [None] * 5
+    seen = saves([file], pause=lambda _: pauses.pop())
+    next(seen)
+    for text, time in (("second", 2e9), ("restored", 1e9)):
+        (saved := tmp_path / "saved").write_text(text)
+        os.utime(saved, (time, time))
+        saved.replace(file)
+        next(seen)
+    assert not pauses
+
+
 def edited(scenes, kind, at, other):
     scenes, at = list(scenes), at % len(scenes)
     if kind == "insert":
         scenes.insert(at, EXTRA[other % len(EXTRA)])
     elif kind == "edit":
         scenes[at] += " " + EXTRA[other % len(EXTRA)]
+    elif kind == "rename":
+        old, new = RENAMES[other % len(RENAMES)]
+        scenes = [scene.replace(old, new) for scene in scenes]
+    elif kind == "reword":
+        old, new = REWORDINGS[other % len(REWORDINGS)]
+        scenes = [scene.replace(old, new) for scene in scenes]
     elif kind == "move":
         scenes.insert(other % len(scenes), scenes.pop(at))
     elif kind == "split":
@@ -179,7 +208,7 @@ def without_ids(story):
 
 edits = st.lists(
     st.tuples(
-        st.sampled_from(["insert", "edit", "move", "split", "join", "cut"]),
+        st.sampled_from(["insert", "edit", "move", "split", "join", "cut", "rename", "reword"]),
         st.integers(0, 9),
         st.integers(0, 9),
     ),
@@ -188,8 +217,10 @@ edits = st.lists(
 )
 
 
-@on_the_database(10)
+@on_the_database(7)
 @given(edits=edits)
+@example(edits=[("rename", 0, 0), ("reword", 0, 2), ("split", 3, 0), ("reword", 0, 0), ("rename", 0, 2)])
+@example(edits=[("reword", 0, 1), ("split", 0, 0), ("rename", 0, 1), ("rename", 0, 3)])
 def test_draft_after_draft_is_the_last_draft_fresh(library, story_name, edits):
     names = [f"{story_name}-revised", f"{story_name}-fresh"]
     for old in library.stories():
@@ -201,14 +232,21 @@ def test_draft_after_draft_is_the_last_draft_fresh(library, story_name, edits):
     story.remove(next(fact.id for fact in story.view().facts("Ilka") if "eyes" in fact.text))
     story.set_speaker("We leave at dawn", "Jessa")
     story.merge("Tobin", into="Oren", reveal=4)
-    decisions = [
-        one["body"] for change in reversed(story.history()) for one in json.loads(change.after)["decisions"]
-    ]
+    ids = {name: story.view().entity(name).id for name in ("Oren", "Ilka", "Jessa")}
     scenes = SCENES
     for edit in edits:
         scenes = edited(scenes, *edit)
         library.import_data(markdown(*scenes), story=story.name, force=True)
+    if all(kind != "cut" for kind, _, _ in edits):
+        view = story.view()
+        lines = [line for chapter in view.chapters() for line in view.speech(chapter.number)]
+        assert [line.speaker.id for line in lines if "at dawn" in line.text.quote] == [ids["Jessa"]]
+        assert "keeps bees" in texts(view.facts(ids["Oren"]))
+        assert not [text for text in texts(view.facts(ids["Ilka"])) if "eyes" in text]
+        assert story.lapsed() == []
 
+    states = (json.loads(change.after) for change in reversed(story.history()))
+    decisions = {one["id"]: one["body"] for state in states for one in state["decisions"]}.values()
     library.import_data(markdown(*scenes), story=names[1])
     notes = {"facts": [body for body in decisions if body["kind"] == "fact"]}
     notes["decisions"] = [body for body in decisions if body["kind"] != "fact"]

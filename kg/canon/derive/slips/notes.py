@@ -44,11 +44,16 @@ _IN_SYNOPSIS = [
 
 def contradicted_notes(telling: CheckedStory) -> Iterator[FoundSlip]:
     read: dict[str, list[FactGroup]] = defaultdict(list)
+    entered: dict[str, list[object]] = defaultdict(list)
     for fact in telling.facts:
+        if any(member.entry for member in fact.members):
+            entered[telling.who(fact.subject)] += (trait.key for _, trait in traits_in(telling, fact.first))
         if fact.first.span and not is_changing(fact.first):
             read[telling.who(fact.subject)].append(fact)
     for key, member in telling.cast.members.items():
-        who, seen = telling.who(key), set()
+        who = telling.who(key)
+        # A table's "Eyes" is an entered fact too, whose clash is already a slip.
+        seen = set(entered[who])
         for text, confidence in _noted(member):
             for noted in traits_of(parse_statement(interpret(text)[0])).values():
                 rivals = [

@@ -3,15 +3,12 @@
 Run it once for each format, before that format is released. It never overwrites a fixture.
 """
 
-import json
-import os
-import tempfile
-import zipfile
 from pathlib import Path
+
+from fixture_writer import write_fixture
 
 import kg
 from kg.graph.migrations import newest_format
-from kg.runtime import server
 
 FIRST_DRAFT = """# Chapter 1
 
@@ -30,7 +27,7 @@ NOTES = {
 }
 
 
-def tell(library: kg.Library) -> kg.Story:
+def make_story(library: kg.Library) -> kg.Story:
     library.import_data(FIRST_DRAFT, story="The Key")
     library.import_data(SECOND_DRAFT, story="The Key")
     library.import_data(NOTES, story="The Key", source="notes")
@@ -43,23 +40,5 @@ def tell(library: kg.Library) -> kg.Story:
     return story
 
 
-def main() -> None:
-    target = Path(__file__).parents[1] / "tests" / "compatibility" / f"format-{newest_format()}"
-    target.mkdir()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(KG_HOME=home, LOGNAME="author")
-        try:
-            with kg.Library() as library:
-                exported = json.dumps(tell(library).view().export(), ensure_ascii=False, indent=1)
-                (target / "story.json").write_text(exported + "\n", encoding="utf-8")
-                library.backup(target / "backup.zip")
-        finally:
-            server.stop()
-        # Without the database of logins, which the next start makes anew.
-        with zipfile.ZipFile(target / "store.zip", "w", zipfile.ZIP_LZMA) as archive:
-            for file in sorted(Path(home).glob("neo4j/data/*/neo4j/**/*")):
-                archive.write(file, file.relative_to(home))
-
-
 if __name__ == "__main__":
-    main()
+    write_fixture(Path(__file__).parent / f"format-{newest_format()}", make_story)
