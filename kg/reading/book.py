@@ -6,6 +6,7 @@ from kg.model.manuscript import Voices
 from kg.model.reading import Hints, Likeness, ReadEntity, ReadMention, SceneReading
 from kg.reading.encoder.marks import NO_WORD, SceneMarks
 from kg.reading.pronouns import FIRST_PERSON
+from kg.reading.scene_cache import SceneCache
 from kg.reading.tokens import ParsedScene
 
 
@@ -68,3 +69,4 @@ class Book:
     notices: list[str] = field(default_factory=list)
     # Only names are read in other languages.
     english: bool = True
+    cache: SceneCache = field(default_factory=SceneCache)

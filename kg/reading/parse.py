@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any
 from kg.model.progress import SILENT, Progress
 from kg.reading.tokens import ParsedScene, Sentence, Token
 from kg.runtime.files import keep_if_possible
+from kg.runtime.memo import Uncompared, memoize_each
 from kg.runtime.models import spacy_model
 
 if TYPE_CHECKING:
@@ -54,8 +55,13 @@ def parse_scenes(
     with parsing_ahead([(text, cache_folder) for text in texts] if cache_folder else [], progress):
         for done, text in enumerate(texts):
             progress.step("Parsing scenes", done, len(texts))
-            scenes.append(_build(text, _cached_parse(text, cache_folder, progress)))
+            scenes.append(_parsed_scene(text, cache_folder, Uncompared(progress)))
     return scenes
+
+
+@memoize_each
+def _parsed_scene(text: str, folder: Path | None, progress: Uncompared[Progress]) -> ParsedScene:
+    return _build(text, _cached_parse(text, folder, progress.value))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Run the reader's stages over a whole story. The same text and hints always give the same reading."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from kg.model.progress import SILENT, Progress
@@ -13,6 +14,7 @@ from kg.reading.discourse import follow_people
 from kg.reading.encoder.marking import mark_scenes
 from kg.reading.parse import parse_scenes
 from kg.reading.quotes import find_quotes
+from kg.reading.scene_cache import SceneCache
 from kg.runtime.memory import collector_paused
 
 # Stored with each story, which is read again when it differs. Change it whenever a reading may change.
@@ -25,9 +27,12 @@ def read(
     *,
     hints: Hints | None = None,
     cache_folder: Path | None = None,
+    scene_cache: SceneCache | None = None,
     progress: Progress = SILENT,
 ) -> Reading:
+    """`cache_folder` keeps each scene's parse and marks, and `scene_cache` the results of later steps."""
     book = resolved_book(scenes, hints=hints, cache_folder=cache_folder, progress=progress)
+    book.cache = scene_cache or book.cache
     if book.english:
         for scene in book.scenes:
             _drop_conditional_marks(scene)
@@ -80,6 +85,5 @@ def marked_book(
 def _drop_conditional_marks(scene: BookScene) -> None:
     tokens = scene.parsed.tokens
     for start, end in scene.voices.conditional:
-        scene.marks.statements = [
-            m for m in scene.marks.statements if not start <= tokens[m.anchor].start < end
-        ]
+        kept = [m for m in scene.marks.statements if not start <= tokens[m.anchor].start < end]
+        scene.marks = replace(scene.marks, statements=kept)

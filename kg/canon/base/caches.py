@@ -18,7 +18,7 @@ from kg.runtime.memo import Memo
 
 # Beyond either limit, the least recently used stories are dropped from memory. The latest always stays.
 _MOST_STORIES = 8
-_MOST_NODES = 100_000
+_MOST_NODES = 50_000
 
 
 @dataclass(slots=True)

@@ -15,6 +15,7 @@ from kg.model.progress import Progress
 from kg.model.reading import Hints, KnownEntity, Reading, SceneInput, SceneReading
 from kg.model.vocabulary import EntityType
 from kg.reading import pipeline
+from kg.reading.scene_cache import SceneCache
 from kg.runtime.files import keep_if_possible
 from kg.runtime.memo import Uncompared, memoize_each, memoize_last, reuse
 
@@ -44,7 +45,7 @@ def _read(
         reading, pickled = pickle.loads(path.read_bytes())
         reading.scenes = list(map(pickle.loads, pickled))
     except (OSError, pickle.UnpicklingError, EOFError):
-        reading = pipeline.read(scenes, hints=hints, cache_folder=folder / PARSES, progress=progress.value)
+        reading = _read_changes(scenes, hints, version, folder, progress.value)
     else:
         return reading
     reading.scenes = [reuse(scene, found) for scene, found in zip(scenes, reading.scenes, strict=True)]
@@ -52,6 +53,22 @@ def _read(
         outdated.unlink(missing_ok=True)
     pickled = list(map(_pickled, scenes, reading.scenes))
     keep_if_possible(path, pickle.dumps((replace(reading, scenes=[]), pickled)))
+    return reading
+
+
+def _read_changes(
+    scenes: list[SceneInput], hints: Hints, version: str, folder: Path, progress: Progress
+) -> Reading:
+    path = folder / "scene-steps.pickle"
+    try:
+        stored = pickle.loads(path.read_bytes()).get(version, {})
+    except (OSError, pickle.UnpicklingError, EOFError):
+        stored = {}
+    cache = SceneCache(stored)
+    reading = pipeline.read(
+        scenes, hints=hints, cache_folder=folder / PARSES, scene_cache=cache, progress=progress
+    )
+    keep_if_possible(path, pickle.dumps({version: cache.used}))
     return reading
 
 

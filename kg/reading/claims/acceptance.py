@@ -1,9 +1,10 @@
 """Score candidates, and decide which to accept. training/acceptance.py fits the models."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from kg.model.reading import ReadExcerpt
 from kg.model.vocabulary import Attribute
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.excerpts import ExcerptCandidate
@@ -43,10 +44,23 @@ def is_fact(candidate: FactCandidate) -> bool:
     return candidate.chance >= (by_weight if is_worded else FACT_CHANCE)
 
 
-def accepted_excerpts(candidates: Iterable[ExcerptCandidate], words: int) -> Iterator[ExcerptCandidate]:
-    """The best excerpts, up to a limit that grows with `words`, the length of the book."""
-    scored = [(LinearModel.EXCERPT.chance(candidate.features), candidate) for candidate in candidates]
-    scored.sort(key=lambda pair: -pair[0])
-    for chance, candidate in scored[: max(_FEWEST_EXCERPTS, int(_EXCERPTS_PER_WORD * words))]:
-        if chance >= _EXCERPT_CHANCE:
-            yield replace(candidate, excerpt=replace(candidate.excerpt, weight=round(chance, 2)))
+def scored_excerpts(candidates: Iterable[ExcerptCandidate]) -> list[tuple[float, ReadExcerpt]]:
+    """Those that are likely enough, each with its chance."""
+    scored = ((LinearModel.EXCERPT.chance(one.features), one.excerpt) for one in candidates)
+    return [
+        (chance, replace(excerpt, weight=round(chance, 2)))
+        for chance, excerpt in scored
+        if chance >= _EXCERPT_CHANCE
+    ]
+
+
+def accepted_excerpts(
+    scenes: Sequence[list[tuple[float, ReadExcerpt]]], words: int
+) -> list[list[ReadExcerpt]]:
+    """Each scene's share of the book's best excerpts. The limit grows with `words`, the book's length."""
+    ranked = [(chance, index, excerpt) for index, scored in enumerate(scenes) for chance, excerpt in scored]
+    ranked.sort(key=lambda one: -one[0])
+    accepted: list[list[ReadExcerpt]] = [[] for _ in scenes]
+    for _, index, excerpt in ranked[: max(_FEWEST_EXCERPTS, int(_EXCERPTS_PER_WORD * words))]:
+        accepted[index].append(excerpt)
+    return [sorted(own, key=lambda excerpt: excerpt.start) for own in accepted]

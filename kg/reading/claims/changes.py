@@ -50,19 +50,28 @@ _SUBJECT_TYPES = {
 _StatementAndOther = tuple[Statement, Party | None]
 
 
-class ChangeReader:
-    """Turns marked changes of state into worded candidates."""
+class PlacePrepositions:
+    """Whether the book mostly says "in", "at" or "on" of each entity."""
 
-    def __init__(self, book: Book, subjects: SubjectFinder) -> None:
-        self._subjects = subjects
-        # How often the whole book says "in", "at" or "on" of each entity.
-        self._prepositions = Counter(
+    def __init__(self, book: Book) -> None:
+        self._counts = Counter(
             (mention.entity, token.head.lower)
             for scene in book.scenes
             for index, mention in scene.mention_at.items()
             if mention.kind is MentionKind.NAME
             and (token := scene.parsed.tokens[index]).head.lower in _PLACE_PREPOSITIONS
         )
+
+    def usual(self, entity: str) -> str:
+        return max(_PLACE_PREPOSITIONS, key=lambda word: self._counts[entity, word])
+
+
+class ChangeReader:
+    """Turns marked changes of state into worded candidates."""
+
+    def __init__(self, subjects: SubjectFinder, prepositions: PlacePrepositions) -> None:
+        self._subjects = subjects
+        self._prepositions = prepositions
 
     def candidates(self, context: SceneContext, mark: Mark, change: ChangeKind) -> Iterator[FactCandidate]:
         if mark.chance < _LEAST_CHANCE:
@@ -120,8 +129,7 @@ class ChangeReader:
         head = place.token
         while head.dep == "compound":
             head = head.head
-        usual = max(_PLACE_PREPOSITIONS, key=lambda word: self._prepositions[place.entity, word])
-        return _KEPT_PREPOSITIONS.get(head.head.lower, usual)
+        return _KEPT_PREPOSITIONS.get(head.head.lower) or self._prepositions.usual(place.entity)
 
 
 def _is_speaker_or_listener(context: SceneContext, party: Party, word: Token) -> bool:

@@ -1,16 +1,22 @@
 """Look-ups on one scene for the claims step: whom a word refers to, who says it, and what to call them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
 
 from kg.model.reading import MentionKind, ReadEntity, ReadSpeech
 from kg.model.vocabulary import EntityType
-from kg.reading.book import Book, BookScene
+from kg.reading.book import BookScene
 from kg.reading.claims.kinship import kin_word, role_of
 from kg.reading.encoder.marks import NO_WORD, Choices
 from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON
+from kg.reading.scene_cache import SceneCache, book_wide
 from kg.reading.tokens import Token
 from kg.reading.told_names import ToldNames
+
+T = TypeVar("T")
 
 _MIN_YOUS_IN_LETTER = 2  # in one paragraph
 _INNER_MARKS = ('"', "'")
@@ -35,17 +41,29 @@ class Party:
 class SceneContext:
     """A scene, with the book's entities and names, for turning the network's pointers into entities."""
 
-    def __init__(self, book: Book, scene: BookScene, names: ToldNames) -> None:
+    def __init__(self, scene: BookScene, entities: Mapping[str, ReadEntity], names: ToldNames) -> None:
         self.scene = scene
         self.tokens = scene.parsed.tokens
-        self.entities = book.entities
+        self.entities = entities
         self.names = names
-        self._quoted_from_others = _quoted_within_speech(scene) | _in_unmarked_letters(scene)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SceneContext, (self.scene, self.entities, self.names)
+
+    def cached(self, cache: SceneCache, step: Callable[..., T], *arguments: object) -> T:
+        """`step(context, *arguments)`, under the rules of `SceneCache.run`."""
+        return cache.run(
+            _in_context, self.scene, book_wide(self.entities), book_wide(self.names), step, *arguments
+        )
+
+    @cached_property
+    def _quoted_from_others(self) -> set[int]:
+        return _quoted_within_speech(self.scene) | _in_unmarked_letters(self.scene)
 
     def referents(self, token: Token) -> dict[str, float]:
-        is_quoted_from_other = token.index in self._quoted_from_others and (
+        is_quoted_from_other = (
             token.lower in FIRST_PERSON or token.lower in SECOND_PERSON
-        )
+        ) and token.index in self._quoted_from_others
         # That "her father" is Oren may be something that the book tells only later.
         is_hindsight = token.index in self.scene.guessed and role_of(kin_word(token))
         return {} if is_quoted_from_other or is_hindsight else self.scene.referents(token.index)
@@ -145,6 +163,16 @@ class SceneContext:
         while last < sentence[-1].index and self.scene.speech_at.get(last + 1) == voice:
             last += 1
         return self.tokens[first : last + 1]
+
+
+def _in_context(
+    scene: BookScene,
+    entities: Mapping[str, ReadEntity],
+    names: ToldNames,
+    step: Callable[..., T],
+    *arguments: object,
+) -> T:
+    return step(SceneContext(scene, entities, names), *arguments)
 
 
 def _in_unmarked_letters(scene: BookScene) -> set[int]:

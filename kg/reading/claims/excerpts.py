@@ -61,16 +61,30 @@ class _RelevantMark:
         return _CHANGE_CATEGORIES[change] if change else CATEGORIES[likeliest(KINDS, self.mark.kinds)]
 
 
+@dataclass(frozen=True, slots=True)
+class Covered:
+    """What a scene's claims already tell, by entity: the indexes of their words, and their sentences."""
+
+    words: list[tuple[str, int]]
+    sentences: list[tuple[str, Sentence]]
+
+    @classmethod
+    def by(cls, kept: Sequence[FactCandidate]) -> "Covered":
+        return cls(
+            [
+                (party.entity, word.index)
+                for one in kept
+                for party in filter(None, (one.subject, one.other))
+                for word in one.words
+            ],
+            [(one.subject.entity, one.anchor.sentence) for one in kept if one.mark.change is None],
+        )
+
+
 def excerpt_candidates(
-    context: SceneContext, subjects: SubjectFinder, kept: Sequence[FactCandidate]
+    context: SceneContext, subjects: SubjectFinder, covered: Covered
 ) -> Iterator[ExcerptCandidate]:
-    stated = {
-        (party.entity, word.index)
-        for one in kept
-        for party in filter(None, (one.subject, one.other))
-        for word in one.words
-    }
-    quoted_already = {(one.subject.entity, one.anchor.sentence) for one in kept if one.mark.change is None}
+    stated, quoted_already = set(covered.words), set(covered.sentences)
     relevant_marks: dict[tuple[str, Sentence], list[_RelevantMark]] = defaultdict(list)
     for mark in context.scene.marks.statements:
         for relevant in (

@@ -4,15 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kg.model.reading import ReadClaim, Voice
+from kg.model.reading import ReadClaim, ReadExcerpt, Voice
 from kg.model.vocabulary import STATE_ATTRIBUTES, Attribute
-from kg.reading.book import Book
-from kg.reading.claims.acceptance import CLAIM_CHANCE, accepted_excerpts, is_fact, score_candidate
+from kg.reading.book import Book, BookScene
+from kg.reading.claims.acceptance import (
+    CLAIM_CHANCE,
+    accepted_excerpts,
+    is_fact,
+    score_candidate,
+    scored_excerpts,
+)
 from kg.reading.claims.candidates import FactCandidate
-from kg.reading.claims.changes import STATE_CHANGES, ChangeReader
+from kg.reading.claims.changes import STATE_CHANGES, ChangeReader, PlacePrepositions
 from kg.reading.claims.context import SceneContext
 from kg.reading.claims.deaths import is_death, narrated_deaths, without_weak_deaths
-from kg.reading.claims.excerpts import ExcerptCandidate, excerpt_candidates
+from kg.reading.claims.excerpts import Covered, ExcerptCandidate, excerpt_candidates
 from kg.reading.claims.family import FamilyTree
 from kg.reading.claims.family_claims import family_claims
 from kg.reading.claims.proposals import proposals
@@ -21,11 +27,12 @@ from kg.reading.claims.statements import statement_candidates
 from kg.reading.claims.subjects import SubjectFinder
 from kg.reading.claims.ties import TieReading, tie_readings
 from kg.reading.encoder.scheme import ChangeKind
+from kg.reading.scene_cache import book_wide
 from kg.reading.told_names import ToldNames
 
 _DEATH_WEIGHT = 0.95
 
-Kept = dict[SceneContext, list[FactCandidate]]
+Kept = dict[BookScene, list[FactCandidate]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,33 +51,42 @@ def find_claims(book: Book) -> None:
     kept = kept_candidates(book, read)
     for context in read.contexts:
         found = context.scene.found
-        found.claims += _deduplicated(kept[context])
+        found.claims += _deduplicated(kept[context.scene])
         found.reveals += find_reveals(context)
     words = sum(len(scene.parsed.text.split()) for scene in book.scenes)
-    accepted = accepted_excerpts(find_excerpt_candidates(read, kept), words)
-    for one in sorted(accepted, key=lambda one: one.excerpt.start):
-        one.context.scene.found.excerpts.append(one.excerpt)
+    scored = [
+        context.cached(book.cache, _scored_excerpts, book_wide(read.family), Covered.by(kept[context.scene]))
+        for context in read.contexts
+    ]
+    for scene, excerpts in zip(book.scenes, accepted_excerpts(scored, words), strict=True):
+        scene.found.excerpts += excerpts
+
+
+def _scored_excerpts(
+    context: SceneContext, family: FamilyTree, covered: Covered
+) -> list[tuple[float, ReadExcerpt]]:
+    return scored_excerpts(excerpt_candidates(context, SubjectFinder(family), covered))
 
 
 def kept_candidates(book: Book, read: BookCandidates) -> Kept:
     kept: Kept = defaultdict(list)
     candidates = without_weak_deaths(read.candidates)
     for candidate in (*_accepted(book, candidates), *family_claims(read.family, read.ties)):
-        kept[candidate.context].append(candidate)
+        kept[candidate.context.scene].append(candidate)
     for context in read.contexts:
-        kept[context] += proposals(context)
+        kept[context.scene] += proposals(context)
     return kept
 
 
 def find_excerpt_candidates(read: BookCandidates, kept: Kept) -> Iterator[ExcerptCandidate]:
     subjects = SubjectFinder(read.family)
     for context in read.contexts:
-        yield from excerpt_candidates(context, subjects, kept[context])
+        yield from excerpt_candidates(context, subjects, Covered.by(kept[context.scene]))
 
 
 def read_candidates(book: Book) -> BookCandidates:
     names = ToldNames(book)
-    contexts = [SceneContext(book, scene, names) for scene in book.scenes]
+    contexts = [SceneContext(scene, book.entities, names) for scene in book.scenes]
     ties = [
         reading
         for context in contexts
@@ -80,14 +96,16 @@ def read_candidates(book: Book) -> BookCandidates:
     ]
     same = {frozenset((one.guise, one.true_self)) for context in contexts for one in find_reveals(context)}
     family = FamilyTree(book, (reading for reading in ties if not reading.candidate.statement.negated), same)
+    shared = book_wide(family), book_wide(PlacePrepositions(book))
+    candidates = [one for context in contexts for one in context.cached(book.cache, _scored, *shared)]
+    return BookCandidates(contexts, ties, family, candidates)
+
+
+def _scored(
+    context: SceneContext, family: FamilyTree, prepositions: PlacePrepositions
+) -> list[FactCandidate]:
     subjects = SubjectFinder(family)
-    changes = ChangeReader(book, subjects)
-    return BookCandidates(
-        contexts, ties, family, [one for context in contexts for one in _scored(context, subjects, changes)]
-    )
-
-
-def _scored(context: SceneContext, subjects: SubjectFinder, changes: ChangeReader) -> list[FactCandidate]:
+    changes = ChangeReader(subjects, prepositions)
     found: list[FactCandidate] = []
     for mark in context.scene.marks.statements:
         if mark.change is None:

@@ -21,6 +21,7 @@ from kg.reading.encoder.scheme import ChangeKind, Pointer
 from kg.reading.encoder.windows import SAME_SENTENCE, Window, cut, word_pieces
 from kg.reading.tokens import ParsedScene
 from kg.runtime.files import keep_if_possible
+from kg.runtime.memo import memoize_each
 
 # Raise it when a change to the parse, the windows or this file makes cached marks wrong.
 _VERSION = 2
@@ -81,8 +82,13 @@ def _adapter() -> TypeAdapter[SceneMarks]:
 
 def _load(file: Path) -> SceneMarks | None:
     with suppress(OSError, ValueError):
-        return _adapter().validate_json(file.read_bytes())
+        return _read(file)
     return None
+
+
+@memoize_each
+def _read(file: Path) -> SceneMarks:
+    return _adapter().validate_json(file.read_bytes())
 
 
 def _merged(parts: Sequence[SceneMarks]) -> SceneMarks:

@@ -10,7 +10,8 @@ from kg.graph.stories import require_story
 from kg.model.errors import ConflictError
 from kg.model.progress import SILENT
 from kg.runtime import health
-from tests.faults.writes import FIRST, SECOND, nodes_of
+from tests.faults.writes import FIRST, nodes_of
+from tests.stories import markdown
 
 
 @pytest.fixture
@@ -81,7 +82,7 @@ def test_what_only_a_backup_has_is_not_papered_over(library, story, meddle, exam
 
 
 def test_a_lost_earlier_draft_is_found(load, story, meddle, examine):
-    load(SECOND)
+    load(markdown("Snow fell on the roofs all through the night. " * 20))
     meddle("MATCH (n:Draft {story: $story}) WHERE n.name ENDS WITH 'revision 1' DELETE n")
     assert "1 earlier draft missing" in examine().detail
     with pytest.raises(ConflictError, match="has lost an earlier draft"):

@@ -1,0 +1,149 @@
+"""Run a step of the reader on a scene only if something that it reads has changed since the last reading."""
+
+import hashlib
+import io
+import pickle
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, fields
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from kg.reading.encoder.marks import Mark
+from kg.reading.tokens import Sentence, Token
+
+if TYPE_CHECKING:
+    from kg.reading.book import BookScene
+
+T = TypeVar("T")
+
+# (the index of a step's argument, its method, that method's arguments)
+_Call = tuple[int, str, tuple[object, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class _BookWide:
+    source: Any
+
+
+def book_wide(source: T) -> T:
+    """Marks an argument of `SceneCache.run` that answers questions about the whole book.
+
+    The step may only call its methods, with hashable arguments, or index it. The step is run again only if
+    one of the answers that it got has changed.
+    """
+    return cast(T, _BookWide(source))
+
+
+class SceneCache:
+    """The results of steps, by all that each read. `used` is what to keep for the next reading."""
+
+    def __init__(self, stored: Mapping[bytes, bytes] | None = None) -> None:
+        """With nothing `stored`, not even an empty mapping, every step runs and nothing is kept."""
+        self._stored = stored
+        self.used: dict[bytes, bytes] = {}
+        self._states: dict[BookScene, bytes] = {}
+
+    def run(self, step: Callable[..., T], scene: "BookScene", *arguments: object) -> T:
+        """`step(scene, *arguments)`, which must change nothing and read nothing else.
+
+        Call it only once the scene's mentions, speech and presence are final. Of what is added to
+        `scene.found` after that, a step may read only what it is given as an argument.
+        """
+        sources = [one.source if isinstance(one, _BookWide) else one for one in arguments]
+        if self._stored is None:
+            return step(scene, *sources)
+        codec = _Codec(scene, sources)
+        values = [step, *(one for one in arguments if not isinstance(one, _BookWide))]
+        key = _digest(self._state(scene), codec.dump(values, as_key=True))
+        answers: list[tuple[_Call, object]]
+        result: T
+        if data := self._stored.get(key):
+            answers, result = codec.load(data)
+        if not data or any(getattr(sources[n], name)(*asked) != was for (n, name, asked), was in answers):
+            log: dict[_Call, object] = {}
+            given = [
+                _Recorder(n, one.source, log) if isinstance(one, _BookWide) else one
+                for n, one in enumerate(arguments)
+            ]
+            result = step(scene, *given)
+            data = codec.dump((list(log.items()), result))
+            # Through its stored form, so that it refers to the sources and not to their recorders.
+            result = codec.load(data)[1]
+        self.used[key] = data
+        return result
+
+    def _state(self, scene: "BookScene") -> bytes:
+        if scene not in self._states:
+            # The parse and the marks follow from the text.
+            state = [getattr(scene, one.name) for one in fields(scene) if one.name not in ("parsed", "marks")]
+            self._states[scene] = _digest(scene.parsed.text.encode(errors="replace"), repr(state).encode())
+        return self._states[scene]
+
+
+class _Recorder:
+    """Passes calls on to a book-wide source, and logs each with its answer."""
+
+    def __init__(self, index: int, source: object, log: dict[_Call, object]) -> None:
+        self._index, self._source, self._log = index, source, log
+
+    def __getattr__(self, name: str) -> Callable[..., object]:
+        return partial(self._call, name)
+
+    def __getitem__(self, key: object) -> object:
+        # Not __getitem__, which would raise when the call is repeated after the key has gone.
+        return self._call("get", key)
+
+    def __contains__(self, key: object) -> object:
+        return self._call("__contains__", key)
+
+    def _call(self, name: str, *arguments: object) -> object:
+        answer = self._log[self._index, name, arguments] = getattr(self._source, name)(*arguments)
+        return answer
+
+
+class _Codec:
+    """Pickles values that refer to one scene's tokens and marks, or to a step's arguments, without those."""
+
+    def __init__(self, scene: "BookScene", sources: Sequence[object]) -> None:
+        self._scene = scene
+        self._parts = {
+            "token": scene.parsed.tokens,
+            "mark": scene.marks.statements,
+            "scene": [scene],
+            "source": sources,
+        }
+
+    def dump(self, value: object, *, as_key: bool = False) -> bytes:
+        """`as_key` makes it independent of which of its equal parts are one object."""
+        marks = {id(mark): index for index, mark in enumerate(self._scene.marks.statements)}
+        file = io.BytesIO()
+        pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
+        pickler.fast = as_key
+        pickler.dispatch_table = {
+            Token: lambda token: (_part, ("token", token.index)),
+            Sentence: lambda sentence: (getattr, (sentence.tokens[0], "sentence")),
+            Mark: lambda mark: (_part, ("mark", marks[id(mark)])),
+            type(self._scene): lambda _: (_part, ("scene", 0)),
+            _Recorder: lambda recorder: (_part, ("source", recorder._index)),
+        }
+        pickler.dump(value)
+        return file.getvalue()
+
+    def load(self, data: bytes) -> Any:
+        token = _loading.set(self._parts)
+        try:
+            return pickle.loads(data)
+        finally:
+            _loading.reset(token)
+
+
+_loading: ContextVar[Mapping[str, Sequence[object]]] = ContextVar("parts")
+
+
+def _part(kind: str, index: int) -> object:
+    return _loading.get()[kind][index]
+
+
+def _digest(*parts: bytes) -> bytes:
+    return hashlib.blake2b(b"\0".join(parts), digest_size=16).digest()
