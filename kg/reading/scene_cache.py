@@ -107,7 +107,7 @@ class _Codec:
 
     def __init__(self, scene: "BookScene", sources: Sequence[object]) -> None:
         self._scene = scene
-        self._parts = {
+        self._parts: dict[str, Sequence[object]] = {
             "token": scene.parsed.tokens,
             "mark": scene.marks.statements,
             "scene": [scene],

@@ -4,6 +4,7 @@ import pickle
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from kg.canon.derive.contested_aliases import without_contested_aliases
 from kg.canon.derive.rulings import Rulings
@@ -40,14 +41,11 @@ def _read(
     scenes: list[SceneInput], hints: Hints, version: str, folder: Path, progress: Uncompared[Progress]
 ) -> Reading:
     path = folder / f"{content_id('reading', scenes, hints, version, _FILE_VERSION)}.pickle"
-    reading: Reading
-    try:
-        reading, pickled = pickle.loads(path.read_bytes())
-        reading.scenes = list(map(pickle.loads, pickled))
-    except (OSError, pickle.UnpicklingError, EOFError):
-        reading = _read_changes(scenes, hints, version, folder, progress.value)
-    else:
+    if stored := _load(path):
+        reading: Reading = stored[0]
+        reading.scenes = list(map(pickle.loads, stored[1]))
         return reading
+    reading = _read_changes(scenes, hints, version, folder, progress.value)
     reading.scenes = [reuse(scene, found) for scene, found in zip(scenes, reading.scenes, strict=True)]
     for outdated in folder.glob("reading-*.pickle"):
         outdated.unlink(missing_ok=True)
@@ -60,16 +58,19 @@ def _read_changes(
     scenes: list[SceneInput], hints: Hints, version: str, folder: Path, progress: Progress
 ) -> Reading:
     path = folder / "scene-steps.pickle"
-    try:
-        stored = pickle.loads(path.read_bytes()).get(version, {})
-    except (OSError, pickle.UnpicklingError, EOFError):
-        stored = {}
-    cache = SceneCache(stored)
+    cache = SceneCache((_load(path) or {}).get(version, {}))
     reading = pipeline.read(
         scenes, hints=hints, cache_folder=folder / PARSES, scene_cache=cache, progress=progress
     )
     keep_if_possible(path, pickle.dumps({version: cache.used}))
     return reading
+
+
+def _load(path: Path) -> Any:
+    try:
+        return pickle.loads(path.read_bytes())
+    except (OSError, pickle.UnpicklingError, EOFError):
+        return None
 
 
 @memoize_each

@@ -52,9 +52,10 @@ class SceneContext:
 
     def cached(self, cache: SceneCache, step: Callable[..., T], *arguments: object) -> T:
         """`step(context, *arguments)`, under the rules of `SceneCache.run`."""
-        return cache.run(
+        result: T = cache.run(
             _in_context, self.scene, book_wide(self.entities), book_wide(self.names), step, *arguments
         )
+        return result
 
     @cached_property
     def _quoted_from_others(self) -> set[int]:

@@ -24,6 +24,8 @@ from kg.reading.discourse.viewpoints import find_viewpoint
 
 _PRONOUNS = (PhraseForm.FIRST, PhraseForm.SECOND, PhraseForm.THIRD)
 _ONLY_LISTENER_CHANCE = 0.8
+# An edit of dialogue moves every chance in the book a little. Rounding leaves most scenes unchanged.
+_DIGITS = 2
 
 
 def follow_people(book: Book, rank: Ranker | None = None) -> None:
@@ -103,14 +105,18 @@ def _resolve_i_and_you(lines: list[QuotedLine]) -> None:
 def _record(book: Book, people: ScenePeople, lines: list[QuotedLine]) -> None:
     scene = people.scene
     scene.narrator = people.narrator
-    scene.speaker_chances = [line.speakers.get(line.speech.speaker or "", 1.0) for line in lines]
-    scene.listener_chances = [_listener_chance(line) for line in lines]
+    scene.speaker_chances = [
+        round(line.speakers.get(line.speech.speaker or "", 1.0), _DIGITS) for line in lines
+    ]
+    scene.listener_chances = [round(_listener_chance(line), _DIGITS) for line in lines]
     scene.guessed = {phrase.head.index for phrase in people.phrases if phrase.guessed}
     for phrase in people.phrases:
         if phrase.form is not PhraseForm.NAME:
             chances = _referent_chances(scene, phrase.apposed_to or phrase)
             scene.referent_chances[phrase.head.index] = {
-                who: chance for who, chance in chances.items() if is_entity(who)
+                who: rounded
+                for who, chance in chances.items()
+                if is_entity(who) and (rounded := round(chance, _DIGITS))
             }
         if phrase.form is not PhraseForm.NAME and phrase.who and phrase.is_sure:
             kind = MentionKind.PRONOUN if phrase.form in _PRONOUNS else MentionKind.DESCRIPTION
