@@ -26,6 +26,10 @@ class GraphDiff:
     def __bool__(self) -> bool:
         return bool(self.created or self.updated or self.deleted)
 
+    def labels(self) -> set[str]:
+        written = {row.family for row, _ in self.created + self.updated}
+        return written.union(gone.split("/")[1] for gone in self.deleted)
+
 
 def difference(
     store: Store, story: StoryKey, rows: Sequence[Row], *, saved: Sequence[Row] | None, rewrite: bool

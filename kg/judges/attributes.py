@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from kg.judges.lexicon import KIN, MONTHS, SENIORITY
 from kg.judges.numbers import with_digits
@@ -73,6 +74,7 @@ _MATCHERS: list[tuple[Category, Attribute, str | None, Callable[[str], re.Match[
 ]
 
 
+@lru_cache(maxsize=65_536)
 def interpret(text: str) -> tuple[Statement, str | None]:
     """The statement, and the words in it that may name another entity. `text` leaves its subject out."""
     plain, negations = _NEGATION.subn(r"\1", " ".join(text.split()).rstrip("."))

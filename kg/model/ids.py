@@ -3,14 +3,18 @@
 import hashlib
 import re
 import secrets
-from collections import Counter
 from collections.abc import Container
+from functools import lru_cache
 
 _GENERATED = re.compile(r"[a-z]+-[0-9a-f]{12}")
 
 
 def content_id(prefix: str, *parts: object) -> str:
     return f"{prefix}-{hashlib.blake2b(repr(parts).encode(), digest_size=6).hexdigest()}"
+
+
+# For short parts that every derivation hashes again.
+recurring_id = lru_cache(maxsize=65_536)(content_id)
 
 
 def random_id(prefix: str) -> str:
@@ -27,10 +31,10 @@ class IdSeries:
 
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
-        self._seen: Counter[tuple[object, ...]] = Counter()
+        self._seen: dict[tuple[object, ...], int] = {}
 
     def next(self, *parts: object, avoid: Container[object] = ()) -> str:
         while True:
-            self._seen[parts] += 1
-            if (key := content_id(self._prefix, *parts, self._seen[parts])) not in avoid:
+            count = self._seen[parts] = self._seen.get(parts, 0) + 1
+            if (key := recurring_id(self._prefix, *parts, count)) not in avoid:
                 return key

@@ -2,7 +2,8 @@
 
 A function marked here is not run again if its arguments equal those of its last call. So its arguments must
 be all that it reads, and nobody may change them or its result afterwards. An object without `__eq__`, such as
-a scene, is equal only to itself: see `reuse`. Outside `Memo.active` every call runs.
+a scene, is equal only to itself: see `reuse` and `ByFields`. Dictionaries are equal in any order.
+Outside `Memo.active` every call runs.
 """
 
 import dataclasses
@@ -11,7 +12,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import wraps
+from functools import cache, wraps
+from operator import attrgetter
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 P = ParamSpec("P")
@@ -53,11 +55,26 @@ class _Run:
 _run: ContextVar[_Run | None] = ContextVar("memo", default=None)
 
 
-@dataclasses.dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(slots=True)
 class Uncompared(Generic[T]):
     """An argument that has no bearing on the result, such as a progress display."""
 
     value: T = dataclasses.field(compare=False)
+
+
+class ByFields(Generic[T]):
+    """An argument that is compared by its dataclass fields, as they are now, though it has no `__eq__`."""
+
+    __slots__ = ("_fields", "value")
+
+    def __init__(self, value: T) -> None:
+        self.value = value
+        self._fields = _getter(cast(Hashable, type(value)))(value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ByFields) and self._fields == other._fields
+
+    __hash__ = None  # type: ignore[assignment]
 
 
 def memoize_each(function: Callable[P, T]) -> Callable[P, T]:
@@ -72,8 +89,13 @@ def memoize_last(function: Callable[P, T]) -> Callable[P, T]:
 
 def reuse(key: Hashable, value: T) -> T:
     """The last object of this dataclass under this key if its fields were equal, or else `value`."""
-    fields = [getattr(value, field.name) for field in dataclasses.fields(cast(Any, value))]
-    return _recall(cast(Hashable, type(value)), key, fields, lambda: value)
+    kind = cast(Hashable, type(value))
+    return _recall(kind, key, _getter(kind)(value), lambda: value)
+
+
+@cache
+def _getter(kind: Any) -> Callable[[object], object]:
+    return attrgetter(*(field.name for field in dataclasses.fields(kind)))
 
 
 def _memoized(function: Callable[P, T], key: Callable[[tuple[Any, ...]], Hashable]) -> Callable[P, T]:

@@ -12,7 +12,7 @@ from kg.canon.base.routes import Routes, Waypoint
 from kg.judges.numbers import NUMERAL, number_of
 from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import AmbiguousError, NotFoundError
-from kg.model.ids import content_id
+from kg.model.ids import recurring_id
 from kg.model.moments import key_of
 from kg.model.text import counted, listed, words
 
@@ -59,7 +59,7 @@ def chapters_of(drafts: Mapping[str, Draft]) -> list[Chapter]:
             number = count if text.numbered else None
             scenes = tuple(scene.id for scene in text.scenes if scene.id)
             label = chapter_label(text.title, text.parts, number, text.printed_number)
-            key = content_id("ch", source, scenes[0])
+            key = recurring_id("ch", source, scenes[0])
             chapters.append(
                 Chapter(key, number, text.printed_number, text.title, text.parts, source, label, scenes)
             )

@@ -1,19 +1,21 @@
 """Turn the reader's claims and the author's entries into assertions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.questions import STATES, Question, plain_wording, question
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.timeline import TimedSpan, Timeline
+from kg.canon.derive.timeline import TimedScene, TimedSpan, Timeline
 from kg.judges.attributes import interpret
 from kg.model.entries import FactEntry, StatementEntry
 from kg.model.reading import ReadClaim, Reading, Statement
 from kg.model.text import shorten
 from kg.model.vocabulary import Attribute, Category, EntityType, Origin
+from kg.runtime.memo import memoize_each
 
 _CAPTION = 80
 
@@ -87,6 +89,41 @@ class Assertion:
         }
 
 
+class _Party(NamedTuple):
+    id: str
+    # Whom it is merged into in every view.
+    openly: str
+    gender: str | None
+
+
+@memoize_each
+def _assertions_of(
+    scene: TimedScene, claims: Sequence[ReadClaim], parties: Sequence[tuple[_Party | None, _Party | None]]
+) -> Iterator[Callable[[], Assertion]]:
+    """`parties` has each claim's subject and other entity, unless the author removed them."""
+    pairs = sorted(zip(claims, parties, strict=True), key=lambda pair: (pair[0].start, pair[0].mention))
+    for claim, (subject, other) in pairs:
+        if subject and (other or not claim.other):
+            span, said = TimedSpan(scene, claim.start, claim.end), claim.statement
+            other_id, other_openly, gender = other or (None, None, None)
+            asked = question(subject.openly, said, other_openly, gender)
+            # Two changes in one sentence happen in the order of their mentions.
+            when = span.when + min(max(claim.mention - claim.start, 0), claim.end - claim.start)
+            yield partial(
+                Assertion,
+                subject.id,
+                said,
+                other_id,
+                asked,
+                span.told,
+                when,
+                claim.origin,
+                span,
+                claim.confidence,
+                claim,
+            )
+
+
 class AssertionBuilder:
     """Makes assertions of the reader's claims and of the author's entries."""
 
@@ -97,26 +134,13 @@ class AssertionBuilder:
         self._rulings = rulings
 
     def read(self, reading: Reading) -> Iterator[Assertion]:
+        ids = self._cast.entity_ids().by_key
+        openly, members = self._identities.openly, self._cast.members
+        known = {key: _Party(one, openly(one), members[one].gender) for key, one in ids.items()}
         for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
-            for claim in sorted(found.claims, key=lambda claim: (claim.start, claim.mention)):
-                subject, other = self._cast.id_of(claim.subject), self._cast.id_of(claim.other)
-                if subject and (other or not claim.other):
-                    span = TimedSpan(scene, claim.start, claim.end)
-                    asked = self._question(subject, claim.statement, other)
-                    # Two changes in one sentence happen in the order of their mentions.
-                    when = span.when + min(max(claim.mention - claim.start, 0), claim.end - claim.start)
-                    yield Assertion(
-                        subject,
-                        claim.statement,
-                        other,
-                        asked,
-                        span.told,
-                        when,
-                        claim.origin,
-                        span,
-                        claim.confidence,
-                        claim,
-                    )
+            parties = [(known.get(claim.subject), known.get(claim.other)) for claim in found.claims]
+            # New objects each time, since the end of a state is set on them later.
+            yield from (make() for make in _assertions_of(scene, found.claims, parties))
 
     def entered_facts(self) -> Iterator[Assertion]:
         for key, entry in self._rulings.by_id(FactEntry).items():

@@ -23,6 +23,7 @@ from kg.model.moments import AUTHOR_ONLY
 from kg.model.reading import ReadClaim, SpeechKind, Voice
 from kg.model.text import sentence, shorten
 from kg.model.vocabulary import EntityType, Learned
+from kg.runtime.memo import ByFields, memoize_each
 
 _TOLD_CONFIDENCE = 0.8
 _LONGEST_NAME_WORDS = 5
@@ -210,27 +211,33 @@ def _possessive(holder: CastMember) -> Callable[[re.Match[str]], str]:
 
 def belief_rows(beliefs: Iterable[HeldBelief], cast: Cast) -> Iterator[Row]:
     for belief in beliefs:
-        assertion = belief.assertion
+        own: dict[str, object] = {
+            "holder": belief.holder,
+            "source": belief.source,
+            "learned": belief.learned.value,
+            "confidence": belief.confidence,
+            "sentence": belief.sentence,
+            "verdict": belief.verdict,
+            "verdict_told": None if belief.verdict is None else belief.verdict_told,
+        }
         said = belief.sentence or sentence(
-            cast.members[assertion.subject or ""].name, assertion.statement.text
+            cast.members[belief.assertion.subject or ""].name, belief.assertion.statement.text
         )
-        own = {"name": shorten(said, 120), "confidence": belief.confidence}
-        yield Row(
-            nodes.Belief,
-            id=belief.id,
-            holder=belief.holder,
-            source=belief.source,
-            learned=belief.learned.value,
-            sentence=belief.sentence,
-            verdict=belief.verdict,
-            verdict_told=None if belief.verdict is None else belief.verdict_told,
-            **assertion.fields() | own,
-        )
+        yield _belief_row(belief.id, said, ByFields(belief.assertion), own)
+
+
+@memoize_each
+def _belief_row(key: str, said: str, assertion: ByFields[Assertion], own: dict[str, object]) -> Row:
+    return Row(nodes.Belief, id=key, **assertion.value.fields() | own | {"name": shorten(said, 120)})
 
 
 def claim_rows(claims: Iterable[Assertion], stages: Sequence[ResolvedScene], cast: Cast) -> Iterator[Row]:
     series = IdSeries("c")
     for claim in claims:
-        fields = claim.fields()
-        key = series.next(claim.subject, claim.statement.text, fields["scene"])
-        yield Row(nodes.Claim, id=key, speaker=speaker_of(claim, stages, cast), **fields)
+        key = series.next(claim.subject, claim.statement.text, claim.span and claim.span.scene.id)
+        yield _claim_row(key, ByFields(claim), speaker_of(claim, stages, cast))
+
+
+@memoize_each
+def _claim_row(key: str, claim: ByFields[Assertion], speaker: str | None) -> Row:
+    return Row(nodes.Claim, id=key, speaker=speaker, **claim.value.fields())

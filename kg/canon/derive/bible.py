@@ -1,7 +1,7 @@
 """Derive every node of a story. The same inputs always give the same rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.assertions import Assertion, AssertionBuilder
 from kg.canon.derive.beliefs import BeliefTracker, belief_rows, claim_rows, end_superseded, entered_beliefs
 from kg.canon.derive.cast import Cast
+from kg.canon.derive.cast_rows import entity_rows, source_rows
 from kg.canon.derive.dependencies import DependencyFinder
 from kg.canon.derive.dependency_rulings import dependency_rows, entered_needs, standing_needs
 from kg.canon.derive.equivalence import Equivalence
@@ -31,29 +32,17 @@ from kg.canon.derive.slips.rows import idle_rulings, slip_rows
 from kg.canon.derive.slips.values import CheckedStory
 from kg.canon.derive.splits import apply_split
 from kg.canon.derive.timeline import Timeline
-from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.graph.stories import StoryKey
 from kg.judges.facts import FactJudge
 from kg.model.decisions import FactRuling, Removal, SlipRuling, Split, WorldTime
 from kg.model.findings import SceneFinding
-from kg.model.ids import content_id
 from kg.model.likeness import EntityRecord
 from kg.model.merging import FactTally
 from kg.model.moments import end_of
 from kg.model.progress import Progress
 from kg.model.reading import Reading, Statement, Voice
-from kg.model.vocabulary import EntityType
 from kg.runtime.memory import collector_paused
-
-_ENTITY_LABELS = {
-    EntityType.CHARACTER: nodes.Character,
-    EntityType.LOCATION: nodes.Location,
-    EntityType.ITEM: nodes.Item,
-    EntityType.FACTION: nodes.Faction,
-    EntityType.EVENT: nodes.Event,
-    EntityType.LORE: nodes.Lore,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,8 +131,8 @@ def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
         *idle_rulings(slips, checked, rulings),
     ]
     rows = [
-        *_source_rows(inputs, timeline),
-        *_entity_rows(cast, identities),
+        *source_rows(inputs, timeline),
+        *entity_rows(cast, identities),
         *(
             row
             for resolved, found in zip(scenes, reading.scenes, strict=True)
@@ -204,65 +193,3 @@ def _names_in(resolved: ResolvedScene, cast: Cast) -> tuple[str, ...]:
         for name, use in member.names.items()
         if use.uses and use.is_told_by(end, cast.routes)
     )
-
-
-def _source_rows(inputs: StoryInputs, timeline: Timeline) -> Iterator[Row]:
-    for order, (name, draft) in enumerate(inputs.drafts.items()):
-        chapters = sum(chapter.numbered for chapter in draft.chapters)
-        yield Row(
-            nodes.Source,
-            id=name,
-            name=name,
-            order=order,
-            draft=draft.id,
-            chapters=chapters,
-            words=draft.words(),
-        )
-    for chapter in timeline.chapters:
-        yield Row(
-            nodes.Chapter,
-            id=chapter.id,
-            name=chapter.label,
-            source=chapter.source,
-            title=chapter.title,
-            number=chapter.number,
-            printed_number=chapter.printed_number,
-            parts=list(chapter.parts),
-        )
-
-
-def _entity_rows(cast: Cast, identities: Identities) -> Iterator[Row]:
-    for key, member in cast.members.items():
-        link = identities.links.get(key)
-        absorbed = [] if link else identities.members(key)[1:]
-        names = dict.fromkeys(name for one in (key, *absorbed) for name in cast.members[one].names)
-        yield Row(
-            _ENTITY_LABELS[member.type],
-            id=key,
-            name=member.name,
-            type=member.type.value,
-            origin=member.origin.value,
-            aliases=list(names)[1:],
-            replaced_names=member.replaced_names() or None,
-            synopsis=member.synopsis,
-            properties=member.properties or None,
-            told=member.told,
-            when=None if member.told is None else member.when,
-            same_as=link and link.into,
-            same_as_told=link and link.told,
-            same_as_retold=list(link.retold) if link and link.retold else None,
-            same_as_decision=link and link.decision,
-            members=absorbed or None,
-        )
-        for rank, (name, use) in enumerate(member.names.items()):
-            alias = content_id("a", key, name)
-            yield Row(
-                nodes.Alias,
-                id=alias,
-                name=name,
-                entity=key,
-                told=use.told,
-                retold=use.retold or None,
-                rank=rank,
-                uses=use.uses,
-            )

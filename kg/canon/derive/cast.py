@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 
 from kg.canon.base.routes import Routes
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.timeline import TimedSpan, Timeline
+from kg.canon.derive.timeline import TimedScene, TimedSpan, Timeline
 from kg.model.decisions import SPLIT_ID_PREFIX, EntityEdit, EntityRemoval, Split
 from kg.model.entries import BeliefEntry, DependencyEntry, EntityEntry, EntityRef, FactEntry, Who
 from kg.model.ids import IdSeries
 from kg.model.moments import ALWAYS, AUTHOR_ONLY
 from kg.model.names import NARRATOR
-from kg.model.reading import ReadEntity, Reading
+from kg.model.reading import ReadEntity, Reading, ReadMention
 from kg.model.text import name_key, words
 from kg.model.vocabulary import EntityType, Origin
-from kg.runtime.memo import reuse
+from kg.runtime.memo import Uncompared, memoize_last, reuse
 
 
 @dataclass(slots=True)
@@ -210,19 +210,13 @@ class Cast:
         return ids
 
     def _names_told(self, reading: Reading) -> dict[str, dict[str, CastName]]:
-        used: dict[str, dict[str, CastName]] = defaultdict(dict)
-        for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
-            for name, key in found.credited.items():
-                used[key].setdefault(name, CastName(TimedSpan(scene).told))
-            for mention in found.mentions:
-                name = mention.name or NARRATOR
-                names = used[mention.entity]
-                if name not in names:
-                    names[name] = CastName(TimedSpan(scene, mention.start).told)
-                elif self.routes.branches:
-                    names[name].tell(TimedSpan(scene, mention.start).told, self.routes)
-                names[name].uses += 1
-        return {key: _in_rank(entity, used[key]) for key, entity in reading.entities.items()}
+        found = [(scene.credited, scene.mentions) for scene in reading.scenes]
+        told = _names_told(self._timeline.scenes, found, reading.entities, Uncompared(self.routes))
+        # Copies, since entries add to them.
+        return {
+            key: {name: CastName(use.told, use.uses, list(use.retold)) for name, use in names.items()}
+            for key, names in told.items()
+        }
 
     def _enter(self, key: str, entry: EntityEntry) -> None:
         member = self.members.setdefault(key, CastMember(key, entry.type, {}, Origin.AUTHOR))
@@ -284,6 +278,29 @@ def _referred_to(rulings: Rulings) -> Iterable[Who]:
     return filter(None, found)
 
 
+@memoize_last
+def _names_told(
+    scenes: Sequence[TimedScene],
+    found: Sequence[tuple[Mapping[str, str], Sequence[ReadMention]]],
+    entities: Mapping[str, ReadEntity],
+    routes: Uncompared[Routes],
+) -> dict[str, dict[str, CastName]]:
+    """`found` has each scene's declared speakers and mentions. The routes follow from the scenes."""
+    used: dict[str, dict[str, CastName]] = defaultdict(dict)
+    for scene, (credited, mentions) in zip(scenes, found, strict=True):
+        for name, key in credited.items():
+            used[key].setdefault(name, CastName(TimedSpan(scene).told))
+        for mention in mentions:
+            name = mention.name or NARRATOR
+            names = used[mention.entity]
+            if name not in names:
+                names[name] = CastName(TimedSpan(scene, mention.start).told)
+            elif routes.value.branches:
+                names[name].tell(TimedSpan(scene, mention.start).told, routes.value)
+            names[name].uses += 1
+    return {key: _in_rank(entity, used[key]) for key, entity in entities.items()}
+
+
 def _keys(who: Who) -> list[str]:
     return list(map(name_key, (who.id, *who.names) if isinstance(who, EntityRef) else (who,)))
 
@@ -308,7 +325,7 @@ def _overlaps(
 ) -> Iterable[tuple[int, str, str]]:
     """(minus the mentions in common, key in the reading, stored id)"""
     for key, own in names.items():
-        shared: Counter[str] = Counter()
+        shared: dict[str, int] = defaultdict(int)
         for name, use in own.items():
             for old, uses in name_uses.get(name_key(name), {}).items():
                 shared[old] += min(uses, use.uses + 1)

@@ -13,11 +13,12 @@ from kg.canon.derive.questions import LIFE, RELATIONSHIPS, UNKNOWN, WHEREABOUTS
 from kg.canon.derive.scenes import ResolvedScene
 from kg.canon.derive.timeline import TimedSpan
 from kg.model.bible import Need
-from kg.model.ids import content_id
+from kg.model.ids import recurring_id
 from kg.model.moments import AUTHOR_ONLY, end_of
 from kg.model.reading import SpeechKind
 from kg.model.text import sentence
 from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.runtime.memo import memoize_each
 
 _DEATH_TERMS = frozenset(terms("dead grave funeral buried mourn corpse killed murdered murder"))
 _LIGHT_TERMS = frozenset(terms("has was got made went came took gave left found not never once"))
@@ -49,7 +50,7 @@ class DerivedDependency:
 
     @property
     def id(self) -> str:
-        return self.entry or content_id(
+        return self.entry or recurring_id(
             "d", self.span.scene.id, self.kind.value, self.fact or self.belief or self.unread or self.entity
         )
 
@@ -62,12 +63,14 @@ class DependencyFinder:
         self._facts = facts
         # By entity: the facts that a later sentence about it may allude to, with the words that do so.
         self._keywords_of: dict[str, list[tuple[FactGroup, frozenset[str]]]] = defaultdict(list)
+        self._all_keywords: dict[str, set[str]] = defaultdict(set)
         self._holdings: dict[str, list[FactGroup]] = defaultdict(list)
         for fact in facts:
             if fact.first.statement.attribute == Attribute.HOLDER and fact.first.state:
                 self._holdings[fact.subject].append(fact)
             elif keywords := _allusion_terms(fact):
                 self._keywords_of[fact.subject].append((fact, keywords))
+                self._all_keywords[fact.subject] |= keywords
         self._first_belief = {(b.holder, b.assertion.meaning): b for b in reversed(beliefs)}
 
     def of_story(
@@ -85,14 +88,8 @@ class DependencyFinder:
 
     def _presence_needs(self, scene: ResolvedScene) -> Iterator[DerivedDependency]:
         """Those who act or speak must be alive; things that the narration handles must exist."""
-        shown: dict[str, int] = {}
-        for start, _, who in scene.mentions:
-            if who not in shown and not scene.line_at(start):
-                stays = scene.presence.get(who)
-                if not stays or any(a <= start < b for a, b in stays):
-                    shown[who] = start
-        for who, stays in scene.presence.items():
-            span = scene.sentence_at(shown.get(who, stays[0][0]))
+        present, shown = _first_shown(scene)
+        for who, span in present:
             yield self._plain(Need.ALIVE, who, span)
         for who, start in shown.items():
             if kind := NEED_OF_TYPE.get(self._cast.members[who].type):
@@ -104,16 +101,19 @@ class DependencyFinder:
                         yield self._fact(fact, span)
 
     def _allusions(self, scene: ResolvedScene) -> Iterator[DerivedDependency]:
-        said: dict[int, frozenset[str]] = {}
-        for start, _, who in scene.mentions:
-            if who not in self._keywords_of:
-                continue
+        mentions = _mentions_by_entity(scene)
+        alluding = sorted(
+            (start, who, said)
+            for who in mentions.keys() & self._all_keywords.keys()
+            if (found := self._all_keywords[who] & mentions[who][0])
+            for start, said in mentions[who][1]
+            if not found.isdisjoint(said)
+        )
+        for start, who, said in alluding:
             span = scene.sentence_at(start)
-            if span.start not in said:
-                said[span.start] = frozenset(terms(span.quote or ""))
             for fact, keywords in self._keywords_of[who]:
                 if (
-                    keywords & said[span.start]
+                    not keywords.isdisjoint(said)
                     and self._is_established(fact, span)
                     and _names_other_entity(fact, scene, span)
                 ):
@@ -154,6 +154,35 @@ class DependencyFinder:
         start = TimedSpan(span.scene).told
         earlier = takewhile(lambda member: AUTHOR_ONLY < member.told < start, fact.members)
         return any(self._cast.routes.leads(member.told, start) for member in earlier)
+
+
+@memoize_each
+def _first_shown(scene: ResolvedScene) -> tuple[list[tuple[str, TimedSpan]], dict[str, int]]:
+    """The first sentence of each who is present, and where the narration first shows each entity."""
+    shown: dict[str, int] = {}
+    for start, _, who in scene.mentions:
+        if who not in shown and not scene.line_at(start):
+            stays = scene.presence.get(who)
+            if not stays or any(a <= start < b for a, b in stays):
+                shown[who] = start
+    return [
+        (who, scene.sentence_at(shown.get(who, stays[0][0]))) for who, stays in scene.presence.items()
+    ], shown
+
+
+@memoize_each
+def _mentions_by_entity(scene: ResolvedScene) -> dict[str, tuple[set[str], list[tuple[int, list[str]]]]]:
+    """The terms of all the sentences that mention it, and each mention's start with its sentence's terms."""
+    said: dict[int, list[str]] = {}
+    found: dict[str, tuple[set[str], list[tuple[int, list[str]]]]] = {}
+    for start, _, who in scene.mentions:
+        span = scene.sentence_at(start)
+        if span.start not in said:
+            said[span.start] = terms(span.quote or "")
+        all_terms, mentions = found.setdefault(who, (set(), []))
+        all_terms.update(said[span.start])
+        mentions.append((start, said[span.start]))
+    return found
 
 
 def _allusion_terms(fact: FactGroup) -> frozenset[str]:

@@ -17,6 +17,7 @@ from kg.model.decisions import AppliedRetcon, Assumption, Basis, DependencyRemov
 from kg.model.entries import Anchor, DependencyEntry
 from kg.model.vocabulary import Origin
 from kg.reading import pipeline
+from kg.runtime.memo import memoize_each
 
 _ORPHANED = "what it needs is no longer in the story"
 
@@ -134,17 +135,21 @@ class _NeedMatcher:
 
 
 def dependency_rows(needs: Iterable[DerivedDependency]) -> Iterator[Row]:
-    for need in needs:
-        yield Row(
-            nodes.Dependency,
-            id=need.id,
-            name=need.assumption,
-            kind=need.kind.value,
-            origin=(Origin.AUTHOR if need.entry else Origin.READ).value,
-            entity=need.entity,
-            fact=need.fact,
-            belief=need.belief,
-            slot=need.slot,
-            broken_by=need.broken_by or (_ORPHANED if need.orphaned else None),
-            **need.span.fields(),
-        )
+    return (_row(need.id, need) for need in needs)
+
+
+@memoize_each
+def _row(key: str, need: DerivedDependency) -> Row:
+    return Row(
+        nodes.Dependency,
+        id=key,
+        name=need.assumption,
+        kind=need.kind.value,
+        origin=(Origin.AUTHOR if need.entry else Origin.READ).value,
+        entity=need.entity,
+        fact=need.fact,
+        belief=need.belief,
+        slot=need.slot,
+        broken_by=need.broken_by or (_ORPHANED if need.orphaned else None),
+        **need.span.fields(),
+    )

@@ -18,6 +18,7 @@ from kg.model.ids import IdSeries
 from kg.model.moments import AUTHOR_ONLY
 from kg.model.text import sentence, shorten
 from kg.model.vocabulary import Attribute, Category
+from kg.runtime.memo import ByFields, memoize_each
 
 _CHANGEABLE = (Category.WHEREABOUTS, Category.POSSESSION, Category.AGE, Category.LIFE)
 _EDGES: dict[str, str] = {Attribute.LOCATION: "IS_IN", Attribute.HOLDER: "HELD_BY"}
@@ -138,31 +139,42 @@ def assign_fact_ids(groups: list[FactGroup]) -> None:
 def fact_rows(groups: Sequence[FactGroup], cast: Cast) -> Iterator[Row]:
     unavoidable = cast.routes.unavoidable([[member.told for member in group.members] for group in groups])
     for group, constant in zip(groups, unavoidable, strict=True):
-        first, said = group.first, group.first.statement
-        other = next((member.other for member in group.members if member.other), None)
-        holds = other and not (said.negated or said.former or said.value == UNKNOWN)
-        yield Row(
-            nodes.Fact,
-            id=group.id,
-            name=shorten(sentence(cast.members[group.subject].name, said.text), 120),
-            subject=group.subject,
-            other=other,
-            wordings=list(dict.fromkeys(member.statement.text for member in group.members)),
-            category=said.category.value,
-            attribute=said.attribute and str(said.attribute),
-            value=said.value,
-            lasting=group.lasting,
-            constant=constant if cast.routes.branches else None,
-            origin=first.origin.value,
-            state=first.state,
-            edge=_EDGES.get(said.attribute or "", "RELATED_TO") if holds else None,
-            told=first.told,
-            since=group.since,
-            until=group.until,
+        name, members = cast.members[group.subject].name, list(map(ByFields, group.members))
+        yield from _rows_of_fact(
+            group.id, members, group.until, name, constant if cast.routes.branches else None
         )
-        series = IdSeries("v")
-        for member in group.members:
-            fields = member.fields()
-            key = series.next(group.id, fields.get("scene"), fields.get("quote"))
-            fields["name"] = shorten(fields.get("quote") or "The author's word", 80)
-            yield Row(nodes.Evidence, id=key, fact=group.id, terms=term_line(member.statement.text), **fields)
+
+
+@memoize_each
+def _rows_of_fact(
+    fact: str, members: list[ByFields[Assertion]], until: int | None, name: str, constant: bool | None
+) -> Iterator[Row]:
+    group = FactGroup([member.value for member in members], fact, until)
+    first, said = group.first, group.first.statement
+    other = next((member.other for member in group.members if member.other), None)
+    holds = other and not (said.negated or said.former or said.value == UNKNOWN)
+    yield Row(
+        nodes.Fact,
+        id=group.id,
+        name=shorten(sentence(name, said.text), 120),
+        subject=group.subject,
+        other=other,
+        wordings=list(dict.fromkeys(member.statement.text for member in group.members)),
+        category=said.category.value,
+        attribute=said.attribute and str(said.attribute),
+        value=said.value,
+        lasting=group.lasting,
+        constant=constant,
+        origin=first.origin.value,
+        state=first.state,
+        edge=_EDGES.get(said.attribute or "", "RELATED_TO") if holds else None,
+        told=first.told,
+        since=group.since,
+        until=group.until,
+    )
+    series = IdSeries("v")
+    for member in group.members:
+        fields = member.fields()
+        key = series.next(group.id, fields.get("scene"), fields.get("quote"))
+        fields["name"] = shorten(fields.get("quote") or "The author's word", 80)
+        yield Row(nodes.Evidence, id=key, fact=group.id, terms=term_line(member.statement.text), **fields)

@@ -1,14 +1,13 @@
 """Look for entities that are one: merge the clear cases, and list the rest for review."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.cast import Cast
+from kg.canon.derive.entity_records import entity_records
 from kg.canon.derive.identity import THE_RULES, Identities, IdentityLink
-from kg.canon.derive.questions import RELATIONSHIPS
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import ResolvedScene
 from kg.canon.derive.timeline import TimedSpan
@@ -25,7 +24,6 @@ from kg.model.moments import BACKGROUND
 from kg.model.progress import Progress
 from kg.model.reading import Reading, Voice
 from kg.model.text import shorten
-from kg.model.vocabulary import Origin
 
 _STATED_SCORE = 0.85
 
@@ -54,7 +52,7 @@ class Matching:
         """Whether any entities were merged."""
         links = len(self._identities.links)
         options = self._rulings.latest(ScanOptions)
-        self._records = {d.id: d for d in _entity_records(self._cast, self._identities, scenes, facts)}
+        self._records = {d.id: d for d in entity_records(self._cast, self._identities, scenes, facts)}
         clues = [clue for clue in self._clues(reading, scenes) if clue.a != clue.b]
         matches = scan(
             list(self._records.values()),
@@ -188,47 +186,4 @@ class Matching:
             signals=[asdict(signal) for signal in match.signals] if match else None,
             status=status.value,
             **more,
-        )
-
-
-def _entity_records(
-    cast: Cast, identities: Identities, scenes: Sequence[ResolvedScene], facts: Iterable[Assertion]
-) -> Iterator[EntityRecord]:
-    who = identities.survivor
-    mentions: dict[str, Counter[str]] = defaultdict(Counter)
-    present: dict[str, set[str]] = defaultdict(set)
-    talks: dict[str, Counter[str]] = defaultdict(Counter)
-    for scene in scenes:
-        for _, _, entity in scene.mentions:
-            mentions[who(entity)][scene.scene.id] += 1
-        for entity in scene.presence:
-            present[who(entity)].add(scene.scene.id)
-        for line in scene.lines:
-            if line.speaker and line.addressee:
-                talks[who(line.speaker)][who(line.addressee)] += 1
-                talks[who(line.addressee)][who(line.speaker)] += 1
-    stated: dict[str, list[Assertion]] = defaultdict(list)
-    bonds: dict[str, set[tuple[str, str]]] = defaultdict(set)
-    for fact in facts:
-        subject, said = who(fact.subject or ""), fact.statement
-        stated[subject].append(fact)
-        if fact.other and said.attribute in RELATIONSHIPS and not said.negated:
-            role = said.value or str(said.attribute)
-            bonds[subject].add((role, who(fact.other)))
-            bonds[who(fact.other)].add((f"has {role}", subject))
-    for key in [key for key in cast.members if key not in identities.links]:
-        members = [cast.members[member] for member in identities.members(key)]
-        yield EntityRecord(
-            key,
-            members[0].type,
-            tuple(dict.fromkeys(name for member in members for name in member.names)),
-            any(member.origin is Origin.AUTHOR for member in members),
-            next(filter(None, (member.gender for member in members)), None),
-            " ".join(filter(None, (member.synopsis for member in members))) or None,
-            tuple(dict.fromkeys(fact.statement for fact in stated[key])),
-            mentions[key].total(),
-            frozenset(mentions[key]),
-            frozenset(present[key]),
-            tuple(sorted(talks[key].items())),
-            frozenset(bonds[key]),
         )

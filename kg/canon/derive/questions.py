@@ -1,6 +1,7 @@
 """See a statement as the answer to a question, so that facts, claims and beliefs can be compared."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kg.model.ids import content_id
 from kg.model.reading import Statement
@@ -68,6 +69,7 @@ def question(subject: str | None, said: Statement, other: str | None, other_gend
     )
 
 
+@lru_cache(maxsize=65_536)
 def plain_wording(text: str, *, drop_negation: bool = False) -> str:
     dropped = _ARTICLES | {"not"} if drop_negation else _ARTICLES
     return " ".join(word for word in words(text) if word not in dropped) or text

@@ -17,6 +17,8 @@ from kg.canon.revisions.comparing import Snapshot
 from kg.canon.revisions.following.amending import DraftFollower
 from kg.canon.revisions.following.renames import Renames
 from kg.canon.revisions.reading_changes import compare_readings, tally
+from kg.canon.views.revision_cache import store_loaded
+from kg.canon.views.view_filter import unaffected_values
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.graph.store import Store
@@ -196,6 +198,8 @@ def _save(
             [d.id for d in edit.withdrawn],
         )
         amended = {decision.id: dump_body(decision.body) for decision in edit.amended}
+        # Taken before the commit, which succeeds only if no other write overlapped their loading.
+        unaffected = unaffected_values(story, changed.labels())
         commit(
             store,
             story,
@@ -205,6 +209,7 @@ def _save(
             amended=amended,
             reader=pipeline.VERSION,
         )
+        store_loaded(replace(story, revision=change.revision), unaffected)
         cache = memory_cache(story)
         cache.saved = change.revision, bible.rows
         cache.drafts |= {draft.id: draft for draft in edit.drafts.values() if draft}

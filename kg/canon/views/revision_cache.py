@@ -1,8 +1,9 @@
 """What this process has read of a revision. A revision never changes, so none of it goes stale."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -38,6 +39,18 @@ def cached(story: StoryKey, what: Hashable, load: Callable[[], T]) -> T:
             entry.value = load()
     value: T = entry.value
     return value
+
+
+def loaded(story: StoryKey, wanted: Iterable[Hashable]) -> dict[Hashable, object]:
+    """Those of the wanted values that are cached."""
+    with _lock:
+        entries = {what: _entries.get((story, what)) for what in wanted}
+    return {what: entry.value for what, entry in entries.items() if entry and entry.value is not _NOT_LOADED}
+
+
+def store_loaded(story: StoryKey, values: Mapping[Hashable, object]) -> None:
+    for what in values:
+        cached(story, what, partial(values.get, what))
 
 
 def _evict(story: StoryKey) -> None:

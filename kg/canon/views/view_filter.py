@@ -1,13 +1,13 @@
 """One revision of a story, seen from one position. Every read goes through a `ViewFilter`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Set
 from dataclasses import dataclass
 from typing import TypeVar
 
 from kg.canon.base.outline import Outline, OutlineScene, chapter_label
 from kg.canon.views.bounds import Bounds, bounds_at
 from kg.canon.views.name_index import NameIndex
-from kg.canon.views.revision_cache import cached
+from kg.canon.views.revision_cache import cached, loaded
 from kg.canon.views.visible_cast import Merges, VisibleCast
 from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey, find_story, require_story
@@ -19,6 +19,8 @@ from kg.model.progress import SILENT, Progress
 T = TypeVar("T")
 
 _ATTEMPTS = 8
+# The labels of the nodes that each cached value is read from.
+_READ_FROM = {"outline": ("Source", "Chapter", "Scene"), "names": ("Entity", "Alias", "Mention")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +118,11 @@ def consistently(store: Store, name: str, options: ViewOptions, read: Callable[[
             if find_story(store, name) == story:
                 return result
     raise ConflictError(f'"{name}" kept changing while it was being read. Try again.')
+
+
+def unaffected_values(story: StoryKey, changed: Set[str]) -> dict[Hashable, object]:
+    """What is cached of this revision and holds for the next, which changes only nodes with these labels."""
+    return loaded(story, [what for what, labels in _READ_FROM.items() if changed.isdisjoint(labels)])
 
 
 def _view_filter(store: Store, story: StoryKey, options: ViewOptions) -> ViewFilter:

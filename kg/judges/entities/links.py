@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 from kg.judges.entities.features import EntityFeatures, are_distinct
 from kg.judges.entities.naming import TYPOS, ComparedName, NameMatch, likeness
 from kg.judges.entities.shortlist import Pair, pair_of
+from kg.runtime.memo import memoize_each
 
 # The log-odds that each kind of match adds.
 _WEIGHTS = {
@@ -30,7 +32,7 @@ _REJECTED_BY_READER_PENALTY = 1.2
 _RIVAL_MARGIN = 0.35
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class NameLink:
     """One entity's name `short` may be a form of another entity's name `full`."""
 
@@ -60,7 +62,7 @@ class NameLink:
     def _is_respaced(self) -> bool:
         return self.short.key.replace(" ", "") == self.full.key.replace(" ", "")
 
-    @property
+    @cached_property
     def weight(self) -> float:
         weight = _LISTED_ALIAS if self.is_alias else _WEIGHTS[self.likeness]
         weight -= _REJECTED_BY_READER_PENALTY * self.was_rejected_by_reader
@@ -70,7 +72,7 @@ class NameLink:
             - _OTHER_FULL_NAME_PENALTY * self.full_names_differ
         )
 
-    @property
+    @cached_property
     def full_names_differ(self) -> bool:
         """Both are "Mr. Ash", but one is Tom Ash and the other Ned Ash."""
         if min(len(self.short.words), len(self.full.words)) > 1 or not self.short.is_personal:
@@ -87,7 +89,9 @@ class NameLinks:
     """The name links of every shortlisted pair of entities."""
 
     def __init__(self, features: Mapping[str, EntityFeatures], pairs: Iterable[Pair]) -> None:
-        self._all = {pair: found for pair in pairs if (found := _links(*map(features.__getitem__, pair)))}
+        self._all = {
+            pair: found for pair in pairs if (found := _links(pair, *map(features.__getitem__, pair)))
+        }
         self._from: dict[str, dict[str, NameLink]] = defaultdict(dict)
         for links in self._all.values():
             for link in links:
@@ -123,7 +127,8 @@ class NameLinks:
         )
 
 
-def _links(one: EntityFeatures, other: EntityFeatures) -> list[NameLink]:
+@memoize_each
+def _links(_pair: Pair, one: EntityFeatures, other: EntityFeatures) -> list[NameLink]:
     return sorted((*_one_way(one, other), *_one_way(other, one)), key=lambda link: -link.weight)
 
 

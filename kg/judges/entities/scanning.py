@@ -18,6 +18,7 @@ from kg.judges.entities.signals import WeightedReason
 from kg.model.likeness import ADVISED_ABOVE, EntityRecord, IdentityClue, Match, Signal, SignalKind
 from kg.model.progress import SILENT, Progress
 from kg.model.vocabulary import EntityType
+from kg.runtime.memo import Uncompared, memoize_each, memoize_last
 
 Reasons = dict[SignalKind, WeightedReason]
 
@@ -39,10 +40,28 @@ def scan(
     progress: Progress = SILENT,
 ) -> list[Match]:
     """Every match that scores at least `threshold` or is clear, the best first."""
-    features = {record.id: EntityFeatures(record) for record in sorted(records, key=lambda each: each.id)}
-    matches = _Scan(features, clues, cache_folder, progress).matches(threshold)
+    return _scan(records, clues, threshold, cache_folder, Uncompared(progress))
+
+
+@memoize_last
+def _scan(
+    records: Sequence[EntityRecord],
+    clues: Sequence[IdentityClue],
+    threshold: float,
+    folder: Path | None,
+    progress: Uncompared[Progress],
+) -> list[Match]:
+    features = {
+        record.id: _features(record.id, record) for record in sorted(records, key=lambda each: each.id)
+    }
+    matches = _Scan(features, clues, folder, progress.value).matches(threshold)
     kept = (match for match in matches if match.clear or match.score >= threshold)
     return sorted(kept, key=lambda match: (-match.score, match.a, match.b))
+
+
+@memoize_each
+def _features(_key: str, record: EntityRecord) -> EntityFeatures:
+    return EntityFeatures(record)
 
 
 class _Scan:

@@ -1,7 +1,7 @@
 """Pick the pairs worth comparing, without comparing every pair."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from kg.judges.entities.features import EntityFeatures
 from kg.judges.entities.naming import ComparedName
 from kg.model.names import FULL_NAMES, MIN_STEM, stems_of
+from kg.model.vocabulary import EntityType
+from kg.runtime.memo import memoize_each
 
 Pair = tuple[str, str]
 
@@ -24,19 +26,25 @@ def pair_of(one: str, other: str) -> Pair:
 
 
 def by_name(features: Sequence[EntityFeatures]) -> set[Pair]:
+    """`features` are of one type."""
+    return _by_name(features[0].record.type, {one.id: one.names for one in features}) if features else set()
+
+
+@memoize_each
+def _by_name(_kind: EntityType, names_of: Mapping[str, Sequence[ComparedName]]) -> set[Pair]:
     index: dict[Hashable, dict[str, None]] = defaultdict(dict)
-    for entity in features:
-        for name in entity.names:
+    for entity, names in names_of.items():
+        for name in names:
             for key in _index_keys(name):
-                index[name.marks, key][entity.id] = None
-            index[name.key][entity.id] = None
+                index[name.marks, key][entity] = None
+            index[name.key][entity] = None
     pairs = set()
-    for entity in features:
-        for name in entity.names:
+    for entity, names in names_of.items():
+        for name in names:
             found = [index.get((name.marks, key), {}) for key in _lookup_keys(name)]
             bearers = [other for ids in found if len(ids) <= _MAX_BEARERS for other in ids]
             namesakes = [other for other, _ in zip(index[name.key], range(_MAX_BEARERS), strict=False)]
-            pairs |= {pair_of(entity.id, other) for other in (*bearers, *namesakes) if other != entity.id}
+            pairs |= {pair_of(entity, other) for other in (*bearers, *namesakes) if other != entity}
     return pairs
 
 

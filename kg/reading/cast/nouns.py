@@ -8,7 +8,8 @@ from kg.reading.book import Book, BookScene
 from kg.reading.cast import lexicon
 from kg.reading.cast.occurrence import FoldedName, NameOccurrence, is_joined_by_underscore
 from kg.reading.encoder.scheme import TYPES
-from kg.reading.tokens import Token
+from kg.reading.tokens import ParsedScene, Token
+from kg.runtime.memo import Uncompared, memoize_each
 
 _DETERMINERS = frozenset("the a an his her their my your our its this that 's".split())
 # Up to this many tokens, one significant use of a noun is enough. Longer texts need more.
@@ -34,22 +35,26 @@ def common_nouns(book: Book, taken: Container[tuple[int, int]]) -> dict[FoldedNa
     """The occurrences of each lower-case noun. `taken` holds the (scene, token) indexes that are in names."""
     found = defaultdict(list)
     for scene in book.scenes:
-        for occurrence in _phrases(scene):
-            if all((scene.index, token.index) not in taken for token in (occurrence.first, occurrence.last)):
-                found[occurrence.name].append(occurrence)
+        for first, last, text, name in _phrases(scene.parsed, Uncompared(scene)):
+            if (scene.index, first.index) not in taken and (scene.index, last.index) not in taken:
+                found[name].append(NameOccurrence(scene, first, last, last.end, text, name))
     return found
 
 
-def _phrases(scene: BookScene) -> Iterator[NameOccurrence]:
+@memoize_each
+def _phrases(
+    parsed: ParsedScene, of: Uncompared[BookScene]
+) -> Iterator[tuple[Token, Token, str, FoldedName]]:
     """Each noun that follows a determiner, with the nouns that qualify it: "the old *signet ring*"."""
-    for token in scene.parsed.tokens:
+    scene = of.value  # Only for its parse and its marks, which follow from the text.
+    for token in parsed.tokens:
         noun = _noun_after(scene, token) if token.lower in _DETERMINERS else None
         if noun is None or noun.lemma in lexicon.INTANGIBLE:
             continue
         first, last = _widen(scene, token, noun)
         text = " ".join(scene.parsed.text[first.start : last.end].split())
         if text.islower() or "_" in text:
-            yield NameOccurrence(scene, first, last, last.end, text, FoldedName.of(text))
+            yield first, last, text, FoldedName.of(text)
 
 
 def _noun_after(scene: BookScene, determiner: Token) -> Token | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from kg.model.names import TITLES, Title
@@ -21,6 +22,7 @@ class FoldedName(NamedTuple):
     words: tuple[str, ...]
 
     @classmethod
+    @lru_cache(maxsize=65_536)
     def of(cls, text: str) -> FoldedName:
         words = [fold(word) for word in text.replace(".", ". ").split()]
         if words and all(part in TITLES for part in words[0].split("-")):  # "Major-General"

@@ -13,8 +13,9 @@ from kg.reading.claims.kinship import kin_word, role_of
 from kg.reading.encoder.marks import NO_WORD, Choices
 from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON
 from kg.reading.scene_cache import SceneCache, book_wide
-from kg.reading.tokens import Token
+from kg.reading.tokens import ParsedScene, Token
 from kg.reading.told_names import ToldNames
+from kg.runtime.memo import memoize_each
 
 T = TypeVar("T")
 
@@ -59,7 +60,7 @@ class SceneContext:
 
     @cached_property
     def _quoted_from_others(self) -> set[int]:
-        return _quoted_within_speech(self.scene) | _in_unmarked_letters(self.scene)
+        return _quoted_from_others(self.scene.parsed, self.scene.speech_at, self.scene.voices.author)
 
     def referents(self, token: Token) -> dict[str, float]:
         is_quoted_from_other = (
@@ -176,22 +177,27 @@ def _in_context(
     return step(SceneContext(scene, entities, names), *arguments)
 
 
-def _in_unmarked_letters(scene: BookScene) -> set[int]:
+@memoize_each
+def _quoted_from_others(parsed: ParsedScene, speech_at: Mapping[int, int], author: str | None) -> set[int]:
+    return _quoted_within_speech(parsed, speech_at) | (
+        set() if author else _in_unmarked_letters(parsed, speech_at)
+    )
+
+
+def _in_unmarked_letters(parsed: ParsedScene, speech_at: Mapping[int, int]) -> set[int]:
     """The tokens of narration that often says "you". It may be a letter, whose "I" is not the narrator."""
-    if scene.voices.author:
-        return set()
-    narration = [token for token in scene.parsed.tokens if token.index not in scene.speech_at]
+    narration = [token for token in parsed.tokens if token.index not in speech_at]
     yous = Counter(token.sentence.paragraph for token in narration if token.lower in SECOND_PERSON)
     return {token.index for token in narration if yous[token.sentence.paragraph] >= _MIN_YOUS_IN_LETTER}
 
 
-def _quoted_within_speech(scene: BookScene) -> set[int]:
+def _quoted_within_speech(parsed: ParsedScene, speech_at: Mapping[int, int]) -> set[int]:
     """The words that a speaker quotes from someone else, as in a tale within the tale."""
     quoted = set()
-    text = scene.parsed.text
+    text = parsed.text
     current = closing = None
-    for index, span in sorted(scene.speech_at.items()):
-        token = scene.parsed.tokens[index]
+    for index, span in sorted(speech_at.items()):
+        token = parsed.tokens[index]
         if span != current:
             current, closing = span, None
         before, after = text[token.start - 1 : token.start], text[token.end : token.end + 1]

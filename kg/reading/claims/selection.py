@@ -87,18 +87,22 @@ def find_excerpt_candidates(read: BookCandidates, kept: Kept) -> Iterator[Excerp
 def read_candidates(book: Book) -> BookCandidates:
     names = ToldNames(book)
     contexts = [SceneContext(scene, book.entities, names) for scene in book.scenes]
-    ties = [
-        reading
-        for context in contexts
-        for mark in context.scene.marks.statements
-        if mark.change in (ChangeKind.KIN, ChangeKind.MARRIED)
-        for reading in tie_readings(context, mark)
-    ]
+    ties = [reading for context in contexts for reading in context.cached(book.cache, _ties)]
     same = {frozenset((one.guise, one.true_self)) for context in contexts for one in find_reveals(context)}
     family = FamilyTree(book, (reading for reading in ties if not reading.candidate.statement.negated), same)
     shared = book_wide(family), book_wide(PlacePrepositions(book))
     candidates = [one for context in contexts for one in context.cached(book.cache, _scored, *shared)]
     return BookCandidates(contexts, ties, family, candidates)
+
+
+def _ties(context: SceneContext) -> list[TieReading]:
+    marks = context.scene.marks.statements
+    return [
+        reading
+        for mark in marks
+        if mark.change in (ChangeKind.KIN, ChangeKind.MARRIED)
+        for reading in tie_readings(context, mark)
+    ]
 
 
 def _scored(
