@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import count
 
-from kg.model.ids import IdSeries
 from kg.model.names import FEMALE, GIVEN_NAMES, PARTICLES, is_listed_pet_name
 from kg.model.reading import MentionKind, ReadEntity, ReadMention
 from kg.model.vocabulary import EntityType
@@ -20,13 +20,13 @@ _KEPT_TITLES = ("sir", "lady", "lord")
 def add_entities(book: Book, groups: Iterable[OccurrenceGroup]) -> dict[OccurrenceGroup, str]:
     """Add the groups to the book, the most mentioned first, and return the key of each."""
     keys: dict[OccurrenceGroup, str] = {}
-    series = IdSeries("key")
     for group in sorted(groups, key=lambda group: -len(group.occurrences)):
         if all(occurrence.is_description for occurrence in group.occurrences):
             continue
         names = _names(group)
         # By name and not by rank, so that an edit leaves the other entities' keys as they were.
-        keys[group] = key = series.next(group.type.value, names[0], avoid=book.entities)
+        numbered = (f"{group.type} {names[0]} {number}" for number in count(1))
+        keys[group] = key = next(key for key in numbered if key not in book.entities)
         book.entities[key] = ReadEntity(key, group.type, names, group.gender, group.known)
         for occurrence in group.occurrences:
             kind, name = (
