@@ -7,8 +7,9 @@ from pathlib import Path
 
 from kg.judges import nli
 from kg.judges.cache import Cache, content_key
+from kg.judges.differences import swapped_terms
 from kg.judges.embeddings import embed
-from kg.judges.nli_verdicts import ask_nli
+from kg.judges.nli_verdicts import MAYBE_EQUIVALENT, ask_nli
 from kg.judges.pair_models import NLI
 from kg.judges.rules import rule_on
 from kg.judges.shortlist import worth_judging
@@ -18,8 +19,10 @@ from kg.model.reading import Statement
 from kg.model.verdicts import Certainty, Relation, Verdict
 
 # Raise it with any change that can alter a verdict, or cached verdicts will be reused.
-RULES_VERSION = 4
+RULES_VERSION = 5
 _PAIRS_BETWEEN_SAVES = 128
+# The cosine above which two terms name one thing: "grass" and "lawn", but not "coat" and "jacket".
+_SYNONYMS = 0.8
 
 _Pair = tuple[ParsedStatement, ParsedStatement]
 
@@ -75,9 +78,17 @@ class FactJudge:
                 try:
                     questions[key] = inquiries[key].send(answer)
                 except StopIteration as finished:
-                    verdicts[key] = finished.value
+                    verdicts[key] = self._checked_for_swap(pairs[key], finished.value)
                     del questions[key]
         return verdicts
+
+    def _checked_for_swap(self, pair: _Pair, verdict: Verdict) -> Verdict:
+        """Where one term replaces another, the embedding model must also find the two synonymous."""
+        if verdict.relation is Relation.EQUIVALENT and (terms := swapped_terms(*pair)):
+            one, other = embed(terms, self._cache_folder, self._progress)
+            if one @ other < _SYNONYMS:
+                return MAYBE_EQUIVALENT
+        return verdict
 
 
 def _key(pair: _Pair) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 
+from kg.judges.differences import both_add_words, is_restructured
 from kg.judges.nli import Chances
 from kg.judges.rules import DENIAL, denial_in, detail_in, obstacle_to_merging
 from kg.judges.statements import ParsedStatement, as_sentence
@@ -13,6 +14,8 @@ _NEARLY_SURE = 0.975
 _LIKELY = 0.95
 _PROBABLE = 0.85
 _POSSIBLE = 0.5
+
+MAYBE_EQUIVALENT = Verdict(Relation.EQUIVALENT, Certainty.LOW, "they may say the same", settled=False)
 
 # Yields a premise and a hypothesis, and is sent the model's answer. It asks no more than it needs.
 Inquiry = Generator[tuple[str, str], Chances, Verdict]
@@ -40,10 +43,19 @@ def _ask_equivalence(a: ParsedStatement, b: ParsedStatement) -> Inquiry:
     both = min(forward.entailment, backward.entailment)
     if both < _POSSIBLE:
         return Verdict(Relation.COMPATIBLE, Certainty.MEDIUM, "one says more than the other")
-    if both < (_LIKELY if a.roots & b.roots else _NEARLY_SURE):
-        return Verdict(Relation.EQUIVALENT, Certainty.LOW, "they may say the same", settled=False)
+    if both < _entailment_needed(a, b):
+        return MAYBE_EQUIVALENT
     certainty = Certainty.HIGH if both >= _SURE else Certainty.MEDIUM
     return Verdict(Relation.EQUIVALENT, certainty, "they say the same")
+
+
+def _entailment_needed(a: ParsedStatement, b: ParsedStatement) -> float:
+    if is_restructured(a, b):
+        return _PROBABLE
+    if both_add_words(a, b):
+        # The model leans on a shared name: it takes "fears Wren" for "frightens Wren".
+        return _SURE if a.names else _NEARLY_SURE
+    return _LIKELY if a.roots & b.roots else _NEARLY_SURE
 
 
 def _ask_detail(full: ParsedStatement, plain: ParsedStatement) -> Inquiry:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 
 from kg.judges import lexicon
+from kg.judges.differences import is_embedded
 from kg.judges.statements import ARTICLES, MAX_STATEMENT_LENGTH, ParsedStatement, Tense
 from kg.judges.traits import traits_of
 from kg.model.text import words
@@ -46,7 +47,7 @@ def obstacle_to_merging(a: ParsedStatement, b: ParsedStatement) -> str | None:
     """The differences that the model overlooks."""
     if {a.tense, b.tense} == {Tense.PAST, Tense.PRESENT} or (a.former != b.former and not _both_was(a, b)):
         return "one is past and one is present"
-    if a.hedged != b.hedged:
+    if a.hedged != b.hedged or is_embedded(a, b):
         return "only one says that it is so"
     if _names_differ(a, b):
         return "the names differ"

@@ -20,7 +20,7 @@ _SUBJECT = "Alex"
 MAX_STATEMENT_LENGTH = 240
 
 _ROOT_LETTERS = 3
-_FUNCTION_WORDS = frozenset(
+FUNCTION_WORDS = frozenset(
     """is was are has had have been can cannot does did not no never s of to in at on for with by from and
     very man woman""".split()
 )
@@ -82,7 +82,7 @@ class ParsedStatement:
     @property
     def roots(self) -> frozenset[str]:
         """The first letters of its content words: enough to see "swim" in "swimmer"."""
-        return frozenset(word[:_ROOT_LETTERS] for word in self.bare if word not in _FUNCTION_WORDS)
+        return frozenset(word[:_ROOT_LETTERS] for word in self.bare if word not in FUNCTION_WORDS)
 
     @property
     def negations(self) -> int:

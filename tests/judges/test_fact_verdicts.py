@@ -47,6 +47,9 @@ def outcome(a, b):
         ("is a clerk", "is a clerk at the Mint"),
         ("carries a knife", "carries a small knife"),
         ("saved Wren", "saved Wren Ashby"),
+        ("is stout", "has a stout body"),
+        ("owns a car", "owns an automobile"),
+        ("can swim", "knows how to swim"),
     ],
 )
 def test_one_truth_in_two_wordings_merges(a, b):
@@ -127,6 +130,16 @@ def test_what_cannot_both_be_true_is_flagged(a, b, reason):
         ("is kind", "is kind to animals"),
         ("fought the duke", "fought for the duke"),
         ("is not rich", "is poor"),
+        # One word in place of a related one.
+        ("wears a fur coat", "wears a fur cloak"),
+        ("has a scar on the jaw", "has a scar on the cheek"),
+        ("is a landowner in the province", "is a landlord in the province"),
+        ("has beautiful eyes", "has luminous eyes"),
+        ("admires the captain", "loves the captain"),
+        ("fears Wren", "frightens Wren"),
+        # A verb that depends on another.
+        ("decided to return to Kesh", "returned to Kesh"),
+        ("began learning the harp", "learned the harp"),
         ("has no brothers", "is an only child"),
     ],
 )

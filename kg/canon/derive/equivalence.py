@@ -13,7 +13,9 @@ from kg.canon.derive.recognition import ENTRY, FACT, Recogniser, Search
 from kg.canon.derive.rulings import Rulings
 from kg.graph import nodes
 from kg.graph.rows import Row
+from kg.judges.differences import both_add_words
 from kg.judges.facts import FactJudge
+from kg.judges.statements import parse_statement
 from kg.model.decisions import FactRuling, ScanOptions
 from kg.model.findings import FactFinding
 from kg.model.ids import content_id
@@ -179,7 +181,11 @@ class Equivalence:
             return Verdict(Relation.CONTRADICTORY, Certainty.HIGH, "one denies the other")
         if not same_subject:
             return _OTHER_ENTITIES
-        return _SAME_ANSWER if one.other or other.other or one.wording == other.wording else None
+        if not (one.other or other.other):
+            return _SAME_ANSWER if one.wording == other.wording else None
+        # One tie to one entity can still be two facts: "elder sister" and "younger sister".
+        ours, theirs = parse_statement(one.statement), parse_statement(other.statement)
+        return None if both_add_words(ours, theirs) or ours.hedged != theirs.hedged else _SAME_ANSWER
 
     def _merge(self, minimum: Certainty) -> None:
         for pair, ruling in self._author_rulings.items():

@@ -56,6 +56,15 @@ def test_facts_that_stay_apart_without_a_conflict(told, pair):
     assert (len(view.facts("Ilka")), view.conflicts()) == (2, [])
 
 
+def test_one_tie_to_one_entity_merges_unless_each_wording_says_something_else(load):
+    texts = ["is Oren's elder sister", "is the Smith's elder sister", "is Oren's younger sister"]
+    story = load(
+        entities=[{"name": "Oren", "aliases": ["the Smith"]}],
+        facts=[{"entity": "Ilka", "text": text} for text in texts],
+    )
+    assert sorted(map(sorted, wordings(story.view()))) == [texts[:2], texts[2:]]
+
+
 def test_contradictions_stay_apart_and_show_once_both_are_told(told):
     story = told("has green eyes", "eyes are brown")
     assert (story.view(1).conflicts(), len(story.view(2).conflicts())) == ([], 1)
