@@ -1,5 +1,6 @@
 """The connection to Neo4j."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,9 @@ _CONNECT_SECONDS = 10
 _OLDEST_SERVER = (5, 26)
 # With its edges, its indexes and its part of the transaction log.
 _BYTES_A_NODE = 6_000
+
+# With no handler, Python would print the driver's warning about each retry. Failures are raised instead.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Transaction:
@@ -139,6 +143,15 @@ def _advice(error: exceptions.Neo4jError) -> str | None:
     code = error.code or ""
     if "Memory" in code:
         return "ran out of memory, and nothing was changed. Run `kg db stop`, set KG_HEAP=4g and try again."
+    if code.endswith("CredentialsExpired"):
+        return (
+            "wants a new password before it can be used. Log in once with Neo4j Browser to choose one, then "
+            "set NEO4J_PASSWORD to it."
+        )
+    if code.endswith("Security.Forbidden"):
+        return "does not allow this login to do that. Give NEO4J_USERNAME the right to write and to index."
+    if code.endswith("AuthenticationRateLimit"):
+        return "has had too many wrong passwords. Check NEO4J_PASSWORD, wait a few seconds, and try again."
     if code.endswith("DatabaseNotFound"):
         return "has no such database. Check NEO4J_DATABASE."
     if re.search("critical error|Could not append transaction", error.message or ""):

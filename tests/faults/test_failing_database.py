@@ -1,13 +1,16 @@
 """Neo4j is killed, out of room or out of reach. These have a server of their own."""
 
+import os
 import shutil
 import socket
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from types import SimpleNamespace
 
+import neo4j
 import psutil
 import pytest
 
@@ -103,6 +106,28 @@ def test_a_wrong_password_is_named_and_never_shown(monkeypatch, capsys):
         said = said_by(monkeypatch, capsys, command)
         assert "refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD." in said
         assert "hunter2" not in said
+
+
+def test_an_expired_first_password_is_explained(monkeypatch, capsys):
+    local = server.ensure_running()
+    with neo4j.GraphDatabase.driver(local.uri, auth=(local.username, local.password)) as driver:
+        driver.execute_query("CREATE USER novice SET PASSWORD 'first-password' CHANGE REQUIRED")
+    monkeypatch.setenv("NEO4J_URI", local.uri)
+    monkeypatch.setenv("NEO4J_USERNAME", "novice")
+    monkeypatch.setenv("NEO4J_PASSWORD", "first-password")
+    for command in ("stories", "doctor"):
+        assert "wants a new password" in said_by(monkeypatch, capsys, command)
+
+
+def test_the_drivers_warnings_are_not_printed():
+    """In a process of its own, since pytest handles all logging. The driver logs this error itself."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = {"NEO4J_URI": f"neo4j://127.0.0.1:{closed.getsockname()[1]}", "NEO4J_PASSWORD": "any"}
+        command = [sys.executable, "-m", "kg", "stories"]
+        ended = subprocess.run(command, env=os.environ | address, capture_output=True, text=True)
+    [line] = ended.stderr.splitlines()
+    assert "cannot be reached" in line
 
 
 @pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
