@@ -72,11 +72,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["aliases", "claims"], help="the claims depend on the aliases")
     parser.add_argument("keys", type=Path, nargs="+")
+    parser.add_argument("--novels", type=Path, help="the folder with the texts of the keys in novel_keys/")
     options = parser.parse_args()
     lines = defaultdict(list)
     for path in options.keys:
         fields = json.loads(path.read_text(encoding="utf-8"))
-        scenes = list(scenes_of(path.parent / fields["text"]))
+        text = path.parent / fields["text"]
+        scenes = list(scenes_of(text if text.exists() else options.novels / fields["text"]))
         for model, about, features, verdict in (alias_rows if options.what == "aliases" else claim_rows)(
             scenes, StoryKey(fields)
         ):

@@ -73,6 +73,10 @@ class SceneCache:
         self.used[key] = data
         return result
 
+    def note_scenes_changed(self) -> None:
+        """Call it after changing the mentions, speech or presence of scenes on which a step has run."""
+        self._states.clear()
+
     def _state(self, scene: "BookScene") -> bytes:
         if scene not in self._states:
             # The parse and the marks follow from the text.

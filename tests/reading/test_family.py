@@ -2,7 +2,7 @@
 
 import pytest
 
-from kg.model.reading import Voice
+from kg.model.reading import Hints, Voice
 from tests.reading.claim_stories import Story
 
 
@@ -61,3 +61,22 @@ def test_a_later_confession_is_not_cited_earlier(earlier):
     story = Story(earlier, '"I am your father," Oren told Mara.')
     assert story.ties() == set()
     assert story.claim("Oren is Mara's father", Voice.SAID) in story.reading.scenes[1].claims
+
+
+def test_mom_is_the_narrators_named_mother():
+    story = Story(
+        "Mom drove me to the rink. Mom never came in. I told Mom that we had lost, and Mom sighed.",
+        "My mother, Olga Pell, ran the school canteen. Olga Pell was five feet tall. I was afraid of her.",
+        hints=Hints(),
+    )
+    assert ["Olga Pell", "Mom"] in [entity.names for entity in story.reading.entities.values()]
+    assert "Olga Pell is the narrator's mother" in story.ties()
+
+
+def test_mom_is_not_a_mother_who_is_named_beside_her():
+    story = Story(
+        "Mom drove me to the rink. Mom never came in. I told Mom that we had lost, and Mom sighed.",
+        "My mother, Olga Pell, gave me up at birth. Mom had never met Olga Pell.",
+        hints=Hints(),
+    )
+    assert ["Mom"] in [entity.names for entity in story.reading.entities.values()]

@@ -21,6 +21,9 @@ from tests.reading.small_casts import cast, characters, deeds, entity_named, ent
         ("Ruth Pell came in. Mrs. Pell was tired.", ["Ruth Pell|Mrs. Pell"]),
         ('"Go," said Mr. Pell.\n\n"No," said Mr. Hugh Pell.', ["Mr. Pell", "Mr. Hugh Pell|Hugh Pell"]),
         ("Greycloak smiled. Odric slept. Greycloak was Odric.", ["Greycloak", "Odric"]),
+        ("Lady Pell came in. Captain Pell was abroad.", ["Lady Pell", "Captain Pell"]),
+        ("Ivor Pell bowed. Years later Mrs. Ivor Pell sold the house.", ["Ivor Pell", "Mrs. Ivor Pell"]),
+        ("Great-aunt Ruth came in. Then Great-aunt Ruth sat down.", ["Ruth"]),
         ("Professor King came in. King smiled.", ["Professor King|King"]),
     ],
 )

@@ -15,7 +15,7 @@ from kg.reading.cast.cooccurrence import NameNeighbours, between
 from kg.reading.cast.cues import is_vocative, speaks
 from kg.reading.cast.gender import female_chance
 from kg.reading.cast.occurrence import NameOccurrence
-from kg.reading.cast.person import CoOccurrence, Person, PossibleMatch
+from kg.reading.cast.person import MARRIED_TITLES, CoOccurrence, Person, PossibleMatch
 from kg.reading.encoder.linear import Features, LinearModel, log
 from kg.reading.encoder.scheme import ChangeKind
 
@@ -284,7 +284,21 @@ def _spelling_features(one: Person, other: Person) -> Features:
         "same three letters": any(a[:3] == b[:3] for a, b in pairs),
         "same surname": not one.surnames.isdisjoint(other.surnames),
         "same given name": not one.given.isdisjoint(other.given),
+        "other titles": bool(one.titles and other.titles) and one.titles.isdisjoint(other.titles),
+        "only one is a wife": bool(one.titles & MARRIED_TITLES) != bool(other.titles & MARRIED_TITLES),
+        "titled surname and given name": max(
+            bool(a.titles and not a.given and a.surnames & b.surnames) * _given_name_share(b)
+            for a, b in ((one, other), (other, one))
+        ),
         "same title": not one.titles.isdisjoint(other.titles),
         "two common given names": any(a != b and a in GIVEN_NAMES and b in GIVEN_NAMES for a, b in given),
         f"given, surname, title: {' and '.join(shapes)}": 1,
     }
+
+
+def _given_name_share(person: Person) -> float:
+    """The share of the narration's mentions that use the given name alone."""
+    narrated = [one.name for one in person.occurrences if not one.spoken]
+    return sum(len(name.words) == 1 and name.words[0] in person.given for name in narrated) / (
+        len(narrated) + 1
+    )

@@ -8,7 +8,7 @@ from kg.model.names import FEMALE, GIVEN_NAMES, MALE
 from kg.reading.cast.bare_surnames import keep_personal_uses
 from kg.reading.cast.cooccurrence import NameNeighbours
 from kg.reading.cast.cues import speaks
-from kg.reading.cast.gender import SLIGHT_LEAD, STRONG_LEAD, decide_gender, is_gender_shown
+from kg.reading.cast.gender import SLIGHT_LEAD, STRONG_LEAD, decide_gender, female_chance, is_gender_shown
 from kg.reading.cast.name_parts import NameParts
 from kg.reading.cast.occurrence import FoldedName, NameOccurrence
 from kg.reading.cast.person import MARRIED_TITLES, CoOccurrence, Person, PossibleMatch
@@ -19,6 +19,7 @@ _MIN_SUPPORT_RATIO = 2.0
 # Only this much contrast keeps a bare given name from the one full name that contains it.
 _STRONG_CONTRAST = 3.0
 _OFTEN, _SEVERAL = 10, 3
+_UNSURE = 0.7
 _EVERYDAY_TITLES = frozenset("mr mrs miss ms master aunt uncle cousin".split())
 _RIVAL_TITLES = (({"miss"}, MARRIED_TITLES), ({"mr"}, {"sir", "lord"}))
 
@@ -90,6 +91,7 @@ class PersonMerger:
             other
             for other in dict.fromkeys(self._bearers(words[0], person) + self._bearers(words[-1], person))
             if any(is_same_full_name(words, core(name)) for name in other.forms)
+            and not (_is_named_for_husband(person, other) or _is_named_for_husband(other, person))
             and self._evidence(person, other).contrast < _STRONG_CONTRAST
         ]
         self._assign(person, self._clear_best(person, matches, "they have one name"))
@@ -178,13 +180,17 @@ class PersonMerger:
         if person.gender is None:
             options = [other for other in options if other.gender != FEMALE] or options
             # Farmer Ash is the husband of Mrs. Ash.
-            if all("mrs" in other.titles and not other.given for other in options):
+            if all(other.titles & MARRIED_TITLES and not other.given for other in options):
                 options = []
         holders = [other for other in options if person.titles <= other.titles]
         # Mary Ash could also be the daughter of Mrs. Ash. marriage.py decides that later.
         if person.titles & MARRIED_TITLES and not holders:
             options = [other for other in options if not other.occurrences or not person.occurrences]
-        self._assign(person, self._clear_best(person, holders or options, "they have one surname"))
+        best = self._clear_best(person, holders or options, "they have one surname")
+        if best and not holders and _may_be_older_relative(person, best):
+            self.possible_matches.append(PossibleMatch(person, best, _UNSURE, "they have one surname"))
+            best = None
+        self._assign(person, best)
 
     def _is_relative(self, bearer: Person, titled: Person) -> bool:
         """Whether they are two relatives, as when the narration keeps using both "Mr. John Ash" and "Mr.
@@ -220,6 +226,7 @@ class PersonMerger:
         # By custom a bare surname is the man's.
         near = [other for other in options if self._evidence(person, other).overlap] or options
         men = [other for other in near if other.gender != FEMALE]
+        men = [other for other in men if other.gender or female_chance(other.occurrences) <= 0.5] or men
         self._assign_short_name(person, men or options, _STRONG_CONTRAST if len(options) == 1 else 2)
 
     def _join_bare_title(self, person: Person) -> None:
@@ -319,6 +326,21 @@ def _titles_agree(person: Person, other: Person) -> bool:
     if person.gender == FEMALE and other.gender is None:
         return False
     return not any(mine & one and theirs & two for pair in _RIVAL_TITLES for one, two in (pair, pair[::-1]))
+
+
+def _is_named_for_husband(wife: Person, bearer: Person) -> bool:
+    """ "Mrs. Ivo Ash" is not Ivo Ash, unless that one seems to be a woman."""
+    if not wife.titles & MARRIED_TITLES or bearer.titles or bearer.gender or not bearer.occurrences:
+        return False
+    return GIVEN_NAMES.get(core(wife.forms[0])[0]) != FEMALE and female_chance(bearer.occurrences) < 0.5
+
+
+def _may_be_older_relative(titled: Person, bearer: Person) -> bool:
+    """A rare "Dr. Ash" may be the father of a Tom Ash who goes by "Tom", so the alias model decides."""
+    if not titled.occurrences or not bearer.occurrences or titled.known is not None:
+        return False
+    is_custom = titled.titles == {"miss"} or FoldedName("", titled.forms[0].words) in bearer.forms
+    return len(titled.occurrences) < _SEVERAL and not is_custom
 
 
 def _uses_of(words: set[str], person: Person) -> int:

@@ -59,10 +59,18 @@ class _SpanFinder:
             following = self._next(token)
             if is_first_word(token, self.tokens) or (following and _is_personal(following)):
                 return False
+        if self._is_prefix_of_title(token):
+            return False
         if token.text in ("Other", "One") and self.tokens[token.index - 1].lower == "the":
             following = self._next(token)
             return following is not None and self._is_name(following)
         return self._is_name(token)
+
+    def _is_prefix_of_title(self, token: Token) -> bool:
+        """As "Great" is in "Great-aunt Ann"."""
+        following = [word.text for word in self.tokens[token.index + 1 : token.index + 3]]
+        is_hyphened = following[:1] == ["-"] and self.tokens[token.index + 1].start == token.end
+        return is_hyphened and following[-1] in TITLES and token.lower not in TITLES
 
     def _is_initial_of_name(self, token: Token) -> bool:
         following = self.tokens[token.index + 1 : token.index + _MAX_WORDS]

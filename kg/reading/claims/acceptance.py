@@ -11,8 +11,9 @@ from kg.reading.claims.excerpts import ExcerptCandidate
 from kg.reading.encoder.linear import LinearModel
 from kg.reading.encoder.scheme import ChangeKind
 
-# The least chance for a fact. An attributed claim or a belief needs less, since it is not taken as true.
-FACT_CHANCE, CLAIM_CHANCE = 0.82, 0.6
+# An attributed claim or a belief needs less than a fact, since it is not taken as true.
+CLAIM_CHANCE = 0.6
+_MIN_CHANCE_OF_CHANGE = 0.82
 # For a fact in the text's own words, the least chance lies between these two, by its importance.
 _MIN_CHANCE_IF_MINOR, _MIN_CHANCE_IF_MAJOR = 0.9, 0.68
 # The judged data has too few of these changes to fit weights, so the network's own chance is used.
@@ -31,17 +32,23 @@ def score_candidate(candidate: FactCandidate) -> None:
     """Set the candidate's `chance` and `weight`."""
     candidate.chance = LinearModel.RIGHT.chance(candidate.features)
     candidate.weight = LinearModel.MAJOR.chance(candidate.features)
-    mark, parties = candidate.mark, filter(None, (candidate.subject, candidate.other))
-    direct = mark.chance * candidate.attribution.chance * math.prod(party.chance for party in parties)
-    is_plain_value = candidate.statement.attribute in _PLAIN_VALUES and direct >= _LIKELY
-    if is_plain_value or (mark.change in _RARE_CHANGES and direct >= _SURE):
-        candidate.chance = max(candidate.chance, FACT_CHANCE)
 
 
 def is_fact(candidate: FactCandidate) -> bool:
+    mark, parties = candidate.mark, filter(None, (candidate.subject, candidate.other))
+    by_network = mark.chance * candidate.attribution.chance * math.prod(party.chance for party in parties)
+    if candidate.statement.attribute in _PLAIN_VALUES:
+        return by_network >= _LIKELY or candidate.chance >= _MIN_CHANCE_OF_CHANGE
+    if mark.change:
+        is_sure = mark.change in _RARE_CHANGES and by_network >= _SURE
+        return is_sure or candidate.chance >= _MIN_CHANCE_OF_CHANGE
     by_weight = _MIN_CHANCE_IF_MINOR + (_MIN_CHANCE_IF_MAJOR - _MIN_CHANCE_IF_MINOR) * candidate.weight
-    is_worded = candidate.mark.change is None and candidate.statement.attribute not in _PLAIN_VALUES
-    return candidate.chance >= (by_weight if is_worded else FACT_CHANCE)
+    return candidate.chance >= by_weight
+
+
+def is_claim(candidate: FactCandidate) -> bool:
+    """Whether it is likely enough to be kept as what someone says or believes."""
+    return candidate.chance >= CLAIM_CHANCE or is_fact(candidate)
 
 
 def scored_excerpts(candidates: Iterable[ExcerptCandidate]) -> list[tuple[float, ReadExcerpt]]:

@@ -4,6 +4,7 @@ Any one reading may be wrong, so they are weighed together. A tie is a fact only
 it, or speech takes it for granted ("Dad", "my sister Ann"). What a character asserts only supports it.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
@@ -14,9 +15,11 @@ from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, KinRole, T
 from kg.reading.claims.ties import TieReading
 from kg.reading.encoder.linear import LinearModel
 
-_MIN_TIE_CHANCE = 0.6
+MIN_TIE_CHANCE = 0.6
 _MIN_CHANCE_TO_CITE = 0.5
 _MIN_STATED_CHANCE = 0.75
+# The product of its premises' chances. One doubtful tie would otherwise spread through a whole family.
+_MIN_INFERRED_CHANCE = 0.6
 # How much a name close by counts toward citing a reading, beside the network's chance.
 _NEARNESS_WEIGHT = 0.3
 _MOST_CITATIONS = 5
@@ -40,6 +43,7 @@ class FamilyTree:
         for tie in sorted(self.chances, key=lambda tie: -self.chances[tie]):
             if self._is_accepted(tie) and (cited := self._cite(tie)):
                 self.cited[tie] = cited
+                self.chances[tie] = max(self.chances[tie], self._stated_chance(tie))
         self._relatives: dict[tuple[str, KinRole], dict[str, TieReading]] = defaultdict(dict)
         for cited in self.cited.values():
             self._record(cited[0])
@@ -55,25 +59,27 @@ class FamilyTree:
     def _is_accepted(self, tie: Tie) -> bool:
         if self._is_stated(tie):
             return True
-        return self.chances[tie] >= _MIN_TIE_CHANCE and not any(
+        return self.chances[tie] >= MIN_TIE_CHANCE and not any(
             self._excludes(known, tie) for known in self.cited
         )
 
     def _is_stated(self, tie: Tie) -> bool:
-        """Whether the narration states it with both names.
+        """A stated tie is kept even if it conflicts with another."""
+        return self._stated_chance(tie) >= _MIN_STATED_CHANCE
 
-        It is kept even if it conflicts with another tie.
-        """
-        return any(
-            reading.is_shown
-            and reading.chance >= _MIN_STATED_CHANCE
+    def _stated_chance(self, tie: Tie) -> float:
+        """The chance of the best reading in which the narration gives the tie with both names."""
+        stated = (
+            reading.chance
+            for reading in self._readings[tie]
+            if reading.is_shown
             and all(
                 party and reading.candidate.context.is_name(party.token)
                 for party in (reading.candidate.subject, reading.candidate.other)
             )
             and reading.candidate.context.speech(reading.candidate.anchor) is None
-            for reading in self._readings[tie]
         )
+        return max(stated, default=0.0)
 
     def _excludes(self, one: Tie, other: Tie) -> bool:
         if one == other or not {one.relative, one.owner} & {other.relative, other.owner}:
@@ -112,7 +118,7 @@ class FamilyTree:
         ]
         if not (shown and claimed) or self._is_stated(tie):
             return shown
-        if LinearModel.TIE.chance(self._shown_evidence.features(tie)) >= _MIN_TIE_CHANCE:
+        if LinearModel.TIE.chance(self._shown_evidence.features(tie)) >= MIN_TIE_CHANCE:
             return shown
         return [reading for reading in shown if reading.candidate.position[0] >= min(claimed)[0]]
 
@@ -126,12 +132,15 @@ class FamilyTree:
         for _ in range(2):
             for tie, premises in list(self._inferences()):
                 is_new = tie.relative != tie.owner and frozenset((tie.relative, tie.owner)) not in pairs
-                if not is_new or any(self._excludes(known, tie.key) for known in self.cited):
+                chance = math.prod(self.chances[premise.tie.key] for premise in premises)
+                if not is_new or chance < _MIN_INFERRED_CHANCE:
+                    continue
+                if any(self._excludes(known, tie.key) for known in self.cited):
                     continue
                 later = max(premises, key=lambda reading: reading.candidate.position)
                 reading = TieReading(tie, later.candidate, is_shown=True)
                 pairs.add(frozenset((tie.relative, tie.owner)))
-                self.cited[tie.key] = [reading]
+                self.cited[tie.key], self.chances[tie.key] = [reading], chance
                 self._record(reading)
 
     def _inferences(self) -> Iterator[tuple[Tie, tuple[TieReading, TieReading]]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kg.reading.claims.acceptance import CLAIM_CHANCE, FACT_CHANCE
+from kg.reading.claims.acceptance import CLAIM_CHANCE
 from kg.reading.claims.attribution import NARRATED
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party
@@ -17,7 +17,8 @@ def family_claims(family: FamilyTree, ties: list[TieReading]) -> list[FactCandid
 
 def _family_facts(family: FamilyTree) -> Iterator[FactCandidate]:
     """Each tie with its citations, and once the other way round, for the other one's entry."""
-    for cited in family.cited.values():
+    for tie, cited in family.cited.items():
+        chance = family.chances[tie]
         for reading in cited:
             read = reading.candidate
             if (read.subject.entity, read.other and read.other.entity) == (
@@ -27,14 +28,14 @@ def _family_facts(family: FamilyTree) -> Iterator[FactCandidate]:
                 yield replace(
                     read,
                     attribution=read.attribution if read.attribution.is_narrated else NARRATED,
-                    chance=max(read.chance, FACT_CHANCE),
+                    chance=chance,
                 )
             else:
-                yield from _worded_tie(reading)
-        yield from _worded_tie(replace(cited[0], tie=cited[0].tie.converse))
+                yield from _worded_tie(reading, chance)
+        yield from _worded_tie(replace(cited[0], tie=cited[0].tie.converse), chance)
 
 
-def _worded_tie(reading: TieReading) -> Iterator[FactCandidate]:
+def _worded_tie(reading: TieReading, chance: float) -> Iterator[FactCandidate]:
     read, (relative, role, owner) = reading.candidate, reading.tie
     subject, other = (Party(key, read.anchor, 1.0, 1.0) for key in (relative, owner))
     if (name := read.context.name(other, read.anchor)) and read.context.name(subject, read.anchor):
@@ -50,7 +51,7 @@ def _worded_tie(reading: TieReading) -> Iterator[FactCandidate]:
             other=other,
             statement=statement,
             attribution=NARRATED,
-            chance=max(read.chance, FACT_CHANCE),
+            chance=chance,
         )
 
 

@@ -8,8 +8,8 @@ from kg.model.reading import ReadClaim, ReadExcerpt, Voice
 from kg.model.vocabulary import STATE_ATTRIBUTES, Attribute
 from kg.reading.book import Book, BookScene
 from kg.reading.claims.acceptance import (
-    CLAIM_CHANCE,
     accepted_excerpts,
+    is_claim,
     is_fact,
     score_candidate,
     scored_excerpts,
@@ -21,12 +21,14 @@ from kg.reading.claims.deaths import is_death, narrated_deaths, without_weak_dea
 from kg.reading.claims.excerpts import Covered, ExcerptCandidate, excerpt_candidates
 from kg.reading.claims.family import FamilyTree
 from kg.reading.claims.family_claims import family_claims
+from kg.reading.claims.kin_names import parents_called_by_kin_word
 from kg.reading.claims.proposals import proposals
 from kg.reading.claims.reveals import find_reveals
 from kg.reading.claims.statements import statement_candidates
 from kg.reading.claims.subjects import SubjectFinder
 from kg.reading.claims.ties import TieReading, tie_readings
 from kg.reading.encoder.scheme import ChangeKind
+from kg.reading.entity_merge import merge_entities
 from kg.reading.scene_cache import book_wide
 from kg.reading.told_names import ToldNames
 
@@ -85,14 +87,24 @@ def find_excerpt_candidates(read: BookCandidates, kept: Kept) -> Iterator[Excerp
 
 
 def read_candidates(book: Book) -> BookCandidates:
+    contexts, ties, family = _read_family(book)
+    if pairs := list(parents_called_by_kin_word(book, family)):
+        for kin_word, parent in pairs:
+            if parent in book.entities:
+                merge_entities(book, kin_word, parent)
+        contexts, ties, family = _read_family(book)
+    shared = book_wide(family), book_wide(PlacePrepositions(book))
+    candidates = [one for context in contexts for one in context.cached(book.cache, _scored, *shared)]
+    return BookCandidates(contexts, ties, family, candidates)
+
+
+def _read_family(book: Book) -> tuple[list[SceneContext], list[TieReading], FamilyTree]:
     names = ToldNames(book)
     contexts = [SceneContext(scene, book.entities, names) for scene in book.scenes]
     ties = [reading for context in contexts for reading in context.cached(book.cache, _ties)]
     same = {frozenset((one.guise, one.true_self)) for context in contexts for one in find_reveals(context)}
     family = FamilyTree(book, (reading for reading in ties if not reading.candidate.statement.negated), same)
-    shared = book_wide(family), book_wide(PlacePrepositions(book))
-    candidates = [one for context in contexts for one in context.cached(book.cache, _scored, *shared)]
-    return BookCandidates(contexts, ties, family, candidates)
+    return contexts, ties, family
 
 
 def _ties(context: SceneContext) -> list[TieReading]:
@@ -157,7 +169,7 @@ def _accepted(book: Book, candidates: list[FactCandidate]) -> Iterator[FactCandi
         )
         if is_narrated and not is_decided_elsewhere and is_fact(candidate):
             accepted.append(candidate)
-        elif candidate.chance >= CLAIM_CHANCE and (rest := candidate.beliefs()).attribution.claimants:
+        elif is_claim(candidate) and (rest := candidate.beliefs()).attribution.claimants:
             accepted.append(rest)
     yield from _deaths_in_own_words(_without_lost_holdings(accepted))
 
