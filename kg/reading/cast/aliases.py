@@ -74,9 +74,15 @@ def _may_be_one(one: Person, other: Person, neighbours: NameNeighbours) -> bool:
     are_kin = all(p.given and p.surnames for p in (one, other)) and not _sound_alike(one.given, other.given)
     return (
         one.is_compatible(other)
-        and not (surnames_differ or are_kin)
+        and not (surnames_differ or are_kin or _are_a_couple(one, other) or _are_a_couple(other, one))
         and CoOccurrence.of(one, other, neighbours).contrast < 1
     )
+
+
+def _are_a_couple(wife: Person, other: Person) -> bool:
+    """ "Mrs. Vale" and "Captain Vale", unless the captain is shown to be a woman."""
+    is_wife = wife.titles & MARRIED_TITLES and not wife.given
+    return bool(is_wife and wife.surnames & other.surnames) and other.gender != FEMALE
 
 
 def _sound_alike(these: set[str], those: set[str]) -> bool:

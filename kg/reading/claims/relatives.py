@@ -13,6 +13,8 @@ from kg.reading.encoder.marks import Mark
 from kg.reading.tokens import Token
 
 _LEAST_CHANCE = 0.03
+# Where the sentence says this clearly who the relative is, names nearby are not candidates.
+_SURE = 0.9
 # In tokens: how far to look for names, and the distance at which one counts for half.
 _REACH, _HALF_WEIGHT_DISTANCE = 160, 30
 _NAMES_PER_SIDE = 2
@@ -48,7 +50,9 @@ def possible_relatives(
             features[key]["new"] = (first := context.names.first_named(key)) is not None and (
                 first[0] == context.scene.index and 0 < first[1] - anchor.end < 5 * _REACH and not rank
             )
-    return ((parties.get(key) or Party(key, anchor, 1.0, 0.0), own) for key, own in features.items())
+    is_stated = any(own.get("stated", 0) >= _SURE for own in features.values())
+    possible = parties if is_stated else features
+    return ((parties.get(key) or Party(key, anchor, 1.0, 0.0), features[key]) for key in possible)
 
 
 def _pointed_at(context: SceneContext, mark: Mark) -> list[Party]:
