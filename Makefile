@@ -1,4 +1,4 @@
-# Every target sets up what it needs in .venv. Only Python 3.11 or later is required.
+# Every target sets up what it needs in .venv. Only Python 3.11 to 3.14 is required.
 
 ifeq ($(OS),Windows_NT)
 PYTHON ?= python
@@ -48,15 +48,17 @@ schemas: $(INSTALLED)
 		> schema/story-file.schema.json
 
 # Pins the newest versions that pyproject.toml allows. Certificates (certifi) should stay current.
+# Intel Macs have only older wheels of onnxruntime, so its pin does not apply to them.
 constraints:
 	$(PYTHON) -m venv --clear build/constraints
 	build/constraints/$(notdir $(BIN))/python -m pip install --quiet --editable ".[dev]"
 	build/constraints/$(notdir $(BIN))/python -m pip list --format=freeze \
 		--exclude loregraph --exclude certifi --exclude pip --exclude setuptools > build/constraints.txt
-	mv build/constraints.txt constraints.txt
+	sed '/^onnxruntime==/s/$$/; sys_platform != "darwin" or platform_machine != "x86_64"/' \
+		build/constraints.txt > constraints.txt
 
 $(INSTALLED): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Loregraph needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("Loregraph needs Python 3.11 to 3.14. Name one: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing the Python packages. The first time, this takes a few minutes."
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
