@@ -3,6 +3,7 @@
 import os
 import uuid
 from contextlib import contextmanager
+from functools import partial
 
 import neo4j
 import pytest
@@ -64,18 +65,32 @@ def story_name(library):
             library.delete(story.name)
 
 
+def import_as(library, name, data=None, *, source=None, **story_file):
+    data = story_file if data is None else data
+    if isinstance(data, dict) and not data.keys() & {"chapters", "brought_by"}:
+        source = source or "notes"
+    library.import_data(data, story=name, source=source, force=True)
+    return library.story(name)
+
+
 @pytest.fixture
 def load(library, story_name):
     """Import Markdown or a story file as the test's story, and return the story."""
+    return partial(import_as, library, story_name)
 
-    def load(data=None, *, source=None, **story_file):
-        data = story_file if data is None else data
-        if isinstance(data, dict) and not data.keys() & {"chapters", "brought_by"}:
-            source = source or "notes"
-        library.import_data(data, story=story_name, source=source, force=True)
-        return library.story(story_name)
 
-    return load
+@pytest.fixture(scope="module")
+def load_shared(library):
+    """As `load`, for a module's fixture. Each call makes a new story, which tests must not change."""
+    names = []
+
+    def load(*data, **options):
+        names.append(f"shared-{uuid.uuid4().hex[:8]}")
+        return import_as(library, names[-1], *data, **options)
+
+    yield load
+    for name in names:
+        library.delete(name)
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,7 @@
 """The rules that refuse a query that is too deep or too wide, before it runs."""
 
+from typing import Any
+
 from graphql import (
     FieldNode,
     FragmentSpreadNode,
@@ -56,4 +58,4 @@ STRAWBERRY_LIMITS = (
     *QueryDepthLimiter(MAX_DEPTH).validation_rules,
     *MaxAliasesLimiter(MAX_ALIASES).validation_rules,
 )
-LIMITS = (FieldLimit, *STRAWBERRY_LIMITS)
+LIMITS: tuple[Any, ...] = (FieldLimit, *STRAWBERRY_LIMITS)

@@ -22,18 +22,25 @@ class Verb(StrEnum):
     REMOVE_FACT = "remove-fact"
     CUT_SCENE = "cut"
     MOVE_SCENE = "move"
+    RENAME = "rename"
+    SUPPOSE = "suppose"
 
 
 @commands.command()
 def retcon(
     verb: Annotated[Verb, typer.Argument(help="What you would do.")],
-    target: Annotated[str, typer.Argument(help="An entity's name, a fact's id, or a chapter or scene.")],
+    target: Annotated[
+        str,
+        typer.Argument(
+            help="A name, a thing in the text, a fact's id, a chapter or scene, or what to suppose."
+        ),
+    ],
     since: Annotated[
         str | None,
         typer.Option("--since", "--from", metavar="POSITION", help="From the start of this position."),
     ] = None,
     to: Annotated[
-        str | None, typer.Option(metavar="TEXT", help='The new state or fact: "is in Karn".')
+        str | None, typer.Option(metavar="TEXT", help='The new name, state or fact: "is in Karn".')
     ] = None,
     before: Annotated[str | None, typer.Option(metavar="POSITION", help="Where a moved scene goes.")] = None,
     after: Annotated[str | None, typer.Option(metavar="POSITION", help="Where a moved scene goes.")] = None,
@@ -42,8 +49,8 @@ def retcon(
     story: StoryName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what a change to the story would break. Nothing changes without --apply."""
-    from kg.canon.base import result_text
+    """List the lines that a change to the story would break. Nothing changes without --apply."""
+    from kg.canon.retcons.report_text import retcon_lines
     from kg.cli.render import lines
 
     wanted = Retcon(RetconKind[verb.name], target, since, to, before, after)
@@ -55,7 +62,7 @@ def retcon(
     emit(
         report,
         as_json,
-        lambda _: lines(result_text.retcon_lines(report, None if everything else result_text.SHORT_LIST)),
+        lambda _: lines(retcon_lines(report, everything=everything)),
     )
 
 

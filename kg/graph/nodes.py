@@ -307,6 +307,9 @@ class Dependency(Told):
     fact_link = RelationshipTo("Fact", "NEEDS")
     belief = StringProperty()
     belief_link = RelationshipTo("Belief", "NEEDS")
+    # Set where a single piece of evidence supports its fact by then.
+    evidence = StringProperty()
+    evidence_link = RelationshipTo("Evidence", "RESTS_ON")
     # What the scene establishes on the strength of it: statements about `entity` in this slot, or in any.
     slot = StringProperty()
     broken_by = StringProperty()

@@ -263,6 +263,8 @@ class Need(StrEnum):
     RELATIONSHIP = "relationship"
     EVENT = "event"
     KNOWLEDGE = "knowledge"
+    # Only a line that an applied retcon has left to rewrite.
+    LINE = "line"
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,10 +72,20 @@ class DependencyRemoval(Model):
     dependency: Assumption
 
 
+class LineToRewrite(Model):
+    """It is on the to-do list for as long as its scene has exactly this sentence."""
+
+    scene: Name
+    # Unlike a `quote`, it does not follow a rename, which is one way to mend it.
+    sentence: Text
+    reason: Text
+
+
 class AppliedRetcon(Model):
     kind: Literal["retcon"] = "retcon"
     description: Text
     broken: tuple[Assumption, ...]
+    lines: tuple[LineToRewrite, ...] = ()
 
 
 class Quoted(Model):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 
+from kg.canon.retcons.report_text import form_text
 from kg.canon.story import Story
 from kg.canon.views import facts, profiles, ranking, time_travel
 from kg.canon.views.view_filter import ViewFilter, ViewOptions
@@ -62,6 +63,7 @@ def what_if(story: Story, query: Query) -> Context:
         "targets": story.read(ViewOptions(), lambda view_filter: _targets(view_filter, retcon)),
         "positions": story.read(ViewOptions(), lambda view_filter: list(_positions(view_filter))),
         "to_do": story.to_do(),
+        "form_text": form_text,
     }
 
 
@@ -71,7 +73,9 @@ def retcon_of(query: Query) -> Retcon:
         raise BadInputError(f'There is no retcon called "{kind}". Use {listed(RetconKind, "or")}.')
     since, to, beside = (query.get(key) or None for key in ("since", "to", "beside"))
     before, after = (beside, None) if query.get("side") == "before" else (None, beside)
-    return Retcon(RetconKind(kind), query.get("target", ""), since, to, before, after)
+    return Retcon(
+        RetconKind(kind), query.get("thing", "").strip() or query.get("target", ""), since, to, before, after
+    )
 
 
 def _targets(view_filter: ViewFilter, retcon: Retcon) -> list[Choice]:

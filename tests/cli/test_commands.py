@@ -92,6 +92,7 @@ def test_the_worked_story_in_the_docs(kg):
     page = (ROOT / "docs" / "time.md").read_text(encoding="utf-8")
     for command, shown in re.findall(r"^\$ kg (.*)\n((?:[^$`\n].*\n)*)", page, re.MULTILINE):
         assert kg(command).startswith(shown)
+    page += (ROOT / "docs" / "retcons.md").read_text(encoding="utf-8")
     for command in re.findall(r"`kg ((?:retcon|state|timeline|changes|scene|todo) [^`]*)`", page):
         assert kg(command.replace("ID", "ilka-has-key")).strip()
     assert "in Tessaly" in kg("state Ilka --at 3")

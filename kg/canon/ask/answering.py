@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from kg.canon.ask.asked import Asked
 from kg.canon.ask.grammar import Rule, rules, tidied
 from kg.canon.ask.positions import Marked, Placed, marked, placed
+from kg.canon.ask.what_ifs import what_if
 from kg.canon.base import result_text
 from kg.canon.views.search import search
 from kg.canon.views.view_filter import ViewFilter, open_view_filter
@@ -36,16 +37,20 @@ def ask(view_filter: ViewFilter, question: str) -> Answer:
     if len(question) > _LONGEST_QUESTION:
         raise BadInputError(f"The question is too long. Keep it to {_LONGEST_QUESTION} characters.")
     try:
-        kind, view_filter, lines = _answer(view_filter, marked(view_filter, tidied(question)))
+        kind, view_filter, lines = _answer(view_filter, marked(view_filter, tidied(question)), question)
     except (AmbiguousError, NotFoundError, BadInputError) as error:
         kind, lines = QuestionKind.UNCLEAR, [Line(str(error), 0)]
     return Answer(question, kind, view_filter.position, result_text.as_text(lines), tuple(lines))
 
 
-def _answer(view_filter: ViewFilter, question: Marked) -> tuple[QuestionKind, ViewFilter, list[Line]]:
+def _answer(
+    view_filter: ViewFilter, question: Marked, typed: str
+) -> tuple[QuestionKind, ViewFilter, list[Line]]:
     unknown: list[str] = []
     understood = False
     for rule, at, slots in _fitting(view_filter, question):
+        if rule.kind is QuestionKind.RETCON:
+            return rule.kind, at.view_filter, list(what_if(at.view_filter, typed))
         try:
             entities = _entities(at.view_filter, slots)
         except _UnknownNameError as error:

@@ -5,7 +5,7 @@ A phrasing is a regular expression for the whole question, in any case. A word i
 text. § is a position. A phrasing without § is tried once the question's position has been taken out.
 """
 
-from kg.canon.ask import minds, people, places, story, what_ifs
+from kg.canon.ask import minds, people, places, story
 from kg.canon.ask.asked import Answerer
 from kg.model.answers import QuestionKind as Kind
 
@@ -38,36 +38,9 @@ WORDS = {
 
 # fmt: off
 TABLE: list[tuple[Kind, Answerer, str]] = [
-    (Kind.RETCON, what_ifs.cut, """
-        IF CUT §
-        IF § IS (cut|deleted|removed)
-        what (depends|relies|rests) on §
-    """),
-    (Kind.RETCON, what_ifs.move, """
-        IF (mov(e|ed|ing)|put) §( to)?( just)? (?P<side>before|after|to) §
-        IF § (comes|came|IS moved( to)?) (?P<side>before|after) §
-    """),
-    (Kind.RETCON, what_ifs.kill, """
-        IF KILL <x>( off)?( SINCE)?
-        IF <x> (dies|died|IS (dead|killed( off)?|destroyed))( SINCE)?
-    """),
-    (Kind.RETCON, what_ifs.delete, """
-        IF CUT( the character)? <x>( from the (story|book))?( SINCE)?
-        IF <x> (IS (cut|deleted|removed)|(never|DOES not) exist(s|ed)?)
-        what (depends|relies|rests) on <x>
-    """),
-    (Kind.RETCON, what_ifs.change_state, """
-        IF <x> (?P<to>IS (in|at|held by|lost|missing|a ghost|alive)[^§]*?)( SINCE)?
-        IF (make|made|CHANGE) <x>( to( be)?)? (?P<to>dead|lost|alive|a ghost)( SINCE)?
-        IF (mov(e|ed)|sen[dt]) <x> to <place>( SINCE)?
-        IF g[ia]ve <x> to <holder>( SINCE)?
-    """),
-    (Kind.RETCON, what_ifs.change_fact, """
-        IF CHANGE( the fact( that)?)? <fact>( (to|into) <to>)?( SINCE)?
-    """),
-    (Kind.RETCON, what_ifs.remove_fact, """
-        IF CUT( the fact( that)?)? <fact>( SINCE)?
-        IF (?P<fact>[^§]+ (not|never|no longer) [^§]+?)( SINCE)?
+    (Kind.RETCON, lambda _: (), """
+        IF .+
+        what (depends|relies|rests) on .+
     """),
     (Kind.CHANGES, story.changes, """
         CHANGED( (for|to|with) <x>)? (between|from) § (and|to) §

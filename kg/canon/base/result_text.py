@@ -10,11 +10,11 @@ from kg.model.bible import (
     Dependency,
     Fact,
     HitKind,
+    Need,
     Position,
     SearchHit,
 )
-from kg.model.retcon import RetconReport
-from kg.model.text import counted, listed, sentence
+from kg.model.text import listed, sentence
 from kg.model.time_travel import Difference, State, TimelineEntry, World
 from kg.model.vocabulary import EntityType, Learned
 
@@ -216,26 +216,5 @@ def hit_line(hit: SearchHit) -> Line:
 
 
 def dependency_line(dependency: Dependency, depth: int = 1) -> Line:
-    return Line(f"assumes that {dependency.assumption}", depth, dependency.evidence, dependency.id)
-
-
-def retcon_lines(report: RetconReport, limit: int | None = SHORT_LIST) -> Iterator[Line]:
-    breaks = counted(sum(len(scene.breaks) for scene in report.scenes), "dependency", "dependencies")
-    counts = f"{breaks} in {counted(len(report.scenes), 'scene')}, {counted(len(report.beliefs), 'belief')}"
-    yield Line(f"{report.description}: {report.severity} severity ({counts}). {report.advice}", 0)
-    for scene in report.scenes[:limit]:
-        yield Line(scene.position.label, 0)
-        for hit in scene.breaks:
-            yield dependency_line(hit.dependency)
-            if hit.chain:
-                yield Line(f"indirectly: {' → '.join(hit.chain)}", 2)
-    if limit is not None and len(report.scenes) > limit:
-        yield Line(f"… and {counted(len(report.scenes) - limit, 'more scene')}, less hard hit", 0)
-    lost = [
-        Line(f"{b.belief.holder.name}: {b.belief.text}", 1, b.belief.evidence, b.belief.id)
-        for b in report.beliefs
-    ]
-    yield from capped("Beliefs that lose their footing", lost, limit)
-    yield from capped("Facts left with no evidence", [fact_line(fact) for fact in report.facts], limit)
-    if report.mere_mentions:
-        yield Line(f"Merely mentioned in {counted(report.mere_mentions, 'more scene')}.", 0)
+    said = dependency.assumption if dependency.kind is Need.LINE else f"assumes that {dependency.assumption}"
+    return Line(said, depth, dependency.evidence, dependency.id)

@@ -40,10 +40,12 @@ class DerivedDependency:
     fact: str | None = None
     belief: str | None = None
     slot: str | None = None
+    # The id of the one piece of evidence that supports its fact, if there is only one.
+    evidence: str | None = None
     entry: str | None = None
     # The fact or belief that the author's entry names is no longer in the story.
     orphaned: bool = False
-    # The wording of what it needs, where only an earlier reader found that.
+    # With no fact or belief to point to: the wording that an earlier reader found, or a line to rewrite.
     unread: str | None = None
     # The applied retcon that broke it.
     broken_by: str | None = None
@@ -135,7 +137,8 @@ class DependencyFinder:
         happened = said.category in (Category.EVENT, Category.LIFE)
         kind = Need.RELATIONSHIP if said.attribute in RELATIONSHIPS else Need.EVENT if happened else Need.FACT
         assumption = sentence(self._name(fact.subject, span), said.text)
-        return DerivedDependency(span, kind, assumption, fact.subject, fact.id, slot=fact.first.question.slot)
+        slot, evidence = fact.first.question.slot, sole_evidence(fact, span, kind)
+        return DerivedDependency(span, kind, assumption, fact.subject, fact.id, slot=slot, evidence=evidence)
 
     def _knowledge(self, belief: HeldBelief, span: TimedSpan) -> Iterator[DerivedDependency]:
         known = belief.assertion
@@ -183,6 +186,14 @@ def _mentions_by_entity(scene: ResolvedScene) -> dict[str, tuple[set[str], list[
         all_terms.update(said[span.start])
         mentions.append((start, said[span.start]))
     return found
+
+
+def sole_evidence(fact: FactGroup, span: TimedSpan, kind: Need) -> str | None:
+    """Earlier evidence counts. So does the scene's own statement of a trait, but not of an event."""
+    start, end = TimedSpan(span.scene).told, end_of(span.scene.order)
+    limit = start if fact.first.state or kind is Need.EVENT else end
+    supports = [n for n, member in enumerate(fact.members) if member.told < limit] or range(len(fact.members))
+    return fact.evidence_ids()[supports[0]] if len(supports) == 1 else None
 
 
 def _allusion_terms(fact: FactGroup) -> frozenset[str]:

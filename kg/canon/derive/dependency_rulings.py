@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from kg.canon.derive.beliefs import HeldBelief
 from kg.canon.derive.cast import Cast
-from kg.canon.derive.dependencies import NEED_OF_TYPE, PLAIN_NEEDS, DerivedDependency
+from kg.canon.derive.dependencies import NEED_OF_TYPE, PLAIN_NEEDS, DerivedDependency, sole_evidence
 from kg.canon.derive.questions import RELATIONSHIPS
 from kg.canon.derive.references import References
 from kg.canon.derive.rulings import Rulings
@@ -15,6 +15,7 @@ from kg.graph.rows import Row
 from kg.model.bible import Need
 from kg.model.decisions import AppliedRetcon, Assumption, Basis, DependencyRemoval
 from kg.model.entries import Anchor, DependencyEntry
+from kg.model.text import locate
 from kg.model.vocabulary import Origin
 from kg.reading import pipeline
 from kg.runtime.memo import memoize_each
@@ -35,11 +36,11 @@ def entered_needs(
         quoted = entry.quote and timeline.find(
             Anchor(scene=scene.scene.id if scene else None, quote=entry.quote)
         )
-        if not (spot := quoted or scene):
+        if not (span := quoted or scene):
             continue
         fact, belief = references.fact(entry.fact), references.belief(entry.belief, beliefs)
         missing = [key for key, found in ((entry.fact, fact), (entry.belief, belief)) if key and not found]
-        member = cast.require(entry.entity, spot.told) if entry.entity else None
+        member = cast.require(entry.entity, span.told) if entry.entity else None
         if belief:
             kind = Need.KNOWLEDGE
         elif fact:
@@ -49,12 +50,13 @@ def entered_needs(
             kind = Need.ALIVE if entry.alive else by_type or Need.ENTITY
         entity = member.id if member else fact.subject if fact else belief.holder if belief else None
         yield DerivedDependency(
-            spot,
+            span,
             kind,
             entry.assumption,
             entity,
             fact.id if fact else None,
             belief.id if belief else None,
+            evidence=sole_evidence(fact, span, kind) if fact else None,
             entry=key,
             orphaned=not all(any(map(references.is_only_unread, bases(one))) for one in missing),
         )
@@ -69,6 +71,7 @@ def standing_needs(
         # An edited dependency keeps its id, and takes the place of the one that was read.
         if need.entry or need.id not in first:
             first[need.id] = need
+    first |= {need.id: need for retcon in rulings.of(AppliedRetcon) for need in _lines_left(retcon, timeline)}
     matcher = _NeedMatcher(first.values(), timeline, references)
     for retcon in rulings.of(AppliedRetcon):
         for assumption in retcon.broken:
@@ -77,6 +80,19 @@ def standing_needs(
     removals = rulings.of(DependencyRemoval)
     removed = {need.id for one in removals for need in matcher.find(one.dependency) if not need.entry}
     return [need for key, need in first.items() if key not in removed]
+
+
+def _lines_left(retcon: AppliedRetcon, timeline: Timeline) -> Iterator[DerivedDependency]:
+    for line in retcon.lines:
+        found = timeline.find(Anchor(scene=line.scene))
+        if found and (span := locate(found.scene.text, line.sentence)):
+            yield DerivedDependency(
+                TimedSpan(found.scene, *span),
+                Need.LINE,
+                line.reason,
+                unread=line.sentence,
+                broken_by=retcon.description,
+            )
 
 
 class _NeedMatcher:
@@ -95,32 +111,34 @@ class _NeedMatcher:
             self._by_scene[need.span.scene.id].append(need)
 
     def find(self, seen: Assumption) -> list[DerivedDependency]:
-        if not (spot := self._spot(seen)):
+        if not (span := self._span(seen)):
             return []
         there = [
             need
-            for need in self._by_scene[spot.scene.id]
-            if spot.scene.id == seen.scene or need.span.overlaps(seen.quote or "")
+            for need in self._by_scene[span.scene.id]
+            if span.scene.id == seen.scene or need.span.overlaps(seen.quote or "")
         ]
         same = [need for need in there if need.assumption == seen.assumption]
+        # A scene's lines to rewrite share a few reasons, so only the quote tells them apart.
+        same = [need for need in same if need.kind is not Need.LINE or need.span.quote == seen.quote]
         bases = self._bases(seen.assumption)
         return same or [need for need in there if any(self._is_of(basis, need) for basis in bases)]
 
     def restore(self, seen: Assumption) -> list[DerivedDependency]:
         """Recreate a broken dependency that only an earlier reader found, for the to-do list."""
-        spot = self._spot(seen)
-        for basis in self._bases(seen.assumption) if spot and spot.scene.id == seen.scene else ():
+        span = self._span(seen)
+        for basis in self._bases(seen.assumption) if span and span.scene.id == seen.scene else ():
             is_plain = basis.text in PLAIN_NEEDS
             stands = basis.reader != pipeline.VERSION if is_plain else self._references.is_only_unread(basis)
-            if spot and stands and basis.need and (entity := self._who(basis.entity)):
+            if span and stands and basis.need and (entity := self._who(basis.entity)):
                 need = DerivedDependency(
-                    spot, basis.need, seen.assumption, entity, unread=None if is_plain else basis.key
+                    span, basis.need, seen.assumption, entity, unread=None if is_plain else basis.key
                 )
-                self._by_scene[spot.scene.id].append(need)
+                self._by_scene[span.scene.id].append(need)
                 return [need]
         return []
 
-    def _spot(self, seen: Assumption) -> TimedSpan | None:
+    def _span(self, seen: Assumption) -> TimedSpan | None:
         return self._timeline.find(Anchor(scene=seen.scene, quote=seen.quote))
 
     def _is_of(self, basis: Basis, need: DerivedDependency) -> bool:
@@ -150,6 +168,7 @@ def _row(key: str, need: DerivedDependency) -> Row:
         fact=need.fact,
         belief=need.belief,
         slot=need.slot,
+        evidence=need.evidence,
         broken_by=need.broken_by or (_ORPHANED if need.orphaned else None),
         **need.span.fields(),
     )

@@ -53,6 +53,11 @@ class FactGroup:
         changeable = passing or self.first.until is not None
         return not changeable if ruled is None else ruled
 
+    def evidence_ids(self) -> list[str]:
+        """One for each member."""
+        series, spans = IdSeries("v"), (member.fields() for member in self.members)
+        return [series.next(self.id, span.get("scene"), span.get("quote")) for span in spans]
+
 
 def told_order(assertion: Assertion) -> tuple[bool, int]:
     return assertion.told == AUTHOR_ONLY, assertion.told
@@ -172,9 +177,7 @@ def _rows_of_fact(
         since=group.since,
         until=group.until,
     )
-    series = IdSeries("v")
-    for member in group.members:
+    for member, key in zip(group.members, group.evidence_ids(), strict=True):
         fields = member.fields()
-        key = series.next(group.id, fields.get("scene"), fields.get("quote"))
         fields["name"] = shorten(fields.get("quote") or "The author's word", 80)
         yield Row(nodes.Evidence, id=key, fact=group.id, terms=term_line(member.statement.text), **fields)

@@ -13,6 +13,7 @@ from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.rulings import Rulings
 from kg.canon.editing.effects import refuse_without_effect
 from kg.canon.editing.entity_edits import plan_entity_edit
+from kg.canon.retcons.applying import as_applied
 from kg.canon.retcons.preview import preview
 from kg.canon.revisions.binding import Binder, entities_of
 from kg.canon.revisions.book_order import as_ordered
@@ -22,7 +23,6 @@ from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.judges.attributes import interpret
 from kg.model.decisions import (
-    AppliedRetcon,
     Assumption,
     Attendance,
     Basis,
@@ -181,21 +181,9 @@ class Editor:
         return Edit("order", summary, items=["order of books"], order=order)
 
     def apply_retcon(self, retcon: Retcon) -> Edit:
-        report = preview(self.view_filter, retcon)
-        needs = [hit.dependency for scene in report.scenes for hit in scene.breaks]
-        broken = [
-            Assumption(
-                scene=need.position.scene,
-                assumption=need.assumption,
-                quote=need.evidence.quote if need.evidence else None,
-            )
-            for need in needs
-        ]
-        count = counted(len(needs), "broken dependency", "broken dependencies")
-        summary = f"Applied the retcon: {report.description} ({count})"
-        return self.plan(
-            "retcon", summary, [AppliedRetcon(description=report.description, broken=tuple(broken))]
-        )
+        applied = as_applied(preview(self.view_filter, retcon))
+        count = counted(len(applied.broken) + len(applied.lines), "item")
+        return self.plan("retcon", f"Applied the retcon: {applied.description} ({count} to do)", [applied])
 
     def plan(
         self,

@@ -115,8 +115,16 @@ def story(library):
         ("What would break if Ilse dies in ch. III?", "retcon", "Ilse Varga is dead from Chapter 3"),
         ("What breaks if I cut chapter 3?", "retcon", "Cut Chapter 3"),
         ("What breaks if I move chapter 4 before chapter 2?", "retcon", "to before Chapter 2"),
-        ("What breaks if I change Ilse's eye colour to brown?", "retcon", 'green eyes" to "brown"'),
-        ("What breaks if I remove the fact that Bram is Corin's father?", "retcon", 'Remove "Bram Dray is'),
+        (
+            "What breaks if I change Ilse's eye colour to brown?",
+            "retcon",
+            "tells that Ilse Varga has green eyes",
+        ),
+        (
+            "What breaks if I remove the fact that Bram is Corin's father?",
+            "retcon",
+            "Bram Dray is Corin Dray's father",
+        ),
         ("What if I give Nightfang to Odo in chapter 4?", "retcon", "is held by Odo Fenn from Chapter 4"),
         ("Why did the rain drum on the slates?", "search", "drummed on the slates"),
         ("How old is Corin?", "search", "The bible has nothing on that. Search results"),

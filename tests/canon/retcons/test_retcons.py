@@ -29,9 +29,9 @@ def cited(n):
     return [{"scene": f"s{n}", "quote": f"mark {n}"}]
 
 
-@pytest.fixture
-def story(load):
-    return load(markdown(*PROSE))
+@pytest.fixture(scope="module")
+def story(load_shared):
+    return load_shared(markdown(*PROSE))
 
 
 def test_killing_a_character_breaks_the_later_scenes_that_they_are_in(story):
@@ -74,7 +74,7 @@ def test_cutting_and_moving_a_scene(story):
 
 
 def test_a_trait_that_is_told_again_survives_a_cut_but_not_a_change(story):
-    assert 5 not in chapters_hit(story.preview_retcon(Retcon(Kind.CUT_SCENE, "1")))
+    assert (5, "Ilka has green eyes") not in hits(story.preview_retcon(Retcon(Kind.CUT_SCENE, "1")))
     [eyes] = [fact for fact in story.view().facts("Ilka") if fact.attribute == "eye colour"]
     report = story.preview_retcon(Retcon(Kind.CHANGE_FACT, eyes.id, to="has grey eyes"))
     assert hits(report) == {(5, "Ilka has green eyes")}
@@ -105,7 +105,7 @@ def test_only_earlier_evidence_keeps_a_fact_up(load, evidence, broken):
         ],
         dependencies=[{"scene": 3, "assumption": "Ilka keeps bees", "fact": "f"}],
     )
-    assert chapters_hit(story.preview_retcon(Retcon(Kind.CUT_SCENE, "2"))) == broken
+    assert [chapter for chapter, _ in hits(story.preview_retcon(Retcon(Kind.CUT_SCENE, "2")))] == broken
 
 
 def test_a_cycle_ends(load):
@@ -123,16 +123,37 @@ def test_a_cycle_ends(load):
     assert {(1, "two"), (2, "one")} <= hits(story.preview_retcon(Retcon(Kind.REMOVE_FACT, "f1")))
 
 
-@pytest.mark.parametrize(("count", "severity"), [(3, "low"), (4, "medium"), (10, "medium"), (11, "high")])
-def test_severity(load, count, severity):
-    needs = [{"scene": 1, "assumption": f"need {n}", "entity": "Key"} for n in range(count)]
-    report = load(chapters=blank_chapters(1), dependencies=needs).preview_retcon(
-        Retcon(Kind.DELETE_ENTITY, "Key")
+def test_severity_goes_by_the_number_of_uses(load):
+    counts = {"Axe": 3, "Bell": 4, "Cup": 10, "Drum": 11}
+    needs = [
+        {"scene": 1, "assumption": f"{name} {n}", "entity": name}
+        for name, count in counts.items()
+        for n in range(count)
+    ]
+    story = load(chapters=blank_chapters(1), dependencies=needs)
+    reports = [story.preview_retcon(Retcon(Kind.DELETE_ENTITY, name)) for name in counts]
+    assert [len(report.scenes[0].lines) for report in reports] == [*counts.values()]
+    assert [report.severity for report in reports] == ["low", "medium", "medium", "high"]
+
+
+def test_an_effect_spreads_over_several_scenes_by_its_shortest_chain(load):
+    story = load(
+        chapters=blank_chapters(4),
+        facts=[
+            {"id": f"f{n}", "entity": "Ilka", "text": text, "evidence": cited(n)}
+            for n, text in enumerate(("sings", "rows", "limps"), 1)
+        ],
+        dependencies=[{"scene": n + 1, "assumption": f"need {n}", "fact": f"f{n}"} for n in (1, 2, 3)],
     )
-    assert (report.severity, len(report.scenes[0].breaks)) == (severity, count)
+    report = story.preview_retcon(Retcon(Kind.REMOVE_FACT, "f1"))
+    chains = {scene.position.chapter: hit.chain for scene in report.scenes for hit in scene.breaks}
+    assert [len(chains[n]) for n in (2, 3, 4)] == [0, 2, 4]
+    assert chains[4][::2] == ("Chapter 2 assumes that need 1", "Chapter 3 assumes that need 2")
+    assert {fact.id for fact in report.facts} == {"f1", "f2", "f3"}
 
 
-def test_applying_gives_a_to_do_list_that_rewriting_or_undo_clears(story, load):
+def test_applying_gives_a_to_do_list_that_rewriting_or_undo_clears(load):
+    story = load(markdown(*PROSE))
     applied = story.apply_retcon(Retcon(Kind.KILL, "Ilka", since=2))
     assert {need.position.chapter for need in story.to_do()} >= {2, 5}
     load(markdown(*PROSE[:4], "The house stood empty."))
