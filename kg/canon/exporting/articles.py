@@ -29,7 +29,8 @@ def build_compendium(view_filter: ViewFilter, character: str | None) -> Compendi
     selection = select(view_filter, character)
     names = {entity.id: Named(entity.id, entity.name) for entity in selection.entities}
     lore = OriginalLore(view_filter, selection)
-    facts = ranked(_renamed(fact, names) for fact in _without_past_whereabouts(selection.facts))
+    shown = _without_past_whereabouts(fact_views.once_each(selection.facts))
+    facts = ranked(_renamed(fact, names) for fact in shown)
     claims = (
         _renamed(claim, names)
         for claim in fact_views.claims_about(view_filter, names)

@@ -47,16 +47,20 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
     author = _AuthorEntries(view_filter, inputs)
     scene_ids = [scene.id for scene in view_filter.visible_scenes()]
     by_entity: dict[str, list[Fact]] = {entity.id: [] for entity in selection.entities}
-    for fact in ranked(selection.facts):
+    repeats = {group[0].id: group for group in fact_views.repeats(selection.facts)}
+    for fact in ranked(map(fact_views.combined, repeats.values())):
         by_entity.setdefault(fact.entity.id, []).append(fact)
-    fact_ids = {fact.id for fact in selection.facts}
+    # The id that each fact is listed under.
+    fact_ids = {fact.id: key for key, group in repeats.items() for fact in group}
     holders = [selection.character] if selection.character else view_filter.cast.entities
     story: Json = {
         "format_version": FORMAT_VERSION,
         "chapters": _chapters(view_filter, selection),
         "entities": [_entity(e, by_entity[e.id], selection) | author.entity(e) for e in selection.entities],
         "facts": [
-            _fact(fact, selection) | author.fact(fact) for facts in by_entity.values() for fact in facts
+            _fact(fact, selection) | author.fact(repeats[fact.id])
+            for facts in by_entity.values()
+            for fact in facts
         ],
         "excerpts": [
             _excerpt(excerpt, selection)
@@ -79,7 +83,7 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
             _belief(b, selection) | author.belief(b) for b in beliefs_of(view_filter, holders, ended=True)
         ],
         "dependencies": [
-            _dependency(d) | author.dependency(d)
+            _dependency(d, fact_ids) | author.dependency(d)
             for d in dependencies_of(view_filter, () if character else scene_ids)
         ],
         "speech": [
@@ -94,14 +98,14 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
         ],
         "conflicts": [
             {
-                "facts": ids,
+                "facts": [fact_ids[fact.id] for fact in c.facts],
                 "reason": c.reason,
                 "evidence": [
                     _evidence(e, selection) for f in c.facts for e in f.evidence if selection.has(e)
                 ],
             }
             for c in fact_views.conflicts(view_filter)
-            if fact_ids.issuperset(ids := [fact.id for fact in c.facts])
+            if all(fact.id in fact_ids for fact in c.facts)
         ],
         "candidates": _candidates(view_filter) if character is None and not view_filter.spoiler_safe else [],
     }
@@ -185,11 +189,15 @@ class _AuthorEntries:
             else {}
         )
 
-    def fact(self, fact: Fact) -> Json:
-        if not (row := self._fact_entries.get(fact.id)):
+    def fact(self, group: Sequence[Fact]) -> Json:
+        """For facts that are listed as one. Its `members` keep whom each entry was about, and from when."""
+        rows = [self._fact_entries[fact.id] for fact in group if fact.id in self._fact_entries]
+        if not rows:
             return {}
-        found = [self._rulings.by_id(FactEntry)[key] for key in row["entries"]]
-        if len(found) > 1 or row["also_read"] or len(found[0].evidence) != len(fact.evidence):
+        found = [self._rulings.by_id(FactEntry)[key] for row in rows for key in row["entries"]]
+        is_one_entry = len(group) == len(found) == 1 and not rows[0]["also_read"]
+        is_merged = len(self._view_filter.cast.ids([group[0].entity.id])) > 1
+        if not is_one_entry or is_merged or len(found[0].evidence) != len(group[0].evidence):
             return {"members": [self._member(entry) for entry in found]}
         return self._given(found[0], "category", "attribute", "value", "lasting")
 
@@ -340,7 +348,7 @@ def _belief(belief: Belief, selection: Selection) -> Json:
     )
 
 
-def _dependency(dependency: Dependency) -> Json:
+def _dependency(dependency: Dependency, fact_ids: Mapping[str, str]) -> Json:
     scene = dependency.position.scene
     return _without_nulls(
         {
@@ -350,7 +358,7 @@ def _dependency(dependency: Dependency) -> Json:
             "assumption": dependency.assumption,
             "quote": dependency.evidence and dependency.evidence.quote,
             "entity": _id(dependency.entity),
-            "fact": dependency.fact,
+            "fact": fact_ids.get(dependency.fact or "", dependency.fact),
             "belief": dependency.belief,
             "broken_by": dependency.broken_by,
             "origin": dependency.origin,

@@ -51,18 +51,27 @@ def facts_involving(view_filter: ViewFilter, entities: Iterable[str], *, ended: 
 
 def once_each(facts: Iterable[Fact]) -> list[Fact]:
     """What is told of a disguise and of its wearer is stored twice, and shown once after the reveal."""
-    shown: dict[object, Fact] = {}
+    return list(map(combined, repeats(facts)))
+
+
+def repeats(facts: Iterable[Fact]) -> list[list[Fact]]:
+    """Group the lasting facts that say the same of one entity. Any other fact is a group of one."""
+    groups: dict[object, list[Fact]] = {}
     for fact in facts:
         key = (fact.entity, fact.text, fact.other) if fact.lasting and fact.holds else fact.id
-        if first := shown.get(key):
-            shown[key] = replace(
-                first,
-                wordings=tuple(dict.fromkeys(first.wordings + fact.wordings)),
-                evidence=tuple(dict.fromkeys(first.evidence + fact.evidence)),
-            )
-        else:
-            shown[key] = fact
-    return list(shown.values())
+        groups.setdefault(key, []).append(fact)
+    return list(groups.values())
+
+
+def combined(group: list[Fact]) -> Fact:
+    """The first fact, with the wordings and the evidence of all."""
+    if len(group) == 1:
+        return group[0]
+    return replace(
+        group[0],
+        wordings=tuple(dict.fromkeys(text for fact in group for text in fact.wordings)),
+        evidence=tuple(dict.fromkeys(citation for fact in group for citation in fact.evidence)),
+    )
 
 
 def _fact(view_filter: ViewFilter, row: Record, subject: Named) -> Fact:

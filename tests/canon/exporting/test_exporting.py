@@ -72,6 +72,24 @@ def test_an_export_imports_as_the_same_story(library, story):
     assert exported(copy.view(2)) == exported(story.view(2))
 
 
+def test_a_fact_that_a_merge_repeats_is_exported_once_and_comes_back_whole(library, load):
+    prose = chapters("Greycloak had grey eyes. Greycloak left.", "Aldric had grey eyes.", "Aldric smiled.")
+    told = [
+        ("Greycloak", "is left-handed", 1),
+        ("Aldric", "is left-handed", 2),
+        ("Greycloak", "keeps bees", 1),
+    ]
+    story = load(chapters=prose, facts=[{"entity": e, "text": t, "since": n} for e, t, n in told])
+    story.merge("Greycloak", into="Aldric", reveal=3)
+    file = exported(story.view())
+    assert sorted(fact["text"] for fact in file["facts"]) == ["has grey eyes", "is left-handed", "keeps bees"]
+    assert [len(fact["evidence"]) for fact in file["facts"] if fact["text"] == "has grey eyes"] == [2]
+    assert story.view().export_as("csv").text.count("has grey eyes") == 1
+    copy = library.story(library.import_data(file, story=f"{story.name}-copy").story)
+    assert exported(copy.view()) == file
+    assert exported(copy.view(2)) == exported(story.view(2))
+
+
 def test_an_entry_changed_in_the_export_changes_in_the_story(load):
     story = load(chapters=PROSE)
     story.add(kg.FactEntry(entity="Ilka", text="keeps bees"))
