@@ -8,7 +8,7 @@ DERIVED_MARK = "(from the story)"
 
 # Spreadsheets skip leading space, and some take the full-width signs too.
 _FORMULA = r"'*\s*[=+\-@＝＋－＠]"
-_SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,15})?E[+-]\d\d?", re.I)
+_SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,15}E[+-]?|E[+-])\d\d?", re.I)
 
 
 def without_exponent(cell: str) -> str:

@@ -25,9 +25,9 @@ _OPENS_BLOCK = re.compile(r"<(think|thinking|style|details)\b[^<>]{0,200}>|<!--|
 _HALF_REASONING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.I | re.S)
 _UNDERSCORED = re.compile(r"(?<![\w*])_(?=\S)([^_*\n]{1,2000})_(?![\w*])")
 _NOT_STORY = re.compile(
-    r"!\[[^\]]{0,200}\]\([^()]{0,2000}\)|</?(?:p|div|span|font|b|i|u|em|strong|br|img|q)\b[^<>]{0,500}>"
-    r"|\(\([^()]{0,2000}\)\)|[(\[]OOC\b[^()\[\]]{0,2000}[)\]]",
-    re.I,
+    r"!\[[^\]]{0,200}\]\([^()]{0,2000}\)|</?(?:p|div|span|font|b|i|u|em|strong|br|img|pic|q)\b[^<>]{0,500}>"
+    r"|\(\([^()]{0,2000}\)\)|[(\[]OOC\b[^()\[\]]{0,2000}[)\]]|^OOC:.*",
+    re.I | re.M,
 )
 _PICTURE = re.compile(r"\[[^\[\]]{0,200} a picture that contains: .*\]\.?", re.S)
 _MACRO = re.compile(r"\{\{(user|char)\}\}", re.I)
@@ -122,7 +122,9 @@ def _kind(record: dict[str, Any]) -> object:
 
 def _is_not_story(record: dict[str, Any]) -> bool:
     """A message that was only hidden from the model has `is_system` too, and is still part of the story."""
-    is_programs = _kind(record) or str(record.get("name")).lower() in _SYSTEM_NAMES
+    extra = record.get("extra")
+    is_small = isinstance(extra, dict) and extra.get("isSmallSys")
+    is_programs = is_small or _kind(record) or str(record.get("name")).lower() in _SYSTEM_NAMES
     return bool(record.get("is_system") and is_programs and _kind(record) != "narrator") or _is_picture(
         record
     )

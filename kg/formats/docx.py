@@ -43,12 +43,19 @@ def read_docx(given: Input) -> Parsed:
     part = next(filter(_MAIN_PART.fullmatch, given.tree.files), "word/document.xml")
     styles = _Styles(given.tree, beside(part, "styles.xml"))
     root = _read_part(given.tree, part)
-    if any(element.tag in _INCLUSIONS for element in root.iter()):
+    if any(map(_includes_text, root.iter())):
         raise BadInputError(
             f"{given.name}: some of its text is in an embedded or linked file, which is not read. "
             "Open it in Word, expand and unlink any subdocuments, and save it again as .docx."
         )
-    return read_styled(given.name, _paragraphs(root, styles))
+    boxes = (
+        " ".join("".join(_text(p, p, styles)) for p in box.iter("p")) for box in root.iter("txbxContent")
+    )
+    return read_styled(given.name, _paragraphs(root, styles), boxes)
+
+
+def _includes_text(element: Element) -> bool:
+    return element.tag in _INCLUSIONS or element.get("ProgID", "").startswith("Word.Document")
 
 
 def _read_part(tree: Tree, file: str) -> Element:
@@ -130,9 +137,12 @@ def _paragraphs(root: Element, styles: _Styles) -> Iterator[StyledParagraph]:
 
 
 def _runs_on(paragraph: Element) -> bool:
-    """Its mark is deleted, or it is a drop cap, which Word keeps as a paragraph of its own."""
+    """It is all hidden, its mark is deleted, or it is a drop cap, which Word keeps as a paragraph."""
+    marks = [("pPr/", paragraph), *(("", run) for run in paragraph.iter("r"))]
     is_drop_cap = any(frame.get("dropCap", "none") != "none" for frame in paragraph.iterfind("pPr/framePr"))
-    return is_drop_cap or any(paragraph.find(f"pPr/rPr/{mark}") is not None for mark in ("del", "moveFrom"))
+    is_hidden = all(_value(each, f"{at}rPr/vanish") not in (None, *_OFF) for at, each in marks)
+    is_deleted = any(paragraph.find(f"pPr/rPr/{mark}") is not None for mark in ("del", "moveFrom"))
+    return is_drop_cap or is_hidden or is_deleted
 
 
 def _is_ruled_off(paragraph: Element) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePath
 
@@ -17,12 +17,15 @@ from kg.judges.numbers import NUMERAL, number_of
 # How far down a file its chapter heading may be.
 _OPENING_BLOCKS = 3
 _BEFORE, _AMONG, _LAST_CHAPTER, _AFTER = -1, 0, 1, 2
-_OPENERS = r"(?:prolog(?:ue)?|prelude|preface|foreword|introduction|front matter)\b"
-_CLOSERS = r"(?:epilog(?:ue)?|coda|postscript|afterword|back matter)\b"
+_OPENERS = r"(?:prolo(?:g|gue|uge)|prelude|preface|foreword|introduction|front matter)\b"
+_CLOSERS = r"(?:epilo(?:g|gue|uge)|coda|postscript|afterword|back matter)\b"
 _LABELLED = re.compile(
-    rf"\b(?:{CHAPTER_LABELS}|({PART_LABELS}|scene))\.? ?(?:the |no\. |#)?({NUMERAL})", re.I
+    rf"\b(?:{CHAPTER_LABELS}|({PART_LABELS}|scene))\.? ?(?:the |no\. |#)?({NUMERAL}|\d{{1,4}}(?=[a-z]\b))",
+    re.I,
 )
 _AT_AN_END = re.compile(rf"^{NUMERAL}(?=$| ?[.:)–—-])|(?<= ){NUMERAL}$", re.I)
+_FIRST_WORD = re.compile(NUMERAL, re.I)
+_DATE = re.compile(r"\d{4}-?\d\d-?\d\d")
 _natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
@@ -95,7 +98,41 @@ def _sort_keys(headings: Mapping[str, str], folders: Sequence[str]) -> dict[str,
         keys |= {
             n: by_heading[n] for n in unnumbered if n in by_heading and (all_headed or not keys[n].is_sure)
         }
-    return keys | {name: _sort_key(name) for name in folders}
+    keys |= {name: _sort_key(name) for name in folders}
+    stems = {name: PurePath(name).stem if name in headings else name for name in keys}
+    return keys | _by_numbers_alone({n: key for n, key in keys.items() if key.rank == _AMONG}, stems)
+
+
+def _by_numbers_alone(keys: Mapping[str, _SortKey], stems: Mapping[str, str]) -> dict[str, _SortKey]:
+    """New keys where the names' words would outweigh the numbers: "Rain - Chapter 1", "Ford - Chapter 2"."""
+    names = {name: _spaced(stems[name]) for name in keys}
+    prefixes = {re.split(r"\d", key.key)[0].casefold() for key in keys.values() if key.is_sure}
+    if len(keys) < 2 or (
+        prefixes == {""}
+        and all(key.is_sure for key in keys.values())
+        and not any(map(_DATE.match, names.values()))
+    ):
+        return {}
+    labelled = {n: " ".join(_digits(found[2]) for found in _LABELLED.finditer(names[n])) for n in names}
+    if len({len(numbers.split()) for numbers in labelled.values()}) == 1 and len(
+        set(labelled.values())
+    ) == len(names):
+        return {name: _SortKey(_AMONG, numbers) for name, numbers in labelled.items()}
+    only = {name: _only_number(names[name], keys[name].key) for name in names}
+    if set(only.values()) in (set(range(len(names))), set(range(1, len(names) + 1))):
+        return {name: _SortKey(_AMONG, str(number)) for name, number in only.items()}
+    return {name: replace(key, is_sure=False) for name, key in keys.items()} if len(prefixes) > 1 else {}
+
+
+def _only_number(name: str, key: str) -> int | None:
+    """From "Rain (1)" or "One Rain"."""
+    if digits := re.findall(r"\d{1,9}", key):
+        return int(digits[0]) if len(digits) == 1 else None
+    return number_of(first[0]) if (first := _FIRST_WORD.match(name)) else None
+
+
+def _spaced(name: str) -> str:
+    return re.sub(r"_|(?<=[^\W\d])-(?=\w)", " ", name).strip()
 
 
 def _heading(document: Document) -> str:
@@ -114,7 +151,7 @@ def _heading(document: Document) -> str:
 
 
 def _sort_key(name: str) -> _SortKey:
-    name = re.sub(r"_|(?<=[^\W\d])-(?=\w)", " ", name).strip()
+    name = _spaced(name)
     key = _AT_AN_END.sub(lambda numeral: _digits(numeral[0]), _LABELLED.sub(_labelled_digits, name))
     if re.match(rf"(?:the )?(?:{NUMERAL} )?{_OPENERS}", name, re.I) and not name[0].isdecimal():
         return _SortKey(_BEFORE, re.sub("^(?=(?:the )?(?:prolog|prelude))", "~", key, flags=re.I))

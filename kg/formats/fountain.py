@@ -28,7 +28,9 @@ _CAPITAL_HEADING = re.compile(r"^[ \t]*(?:INT|EXT|INT\.?/EXT|I/E)\. ", re.M)
 _SCENE_NUMBER = re.compile(r" ?#[\w.-]{1,20}#$")
 _SECTION = re.compile(r"(#+) ?(.*)")
 _TITLE_KEY = re.compile(
-    r"(title|credit|authors?|source|draft date|date|contact|copyright|notes|revision|format): ?(.*)", re.I
+    r"(title|credit|authors?|source|draft date|date|contact|copyright|notes|revision|format|"
+    r"series|episode|writers?|written by): ?(.*)",
+    re.I,
 )
 _ANY_KEY = re.compile(r"([^\W\d_][\w /#'’.-]{0,40}): ?(.*)")
 _TRANSITION = re.compile(r">.*[^<]|[^a-z]*TO:|FADE (?:IN|OUT|TO BLACK)[.:]?")
@@ -98,6 +100,9 @@ def _is_keyed(lines: Sequence[SourceLine]) -> bool:
     first = _ANY_KEY.fullmatch(lines[0].text)
     if not first or _heading(lines[0].text) or any(_TITLE_KEY.fullmatch(line.text) for line in lines):
         return bool(first) and not _heading(lines[0].text)
+    keyed = [key for line in lines if (key := _ANY_KEY.fullmatch(line.text)) and key[2]]
+    if len(keyed) == len(lines) > 1 and not any(key[2].endswith(".") for key in keyed):
+        return True
     is_action = first[1].isupper() or ends_sentence(first[2]) or first[1].count(" ") > 2
     return not is_action and all(line.indent or _ANY_KEY.fullmatch(line.text) for line in lines)
 

@@ -1,7 +1,8 @@
 """Markdown to blocks.
 
 Novelists do not write CommonMark: they leave out the space in "#Chapter", put "---" directly under
-prose, indent paragraphs, and set telepathy in <angle brackets>. A strict parser loses their text.
+prose, indent paragraphs, and set telepathy in <angle brackets>. A strict parser loses their text:
+tests/formats/test_markdown.py shows where markdown-it does.
 """
 
 import re
@@ -72,6 +73,8 @@ _SPACED_EMPHASIS = re.compile(
 _SPACED_UNDERSCORES = re.compile(
     r"(?:(?<![\w\\])_(?=[^\s_])|(?<=[^\s_\\])_(?= ))([^_]{1,2000}?)(?: _(?=[^\s_])|(?<=[^\s\\])_(?!\w))"
 )
+# Emphasis over several paragraphs opens in the first and closes in the last.
+_OPEN_EMPHASIS = re.compile(r"^\*(?=[A-Z“\"‘])|(?<=[.!?…”\"’])\*$")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
@@ -154,5 +157,6 @@ def without_markup(text: str) -> str:
     for pattern, replacement in _INLINE:
         text = pattern.sub(replacement, text)
     text = _SPACED_EMPHASIS.sub(r"\4", drop_emphasis(text))
+    text = _OPEN_EMPHASIS.sub("", text) if text.count("*") == 1 else text
     text = _ESCAPE.sub(r"\1", _SPACED_UNDERSCORES.sub(lambda run: run[0].replace("_", ""), text))
     return composed(unescape_entities(text))

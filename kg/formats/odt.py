@@ -38,10 +38,18 @@ def read_odt(given: Input) -> Parsed:
     body = parts[0].find("{*}body/{*}text")
     if body is None:
         raise BadInputError(f"{given.name}: this is not an OpenDocument text. Save it as .odt or .docx.")
+    linked = (each for each in named(body, "section") if each.find("{*}section-source") is not None)
+    if not all("".join(section.itertext()).strip() for section in linked):
+        raise BadInputError(
+            f"{given.name}: some of its text is in a linked file, which is not read. "
+            "Open it, break the links (Edit, Links), and save it again."
+        )
     styles = _Styles(parts)
     numbered = enumerate(_paragraph_elements(body), start=1)
     shown = ((number, element) for number, element in numbered if not _is_hidden_paragraph(element))
-    return read_styled(given.name, (_paragraph(element, number, styles) for number, element in shown))
+    paragraphs = (_paragraph(element, number, styles) for number, element in shown)
+    boxes = (" ".join(_text(box, styles, hidden=False)) for box in named(body, "text-box"))
+    return read_styled(given.name, paragraphs, boxes)
 
 
 def _parts(given: Input) -> list[Element]:
@@ -100,7 +108,7 @@ def _paragraph_elements(parent: Element) -> Iterator[Element]:
     for child in parent:
         if _local(child.tag) in ("p", "h"):
             yield child
-        elif _is_text(child) and _get(child, "display") != "none":
+        elif _is_text(child) and _get(child, "display") != "none" and _get(child, "is-hidden") != "true":
             yield from _paragraph_elements(child)
 
 

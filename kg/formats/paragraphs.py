@@ -28,6 +28,12 @@ _EMPHASIS = re.compile(
     r"(?<![\\*])(\*{1,3})(?![\s*])([^*]{1,5000}?)(?<![\s\\])\1(?!\*)"
     r"|(?<![\w\\])(_{1,3})(?!_)((?:[^_]|(?<=[^\W_])_(?=[^\W_])){1,5000}?)(?<!\\)\3(?!\w)"
 )
+# Speech marked as in TeX or on a keyboard with no quotation marks: ``Go,'' `Go,' ´Go,´ 「Go,」
+_TYPED_QUOTATIONS = (
+    (re.compile(r"(?<!\S)(?:``|'')(?=\w)((?:[^`']|'(?!')){1,2000}+)''(?!')"), r"“\1”"),
+    (re.compile(r"(?<!\S)[`´](?=[A-Z])([^`´]{1,2000}?[.,!?…—])['´](?!\w)"), r"‘\1’"),
+    (re.compile(r"「([^「」]{1,2000})」"), r"“\1”"),
+)
 # "_un_likely", "any_thing_"
 _STRESSED_SYLLABLE = re.compile(r"(?<![\w\\])_([^\W_]+)_(?=[^\W_]+\b)|(?<=[^\W_])_([^\W_]+)_(?!\w)")
 
@@ -87,9 +93,15 @@ def to_blocks(lines: Sequence[SourceLine], file: str, clean: Callable[[str], str
         first = group[0]
         if is_scene_break(first.text):
             blocks.append(Block("", file, first.number))
-        elif text := " ".join(clean(_unwrap(group)).split()):
+        elif text := " ".join(clean(_with_quotation_marks(_unwrap(group))).split()):
             blocks.append(Block("" if is_scene_break(text) else text, file, first.number, first.level))
     return tuple(blocks)
+
+
+def _with_quotation_marks(text: str) -> str:
+    for pattern, replacement in _TYPED_QUOTATIONS:
+        text = pattern.sub(replacement, text)
+    return text
 
 
 def _single_spaced(lines: Sequence[SourceLine]) -> Sequence[SourceLine]:

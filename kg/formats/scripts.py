@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from kg.formats.cues import as_name, parse_cue
+from kg.formats.cues import as_name, parse_cue, parse_cue_alone
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, SceneText, Spoken
 
 _QUOTED = re.compile(
@@ -50,8 +50,13 @@ def _is_prose(scene: SceneText) -> bool:
 
 def _paragraphs(scene: SceneText) -> Iterator[_Paragraph]:
     start = 0
-    for text in scene.text.split(PARAGRAPH_BREAK):
-        cue = parse_cue(text)
+    texts = scene.text.split(PARAGRAPH_BREAK)
+    alone = [parse_cue_alone(text) for text in texts]
+    for index, text in enumerate(texts):
+        # A name alone may also head a viewpoint or be a sign, but then no other stands two paragraphs away.
+        above = alone[index - 1] if index and not alone[index] else None
+        is_turn = above and (any(alone[index + 1 : index + 2]) or (index > 2 and alone[index - 3]))
+        cue = (above, 0) if above and is_turn else parse_cue(text)
         yield _Paragraph(start, text, as_name(cue[0]), cue[1]) if cue else _Paragraph(start, text)
         start += len(text) + len(PARAGRAPH_BREAK)
 

@@ -1,4 +1,4 @@
-"""Opening single quotation marks that a word processor curled the wrong way."""
+"""Single quotation marks that a word processor curled the wrong way."""
 
 import re
 from collections.abc import Sequence
@@ -6,14 +6,16 @@ from dataclasses import replace
 
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, SceneText
 
-_WRONG_WAY = re.compile(r"(?:^|(?<=[.,:;!?…—–] )|(?<=[a-z][—–]))’(?=[^\W\d_]|[.…])(\w*)")
-_CLOSER = re.compile(r"[.,!?…—–]’(?!\w)")
+_WRONG_WAY = re.compile(r"(?:^|(?<=[.,:;!?…—–] )|(?<=[a-z][—–])|(?<=said ))’(?=[^\W\d_]|[.…])(\w*)")
+_CLOSER = re.compile(r"[.,!?…—–]’(?!\w)|(?<=\w)’(?=[.,](?: |$))")
+# "‘Go,‘ she said"
+_WRONG_WAY_CLOSER = re.compile(r"(?<=\w[.,!?…])‘(?!\S)")
 _OPENER_OR_CLOSER = re.compile(rf"[‘“”]|{_CLOSER.pattern}")
 # The mark stands for dropped letters: ’tis, ’em, and whatever the book itself writes so in mid-sentence.
 _ELIDED = frozenset(
     "tis twas twere twill twould em im er e ere til till cause cos bout round n ave ow".split()
 )
-_ELISION = re.compile(r"(?<=\w )’(\w+)")
+_ELISION = re.compile(r"(?<=\w )(?<!said )’(\w+)")
 
 
 def with_opening_quotes(chapters: Sequence[ChapterText]) -> tuple[ChapterText, ...]:
@@ -26,7 +28,7 @@ def with_opening_quotes(chapters: Sequence[ChapterText]) -> tuple[ChapterText, .
 
 
 def _with_opening_quotes(scene: SceneText, elided: frozenset[str]) -> SceneText:
-    paragraphs = scene.text.split(PARAGRAPH_BREAK)
+    paragraphs = _WRONG_WAY_CLOSER.sub("’", scene.text).split(PARAGRAPH_BREAK)
     # Speech of several paragraphs opens each, and closes only the last. So they are taken from the end.
     continues = False
     for index in reversed(range(len(paragraphs))):

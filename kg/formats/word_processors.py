@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from kg.formats.blocks import Block, Document
 from kg.formats.inputs import Parsed
 from kg.formats.layout import join_heading, kind_of, split_at_breaks, tidy, to_block
+from kg.formats.notices import notice_of
 from kg.formats.structure.headings import MAX_TITLE_WORDS, HeadingKind, is_title
 from kg.formats.structure.title_page import is_story
+from kg.model.text import shorten
 
 MAX_COVER_LINES = 25
+_LONGEST_QUOTE = 40
 
 _HEADING_STYLE = re.compile(r"heading ?([1-9])")
 _CHAPTER_STYLE = re.compile(r"chapter ?(?:title|heading|number)?")
@@ -41,7 +44,8 @@ def level_of_style(name: str) -> int | None:
     return 1 if _CHAPTER_STYLE.fullmatch(name) else None
 
 
-def read_styled(file: str, styled: Iterable[StyledParagraph]) -> Parsed:
+def read_styled(file: str, styled: Iterable[StyledParagraph], text_boxes: Iterable[str]) -> Parsed:
+    """Text boxes have no place in the reading order, so they are left out with a notice."""
     paragraphs = list(_as_displayed(styled))
     titles = [paragraph for paragraph in paragraphs if paragraph.style == "title" and tidy(paragraph.text)]
     title = None
@@ -51,7 +55,11 @@ def read_styled(file: str, styled: Iterable[StyledParagraph]) -> Parsed:
         paragraphs.remove(titles[0])
     blocks = [block for paragraph in paragraphs for block in _blocks(paragraph, file)]
     cover = _cover_length(blocks)
-    notices = (f"{file}: left out the contact details and title at the top.",) if cover else ()
+    notices: tuple[str, ...] = (
+        (f"{file}: left out the contact details and title at the top.",) if cover else ()
+    )
+    boxes = [f'"{shorten(text, _LONGEST_QUOTE)}"' for text in dict.fromkeys(map(tidy, text_boxes)) if text]
+    notices += notice_of(file, "left out text boxes (to have one read, move its words into the text)", boxes)
     return Parsed((Document(tuple(blocks[cover:]), title or _cover_title(blocks[:cover])),), notices=notices)
 
 

@@ -120,3 +120,9 @@ def test_i_is_the_author_and_speakers_need_no_english(library, story_name):
 def test_a_pictures_prompt_is_no_message(text, is_system, extra, is_story):
     picture = {"name": "Ilka", "mes": text, "is_system": is_system, "extra": extra}
     assert len(read(*MESSAGES, picture).chapters) == len(MESSAGES) + is_story
+
+
+@pytest.mark.parametrize("extra", ['<pic prompt="1girl, red hair">', "\nOOC: she is the killer"])
+def test_a_picture_tag_or_an_out_of_character_line(extra):
+    manuscript = read_manuscript_bytes("a.jsonl", chat(("Ilka", f"Come in. {extra}")).encode())
+    assert manuscript.chapters[0].scenes[0].text == "Come in."

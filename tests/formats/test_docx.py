@@ -102,7 +102,9 @@ def test_a_folder_of_documents(tmp_path):
     assert texts(read_manuscript([tmp_path])) == [("Ford", [RAIN]), ("Mill", [RAIN])]
 
 
-@pytest.mark.parametrize("inclusion", ["<altChunk/>", "<p><subDoc/></p>"])
+@pytest.mark.parametrize(
+    "inclusion", ["<altChunk/>", "<p><subDoc/></p>", '<p><OLEObject ProgID="Word.Document.12"/></p>']
+)
 def test_text_in_another_file_is_not_dropped_silently(inclusion):
     with pytest.raises(BadInputError, match="some of its text is in an embedded or linked file"):
         read(docx(paragraph(RAIN), inclusion))

@@ -23,6 +23,12 @@ def files_of(manuscript):
         "Saga prologue, Saga One, Saga Two, Saga Three, Saga epilogue",
         "Prelude, 01 Rain, 01.5 Interlude, 02 Ford, Epilogue, Coda",
         "1 Epilogue, 2 Prologue",
+        "Chapter 1, Chapter 1b, Chapter 2",
+        "Rain - Chapter 1, Ford - Chapter 2, Mill - Chapter 4",
+        "v2 Chapter 1, v1 Chapter 2",
+        "2024-03-01 Chapter Two, 2024-02-01 Chapter Three",
+        "Rain (1), Ford (2), Mill (3)",
+        "One Rain, Two Ford, Three Mill, Four Weir",
         "Prologue, Part One/Chapter Two, Part One/Chapter Three, Part Two/One, Part Three/One, Epilogue",
         "Book Two Chapter Nine, Book Three Chapter One, Book Three Chapter Two",
     ],
@@ -44,7 +50,9 @@ def test_headings_give_it_where_names_do_not():
     assert (files_of(manuscript), manuscript.notices) == (list(headings), ())
 
 
-@pytest.mark.parametrize("names", [["Ford", "Mill"], ["Chapter 1", "Chapter 2", "Interlude", "Epilogue"]])
+@pytest.mark.parametrize(
+    "names", [["Ford", "Mill"], ["Ford 7", "Mill 2"], ["Chapter 1", "Chapter 2", "Interlude", "Epilogue"]]
+)
 def test_a_guess_is_shown(names):
     files = [f"{name}.md" for name in names]
     [notice] = read(dict.fromkeys(files, RAIN)).notices

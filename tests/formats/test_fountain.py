@@ -98,3 +98,9 @@ def test_a_screenplays_cues_give_its_speakers(library, story_name):
 def test_a_title_page_may_have_any_keys(page, title, opening):
     manuscript = read_manuscript_bytes("a.fountain", f"{page}\n\nINT. GATE\n\nMARA\nOpen it.".encode())
     assert (manuscript.title, [c.title for c in manuscript.chapters]) == (title, [*opening, "INT. GATE"])
+
+
+@pytest.mark.parametrize("page", ["EPISODE: 101", "SHOW: Gate\nNUMBER: 101", "Episode: Who Goes There?"])
+def test_a_title_page_in_capitals_or_with_a_question(page):
+    manuscript = read_manuscript_bytes("a.fountain", f"{page}\n\nINT. GATE - DAY\n\nIt rains.".encode())
+    assert [chapter.title for chapter in manuscript.chapters] == ["INT. GATE - DAY"]

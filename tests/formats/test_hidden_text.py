@@ -3,7 +3,7 @@
 import pytest
 
 from kg.formats.manuscripts import read_manuscript_bytes
-from tests.formats.projects import RAIN, chat, docx, epub, paragraph, read, run, texts
+from tests.formats.projects import RAIN, chat, docx, epub, odt, paragraph, read, run, texts
 
 SECRET = "Mara is the killer."
 
@@ -58,6 +58,32 @@ def test_style_sheets(css, markup):
     assert scenes(read(linked)) == [RAIN]
     page = f"<html><head><style>{css}</style></head><body>{body}"
     assert scenes(read_manuscript_bytes("book.html", page.encode())) == [RAIN]
+
+
+def test_a_style_sheet_that_another_imports():
+    book = epub({"a.html": f'<link rel="stylesheet" href="a.css"/><p>{RAIN}</p><p class="n">{SECRET}</p>'})
+    assert scenes(read(book | {"OPS/a.css": '@import url("b.css");', "OPS/b.css": ".n{display:none}"})) == [
+        RAIN
+    ]
+
+
+def test_a_hidden_section_or_numbered_heading():
+    section = f'<text:section text:is-hidden="true"><text:p>{SECRET}</text:p></text:section>'
+    assert scenes(read(odt(f"<text:p>{RAIN}</text:p>", section))) == [RAIN]
+    heading = paragraph(
+        styled_run(SECRET, "<vanish/>"), "Heading1", '<numPr><numId val="1"/></numPr><rPr><vanish/></rPr>'
+    )
+    assert scenes(read(docx(paragraph(RAIN), heading, paragraph(RAIN)))) == [f"{RAIN}\n\n{RAIN}"]
+
+
+def test_a_text_box_is_named_when_it_is_left_out():
+    word = docx(
+        paragraph(RAIN), paragraph(f"<r><pict><txbxContent>{paragraph(SECRET)}</txbxContent></pict></r>")
+    )
+    box = f"<drawing:frame><drawing:text-box><text:p>{SECRET}</text:p></drawing:text-box></drawing:frame>"
+    for manuscript in map(read, (word, odt(f"<text:p>{RAIN}{box}</text:p>"))):
+        assert scenes(manuscript) == [RAIN]
+        assert [SECRET in notice for notice in manuscript.notices] == [True]
 
 
 def test_the_contents_may_point_to_a_hidden_heading():

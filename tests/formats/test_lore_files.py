@@ -338,7 +338,7 @@ def test_a_value_of_the_wrong_kind_gives_a_result_or_a_message(format, data):
     assert_read_or_refused(json.dumps(content), format)
 
 
-@pytest.mark.parametrize(("cell", "age"), [("2.4E+01", "24"), ("2,40e+01", "24"), ("1.2E+03", "1200")])
+@pytest.mark.parametrize(("cell", "age"), [("2.4E+01", "24"), ("2,40e+01", "24"), ("1.2E3", "1200")])
 def test_a_number_in_scientific_format(cell, age):
     file = parse(Input("cast.csv", f"Name;Age\nZoë;{cell}\n".encode())).story_file
     assert (file.entities[0].properties, file.facts[0].text) == ({"Age": age}, f"is {age} years old")

@@ -1,4 +1,7 @@
+from itertools import pairwise
+
 import pytest
+from markdown_it import MarkdownIt
 
 from kg.formats.manuscripts import read_manuscript_bytes
 
@@ -75,6 +78,7 @@ def test_a_rule_directly_under_prose_is_a_scene_break(last_line):
         ("    She ran.", "She ran."),
         ("* Buy nails.\n* Mend the gate.", "Buy nails.\n\nMend the gate."),
         ("She _ran _ far, Mr. ____ said.", "She ran far, Mr. ____ said."),
+        ("*She ran.\n\nShe hid.*", "She ran.\n\nShe hid."),
         ("#1 on her list was sleep.", "#1 on her list was sleep."),
     ],
 )
@@ -112,3 +116,37 @@ def test_markdown_saved_as_text_is_recognised():
 )
 def test_emphasis_with_a_space_inside_its_marks(written, shown):
     assert read(written).chapters[0].scenes[0].text == (shown or written)
+
+
+def commonmark_paragraphs(source):
+    tokens = MarkdownIt().parse(source)
+    inline = (below for above, below in pairwise(tokens) if above.type == "paragraph_open")
+    shown = (
+        (" " if c.type == "softbreak" else c.content for c in t.children if "html" not in c.type)
+        for t in inline
+    )
+    return ["".join(pieces) for pieces in shown]
+
+
+def our_paragraphs(source):
+    return [text for scene in read(source).chapters[0].scenes for text in scene.text.split("\n\n")]
+
+
+def test_commonmark_reads_as_markdown_it_reads_it():
+    source = "She *ran*, **[far](a.md 'A')**\nand `fast`.\n\n> A \\*star\\* &amp; <b>moon</b>."
+    assert our_paragraphs(source) == commonmark_paragraphs(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "paragraphs"),
+    [
+        ("It rained.\n---\nIt stopped.", ["It rained.", "It stopped."]),
+        ("It rained.\n\n\tShe ran.", ["It rained.", "She ran."]),
+        ("“Go,” she said.\n“No.”", ["“Go,” she said.", "“No.”"]),
+        ("<I hear you> said the wolf.", ["<I hear you> said the wolf."]),
+        ("*Run, *she thought.", ["Run, she thought."]),
+        ("She saw [[Mill|the mill]].", ["She saw the mill."]),
+    ],
+)
+def test_why_markdown_it_is_not_used(source, paragraphs):
+    assert our_paragraphs(source) == paragraphs != commonmark_paragraphs(source)

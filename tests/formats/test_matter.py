@@ -135,6 +135,33 @@ def test_a_chapter_may_have_such_a_title(saved, title, body):
     assert scenes(manuscript) == [SCENE, "\n\n".join(body), SCENE]
 
 
+@pytest.mark.parametrize("saved", [as_markdown, as_epub, as_scrivener])
+@pytest.mark.parametrize(
+    ("front", "back"),
+    [("The Story So Far", "About Pat Example"), ("C A S T", "Dear Reader"), ("ᴄᴀꜱᴛ", "Author Bio")],
+)
+def test_less_usual_matter_around_numbered_chapters(saved, front, back):
+    note = ["Pat lives in Leeds."]
+    assert (
+        scenes(saved([(front, note), ("Chapter 1", STORY), ("Chapter 2", STORY), (back, note)]))
+        == [SCENE] * 2
+    )
+
+
+def test_among_titled_chapters_such_a_title_is_a_chapter():
+    assert len(as_markdown([("The Quay", STORY), ("Dear Reader", ["I married him."])]).chapters) == 2
+
+
+def test_an_appeal_after_the_end():
+    last = [*STORY, "THE END", "If you liked this book, tell a friend.", "Pat lives in Leeds."]
+    assert scenes(as_text([("Chapter 1", STORY), ("Chapter 2", last)])) == [SCENE] * 2
+
+
+def test_a_short_chapter_survives_the_note_above_it():
+    body = ["Disclaimer: I own nothing.", "A/N: Hello.", STORY[0]]
+    assert scenes(as_markdown([("Chapter 1", body), ("Chapter 2", STORY)])) == [STORY[0], SCENE]
+
+
 def test_a_sign_in_the_last_chapter_is_story():
     last = [*STORY, "THANK YOU", "She read the sign twice."]
     assert scenes(as_text([("Chapter 1", STORY), ("Chapter 2", last)])) == [SCENE, "\n\n".join(last)]
@@ -187,6 +214,10 @@ def test_a_note_between_chapters(saved, note):
         ["Author's Note", "I am sixteen years old.", *STORY],
         ["Disclaimer: I own nothing.", *STORY, "(A/N: Nessa is the queen!)"],
         [*STORY, "Thanks for reading! I am sixteen."],
+        [*STORY, "AN - Nessa is the queen.", "My cat is ill."],
+        ["Hey guys! Sorry for the late update.", *STORY, "Please review! The next chapter is on Friday."],
+        ["Chapter Summary", "Nessa is the queen.", *STORY, "Chapter End Notes", "I am ill.", "I am sixteen."],
+        ["Notes:", "I am sixteen.", "(See the end of the chapter for more notes.)", "Chapter Text", *STORY],
         [*STORY, "Don't forget to vote and comment!"],
         [f"{STORY[0]} [A/N: she is the queen]", STORY[1]],
     ],

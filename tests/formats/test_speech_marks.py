@@ -40,6 +40,19 @@ def test_a_script_gives_its_speakers(form, gap):
     assert said(scene_of(script(form, gap))) == LINES
 
 
+@pytest.mark.parametrize("form", ["[12:01] {0}: {2}", "({0}) {2}", "[{0}]\n{2}"])
+def test_other_ways_of_setting_out_a_script(form):
+    assert said(scene_of(f"# Chapter 1\n\n{script(form)}")) == LINES
+
+
+@pytest.mark.parametrize("mark", [".", " -", "\n"])
+def test_a_printed_play(mark):
+    scene = scene_of(
+        f"# Chapter 1\n\nIt rained.\n\nNESSA{mark} He is dead.\n\nMR. VALE{mark} Who says so?\n\nNESSA{mark} I do."
+    )
+    assert said(scene) == [("Nessa", "He is dead."), ("Mr. Vale", "Who says so?"), ("Nessa", "I do.")]
+
+
 def test_quotations_beside_a_script_are_still_speech():
     scene = scene_of(script("[{0}] {2}") + "\n\n“Go home,” said Ilka. ‘Don’t,’ he said.")
     assert said(scene)[3:] == [(None, "Go home,"), (None, "Don’t,")]
@@ -51,6 +64,7 @@ def test_quotations_beside_a_script_are_still_speech():
         "From: Nessa\n\nTo: Corwin\n\nFrom: Nessa",
         "Strength: 10\n\nAgility: 12\n\nStrength: 11",
         "Monday: Will it rain?\n\nTuesday: It did.",
+        "Nessa - I knew her well - was late. “Sorry,” said Nessa.",
         "Flour: two sacks.\n\nSalt: none.",
     ],
 )
@@ -63,6 +77,11 @@ def test_labels_are_not_speakers(text):
     [
         ("’Go,’ she said. ’Now.’", "‘Go,’ she said. ‘Now.’"),
         ("He said, ’Tobias is dead.’", "He said, ‘Tobias is dead.’"),
+        ("’Go home’, she said.", "‘Go home’, she said."),
+        ("He said ’Go.’", "He said ‘Go.’"),
+        ("‘Go,‘ she said.", "‘Go,’ she said."),
+        ("``Don't go,'' she said. `Now,' he said.", "“Don't go,” she said. ‘Now,’ he said."),
+        ("´Go,´ she said. 「No.」", "‘Go,’ she said. “No.”"),
         ("’Tis late. ‘Go,’ she said.", None),
         ("‘Go on, ’Arry, go!’", None),
         ("’Arry left. She missed ’Arry. ‘Come back,’ she said.", None),

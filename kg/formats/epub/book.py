@@ -18,6 +18,7 @@ from kg.formats.structure.matter_titles import has_speech, is_matter_title
 from kg.formats.structure.title_page import is_story
 from kg.formats.trees import Tree, beside
 from kg.formats.web_pages.elements import parse_html
+from kg.formats.web_pages.hidden import imported_sheets
 from kg.formats.web_pages.paragraphs import SCENE_BREAK, HtmlParagraph, as_blocks, read_paragraphs
 from kg.model.text import words
 
@@ -68,8 +69,11 @@ def read_epub(given: Input) -> Parsed:
 def _read_page(tree: Tree, file: str) -> list[HtmlParagraph]:
     root = parse_html(tree.cite(file), tree.text(file))
     links = (link for link in root.iter("link") if link.get("rel", "").lower() == "stylesheet")
-    sheets = [tree.text(beside(file, unquote(link.get("href", "")))) for link in links]
-    return read_paragraphs(root, sheets)
+    linked = [beside(file, unquote(link.get("href", ""))) for link in links]
+    imported = [
+        beside(sheet, unquote(href)) for sheet in linked for href in imported_sheets(tree.text(sheet))
+    ]
+    return read_paragraphs(root, [tree.text(sheet) for sheet in (*imported, *linked)])
 
 
 def _running_heads(

@@ -161,7 +161,7 @@ def _in_phrase(phrase: str) -> Iterator[str]:
             yield fact
     elif _DESCRIPTION.fullmatch(phrase):
         if age := _AGE.search(with_digits(phrase)):
-            yield f"is {age[1] or age[2]} years old"
+            yield f"is {int(age[1] or age[2])} years old"
         for colour, part in _COLOURED.findall(phrase.lower()):
             yield f"has {colour} {'eyes' if part == 'eyed' else 'hair'}"
         if hand := _HANDED.search(phrase):

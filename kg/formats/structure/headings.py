@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from kg.formats.structure.letters import plain_letters
 from kg.judges.numbers import NUMERAL, number_of
 
 MAX_HEADING_LENGTH = 300
@@ -74,6 +75,7 @@ def parse_heading(text: str, *, marked: bool = False) -> Heading | None:
     """The heading that a line spells. One that its format has `marked` is accepted more readily."""
     if not text or len(text) > MAX_HEADING_LENGTH:
         return None
+    text = plain_letters(text)
     if _CONTENTS.fullmatch(text):
         return Heading(HeadingKind.CONTENTS)
     if _END.fullmatch(text) and (marked or (text[0].isupper() and text not in ("End.", "The end."))):

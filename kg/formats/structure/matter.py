@@ -7,7 +7,7 @@ from itertools import groupby
 
 from kg.formats.blocks import AUTHORS_NOTES, TAGS, Block, Document
 from kg.formats.structure.authors_notes import find_notes, without_notes_inside
-from kg.formats.structure.headings import HeadingKind, is_prose, is_title, parse_heading
+from kg.formats.structure.headings import HeadingKind, ends_sentence, is_prose, is_title, parse_heading
 from kg.formats.structure.matter_titles import (
     Matter,
     has_speech,
@@ -64,6 +64,7 @@ class MatterFilter:
         if any(s.voices.speech is not None or s.links is not None for c in chapters for s in c.scenes):
             return list(chapters)
         story = [index for index, c in enumerate(chapters) if not any(map(matter_of, (*c.parts, c.title)))]
+        has_labels = any(is_numbered(chapter.title) for chapter in chapters)
         kept = []
         for index, chapter in enumerate(chapters):
             text = [text for scene in chapter.scenes for text in scene.text.split(PARAGRAPH_BREAK)]
@@ -71,7 +72,7 @@ class MatterFilter:
             titles = (
                 t
                 for t in (*chapter.parts, chapter.title)
-                if is_matter(t, text, is_outside_story=is_outside_story)
+                if is_matter(t, text, is_outside_story=is_outside_story, has_chapter_labels=has_labels)
             )
             if not (story and (title := next(titles, None)) and self._sets_aside(title)):
                 kept.append(replace(chapter, scenes=tuple(map(self._without_notes, chapter.scenes))))
@@ -97,17 +98,26 @@ class MatterFilter:
         return shorter if shorter and shorter != text and self._sets_aside(AUTHORS_NOTES) else text
 
 
+def _matter_headed_by(block: Block) -> Matter | None:
+    if block.level:
+        return matter_of(block.text)
+    kind = matter_of(block.text) if is_title(block.text) or not is_prose(block.text) else None
+    # "A/N: Sorry!" is a whole note, and the story goes on under it.
+    said = block.text.partition(":")[2].strip()
+    is_whole_note = kind is Matter.NOTE and said and (ends_sentence(said) or not is_title(said))
+    return None if is_whole_note else kind
+
+
 class _MatterFinder:
+    """Finds the blocks of one book that are not story."""
+
     def __init__(self, documents: Sequence[Document]) -> None:
         self.blocks = [block for document in documents for block in document.blocks]
         # The index of each block's document.
         self.files = [file for file, document in enumerate(documents) for _ in document.blocks]
         self._names = [d.title or title_from_name(d.blocks[0].file) if d.blocks else "" for d in documents]
         self._headings = [parse_heading(block.text, marked=bool(block.level)) for block in self.blocks]
-        self._matter = [
-            matter_of(block.text) if block.level or is_title(block.text) or not is_prose(block.text) else None
-            for block in self.blocks
-        ]
+        self._matter = list(map(_matter_headed_by, self.blocks))
         self._has_chapters = any(
             heading and heading.kind is HeadingKind.CHAPTER for heading in self._headings
         )
@@ -132,8 +142,15 @@ class _MatterFinder:
         for title, span, is_headed in sections:
             if story and self._is_matter(title, span, is_headed, story):
                 mark(span, title)
-        prose = ["" if t or b.level else b.text for b, t in zip(self.blocks, titles, strict=True)]
-        mark((index for note in find_notes(prose) for index in note), AUTHORS_NOTES)
+        mark(self._after_the_end(), AUTHORS_NOTES)
+        prose = [
+            "" if titles[index] or block.level or self._opens_story(index, numerals=False) else block.text
+            for index, block in enumerate(self.blocks)
+        ]
+        for _, run in groupby(range(len(prose)), self.files.__getitem__):
+            indexes = list(run)
+            notes = find_notes([prose[index] for index in indexes])
+            mark((indexes[index] for note in notes for index in note), AUTHORS_NOTES)
         return titles
 
     def _is_matter(self, title: str, span: range, is_headed: bool, story: Sequence[int]) -> bool:
@@ -149,7 +166,16 @@ class _MatterFinder:
             return at_back and len(story) > len(text)
         # In the last chapter, a plain line such as "THANK YOU" may be a sign that somebody reads.
         is_marked = not is_headed or self.blocks[span.start].level or self._is_end(span.start - 1)
-        return is_matter(title, text, is_outside_story=at_front or (at_back and bool(is_marked)))
+        is_outside = at_front or (at_back and bool(is_marked))
+        return is_matter(title, text, is_outside_story=is_outside, has_chapter_labels=self._has_chapters)
+
+    def _after_the_end(self) -> range:
+        """What follows the last "THE END", if it addresses the book's readers."""
+        end = next((i for i in reversed(range(len(self.blocks))) if self._is_end(i)), len(self.blocks))
+        rest = range(end + 1, len(self.blocks))
+        text = self._text(rest)
+        goes_on = has_speech(text) or any(self._opens_story(i) or self.blocks[i].level for i in rest)
+        return rest if is_about_the_book(text[:1]) and not goes_on else range(0)
 
     def _site_page(self) -> range:
         """The tags and summary that a downloader puts before the first chapter."""
@@ -200,7 +226,7 @@ class _MatterFinder:
         text = self._text(span[1:])
         if opens_chapter:
             return kind is Matter.NOTE and self._is_break(span.stop)
-        is_own = kind is Matter.DOUBTFUL or self.blocks[span.start].text.lower().startswith(
+        is_own = kind in (Matter.DOUBTFUL, Matter.EXTRA) or self.blocks[span.start].text.lower().startswith(
             ("appendix", "glos")
         )
         return not is_own or is_about_the_book(text)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from kg.formats.structure.headings import MAX_HEADING_LENGTH, HeadingKind, is_prose, parse_heading
+from kg.formats.structure.letters import plain_letters
 
 # Text reads as story if this share of its paragraphs have speech.
 MIN_SPEECH_SHARE = 0.2
@@ -20,6 +21,7 @@ class Matter(Enum):
     LICENCE = auto()
     PREFACE = auto()  # which a character may have written
     DOUBTFUL = auto()  # "Cast", which may also be a chapter's title
+    EXTRA = auto()  # "Dear Reader", which is matter only outside a book's numbered chapters
 
 
 _WHOSE = r"(?:author|writer|translator|editor|transcriber|publisher)"
@@ -36,6 +38,11 @@ _TITLES = {
     Matter.PAGE: (
         rf"(?:acknowledge?ments?|about the (?:{_WHOSE}|illustrator|series|book|type)s?){_MORE}",
         r"meet the author|by the same author|(?:also|(?:other |more )?(?:books|titles|works|novels)) by .+",
+        rf"{_WHOSE}(?:['’]s)? (?:bio(?:graphy)?|q ?& ?a|interview)|support the author|special thanks",
+        r"(?:please )?leave a review|(?:other|more) books",
+        r"(?:books|characters) in (?:this|the) (?:series|book)",
+        r"character guide|(?:reader|content) (?:advisory|guidance)",
+        r"(?:copyright|disclaimer|credits) (?:and|&) (?:copyright|disclaimer|credits|licen[cs]e)",
         r"also (?:from|in) .+|(?:other|more) (?:books|titles) (?:from|in) .+",
         rf"(?:dramatis person(?:ae|æ)|(?:cast|list) of (?:\w+ )?characters|glossary(?: of .+)?){_MORE}",
         r"(?:un)?copyright(?: page| notice| ©.*| \d{4}.*)?|imprint|colophon|(?:half )?title ?page",
@@ -57,13 +64,21 @@ _TITLES = {
         r"(?:gnu|open gam|mit|apache|the full project gutenberg).{0,80}licen[cs]e(?:,? v.{1,20})?",
         r"creative commons.{0,100}|legal (?:notices?|code)|terms of use|licen[cs]e agreement",
     ),
-    Matter.PREFACE: (rf"(?:preface|introduction|postscript)(?: to .+| by .+)?{_MORE}",),
+    Matter.PREFACE: (rf"(?:preface|intro|introduction|postscript|welcome)(?: to .+| by .+)?{_MORE}",),
     Matter.DOUBTFUL: (
         rf"(?:the |meet the |main )?(?:cast|characters){_AND_MORE}",
         rf"(?:dedications?|credits|notes?|index|cover|thanks|thank you|summary|synopsis|blurb){_AND_MORE}",
         rf"(?:description|tags|information|info|playlist|soundtrack|aesthetics?|mood ?boards?){_AND_MORE}",
         r"maps?|timeline|family trees?|pronunciations?|warnings?|announcement|update|hiatus|sequel|q ?& ?a",
         r"newsletter|about|sources|references|permissions|contributors",
+    ),
+    Matter.EXTRA: (
+        r"(?:about|connect with|follow|contact) (?-i:[A-Z][\w.]+ [A-Z]).+",
+        r"rights|legal|attributions?|changelog",
+        r"dear readers?|(?:a )?(?:note|word|letter) (?:to|for) (?:the |my )?readers?|a note before .+",
+        r"before you (?:read|begin)|please read|(?:the )?story so far|previously(?: in .+| on .+)?|recap",
+        r"(?:did you )?enjoy(?:ed)? (?:this|the) (?:book|story)|want more|who['’]s who|extended summary",
+        r"(?:map|timeline) of .+|bonus (?:content|material)|(?:\w+ )?(?:backers|patrons|supporters)",
     ),
 }
 _PATTERNS = {kind: re.compile("|".join(patterns), re.I) for kind, patterns in _TITLES.items()}
@@ -88,7 +103,7 @@ def matter_of(title: str) -> Matter | None:
     """What a heading announces, with or without a chapter's number in front."""
     if len(title) > MAX_HEADING_LENGTH:
         return None
-    bare = _DECORATION.sub("", title)
+    bare = _DECORATION.sub("", plain_letters(title))
     if kind := _kind(bare):
         return kind
     if not is_numbered(bare):
@@ -96,7 +111,7 @@ def matter_of(title: str) -> Matter | None:
     # Serial sites number every part, whatever it holds.
     heading = parse_heading(bare, marked=True)
     kind = _kind(_DECORATION.sub("", heading.name)) if heading else None
-    return kind if kind in (None, Matter.NOTE) else Matter.DOUBTFUL
+    return None if kind in (None, Matter.EXTRA) else kind if kind is Matter.NOTE else Matter.DOUBTFUL
 
 
 def is_matter_title(title: str) -> bool:
@@ -126,7 +141,9 @@ def is_legal(paragraphs: Sequence[str]) -> bool:
     return any(map(_LEGAL.search, paragraphs))
 
 
-def is_matter(title: str, paragraphs: Sequence[str], *, is_outside_story: bool) -> bool:
+def is_matter(
+    title: str, paragraphs: Sequence[str], *, is_outside_story: bool, has_chapter_labels: bool
+) -> bool:
     """`is_outside_story`: the section comes before all of the story, or after all of it."""
     kind = matter_of(title)
     if kind is Matter.QUOTATIONS:
@@ -135,6 +152,8 @@ def is_matter(title: str, paragraphs: Sequence[str], *, is_outside_story: bool) 
         return is_outside_story
     if kind is None or has_speech(paragraphs):
         return False
+    if kind is Matter.EXTRA:
+        return is_outside_story and has_chapter_labels
     if kind is Matter.PREFACE:
         return is_about_the_book(paragraphs)
     if kind is Matter.LICENCE:

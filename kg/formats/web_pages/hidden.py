@@ -19,6 +19,7 @@ _HIDING = {
 }
 _SCREENS = ("screen", "all")
 _STYLE_ELEMENT = re.compile(r"<style\b[^<>]{0,200}>([^<]*)</style>", re.I)
+_IMPORT = re.compile(r"""@import\s{0,9}(?:url\()?["']?([^"'()\s;]{1,500})""", re.I)
 _TAG = re.compile(r"<(/?)(p|div|span|font|section|blockquote|small)(\s[^<>]{0,1000})?>", re.I)
 # (whether it is !important, the property, whether its value hides)
 _Declaration = tuple[bool, str, bool]
@@ -39,6 +40,11 @@ def hidden_elements(root: Element, linked: Sequence[str] = ()) -> set[Element]:
         if any({name: hides for _, name, hides in sorted(declared, key=lambda each: each[0])}.values()):
             hidden.add(element)
     return hidden
+
+
+def imported_sheets(sheet: str) -> list[str]:
+    """The addresses in a style sheet's @import rules."""
+    return _IMPORT.findall(sheet)
 
 
 def without_hidden(text: str) -> str:

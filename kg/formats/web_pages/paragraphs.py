@@ -18,12 +18,14 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
     "p div section article blockquote li dt dd tr pre header footer hgroup body center table ul ol hr".split()
 ).union(_HEADINGS)
-_NOT_PROSE_TAGS = frozenset("head title script style svg nav figcaption rt rp template noscript".split())
+_NOT_PROSE_TAGS = frozenset(
+    "head title script style svg nav figcaption rt rp template noscript button select textarea dialog".split()
+)
 _NOT_PROSE_TYPES = frozenset(
     "cover titlepage halftitlepage imprint colophon copyright-page toc landmarks loi lot index "
     "footnote footnotes endnote endnotes rearnote rearnotes noteref pagebreak".split()
 )
-_NOT_PROSE_CLASSES = frozenset("pagenum pageno caption".split())
+_NOT_PROSE_CLASSES = frozenset("pagenum pageno caption landmark".split())
 _BREAK_CLASS = re.compile(r"(?:scene|section|space)[-_ ]?break", re.I)
 
 
