@@ -14,13 +14,15 @@ from typing import Any
 from kg.formats.detect import parse
 from kg.formats.inputs import open_inputs
 from kg.formats.story_file import StoryFile
-from kg.model.lore import KEYS, TITLE, LoreRecord
+from kg.model.lore import KEYS, OUR_FIELD, TITLE, LoreRecord
 
 SAMPLE_FOLDERS = ("character-card/", "novelai/", "sillytavern-world-info/")
 
 
 def wrong_in(file: StoryFile, expected: dict[str, Any]) -> list[str]:
     entries: list[dict[str, Any]] = [one.fields for one in file.decisions if isinstance(one, LoreRecord)]
+    # A card's own character is an entry that we add.
+    entries = [entry for entry in entries if OUR_FIELD not in entry]
     titles = [entry.get(TITLE) or entry[KEYS][0] for entry in entries] or [None]
     found = {
         "entries": len(entries),

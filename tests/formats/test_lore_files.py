@@ -226,6 +226,7 @@ def test_a_list_reads_the_same_however_it_was_saved(name, data):
     [
         ("a.csv", "First name,Surname,Title\nAna,Lind,Queen", ("Ana Lind", "character", {"Title": "Queen"})),
         ("a.csv", "Location,Name\nKarn,Ana", ("Ana", "character", {"Location": "Karn"})),
+        ("a.csv", "Name,Pet\n**Ana** <b>Lind</b>&nbsp;,", ("Ana Lind", "character", {})),
         ("a.csv", "Name,Type\nKarn,Place", ("Karn", "location", {})),
         ("a.csv", "Name,Type\nAna,Sidekick", ("Ana", "character", {"Type": "Sidekick"})),
         ("Places.csv", "Name\nKarn, Upper", ("Karn, Upper", "location", {})),

@@ -95,6 +95,10 @@ def test_every_entry_has_a_position(stored, number):
     assert written(person("Mara"), [PLAIN | {"position": stored}])[0]["position"] == number
 
 
+def test_a_number_that_json_cannot_hold_is_written_as_null():
+    assert written(person("Mara"), [PLAIN | {"order": float("nan")}])[0]["order"] is None
+
+
 def test_no_setting_marks_the_export_as_another_programs():
     settings = {"kind": "memory", "type": "risu", "lorebookVersion": 5, "name": "Saga"}
     assert written(person("Mara"), settings=settings) == {"entries": {}, "name": "Saga"}

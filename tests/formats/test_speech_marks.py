@@ -47,9 +47,8 @@ def test_other_ways_of_setting_out_a_script(form):
 
 @pytest.mark.parametrize("mark", [".", " -", "\n"])
 def test_a_printed_play(mark):
-    scene = scene_of(
-        f"# Chapter 1\n\nIt rained.\n\nNESSA{mark} He is dead.\n\nMR. VALE{mark} Who says so?\n\nNESSA{mark} I do."
-    )
+    play = f"NESSA{mark} He is dead.\n\nMR. VALE{mark} Who says so?\n\nNESSA{mark} I do."
+    scene = scene_of(f"# Chapter 1\n\nIt rained.\n\n{play}")
     assert said(scene) == [("Nessa", "He is dead."), ("Mr. Vale", "Who says so?"), ("Nessa", "I do.")]
 
 

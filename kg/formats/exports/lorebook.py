@@ -34,7 +34,8 @@ def write(compendium: Compendium) -> dict[str, str]:
     ]
     entries += map(with_position, compendium.housekeeping)
     settings = {k: v for k, v in compendium.lore_settings.items() if k not in _OTHER_PROGRAMS_MARKERS}
-    book = {"entries": _by_uid(entries)} | settings
+    # Python reads and writes NaN, but SillyTavern refuses a file that has it.
+    book = json.loads(json.dumps({"entries": _by_uid(entries)} | settings), parse_constant=lambda _: None)
     return {"lorebook.json": json.dumps(book, ensure_ascii=False, indent=2) + "\n"}
 
 

@@ -1,12 +1,12 @@
 """The name and the aliases in an entry's title and text."""
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kg.formats.lore.book import LoreEntry, can_be_name, naming_key, tidy
 from kg.formats.lore.entity_types import described_type, guessed_type, is_type_word
+from kg.formats.paragraphs import unescape_entities
 from kg.model.names import TITLES, is_clipped, is_listed_pet_name
 from kg.model.text import name_key, words
 from kg.model.vocabulary import EntityType
@@ -40,7 +40,7 @@ _PROPER_NAME = rf"[\"“]?(?:the )?{_CAPITALISED}(?: (?:of (?:the )?)?{_CAPITALI
 _ALIAS_FIELD = re.compile(
     r"^\W*(?:alias(?:es)?|nicknames?|a\.?k\.?a\.?|also known as)\W*[:=] *(.+)", re.I | re.M
 )
-_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|p|br)\b[^>]*>", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|p|br)\b[^>]*>|\*\*", re.IGNORECASE)
 _DECORATION = re.compile(r"^[^\w\"“'(]+|[^\w\"”').!?]+$")
 
 
@@ -57,13 +57,13 @@ class Naming:
 def naming_of(entry: LoreEntry) -> Naming | None:
     """None for an entry that is about nothing in the story."""
     if entry.title_is_name:
-        label, names = "", [entry.title[:_LONGEST_NAME]]
+        label, names = "", [_without_markup(entry.title)[:_LONGEST_NAME]]
     elif _HOUSEKEEPING.match(entry.title):
         return None
     else:
         # A title that is a whole sentence is a memo.
         title = entry.title if len(entry.title) <= _LONGEST_NAME else naming_key(entry.keys, entry.text)
-        label, title = _without_label(tidy(html.unescape(_TAG.sub("", title))))
+        label, title = _without_label(_without_markup(title))
         title = _PREFIX.sub("", title)
         title = title if label else _without_subtitle(title, entry)
         names = _names_in_title(title, entry) if can_be_name(title) else [""]
@@ -96,6 +96,10 @@ def keys_in_name(name: str, entry: LoreEntry) -> Iterator[str]:
             and _is_usable(key)
         ):
             yield key
+
+
+def _without_markup(title: str) -> str:
+    return tidy(unescape_entities(_TAG.sub("", title)))
 
 
 def _is_usable(name: str) -> bool:

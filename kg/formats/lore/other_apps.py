@@ -10,8 +10,10 @@ _RISU_NAMES = {"secondkey": SECONDARY_KEYS, "insertorder": "order", "alwaysActiv
 
 
 def is_agnai(content: Fields) -> bool:
-    """Our own earlier exports copied Agnai's "kind" above World Info entries."""
-    return content.get("kind") == "memory" and isinstance(content.get("entries"), list)
+    """Known by its entries: its "kind" is optional, and older exports of ours copied it into World Info."""
+    entries = content.get("entries")
+    first = entries[0] if isinstance(entries, list) and entries else None
+    return isinstance(first, dict) and "keywords" in first and TEXT not in first
 
 
 def is_risu(content: Fields) -> bool:
