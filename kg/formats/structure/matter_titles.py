@@ -64,7 +64,7 @@ _TITLES = {
         r"(?:gnu|open gam|mit|apache|the full project gutenberg).{0,80}licen[cs]e(?:,? v.{1,20})?",
         r"creative commons.{0,100}|legal (?:notices?|code)|terms of use|licen[cs]e agreement",
     ),
-    Matter.PREFACE: (rf"(?:preface|intro|introduction|postscript|welcome)(?: to .+| by .+)?{_MORE}",),
+    Matter.PREFACE: (rf"(?:preface|introduction|postscript)(?: to .+| by .+)?{_MORE}|intro",),
     Matter.DOUBTFUL: (
         rf"(?:the |meet the |main )?(?:cast|characters){_AND_MORE}",
         rf"(?:dedications?|credits|notes?|index|cover|thanks|thank you|summary|synopsis|blurb){_AND_MORE}",
