@@ -30,7 +30,7 @@ _EMPHASIS = re.compile(
 )
 # Speech marked as in TeX or on a keyboard with no quotation marks: ``Go,'' `Go,' ´Go,´ 「Go,」
 _TYPED_QUOTATIONS = (
-    (re.compile(r"(?<!\S)(?:``|'')(?=\w)((?:[^`']|'(?!')){1,2000}+)''(?!')"), r"“\1”"),
+    (re.compile(r"(?<!\S)(?:``|'')(?=\w)((?:[^`']|'(?!')){1,2000}+)''(?!['\w])"), r"“\1”"),
     (re.compile(r"(?<!\S)[`´](?=[A-Z])([^`´]{1,2000}?[.,!?…—])['´](?!\w)"), r"‘\1’"),
     (re.compile(r"「([^「」]{1,2000})」"), r"“\1”"),
 )

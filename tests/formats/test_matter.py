@@ -230,6 +230,7 @@ def test_a_note_inside_a_chapter(saved, body):
 
 def test_a_character_may_say_what_an_author_would():
     body = ["“Thanks for reading,” said Corwin.", "An: that was all the sign had left."]
+    body += ["In the last chapter I told my readers of the flood."]
     assert scenes(as_markdown([("Chapter 1", body)])) == ["\n\n".join(body)]
 
 

@@ -81,6 +81,7 @@ def test_labels_are_not_speakers(text):
         ("‘Go,‘ she said.", "‘Go,’ she said."),
         ("``Don't go,'' she said. `Now,' he said.", "“Don't go,” she said. ‘Now,’ he said."),
         ("´Go,´ she said. 「No.」", "‘Go,’ she said. “No.”"),
+        ("''Tis late,' he said. ''Tis so.'", None),
         ("’Tis late. ‘Go,’ she said.", None),
         ("‘Go on, ’Arry, go!’", None),
         ("’Arry left. She missed ’Arry. ‘Come back,’ she said.", None),

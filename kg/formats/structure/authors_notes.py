@@ -8,6 +8,7 @@ from kg.formats.structure.matter_titles import has_speech, is_about_the_book
 
 # A note may go on for this many paragraphs after its first.
 MAX_FURTHER_PARAGRAPHS = 5
+MAX_UNLABELLED_WORDS = 80
 
 _LABEL = r"(?:(?:author|translator|editor)['’]?s?['’]? (?:end ?)?notes?|a/n|t/n|tl note)"
 _OPENS = re.compile(
@@ -28,7 +29,7 @@ _ARCHIVE_LINE = re.compile(r"Chapter Text|\(?See the end of the (?:chapter|work)
 _SERIAL_TOPICS = re.compile(
     r"\b(?:((?:this|next|last|new|advance) chapters?)|((?:late|next|slow|the) updates?)|(patreon|ko-fi)|"
     r"(kudos|(?:please|leave a|your) (?:reviews?|comments?|votes?))|(i (?:don['’]?t|do not) own)|"
-    r"((?:hey|hi|you) guys|my readers))\b",
+    r"((?:hey|hi|you) guys))\b",
     re.I,
 )
 _ONLY_A_LABEL = re.compile(rf"[\W_]{{0,5}}{_LABEL}[\W_]{{0,5}}", re.I)
@@ -75,7 +76,9 @@ def _is_only_an_aside(text: str) -> bool:
 
 
 def _is_serial_talk(text: str) -> bool:
-    return len({topic.lastindex for topic in _SERIAL_TOPICS.finditer(text)}) > 1 and not has_speech([text])
+    if text.count(" ") > MAX_UNLABELLED_WORDS or has_speech([text]):
+        return False
+    return len({topic.lastindex for topic in _SERIAL_TOPICS.finditer(text)}) > 1
 
 
 def _further(following: Sequence[str], is_label: bool) -> int:
