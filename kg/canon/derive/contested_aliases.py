@@ -10,6 +10,7 @@ from kg.runtime.memo import memoize_each
 
 
 @memoize_each
+@memoize_each
 def without_contested_aliases(entry: KnownEntity, texts: Sequence[str]) -> KnownEntity:
     """ "Abel", of an Abel Stone who is not in the text, is no hint if the text has an Abel Marrack."""
     name, *aliases = entry.names

@@ -13,6 +13,7 @@ from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.decisions import Attendance, Speaker, Viewpoint
 from kg.model.ids import IdSeries, content_id
+from kg.model.manuscript import SceneText
 from kg.model.reading import Reading, SceneReading, SpeechKind
 from kg.model.text import Span, sentence_spans, shorten
 from kg.model.vocabulary import EntityType
@@ -141,7 +142,7 @@ def _set_attendance(resolved: ResolvedScene, who: str, *, present: bool) -> None
 
 def scene_rows(resolved: ResolvedScene, cast: Cast, timeline: Timeline) -> Iterator[Row]:
     members = map(cast.members.__getitem__, entities_in(resolved))
-    yield _scene_row(resolved, timeline.links_of(resolved.scene))
+    yield _scene_row(resolved, timeline.with_lines[resolved.scene.index], timeline.links_of(resolved.scene))
     yield from _mention_rows(resolved, {member.id: (member.name, member.type) for member in members})
     yield from _speech_rows(resolved)
 
@@ -153,17 +154,17 @@ def entities_in(resolved: ResolvedScene) -> list[str]:
 
 
 @memoize_each
-def _scene_row(resolved: ResolvedScene, links: list[str] | None) -> Row:
+def _scene_row(resolved: ResolvedScene, written: SceneText, links: list[str] | None) -> Row:
     scene = resolved.scene
     return Row(
         nodes.Scene,
         id=scene.id,
-        name=scene.written.title or shorten(scene.text, 40) or "Empty scene",
+        name=written.title or shorten(scene.text, 40) or "Empty scene",
         chapter=scene.chapter.id,
-        title=scene.written.title,
+        title=written.title,
         text=scene.text,
-        file=scene.written.file,
-        lines=list(scene.written.lines),
+        file=written.file,
+        lines=list(written.lines),
         order=scene.order,
         world_order=scene.world_order,
         viewpoint=resolved.viewpoint,

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection
+from copy import copy
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ from kg.model.reading import (
     SceneReading,
 )
 from kg.model.text import name_key
+from kg.runtime.memo import memoize_each
 
 T = TypeVar("T", ReadMention, Presence, ReadSpeech, ReadClaim, ReadExcerpt, Reveal)
 
@@ -39,7 +41,16 @@ def apply_split(reading: Reading, timeline: Timeline, split: Split) -> None:
     chosen = {scene.index for anchor in split.scenes for scene in timeline.scenes_of(anchor)}
     for index, scene in enumerate(reading.scenes):
         if index in chosen or not split.scenes:
-            _move(scene, keys, split.new_id, _chooser(scene, keys, aliases))
+            reading.scenes[index] = _split_scene((split.new_id, index), scene, keys, aliases)
+
+
+@memoize_each
+def _split_scene(
+    split_and_scene: tuple[str, int], scene: SceneReading, keys: Collection[str], aliases: Collection[str]
+) -> SceneReading:
+    moved = copy(scene)
+    _move(moved, keys, split_and_scene[0], _chooser(scene, keys, aliases))
+    return moved
 
 
 def _key(reading: Reading, who: Who) -> str | None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kg.canon.base.outline import chapters_of
@@ -30,6 +30,7 @@ class TimedScene:
     index: int
     id: str
     chapter: Chapter
+    # Without its file and lines, which an edit of an earlier scene shifts: see `Timeline.with_lines`.
     written: SceneText
     order: int
     world_order: int
@@ -92,10 +93,14 @@ class Timeline:
         texts = [scene for draft in inputs.drafts.values() for scene in draft.scenes()]
         orders = sparse_keys([inputs.scene_orders.get(key) for key, _ in placed])
         self.scenes = [
-            TimedScene(index, key, chapter, text, order, order, _paragraphs(text.text))
+            TimedScene(
+                index, key, chapter, replace(text, file=None, lines=()), order, order, _paragraphs(text.text)
+            )
             for index, ((key, chapter), text, order) in enumerate(zip(placed, texts, orders, strict=True))
         ]
         self._by_id = {scene.id: scene for scene in self.scenes}
+        self.with_lines = texts
+        self._texts = [scene.text for scene in texts]
         self.routes = Routes(
             [
                 Waypoint(s.id, s.order, s.written.links, (s.chapter.source, s.chapter.parts))
@@ -152,8 +157,10 @@ class Timeline:
         return list(dict.fromkeys(filter(None, [first.scene if first else None, *later])))
 
     def _seek(self, words: str, first: TimedScene | None) -> tuple[TimedScene, Span] | None:
-        found = ((scene, locate(scene.text, words)) for scene in ([first] if first else []) + self.scenes)
-        return next(((scene, span) for scene, span in found if span), None)
+        if first and (span := locate(first.text, words)):
+            return first, span
+        found = _search(words, self._texts)
+        return (self.scenes[found[0]], found[1]) if found else None
 
     def place(self, entry: PlacedEntry, evidence: TimedSpan | None = None) -> tuple[int, int]:
         """Where an entry is told, and from when it holds."""
@@ -184,6 +191,12 @@ class Timeline:
     def unplaced(self) -> int:
         """Where something with no position is told."""
         return AUTHOR_ONLY if self.scenes else BACKGROUND
+
+
+@memoize_each
+def _search(words: str, texts: Sequence[str]) -> tuple[int, Span] | None:
+    """The index of the first text that has the words, and their place in it."""
+    return next(((index, span) for index, text in enumerate(texts) if (span := locate(text, words))), None)
 
 
 def _repeated(scene: TimedScene, offset: int, anchor: Anchor) -> TimedSpan:

@@ -8,7 +8,8 @@ from kg.model.names import GIVEN_NAMES, TITLES
 from kg.reading.book import Book, BookScene
 from kg.reading.cast import lexicon
 from kg.reading.cast.lexicon import fold
-from kg.reading.tokens import Token
+from kg.reading.tokens import ParsedScene, Token
+from kg.runtime.memo import memoize_each
 
 ABBREVIATIONS = frozenset("mr mrs ms dr prof st capt col gen lt lieut sgt rev m mme mlle fr mt".split())
 
@@ -31,6 +32,15 @@ def word_of(text: str) -> str:
     return match[0] if match else ""
 
 
+@memoize_each
+def _words(parsed: ParsedScene) -> tuple[list[str], list[str]]:
+    """The scene's words, and those of them that are capitalised in mid-sentence, folded."""
+    tokens = parsed.tokens
+    capitalised = (token for token in tokens if token.text[0].isupper() and not token.text.isupper())
+    inside = [fold(word_of(token.text)) for token in capitalised if not is_first_word(token, tokens)]
+    return [token.text for token in tokens], inside
+
+
 class Capitalisation:
     """Counts how the book capitalises each word, to tell names from ordinary words."""
 
@@ -38,11 +48,9 @@ class Capitalisation:
         self._lower: Counter[str] = Counter()
         self._capital: Counter[str] = Counter()  # uses that are capitalised in mid-sentence
         for scene in book.scenes:
-            tokens = scene.parsed.tokens
-            self._lower.update(token.text for token in tokens)
-            for token in (token for token in tokens if token.text[0].isupper()):
-                if not (token.text.isupper() or is_first_word(token, tokens)):
-                    self._capital[fold(word_of(token.text))] += 1
+            words, capitals = _words(scene.parsed)
+            self._lower.update(words)
+            self._capital.update(capitals)
         self.length = self._lower.total()
         self.english = self._is_english()
 
