@@ -1,9 +1,13 @@
 """Judge whether two facts about one subject are the same, clash, or can stand side by side."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
+from functools import cache
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kg.judges import nli
 from kg.judges.cache import Cache, content_key
@@ -17,6 +21,7 @@ from kg.judges.statements import ParsedStatement, parse_statement
 from kg.model.progress import SILENT, Progress
 from kg.model.reading import Statement
 from kg.model.verdicts import Certainty, Relation, Verdict
+from kg.runtime.memo import Uncompared, memoize_each
 
 # Raise it with any change that can alter a verdict, or cached verdicts will be reused.
 RULES_VERSION = 5
@@ -41,10 +46,14 @@ class FactJudge:
         """For each subject's statements, the pairs worth judging, as sorted indexes, the lower first."""
         subjects = [[parse_statement(said) for said in listed] if len(listed) > 1 else [] for listed in lists]
         forms = list(dict.fromkeys(parsed.form for statements in subjects for parsed in statements))
-        vectors = embed(forms, self._cache_folder, self._progress)
-        row = {form: index for index, form in enumerate(forms)}
+
+        @cache
+        def vectors() -> dict[str, NDArray[np.float32]]:
+            return dict(zip(forms, embed(forms, self._cache_folder, self._progress), strict=True))
+
         return [
-            worth_judging(statements, vectors[[row[w.form] for w in statements]]) for statements in subjects
+            _shortlist((listed[0], listed[-1]), listed, Uncompared(vectors)) if len(listed) > 1 else []
+            for listed in lists
         ]
 
     def judge(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Verdict]:
@@ -89,6 +98,17 @@ class FactJudge:
             if one @ other < _SYNONYMS:
                 return MAYBE_EQUIVALENT
         return verdict
+
+
+@memoize_each
+def _shortlist(
+    _ends: tuple[Statement, Statement],
+    listed: Sequence[Statement],
+    vectors: Uncompared[Callable[[], Mapping[str, NDArray[np.float32]]]],
+) -> list[tuple[int, int]]:
+    """`_ends` only tells one subject's list from another's."""
+    statements = list(map(parse_statement, listed))
+    return worth_judging(statements, np.stack([vectors.value()[parsed.form] for parsed in statements]))
 
 
 def _key(pair: _Pair) -> bytes:

@@ -116,7 +116,8 @@ def _recall(name: Hashable, key: Hashable, arguments: object, compute: Callable[
         return compute()
     table = run.tables[name]
     last = table.get(key)
-    result: T = last[1] if last and last[0] == arguments else compute()
-    # The newer arguments are kept, since the next call's will often be the very same objects.
-    table[key] = run.used[name][key] = (arguments, result)
+    if last is None or last[0] != arguments:
+        last = table[key] = (arguments, compute())
+    run.used[name][key] = last
+    result: T = last[1]
     return result

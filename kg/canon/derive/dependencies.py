@@ -1,8 +1,9 @@
 """What each scene takes for granted from earlier ones."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import takewhile
 
 from kg.canon.base.terms import terms
@@ -15,7 +16,7 @@ from kg.canon.derive.timeline import TimedSpan
 from kg.model.bible import Need
 from kg.model.ids import recurring_id
 from kg.model.moments import AUTHOR_ONLY, end_of
-from kg.model.reading import SpeechKind
+from kg.model.reading import SpeechKind, Statement
 from kg.model.text import sentence
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.runtime.memo import memoize_each
@@ -63,16 +64,15 @@ class DependencyFinder:
     def __init__(self, cast: Cast, facts: Sequence[FactGroup], beliefs: Sequence[HeldBelief]) -> None:
         self._cast = cast
         self._facts = facts
-        # By entity: the facts that a later sentence about it may allude to, with the words that do so.
-        self._keywords_of: dict[str, list[tuple[FactGroup, frozenset[str]]]] = defaultdict(list)
-        self._all_keywords: dict[str, set[str]] = defaultdict(set)
+        # By entity and then by word: the indexes of the facts that a later sentence may allude to.
+        self._by_keyword: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         self._holdings: dict[str, list[FactGroup]] = defaultdict(list)
-        for fact in facts:
+        for index, fact in enumerate(facts):
             if fact.first.statement.attribute == Attribute.HOLDER and fact.first.state:
                 self._holdings[fact.subject].append(fact)
-            elif keywords := _allusion_terms(fact):
-                self._keywords_of[fact.subject].append((fact, keywords))
-                self._all_keywords[fact.subject] |= keywords
+            else:
+                for keyword in _allusion_terms(fact.first.statement, fact.first.state):
+                    self._by_keyword[fact.subject][keyword].append(index)
         self._first_belief = {(b.holder, b.assertion.meaning): b for b in reversed(beliefs)}
 
     def of_story(
@@ -103,22 +103,16 @@ class DependencyFinder:
                         yield self._fact(fact, span)
 
     def _allusions(self, scene: ResolvedScene) -> Iterator[DerivedDependency]:
-        mentions = _mentions_by_entity(scene)
-        alluding = sorted(
-            (start, who, said)
-            for who in mentions.keys() & self._all_keywords.keys()
-            if (found := self._all_keywords[who] & mentions[who][0])
-            for start, said in mentions[who][1]
-            if not found.isdisjoint(said)
-        )
-        for start, who, said in alluding:
-            span = scene.sentence_at(start)
-            for fact, keywords in self._keywords_of[who]:
-                if (
-                    not keywords.isdisjoint(said)
-                    and self._is_established(fact, span)
-                    and _names_other_entity(fact, scene, span)
-                ):
+        said = _terms_by_entity(scene)
+        keywords = {
+            who: found
+            for who in said.keys() & self._by_keyword.keys()
+            if (found := said[who].intersection(self._by_keyword[who]))
+        }
+        for start, who, span, found in _alluding_mentions(scene, keywords):
+            for index in sorted({index for keyword in found for index in self._by_keyword[who][keyword]}):
+                fact = self._facts[index]
+                if _names_other_entity(fact, scene, span) and self._is_established(fact, span):
                     yield self._fact(fact, span)
                     line = scene.line_at(start)
                     spoken = line and line.kind is not SpeechKind.THOUGHT
@@ -174,17 +168,18 @@ def _first_shown(scene: ResolvedScene) -> tuple[list[tuple[str, TimedSpan]], dic
 
 
 @memoize_each
-def _mentions_by_entity(scene: ResolvedScene) -> dict[str, tuple[set[str], list[tuple[int, list[str]]]]]:
-    """The terms of all the sentences that mention it, and each mention's start with its sentence's terms."""
-    said: dict[int, list[str]] = {}
-    found: dict[str, tuple[set[str], list[tuple[int, list[str]]]]] = {}
+def _sentence_terms(scene: ResolvedScene) -> dict[int, list[str]]:
+    """The terms of each mention's sentence, by the mention's start."""
+    terms_of = cache(terms)
+    return {start: terms_of(scene.sentence_at(start).quote or "") for start, _, _ in scene.mentions}
+
+
+@memoize_each
+def _terms_by_entity(scene: ResolvedScene) -> dict[str, set[str]]:
+    """The terms of all the sentences that mention it."""
+    said, found = _sentence_terms(scene), defaultdict[str, set[str]](set)
     for start, _, who in scene.mentions:
-        span = scene.sentence_at(start)
-        if span.start not in said:
-            said[span.start] = terms(span.quote or "")
-        all_terms, mentions = found.setdefault(who, (set(), []))
-        all_terms.update(said[span.start])
-        mentions.append((start, said[span.start]))
+        found[who].update(said[start])
     return found
 
 
@@ -196,11 +191,22 @@ def sole_evidence(fact: FactGroup, span: TimedSpan, kind: Need) -> str | None:
     return fact.evidence_ids()[supports[0]] if len(supports) == 1 else None
 
 
-def _allusion_terms(fact: FactGroup) -> frozenset[str]:
-    said = fact.first.statement
+@memoize_each
+def _alluding_mentions(
+    scene: ResolvedScene, keywords: Mapping[str, set[str]]
+) -> Iterator[tuple[int, str, TimedSpan, set[str]]]:
+    """Each mention whose sentence has keywords of its entity: its start, entity, sentence and keywords."""
+    said = _sentence_terms(scene)
+    for start, _, who in scene.mentions:
+        if who in keywords and (found := keywords[who].intersection(said[start])):
+            yield start, who, scene.sentence_at(start), found
+
+
+@lru_cache(maxsize=65_536)
+def _allusion_terms(said: Statement, state: str | None) -> frozenset[str]:
     if said.negated or said.value == UNKNOWN:
         return frozenset()
-    if fact.first.state == LIFE:
+    if state == LIFE:
         return _DEATH_TERMS if said.value == "dead" else frozenset()
     if said.attribute in (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY):
         return frozenset(terms(said.value or ""))

@@ -13,7 +13,7 @@ from kg.canon.derive.scenes import ResolvedScene
 from kg.model.likeness import EntityRecord
 from kg.model.reading import Statement
 from kg.model.vocabulary import EntityType, Origin
-from kg.runtime.memo import memoize_each, memoize_last
+from kg.runtime.memo import memoize_each, memoize_last, reuse
 
 
 def entity_records(
@@ -75,7 +75,7 @@ def _appearances(scenes: Sequence[ResolvedScene]) -> dict[str, _Appearances]:
             if line.speaker and line.addressee:
                 found[line.speaker].talks[line.addressee] += 1
                 found[line.addressee].talks[line.speaker] += 1
-    return found
+    return {entity: reuse(entity, appearances) for entity, appearances in found.items()}
 
 
 @memoize_each

@@ -55,8 +55,8 @@ class FactGroup:
 
     def evidence_ids(self) -> list[str]:
         """One for each member."""
-        series, spans = IdSeries("v"), (member.fields() for member in self.members)
-        return [series.next(self.id, span.get("scene"), span.get("quote")) for span in spans]
+        series, spans = IdSeries("v"), (member.span or member.placed for member in self.members)
+        return [series.next(self.id, span and span.scene.id, span and span.quote) for span in spans]
 
 
 def told_order(assertion: Assertion) -> tuple[bool, int]:
