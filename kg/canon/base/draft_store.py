@@ -8,10 +8,9 @@ import base64
 import json
 import zlib
 from collections.abc import Sequence
-from contextlib import suppress
 
 from kg.canon.base.deltas import apply_delta, make_delta
-from kg.canon.base.drafts import Draft
+from kg.canon.base.drafts import Draft, draft_id
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.graph.store import Record, Store
@@ -30,10 +29,8 @@ def load_draft(store: Store, story: StoryKey, key: str) -> Draft:
     chain = _chain(store, story, key)
     if not chain:
         raise ConflictError(f'"{story.name}" has lost an earlier draft. Run `kg doctor`.')
-    with suppress(ValueError, LookupError, TypeError, zlib.error):
-        draft = Draft.from_json(_text_of(chain))
-        if draft.id == key:
-            return draft
+    if (text := _text_of(chain)) and draft_id(text) == key:
+        return Draft.from_json(text)
     raise DamagedDraftError(f'"{story.name}" has a draft that cannot be read. Run `kg doctor`.')
 
 
@@ -43,10 +40,10 @@ def draft_row(
     """The node for a draft that follows `previous`. None if the store has it already."""
     if story.revision and _chain(store, story, draft.id):
         return None
-    if previous and (chain := _chain(store, story, previous.id)):
+    if previous and (chain := _chain(store, story, previous.id)) and _text_of(chain) == previous.json:
         number = (chain[-1]["number"] or 0) + 1
         bases = chain[: number.bit_count()]
-        delta = make_delta(previous.json if bases == chain else _text_of(bases), draft.json)
+        delta = make_delta(_text_of(bases) or "", draft.json)
         if sum(len(part) for part in delta if isinstance(part, str)) < _MOST_NEW * len(draft.json):
             return Row(
                 nodes.Draft,
@@ -65,10 +62,14 @@ def _chain(store: Store, story: StoryKey, key: str) -> list[Record]:
     return chain if all(link["packed"] for link in chain) else []
 
 
-def _text_of(chain: Sequence[Record]) -> str:
-    text = _unpack(chain[0]["packed"])
-    for link in chain[1:]:
-        text = apply_delta(text, json.loads(_unpack(link["packed"])))
+def _text_of(chain: Sequence[Record]) -> str | None:
+    """None if a draft of the chain is damaged."""
+    try:
+        text = _unpack(chain[0]["packed"])
+        for link in chain[1:]:
+            text = apply_delta(text, json.loads(_unpack(link["packed"])))
+    except (ValueError, LookupError, TypeError, zlib.error):
+        return None
     return text
 
 

@@ -28,7 +28,7 @@ class Draft:
 
     @cached_property
     def id(self) -> str:
-        return content_id("t", self.json)
+        return draft_id(self.json)
 
     @cached_property
     def json(self) -> str:
@@ -53,6 +53,10 @@ class Draft:
         # It keeps the id that it is stored under, though this release may write a scene with more fields.
         vars(draft)["json"] = stored
         return draft
+
+
+def draft_id(stored: str) -> str:
+    return content_id("t", stored)
 
 
 @memoize_each

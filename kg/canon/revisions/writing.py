@@ -193,10 +193,8 @@ def _save(
         return None
     change = _change(story, inputs, edit, by)
     if not dry_run:
-        records, withdrawn = (
-            [*_records(edit, change, changed), *_draft_rows(store, story, inputs, edit)],
-            [d.id for d in edit.withdrawn],
-        )
+        records = [*_records(edit, change, changed), *_draft_rows(store, story, inputs, edit)]
+        withdrawn = [decision.id for decision in edit.withdrawn]
         amended = {decision.id: dump_body(decision.body) for decision in edit.amended}
         # Taken before the commit, which succeeds only if no other write overlapped their loading.
         unaffected = unaffected_values(story, changed.labels())
