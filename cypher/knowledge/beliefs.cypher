@@ -4,6 +4,8 @@
 MATCH (belief:Belief {story: $story}) WHERE belief.holder IN $holders
   AND $since <= belief.told <= $told AND belief.when <= $when
   AND $unseen[toString(belief.told / $stride)] IS NULL
+  // A liar does not believe the lie.
+  AND (belief.lie_told IS NULL OR belief.lie_told > $hindsight OR $off_route[toString(belief.lie_told / $stride)])
 // A holder's later answer to the same question supersedes the earlier one.
 WITH belief ORDER BY belief.when, belief.origin = 'author', belief.confidence, belief.id
 WITH coalesce($same[belief.holder], belief.holder) AS holder,
@@ -19,7 +21,7 @@ WITH topic, slot, belief, coalesce($same[belief.answer], belief.answer) AS answe
      slot IN ['whereabouts', 'life'] AS state
 WHERE $ended OR until IS NULL
 // The story's own answer. Hindsight may know it from later chapters, but not from later events.
-CALL (topic, slot, answer, state) {
+CALL (belief, topic, slot, answer, state) {
   UNWIND coalesce($members[topic], [topic]) AS id
   MATCH (evidence:Evidence {story: $story, topic: id, slot: slot})
   WITH evidence, coalesce($same[evidence.answer], evidence.answer) = answer AS agrees,
@@ -34,8 +36,17 @@ CALL (topic, slot, answer, state) {
   WITH evidence, agrees, over
   ORDER BY state AND evidence.when > $when, CASE WHEN state THEN evidence.when END DESC,
            over, evidence.origin = 'author' DESC, agrees DESC
-  RETURN head(collect({fact: evidence.fact, holds: agrees AND NOT evidence.negated AND NOT over})) AS truth
+  RETURN head(collect({fact: evidence.fact, holds: agrees AND NOT evidence.negated AND NOT over,
+                       when: evidence.when, origin: evidence.origin, answer: evidence.answer,
+                       negated: evidence.negated})) AS latest
 }
+// People move and die unseen, so where one was read to be, or alive, in an earlier scene refutes nothing.
+WITH belief, topic, slot, answer, until,
+     CASE WHEN state AND NOT latest.holds AND latest.origin <> 'author' AND belief.origin <> 'author'
+           AND latest.when / $stride < belief.when / $stride
+           AND CASE slot WHEN 'life' THEN latest.negated OR latest.answer = 'alive'
+                         ELSE EXISTS { (:Character {story: $story, id: belief.topic}) } END
+          THEN null ELSE latest END AS truth
 // Someone who is said to be dead and then walks in was not.
 CALL (belief, truth, topic, slot, answer) {
   UNWIND CASE WHEN truth IS NULL AND slot = 'life' AND answer IN ['dead', 'alive']
@@ -46,7 +57,7 @@ CALL (belief, truth, topic, slot, answer) {
   WITH seen LIMIT 1
   RETURN count(*) > 0 AS seen_alive
 }
-RETURN belief {.id, .holder, .subject, .other, .text, .sentence, .category, .attribute, .slot, .answer,
+RETURN belief {.id, .holder, .subject, .other, .text, .sentence, .category, .attribute, .slot, .answer, .negated,
                .confidence, .learned, .source, .origin, .told, .when, .scene, .start, .end, .quote, .paragraph} AS belief,
        until, truth.fact AS fact,
        CASE WHEN $since <= belief.verdict_told <= $hindsight

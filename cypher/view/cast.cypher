@@ -2,7 +2,7 @@
 RETURN COLLECT {
   MATCH (entity:Entity {story: $story}) WHERE entity.id IS NOT NULL
   RETURN entity {.id, .type, .origin, .told, .when, .synopsis, .properties, .same_as_told, .same_as_retold,
-                 .name, .replaced_names}
+                 .same_as, .same_as_decision, .name, .replaced_names}
   ORDER BY entity.id
 } AS entities, COLLECT {
   MATCH (alias:Alias {story: $story}) WHERE alias.told IS NOT NULL

@@ -217,12 +217,9 @@ class Passage(Told):
     # A cache for search by meaning, set on first use. It is not derived, and not in backups.
     vector = ArrayProperty(FloatProperty())
     involves = ArrayProperty(StringProperty())
-    # What those present could see or hear of it, and who they are.
-    public_terms = StringProperty(required=True)
     speakers = ArrayProperty(StringProperty())
-    audience = ArrayProperty(StringProperty())
-    # Whose thoughts the rest of it is.
-    insiders = ArrayProperty(StringProperty())
+    # JSON: each sentence, cut where speech starts or ends, with who comes to know it and how.
+    segments = StringProperty(required=True)
     kind = StringProperty(required=True)
 
 
@@ -296,6 +293,8 @@ class Belief(Stated):
     # The author's word on whether it is true, and where the reader learns that.
     verdict = BooleanProperty()
     verdict_told = IntegerProperty()
+    # Where the reader learns that the holder, who only said it, knew better.
+    lie_told = IntegerProperty()
 
 
 class Dependency(Told):

@@ -58,6 +58,8 @@ class Knowledge:
     source: Named | None
     # The earliest few, in order. For one who does not know, the false beliefs that they hold of it, if any.
     exposures: tuple[Exposure, ...]
+    # The first exposure puts it in other words, or is only a suspicion.
+    likely: bool = False
 
 
 class QuestionKind(StrEnum):

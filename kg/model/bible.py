@@ -251,6 +251,7 @@ class Belief:
     evidence: Citation | None
     # The fact that bears it out or shows it false.
     fact: str | None
+    negated: bool = False
 
 
 class Need(StrEnum):

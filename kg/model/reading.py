@@ -58,6 +58,8 @@ class Presence:
     entity: str
     start: int
     end: int
+    # The widest stretch that the text leaves open, since it may not show them come or go.
+    bounds: tuple[int, int] | None = field(default=None, compare=False)
 
 
 @dataclass(slots=True)
@@ -128,6 +130,31 @@ class ReadExcerpt:
 
 
 @dataclass(frozen=True, slots=True)
+class ReadSegment:
+    """The part of a sentence that is in one voice: speech with its quotation marks, or narration."""
+
+    start: int
+    end: int
+    # How much it would matter to someone who learned it, from 0 to 1.
+    weight: float
+    # Its questions, conditions and wishes, as (start, end) in the scene's text.
+    unreal: tuple[tuple[int, int], ...] = ()
+    # Those who may well know it too, though the text does not show that they are there.
+    possible: tuple[str, ...] = ()
+    # The rest is for narration. Whoever is present sees it.
+    is_seen: bool = False
+    # The text says that it is kept from someone.
+    is_secret: bool = False
+    # It is their own deed or thought, or the scene is told through their mind.
+    knowers: tuple[str, ...] = ()
+    # The narration says that they are told it, and by whom.
+    told: tuple[str, ...] = ()
+    teller: str | None = None
+    # The narration says that they do not know it.
+    unaware: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Reveal:
     """The text says that `guise` and `true_self`, two entities until now, are one."""
 
@@ -149,6 +176,7 @@ class SceneReading:
     claims: list[ReadClaim] = field(default_factory=list)
     excerpts: list[ReadExcerpt] = field(default_factory=list)
     reveals: list[Reveal] = field(default_factory=list)
+    segments: list[ReadSegment] = field(default_factory=list)
     # The entity that each of the names in the scene's `Voices` stands for.
     credited: dict[str, str] = field(default_factory=dict)
 

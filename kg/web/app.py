@@ -13,12 +13,13 @@ from starlette.routing import BaseRoute, Route
 from kg.canon.library import Library
 from kg.canon.revisions.history import history
 from kg.canon.story import Story
-from kg.canon.views.view_filter import ViewFilter
+from kg.canon.views.view_filter import ViewFilter, ViewOptions
 from kg.model.errors import BadInputError, NeedsConfirmationError
 from kg.web import author_pages, bible_pages
 from kg.web.actions import FormFields, perform
 from kg.web.addresses import Links, Query, address, end_of_chapter, options_of
 from kg.web.assets import ASSETS, asset_text
+from kg.web.last_views import is_spoiler_safe, last_view, remember_view
 from kg.web.rendering import Context, render
 from kg.web.responses import READ_ONLY, error_page, explain, html
 from kg.web.uploads import Upload, import_upload
@@ -46,7 +47,9 @@ class _Site:
 
     def home(self, request: Request) -> Response:
         try:
-            return html(render("home", {"stories": self._library.stories()}, Links()))
+            stories = self._library.stories()
+            views = {story.name: last_view(request, story.name) for story in stories}
+            return html(render("home", {"stories": stories, "views": views}, Links()))
         except Exception as error:
             return error_page(*explain(error))
 
@@ -55,17 +58,18 @@ class _Site:
         try:
             story = self._library.story(query.get("story"))
             query["story"] = story.name
+            # The home page's search form has a list of stories, and so cannot hold the view of one.
+            if query.pop("resume", None):
+                return RedirectResponse(address(page, query | last_view(request, story.name)), 303)
             if "step" in query:
                 return RedirectResponse(
                     _slider_address(story.view_filter(options_of(query)), page, query), 303
                 )
             read_only = request.scope.get(READ_ONLY, False)
-            return html(
-                story.read(
-                    options_of(query),
-                    lambda view_filter: _rendered(story, view_filter, page, query, read_only),
-                )
+            text = story.read(
+                options_of(query), lambda view_filter: _rendered(story, view_filter, page, query, read_only)
             )
+            return remember_view(html(text), story.name, query)
         except Exception as error:
             return self._failure(error, page, query)
 
@@ -97,11 +101,18 @@ class _Site:
         return StreamingResponse(lines, media_type="application/x-ndjson")
 
     def _failure(self, error: Exception, page: str, query: Query) -> Response:
-        """With the story's slider and tabs, if the view can still be had."""
+        """With the story's slider and tabs. A reader whose position is gone is put at the start."""
         status, message = explain(error)
         with suppress(Exception):
             view_filter = self._library.story(query.get("story")).view_filter(options_of(query))
             return error_page(status, message, Links(view_filter, page, query), view_filter)
+        with suppress(Exception):
+            story = self._library.story(query.get("story"))
+            first = story.view_filter(ViewOptions()).outline.scenes[0].id
+            start = {"story": story.name, "at": first, "view": "reader"}
+            if is_spoiler_safe(query):
+                view_filter = story.view_filter(options_of(start))
+                return error_page(status, message, Links(view_filter, "story", start), view_filter)
         return error_page(status, message)
 
 

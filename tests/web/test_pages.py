@@ -2,6 +2,7 @@ import html
 import re
 from itertools import combinations
 from math import dist
+from urllib.parse import unquote
 
 import pytest
 
@@ -42,6 +43,19 @@ def test_no_link_leads_from_a_spoiler_safe_page_to_a_spoiler(client, ferry):
         assert response.status_code == 200, address
         assert [word for word in SPOILERS if word in response.text] == [], address
         assert 'method="post"' not in response.text, address
+
+
+@pytest.mark.parametrize("way", ["/", "/nowhere", "/story?story={story}&at=99&view=reader"])
+def test_a_reader_who_goes_home_or_gets_lost_stays_spoiler_safe(client, ferry, way):
+    get(client, ferry, "story", at=2, view="reader")
+    page = client.get(way.format(story=ferry.name)).text + client.get("/").text
+    links = map(html.unescape, re.findall(r'href="(/story\?[^"]*)', page))
+    own = [link for link in links if ferry.name in unquote(link)]
+    assert own
+    assert all("view=reader" in link and "at=" in link for link in own)
+    assert get(client, ferry, "find", q="ferry", resume=1).url.params["at"] == "2"
+    get(client, ferry, "story", view="author")
+    assert "at" not in get(client, ferry, "find", q="ferry", resume=1).url.params
 
 
 def test_the_authors_pages_have_it_all_and_escape_it(client, ferry):

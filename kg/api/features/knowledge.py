@@ -49,6 +49,7 @@ class Exposure:
 class Knowledge:
     character: Entity
     knows: bool = field(description="False means that no sign of it was found.")
+    likely: bool = field(description="The first exposure puts it in other words, or is only a suspicion.")
     since: Position | None
     exposures: list[Exposure] = field(description="The earliest few, in order.")
 
@@ -57,6 +58,7 @@ class Knowledge:
         return Knowledge(
             character=Entity.of(scope, found.character),
             knows=found.knows,
+            likely=found.likely,
             since=Position.maybe(found.since),
             exposures=[Exposure.of(scope, one) for one in found.exposures],
         )

@@ -1,19 +1,21 @@
 """Answers about what characters know and believe."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from kg.canon.ask.asked import Asked
 from kg.canon.base import result_text
-from kg.canon.base.terms import terms
 from kg.canon.knowledge import exposure, secrets
-from kg.canon.knowledge.subject import subject_of
-from kg.canon.views.beliefs import beliefs_of, ranked_beliefs
+from kg.canon.knowledge.account import account_of
+from kg.canon.knowledge.news import News, NewsItem, news_of, news_of_reader
+from kg.canon.knowledge.topic import read_topic
+from kg.canon.views.beliefs import beliefs_of, is_news, ranked_beliefs
+from kg.canon.views.facts import facts_about
+from kg.canon.views.ranking import ranked
 from kg.canon.views.search import named_in
 from kg.canon.views.time_travel import state
 from kg.model.answers import Line
-from kg.model.bible import Accuracy, Belief
-from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES
+from kg.model.bible import Accuracy, Belief, Citation
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute
 
 _MOST_SECRETS = 8
 
@@ -33,9 +35,63 @@ def _beliefs(asked: Asked) -> list[Belief]:
 
 
 def beliefs(asked: Asked) -> Iterable[Line]:
-    if found := _beliefs(asked):
-        yield Line(f"What {asked.entities[0].name} believes {result_text.at(asked.view_filter.position)}", 0)
-        yield from result_text.belief_lines(found)
+    """Their news, and then the beliefs that it does not show. Of one subject, only the beliefs."""
+    holder, at = asked.entities[0], result_text.at(asked.view_filter.position)
+    found = _beliefs(asked)
+    if asked.entities[1:]:
+        return (
+            [Line(f"What {holder.name} believes {at}", 0), *result_text.belief_lines(found)] if found else []
+        )
+    account = account_of(asked.view_filter, holder.id)
+    news = news_of(account)
+    found = [belief for belief in found if is_news(asked.view_filter, belief)]
+    quoted = [item.quote for item in (*news.newest, *news.earlier)]
+    plain = [one for one in found if one.accuracy not in (Accuracy.FALSE, Accuracy.UNCERTAIN)]
+    rest = [one for one in found if one not in plain or not any(_is_in(quote, one) for quote in quoted)]
+
+    def line(item: NewsItem) -> Line:
+        stated = [one.text for one in plain if _is_in(item.quote, one)]
+        how = result_text.how_exposed(account.exposure(item.segment))
+        return Line(
+            _captioned(stated, how if account.known[item.segment.number] else f"likely {how}"), 1, item.quote
+        )
+
+    lines = [*_news_lines(news, line), *result_text.belief_lines(rest)]
+    return [Line(f"What {holder.name} knows and believes {at}", 0), *lines] if lines else []
+
+
+def reader_knows(asked: Asked) -> Iterable[Line]:
+    """ "What do we know by chapter 5?" is the reader's view, whoever asks."""
+    reader = asked.view_filter.for_reader()
+    facts = [
+        fact for fact in facts_about(reader, reader.cast.entities) if fact.attribute != Attribute.LOCATION
+    ]
+
+    def line(item: NewsItem) -> Line:
+        speaker = reader.cast.named(item.segment.speaker)
+        return Line(f"Said by {speaker.name}" if speaker and item.segment.is_speech else "", 1, item.quote)
+
+    established = [result_text.fact_line(fact) for fact in ranked(facts)]
+    lines = [
+        *_news_lines(news_of_reader(reader), line),
+        *result_text.capped("Established", established, result_text.SHORT_LIST),
+    ]
+    return [Line(f"What the reader knows {result_text.at(reader.position)}", 0), *lines] if lines else []
+
+
+def _news_lines(news: News, line: Callable[[NewsItem], Line]) -> Iterable[Line]:
+    if news.chapter:
+        yield from result_text.capped(f"Newest, from {news.chapter.label}", [*map(line, news.newest)], None)
+        yield from result_text.capped("Earlier", [*map(line, news.earlier)], None)
+
+
+def _is_in(quote: Citation, belief: Belief) -> bool:
+    cited = belief.evidence
+    return cited is not None and cited.position == quote.position and quote.start <= cited.start < quote.end
+
+
+def _captioned(stated: Sequence[str], how: str) -> str:
+    return f"{'; '.join(stated)} ({how})" if stated else how[0].upper() + how[1:]
 
 
 def false_beliefs(asked: Asked) -> Iterable[Line]:
@@ -68,10 +124,9 @@ def who_knows(asked: Asked) -> Iterable[Line]:
 
 
 def _misspelt(asked: Asked) -> Iterable[Line]:
-    strange = subject_of(asked.view_filter, asked.words["about"]).required
-    for word in re.findall(r"\w+", asked.words["about"]):
-        if strange.intersection(terms(word)) and (suggestion := asked.view_filter.cast.suggestion(word)):
-            yield Line(f'Nothing is called "{word}".{suggestion}', 0)
+    for name in read_topic(asked.view_filter, asked.words["about"]).names:
+        if not name.entity and (suggestion := asked.view_filter.cast.suggestion(name.text)):
+            yield Line(f'Nothing is called "{name.text}".{suggestion}', 0)
 
 
 def unknown_to(asked: Asked) -> Iterable[Line]:

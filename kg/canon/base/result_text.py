@@ -162,32 +162,35 @@ def belief_lines(beliefs: Sequence[Belief], limit: int | None = SHORT_LIST // 2)
         yield from capped(heading, [belief_line(b) for b in beliefs if b.accuracy is accuracy], limit)
 
 
-def _how_exposed(exposure: Exposure) -> str:
+def how_exposed(exposure: Exposure) -> str:
     source = exposure.source.name if exposure.source else None
     return _CONTACTS.get(exposure.contact) or how_learned(exposure.learned, source)
 
 
 def _since(knowledge: Knowledge) -> str:
     start = f"since {knowledge.since.label}" if knowledge.since else "from the start"
-    return f"{start} ({_how_exposed(knowledge.exposures[0])})"
+    return f"{start} ({how_exposed(knowledge.exposures[0])})"
 
 
 def knowledge_lines(knowledge: Knowledge) -> Iterator[Line]:
     name = knowledge.character.name
     if knowledge.knows:
-        yield Line(f"{name} has known {_since(knowledge)}.", 0)
+        yield Line(f"{name} has {'likely ' * knowledge.likely}known {_since(knowledge)}.", 0)
     elif knowledge.exposures:
         yield Line(f"{name} does not know. What they believe of it is false.", 0)
     else:
         yield Line(f"No sign was found that {name} knows this, in what they said, heard, read or saw.", 0)
     for exposure in knowledge.exposures:
-        how = _how_exposed(exposure)
+        how = how_exposed(exposure)
         text = f"{exposure.text} ({how})" if exposure.text else how[0].upper() + how[1:]
         yield Line(text, 1, exposure.evidence, exposure.belief)
 
 
 def knower_lines(knowers: Sequence[Knowledge], limit: int | None = SHORT_LIST) -> Iterator[Line]:
-    lines = [Line(f"{one.character.name}, {_since(one)}", 1, one.exposures[0].evidence) for one in knowers]
+    lines = [
+        Line(f"{one.character.name}, {'likely ' * one.likely}{_since(one)}", 1, one.exposures[0].evidence)
+        for one in knowers
+    ]
     yield from capped("Those who know, the earliest first", lines, limit)
     if not knowers:
         yield Line("No sign was found that anyone knows this.", 0)

@@ -10,7 +10,7 @@ from kg.canon.derive.assertions import Assertion, AssertionBuilder
 from kg.canon.derive.cast import Cast, CastMember
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.identity import Identities
-from kg.canon.derive.questions import WHEREABOUTS
+from kg.canon.derive.questions import LIFE, PARENT_SLOTS, STATES, WHEREABOUTS
 from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import ResolvedScene
@@ -20,17 +20,21 @@ from kg.graph.rows import Row
 from kg.model.entries import BeliefEntry
 from kg.model.ids import IdSeries
 from kg.model.moments import AUTHOR_ONLY
-from kg.model.reading import ReadClaim, SpeechKind, Voice
+from kg.model.reading import ReadClaim, ReadSegment, SpeechKind, Voice
 from kg.model.text import sentence, shorten
 from kg.model.vocabulary import EntityType, Learned
 from kg.runtime.memo import ByFields, memoize_each
 
 _TOLD_CONFIDENCE = 0.8
 _LONGEST_NAME_WORDS = 5
+# A closing quotation mark and a space.
+_QUOTE_GAP = 2
 
 
 @dataclass(slots=True, eq=False)
 class HeldBelief:
+    """One character's belief in an assertion, on its way to a Belief node."""
+
     id: str
     holder: str
     assertion: Assertion
@@ -41,6 +45,8 @@ class HeldBelief:
     sentence: str | None = None
     verdict: bool | None = None
     verdict_told: int | None = None
+    # Where the reader learns that the holder, who only said it, knew better.
+    lie_told: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +61,11 @@ class BeliefTracker:
     """Follows what each character has been exposed to, in the order that things happen."""
 
     def __init__(
-        self, stages: Sequence[ResolvedScene], cast: Cast, identities: Identities, removals: Removals
+        self, scenes: Sequence[ResolvedScene], cast: Cast, identities: Identities, removals: Removals
     ) -> None:
         self.beliefs: list[HeldBelief] = []
         self.recalls: list[Recall] = []
-        self._stages = stages
+        self._scenes = scenes
         self._cast = cast
         self._openly = identities.openly
         self._removals = removals
@@ -67,28 +73,54 @@ class BeliefTracker:
         self._held: dict[tuple[str, str | None, str], list[HeldBelief]] = defaultdict(list)
 
     def follow(self, assertions: Iterable[Assertion]) -> None:
+        narrated = defaultdict(list)
         for assertion in sorted(assertions, key=lambda assertion: assertion.when):
-            claim, spot = assertion.claim, assertion.span
-            if claim is None or spot is None:
+            claim, span = assertion.claim, assertion.span
+            if claim is None or span is None:
                 continue
             by = self._cast.id_of(claim.by)
             if claim.voice is Voice.SAID:
-                self._hear(assertion, claim, spot, speaker_of(assertion, self._stages, self._cast))
+                self._hear(assertion, claim, span, speaker_of(assertion, self._scenes, self._cast))
             elif claim.voice is Voice.BELIEVED and by:
                 self._learn(by, assertion, claim.learned, claim.confidence, self._cast.id_of(claim.source))
-            elif claim.voice is Voice.NARRATED and claim.witnessed:
-                for witness in self._witnesses(assertion, spot, by):
+            elif claim.voice is Voice.NARRATED:
+                narrated[assertion.question.topic, assertion.question.slot].append(assertion)
+                for witness in self._witnesses(assertion, span, by) if claim.witnessed else ():
                     self._learn(witness, assertion, Learned.SAW, 1.0)
+        for belief in self.beliefs:
+            said = belief.assertion
+            if said.claim and said.claim.voice is Voice.SAID and belief.learned is Learned.UNKNOWN:
+                truths = narrated[said.question.topic, said.question.slot]
+                belief.lie_told = min((one.told for one in truths if self._is_lie(belief, one)), default=None)
 
-    def _hear(self, assertion: Assertion, claim: ReadClaim, spot: TimedSpan, speaker: str | None) -> None:
-        lines = self._stages[spot.scene.index].lines_in(claim.start, claim.end)
-        if speaker:
+    def _is_lie(self, belief: HeldBelief, truth: Assertion) -> bool:
+        """Whether the narration shows the speaker's words to be false, and that they must have known it."""
+        said, speaker = belief.assertion, self._openly(belief.holder)
+        if not _refutes(truth, said) or truth.span is None:
+            return False
+        if said.question.slot in PARENT_SLOTS and speaker == said.question.topic:
+            return False  # People can be wrong about their own parents.
+        if speaker in (said.question.topic, said.question.answer, truth.question.answer):
+            return True
+        segment = self._segment(truth)
+        is_learned = any(one.assertion.span == truth.span for one in self._held[self._key(speaker, said)])
+        return segment is not None and belief.holder in segment.knowers and not is_learned
+
+    def _segment(self, assertion: Assertion) -> ReadSegment | None:
+        claim, span = assertion.claim, assertion.span
+        return self._scenes[span.scene.index].segment_at(claim.mention) if claim and span else None
+
+    def _hear(self, assertion: Assertion, claim: ReadClaim, span: TimedSpan, speaker: str | None) -> None:
+        lines = self._scenes[span.scene.index].lines_in(claim.start, claim.end)
+        # A tag such as "she lied" is a secret of the speaker's.
+        tag = self._scenes[span.scene.index].segment_at(lines[0].end + _QUOTE_GAP) if lines else None
+        if speaker and not (tag and tag.is_secret and speaker in tag.knowers):
             known = self._latest(speaker, assertion)
             # One who says other than what they know is lying, and their belief stays as it was.
             if known is None:
                 self._learn(speaker, assertion, Learned.UNKNOWN, _TOLD_CONFIDENCE)
             elif known.assertion.meaning == assertion.meaning and known.learned is not Learned.UNKNOWN:
-                self.recalls.append(Recall(known, spot))
+                self.recalls.append(Recall(known, span))
         for line in lines[:1]:
             learned = Learned.READ if line.kind is SpeechKind.LETTER else Learned.TOLD
             for hearer in line.hearers:
@@ -100,10 +132,12 @@ class BeliefTracker:
         known = self._latest(hearer, assertion)
         return known is not None and known.learned is Learned.SAW and assertion.question.slot != WHEREABOUTS
 
-    def _witnesses(self, assertion: Assertion, spot: TimedSpan, doer: str | None) -> list[str]:
-        stage = self._stages[spot.scene.index]
+    def _witnesses(self, assertion: Assertion, span: TimedSpan, doer: str | None) -> list[str]:
+        segment = self._segment(assertion)
+        if segment and segment.is_secret:
+            return list(segment.knowers)
         involved = [who for who in (doer, assertion.other) if who and self._is_character(who)]
-        return sorted({*stage.present_at(spot.start, spot.end), *involved})
+        return sorted({*self._scenes[span.scene.index].present_at(span.start, span.end), *involved})
 
     def _learn(
         self,
@@ -140,10 +174,21 @@ class BeliefTracker:
         return self._cast.members[entity].type is EntityType.CHARACTER
 
 
-def speaker_of(assertion: Assertion, stages: Sequence[ResolvedScene], cast: Cast) -> str | None:
+def _refutes(truth: Assertion, said: Assertion) -> bool:
+    is_same_answer = truth.question.answer == said.question.answer
+    if said.question.slot in STATES:
+        # A state may have changed in between, but what is alive or whole later was so before.
+        is_whole = truth.statement.negated if is_same_answer else truth.question.answer == "alive"
+        return said.state == LIFE and is_whole and truth.when > said.when
+    if is_same_answer:
+        return truth.statement.negated != said.statement.negated
+    return not (truth.statement.negated or said.statement.negated)
+
+
+def speaker_of(assertion: Assertion, scenes: Sequence[ResolvedScene], cast: Cast) -> str | None:
     """The line's speaker, whom the author may have corrected, or else who is reported to have said it."""
-    claim, spot = assertion.claim, assertion.span
-    line = claim and spot and stages[spot.scene.index].line_at(claim.mention)
+    claim, span = assertion.claim, assertion.span
+    line = claim and span and scenes[span.scene.index].line_at(claim.mention)
     return line.speaker if line else cast.id_of(claim.by if claim else None)
 
 
@@ -151,7 +196,7 @@ def entered_beliefs(
     rulings: Rulings,
     timeline: Timeline,
     cast: Cast,
-    asserter: AssertionBuilder,
+    builder: AssertionBuilder,
     find_fact: Callable[[str | None], FactGroup | None],
 ) -> list[HeldBelief]:
     entries = rulings.by_id(BeliefEntry)
@@ -159,13 +204,13 @@ def entered_beliefs(
     for key, entry in entries.items():
         holder = cast.require(entry.holder)
         about, text = _split_subject(entry, holder, cast)
-        assertion = asserter.entered(key, entry, about.id if about else None, text)[0]
+        assertion = builder.entered(key, entry, about.id if about else None, text)[0]
         if fact := find_fact(entry.fact):
             assertion.subject, assertion.question = fact.subject, fact.first.question
         cast.require(holder.id, assertion.told)
         source = cast.require(entry.source, assertion.told).id if entry.source else None
         learned = entry.learned or (Learned.TOLD if source else Learned.UNKNOWN)
-        revealed = timeline.find(entry.revealed)
+        revealed = timeline.find_told(entry.revealed)
         told = revealed.told if revealed else timeline.unplaced
         beliefs.append(
             HeldBelief(
@@ -219,6 +264,7 @@ def belief_rows(beliefs: Iterable[HeldBelief], cast: Cast) -> Iterator[Row]:
             "sentence": belief.sentence,
             "verdict": belief.verdict,
             "verdict_told": None if belief.verdict is None else belief.verdict_told,
+            "lie_told": belief.lie_told,
         }
         said = belief.sentence or sentence(
             cast.members[belief.assertion.subject or ""].name, belief.assertion.statement.text
@@ -231,11 +277,11 @@ def _belief_row(key: str, said: str, assertion: ByFields[Assertion], own: dict[s
     return Row(nodes.Belief, id=key, **assertion.value.fields() | own | {"name": shorten(said, 120)})
 
 
-def claim_rows(claims: Iterable[Assertion], stages: Sequence[ResolvedScene], cast: Cast) -> Iterator[Row]:
+def claim_rows(claims: Iterable[Assertion], scenes: Sequence[ResolvedScene], cast: Cast) -> Iterator[Row]:
     series = IdSeries("c")
     for claim in claims:
         key = series.next(claim.subject, claim.statement.text, claim.span and claim.span.scene.id)
-        yield _claim_row(key, ByFields(claim), speaker_of(claim, stages, cast))
+        yield _claim_row(key, ByFields(claim), speaker_of(claim, scenes, cast))
 
 
 @memoize_each

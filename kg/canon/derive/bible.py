@@ -133,11 +133,7 @@ def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
     rows = [
         *source_rows(inputs, timeline),
         *entity_rows(cast, identities),
-        *(
-            row
-            for resolved, found in zip(scenes, reading.scenes, strict=True)
-            for row in (*scene_rows(resolved, cast, timeline), *passage_rows(resolved, found.claims))
-        ),
+        *(row for one in scenes for row in (*scene_rows(one, cast, timeline), *passage_rows(one))),
         *fact_rows(facts, cast),
         *claim_rows(stated.said, scenes, cast),
         *excerpt_rows(stated.excerpts),

@@ -127,7 +127,7 @@ def find_identities(reading: Reading, timeline: Timeline, cast: Cast, rulings: R
             and (absorbed.type is into.type or _reader_changed_a_type(merge, (absorbed, into), cast, rulings))
             and not (rejected and rulings.came_after(rejected, merge))
         ):
-            span = timeline.find(merge.reveal)
+            span = timeline.find_told(merge.reveal)
             # With its scene cut, the reveal has not been told at any position.
             told = span.told if span else END if merge.reveal else BACKGROUND
             identities.join(absorbed.id, IdentityLink(into.id, told, merge.by, merge.reason, merge.at, key))

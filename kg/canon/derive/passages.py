@@ -1,75 +1,84 @@
-"""Cut scenes into passages, and note who was exposed to each."""
+"""Cut scenes into passages, and note who comes to know each segment of them."""
 
-import re
-from collections.abc import Iterable, Iterator
+import json
+from bisect import bisect_right
+from collections.abc import Iterator
 
 from kg.canon.base.terms import term_line
 from kg.canon.derive.scenes import ResolvedScene
 from kg.canon.derive.timeline import TimedSpan
 from kg.graph import nodes
 from kg.graph.rows import Row
+from kg.model.answers import Contact
 from kg.model.ids import IdSeries
-from kg.model.reading import ReadClaim, SpeechKind, Voice
+from kg.model.reading import ReadSegment, SpeechKind
 from kg.model.text import Span, shorten
-from kg.model.vocabulary import Attribute
 from kg.runtime.memo import memoize_each
 
 _PASSAGE_CHARACTERS = 450
-_NARRATION = "narration"
-# Narration that bystanders cannot see: someone's mind, the past, or what is done by stealth.
-_UNSEEN = re.compile(
-    r"\b(?:th(?:ought|inks?)|kn(?:ew|ows?|own)|fe(?:lt|els?)|believ\w+|remember\w*|recall\w*|wonder\w*"
-    r"|suspect\w*|reali[sz]\w+|hop(?:ed|es)|wish\w*|meant|decided|dream\w*|imagin\w+|secret\w*|unseen"
-    r"|unnoticed|nobody|no one|had(?! (?:an?|the|no|to|some|his|her)\b))\b",
-    re.IGNORECASE,
-)
+NARRATION = "narration"
+
+
+def contacts(resolved: ResolvedScene, segment: ReadSegment) -> dict[str, Contact]:
+    """Everyone who comes to know a segment, and how. All that the product says of knowledge rests on this."""
+    found: dict[str, Contact] = {}
+    if lines := resolved.lines_in(segment.start, segment.end):
+        for line in lines:
+            is_letter, is_thought = line.kind is SpeechKind.LETTER, line.kind is SpeechKind.THOUGHT
+            found |= dict.fromkeys(line.hearers, Contact.READ if is_letter else Contact.HEARD)
+            if line.speaker:
+                found[line.speaker] = Contact.THOUGHT if is_thought else Contact.SAID
+        return found
+    found = dict.fromkeys(segment.knowers, Contact.SAW if segment.is_seen else Contact.THOUGHT)
+    if segment.is_seen:
+        found |= dict.fromkeys(resolved.present_at(segment.start, segment.end), Contact.SAW)
+    if segment.teller:
+        found[segment.teller] = Contact.SAID
+    return found | dict.fromkeys(segment.told, Contact.HEARD)
 
 
 @memoize_each
-def passage_rows(stage: ResolvedScene, claims: Iterable[ReadClaim]) -> Iterator[Row]:
-    distant = [claim for claim in claims if _is_distant_death(claim)]
+def passage_rows(resolved: ResolvedScene) -> Iterator[Row]:
     series = IdSeries("p")
-    text = stage.scene.text
-    for sentences in _passages(stage):
-        spot = TimedSpan(stage.scene, sentences[0][0], sentences[-1][1])
-        lines = [line for line in stage.lines_in(spot.start, spot.end) if line.kind is not SpeechKind.THOUGHT]
-        if lines:
-            public = [text[max(line.start, spot.start) : min(line.end, spot.end)] for line in lines]
-            audience = sorted({hearer for line in lines for hearer in line.hearers})
-        else:
-            here = ((a, b) for a, b in sentences if not any(c.start < b and a < c.end for c in distant))
-            seen = (text[a:b] for a, b in here if not stage.lines_in(a, b))
-            public = [sentence for sentence in seen if not _UNSEEN.search(sentence)]
-            audience = stage.present_at(spot.start, spot.end)
-        on_stage = stage.viewpoint in stage.present_at(spot.start, spot.end)
-        follows_all = all(stage.viewpoint in (line.speaker, *line.hearers) for line in lines)
-        quote = text[spot.start : spot.end]
+    for sentences in _passages(resolved):
+        span = TimedSpan(resolved.scene, sentences[0][0], sentences[-1][1])
+        lines = [one for one in resolved.lines_in(span.start, span.end) if one.kind is not SpeechKind.THOUGHT]
+        quote = span.quote or ""
         yield Row(
             nodes.Passage,
-            id=series.next(stage.scene.id, quote),
+            id=series.next(resolved.scene.id, quote),
             name=shorten(quote),
             terms=term_line(quote),
-            public_terms=term_line(" ".join(public)),
-            involves=stage.mentioned_in(spot.start, spot.end),
+            involves=resolved.mentioned_in(span.start, span.end),
             speakers=sorted({line.speaker for line in lines if line.speaker}),
-            audience=audience,
-            insiders=[stage.viewpoint] if on_stage and follows_all else [],
-            kind=lines[0].kind.value if lines else _NARRATION,
-            **spot.fields(),
+            segments=json.dumps(list(_segments(resolved, span)), separators=(",", ":")),
+            kind=lines[0].kind.value if lines else NARRATION,
+            **span.fields(),
         )
 
 
-def _is_distant_death(claim: ReadClaim) -> bool:
-    """The narration tells of it, but not as happening in front of those who are present."""
-    said = claim.statement
-    is_death = (said.attribute, said.value, said.negated) == (Attribute.LIFE, "dead", False)
-    return is_death and claim.voice is Voice.NARRATED and not claim.witnessed
+def _segments(resolved: ResolvedScene, passage: TimedSpan) -> Iterator[dict[str, object]]:
+    """As `Passage.segments` stores them. A segment that runs on into the next passage is cut in two."""
+    first = bisect_right(resolved.segments, passage.start, key=lambda segment: segment.end)
+    last = bisect_right(resolved.segments, passage.end - 1, key=lambda segment: segment.start)
+    for segment in resolved.segments[first:last]:
+        known = contacts(resolved, segment)
+        stored = {
+            "span": (max(segment.start, passage.start), min(segment.end, passage.end)),
+            "weight": segment.weight,
+            "is_speech": bool(resolved.lines_in(segment.start, segment.end)),
+            "contacts": dict(sorted(known.items())),
+            "possible": [who for who in segment.possible if who not in known],
+            "unaware": segment.unaware,
+            "unreal": segment.unreal,
+        }
+        yield {name: value for name, value in stored.items() if value}
 
 
-def _passages(stage: ResolvedScene) -> Iterator[list[Span]]:
-    for paragraph in stage.paragraphs:
+def _passages(resolved: ResolvedScene) -> Iterator[list[Span]]:
+    for paragraph in resolved.paragraphs:
         passage: list[Span] = []
-        for span in (piece for whole in paragraph for piece in _pieces(stage.scene.text, whole)):
+        for span in (piece for whole in paragraph for piece in _pieces(resolved.scene.text, whole)):
             if passage and span[1] - passage[0][0] > _PASSAGE_CHARACTERS:
                 yield passage
                 passage = []
@@ -79,7 +88,7 @@ def _passages(stage: ResolvedScene) -> Iterator[list[Span]]:
 
 
 def _pieces(text: str, sentence: Span) -> Iterator[Span]:
-    """A sentence, cut at spaces if it runs on and on."""
+    """A sentence, cut at spaces if it is very long."""
     start, end = sentence
     while end - start > 2 * _PASSAGE_CHARACTERS:
         limit = start + _PASSAGE_CHARACTERS

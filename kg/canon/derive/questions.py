@@ -33,6 +33,7 @@ RELATIONSHIPS = {
 # Slots are indexed, and an index takes only short values.
 _LONGEST_SLOT = 500
 _PARENTS = {"male": "father", "female": "mother"}
+PARENT_SLOTS = tuple(_PARENTS.values())
 _ARTICLES = frozenset({"a", "an", "the"})
 
 

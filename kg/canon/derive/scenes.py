@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kg.canon.derive.cast import Cast, EntityIds
 from kg.canon.derive.rulings import Rulings
@@ -14,7 +14,7 @@ from kg.graph.rows import Row
 from kg.model.decisions import Attendance, Speaker, Viewpoint
 from kg.model.ids import IdSeries, content_id
 from kg.model.manuscript import SceneText
-from kg.model.reading import Reading, SceneReading, SpeechKind
+from kg.model.reading import Reading, ReadSegment, SceneReading, SpeechKind
 from kg.model.text import Span, sentence_spans, shorten
 from kg.model.vocabulary import EntityType
 from kg.runtime.memo import memoize_each, reuse
@@ -42,6 +42,7 @@ class ResolvedScene:
     lines: list[SpokenLine]
     # The sentences of each paragraph.
     paragraphs: list[list[Span]]
+    segments: list[ReadSegment]
     _sentences: list[Span] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -59,6 +60,10 @@ class ResolvedScene:
     def lines_in(self, start: int, end: int) -> list[SpokenLine]:
         first = bisect_right(self.lines, start, key=lambda line: line.end)
         return self.lines[first : bisect_right(self.lines, end - 1, key=lambda line: line.start)]
+
+    def segment_at(self, offset: int) -> ReadSegment | None:
+        index = bisect_right(self.segments, offset, key=lambda segment: segment.start)
+        return self.segments[index - 1] if index else None
 
     def mentioned_in(self, start: int, end: int) -> list[str]:
         first, last = (bisect_right(self.mentions, at - 1, key=lambda m: m[0]) for at in (start, end))
@@ -106,6 +111,20 @@ def _resolve(scene: TimedScene, found: SceneReading, ids: EntityIds) -> Resolved
             for s in sorted(found.speech, key=lambda speech: speech.start)
         ],
         _sentences(scene),
+        [_with_ids(segment, ids) for segment in found.segments],
+    )
+
+
+def _with_ids(segment: ReadSegment, ids: EntityIds) -> ReadSegment:
+    if not (segment.knowers or segment.possible or segment.told or segment.unaware):
+        return segment
+    return replace(
+        segment,
+        knowers=tuple(ids.ids_of(segment.knowers)),
+        possible=tuple(ids.ids_of(segment.possible)),
+        told=tuple(ids.ids_of(segment.told)),
+        teller=ids.id_of(segment.teller),
+        unaware=tuple(ids.ids_of(segment.unaware)),
     )
 
 
@@ -134,6 +153,15 @@ def _set_attendance(resolved: ResolvedScene, who: str, *, present: bool) -> None
     resolved.presence = {one: stays for one, stays in resolved.presence.items() if one != who}
     if present:
         resolved.presence[who] = [(0, len(resolved.scene.text))]
+    else:
+        resolved.segments = [
+            replace(
+                segment,
+                knowers=tuple(one for one in segment.knowers if one != who),
+                possible=tuple(one for one in segment.possible if one != who),
+            )
+            for segment in resolved.segments
+        ]
     for line in resolved.lines:
         if line.kind is SpeechKind.SPOKEN:
             others = set(line.hearers) - {who}

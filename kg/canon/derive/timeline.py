@@ -156,6 +156,12 @@ class Timeline:
         later = map(self._by_id.get, where.continues if isinstance(where, Anchor) else ())
         return list(dict.fromkeys(filter(None, [first.scene if first else None, *later])))
 
+    def find_told(self, where: Where | None) -> TimedSpan | None:
+        """Where the reader has surely been told what is told at a position: in the last of its scenes."""
+        first, scenes = self.find(where), self.scenes_of(where)
+        last = max(scenes, key=lambda scene: scene.order, default=None)
+        return first if last is None or (first and first.scene is last) else TimedSpan(last)
+
     def _seek(self, words: str, first: TimedScene | None) -> tuple[TimedScene, Span] | None:
         if first and (span := locate(first.text, words)):
             return first, span
@@ -171,10 +177,11 @@ class Timeline:
         # An entry whose position was cut holds from the end, so that it is not true from the start.
         when = END if lost else start.when if start else ALWAYS
         if entry.told:
+            told = self.find_told(entry.told)
             return told.told if told else AUTHOR_ONLY, when
         if entry.background and not evidence:
             return BACKGROUND, when
-        source = shown or since
+        source = shown or self.find_told(entry.since)
         return source.told if source else self.unplaced, when
 
     def scene_of_evidence(self, entry: PlacedEntry) -> TimedSpan | None:

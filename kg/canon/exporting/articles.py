@@ -7,13 +7,13 @@ from typing import TypeVar
 
 from kg.canon.derive.questions import UNKNOWN
 from kg.canon.exporting.original_lore import OriginalLore
+from kg.canon.knowledge.selection import Selection, select
 from kg.canon.views import facts as fact_views
 from kg.canon.views.beliefs import beliefs_of
 from kg.canon.views.excerpts import excerpts_about
 from kg.canon.views.profiles import without_reciprocals
 from kg.canon.views.ranking import fate_among, ranked, ranked_claims, synopsis
 from kg.canon.views.scenes import chapters, scenes
-from kg.canon.views.selection import Selection, select
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Accuracy, Belief, Claim, Fact, Named
 from kg.model.compendium import Article, ChapterCast, Compendium
@@ -27,6 +27,7 @@ _TIES = (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, Attribute.MEMBER, Attri
 
 def build_compendium(view_filter: ViewFilter, character: str | None) -> Compendium:
     selection = select(view_filter, character)
+    view_filter = selection.view_filter
     names = {entity.id: Named(entity.id, entity.name) for entity in selection.entities}
     lore = OriginalLore(view_filter, selection)
     shown = _without_past_whereabouts(fact_views.once_each(selection.facts))

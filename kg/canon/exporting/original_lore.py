@@ -6,7 +6,7 @@ from pydantic import JsonValue
 
 from kg.canon.base.story_inputs import load_decisions
 from kg.canon.derive.rulings import Rulings
-from kg.canon.views.selection import Selection
+from kg.canon.knowledge.selection import Selection
 from kg.canon.views.view_filter import ViewFilter
 from kg.formats.lore.learned_block import without_block
 from kg.model.bible import Entity

@@ -1,6 +1,5 @@
 """Write a view as a story file."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from kg.canon.base.story_inputs import StoryInputs, load_inputs
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Timeline
+from kg.canon.knowledge.selection import Selection, select
 from kg.canon.revisions.bases import keys_in
 from kg.canon.revisions.binding import entities_of
 from kg.canon.revisions.decision_diff import export_key
@@ -16,31 +16,29 @@ from kg.canon.views.beliefs import beliefs_of
 from kg.canon.views.candidates import candidates
 from kg.canon.views.dependencies import dependencies_of
 from kg.canon.views.excerpts import excerpts_about
+from kg.canon.views.id_masks import entity_mask
 from kg.canon.views.ranking import ranked, synopsis
 from kg.canon.views.scenes import chapters, scenes, speech
-from kg.canon.views.selection import Selection, select
 from kg.canon.views.view_filter import ViewFilter
 from kg.formats.story_file import FORMAT_VERSION
 from kg.model.bible import Belief, Citation, Dependency, Entity, Excerpt, Fact, Named, Position, Scene
 from kg.model.decisions import Basis, Decision, EntityEdit
 from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
 from kg.model.findings import ModelFinding
-from kg.model.ids import content_id, is_generated
 from kg.model.lore import LoreRecord
 from kg.model.manuscript import Voices
 from kg.model.merging import CandidateKind, Status
-from kg.model.text import words
 from kg.model.vocabulary import Origin
 
 Json = dict[str, Any]
 _ENTITY_FIELDS = ("entity", "other", "holder", "about", "source", "by", "speaker")
-_WORD_IN_ID = re.compile(r"[^\W\d_]{3,}")
 _PLACING = ("since", "told", "until", "revealed", "background")
 
 
 def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
     """The author's view of the whole story carries every decision, so that importing it loses nothing."""
     selection = select(view_filter, character)
+    view_filter = selection.view_filter
     whole = character is None and view_filter.last_scene is None and not view_filter.spoiler_safe
     inputs = load_inputs(view_filter.store, view_filter.story) if whole else StoryInputs()
     decisions = inputs.decisions
@@ -122,7 +120,7 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
             and not author.has_removed(d.body)
             and (not isinstance(d.body, Basis) or d.body.key in used)
         ]
-    return _without_revealing_ids(story) if view_filter.spoiler_safe else story
+    return _with_masked_ids(story) if character else story
 
 
 def _add_voices(story: Json, inputs: StoryInputs) -> None:
@@ -139,14 +137,13 @@ def _brought_by(view_filter: ViewFilter, decisions: Sequence[Decision]) -> dict[
     return {key: "" if books == {source} else source for key, source in owners.items() if source}
 
 
-def _without_revealing_ids(story: Json) -> Json:
-    """The author's id "aragorn" would give Strider away."""
-    masks = {}
-    for entity in story["entities"]:
-        names = "".join(words(" ".join([entity["name"], *entity["aliases"]])))
-        spelled = () if is_generated(entity["id"]) else _WORD_IN_ID.findall(entity["id"].lower())
-        if any(word not in names for word in spelled):
-            masks[entity["id"]] = content_id("e", entity["id"])
+def _with_masked_ids(story: Json) -> Json:
+    """A character may know fewer of an entity's names than the view's masks allow for."""
+    masks = {
+        entity["id"]: mask
+        for entity in story["entities"]
+        if (mask := entity_mask(entity["id"], [entity["name"], *entity["aliases"]]))
+    }
     for kind, items in story.items():
         for item in items if masks and isinstance(items, list) else ():
             fields = ("id",) if kind == "entities" else _ENTITY_FIELDS
@@ -235,7 +232,12 @@ class _AuthorEntries:
         if not isinstance(value, Anchor):
             return value
         place = self._timeline.find(value)
-        if place and not place.start and not value.quote and not place.scene.id.isdigit():
+        if (
+            place
+            and not place.start
+            and not (value.quote or value.continues)
+            and not place.scene.id.isdigit()
+        ):
             return place.scene.id
         return _dump(value) | ({"scene": place.scene.id} if place else {})
 

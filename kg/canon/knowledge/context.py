@@ -7,11 +7,10 @@ from dataclasses import replace
 
 from kg.canon.base import result_text
 from kg.canon.base.terms import terms
-from kg.canon.views.beliefs import beliefs_of
+from kg.canon.knowledge.selection import Selection, select
 from kg.canon.views.facts import facts_about
 from kg.canon.views.ranking import CATEGORY_WEIGHTS, importance
 from kg.canon.views.search import named_in
-from kg.canon.views.selection import select
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.answers import Context, ContextItem
 from kg.model.bible import Belief, Fact, Named
@@ -24,7 +23,7 @@ DEFAULT_BUDGET = 2_000
 _SUBJECT_WEIGHT = 4.0
 _OTHER_WEIGHT = 2.0
 _TERM_WEIGHT = 3.0
-# A scene goes wrong soonest on who is where, holding what, and alive.
+# Who is where, holding what, and alive is what a new scene most often gets wrong.
 _STATE_WEIGHT = 4.0
 # Each further item on one entity is worth this much of the last, so that all who are named get a turn.
 _REPEAT_WORTH = 0.9
@@ -35,7 +34,9 @@ class _Passage:
         self._named = {entity.id for entity in named_in(view_filter, text)}
         self._terms = set(terms(text))
 
-    def bearing(self, text: str, subject: Named | None, other: Named | None, attribute: str | None) -> float:
+    def relevance(
+        self, text: str, subject: Named | None, other: Named | None, attribute: str | None
+    ) -> float:
         """Zero for a statement that has nothing to do with the passage."""
         names = terms(" ".join(named.name for named in (subject, other) if named))
         shared = len(self._terms.intersection(terms(text)).difference(names))
@@ -48,12 +49,12 @@ class _Passage:
 def context(view_filter: ViewFilter, text: str, character: str | None, budget: int) -> Context:
     if budget < 1:
         raise BadInputError("The budget is a number of characters, and must be at least 1.")
-    holder = view_filter.cast.named(view_filter.cast.find(character).id) if character else None
-    beliefs = beliefs_of(view_filter, [holder.id]) if holder else []
+    selection = select(view_filter, character) if character else None
+    view_filter = selection.view_filter if selection else view_filter
+    holder = view_filter.cast.named(selection.character) if selection else None
+    beliefs = selection.beliefs() if selection else []
     facts = (
-        _facts_known(view_filter, holder, beliefs)
-        if holder
-        else facts_about(view_filter, view_filter.cast.entities)
+        _facts_known(selection, beliefs) if selection else facts_about(view_filter, view_filter.cast.entities)
     )
     ranked = _ranked(list(_items(_Passage(view_filter, text), facts, beliefs)))
     heading = f"What {f'{holder.name} knows' if holder else 'is so'} {result_text.at(view_filter.position)}:"
@@ -68,13 +69,13 @@ def context(view_filter: ViewFilter, text: str, character: str | None, budget: i
     return Context(view_filter.position, holder, tuple(kept), prompt, budget, len(ranked) - len(kept))
 
 
-def _facts_known(view_filter: ViewFilter, holder: Named, beliefs: Sequence[Belief]) -> list[Fact]:
-    """Without those that a belief speaks to: the two side by side would tell which beliefs are right."""
+def _facts_known(selection: Selection, beliefs: Sequence[Belief]) -> list[Fact]:
+    """Without those that a belief is about: the two side by side would tell which beliefs are right."""
     judged = {belief.fact for belief in beliefs}
-    own = {fact.id for fact in facts_about(view_filter, [holder.id])}
+    own = {fact.id for fact in facts_about(selection.view_filter, [selection.character or ""])}
     return [
         fact
-        for fact in select(view_filter, holder.id).facts
+        for fact in selection.facts
         if fact.id not in judged
         # Of others' whereabouts and lives they have only their beliefs, which may be out of date.
         and (fact.id in own or fact.attribute not in STATE_ATTRIBUTES)
@@ -83,11 +84,11 @@ def _facts_known(view_filter: ViewFilter, holder: Named, beliefs: Sequence[Belie
 
 def _items(passage: _Passage, facts: Sequence[Fact], beliefs: Sequence[Belief]) -> Iterator[ContextItem]:
     for fact in facts:
-        if score := passage.bearing(fact.text, fact.entity, fact.other, fact.attribute):
+        if score := passage.relevance(fact.text, fact.entity, fact.other, fact.attribute):
             said, evidence = sentence(fact.entity.name, fact.text), next(iter(fact.evidence), None)
             yield ContextItem(fact.id, said, False, fact.entity, score + importance(fact), evidence)
     for belief in beliefs:
-        if score := passage.bearing(belief.text, belief.about, belief.other, belief.attribute):
+        if score := passage.relevance(belief.text, belief.about, belief.other, belief.attribute):
             score += CATEGORY_WEIGHTS[belief.category]
             yield ContextItem(belief.id, belief.text, True, belief.about, score, belief.evidence)
 

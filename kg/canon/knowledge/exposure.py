@@ -1,134 +1,204 @@
-"""Who knows what, from what they believe and what they said, heard, read, saw or thought."""
+"""Whether a character knows about something, and since when."""
 
-import math
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from kg.canon.base.terms import terms
-from kg.canon.knowledge.sentences import CLEAR_SHARE, SubjectSentence, clear_hits, tellings_of
-from kg.canon.knowledge.subject import Subject, subject_of
-from kg.canon.knowledge.tracing import traced
-from kg.canon.views.beliefs import beliefs_of
+from kg.canon.knowledge.account import Account, account_of, accounts_of, believed
+from kg.canon.knowledge.identities import has_name
+from kg.canon.knowledge.judging import SURE, chances, states
+from kg.canon.knowledge.open_questions import with_answer
+from kg.canon.knowledge.segments import Segment
+from kg.canon.knowledge.shortlist import WordMatch
+from kg.canon.knowledge.topic import read_topic
+from kg.canon.knowledge.wording import quoted_with
+from kg.canon.views.facts import facts_involving
 from kg.canon.views.search import named_in
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.answers import Contact, Exposure, Knowledge
-from kg.model.bible import Accuracy, Belief, Entity, Named, Position
-from kg.model.vocabulary import EntityType, Learned, Origin
+from kg.model.bible import Accuracy, Belief, Entity, Fact, Named
+from kg.model.text import sentence, words
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, EntityType, Learned
 
 _MOST_EXPOSURES = 3
-_LEARNED = {Contact.HEARD: Learned.TOLD, Contact.READ: Learned.READ, Contact.SAW: Learned.SAW}
-# A sentence shorter than this is quoted with the one before it.
-_SHORT_QUOTE = 50
+# A segment tells the topic at this chance, by the topic's number of keywords: a long topic is more often put
+# in other words, and less often matched by accident.
+_ENOUGH = (0.15, 0.15, 0.08, 0.05)
+# It must also have this share of the chance of the likeliest segment.
+_SHARE_OF_BEST = 0.6
 
 
 def knows(view_filter: ViewFilter, name: str, about: str) -> Knowledge:
-    character, subject = view_filter.cast.find(name), subject_of(view_filter, about)
-    tellings = tellings_of(view_filter, subject, character)
-    hits = set(clear_hits(view_filter, subject, tellings, by_meaning=True))
-    hits.update(traced(view_filter, character, subject, tellings, hits))
-    return _knowledge(
-        view_filter, character, subject, beliefs_of(view_filter, [character.id], ended=True), hits
-    )
+    return knowledge_of(account_of(view_filter, name), about, view_filter)
+
+
+def knowledge_of(account: Account, about: str, asked_in: ViewFilter) -> Knowledge:
+    """`about` uses the names of the view `asked_in`, which may know of more merges than the character."""
+    if names := _names_of_one(asked_in, about):
+        return _of_identity(account, about, names)
+    return _Inquiry(account.view_filter, about, account.character).knowledge(account)
 
 
 def who_knows(view_filter: ViewFilter, about: str) -> list[Knowledge]:
-    subject = subject_of(view_filter, about)
-    tellings = tellings_of(view_filter, subject, None)
-    hits = set(clear_hits(view_filter, subject, tellings, by_meaning=True))
+    """The earliest to know first."""
+    names = _names_of_one(view_filter, about)
     cast = [entity for entity in view_filter.cast.entities.values() if entity.type is EntityType.CHARACTER]
-    # Whoever told one of them, or heard it with them or from them, knows too.
-    hits.update([telling for one in cast for telling in traced(view_filter, one, subject, tellings, hits)])
-    beliefs = defaultdict(list)
-    for belief in beliefs_of(view_filter, (character.id for character in cast), ended=True):
-        beliefs[belief.holder.id].append(belief)
-    found = (_knowledge(view_filter, one, subject, beliefs[one.id], hits) for one in cast)
-    return sorted((one for one in found if one.knows), key=lambda one: _moment(view_filter, one.exposures[0]))
+    inquiries: dict[object, _Inquiry] = {}
+    found = []
+    for account in accounts_of(view_filter, cast):
+        own = account.view_filter
+        if not names and own.cast not in inquiries:
+            inquiries[own.cast] = _Inquiry(own, about, None)
+        one = _of_identity(account, about, names) if names else inquiries[own.cast].knowledge(account)
+        if one.knows:
+            found.append((account.moment(one.exposures[0]), one))
+    return [one for _, one in sorted(found, key=lambda pair: pair[0])]
+
+
+class _Inquiry:
+    """One topic in one view, for any character to be asked about."""
+
+    def __init__(self, view_filter: ViewFilter, about: str, knower: Entity | None) -> None:
+        self._view_filter = view_filter
+        self._about = about
+        self._asked = read_topic(view_filter, about, knower)
+        self._topic = with_answer(view_filter, self._asked)
+        self._match = WordMatch(view_filter, self._topic)
+        self._stating: dict[str, bool] = {}
+
+    def knowledge(self, account: Account) -> Knowledge:
+        beliefs = [belief for belief in account.beliefs if self._is_stated_by(belief)]
+        held = [belief for belief in beliefs if belief.held]
+        # To be wrong about where a thing is, is still to know of the thing.
+        sound = [one for one in held if one.accuracy is not Accuracy.FALSE or self._topic.is_one_entity]
+        from_facts = list(filter(None, map(account.source_of, self._facts)))
+        if held and not sound and not from_facts:
+            return _knowledge(account, self._about, [], [], mistakes=held)
+        sure, likely = self._from_text(account)
+        sure += (believed(one) for one in sound if one.accuracy is not Accuracy.UNCERTAIN)
+        likely += (believed(one) for one in sound if one.accuracy is Accuracy.UNCERTAIN)
+        sure, likely = (account.after_forgetting(found, beliefs) for found in (sure, likely))
+        return _knowledge(account, self._about, [*sure, *from_facts], likely)
+
+    def _from_text(self, account: Account) -> tuple[list[Exposure], list[Exposure]]:
+        """The sure exposures and the likely ones."""
+        if self._topic.is_one_entity:
+            mentions = account.index.chosen(self._match.verbatim & account.known)
+            return [_exposure(account, one) for one in mentions[:_MOST_EXPOSURES]], []
+        # The author's view weighs later chapters too: a plain telling there outweighs a vague one before.
+        shortlist = self._match.best(account.index.possibly_known_to(account.ids))
+        if not any(account.possibly_known[segment.number] for segment in shortlist):
+            return [], []
+        judged = chances(self._view_filter, self._topic, self._match, shortlist)
+        least = _ENOUGH[min(len(self._topic.keywords), len(_ENOUGH) - 1)]
+        best = shortlist[judged.index(max(judged))]
+        chapter = self._view_filter.outline.by_id[best.scene].chapter
+        sure: list[tuple[float, Segment]] = []
+        likely: list[tuple[float, Segment]] = []
+        for segment, chance in zip(shortlist, judged, strict=True):
+            # One who speaks of a thing may have just been told it in other words.
+            is_source = best.speaker in account.ids and segment.speaker not in account.ids
+            share = 0 if is_source and segment.scene in chapter.scene_ids else _SHARE_OF_BEST
+            if account.possibly_known[segment.number] and chance >= max(least, share * max(judged)):
+                is_sure = chance == SURE and account.known[segment.number]
+                (sure if is_sure else likely).append((chance, segment))
+        return _best_of_each_scene(account, sure), _best_of_each_scene(account, likely)
+
+    @cached_property
+    def _facts(self) -> list[Fact]:
+        cast = self._view_filter.cast
+        named = {*self._topic.entities, *(entity.id for entity in named_in(self._view_filter, self._about))}
+        facts = facts_involving(self._view_filter, named or cast.entities, ended=True)
+        return [
+            fact
+            for fact in facts
+            if self._states(sentence(fact.entity.name, fact.text), fact.entity, fact.other)
+        ]
+
+    def _is_stated_by(self, belief: Belief) -> bool:
+        if self._asked.is_whereabouts:
+            about = belief.about and belief.about.id
+            return belief.attribute in WHEREABOUTS_ATTRIBUTES and [about] == self._asked.entities
+        return self._states(belief.text, belief.about, belief.other)
+
+    def _states(self, text: str, *involved: Named | None) -> bool:
+        if text not in self._stating:
+            self._stating[text] = words(text) == words(self._about) or states(
+                self._view_filter, self._topic, text, [one for one in involved if one]
+            )
+        return self._stating[text]
+
+
+def _best_of_each_scene(account: Account, judged: Sequence[tuple[float, Segment]]) -> list[Exposure]:
+    """What they are told comes before their own words, which may only repeat it."""
+    best: dict[str, Segment] = {}
+    for _, segment in sorted(judged, key=lambda one: (one[1].speaker in account.ids, -one[0])):
+        best.setdefault(segment.scene, segment)
+    return [_exposure(account, segment) for segment in best.values()]
+
+
+def _exposure(account: Account, segment: Segment) -> Exposure:
+    return account.exposure(
+        segment,
+        *quoted_with(
+            account.index, segment, account.known if account.known[segment.number] else account.possibly_known
+        ),
+    )
 
 
 def _knowledge(
-    view_filter: ViewFilter,
-    character: Entity,
-    subject: Subject,
-    beliefs: Sequence[Belief],
-    hits: Collection[SubjectSentence],
+    account: Account,
+    about: str,
+    sure: Sequence[Exposure],
+    likely: Sequence[Exposure],
+    mistakes: Sequence[Belief] = (),
 ) -> Knowledge:
-    who = Named(character.id, character.name)
-    apt = [belief for belief in beliefs if _states(view_filter, belief, subject)]
-    held = [belief for belief in apt if belief.held]
-    # To be wrong about where a thing is is still to know of the thing.
-    sound = [belief for belief in held if belief.accuracy is not Accuracy.FALSE or not subject.terms]
-    if held and not sound:
-        return Knowledge(who, subject.text, False, None, None, None, tuple(map(_believed, held)))
-    # What the author says is forgotten is not known from the passages before that.
-    forgotten = [
-        _order(view_filter, b.until) for b in apt if b.origin is Origin.AUTHOR and not b.held and not sound
-    ]
-    exposed = (exposure for hit in hits if (exposure := _exposure(view_filter, character, hit)))
-    found = [
-        *map(_believed, sound),
-        *(e for e in exposed if all(_order(view_filter, e.position) > f for f in forgotten)),
-    ]
-    found.sort(key=lambda exposure: _moment(view_filter, exposure))
-    found = list(islice(_distinct(found), _MOST_EXPOSURES))
+    who = Named(account.character.id, account.character.name)
+    found = list(_distinct(sorted([*sure, *likely], key=account.moment)))[:_MOST_EXPOSURES]
     if not found:
-        return Knowledge(who, subject.text, False, None, None, None, ())
+        return Knowledge(who, about, False, None, None, None, tuple(map(believed, mistakes)))
     first = found[0]
-    return Knowledge(who, subject.text, True, first.position, first.learned, first.source, tuple(found))
-
-
-def _states(view_filter: ViewFilter, belief: Belief, subject: Subject) -> bool:
-    said = set(terms(subject.stated_in(belief.text)))
-    if subject.identity:
-        return subject.identity.is_told_by(said)
-    if not subject.required <= said or subject.share_in(said) < CLEAR_SHARE:
-        return False
-    involved = {
-        named.id for named in (belief.about, belief.other, *named_in(view_filter, belief.text)) if named
-    }
-    wanted = {entity.id for entity in subject.entities}
-    return (wanted - {belief.holder.id} or wanted) <= involved | (
-        {belief.holder.id} if subject.terms else set()
-    )
-
-
-def _believed(belief: Belief) -> Exposure:
-    return Exposure(
-        Contact.BELIEVED, belief.learned, belief.source, belief.since, belief.evidence, belief.text, belief.id
-    )
-
-
-def _exposure(view_filter: ViewFilter, character: Entity, telling: SubjectSentence) -> Exposure | None:
-    contact = telling.contact(view_filter, character)
-    passage, (start, end) = telling.passage, telling.span
-    if end - start < _SHORT_QUOTE and start < 2 * _SHORT_QUOTE:
-        start = 0
-    offsets = {"start": passage["start"] + start, "end": passage["start"] + end}
-    cited = contact and view_filter.cite(passage | offsets | {"quote": passage["quote"][start:end]})
-    if not contact or not cited:
-        return None
-    told = contact in (Contact.HEARD, Contact.READ)
-    speakers = [
-        one for one in view_filter.cast.all_named(passage["speakers"]) if told and one.id != character.id
-    ]
-    source = speakers[0] if len(speakers) == 1 else None
-    return Exposure(contact, _LEARNED.get(contact, Learned.UNKNOWN), source, cited.position, cited)
+    is_likely = all(one.position != first.position for one in sure)
+    return Knowledge(who, about, True, first.position, first.learned, first.source, tuple(found), is_likely)
 
 
 def _distinct(exposures: Sequence[Exposure]) -> Iterator[Exposure]:
-    """A belief and the passage that it was read from are one exposure."""
-    believed = [e.evidence for e in exposures if e.belief and e.evidence]
-    for exposure in exposures:
-        cited = None if exposure.belief else exposure.evidence
-        if not cited or not any(
-            b.position == cited.position and b.start < cited.end and cited.start < b.end for b in believed
-        ):
-            yield exposure
+    """A belief, its fact and the sentence that they were read from are one exposure."""
+
+    def overlap(one: Exposure, other: Exposure) -> bool:
+        a, b = one.evidence, other.evidence
+        if a is None or b is None:
+            return (one.text, one.position) == (other.text, other.position)
+        return a.position == b.position and a.start < b.end and b.start < a.end
+
+    kept: list[Exposure] = []
+    for exposure in sorted(exposures, key=lambda one: (not one.belief, not one.text)):
+        if not any(overlap(exposure, one) for one in kept):
+            kept.append(exposure)
+    return (one for one in dict.fromkeys(exposures) if one in kept)
 
 
-def _order(view_filter: ViewFilter, position: Position | None) -> float:
-    return view_filter.outline.by_id[position.scene].world_order if position else -math.inf
+def _names_of_one(view_filter: ViewFilter, about: str) -> list[str]:
+    """The names, if the topic calls one entity by two unlike ones: "Strider is Aragorn"."""
+    topic = read_topic(view_filter, about)
+    names = [name.text for name in topic.names if name.entity and name.is_name]
+    is_pair = len(names) == 2 and len(topic.entities) == 1 and not set(terms(names[0])) & set(terms(names[1]))
+    return names if is_pair else []
 
 
-def _moment(view_filter: ViewFilter, exposure: Exposure) -> tuple[float, int]:
-    return _order(view_filter, exposure.position), exposure.evidence.start if exposure.evidence else 0
+def _of_identity(account: Account, about: str, names: Sequence[str]) -> Knowledge:
+    cast = account.view_filter.cast
+    one, other = (cast.find(name) for name in names)
+    if one.id != other.id:
+        return _knowledge(account, about, [], [])
+    stored = {cast.ref(name).id for name in names}
+    learned = [how for reveal, how in account.reveals.items() if len(stored) > 1 and reveal.entity in stored]
+    found = [believed(how) if isinstance(how, Belief) else _exposure(account, how) for how in learned]
+    if not found:
+        # No reveal parts the names, so it is enough to have come across both.
+        mentions = account.index.chosen(account.index.mentioning(cast.ids([one.id])) & account.known)
+        firsts = [next((s for s in mentions if has_name(s.text, [name])), None) for name in names]
+        found = [_exposure(account, first) for first in firsts if first and all(firsts)]
+    if one.id == account.character.id:
+        found = [Exposure(Contact.THOUGHT, Learned.UNKNOWN, None, None, None, about)]
+    return _knowledge(account, about, sorted(found, key=account.moment)[-1:], [])

@@ -12,6 +12,8 @@ from kg.model.text import locate, shorten
 
 WHO_FIELDS = ("entity", "other", "holder", "about", "source", "character", "into")
 _OPENING_CHARACTERS = 80
+# What is told "in chapter 3" may be in any scene of it.
+TOLD_FIELDS = ("told", "revealed", "reveal")
 _WHERE_FIELDS = ("since", "told", "until", "revealed", "scene", "before", "after", "reveal")
 
 
@@ -38,6 +40,9 @@ class Binder:
         for field, value in body:
             if field in WHO_FIELDS and isinstance(value, str):
                 changes[field] = self._who(value)
+            elif field in TOLD_FIELDS and isinstance(value, str):
+                first, *rest = self._anchors(value)
+                changes[field] = first.model_copy(update={"continues": tuple(one.scene for one in rest)})
             elif field in _WHERE_FIELDS and value is not None:
                 changes[field] = self._anchors(value)[-1 if field == "after" else 0]
         if check_quotes:

@@ -36,9 +36,8 @@ def ranked_beliefs(view_filter: ViewFilter, holder: str) -> list[Belief]:
 
     def weight(belief: Belief) -> float:
         about = view_filter.cast.entities[belief.about.id] if belief.about else None
-        # Where people were last seen is always going out of date, and is seldom news.
-        if belief.attribute == Attribute.LOCATION and about and about.type is EntityType.CHARACTER:
-            return _AUTHOR_WEIGHT * (belief.origin is Origin.AUTHOR)
+        if not is_news(view_filter, belief):
+            return 0
         return (
             CATEGORY_WEIGHTS[belief.category]
             + _SECRET_WEIGHT / sharers[belief.id]
@@ -49,6 +48,13 @@ def ranked_beliefs(view_filter: ViewFilter, holder: str) -> list[Belief]:
         )
 
     return sorted(beliefs, key=weight, reverse=True)
+
+
+def is_news(view_filter: ViewFilter, belief: Belief) -> bool:
+    """Where people were last seen is always going out of date, so it counts only if the author entered it."""
+    if belief.attribute != Attribute.LOCATION or belief.origin is Origin.AUTHOR or not belief.about:
+        return True
+    return view_filter.cast.entities[belief.about.id].type is not EntityType.CHARACTER
 
 
 def _belief(view_filter: ViewFilter, row: Record) -> Belief | None:
@@ -75,6 +81,7 @@ def _belief(view_filter: ViewFilter, row: Record) -> Belief | None:
         held=row["until"] is None,
         evidence=view_filter.cite(found),
         fact=row["fact"],
+        negated=found["negated"],
     )
 
 

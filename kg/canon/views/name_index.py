@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kg.canon.views.bounds import Bounds
+from kg.canon.views.id_masks import words_in_id
 from kg.graph.store import Record
 from kg.model.text import name_key, name_pattern, without_article
 
@@ -60,7 +61,7 @@ class NameIndex:
 
     def keys_with(self, words: set[str]) -> list[str]:
         """The keys of the names that have all these words."""
-        fewest = min((self._keys_by_word.get(word, []) for word in words), key=len, default=[])
+        fewest = min((self.keys_by_word.get(word, []) for word in words), key=len, default=[])
         return [key for key in fewest if words.issubset(key.split())]
 
     def member(self, key: str, bounds: Bounds) -> StoredEntity | None:
@@ -111,7 +112,12 @@ class NameIndex:
         return name_pattern({*self.replaced, *longer})
 
     @cached_property
-    def _keys_by_word(self) -> dict[str, list[str]]:
+    def worded_ids(self) -> list[str]:
+        """The entities' ids that the author chose, and that have a word in them."""
+        return [key for key in self.entities if words_in_id(key)]
+
+    @cached_property
+    def keys_by_word(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for key in self.bearers:
             for word in set(key.split()):

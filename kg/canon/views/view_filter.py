@@ -1,14 +1,15 @@
 """One revision of a story, seen from one position. Every read goes through a `ViewFilter`."""
 
 from collections.abc import Callable, Hashable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from kg.canon.base.outline import Outline, OutlineScene, chapter_label
 from kg.canon.views.bounds import Bounds, bounds_at
+from kg.canon.views.id_masks import masked, unmasked
 from kg.canon.views.name_index import NameIndex
 from kg.canon.views.revision_cache import cached, loaded
-from kg.canon.views.visible_cast import Merges, VisibleCast
+from kg.canon.views.visible_cast import Merges, NameTest, Reveal, VisibleCast
 from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey, find_story, require_story
 from kg.model.bible import Chapter, Citation, Position
@@ -20,7 +21,12 @@ T = TypeVar("T")
 
 _ATTEMPTS = 8
 # The labels of the nodes that each cached value is read from.
-_READ_FROM = {"outline": ("Source", "Chapter", "Scene"), "names": ("Entity", "Alias", "Mention")}
+_READ_FROM = {
+    "outline": ("Source", "Chapter", "Scene"),
+    "names": ("Entity", "Alias", "Mention"),
+    "segments": ("Scene", "Passage", "Mention"),
+    "word vectors": ("Scene", "Passage", "Mention"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +66,21 @@ class ViewFilter:
 
     def read(self, query: str, /, **parameters: object) -> list[Record]:
         merges = {"same": self.cast.same, "members": self.cast.members}
-        return self.store.read(query, **_parameters(self.story, self.bounds) | merges | parameters)
+        if masks := self._item_masks():
+            ids = {mask: key for key, mask in masks.items()}
+            parameters = {name: unmasked(value, ids) for name, value in parameters.items()}
+        rows = self.store.read(query, **_parameters(self.story, self.bounds) | merges | parameters)
+        return [masked(row, masks) for row in rows] if masks else rows
+
+    def _item_masks(self) -> dict[str, str]:
+        if not self.spoiler_safe:
+            return {}
+        items = cached(
+            self.story, "chosen ids", lambda: self.store.read("view/chosen_ids", story=self.story.id)
+        )
+        return (
+            cached(self.story, ("masks", self.bounds), lambda: self.cast.item_masks(items)) if items else {}
+        )
 
     def visible_scenes(self) -> list[OutlineScene]:
         bounds = self.bounds
@@ -86,6 +106,21 @@ class ViewFilter:
         return _view_filter(
             self.store, self.story, ViewOptions(at, self.spoiler_safe, self.world_time, self.progress)
         )
+
+    def for_reader(self) -> "ViewFilter":
+        """The spoiler-safe view from the same position."""
+        at = self.last_scene.id if self.last_scene else None
+        return _view_filter(self.store, self.story, ViewOptions(at, True, self.world_time, self.progress))
+
+    def without_reveals(self, reveals: frozenset[Reveal]) -> "ViewFilter":
+        if not reveals:
+            return self
+        return replace(
+            self, cast=cached(self.story, (self.bounds, reveals), lambda: self.cast.without(reveals))
+        )
+
+    def with_names(self, is_known: NameTest) -> "ViewFilter":
+        return replace(self, cast=self.cast.with_names(is_known))
 
     def is_current(self) -> bool:
         return find_story(self.store, self.story.name) == self.story
@@ -167,4 +202,6 @@ def _load_cast(store: Store, story: StoryKey, outline: Outline, bounds: Bounds) 
         return Merges({row["id"]: row["into"] for row in rows})
 
     revealed = name_index.last_reveal(bounds.hindsight)
-    return VisibleCast(name_index, cached(story, (revealed, bounds.off_route), merges), outline, bounds)
+    return VisibleCast(
+        name_index, cached(story, (revealed, bounds.off_route), merges), outline, bounds
+    ).masked()

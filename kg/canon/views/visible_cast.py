@@ -4,17 +4,20 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from rapidfuzz import fuzz, process
 
 from kg.canon.base.outline import Outline
 from kg.canon.views.bounds import Bounds
-from kg.canon.views.name_index import NameIndex, StoredEntity
+from kg.canon.views.id_masks import entity_mask, item_mask
+from kg.canon.views.name_index import NameIndex, StoredEntity, StoredName
+from kg.graph.store import Record
 from kg.model.bible import Entity, Named
 from kg.model.entries import EntityRef
 from kg.model.errors import AmbiguousError, NotFoundError
+from kg.model.moments import BACKGROUND
 from kg.model.text import listed, name_key, without_article, words
 from kg.model.vocabulary import EntityType, Origin
 
@@ -33,14 +36,30 @@ class NameInText:
     name: str
 
 
-class Merges:
-    """Each merged entity's id to the id that is shown for it, and back."""
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    """A merge that the reader learns of at some point of the story."""
 
-    def __init__(self, same: dict[str, str]) -> None:
-        self.same = same
-        self.members: dict[str, list[str]] = {}
-        for merged, into in same.items():
-            self.members.setdefault(into, [into]).append(merged)
+    entity: str
+    into: str
+    # In a branching story there may be several places.
+    told: tuple[int, ...]
+    by_author: bool
+
+
+# Given a stored entity's id and one of its names.
+NameTest = Callable[[str, StoredName], bool]
+
+
+class Merges:
+    """Each merged or masked entity's id to the id that is shown for it, and back."""
+
+    def __init__(self, survivors: dict[str, str], masks: dict[str, str] | None = None) -> None:
+        self.survivors, self.masks = survivors, masks or {}
+        self.same = self.masks | {key: self.masks.get(into, into) for key, into in survivors.items()}
+        self.members: dict[str, list[str]] = {mask: [key] for key, mask in self.masks.items()}
+        for merged in survivors:
+            self.members.setdefault(self.same[merged], [self.same[merged]]).append(merged)
 
 
 class _Entities(Mapping[str, Entity]):
@@ -69,13 +88,25 @@ class _Entities(Mapping[str, Entity]):
 class VisibleCast:
     """Looks up the entities of one view by id or by name. Merged entities appear as one."""
 
-    def __init__(self, name_index: NameIndex, merges: Merges, outline: Outline, bounds: Bounds) -> None:
+    def __init__(
+        self,
+        name_index: NameIndex,
+        merges: Merges,
+        outline: Outline,
+        bounds: Bounds,
+        is_known: NameTest | None = None,
+    ) -> None:
+        self._merges, self._outline, self._bounds = merges, outline, bounds
         self.same, self.members = merges.same, merges.members
         self._index = name_index
         self._visible = cache(lambda key: name_index.member(key, bounds))
         self.entities: Mapping[str, Entity] = _Entities(
-            name_index.entities,
-            lambda key: None if key in self.same else _entity(key, self._group(key), outline, bounds),
+            [*name_index.entities, *merges.masks.values()] if merges.masks else name_index.entities,
+            lambda key: (
+                None
+                if key in self.same
+                else _entity(key, _known(self._group(key), is_known), outline, bounds)
+            ),
         )
 
     def shown(self, entity: str) -> str:
@@ -111,14 +142,57 @@ class VisibleCast:
     def has_appeared(self, entity: str) -> bool:
         return any(member.present for member in self._group(entity))
 
-    def joined_at(self, entity: str, names: Iterable[str]) -> int:
-        """Where the reader has been told that these names are all this entity's."""
-        group, keys = self._group(entity), set(map(name_key, names))
-        named = (one.told for member in group for one in member.names if name_key(one.name) in keys)
-        merged = (
-            self._index.entities[member.id]["same_as_told"] for member in group if member.id in self.same
-        )
-        return max([*named, *merged], default=0)
+    def stored_names(self, entity: str) -> list[str]:
+        """Those of one stored entity, without those that a merge adds."""
+        member = self._visible(entity)
+        return [one.name for one in member.names] if member else []
+
+    @cached_property
+    def reveals(self) -> list[Reveal]:
+        merged = (self._index.entities[key] for key in self._merges.survivors)
+        return [
+            Reveal(
+                one["id"],
+                one["same_as"],
+                (one["same_as_told"], *(one["same_as_retold"] or ())),
+                by_author=one["same_as_decision"] is not None,
+            )
+            for one in merged
+            if (one["same_as_told"] or BACKGROUND) != BACKGROUND
+        ]
+
+    def without(self, reveals: Iterable[Reveal]) -> "VisibleCast":
+        """As it would be if these had not been revealed."""
+        parted = {reveal.entity for reveal in reveals}
+        links = {
+            key: self._index.entities[key]["same_as"] for key in self._merges.survivors if key not in parted
+        }
+
+        def survivor(key: str) -> str:
+            return survivor(links[key]) if links.get(key) else key
+
+        same = {key: survivor(key) for key, into in links.items() if into}
+        return VisibleCast(self._index, Merges(same), self._outline, self._bounds).masked()
+
+    def masked(self) -> "VisibleCast":
+        """In a spoiler-safe view, with a mask for each of the author's ids that spells a hidden name."""
+        chosen = map(self.entities.get, self._index.worded_ids if self._bounds.since == BACKGROUND else ())
+        masks = {e.id: mask for e in chosen if e and (mask := entity_mask(e.id, (e.name, *e.aliases)))}
+        merges = Merges(self._merges.survivors, masks)
+        return VisibleCast(self._index, merges, self._outline, self._bounds) if masks else self
+
+    def item_masks(self, items: Iterable[Record]) -> dict[str, str]:
+        """For the rows of `view/chosen_ids`."""
+        masks = {}
+        for item in items:
+            entities = filter(None, (self.entities.get(self.shown(key)) for key in item["entities"]))
+            names = " ".join(name for entity in entities for name in (entity.name, *entity.aliases))
+            masks[item["id"]] = item_mask(item["id"], names, self._index.keys_by_word)
+        return {key: mask for key, mask in masks.items() if mask}
+
+    def with_names(self, is_known: NameTest) -> "VisibleCast":
+        """With only the names that pass the test. An entity that has none keeps the one first told."""
+        return VisibleCast(self._index, self._merges, self._outline, self._bounds, is_known)
 
     def find(self, name: str) -> Entity:
         """By id, by any name or alias, or by part of a name that only one entity has."""
@@ -171,7 +245,9 @@ class VisibleCast:
         return [member for key in self._index.keys_with(wanted) for member in self._called(key)]
 
     def _member(self, name: str) -> StoredEntity:
-        if by_id := self._visible(name):
+        # A masked id that is also a name must not show whose name it is.
+        is_hidden = name in self._merges.masks and name_key(name) in self._index.bearers
+        if not is_hidden and (by_id := self._visible(name)):
             return by_id
         if name in self.members and (group := self._group(name)):
             return group[0]
@@ -199,6 +275,15 @@ class VisibleCast:
         )
         names = list(dict.fromkeys(entity.name for known, _, _ in close for entity in self.matching(known)))
         return f" Did you mean {listed(names[:3], 'or')}?" if names else ""
+
+
+def _known(group: list[StoredEntity], is_known: NameTest | None) -> list[StoredEntity]:
+    if is_known is None or not group:
+        return group
+    kept = [replace(one, names=[name for name in one.names if is_known(one.id, name)]) for one in group]
+    if not any(one.names for one in kept):
+        kept[0] = replace(kept[0], names=[min(group[0].names, key=lambda name: name.told)])
+    return kept
 
 
 def _rank(entity: Entity) -> tuple[int, str, str]:

@@ -24,6 +24,7 @@ from kg.reading.claims.family_claims import family_claims
 from kg.reading.claims.kin_names import parents_called_by_kin_word
 from kg.reading.claims.proposals import proposals
 from kg.reading.claims.reveals import find_reveals
+from kg.reading.claims.segments import find_segments, without_disowned_beliefs
 from kg.reading.claims.statements import statement_candidates
 from kg.reading.claims.subjects import SubjectFinder
 from kg.reading.claims.ties import TieReading, tie_readings
@@ -55,6 +56,9 @@ def find_claims(book: Book) -> None:
         found = context.scene.found
         found.claims += _deduplicated(kept[context.scene])
         found.reveals += find_reveals(context)
+        is_chosen = any(index == context.scene.index for index, _ in book.hints.viewpoints)
+        found.segments = context.cached(book.cache, find_segments, is_chosen)
+        found.claims = without_disowned_beliefs(found.claims, found.segments)
     words = sum(len(scene.parsed.text.split()) for scene in book.scenes)
     scored = [
         context.cached(book.cache, _scored_excerpts, book_wide(read.family), Covered.by(kept[context.scene]))

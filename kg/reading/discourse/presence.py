@@ -169,6 +169,7 @@ class _PresenceTracker:
         stay = self._stays.pop(who, None)
         if stay is None:
             return
+        bounds = (stay.start if stay.not_before is None else min(stay.start, stay.not_before), at)
         if who != self._narrator:
             last = (
                 bisect_right(self._sentences, stay.seen_until + stay.stays_for, key=attrgetter("start")) - 1
@@ -176,7 +177,7 @@ class _PresenceTracker:
             at = min(at, max(stay.seen_until, self._sentences[last].end))
         start = max(stay.start, self._last_there.get(who, 0))
         if start < at:
-            self.stretches.append(Presence(who, start, at))
+            self.stretches.append(Presence(who, start, at, bounds))
             self._last_there[who] = at
 
 

@@ -33,6 +33,12 @@ class LinearModel(StrEnum):
     ALIAS = auto()
     TIE = auto()
     DEATH = auto()
+    # Whether a word tells of a mind, of someone's ignorance, or of something covert.
+    MIND = auto()
+    UNAWARE = auto()
+    COVERT = auto()
+    # Whether a segment is news.
+    NEWS = auto()
 
     def file(self, folder: Path) -> Path:
         return folder / f"{self}.json"

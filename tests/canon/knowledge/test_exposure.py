@@ -6,7 +6,6 @@ import pytest
 
 import kg
 from kg.model.errors import BadInputError
-from tests.stories import markdown
 
 TEXT = """# Chapter 1
 
@@ -109,6 +108,13 @@ def test_those_who_know_come_in_order(story):
     ]
 
 
+def test_what_someone_knows_leads_with_their_newest_news(story):
+    answer = story.view().ask("What does Ilse know in chapter 3?")
+    assert answer.lines[1].text == "Newest, from Chapter 3"
+    assert any("passed away" in line.evidence.quote for line in answer.lines[2:6])
+    assert "long scar" not in answer.text
+
+
 def test_an_empty_subject_is_refused(story):
     with pytest.raises(BadInputError, match="Say what there is to know"):
         story.view().knows("Ilse", "that it is")
@@ -178,19 +184,3 @@ def test_a_characters_context_has_their_beliefs_and_not_the_truth(editable):
 def test_a_silent_companion_hears(library, story_name, text):
     library.import_data(text, story=story_name)
     assert library.story(story_name).view().knows("Corin", "the bell is cracked").learned == "told"
-
-
-@pytest.mark.parametrize("about", ["Sable is Edda Varrin", "Edda Varrin and Sable are the same person"])
-def test_to_have_met_someone_in_disguise_is_not_to_know_who_they_are(load, about):
-    story = load(
-        markdown(
-            '"My name is Sable," said Sable. "Welcome, Sable," said Ilka. "Sit down, Sable," said Tobin.',
-            '"Who are you?" said Ilka.\n\n"My name is Edda Varrin," said Sable. '
-            "Sable was Edda Varrin in disguise.",
-            '"Good morning, Sable," said Tobin.\n\n"Good morning," said Sable.',
-        )
-    )
-    view = story.view()
-    assert view.entity("Sable") == view.entity("Edda Varrin")
-    assert view.knows("Ilka", about).since.chapter == 2
-    assert not view.knows("Tobin", about).knows

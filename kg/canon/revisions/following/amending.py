@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from kg.canon.base.drafts import Draft
 from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.timeline import Timeline
-from kg.canon.revisions.binding import WHO_FIELDS, entities_of
+from kg.canon.revisions.binding import TOLD_FIELDS, WHO_FIELDS, entities_of
 from kg.canon.revisions.decision_diff import entry_id
 from kg.canon.revisions.following.alignment import Alignment
 from kg.canon.revisions.following.anchors import (
@@ -134,7 +134,8 @@ class _Amender:
         if isinstance(value, Anchor):
             if value.quote:
                 return self._anchors.quote(value, holds)
-            is_whole = (type(body), field) in _WHOLE_SCENES
+            # An entry with no other position is told where it starts, and so in any part of that scene.
+            is_whole = (type(body), field) in _WHOLE_SCENES or field in (*TOLD_FIELDS, "since")
             return self._anchors.whole_scene(value) if is_whole else self._anchors.position(value)
         if isinstance(value, Model):
             return self.amend(value, holds)
