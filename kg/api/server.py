@@ -1,5 +1,6 @@
 """Run the API and the pages."""
 
+import gc
 import os
 import socket
 import sys
@@ -20,6 +21,7 @@ from kg.runtime.access import SHORTEST_TOKEN, load_access
 # Browsers refuse to go to these.
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # A worker that is busy with an import is slow to answer its supervisor, which would then end it.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _HEALTH_CHECK_SECONDS = 600
 
 
@@ -57,6 +59,8 @@ def serve(host: str, port: int, *, workers: int = 1, open_page: str | None = Non
 
 def worker_app() -> ASGIApp:
     """Each worker has its own connection, until it ends. All that they share is in the graph."""
+    # Often enough that each collection is a short pause.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     return create_app(Library(), load_access())
 
 

@@ -1,5 +1,7 @@
 """The kg command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -8,9 +10,13 @@ from kg.model.errors import LoregraphError
 
 _FAILED = 1
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 
 
 def main() -> None:
+    # A command's objects mostly live until it ends. Scanning them for garbage took a fifth of a re-import.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     # Output is UTF-8 whatever the locale, so that a redirected export can be imported again.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
