@@ -1,15 +1,13 @@
 """Write a view as a story file."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from kg.canon.base.story_inputs import StoryInputs, load_inputs
-from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.timeline import Timeline
+from kg.canon.exporting.author_entries import AuthorEntries, Json, as_json
 from kg.canon.knowledge.selection import Selection, select
 from kg.canon.revisions.bases import keys_in
-from kg.canon.revisions.binding import entities_of
 from kg.canon.revisions.decision_diff import export_key
 from kg.canon.views import facts as fact_views
 from kg.canon.views.beliefs import beliefs_of
@@ -22,17 +20,13 @@ from kg.canon.views.scenes import chapters, scenes, speech
 from kg.canon.views.view_filter import ViewFilter
 from kg.formats.story_file import FORMAT_VERSION
 from kg.model.bible import Belief, Citation, Dependency, Entity, Excerpt, Fact, Named, Position, Scene
-from kg.model.decisions import Basis, Decision, EntityEdit
-from kg.model.entries import Anchor, BeliefEntry, DependencyEntry, EntityEntry, Entry, FactEntry, Model
+from kg.model.decisions import Basis, Decision
+from kg.model.entries import BeliefEntry, DependencyEntry, Entry
 from kg.model.findings import ModelFinding
-from kg.model.lore import LoreRecord
 from kg.model.manuscript import Voices
 from kg.model.merging import CandidateKind, Status
-from kg.model.vocabulary import Origin
 
-Json = dict[str, Any]
 _ENTITY_FIELDS = ("entity", "other", "holder", "about", "source", "by", "speaker")
-_PLACING = ("since", "told", "until", "revealed", "background")
 
 
 def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
@@ -42,7 +36,7 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
     whole = character is None and view_filter.last_scene is None and not view_filter.spoiler_safe
     inputs = load_inputs(view_filter.store, view_filter.story) if whole else StoryInputs()
     decisions = inputs.decisions
-    author = _AuthorEntries(view_filter, inputs)
+    author = AuthorEntries(view_filter, inputs)
     scene_ids = [scene.id for scene in view_filter.visible_scenes()]
     by_entity: dict[str, list[Fact]] = {entity.id: [] for entity in selection.entities}
     repeats = {group[0].id: group for group in fact_views.repeats(selection.facts)}
@@ -114,7 +108,7 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
         story["brought_by"] = _brought_by(view_filter, decisions)
         used = {key for decision in decisions for key in keys_in(decision.body)}
         story["decisions"] = [
-            _dump(d.body) | {"kind": d.body.kind}
+            as_json(d.body) | {"kind": d.body.kind}
             for d in decisions
             if not isinstance(d.body, Entry | ModelFinding)
             and not author.has_removed(d.body)
@@ -155,98 +149,6 @@ def _with_masked_ids(story: Json) -> Json:
                 }
             )
     return story
-
-
-class _AuthorEntries:
-    """The author's entries behind a view's items, as they were entered."""
-
-    def __init__(self, view_filter: ViewFilter, inputs: StoryInputs) -> None:
-        decisions = inputs.decisions
-        self._view_filter = view_filter
-        self._timeline = Timeline(inputs)
-        self._rulings = Rulings(decisions)
-        self._whole = bool(decisions)
-        rows = view_filter.read("view/fact_entries") if decisions else []
-        self._fact_entries = {row["fact"]: row for row in rows}
-
-    def entity(self, entity: Entity) -> Json:
-        if not self._whole:
-            return {}
-        entries = self._rulings.by_id(EntityEntry)
-        ids = self._view_filter.cast.ids([entity.id])
-        found = [entries[key] for key in ids if key in entries]
-        if len(ids) == 1 and found:
-            # Export the entry unedited: later edits have no position, and must not inherit this one's.
-            edited = any(entity.id in entities_of(edit) for edit in self._rulings.of(EntityEdit))
-            entered = {"members": [self._member(found[0])]}
-            return entered if edited else self._placing(found[0])
-        return (
-            {"members": [self._member(entry) for entry in found]}
-            if found or entity.origin is Origin.AUTHOR
-            else {}
-        )
-
-    def fact(self, group: Sequence[Fact]) -> Json:
-        """For facts that are listed as one. Its `members` keep whom each entry was about, and from when."""
-        rows = [self._fact_entries[fact.id] for fact in group if fact.id in self._fact_entries]
-        if not rows:
-            return {}
-        found = [self._rulings.by_id(FactEntry)[key] for row in rows for key in row["entries"]]
-        is_one_entry = len(group) == len(found) == 1 and not rows[0]["also_read"]
-        is_merged = len(self._view_filter.cast.ids([group[0].entity.id])) > 1
-        if not is_one_entry or is_merged or len(found[0].evidence) != len(group[0].evidence):
-            return {"members": [self._member(entry) for entry in found]}
-        return self._given(found[0], "category", "attribute", "value", "lasting")
-
-    def belief(self, belief: Belief) -> Json:
-        entry = self._rulings.by_id(BeliefEntry).get(belief.id)
-        return (
-            self._given(entry, "category", "attribute", "value", "fact", "supersedes", "true")
-            if entry
-            else {}
-        )
-
-    def dependency(self, dependency: Dependency) -> Json:
-        entry = self._rulings.by_id(DependencyEntry).get(dependency.id)
-        return {"alive": entry.alive, "fact": entry.fact, "belief": entry.belief} if entry else {}
-
-    def has_removed(self, body: Model) -> bool:
-        """Whether this is the lorebook record of an entity that the author removed."""
-        return isinstance(body, LoreRecord) and body.entity not in (None, *self._rulings.by_id(EntityEntry))
-
-    def unlisted(self, kind: type[BeliefEntry | DependencyEntry], listed: Iterable[Json]) -> list[Json]:
-        """Entries that the view does not show, such as a dependency whose scene was cut."""
-        shown = {item["id"] for item in listed}
-        return [self._member(entry) for key, entry in self._rulings.by_id(kind).items() if key not in shown]
-
-    def _given(self, entry: Model, *names: str) -> Json:
-        """The fields that the author set. Those left unset are inferred again on import."""
-        return self._placing(entry) | {
-            name: getattr(entry, name) for name in names if getattr(entry, name) is not None
-        }
-
-    def _placing(self, entry: Model) -> Json:
-        return {name: self._where(value) for name, value in entry if name in _PLACING}
-
-    def _where(self, value: object) -> object:
-        if not isinstance(value, Anchor):
-            return value
-        place = self._timeline.find(value)
-        if (
-            place
-            and not place.start
-            and not (value.quote or value.continues)
-            and not place.scene.id.isdigit()
-        ):
-            return place.scene.id
-        return _dump(value) | ({"scene": place.scene.id} if place else {})
-
-    def _member(self, entry: Model) -> Json:
-        return _dump(entry) | self._placing(entry)
-
-
-def _dump(body: Model) -> Json:
-    return body.model_dump(mode="json", exclude_defaults=True)
 
 
 def _chapters(view_filter: ViewFilter, selection: Selection) -> list[Json]:
