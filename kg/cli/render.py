@@ -109,7 +109,7 @@ def to_do(needs: Sequence[Dependency]) -> None:
 def change(made: Change) -> None:
     new = f" Its id is {made.items[0]}." if made.kind in ("add", "promote") else ""
     # A bare `kg undo` passes over undos, and would take back the change before.
-    back = f"`kg undo {made.revision}` brings it back" if made.kind == "undo" else "`kg undo` takes it back"
+    back = f"`kg undo {made.revision}` reverses this" if made.kind == "undo" else "`kg undo` takes it back"
     say(f"{made.summary}.{new} {back}.")
 
 

@@ -110,7 +110,7 @@ def test_editing_from_the_command_line(kg, load):
     assert "False\n  Zoë is honest" in kg("beliefs Toby")
     kg(f"remove {fact}")
     assert "goats" not in kg("search goats")
-    assert "`kg undo 7` brings it back" in kg("undo")
+    assert "`kg undo 7` reverses this" in kg("undo")
     assert "goats" in kg("search goats")
     assert "(undone by 7)" in kg("history Zoe")
 

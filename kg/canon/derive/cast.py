@@ -109,7 +109,7 @@ class Cast:
         self._series = IdSeries("e")
         entries = rulings.by_id(EntityEntry)
         splits = rulings.of(Split)
-        self._ids = self._add_read(reading, list(entries), [split.new_id for split in splits], name_uses)
+        self._ids = self._add_read(reading, entries, [split.new_id for split in splits], name_uses)
         for key, entry in entries.items():
             self._enter(key, entry)
         for member in self.members.values():
@@ -176,16 +176,12 @@ class Cast:
     def _add_read(
         self,
         reading: Reading,
-        entries: Sequence[str],
+        entries: Mapping[str, EntityEntry],
         split_off: Sequence[str],
         name_uses: Mapping[str, Counter[str]],
     ) -> dict[str, str]:
         names = self._names_told(reading)
-        ids = {
-            key: entries[entity.known]
-            for key, entity in reading.entities.items()
-            if entity.known is not None and entity.known < len(entries)
-        }
+        ids = _entry_ids(reading, entries, name_uses)
         ids |= {key: key for key in split_off}
         used = {*entries, *split_off}
         for _, key, old in sorted(_overlaps(names, name_uses)):
@@ -267,6 +263,34 @@ class Cast:
         for key in map(name_key, names):
             if member not in self._by_name[key]:
                 self._by_name[key].append(member)
+
+
+def _entry_ids(
+    reading: Reading, entries: Mapping[str, EntityEntry], name_uses: Mapping[str, Counter[str]]
+) -> dict[str, str]:
+    """The entry that each read entity is. Of two with one name, the one that had the mentions keeps them."""
+    keys = list(entries)
+    namesakes: dict[tuple[str, EntityType], list[str]] = defaultdict(list)
+    for key, entry in entries.items():
+        namesakes[name_key(entry.name), entry.type].append(key)
+    ids = {
+        key: keys[entity.known]
+        for key, entity in reading.entities.items()
+        if entity.known is not None and entity.known < len(keys)
+    }
+    taken = set(ids.values())
+    for key, found in ids.items():
+        free = [
+            one for one in namesakes[name_key(entries[found].name), entries[found].type] if one not in taken
+        ]
+        if free:
+            uses = sum(
+                (name_uses.get(name_key(name), Counter()) for name in reading.entities[key].names),
+                Counter[str](),
+            )
+            ids[key] = max([found, *free], key=uses.__getitem__)
+            taken.add(ids[key])
+    return ids
 
 
 def _referred_to(rulings: Rulings) -> Iterable[Who]:

@@ -8,7 +8,7 @@ from kg.judges.numbers import NUMERAL, number_of
 from kg.model.errors import BadInputError, NotFoundError
 from kg.model.text import listed, words
 
-_BY_UNIT = re.compile(rf"\b(?:book|bk|volume|vol|part|season) ?(?P<number>{NUMERAL})\b")
+_BY_UNIT = re.compile(rf"(?:\b(?:book|bk|volume|vol|part|season) ?|^(?=\w+$))(?P<number>{NUMERAL})")
 _BY_DIGITS = re.compile(r"(?P<leading>\d{1,3})\b|(?P<stem>.*?) ?(?<!\d)(?P<trailing>\d{1,3})$")
 
 

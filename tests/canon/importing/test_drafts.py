@@ -198,6 +198,8 @@ def without_ids(story):
     """The export, with each id replaced by the order in which it first comes."""
     file = story.view().export()
     del file["decisions"], file["brought_by"]
+    # Beliefs that start at one moment are in the order of their ids, which a rename keeps.
+    file["beliefs"].sort(key=lambda belief: (belief["text"], belief["learned"]))
     ids = {}
     return re.sub(
         r"\b[a-z]{1,2}-[0-9a-f]{12}\b",

@@ -70,8 +70,9 @@ def test_a_new_draft_of_one_book_leaves_the_other_alone(load):
     story = load(markdown(EYES, WALK), source="one")
     [again] = story.view().scenes("book 2, chapter 1")
     assert (again.id, again.text, again.position.chapter) == (second.id, SCAR, 3)
+    assert load(markdown(SCAR, WALK[:20])).view().scenes("book 2, chapter 2")[0].text == WALK[:20].strip()
     with pytest.raises(AmbiguousError, match="--source"):
-        load(markdown(WALK))
+        load(markdown("Nothing here is in either book."))
 
 
 def test_two_books_may_use_the_same_ids(load):

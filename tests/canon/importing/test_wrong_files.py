@@ -32,6 +32,14 @@ def test_a_table_describes_the_entity_that_was_read(library, load, table):
     assert not library.import_files(FAULTS / table, story=story.name).changed
 
 
+def test_an_entity_that_two_files_describe_keeps_its_id_when_one_changes(library, load):
+    story = load(QUAY)
+    nessa = story.view().entity("Nessa").id
+    for name, rank in (("cast.csv", "mate"), ("more.csv", "cook"), ("cast.csv", "captain")):
+        library.import_data(f"Name,Rank\nNessa Harrow,{rank}\n", story=story.name, name=name)
+        assert story.view().entity("Nessa").id == nessa
+
+
 @pytest.mark.parametrize(
     ("listed", "name"),
     [
@@ -101,7 +109,7 @@ def test_books_keep_their_order_through_undo_and_can_be_ordered(load):
 
 @pytest.mark.parametrize(
     "order",
-    [["Book One", "book-two", "Vol. III"], ["saga1", "saga2", "saga10"], ["01 Salt", "02 Iron", "03 Ash"]],
+    [["Book One", "book-two", "III"], ["saga1", "saga2", "saga10"], ["01 Salt", "02 Iron", "03 Ash"]],
 )
 def test_a_numbered_book_goes_in_its_place(order):
     book = Draft((ChapterText("", ()),))

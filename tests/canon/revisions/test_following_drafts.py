@@ -135,12 +135,13 @@ def story(load):
 
 def test_an_entity_and_its_decisions_follow_a_rename(library, story):
     mara = story.view().entity("Mara").id
+    story.remove("Hale")
     removal = story.remove(next(one.id for one in story.view().facts("Mara") if one.text == "keeps bees"))
-    changes = library.import_data(BASE.replace("Mara", "Sela"), story=story.name).changes
+    changes = library.import_data(swapped(BASE, "Mara", "Sela", "Hale", "Frost"), story=story.name).changes
     assert [(one.id, one.before, one.after) for one in changes.entities_renamed] == [
         (mara, "Mara Venn", "Sela Venn")
     ]
-    assert not [one for one in (*changes.entities_gained, *changes.entities_lost) if "Venn" in one.name]
+    assert not [one for one in (*changes.entities_gained, *changes.entities_lost) if " " in one.name]
     assert not (changes.facts_lost or changes.facts_changed or changes.new_conflicts)
     assert story.diff().entities_renamed == changes.entities_renamed
 

@@ -27,6 +27,7 @@ from kg.model.decisions import (
     Attendance,
     Basis,
     Decision,
+    EntityRemoval,
     SlipRuling,
     Split,
     Viewpoint,
@@ -63,8 +64,13 @@ class DraftFollower:
         self._alignment = Alignment(old, new)
         self._entry_ids = {entry_id(decision.body) for decision in inputs.decisions}
         decided_on = {key for decision in inputs.decisions for key in entities_of(decision.body)}
+        # A removed entity is not stored, and must stay out under a new name too.
+        removed = (d.body.entity for d in inputs.decisions if isinstance(d.body, EntityRemoval))
+        names = [
+            NameUse(ref.id, name, 1) for ref in removed if isinstance(ref, EntityRef) for name in ref.names
+        ]
         self.renames = find_renames(
-            self._alignment, self._stored, old.values(), new.values(), decided_on | self._entry_ids
+            self._alignment, [*self._stored, *names], old.values(), new.values(), decided_on | self._entry_ids
         )
 
     def name_uses(self) -> dict[str, Counter[str]]:
