@@ -1,7 +1,8 @@
-"""Count the continuity findings in untouched novels, or plant slips in them and count those found.
+"""Measure the continuity checks, with no database.
 
-No database is needed. A slip is found if one finding of its kind, at the default confidence, quotes all
-its planted passages.
+books    count what is reported in books that have no known slip
+stories  count the slips that are found in keyed stories: one must cite the key's later quote
+plant    plant slips in novels and count those found: one of that kind must cite every planted passage
 """
 
 import argparse
@@ -22,11 +23,11 @@ from kg.model.decisions import Decision
 from kg.model.entries import FactEntry
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText
 from kg.model.progress import SILENT
-from kg.model.slips import DEFAULT_CONFIDENCE
-from kg.model.text import shorten
+from kg.model.slips import DEFAULT_CONFIDENCE, SlipKind
+from kg.model.text import shorten, words
 
 Plant = dict[str, Any]
-Finding = dict[str, Any]
+Reported = dict[str, Any]
 
 DATA = Path(__file__).parent / "data"
 SETS = ("tuning", "held_out")
@@ -54,45 +55,85 @@ def notes(plants: Sequence[Plant]) -> Iterator[Decision]:
             yield Decision(f"r{number}", FactEntry(id=f"f{number}", entity=entity, text=text))
 
 
-def check(book: Path, plants: Sequence[Plant], cache: Path) -> tuple[list[Finding], int]:
-    """The findings of any confidence, and the number of words."""
+def check(book: Path, plants: Sequence[Plant], cache: Path) -> tuple[list[Reported], int]:
+    """The slips of any confidence, and the number of words."""
     draft = next_draft("book", planted(read_manuscript([book]).chapters, plants), Draft(), ())
     rows = derive(StoryInputs({"book": draft}, tuple(notes(plants))), cache, SILENT).rows
     return [row.values for row in rows if row.node is nodes.Conflict], draft.words()
 
 
-def is_found(plant: Plant, findings: Sequence[Finding]) -> bool:
-    def quotes(finding: Finding, passage: str) -> bool:
-        cited = (one["quote"] for side in finding["sides"] for one in side["evidence"])
+def is_found(plant: Plant, reported: Sequence[Reported]) -> bool:
+    def quotes(found: Reported, passage: str) -> bool:
+        cited = (one["quote"] for side in found["sides"] for one in side["evidence"])
         return any(quote in passage or passage in quote for quote in cited)
 
     return any(
-        finding["kind"] == plant["kind"]
-        and finding["confidence"] >= DEFAULT_CONFIDENCE
-        and all(quotes(finding, passage) for _, passage in plant["passages"])
-        for finding in findings
+        found["kind"] == plant["kind"]
+        and found["confidence"] >= DEFAULT_CONFIDENCE
+        and all(quotes(found, passage) for _, passage in plant["passages"])
+        for found in reported
     )
 
 
-def show(finding: Finding) -> None:
-    print(f"  {finding['kind']} {finding['confidence']} {finding['name']}")
-    for side in finding["sides"]:
+def show(found: Reported) -> None:
+    print(f"  {found['kind']} {found['confidence']} {found['name']}")
+    for side in found["sides"]:
         print(f"    {side['text']} ({len(side['evidence'])})")
         for one in side["evidence"][:2]:
             print(f"      {shorten(one['quote'], 200)}")
 
 
+def is_slip(found: Reported) -> bool:
+    """It would be among the `slips` of `kg check`."""
+    return bool(found["confidence"] >= DEFAULT_CONFIDENCE and found["kind"] != SlipKind.LIE)
+
+
+def title(book: Path) -> str:
+    return book.parent.name if book.stem == "text" else book.stem
+
+
 def count_untouched(books: Sequence[Path], cache: Path, show_from: float) -> None:
-    total = length = 0
+    slips = lies = length = 0
     for book in books:
-        findings, words = check(book, [], cache / book.parent.name)
-        count = sum(finding["confidence"] >= DEFAULT_CONFIDENCE for finding in findings)
-        print(f"{book.parent.name}: {count} in {words:,} words", flush=True)
-        for finding in findings:
-            if finding["confidence"] >= show_from:
-                show(finding)
-        total, length = total + count, length + words
-    print(f"{total} findings in {length:,} words: {100_000 * total / length:.1f} in 100,000")
+        reported, size = check(book, [], cache)
+        sure = [one for one in reported if one["confidence"] >= DEFAULT_CONFIDENCE]
+        count = sum(map(is_slip, sure))
+        print(
+            f"{title(book)}: {count} slips, {len(reported) - len(sure)} doubtful, {size:,} words", flush=True
+        )
+        for found in reported:
+            if found["confidence"] >= show_from:
+                show(found)
+        slips, lies, length = slips + count, lies + len(sure) - count, length + size
+    print(
+        f"{slips} slips and {lies} lies in {length:,} words: {100_000 * slips / length:.1f} slips in 100,000"
+    )
+
+
+def count_keyed(keys: Sequence[Path], cache: Path, show_from: float) -> None:
+    tally: Counter[str] = Counter()
+    for path in keys:
+        key = json.loads(path.read_text(encoding="utf-8"))
+        reported = check(path.parent / key["text"], [], cache)[0]
+        later = {_plain(slip["quotes"][-1]) for slip in key["slips"]}
+        cited = [{quote for quote in later if quote in _plain(_quotes(one))} for one in reported]
+        sure = [own for one, own in zip(reported, cited, strict=True) if is_slip(one)]
+        found, listed = len(set().union(*sure)), len(set().union(*cited))
+        tally.update(planted=len(later), slips=found, in_any_list=listed, alarms=sure.count(set()))
+        tally.update(others_listed=cited.count(set()) - sure.count(set()))
+        print(f"{path.stem}: {'found' if found else 'in another list' if listed else 'missed'}", flush=True)
+        for one in reported:
+            if one["confidence"] >= show_from:
+                show(one)
+    print(json.dumps(tally))
+
+
+def _quotes(found: Reported) -> str:
+    return " ".join(one["quote"] for side in found["sides"] for one in side["evidence"])
+
+
+def _plain(text: str) -> str:
+    return " ".join(words(text))
 
 
 def count_planted(books: Sequence[Path], cache: Path, name: str) -> None:
@@ -101,11 +142,11 @@ def count_planted(books: Sequence[Path], cache: Path, name: str) -> None:
     found: Counter[str] = Counter()
     tried: Counter[str] = Counter()
     for book in books:
-        plants = [plant for plant in everything if plant["book"] == book.parent.name]
-        findings = check(book, plants, cache / book.parent.name)[0] if plants else []
+        plants = [plant for plant in everything if plant["book"] == title(book)]
+        reported = check(book, plants, cache)[0] if plants else []
         for plant in plants:
             tried[plant["kind"]] += 1
-            if is_found(plant, findings):
+            if is_found(plant, reported):
                 found[plant["kind"]] += 1
             else:
                 print(
@@ -118,21 +159,18 @@ def count_planted(books: Sequence[Path], cache: Path, name: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", type=Path, nargs="+", help="each with NAME/text.txt or NAME/text.md")
-    parser.add_argument("--plant", choices=SETS, help="plant this set of slips")
-    parser.add_argument("--cache", type=Path, help="a folder to keep parses and verdicts in")
-    parser.add_argument("--only", nargs="+", metavar="NAME", help="read only these")
-    parser.add_argument("--show-from", type=float, default=DEFAULT_CONFIDENCE, metavar="CONFIDENCE")
+    parser.add_argument("measure", choices=("books", "stories", "plant"))
+    parser.add_argument("files", type=Path, nargs="+", help="manuscripts; for stories, their keys")
+    parser.add_argument("--set", choices=SETS, default=SETS[0], help="which slips to plant")
+    parser.add_argument("--cache", type=Path, help="a folder to keep parses and the models' answers in")
+    parser.add_argument("--show-from", type=float, default=2, metavar="CONFIDENCE", help="print these slips")
     args = parser.parse_args()
-    books = [path for folder in args.folders for path in sorted(folder.glob("*/text.*"))]
-    books = [path for path in books if not args.only or path.parent.name in args.only]
-    if not books:
-        parser.error("no book is there. Give a folder with NAME/text.txt for each.")
     with tempfile.TemporaryDirectory() as scratch:
-        if args.plant:
-            count_planted(books, args.cache or Path(scratch), args.plant)
+        cache = args.cache or Path(scratch)
+        if args.measure == "plant":
+            count_planted(args.files, cache, args.set)
         else:
-            count_untouched(books, args.cache or Path(scratch), args.show_from)
+            (count_keyed if args.measure == "stories" else count_untouched)(args.files, cache, args.show_from)
 
 
 if __name__ == "__main__":

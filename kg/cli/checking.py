@@ -27,7 +27,7 @@ _QUOTES_SHOWN = 3
 @commands.command()
 def check(
     min_confidence: Annotated[
-        float, typer.Option(help="Leave out slips that are less sure than this.")
+        float, typer.Option(help="A slip that is less sure than this is only worth a look.")
     ] = DEFAULT_CONFIDENCE,
     dismissed: Annotated[bool, typer.Option("--dismissed", help="Also list what you have ruled on.")] = False,
     story: StoryName = None,
@@ -80,15 +80,19 @@ def varies(
 def _show(report: CheckReport, *, dismissed: bool) -> None:
     _section(None, report.slips)
     _section("Lie or slip?", report.lies)
+    _section("Worth a look", report.worth_a_look)
     _section("Ruled on", report.dismissed if dismissed else ())
     counts = [counted(len(report.slips), "slip") if report.slips else "No slips"]
     if report.lies:
         counts.append(counted(len(report.lies), "clash in dialogue", "clashes in dialogue"))
     if report.dismissed:
         counts.append(f"{len(report.dismissed)} ruled on (--dismissed)")
-    if report.unsure:
-        counts.append(f"{report.unsure} less sure (--min-confidence 0)")
-    say(f"{', '.join(counts)}.{' `kg rule` settles one.' if report.slips or report.lies else ''}")
+    if report.worth_a_look:
+        counts.append(f"{len(report.worth_a_look)} worth a look")
+    if unlisted := report.unsure - len(report.worth_a_look):
+        counts.append(f"{unlisted} less sure (--min-confidence 0)")
+    is_open = report.slips or report.lies or report.worth_a_look
+    say(f"{', '.join(counts)}.{' `kg rule` settles one.' if is_open else ''}")
 
 
 def _section(title: str | None, slips: Sequence[Slip]) -> None:

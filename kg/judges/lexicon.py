@@ -25,7 +25,8 @@ SHADES = _table(
     sandy tawny honey: yellow brown red; amber: gold brown; hazel: brown green gold;
     green emerald jade: green; blue sapphire azure: blue; turquoise teal: blue green; violet: purple blue;
     purple lilac: purple; grey slate: grey; silver white: grey white; platinum: white yellow; pink: pink;
-    orange: red gold"""
+    orange: red gold; navy indigo: blue; maroon burgundy: red purple brown; mauve: purple pink;
+    cream beige: white yellow brown; khaki: brown green yellow"""
 )
 # These say only how light a thing is, and give way to a colour beside them: "dark blue".
 TONES = {
@@ -65,14 +66,17 @@ PEOPLES = _table(
 )
 MATERIALS = _table(
     """iron steel: iron; gold: gold; silver: silver; bronze brass copper: copper; glass crystal: glass;
-    wood oak ash yew pine timber: wood; stone granite marble: stone; obsidian: glass stone;
-    brick clay: clay; bone ivory: bone; leather: leather"""
+    tin pewter aluminium aluminum: tin; wood oak ash yew pine timber walnut mahogany teak cedar: wood;
+    stone granite marble: stone; obsidian: glass stone; brick clay china porcelain: clay; concrete: concrete;
+    bone ivory horn: bone; leather: leather; plastic: plastic; wool: wool; silk: silk;
+    cotton linen canvas: cotton"""
 )
 HAIR_TEXTURES = _table("straight: straight; curly frizzy: curly; wavy: straight curly")
 SKILL_LEVELS = _table(
     "poor bad terrible hopeless dreadful: poor; good strong excellent expert skilled fine: good"
 )
 MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
+WEEKDAYS = _words("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
 SEASONS = _table("spring: spring; summer midsummer: summer; autumn fall: autumn; winter midwinter: winter")
 TITLES = _words("mr mrs miss ms dr sir lord lady king queen prince princess captain saint st the of")
 

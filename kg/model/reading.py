@@ -6,6 +6,7 @@ Entities are named by a `key` that means something only within one `Reading`.
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from kg.model.details import BookWords, ReadDetail
 from kg.model.manuscript import Voices
 from kg.model.vocabulary import Category, EntityType, Learned, Origin
 
@@ -177,6 +178,8 @@ class SceneReading:
     excerpts: list[ReadExcerpt] = field(default_factory=list)
     reveals: list[Reveal] = field(default_factory=list)
     segments: list[ReadSegment] = field(default_factory=list)
+    # In reading order.
+    details: list[ReadDetail] = field(default_factory=list)
     # The entity that each of the names in the scene's `Voices` stands for.
     credited: dict[str, str] = field(default_factory=dict)
 
@@ -198,6 +201,7 @@ class Reading:
     scenes: list[SceneReading]
     likenesses: list[Likeness] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    words: BookWords = field(default_factory=BookWords)
 
 
 @dataclass(frozen=True, slots=True)

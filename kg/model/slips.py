@@ -5,8 +5,10 @@ from enum import StrEnum
 
 from kg.model.bible import Citation, Named
 
-# Slips under this are listed only on request.
+# Under this, a slip is only worth a look.
 DEFAULT_CONFIDENCE = 0.6
+# Under this, it is not even that.
+LEAST_CONFIDENCE = 0.3
 
 
 class SlipKind(StrEnum):
@@ -61,12 +63,15 @@ class Slip:
 
 @dataclass(frozen=True, slots=True)
 class CheckReport:
-    """Each list is in reading order."""
+    """What `kg check` lists. Only `slips` fail the check."""
 
+    # In reading order, as are `lies` and `dismissed`.
     slips: tuple[Slip, ...]
     # "Lie or slip?"
     lies: tuple[Slip, ...]
     # What the author has ruled on, and the text still has.
     dismissed: tuple[Slip, ...]
-    # How many open slips are left out for their low confidence.
+    # How many open slips are under the confidence that was asked for.
     unsure: int
+    # The likeliest few of those, the likeliest first.
+    worth_a_look: tuple[Slip, ...]

@@ -10,6 +10,7 @@ from kg.reading.book import Book, BookScene
 from kg.reading.cast import find_cast, find_things
 from kg.reading.claims import find_claims
 from kg.reading.declared_speakers import add_declared_speakers
+from kg.reading.details import count_words, find_details
 from kg.reading.discourse import follow_people
 from kg.reading.encoder.marking import mark_scenes
 from kg.reading.parse import parse_scenes
@@ -37,9 +38,11 @@ def read(
         for scene in book.scenes:
             _drop_conditional_marks(scene)
         find_claims(book)
+        find_details(book)
     for scene in book.scenes:
         scene.found.mentions.sort(key=lambda mention: mention.start)
-    return Reading(book.entities, [scene.found for scene in book.scenes], book.likenesses, book.notices)
+    found = [scene.found for scene in book.scenes]
+    return Reading(book.entities, found, book.likenesses, book.notices, count_words(book))
 
 
 def resolved_book(

@@ -15,6 +15,8 @@ CHECK = """{ check(story: $story) {
 def test_a_slip_is_listed_until_the_author_rules(own, mutation, dismissed):
     [slip] = own.data(CHECK)["check"]["slips"]["nodes"]
     green, brown = (side["evidence"][0]["quote"] for side in slip["sides"])
+    doubted = own.data("{ check(story: $story, minConfidence: 1) { worthALook { id } } }")
+    assert doubted["check"]["worthALook"] == [{"id": slip["id"]}]
     assert (slip["kind"], "green" in green, "brown" in brown) == ("FACTS", True, True)
     own.data(f"mutation {{ {mutation.format(slip['id'])} {{ revision }} }}")
     assert own.data(CHECK)["check"] == {"slips": {"nodes": []}, "dismissed": {"nodes": dismissed}}

@@ -58,11 +58,11 @@ class Slip:
 _SLIPS = Pager[model.Slip, Slip]("slips", place_of, lambda _, found: Slip.of(found))
 
 
-@strawberry.type(description="Each list is in reading order.")
+@strawberry.type(description="`slips`, `lies` and `dismissed` are in reading order.")
 class CheckReport:
     scope: strawberry.Private[Scope]
     report: strawberry.Private[model.CheckReport]
-    unsure: int = field(description="How many open slips are left out for their low confidence.")
+    unsure: int = field(description="How many open slips are under `minConfidence`.")
 
     @described("What is open, and sure enough.")
     def slips(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:
@@ -71,6 +71,10 @@ class CheckReport:
     @described("Lie or slip? Clashes in which a side is only what a character says.")
     def lies(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:
         return _SLIPS.page(self.scope, self.report.lies, first, after)
+
+    @described("The likeliest few of those under `minConfidence`, the likeliest first.")
+    def worth_a_look(self) -> list[Slip]:
+        return [Slip.of(found) for found in self.report.worth_a_look]
 
     @described("What the author has ruled on, and the text still has.")
     def dismissed(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:

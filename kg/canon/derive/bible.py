@@ -28,13 +28,15 @@ from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import ResolvedScene, resolve_scenes, scene_rows
 from kg.canon.derive.slips.checks import find_slips
+from kg.canon.derive.slips.detailed_story import detailed_story
 from kg.canon.derive.slips.rows import idle_rulings, slip_rows
-from kg.canon.derive.slips.values import CheckedStory
+from kg.canon.derive.slips.story import CheckedStory
 from kg.canon.derive.splits import apply_split
 from kg.canon.derive.timeline import Timeline
 from kg.graph.rows import Row
 from kg.graph.stories import StoryKey
 from kg.judges.facts import FactJudge
+from kg.judges.probes import Prober
 from kg.model.decisions import FactRuling, Removal, SlipRuling, Split, WorldTime
 from kg.model.findings import SceneFinding
 from kg.model.likeness import EntityRecord
@@ -57,6 +59,8 @@ class Bible:
     open_pairs: dict[str, list[tuple[Statement, Statement]]]
     # Gives the names of the entities that a scene mentions, by its id.
     names_in: Callable[[str], tuple[str, ...]]
+    # What the continuity checks looked at, which their weights are fitted on.
+    checked: CheckedStory
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,8 +127,12 @@ def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
     needs += [need for need in standing if need.broken_by]
 
     dependencies = list(dependency_rows(standing))
-    checked = CheckedStory(scenes, cast, identities, facts, stated.said, beliefs, needs)
-    slips = list(find_slips(checked, equivalence.clashes(), dependencies))
+    prober = Prober(folder, progress)
+    details = detailed_story(reading, scenes, cast, identities, stated.removals.struck, prober)
+    checked = CheckedStory(
+        scenes, cast, identities, facts, stated.said, stated.excerpts, beliefs, needs, details, prober
+    )
+    slips = find_slips(checked, equivalence.clashes(), dependencies)
     idle: list[Removal | FactRuling | SlipRuling] = [
         *stated.removals.idle,
         *equivalence.idle,
@@ -152,6 +160,7 @@ def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
         matching.open_matches(),
         equivalence.open_pairs(),
         lambda key: _names_in(by_id[key], cast),
+        checked,
     )
 
 

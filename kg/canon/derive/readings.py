@@ -21,7 +21,7 @@ from kg.runtime.files import keep_if_possible
 from kg.runtime.memo import Uncompared, memoize_each, memoize_last, reuse
 
 PARSES = "parses"
-_FILE_VERSION = 2
+_FILE_VERSION = 3
 
 
 def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Progress) -> Reading:

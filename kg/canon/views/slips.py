@@ -1,4 +1,4 @@
-"""List a story's continuity slips, and plan the author's rulings on them."""
+"""List a story's continuity slips."""
 
 import json
 
@@ -6,7 +6,9 @@ from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.errors import BadInputError, NotFoundError
 from kg.model.moments import END, moment
-from kg.model.slips import CheckReport, Slip, SlipKind, SlipSide, SlipStatus
+from kg.model.slips import LEAST_CONFIDENCE, CheckReport, Slip, SlipKind, SlipSide, SlipStatus
+
+_WORTH_A_LOOK = 10
 
 
 def check(view_filter: ViewFilter, min_confidence: float) -> CheckReport:
@@ -18,11 +20,14 @@ def check(view_filter: ViewFilter, min_confidence: float) -> CheckReport:
     )
     standing = [slip for slip in found if slip.status is SlipStatus.OPEN]
     sure = [slip for slip in standing if slip.confidence >= min_confidence]
+    unsure = [slip for slip in standing if slip.confidence < min_confidence]
+    doubtful = (slip for slip in unsure if slip.confidence >= LEAST_CONFIDENCE)
     return CheckReport(
         tuple(slip for slip in sure if slip.kind is not SlipKind.LIE),
         tuple(slip for slip in sure if slip.kind is SlipKind.LIE),
         tuple(slip for slip in found if slip.status is not SlipStatus.OPEN),
-        len(standing) - len(sure),
+        len(unsure),
+        tuple(sorted(doubtful, key=lambda slip: -slip.confidence)[:_WORTH_A_LOOK]),
     )
 
 
@@ -39,10 +44,10 @@ def stored_slips(view_filter: ViewFilter) -> list[Record]:
 
 
 def require_slip(view_filter: ViewFilter, key: str) -> Record:
-    # `kg conflicts` numbers the later pairs of one finding: x-1a2b.2
+    # `kg conflicts` numbers the later pairs of one slip: x-1a2b.2
     found = next((row for row in stored_slips(view_filter) if row["id"] == key.partition(".")[0]), None)
     if found is None:
-        raise NotFoundError(f'No finding has the id "{key}". `kg check` lists them.')
+        raise NotFoundError(f'No slip has the id "{key}". `kg check` lists them.')
     return found
 
 

@@ -18,10 +18,10 @@ GHOST = [DIES, *['"Beware the ford," Oren whispered.'] * 10, "Oren came back to 
 
 
 @pytest.fixture(scope="module")
-def findings(tmp_path_factory):
+def slips_in(tmp_path_factory):
     cache = tmp_path_factory.mktemp("slips")
 
-    def findings(texts, *decided):
+    def slips_in(texts, *decided):
         written = [ChapterText(f"Chapter {n}", (SceneText(t, id=f"s{n}"),)) for n, t in enumerate(texts, 1)]
         decisions = tuple(Decision(f"r{n}", body) for n, body in enumerate(decided))
         rows = derive(
@@ -30,11 +30,11 @@ def findings(tmp_path_factory):
         found = (row.values for row in rows if row.node is nodes.Conflict)
         return [one for one in found if one["confidence"] >= DEFAULT_CONFIDENCE]
 
-    return findings
+    return slips_in
 
 
-def quotes(finding):
-    return [one["quote"] for side in finding["sides"] for one in side["evidence"]]
+def quotes(slip):
+    return [one["quote"] for side in slip["sides"] for one in side["evidence"]]
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,17 @@ def quotes(finding):
         ("facts", "Ilka was an only child.", "Ilka had two brothers."),
         ("facts", "Ilka had black hair.", "Ilka had grey hair."),
         ("facts", "Oren had a scar on his left cheek from the war.", "Oren had a scar on his right cheek."),
+        ("facts", "Ilka drove a red car.", "Oren saw Ilka's car at the gate, blue and dusty."),
+        ("facts", "Ilka wore a silver locket.", "Ilka opened the brass locket."),
+        ("facts", "Oren had broken his left wrist.", "The cast on Oren's right wrist itched."),
+        ("facts", "Oren had kept bees for thirty years.", "Twelve years Oren had kept bees."),
+        ("facts", '"I was an only child," said Ilka.', '"My brother sent me these," said Ilka.'),
+        ("facts", "Ilka grew up in Hull.", "Ilka thought of York, where she had grown up."),
+        ("facts", "Ilka was twelve.", "Twenty years later the war ended. Ilka was twenty-one."),
+        ("facts", "Ilka had never learned to drive.", "Ilka drove to the coast."),
+        ("facts", "Oren's wife, Anna, kept the shop.", "Oren wrote to his wife, Edith."),
+        ("facts", "Ilka's father had drowned in the weir.", "Ilka's father had died of a fever."),
+        ("facts", "Dr. Sayle took off his hat. Dr. Sayle shut his bag.", "Dr. Sayle washed her hands."),
         ("dead", "Oren died that night.", "Oren walked into the yard."),
         ("dead", "Ilka killed Oren.", '"Pass the salt," said Oren.'),
         ("dead", "Oren died that night.", "Oren, still yawning, was saddling the mare."),
@@ -68,8 +79,8 @@ def quotes(finding):
         ("lie", "Ilka had green eyes.", '"Ilka has blue eyes," said Oren.'),
     ],
 )
-def test_a_slip_is_found_with_both_quotes(findings, kind, first, second):
-    [found] = findings([f"{MET}\n\n{first}", "The rain went on.", second])
+def test_a_slip_is_found_with_both_quotes(slips_in, kind, first, second):
+    [found] = slips_in([f"{MET}\n\n{first}", "The rain went on.", second])
     assert found["kind"] == kind
     for passage in (first, second):
         assert any(quote in passage for quote in quotes(found))
@@ -83,7 +94,14 @@ def test_a_slip_is_found_with_both_quotes(findings, kind, first, second):
         ("Ilka had green eyes.", "Ilka's eyes were black with rage."),
         ("Ilka had black hair.", "Twenty years later the war was over. Ilka had grey hair."),
         ("Ilka had black hair.", "Ilka's hair was white now."),
-        ("Ilka was twelve years old.", "Ilka was sixteen years old."),
+        ("Ilka was twelve years old.", "Four years later she left. Ilka was sixteen years old."),
+        ("Ilka was forty.", '"I was nine," said Ilka.'),
+        ("Ilka drove a red car.", "Oren drove his grey car."),
+        ("Ilka drove a red car.", "Ilka's new car was blue."),
+        ("Oren raised his right hand.", "Oren held the reins in his left hand."),
+        ("Oren had three brothers.", "Oren's two younger brothers were at school."),
+        ("Ilka could not sleep.", "Ilka slept until nine."),
+        ("Oren's brother, Colin, was at sea.", "Oren's brother, Neil, kept a shop."),
         ("Ilka had never met Oren.", "Ilka met Oren."),
         ("Ilka had never married.", "Ilka was Oren's wife."),
         ("Ilka had no children.", "Ilka had a daughter."),
@@ -115,49 +133,56 @@ def test_a_slip_is_found_with_both_quotes(findings, kind, first, second):
     ],
     ids=" ".join,
 )
-def test_no_slip(findings, texts):
-    assert findings([MET, *texts]) == []
+def test_no_slip(slips_in, texts):
+    assert slips_in([MET, *texts]) == []
 
 
 @pytest.mark.parametrize(
     ("usual", "rare"), [("Katrin", "Catrin"), ("Maribel", "Marible"), ("Stephen", "Steven")]
 )
-def test_a_name_spelled_two_ways(findings, usual, rare):
-    [found] = findings([f'"Wait," said {usual}. {usual} sat down.', f"{usual} slept.", f"Then {rare} left."])
+def test_a_name_spelled_two_ways(slips_in, usual, rare):
+    [found] = slips_in([f'"Wait," said {usual}. {usual} sat down.', f"{usual} slept.", f"Then {rare} left."])
     assert (found["kind"], [side["text"] for side in found["sides"]]) == ("spelling", [usual, rare])
 
 
 @pytest.mark.parametrize(
     ("usual", "rare"), [("Voronin", "Voronina"), ("Belyakova", "Belyakovs"), ("Marksman", "Marksmen")]
 )
-def test_an_inflected_name_is_no_other_spelling(findings, usual, rare):
+def test_an_inflected_name_is_no_other_spelling(slips_in, usual, rare):
     assert (
-        findings([f'"Wait," said {usual}. {usual} sat down.', f"{usual} slept.", f"Then {rare} left."]) == []
+        slips_in([f'"Wait," said {usual}. {usual} sat down.', f"{usual} slept.", f"Then {rare} left."]) == []
     )
 
 
-def test_a_flashback_may_show_the_dead(findings):
+def test_a_thing_that_the_author_has_ended_is_not_used_again(slips_in):
+    item = EntityEntry(id="e", name="Moonblade", type="item")
+    end = FactEntry(id="f", entity="Moonblade", text="is destroyed", since=Anchor(scene="s2"))
+    [found] = slips_in([f"{MET} Ilka drew Moonblade.", "It rained.", "Ilka raised Moonblade."], item, end)
+    assert (found["kind"], quotes(found)) == ("item", ["Ilka raised Moonblade."])
+
+
+def test_a_flashback_may_show_the_dead(slips_in):
     texts = [DIES, "Oren walked into the yard.", "Ilka wept."]
-    assert len(findings(texts)) == 1
-    assert findings(texts, WorldTime(scene=Anchor(scene="s2"), before=Anchor(scene="s1"))) == []
-    assert findings([DIES, "Ten years earlier.\n\nThe sun rose. It was hot.\n\nOren walked in."]) == []
+    assert len(slips_in(texts)) == 1
+    assert slips_in(texts, WorldTime(scene=Anchor(scene="s2"), before=Anchor(scene="s1"))) == []
+    assert slips_in([DIES, "Ten years earlier.\n\nThe sun rose. It was hot.\n\nOren walked in."]) == []
 
 
-def test_a_ghost_is_one_finding_and_none_once_the_author_sets_the_state(findings):
-    [found] = findings(GHOST)
+def test_a_ghost_is_one_slip_and_none_once_the_author_sets_the_state(slips_in):
+    [found] = slips_in(GHOST)
     assert found["name"] == "Oren is dead, but acts or speaks in 10 later scenes"
     assert (
-        findings(GHOST, FactEntry(id="f", entity="Oren", text="is a ghost", since=Anchor(scene="s2"))) == []
+        slips_in(GHOST, FactEntry(id="f", entity="Oren", text="is a ghost", since=Anchor(scene="s2"))) == []
     )
 
 
-def test_three_accounts_of_a_death_are_one_lie(findings):
+def test_three_accounts_of_a_death_are_one_lie(slips_in):
     said = [
         '"Hadrik drowned," said Ilka.',
         '"Hadrik died of a fever," said Oren.',
         '"Oren killed Hadrik," said Tam.',
     ]
-    [found] = findings([f'{MET}\n\n"Hello," said Hadrik.\n\n"Hello," said Tam.', *said])
+    [found] = slips_in([f'{MET}\n\n"Hello," said Hadrik.\n\n"Hello," said Tam.', *said])
     assert (found["kind"], len(found["sides"])) == ("lie", 3)
 
 
@@ -169,19 +194,19 @@ def test_three_accounts_of_a_death_are_one_lie(findings):
         EntityEntry(id="e", name="Ilka", synopsis="A blue-eyed ferrywoman."),
     ],
 )
-def test_a_note_that_the_manuscript_contradicts(findings, note):
-    [found] = findings([MET, "Ilka had green eyes."], note)
+def test_a_note_that_the_manuscript_contradicts(slips_in, note):
+    [found] = slips_in([MET, "Ilka had green eyes."], note)
     assert (found["kind"], found["attribute"], quotes(found)) == (
         "notes",
         "eye colour",
         ["Ilka had green eyes."],
     )
-    assert findings([MET, "Ilka had blue eyes."], note) == []
+    assert slips_in([MET, "Ilka had blue eyes."], note) == []
 
 
 @pytest.mark.parametrize(("scene", "expected"), [("s1", []), ("s2", ["dependency"])])
-def test_a_scene_that_needs_someone_who_is_dead_by_then(findings, scene, expected):
+def test_a_scene_that_needs_someone_who_is_dead_by_then(slips_in, scene, expected):
     need = DependencyEntry(
         id="d", scene=Anchor(scene=scene), assumption="Oren pays", entity="Oren", alive=True
     )
-    assert [found["kind"] for found in findings([DIES, "The rent came."], need)] == expected
+    assert [found["kind"] for found in slips_in([DIES, "The rent came."], need)] == expected

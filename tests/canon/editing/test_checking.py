@@ -27,7 +27,7 @@ def run(*arguments):
     )
 
 
-def test_three_values_are_one_finding_and_three_conflicts(load):
+def test_three_values_are_one_slip_and_three_conflicts(load):
     story = load(markdown(GREEN, BROWN, BLUE))
     slip = only(story)
     assert [(side.evidence[0].quote, side.evidence[0].line) for side in slip.sides] == [
@@ -53,7 +53,7 @@ def test_a_ruling_lasts_through_drafts_and_can_be_undone(load, rule, status):
 
 
 @pytest.mark.parametrize(("rule", "open_after"), [("mark_intentional", 1), ("let_vary", 0)])
-def test_a_new_value_reopens_a_finding_unless_the_attribute_varies(load, rule, open_after):
+def test_a_new_value_reopens_a_slip_unless_the_attribute_varies(load, rule, open_after):
     story = load(EYES)
     getattr(story, rule)(only(story).id)
     assert len(load(markdown(GREEN, BROWN, BLUE)).check().slips) == open_after
@@ -87,17 +87,26 @@ def test_an_intended_ghost_may_go_on_speaking(load):
     assert load(markdown(*haunting, '"Run," said Oren.')).check().slips == ()
 
 
-def test_an_applied_retcon_is_one_finding(load):
+def test_an_applied_retcon_is_one_slip(load):
     story = load(markdown("Oren opened the door.", '"Hello," said Oren.', '"Goodbye," said Oren.'))
     story.apply_retcon(kg.Retcon(kg.RetconKind.KILL, "Oren", since=2))
     slip = only(story)
     assert (slip.kind, [one.position.chapter for one in slip.sides[1].evidence]) == ("dependency", [2, 3])
 
 
+def test_a_doubtful_slip_is_worth_a_look_and_can_be_ruled_on(load):
+    story = load(markdown("Ilka drove a red car.", "Ilka parked her blue car.", GREEN, BROWN))
+    report = story.check(1)
+    assert (report.slips, len(report.worth_a_look)) == ((), 2)
+    assert report.worth_a_look[0].confidence >= report.worth_a_look[1].confidence
+    story.pick_side(next(one.id for one in report.worth_a_look if one.attribute == "car colour"), 1)
+    assert [one.attribute for one in story.check(1).worth_a_look] == ["eye colour"]
+
+
 def test_bad_rulings_are_refused(load):
     story = load(EYES)
     slip = only(story)
-    with pytest.raises(NotFoundError, match="No finding has the id"):
+    with pytest.raises(NotFoundError, match="No slip has the id"):
         story.mark_intentional("x-0")
     with pytest.raises(BadInputError, match="from 1 to 2"):
         story.pick_side(slip.id, 3)
@@ -116,6 +125,8 @@ def test_the_command_exits_with_1_on_slips_0_on_lies_and_2_on_errors(library, st
     library.import_files(draft, story=story_name)
     found = run("check", "-s", story_name)
     assert (found.returncode, "draft.md:7: Ilka: eye colour differs" in found.stdout) == (1, True)
+    doubted = run("check", "-s", story_name, "--json", "--min-confidence", "1")
+    assert (doubted.returncode, len(json.loads(doubted.stdout)["worth_a_look"])) == (0, 1)
     library.import_data(LIE, story=f"{story_name}-lie")
     lied = run("check", "-s", f"{story_name}-lie", "--json")
     assert (lied.returncode, [lie["kind"] for lie in json.loads(lied.stdout)["lies"]]) == (0, ["lie"])

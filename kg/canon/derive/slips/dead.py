@@ -1,85 +1,76 @@
 """The dead who act or speak, outside memories, letters and flashbacks."""
 
-import re
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.questions import LIFE
-from kg.canon.derive.scenes import ResolvedScene
-from kg.canon.derive.slips.cues import (
-    in_world_order,
-    is_past,
-    is_remembered,
-    is_unreal,
-    matches,
-    paragraph_of,
-)
-from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide, is_by_name, is_named_in
+from kg.canon.derive.slips.details import SOMEONE, Detail
+from kg.canon.derive.slips.found import FoundSide, FoundSlip
+from kg.canon.derive.slips.story import CheckedStory
+from kg.canon.derive.slips.suspects import Answers, Features, Suspect, needed
 from kg.canon.derive.timeline import TimedSpan
+from kg.judges.probes import Contradicts, Entails, Near, Probe
+from kg.model.details import Aspect, Cue
 from kg.model.moments import ALWAYS, END
 from kg.model.slips import SlipKind
 from kg.model.text import counted
 from kg.model.vocabulary import Origin
 
-_SURE = 0.9
-_LIKELY = 0.7
-_DOUBTFUL = 0.4
-# Someone who goes on through more scenes than this may never have died, or may be meant to be back.
-_FEW_SCENES = 3
-
-_PLAIN_DEATH = re.compile(
-    r"\b(?:die[ds]|dead|killed|murdered|slain|slew|drowned|perished|executed|beheaded|hanged|buried"
-    r"|passed away|to death|(?:his|her) last)\b"
-)
-# What may be said of a corpse, or of someone who is gone.
-_INERT = frozenset(
-    """died lay fell hung left looked seemed appeared remained rested floated sank slumped sprawled stared
-    lived loved liked hated believed owned owed used wrote haunted belonged deserved wanted wished meant
-    perished drowned passed killed murdered buried dropped collapsed crumpled bled ceased vanished taught
-    bequeathed resembled mattered named called""".split()
-)
-_DEEDS_AFTER_ALL = re.compile(
-    r" (?:(?:looked|stared) (?:up from|at|a?round|down at)|left (?:for|at|the \w+ at)|was there)\b"
-)
-_RAISED = re.compile(
-    r"resurrect|revived|reborn|undead|from the dead|back to life|faked (?:his|her) (?:own )?death"
-)
-_SPEAKING = frozenset("called calls says asks replies whispers shouts".split())
-# After these a name is no subject, or its clause may be about any time.
-_NO_MAIN_SUBJECT = frozenset(
-    """of to for with by about from like than on at in over beside near without against upon that which whom
-    who what how where why if since because before until day night time way late poor dead""".split()
-)
-_NEXT_WORD = re.compile(
-    r"(?:,[^,.;!?“”\"]{1,40},| and(?: [A-Z][\w.]*)+)?"
-    r" (?:(?:\w+ly|then|now|just|still|also|too|again|himself|herself) )?"
-    r"(?P<is>(?:was|is) )?(?P<verb>\w+)"
-)
-_LAST_WORD = re.compile(r"(?P<quote>[”\"’'] )?(?P<word>\w+) (?:(?:[Tt]he|[Oo]ld|[Yy]oung) )?$")
-_STILL = frozenset(
-    "lying dying missing hanging floating bleeding rotting nothing something everything".split()
-)
-_LOOKED_BACK = 30
+_LIKELY = 0.5
+_SCENES_WEIGHED = 3
+_MEMORY = ("remembered", "memory", "dreamed", "ghost", "imagined", "photograph", "ago")
 
 
-def walking_dead(telling: CheckedStory) -> Iterator[FoundSlip]:
+@dataclass(frozen=True, slots=True)
+class _Death:
+    who: str
+    since: int
+    until: int
+    side: FoundSide
+    # A fact, or else a detail that the reader did not accept as one.
+    source: FactGroup | Detail
+
+    @property
+    def is_the_authors(self) -> bool:
+        return isinstance(self.source, FactGroup) and any(one.entry for one in self.source.members)
+
+
+def acts_of_the_dead(story: CheckedStory) -> Iterator[Suspect]:
+    all_acts = story.details.by_owner(Aspect.ACT)
+    for death in _deaths(story):
+        told = death.source.members if isinstance(death.source, FactGroup) else [death.source]
+        acts = [
+            act
+            for act in all_acts.get(death.who, ())
+            if death.since < act.span.when and act.when < death.until and _is_alive_in(act)
+            if story.details.can_precede(told, [act])
+        ]
+        first_of_scene = {act.scene: act for act in reversed(acts) if act.read.weight < _LIKELY}
+        for act in list(reversed(first_of_scene.values()))[:_SCENES_WEIGHED]:
+            yield _ActAfterDeath(story.details, "dead", death, act, acts)
+
+
+def _deaths(story: CheckedStory) -> Iterator[_Death]:
     lives: dict[str, list[FactGroup]] = defaultdict(list)
-    for fact in telling.facts:
+    for fact in story.facts:
         if fact.first.state == LIFE:
-            lives[telling.who(fact.subject)].append(fact)
+            lives[story.who(fact.subject)].append(fact)
     for who, states in lives.items():
-        for death, until in _deaths(sorted(states, key=lambda fact: fact.since)):
-            since = min((m.when for m in death.members if m.when != ALWAYS), default=ALWAYS)
-            acts = [spot for spot in _acts(telling, who, since) if since < spot.when < until]
-            if acts := [spot for spot in acts if telling.leads(death.members, [spot])]:
-                yield _finding(telling, who, death, acts)
-                break
+        for fact, until in _periods_dead(sorted(states, key=lambda fact: fact.since)):
+            since = min((one.when for one in fact.members if one.when != ALWAYS), default=ALWAYS)
+            yield _Death(who, since, until, story.side(fact), fact)
+    for who, details in story.details.by_owner(Aspect.DEATH).items():
+        likely = [one for one in details if not one.read.noun and one.read.weight >= _LIKELY]
+        if likely and who not in lives:
+            best = max(likely, key=lambda one: (not one.has(Cue.SPOKEN), one.read.weight))
+            yield _Death(who, best.when, END, FoundSide(f"{story.name(who)} is dead", [best.span]), best)
 
 
-def _deaths(states: Sequence[FactGroup]) -> Iterator[tuple[FactGroup, int]]:
-    """Each death, and until when it holds. A later mention of a ghost's grave does not lay the ghost."""
+def _periods_dead(states: Sequence[FactGroup]) -> Iterator[tuple[FactGroup, int]]:
+    """Each death, and until when it holds. None counts after a return or a ghost."""
     for fact, following in zip(states, [*states[1:], None], strict=True):
         value = fact.first.statement.value
         if value in ("ghost", "returned"):
@@ -89,86 +80,86 @@ def _deaths(states: Sequence[FactGroup]) -> Iterator[tuple[FactGroup, int]]:
             yield fact, min((end for end in ends if end is not None), default=END)
 
 
-def _acts(telling: CheckedStory, who: str, since: int) -> Iterator[TimedSpan]:
-    ids = set(telling.identities.members(who))
-    for stage in in_world_order(telling.stages, since):
-        named_at = -1
-        for start, end, entity in stage.mentions:
-            if entity not in ids or stage.line_at(start):
-                continue
-            spot = stage.sentence_at(start)
-            if is_by_name(stage.scene.text[start:end]):
-                named_at = start if _stands_free(stage.scene.text, start, end) else -1
-            # A pronoun alone is too often someone else's.
-            is_them = named_at >= paragraph_of(spot).start
-            if is_them and _does_something(stage, spot, start, end) and not is_remembered(stage, spot):
-                yield spot
+def _is_alive_in(act: Detail) -> bool:
+    is_plain = act.is_happening and not act.has(Cue.PASSIVE)
+    return is_plain and act.read.verb != "die"
 
 
-def _stands_free(text: str, start: int, end: int) -> bool:
-    before = _LAST_WORD.search(text, max(start - _LOOKED_BACK, 0), start)
-    return text[end : end + 1] not in ("'", "’") and not (
-        before and before["word"].lower() in _NO_MAIN_SUBJECT
-    )
+@dataclass(eq=False)
+class _ActAfterDeath(Suspect):
+    death: _Death
+    act: Detail
+    acts: Sequence[Detail]
 
+    @property
+    def spans(self) -> tuple[TimedSpan, TimedSpan]:
+        return next(iter(self.death.side.spans), self.act.span), self.act.span
 
-def _does_something(stage: ResolvedScene, sentence: TimedSpan, start: int, end: int) -> bool:
-    text = stage.scene.text
-    before = _LAST_WORD.search(text, max(start - _LOOKED_BACK, 0), start)
-    if before and before["quote"] and (before["word"] in _SPEAKING or _is_deed(before["word"])):
-        return True
-    after = _NEXT_WORD.match(text, end)
-    lines = stage.lines_in(sentence.start, start)
-    opening = text[lines[-1].end if lines else sentence.start : start]
-    if not after or not _stands_free(text, start, end) or is_unreal(opening) or " had " in opening:
-        return False
-    if before and is_past(before["word"]):
-        return False
-    if _DEEDS_AFTER_ALL.match(text, end):
-        return True
-    verb = after["verb"]
-    if after["is"]:
-        return verb.endswith("ing") and verb not in _STILL
-    is_present = verb.endswith("s") and verb not in ("is", "was", "has", "lies", "dies", "as", "his")
-    is_there = is_present and any(stage.present_at(start, end))
-    return _is_deed(verb) or is_there or (verb in _SPEAKING and bool(lines))
+    def features(self) -> Features:
+        source, act = self.death.source, self.act
+        scenes = {one.scene.scene for one in self.acts}
+        death_scenes = {span.scene for span in self.death.side.spans}
+        return {
+            "a fact": isinstance(source, FactGroup),
+            "death is sure": source.read.weight if isinstance(source, Detail) else 1,
+            "death is spoken": isinstance(source, Detail) and source.has(Cue.SPOKEN),
+            "death by name": isinstance(source, FactGroup) or not source.has(Cue.BY_PRONOUN),
+            "act by name": self.story.is_name(act.span, act.read.owner),
+            "in a scene of the death": act.scene.scene in death_scenes and not self.death.is_the_authors,
+            "later scenes": math.log(min(len(scenes), 4)) * (not isinstance(source, FactGroup)),
+            "speaks": any(
+                self.story.who(line.speaker) == self.death.who
+                for line in act.scene.lines_in(*act.read.sentence)
+            ),
+            "backstory": act.read.weight,
+            "subordinate": act.has(Cue.SUBORDINATE),
+        }
 
+    def probes(self) -> dict[str, Probe]:
+        act, scene = self.act, self.act.scene
+        before = scene.sentence_at(max(act.read.sentence[0] - 2, 0))
+        is_frame = before.start < act.read.sentence[0] and not scene.lines_in(before.start, before.end)
+        frame = scene.scene.text[before.start if is_frame else act.read.sentence[0] : act.read.word[0]]
+        probes: dict[str, Probe] = {
+            "alive": Contradicts(act.clause_text(), f"{SOMEONE} is dead."),
+            "as a corpse": Near(act.read.verb, ("lie", "die", "float", "seem", "look", "leave")),
+            "remembered": Near(frame, _MEMORY),
+        }
+        if isinstance(source := self.death.source, Detail):
+            probes["dies"] = Entails(source.sentence_text(), f"{SOMEONE} is dead.")
+        if last := self._last_spoken_of():
+            probes["said to live"] = Entails(last, f"{self.story.name(self.death.who)} is not really dead.")
+        return probes
 
-def _is_deed(verb: str) -> bool:
-    return is_past(verb) and verb not in _INERT
+    def answered(self, answers: Answers) -> Features:
+        against = {name: -needed(1 - value) / 2 for name, value in answers.items()}
+        return against | {"alive": answers["alive"], "dies": needed(answers.get("dies", 1)) / 2}
 
+    def _last_spoken_of(self) -> str | None:
+        """The last line of dialogue between the death and the act that names the dead."""
+        name = self.story.name(self.death.who)
+        lines = (
+            one
+            for one in reversed(self.story.of(Aspect.SAYING))
+            if one.read.values and self.death.since < one.when < self.act.when
+            if any(word in name for word in one.read.values)
+        )
+        return next((one.span.quote for one in lines), None)
 
-def _finding(telling: CheckedStory, who: str, death: FactGroup, acts: Sequence[TimedSpan]) -> FoundSlip:
-    name, scenes = telling.name(who), {spot.scene for spot in acts}
-    confidence = max(_confidence(told, acts) for told in death.members if told.when < acts[0].when)
-    return FoundSlip(
-        SlipKind.NOTES if death.first.origin is Origin.AUTHOR and not death.first.span else SlipKind.DEAD,
-        who,
-        "death",
-        f"{name} is dead, but acts or speaks in {counted(len(scenes), 'later scene')}",
-        _DOUBTFUL if _is_raised(telling, who, death.since, acts[-1].when) else confidence,
-        [telling.side(death), SlipSide(f"{name} is alive", list(dict.fromkeys(acts)))],
-    )
-
-
-def _is_raised(telling: CheckedStory, who: str, since: int, until: int) -> bool:
-    """A sentence of that time has them and a return from death, in words that made no fact."""
-    for stage, cue in matches(in_world_order(telling.stages, since), _RAISED):
-        spot = stage.sentence_at(cue.start())
-        is_about = who in map(telling.who, stage.mentioned_in(spot.start, spot.end))
-        if is_about and since <= spot.when <= until and not is_unreal(spot.quote or ""):
-            return True
-    return False
-
-
-def _confidence(death: Assertion, acts: Sequence[TimedSpan]) -> float:
-    if death.origin is Origin.AUTHOR or not death.span:
-        return _LIKELY if death.when == ALWAYS else _SURE
-    scenes = {spot.scene for spot in acts} - {death.span.scene}
-    # One who gets up in the very scene, and goes on for the rest of the book, is meant to.
-    if len(scenes) > _FEW_SCENES and acts[0].scene is death.span.scene:
-        return _DOUBTFUL
-    is_plain = _PLAIN_DEATH.search(death.span.quote or "") is not None
-    if is_plain and is_named_in(death):
-        return _SURE if 0 < len(scenes) <= _FEW_SCENES else _LIKELY
-    return _LIKELY if 0 < len(scenes) <= _FEW_SCENES else _DOUBTFUL
+    def slip(self, answers: Answers, confidence: float) -> FoundSlip:
+        source, name = self.death.source, self.story.name(self.death.who)
+        is_noted = (
+            isinstance(source, FactGroup) and source.first.origin is Origin.AUTHOR and not source.first.span
+        )
+        scenes = counted(len({one.scene for one in self.acts}), "later scene")
+        return FoundSlip(
+            SlipKind.NOTES if is_noted else SlipKind.DEAD,
+            self.death.who,
+            "death",
+            f"{name} is dead, but acts or speaks in {scenes}",
+            confidence,
+            [
+                self.death.side,
+                FoundSide(f"{name} is alive", list(dict.fromkeys(one.span for one in self.acts))),
+            ],
+        )

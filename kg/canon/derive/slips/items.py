@@ -1,119 +1,167 @@
 """A thing that is used after it was destroyed, lost or given away."""
 
-import re
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from kg.canon.derive.scenes import ResolvedScene
-from kg.canon.derive.slips.cues import doer, in_world_order, is_past, is_remembered, is_unreal, mentions_in
-from kg.canon.derive.slips.endings import DEFINITE, NAMES, Ending, EndingKind, endings
-from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
-from kg.canon.derive.timeline import TimedSpan
+from kg.canon.derive.facts import FactGroup
+from kg.canon.derive.questions import LIFE, UNKNOWN
+from kg.canon.derive.slips.detailed_story import DetailedStory
+from kg.canon.derive.slips.details import SOMEONE, Detail
+from kg.canon.derive.slips.found import FoundSide, FoundSlip
+from kg.canon.derive.slips.story import CheckedStory
+from kg.canon.derive.slips.suspects import Answers, DetailPair, Features, needed
+from kg.judges.lexicon import BODY
+from kg.judges.probes import Entails, Near, Probe
+from kg.model.details import Aspect, Cue
+from kg.model.moments import ALWAYS, END
 from kg.model.slips import SlipKind
-from kg.model.text import Span, name_key
 
-_BY_FATE = {EndingKind.DESTROYED: 0.85, EndingKind.LOST: 0.75, EndingKind.GIVEN: 0.7}
-# "The letter" may be any of many. A thing that is seldom named is likelier to be the same one.
-_MAYBE_ANOTHER = 0.5
-_SELDOM = 6
-_LONGEST_MENTION = 200
-_LOOKED_BACK = 60
-
-# What one can do without the thing at hand.
-_FROM_AFAR = frozenset(
-    """missed remembered recalled mourned regretted wanted needed sought forgot mentioned described loved
-    hated owned lost mislaid sold pawned destroyed smashed shattered burned burnt broke cursed blamed
-    imagined recognised recognized considered discussed liked prized treasured inherited stole made""".split()
-)
-_USING = frozenset(
-    "with holding carrying wearing using clutching takes draws holds carries wears uses opens".split()
-)
-_USED = re.compile(
-    r"\b(?P<verb>\w+)(?: (?:up|out|on|off|down|at|from|open|into|through|across))? "
-    rf"(?:{NAMES}{DEFINITE} (?:[\w-]+ )?)?$"
-)
-_IN_SIGHT = re.compile(r" (?:still )?(?:hung|gleamed|glinted|glittered|shone|swung|dangled|ticked)\b")
-_REGAINED = re.compile(
-    r"\b(?:found|finds?|recover\w*|retriev\w+|fished|dredged|redeem\w*|rescued|returned|returns|restored"
-    r"|mend\w*|repair\w*|reforged|remade|glued|replac\w+|borrow\w*|lent|stole|bought|turned up|copy|replica"
-    r"|whole again|(?:gave|given|got|handed|took|brought|won|had) (?:[\w-]+ ){0,4}back)\b"
-)
-_NEVER_REGAINED = re.compile(r"\b(?:never|not|no one|nobody)\b")
-_ANOTHER = re.compile(r"\b(?:(?:[Aa] )?(?P<new>[Aa]nother|new|other|second|spare)|[Aa]n?) (?:[\w-]+ ){0,2}$")
+DESTROYED, LOST, GIVEN = "destroyed", "lost", "given away"
+# Each named by a few verbs, for the embedding model.
+_FATES = {
+    DESTROYED: ("destroy", "break", "burn", "tear", "crush"),
+    LOST: ("lose", "sink", "throw", "steal"),
+    GIVEN: ("give", "sell"),
+}
+_REGAINING = ("find", "recover", "repair", "mend", "return", "replace", "buy")
+# What one can do without the thing at hand, and words that own that it is gone.
+_FROM_AFAR = ("remember", "miss", "think", "want", "worry", "broken", "lost")
+# How near a verb must be to one of `_FATES`, unless the trained reader saw an ending itself.
+_MAY_END = 0.4
+_LIKELY_ENDING = 0.15
+_USES_WEIGHED = 2
+# The author said that it is gone.
+_ENTERED = 0.85
 
 
-def used_when_gone(telling: CheckedStory) -> Iterator[FoundSlip]:
-    reported = set()
-    for ending in endings(telling):
-        cause = ending.entity or name_key(ending.thing)
-        if cause not in reported and (uses := list(dict.fromkeys(_uses(telling, ending)))):
-            reported.add(cause)
-            yield FoundSlip(
-                SlipKind.ITEM,
-                ending.entity,
-                ending.fate.value if ending.entity else f"{cause} {ending.fate}",
-                f"The {ending.thing} is used after it was {ending.fate}",
-                _confidence(telling.stages, ending, uses),
-                [ending.side, SlipSide(f"The {ending.thing} is still at hand", uses)],
-            )
-
-
-def _uses(telling: CheckedStory, ending: Ending) -> Iterator[TimedSpan]:
-    """Up to where the thing is got back, mended or replaced."""
-    noun = re.compile(rf"{re.escape(ending.thing.split()[-1])}\b(?!-)")
-    leads, told_at = telling.cast.routes.leads, [spot.told for spot in ending.side.spots] or [ending.when]
-    for stage in in_world_order(telling.stages, ending.when):
-        if not any(leads(told, TimedSpan(stage.scene).told) for told in told_at):
+def uses_of_what_is_gone(story: DetailedStory) -> Iterator[DetailPair]:
+    by_noun: dict[str, list[Detail]] = defaultdict(list)
+    for use in story.of(Aspect.USE):
+        by_noun[use.read.noun].append(use)
+    endings = [one for one in story.of(Aspect.ENDING) if one.read.noun not in BODY]
+    verbs = {one.read.verb: Near(one.read.verb, sum(_FATES.values(), ())) for one in endings}
+    nearness = story.prober.answer(list(verbs.values()))
+    for ending in endings:
+        is_ending = nearness[verbs[ending.read.verb]]
+        if is_ending < _MAY_END and ending.read.weight < _LIKELY_ENDING:
             continue
-        text = stage.scene.text
-        for match in noun.finditer(text):
-            spot = stage.sentence_at(match.start())
-            if spot.when <= ending.when or text[match.start() - 1].isalpha():
-                continue
-            start = match.end() - len(ending.thing)
-            if _is_regained(stage, spot, match.start(), is_alike=text.startswith(ending.thing, start)):
-                return
-            is_it = text.startswith(ending.thing, start) or _refers(telling, stage, match.start(), ending)
-            if is_it and _is_use(telling, stage, spot, (max(start, 0), match.end()), ending):
-                yield spot
+        named = by_noun[ending.read.noun]
+        later = [one for one in named if one.span.when > ending.when and story.can_precede([ending], [one])]
+        uses = [one for one in later if _is_at_hand(one) and _may_be_it(one, ending)]
+        for use in [one for one in uses if one.is_apart_from(ending)][:_USES_WEIGHED]:
+            between = [one for one in later if one.when < use.when and one.is_apart_from(ending)]
+            yield _UseAfterEnding(story, "item", ending, use, is_ending, between, uses)
 
 
-def _refers(telling: CheckedStory, stage: ResolvedScene, at: int, ending: Ending) -> bool:
-    near = mentions_in(stage, at - _LONGEST_MENTION, at + 1)
-    return any(a <= at < b and telling.who(key) == ending.entity for a, b, key in near)
+def uses_of_what_the_author_ended(story: CheckedStory) -> Iterator[FoundSlip]:
+    for fact in filter(_is_entered_ending, story.facts):
+        item, fate = story.who(fact.subject), DESTROYED if fact.first.state == LIFE else LOST
+        uses = [
+            one.span
+            for one in story.details.of(Aspect.USE)
+            if one.thing == item and fact.since < one.span.when < (fact.until or END) and _is_at_hand(one)
+            if story.details.can_precede(fact.members, [one])
+        ]
+        if uses:
+            name = story.name(item)
+            sides = [story.side(fact), FoundSide(f"{name} is still at hand", list(dict.fromkeys(uses)))]
+            yield FoundSlip(SlipKind.ITEM, item, fate, f"{name} is used after it was {fate}", _ENTERED, sides)
 
 
-def _is_regained(stage: ResolvedScene, sentence: TimedSpan, noun: int, *, is_alike: bool) -> bool:
-    text = stage.scene.text
-    cue = _REGAINED.search(text, sentence.start, sentence.end)
-    is_back = cue is not None and not _NEVER_REGAINED.search(text, sentence.start, cue.start())
-    another = _ANOTHER.search(text, max(noun - _LOOKED_BACK, 0), noun)
-    # "A jug" in passing does not replace the blue one, but "a blue jug" or "a new jug" does.
-    return is_back or (another is not None and (is_alike or another["new"] is not None))
+def _is_entered_ending(fact: FactGroup) -> bool:
+    is_gone = fact.first.state and fact.first.statement.value in (DESTROYED, UNKNOWN)
+    return bool(is_gone) and fact.since != ALWAYS and any(one.entry for one in fact.members)
 
 
-def _is_use(
-    telling: CheckedStory, stage: ResolvedScene, sentence: TimedSpan, span: Span, ending: Ending
-) -> bool:
-    text, (start, end) = stage.scene.text, span
-    opening = text[sentence.start : start]
-    if (
-        stage.line_at(start)
-        or is_unreal(opening)
-        or re.search(r"\bhad\b", opening)
-        or is_remembered(stage, sentence)
-    ):
-        return False
-    if _IN_SIGHT.match(text, end):
-        return ending.fate is not EndingKind.GIVEN
-    use = _USED.search(text, max(start - _LOOKED_BACK, sentence.start), start)
-    if not use or use["verb"] in _FROM_AFAR or not (is_past(use["verb"]) or use["verb"] in _USING):
-        return False
-    user = doer(telling, stage, sentence, use.start())
-    return user is not None and (ending.fate is not EndingKind.GIVEN or user == ending.giver)
+def _is_at_hand(use: Detail) -> bool:
+    return use.is_happening and not use.has(Cue.INDEFINITE)
 
 
-def _confidence(stages: Sequence[ResolvedScene], ending: Ending, uses: Sequence[TimedSpan]) -> float:
-    is_particular = " " in ending.thing or not ending.thing.islower()
-    if is_particular or sum(stage.scene.text.count(f" {ending.thing}") for stage in stages) <= _SELDOM:
-        return _BY_FATE[ending.fate]
-    return _MAYBE_ANOTHER
+def _may_be_it(use: Detail, ending: Detail) -> bool:
+    if use.thing and ending.thing:
+        return use.thing == ending.thing
+    ours, theirs = set(use.read.modifiers), set(ending.read.modifiers)
+    return use.has(Cue.PLURAL) == ending.has(Cue.PLURAL) and not (ours and theirs and ours.isdisjoint(theirs))
+
+
+@dataclass(eq=False)
+class _UseAfterEnding(DetailPair):
+    # How near the ending's verb is to one of `_FATES`.
+    verb_ends: float
+    # Where the noun stands between the two, and every later use.
+    between: Sequence[Detail]
+    uses: Sequence[Detail]
+
+    def features(self) -> Features:
+        ending, use = self.both
+        return self.noun_features() | {
+            "reader sees an ending": ending.read.weight,
+            "verb ends": self.verb_ends,
+            "guessed": ending.has(Cue.GUESSED),
+            "spoken": ending.has(Cue.SPOKEN),
+            "plural": ending.has(Cue.PLURAL),
+            "ending is of any": ending.has(Cue.INDEFINITE),
+            "ends by itself": ending.has(Cue.SUBJECT) and not ending.has(Cue.PASSIVE),
+            "is an object": use.read.weight,
+            "someone uses it": use.doer is not None,
+            "same doer": use.doer is not None and use.doer == ending.doer,
+            "other owner": bool(use.owner and ending.owner and use.owner != ending.owner),
+            "named between": math.log(1 + len(self.between)),
+            "another between": any(one.has(Cue.INDEFINITE) and self._is_like(one) for one in self.between),
+            "later uses": math.log(len(self.uses)) / 2,
+        }
+
+    def _is_like(self, other: Detail) -> bool:
+        """ "A jug" in passing does not replace the blue one, but "a blue jug" or "a new jug" does."""
+        own = set(self.earlier.read.modifiers)
+        return not own or not own.union(["new"]).isdisjoint(other.read.modifiers)
+
+    def probes(self) -> dict[str, Probe]:
+        ending, use = self.both
+        text, noun = ending.sentence_text(), ending.read.noun
+        since = " ".join(one.read.verb for one in (*self.between, use) if not one.has(Cue.NEGATED))
+        return {
+            DESTROYED: Entails(text, f"The {noun} is destroyed."),
+            LOST: Entails(
+                text, f"{SOMEONE} no longer has the {noun}." if ending.doer else f"The {noun} is lost."
+            ),
+            **{f"verb {fate}": Near(ending.read.verb, ideas) for fate, ideas in _FATES.items()},
+            "regained": Near(since, _REGAINING),
+            "from afar": Near(" ".join((use.read.verb, *use.read.modifiers)), _FROM_AFAR),
+            "solid": Near(ending.read.noun, ("tool", "jewellery", "vehicle", "weapon", "book", "container")),
+        }
+
+    def _fate(self, answers: Answers) -> str:
+        leads = {DESTROYED: answers[DESTROYED], LOST: answers[LOST] / 2, GIVEN: answers[LOST] / 2}
+        fates = _FATES if answers[f"verb {GIVEN}"] >= _MAY_END else (DESTROYED, LOST)
+        return max(fates, key=lambda fate: answers[f"verb {fate}"] + leads[fate])
+
+    def answered(self, answers: Answers) -> Features:
+        is_given, ending, use = self._fate(answers) == GIVEN, self.earlier, self.later
+        return {
+            "solid": answers["solid"],
+            **{name: -needed(1 - answers[name]) / 2 for name in ("regained", "from afar")},
+            "some sign of an end": needed(max(self.verb_ends, answers[DESTROYED], ending.read.weight)),
+            "ended": max(answers[DESTROYED], answers[LOST]),
+            "another has it": 2 * (is_given and (use.doer is None or use.doer != ending.doer)),
+        }
+
+    def slip(self, answers: Answers, confidence: float) -> FoundSlip:
+        ending, fate = self.earlier, self._fate(answers)
+        thing = " ".join((*ending.read.modifiers, ending.read.noun))
+        name = self.story.name(ending.thing) if ending.thing else thing
+        name = name if name[0].isupper() else f"The {name.removeprefix('the ')}"
+        uses = [one for one in self.uses if fate != GIVEN or one.doer == ending.doer or one is self.later]
+        return FoundSlip(
+            SlipKind.ITEM,
+            ending.thing,
+            fate if ending.thing else f"{thing} {fate}",
+            f"{name} is used after it was {fate}",
+            confidence,
+            [
+                FoundSide(f"{name} is {fate}", [ending.span]),
+                FoundSide(f"{name} is still at hand", list(dict.fromkeys(one.span for one in uses))),
+            ],
+        )

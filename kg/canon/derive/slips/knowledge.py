@@ -1,123 +1,178 @@
-"""A character who says something, or uses a name, before anyone could have told them.
+"""A character who says something, or uses a name, before they learn it.
 
-People learn much between scenes, so silence proves nothing: the text must mark the learning, or the secret.
+People learn much between scenes, so silence proves nothing: a later passage must give them the news, or
+an earlier one must call it a secret.
 """
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from kg.canon.base.terms import terms
-from kg.canon.derive.scenes import ResolvedScene, SpokenLine
-from kg.canon.derive.slips import learning
-from kg.canon.derive.slips.cues import is_unreal, paragraph_of
-from kg.canon.derive.slips.learning import Learning
-from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
-from kg.canon.derive.timeline import TimedSpan
-from kg.model.reading import SpeechKind
+from kg.canon.derive.slips.detailed_story import DetailedStory
+from kg.canon.derive.slips.details import SOMEONE, Detail
+from kg.canon.derive.slips.found import FoundSide, FoundSlip
+from kg.canon.derive.slips.suspects import Answers, DetailPair, Features, needed, own_words
+from kg.judges.probes import Alike, Entails, Near, Probe
+from kg.model.details import Aspect, Cue
 from kg.model.slips import SlipKind
 from kg.model.text import shorten
 
-_OF_NEWS = 0.75
-_OF_NAME = 0.7
-_OF_SECRET = 0.65
-# Of the telling words in what is learned: how many there must be, and the share that was said before.
 _FEWEST_TERMS = 2
-_SHARE_SAID = 0.75
-
-_ANY_USE = r"\b{}\b"
-_ADDRESS = r"(?:, |^[“\"‘']?)(?:[A-Z][\w.]* )*{}[,.!?]"
-_GUESSING = re.compile(
-    r"\b(?:perhaps|maybe|suppose|wonder|suspect|guess|think|hope|fear|if|whether)\b|\?", re.I
-)
-
-
-class _Speeches:
-    def __init__(self, telling: CheckedStory) -> None:
-        self._by_speaker: dict[str, list[tuple[ResolvedScene, SpokenLine]]] = defaultdict(list)
-        for stage in telling.stages:
-            for line in stage.lines:
-                if line.speaker and line.kind is not SpeechKind.THOUGHT:
-                    self._by_speaker[telling.who(line.speaker)].append((stage, line))
-        self.speakers = list(self._by_speaker)
-
-    def with_letters(self, who: str, letters: str) -> Iterator[TimedSpan]:
-        for stage, line in self._by_speaker.get(who, ()):
-            if (at := stage.scene.text.find(letters, line.start, line.end)) >= 0:
-                yield stage.sentence_at(at)
-
-    def stating(self, who: str, news: str) -> list[TimedSpan]:
-        """The sentences in which they say as much, in the order that they happen."""
-        wanted = set(terms(news))
-        if len(wanted) < _FEWEST_TERMS:
-            return []
-        # A stem is how its word starts, but for the last letter, and the first may be a capital.
-        longest = sorted(wanted, key=lambda term: (-len(term), term))[:2]
-        spots = dict.fromkeys(spot for term in longest for spot in self.with_letters(who, term[1:-1] or term))
-        return [
-            spot
-            for spot in sorted(spots, key=lambda spot: spot.when)
-            if len(wanted.intersection(terms(spot.quote or ""))) >= _SHARE_SAID * len(wanted)
-            and not _GUESSING.search(spot.quote or "")
-            and is_unreal(spot.quote or "") == is_unreal(news)
-        ]
+# Of the shared words, by `DetailedStory.rarity`.
+_LEAST_RARITY = 0.7
+# A word that one speaker uses in more sentences than this is not looked up.
+_MOST_SAYINGS = 8
+# In characters: how much of what follows a line may show that it was news.
+_REACTION = 220
 
 
-def known_too_early(telling: CheckedStory) -> Iterator[FoundSlip]:
-    speeches = _Speeches(telling)
-    first: dict[tuple[str | None, TimedSpan], FoundSlip] = {}
-    for check in (_early_news, _early_names, _leaked_secrets):
-        for found in check(telling, speeches):
-            first.setdefault((found.entity, found.sides[-1].spots[0]), found)
-    return iter(first.values())
+class _Sayings:
+    """The statements in each character's dialogue, by their words."""
+
+    def __init__(self, story: DetailedStory) -> None:
+        self._story = story
+        self.speakers: dict[Detail, str] = {}
+        self._by_term: dict[str, dict[str, list[Detail]]] = defaultdict(lambda: defaultdict(list))
+        for saying in story.of(Aspect.SAYING):
+            if speaker := saying.speaker:
+                self.speakers[saying] = who = story.who(speaker)
+                for term in saying.read.terms:
+                    self._by_term[who][term].append(saying)
+
+    def with_term(self, who: str, term: str) -> Sequence[Detail]:
+        return self._by_term[who].get(term, ())
+
+    def like(self, who: str, news: Detail) -> list[Detail]:
+        """Those of theirs that share telling words with the news, the earliest first."""
+        lists = (self.with_term(who, term) for term in news.read.terms)
+        counts = Counter(one for own in lists if len(own) <= _MOST_SAYINGS for one in own)
+        terms, rarity = set(news.read.terms), self._story.rarity
+        alike = (one for one, count in counts.items() if count >= _FEWEST_TERMS and not one.has(Cue.UNREAL))
+        telling = (one for one in alike if rarity(terms.intersection(one.read.terms)) >= _LEAST_RARITY)
+        return sorted(telling, key=lambda one: one.when)
 
 
-def _early_news(telling: CheckedStory, speeches: _Speeches) -> Iterator[FoundSlip]:
-    for news in learning.news(telling):
-        # Within a scene, people repeat what they have just heard before the narration catches up.
-        if said := [
-            s for s in speeches.stating(news.who, news.what) if s.when < TimedSpan(news.span.scene).when
-        ]:
-            yield _finding(telling, news, said, f"“{shorten(news.what)}”", _OF_NEWS)
+def known_too_early(story: DetailedStory) -> Iterator[DetailPair]:
+    sayings = _Sayings(story)
+    for learning in story.of(Aspect.LEARNING):
+        if learning.read.values:
+            yield from _early_names(story, sayings, learning)
+        elif learning.owner and learning.has(Cue.SECRET):
+            yield from _leaks(story, sayings, learning)
+        elif learning.owner and not learning.has(Cue.UNREAL):
+            for said in _before(sayings.like(learning.owner, learning), learning):
+                yield _EarlyNews(story, "news", said, learning, learning.owner)
+    for told, teller in sayings.speakers.items():
+        if not told.has(Cue.UNREAL) and (hearer := _listener(story, told)) and hearer != teller:
+            for said in _before(sayings.like(hearer, told), told):
+                yield _EarlyNews(story, "told", said, told, hearer)
 
 
-def _early_names(telling: CheckedStory, speeches: _Speeches) -> Iterator[FoundSlip]:
-    # One may know of someone before meeting them, but cannot call them by name.
-    for names, use in ((learning.new_names(telling), _ANY_USE), (learning.introductions(telling), _ADDRESS)):
-        for name in names:
-            word, learned = name.what.split()[-1], paragraph_of(name.span).when
-            used = re.compile(use.format(re.escape(word)))
-            spots = speeches.with_letters(name.who, word)
-            if said := [spot for spot in spots if spot.when < learned and used.search(spot.quote or "")]:
-                yield _finding(telling, name, said, f"the name {name.what}", _OF_NAME)
+def _before(sayings: Sequence[Detail], news: Detail) -> list[Detail]:
+    """Within a scene, people repeat what they have just heard before the narration catches up."""
+    return [one for one in sayings[:1] if one.when < news.when and one.scene is not news.scene]
 
 
-def _leaked_secrets(telling: CheckedStory, speeches: _Speeches) -> Iterator[FoundSlip]:
+def _listener(story: DetailedStory, detail: Detail) -> str | None:
+    line = detail.scene.line_at(detail.read.word[0])
+    if line is None:
+        return detail.scene.viewpoint and story.who(detail.scene.viewpoint)
+    replies = detail.scene.lines_in(line.end, line.end + _REACTION)
+    answers = next((one.speaker for one in replies if one.speaker != line.speaker), None)
+    who = line.addressee or answers or (line.hearers[0] if len(line.hearers) == 1 else None)
+    return who and story.who(who)
+
+
+def _early_names(story: DetailedStory, sayings: _Sayings, learning: Detail) -> Iterator[DetailPair]:
+    if who := learning.owner or _listener(story, learning):
+        for said in _before(sayings.with_term(who, learning.value.lower()), learning):
+            yield _EarlyName(story, "new name", said, learning, who)
+
+
+def _leaks(story: DetailedStory, sayings: _Sayings, secret: Detail) -> Iterator[DetailPair]:
     """The first to speak of a secret should be the one who keeps it."""
-    for secret in learning.secrets(telling):
-        told = [(spot, who) for who in speeches.speakers for spot in speeches.stating(who, secret.what)]
-        spot, who = min(told, key=lambda one: one[0].when, default=(secret.span, secret.who))
-        if who != secret.who and not _comes_out(telling, secret, spot):
-            unaware = Learning(who, secret.span, secret.what)
-            yield _finding(telling, unaware, [spot], f"“{shorten(secret.what)}”", _OF_SECRET)
-
-
-def _comes_out(telling: CheckedStory, secret: Learning, said: TimedSpan) -> bool:
-    wanted = set(terms(secret.what))
-    return any(
-        secret.span.when < news.span.when <= said.when and not wanted.isdisjoint(terms(news.what))
-        for news in learning.news(telling)
-    )
-
-
-def _finding(
-    telling: CheckedStory, learned: Learning, said: list[TimedSpan], what: str, confidence: float
-) -> FoundSlip:
-    name = telling.name(learned.who)
-    sides = [
-        SlipSide(f"{name} has yet to learn it", [learned.span]),
-        SlipSide(f"{name} knows it already", said),
+    told = [
+        (one, who) for who in dict.fromkeys(sayings.speakers.values()) for one in sayings.like(who, secret)
     ]
-    return FoundSlip(
-        SlipKind.KNOWLEDGE, learned.who, what, f"{name} knows {what} too early", confidence, sides
-    )
+    if told:
+        said, who = min(told, key=lambda one: one[0].when)
+        if who != secret.owner:
+            yield _EarlyNews(story, "news", said, secret, who)
+
+
+@dataclass(eq=False)
+class _EarlyNews(DetailPair):
+    """`earlier` is what they say. `later` is the passage by which they cannot have known it then."""
+
+    knower: str
+
+    def features(self) -> Features:
+        said, news = self.both
+        line = said.scene.line_at(said.read.word[0])
+        hearers = set(map(self.story.who, line.hearers if line else ()))
+        general = super().features()
+        return {name: general[name] for name in ("shared words", "share of words", "most weight")} | {
+            "secret": news.has(Cue.SECRET),
+            "news is negated": news.has(Cue.NEGATED),
+            "news is spoken": news.has(Cue.SPOKEN),
+            "learned before": news.has(Cue.PERFECT) and not news.has(Cue.NEGATED),
+            "is told": news.has(Cue.OBJECT),
+            "teller had it from them": self.story.who(news.speaker) in hearers,
+        }
+
+    def probes(self) -> dict[str, Probe]:
+        said, news = self.both
+        probes: dict[str, Probe] = {
+            "says the news": Entails(said.sentence_text(), news.clause_text()),
+            "guesses": Near(said.sentence_text(), ("perhaps", "suppose", "suspect", "hope")),
+            "alike": Alike(said.clause_text(), news.clause_text()),
+        }
+        if self.check == "told":
+            end = news.read.sentence[1]
+            reaction = " ".join(news.scene.scene.text[end : end + _REACTION].split())
+            probes["is news"] = Near(reaction, ("surprised", "astonished", "stared", "unaware", "idea"))
+        elif not news.has(Cue.SECRET):
+            knowing = ("know", "hear", "idea") if news.has(Cue.NEGATED) else ()
+            probes["is news"] = Near(
+                news.read.verb, ("learn", "discover", "find", "tell", "inform", *knowing)
+            )
+        return probes
+
+    def answered(self, answers: Answers) -> Features:
+        features = dict(answers) | {"is news": needed(answers.get("is news", 1))}
+        return features | {"guesses": -needed(1 - answers.get("guesses", 0))}
+
+    def _what(self) -> str:
+        return f"“{shorten(own_words(self.later))}”"
+
+    def slip(self, answers: Answers, confidence: float) -> FoundSlip:
+        name, what = self.story.name(self.knower), self._what()
+        sides = [
+            FoundSide(f"{name} has yet to learn it", [self.later.span]),
+            FoundSide(f"{name} knows it already", [self.earlier.span]),
+        ]
+        return FoundSlip(
+            SlipKind.KNOWLEDGE, self.knower, what, f"{name} knows {what} too early", confidence, sides
+        )
+
+
+@dataclass(eq=False)
+class _EarlyName(_EarlyNews):
+    def features(self) -> Features:
+        learning = self.later
+        return {
+            "never": learning.has(Cue.NEVER),
+            "spoken": learning.has(Cue.SPOKEN),
+            "rare name": 2 * self.story.rarity([learning.value.lower()]),
+        }
+
+    def probes(self) -> dict[str, Probe]:
+        learning = self.later
+        unknown = f"{SOMEONE} does not know who {learning.value} is."
+        return {
+            "is unknown": Entails(learning.sentence_text(), unknown),
+            "is news": Near(learning.sentence_text(), ("heard", "name", "introduced")),
+        }
+
+    def _what(self) -> str:
+        return f"the name {self.later.value}"

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from kg.canon.derive.cast import CastMember
 from kg.canon.derive.facts import FactGroup
-from kg.canon.derive.slips.change import is_changing
+from kg.canon.derive.slips.changes_over_time import is_changing
+from kg.canon.derive.slips.found import FoundSide, FoundSlip
+from kg.canon.derive.slips.story import CheckedStory
 from kg.canon.derive.slips.traits import traits_in
-from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
 from kg.judges.attributes import interpret
 from kg.judges.statements import parse_statement
 from kg.judges.traits import traits_of
@@ -42,29 +43,29 @@ _IN_SYNOPSIS = [
 ]
 
 
-def contradicted_notes(telling: CheckedStory) -> Iterator[FoundSlip]:
+def contradicted_notes(story: CheckedStory) -> Iterator[FoundSlip]:
     read: dict[str, list[FactGroup]] = defaultdict(list)
     entered: dict[str, list[object]] = defaultdict(list)
-    for fact in telling.facts:
+    for fact in story.facts:
         if any(member.entry for member in fact.members):
-            entered[telling.who(fact.subject)] += (trait.key for _, trait in traits_in(telling, fact.first))
-        if fact.first.span and not is_changing(fact.first):
-            read[telling.who(fact.subject)].append(fact)
-    for key, member in telling.cast.members.items():
-        who = telling.who(key)
+            entered[story.who(fact.subject)] += (trait.key for _, trait in traits_in(story, fact.first))
+        if fact.first.span and not is_changing(story, fact.first):
+            read[story.who(fact.subject)].append(fact)
+    for key, member in story.cast.members.items():
+        who = story.who(key)
         # A table's "Eyes" is an entered fact too, whose clash is already a slip.
         seen = set(entered[who])
         for text, confidence in _noted(member):
             for noted in traits_of(parse_statement(interpret(text)[0])).values():
                 rivals = [
-                    telling.side(fact)
+                    story.side(fact)
                     for fact in read[who]
-                    for _, trait in traits_in(telling, fact.first)
+                    for _, trait in traits_in(story, fact.first)
                     if trait.key == noted.key and trait.allows.isdisjoint(noted.allows)
                 ]
                 if rivals and noted.key not in seen:
-                    summary = f"{telling.name(who)}: {noted.name} differs from the entry"
-                    sides = [SlipSide(sentence(telling.name(who), text)), *rivals]
+                    summary = f"{story.name(who)}: {noted.name} differs from the entry"
+                    sides = [FoundSide(sentence(story.name(who), text)), *rivals]
                     yield FoundSlip(
                         SlipKind.NOTES, who, f"noted {noted.name}", summary, confidence, sides, noted.name
                     )

@@ -1,11 +1,12 @@
-"""Store findings as Conflict nodes, with what the author has ruled on them."""
+"""Store slips as Conflict nodes, with what the author has ruled on them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from kg.canon.base.terms import terms
 from kg.canon.derive.recognition import mostly_shared
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.slips.values import CheckedStory, FoundSlip, SlipSide
+from kg.canon.derive.slips.found import FoundSide, FoundSlip
+from kg.canon.derive.slips.story import CheckedStory
 from kg.canon.derive.timeline import TimedSpan
 from kg.graph import nodes
 from kg.graph.rows import Row
@@ -22,10 +23,10 @@ _RULED_BY_SIDE = (SlipKind.FACTS, SlipKind.NOTES, SlipKind.LIE, SlipKind.SPELLIN
 _CITED = ("scene", "start", "end", "quote", "paragraph")
 
 
-def slip_rows(findings: Iterable[FoundSlip], telling: CheckedStory, rulings: Rulings) -> Iterator[Row]:
+def slip_rows(slips: Iterable[FoundSlip], story: CheckedStory, rulings: Rulings) -> Iterator[Row]:
     series = IdSeries("x")
-    for found in findings:
-        status, reason = _ruling_on(found, telling, rulings)
+    for found in slips:
+        status, reason = _ruling_on(found, story, rulings)
         yield Row(
             nodes.Conflict,
             id=series.next(found.kind.value, found.entity, found.topic),
@@ -44,58 +45,56 @@ def slip_rows(findings: Iterable[FoundSlip], telling: CheckedStory, rulings: Rul
         )
 
 
-def _stored(side: SlipSide) -> Record:
-    fields = (spot.fields() for spot in side.spots[:_QUOTES_KEPT] if spot.quote)
+def _stored(side: FoundSide) -> Record:
+    fields = (span.fields() for span in side.spans[:_QUOTES_KEPT] if span.quote)
     evidence = [{name: one[name] for name in _CITED} for one in fields]
     return {"text": side.text, "fact": side.fact, "entity": side.entity, "evidence": evidence}
 
 
-def _ruling_on(found: FoundSlip, telling: CheckedStory, rulings: Rulings) -> tuple[SlipStatus, str | None]:
+def _ruling_on(found: FoundSlip, story: CheckedStory, rulings: Rulings) -> tuple[SlipStatus, str | None]:
     for variation in rulings.of(Variation):
         is_same = name_key(variation.attribute) == name_key(found.attribute or "")
-        if is_same and _is_about(variation.entity, found, telling):
+        if is_same and _is_about(variation.entity, found, story):
             return SlipStatus.VARIES, variation.reason
     for ruling in reversed(rulings.of(SlipRuling)):
-        if _applies(ruling, found, telling):
+        if _applies(ruling, found, story):
             return SlipStatus.SETTLED if ruling.true else SlipStatus.INTENTIONAL, ruling.reason
     return SlipStatus.OPEN, None
 
 
-def idle_rulings(findings: Sequence[FoundSlip], telling: CheckedStory, rulings: Rulings) -> list[SlipRuling]:
+def idle_rulings(slips: Sequence[FoundSlip], story: CheckedStory, rulings: Rulings) -> list[SlipRuling]:
     """Those that call a slip intentional which is no longer there. A settled one is meant to go."""
     intentional = (ruling for ruling in rulings.of(SlipRuling) if not ruling.true)
-    return [one for one in intentional if not any(_applies(one, found, telling) for found in findings)]
+    return [one for one in intentional if not any(_applies(one, found, story) for found in slips)]
 
 
-def _applies(ruling: SlipRuling, found: FoundSlip, telling: CheckedStory) -> bool:
+def _applies(ruling: SlipRuling, found: FoundSlip, story: CheckedStory) -> bool:
     return (
-        ruling.slip is found.kind
-        and _is_about(ruling.entity, found, telling)
-        and _covers(ruling, found, telling)
+        ruling.slip is found.kind and _is_about(ruling.entity, found, story) and _covers(ruling, found, story)
     )
 
 
-def _is_about(who: Who | None, found: FoundSlip, telling: CheckedStory) -> bool:
-    member = who and telling.cast.find(who)
-    return telling.who(member.id if member else None) == telling.who(found.entity)
+def _is_about(who: Who | None, found: FoundSlip, story: CheckedStory) -> bool:
+    member = who and story.cast.find(who)
+    return story.who(member.id if member else None) == story.who(found.entity)
 
 
-def _covers(ruling: SlipRuling, found: FoundSlip, telling: CheckedStory) -> bool:
+def _covers(ruling: SlipRuling, found: FoundSlip, story: CheckedStory) -> bool:
     """A side is known by its wording or by a quote, so that rewriting either leaves the ruling standing."""
     same_topic = ruling.topic == found.topic
-    names = terms(" ".join(telling.cast.members[found.entity].names)) if found.entity else []
+    names = terms(" ".join(story.cast.members[found.entity].names)) if found.entity else []
 
     def own_words(text: str) -> frozenset[str]:
         return frozenset(terms(text)).difference(names)
 
-    def is_worded_as(side: SlipSide, text: str) -> bool:
+    def is_worded_as(side: FoundSide, text: str) -> bool:
         now, then = own_words(side.text), own_words(text)
         return side.text == text or (same_topic and bool(now) and now == then)
 
-    def is_seen(side: SlipSide) -> bool:
+    def is_seen(side: FoundSide) -> bool:
         # One sentence may be a side of two slips: "had green eyes and red hair".
         is_alike = same_topic or any(mostly_shared(own_words(side.text), own_words(t)) for t in ruling.sides)
-        is_quoted = any(_was_quoted(spot, ruling) for spot in side.spots)
+        is_quoted = any(_was_quoted(span, ruling) for span in side.spans)
         return (is_quoted and is_alike) or any(is_worded_as(side, text) for text in ruling.sides)
 
     seen = all(map(is_seen, found.sides))
@@ -106,10 +105,10 @@ def _covers(ruling: SlipRuling, found: FoundSlip, telling: CheckedStory) -> bool
     return seen or (same_topic and found.kind not in _RULED_BY_SIDE)
 
 
-def _was_quoted(spot: TimedSpan, ruling: SlipRuling) -> bool:
-    return any(map(spot.overlaps, ruling.quotes))
+def _was_quoted(span: TimedSpan, ruling: SlipRuling) -> bool:
+    return any(map(span.overlaps, ruling.quotes))
 
 
-def _is_unchanged(side: SlipSide, ruling: SlipRuling) -> bool:
-    spots = side.spots[:_QUOTES_KEPT]
-    return all(_was_quoted(spot, ruling) for spot in spots) if spots else side.text in ruling.sides
+def _is_unchanged(side: FoundSide, ruling: SlipRuling) -> bool:
+    spans = side.spans[:_QUOTES_KEPT]
+    return all(_was_quoted(span, ruling) for span in spans) if spans else side.text in ruling.sides

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kg.canon.derive.assertions import Assertion
-from kg.canon.derive.slips.values import CheckedStory
+from kg.canon.derive.slips.story import CheckedStory
 from kg.judges.lexicon import TIES
 from kg.judges.statements import parse_statement
 from kg.judges.traits import Trait, traits_of
@@ -31,17 +31,17 @@ _IN_RETURN = {
 _BY_ENTITY = ("father", "mother", Attribute.KILLER)
 
 
-def traits_in(telling: CheckedStory, assertion: Assertion) -> Iterator[tuple[str, Trait]]:
+def traits_in(story: CheckedStory, assertion: Assertion) -> Iterator[tuple[str, Trait]]:
     """Each with whom it is about. Where the words name an entity, the entity counts and not its name."""
-    subject, said, asked = telling.who(assertion.subject), assertion.statement, assertion.question
+    subject, said, asked = story.who(assertion.subject), assertion.statement, assertion.question
     if said.negated or said.former or assertion.until or assertion.lasting is False:
         return
     settled = {FAMILY_TIE}
-    if asked.slot in _BY_ENTITY and asked.answer in telling.cast.members:
+    if asked.slot in _BY_ENTITY and asked.answer in story.cast.members:
         settled.add(asked.slot)
-        yield telling.who(asked.topic), Trait(asked.slot, frozenset({telling.who(asked.answer)}))
+        yield story.who(asked.topic), Trait(asked.slot, frozenset({story.who(asked.answer)}))
     if said.attribute == Attribute.KIN and assertion.other and (ties := TIES.get(said.value or "")):
-        other = telling.who(assertion.other)
+        other = story.who(assertion.other)
         # One tie between two people, whichever of them the sentence starts from.
         if other < subject:
             subject, other, ties = other, subject, frozenset().union(*(_IN_RETURN[tie] for tie in ties))
@@ -49,9 +49,9 @@ def traits_in(telling: CheckedStory, assertion: Assertion) -> Iterator[tuple[str
     if mark := _MARK.search(said.text):
         settled.add(SIDE)
         yield (
-            telling.who(assertion.subject),
+            story.who(assertion.subject),
             Trait(SIDE, frozenset({mark["side"]}), mark.group("mark", "part")),
         )
     for trait in traits_of(parse_statement(said)).values():
         if trait.name not in settled:
-            yield telling.who(assertion.subject), trait
+            yield story.who(assertion.subject), trait

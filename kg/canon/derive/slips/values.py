@@ -1,98 +1,176 @@
-"""What the checks look at, and what they report."""
+"""One matter that is given two numbers, dates, names or places."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from kg.canon.derive.assertions import Assertion
-from kg.canon.derive.beliefs import HeldBelief
-from kg.canon.derive.cast import Cast
-from kg.canon.derive.dependencies import DerivedDependency
-from kg.canon.derive.facts import FactGroup
-from kg.canon.derive.identity import Identities
-from kg.canon.derive.scenes import ResolvedScene
-from kg.canon.derive.timeline import TimedSpan
-from kg.model.moments import BACKGROUND
-from kg.model.slips import SlipKind
-from kg.model.text import sentence, words
+from kg.canon.derive.slips.detailed_story import DetailedStory
+from kg.canon.derive.slips.details import SOMEONE, Detail
+from kg.canon.derive.slips.found import FoundSlip
+from kg.canon.derive.slips.suspects import (
+    Answers,
+    DetailPair,
+    Features,
+    may_share_an_owner,
+    own_words,
+    pairs_by_key,
+)
+from kg.judges.probes import Alike, Entails, Near, Probe
+from kg.model.details import Aspect, Cue
+from kg.model.text import words
+from kg.reading.discourse.words import PLAIN_NOUNS, RELATION_NOUNS
 
-_PRONOUNS = frozenset("he him his himself she her hers herself they them their it its you your".split())
-_LONGEST_PRONOUN = 10
-
-
-@dataclass(frozen=True, slots=True)
-class SlipSide:
-    text: str
-    spots: Sequence[TimedSpan] = ()
-    fact: str | None = None
-    # Where the sides are names: whose this one is.
-    entity: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class FoundSlip:
-    """Kind, entity and topic are its cause, by which it is known in every draft."""
-
-    kind: SlipKind
-    entity: str | None
-    topic: str
-    summary: str
-    confidence: float
-    sides: Sequence[SlipSide]
-    attribute: str | None = None
-    # The ids of facts that cannot both be true.
-    pairs: Sequence[tuple[str, str]] = ()
-    # Where the reader learns that the sides are about one entity.
-    told: int = BACKGROUND
+# A word that the book uses more often than this does not tell that two passages are about one matter.
+_TELLING_USES, _TELLING_SHARE = 25, 1 / 4_000
+_LEAST_ORIGIN, _LIKELY_ORIGIN = 0.02, 0.3
+_ORIGIN = ("born", "hometown", "childhood", "raise", "grow", "native", "home")
+# A person may have several of any other relative or friend.
+_ONLY_ONE = ("mother", "father", "wife", "husband")
+_PEOPLE = RELATION_NOUNS | PLAIN_NOUNS
+_MOST_RANKS = 3
+_UNITS = frozenset(
+    "second minute hour day night week month year time mile foot yard inch pound dollar".split()
+)
 
 
-@dataclass(frozen=True, slots=True)
-class CheckedStory:
-    """The story as it was read, with the author's corrections."""
+def clashing_values(story: DetailedStory) -> Iterator[DetailPair]:
+    uses = story.words.uses
+    most = max(_TELLING_USES, story.words.total * _TELLING_SHARE)
 
-    stages: Sequence[ResolvedScene]
-    cast: Cast
-    identities: Identities
-    facts: Sequence[FactGroup]
-    said: Sequence[Assertion]
-    beliefs: Sequence[HeldBelief]
-    needs: Sequence[DerivedDependency]
+    origins = _origins(story)
 
-    def who(self, entity: str | None) -> str:
-        return self.identities.survivor(entity or "")
+    def keys(detail: Detail) -> Iterator[Hashable]:
+        read = detail.read
+        if read.aspect is Aspect.PLACE:
+            yield from [detail.owner] * (detail in origins)
+        elif detail.owner and read.aspect is not Aspect.DATE:
+            yield read.noun, detail.owner
+        if read.noun and read.noun not in _UNITS and uses.get(read.noun, 0) <= most:
+            yield read.noun
+        yield from ((read.noun, term) for term in read.terms if uses.get(term, 0) <= most)
 
-    def name(self, entity: str | None) -> str:
-        return self.cast.members[self.who(entity)].name
-
-    def stage(self, spot: TimedSpan) -> ResolvedScene:
-        return self.stages[spot.scene.index]
-
-    def leads(self, earlier: Iterable[Assertion], later: Sequence[Assertion | TimedSpan]) -> bool:
-        """Whether a route can go from one of these to one of those. In a linear story it always can."""
-        return any(self.cast.routes.leads(a.told, b.told) for a in earlier for b in later)
-
-    def meet(self, these: Sequence[Assertion], those: Sequence[Assertion]) -> bool:
-        return self.leads(these, those) or self.leads(those, these)
-
-    def worded(self, assertion: Assertion) -> str:
-        return sentence(self.name(assertion.subject), assertion.statement.text)
-
-    def side(self, fact: FactGroup) -> SlipSide:
-        return SlipSide(self.worded(fact.first), spots_of(fact.members), fact.id)
-
-
-def spots_of(assertions: Iterable[Assertion]) -> list[TimedSpan]:
-    spots = (one.span for one in assertions if one.span and one.span.quote)
-    return list({spot.told: spot for spot in spots}.values())
-
-
-def is_by_name(mention: str) -> bool:
-    return mention.lower() not in _PRONOUNS
+    for aspect in (Aspect.COUNT, Aspect.RANK, Aspect.DATE, Aspect.NAME, Aspect.PLACE):
+        own = story.of(aspect)
+        if aspect is Aspect.COUNT:
+            own = [
+                one
+                for one in own
+                if not one.has(Cue.RELATIVE) and one.value != "0" and one.read.noun != "o'clock"
+            ]
+        elif aspect is Aspect.RANK:
+            # A book with many numbered rooms or levels means them to differ.
+            values = Counter(noun for noun, _ in {(one.read.noun, one.value) for one in own})
+            own = [one for one in own if values[one.read.noun] <= _MOST_RANKS and one.read.noun not in _UNITS]
+        elif aspect is Aspect.NAME:
+            own = [one for one in own if one.read.noun in _ONLY_ONE or one.read.noun not in _PEOPLE]
+        for a, b in pairs_by_key(own, keys):
+            if aspect is Aspect.PLACE:
+                if a.owner == b.owner and _are_two_names(a, b):
+                    is_origin = a in origins and b in origins
+                    yield _Origins(story, "origin", a, b) if is_origin else _Values(story, "place", a, b)
+            elif may_share_an_owner(a, b) and (aspect is not Aspect.NAME or _are_two_names(a, b)):
+                pair = _Values(story, aspect.value, a, b)
+                # Years and miles are counted of many things, so only their context makes them one matter.
+                if a.read.noun not in _UNITS or pair.shared_terms:
+                    yield pair
 
 
-def is_named_in(assertion: Assertion) -> bool:
-    """Its subject is no pronoun or description, which the reader may have taken for the wrong person."""
-    if not assertion.claim or not assertion.span:
-        return True
-    start = assertion.claim.mention
-    mention = assertion.span.scene.text[start : start + _LONGEST_PRONOUN].removeprefix("the ")
-    return not mention[:1].islower() and all(map(is_by_name, words(mention)[:1]))
+def _origins(story: DetailedStory) -> set[Detail]:
+    """The places that someone may be from, for those of whom the trained reader finds one."""
+    by_owner = story.by_owner(Aspect.PLACE).values()
+    places = [one for own in by_owner if any(one.read.weight >= _LIKELY_ORIGIN for one in own) for one in own]
+    probes = {
+        one: Near(" ".join(one.read.terms), _ORIGIN) for one in places if one.read.weight < _LEAST_ORIGIN
+    }
+    nearness = story.prober.answer(list(probes.values()))
+    return {one for one in places if one not in probes or nearness[probes[one]] == 1}
+
+
+def _are_two_names(a: Detail, b: Detail) -> bool:
+    return (a.thing is None or a.thing != b.thing) and set(words(a.value)).isdisjoint(words(b.value))
+
+
+def _with_value_of(detail: Detail, other: Detail) -> str:
+    """The detail's clause as it would be if it agreed with the other."""
+    return detail.clause_text().replace(_written(detail), _written(other), 1)
+
+
+def _written(detail: Detail) -> str:
+    start, end = detail.read.word
+    return detail.scene.scene.text[start:end]
+
+
+@dataclass(eq=False)
+class _Values(DetailPair):
+    def features(self) -> Features:
+        a, b = self.earlier, self.later
+        numbers = [int(one.value) for one in self.both if one.value.isdecimal()]
+        return (
+            super().features()
+            | (self.noun_features() if self.check not in ("date", "place", "origin") else {})
+            | {
+                "same verb": a.read.verb == b.read.verb and a.read.verb != "be",
+                "same doer": a.doer is not None and a.doer == b.doer,
+                "other doer": bool(a.doer and b.doer and a.doer != b.doer),
+                "unit": a.read.noun in _UNITS,
+                "of years": a.read.noun == "year",
+                "far apart in size": bool(numbers[1:]) and max(numbers) > 4 * min(numbers),
+                "small numbers": bool(numbers[1:]) and max(numbers) <= 3,
+                "has only one": a.read.noun in _ONLY_ONE,
+            }
+        )
+
+    def probes(self) -> dict[str, Probe]:
+        a, b = self.both
+        return {
+            "earlier implies later": Entails(a.sentence_text(), _with_value_of(b, a)),
+            "later implies earlier": Entails(b.sentence_text(), _with_value_of(a, b)),
+            "alike": Alike(a.clause_text(), _with_value_of(b, a)),
+        }
+
+    def answered(self, answers: Answers) -> Features:
+        implied = max(answers["earlier implies later"], answers["later implies earlier"])
+        return {"implied": implied, "alike": 2 * answers["alike"] - 1}
+
+    def slip(self, answers: Answers, confidence: float) -> FoundSlip:
+        a, b, noun = self.earlier, self.later, self.earlier.read.noun
+        matter = {
+            "count": f"number of {noun}s",
+            "rank": f"{noun} number",
+            "name": f"{noun}'s name",
+            "place": "place",
+        }.get(self.check, noun)
+        is_owned = self.owner is not None and self.check in ("count", "rank", "name")
+        if self.shared_terms and not is_owned and (noun in _UNITS or self.check in ("date", "place")):
+            matter += f" ({self.shared_terms[0]})"
+        entity = self.owner if is_owned else a.doer if a.doer == b.doer else None
+        return self.differing(entity, matter, map(own_words, self.both), confidence)
+
+
+@dataclass(eq=False)
+class _Origins(_Values):
+    def features(self) -> Features:
+        was_born = [one.read.verb == "bear" for one in self.both]
+        return super().features() | {"only one is a birth": was_born[0] != was_born[1]}
+
+    def probes(self) -> dict[str, Probe]:
+        return {
+            **{
+                f"{n} from": Entails(one.sentence_text(), f"{SOMEONE} is from {one.value}.")
+                for n, one in enumerate(self.both)
+            },
+            **{
+                f"{n} origin": Near(one.sentence_text(), (*_ORIGIN, "from"))
+                for n, one in enumerate(self.both)
+            },
+        }
+
+    def answered(self, answers: Answers) -> Features:
+        return {
+            "both say so": min(answers["0 from"], answers["1 from"]),
+            "both of origin": min(answers["0 origin"], answers["1 origin"]),
+        }
+
+    def slip(self, answers: Answers, confidence: float) -> FoundSlip:
+        sides = (f"{self.story.name(self.owner)} is from {one.value}" for one in self.both)
+        return self.differing(self.owner, "birthplace", sides, confidence)

@@ -8,19 +8,24 @@ from itertools import combinations, product
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.equivalence import Clash
 from kg.canon.derive.facts import FactGroup, told_order
-from kg.canon.derive.slips.change import NO_SLIP, odds_of_slip
+from kg.canon.derive.slips.changes_over_time import NO_SLIP, chance_unexplained
+from kg.canon.derive.slips.found import FoundSlip
+from kg.canon.derive.slips.story import CheckedStory
 from kg.canon.derive.slips.traits import FAMILY_TIE, SIDE, traits_in
-from kg.canon.derive.slips.values import CheckedStory, FoundSlip, is_named_in
 from kg.judges.traits import Trait
 from kg.model.slips import SlipKind
+from kg.model.text import name_key
 from kg.model.verdicts import Certainty, Relation, Verdict
 from kg.model.vocabulary import Attribute, Origin
+from kg.reading.discourse.words import RELATION_NOUNS
 
 _BY_CERTAINTY = {Certainty.HIGH: 0.95, Certainty.MEDIUM: 0.85}
 # For each side whose subject is a pronoun.
 _BY_PRONOUN = 0.88
-# The first tellings of a fact are enough to weigh it.
-_TELLINGS_WEIGHED = 5
+# For a relative who is known only as "Mum", and may be anyone who has a name.
+_BY_RELATION = 0.25
+# The first assertions of a fact are enough to weigh it.
+_ASSERTIONS_WEIGHED = 5
 _DIFFERS = " differs"
 
 
@@ -31,38 +36,38 @@ class _Weighed:
     confidence: float
 
 
-def contradictions(telling: CheckedStory, judged: Iterable[Clash]) -> Iterator[FoundSlip]:
+def clashing_facts(story: CheckedStory, judged: Iterable[Clash]) -> Iterator[FoundSlip]:
     clashes = {
-        frozenset(clash.facts): clash for clash in (*_by_traits(telling), *judged) if not _is_ageing(clash)
+        frozenset(clash.facts): clash for clash in (*_by_traits(story), *judged) if not _is_ageing(clash)
     }
     causes: dict[tuple[str, str], list[_Weighed]] = defaultdict(list)
     filed_under: dict[frozenset[str], str] = {}
-    for clash in (*clashes.values(), *_ages(telling)):
-        can_meet = telling.meet(*(fact.members for fact in clash.facts))
-        if can_meet and (weighed := _weigh(telling, clash)).confidence > NO_SLIP:
-            entity = telling.who(weighed.about[0])
+    for clash in (*clashes.values(), *_ages(story)):
+        can_meet = story.share_a_route(*(fact.members for fact in clash.facts))
+        if can_meet and (weighed := _weigh(story, clash)).confidence > NO_SLIP:
+            entity = story.who(weighed.about[0])
             # A tie is a fact of both relatives, but two ties that clash are one slip.
-            if relatives := _relatives(telling, clash):
+            if relatives := _relatives(story, clash):
                 entity = filed_under.setdefault(relatives, entity)
             causes[entity, clash.verdict.reason].append(weighed)
     for (entity, reason), alike in causes.items():
-        yield _finding(telling, entity, reason, alike)
+        yield _slip(story, entity, reason, alike)
 
 
-def _relatives(telling: CheckedStory, clash: Clash) -> frozenset[str] | None:
+def _relatives(story: CheckedStory, clash: Clash) -> frozenset[str] | None:
     """The two people, if both facts are family ties between the same two."""
     firsts = [fact.first for fact in clash.facts]
     if not all(one.statement.attribute == Attribute.KIN and one.other for one in firsts):
         return None
-    people = frozenset(telling.who(key) for one in firsts for key in (one.subject, one.other))
+    people = frozenset(story.who(key) for one in firsts for key in (one.subject, one.other))
     return people if len(people) == 2 else None
 
 
-def _by_traits(telling: CheckedStory) -> Iterator[Clash]:
+def _by_traits(story: CheckedStory) -> Iterator[Clash]:
     """The judge misses one scar in two wordings, and "Ann is Bea's aunt" beside "Bea is Ann's sister"."""
     rivals: dict[Hashable, list[tuple[FactGroup, Trait]]] = defaultdict(list)
-    for fact in telling.facts:
-        for about, trait in traits_in(telling, fact.first):
+    for fact in story.facts:
+        for about, trait in traits_in(story, fact.first):
             if trait.name in (FAMILY_TIE, SIDE):
                 rivals[about, trait.key].append((fact, trait))
     for facts in rivals.values():
@@ -71,22 +76,22 @@ def _by_traits(telling: CheckedStory) -> Iterator[Clash]:
                 yield Clash((one, other), _differs(trait.name, Certainty.HIGH))
 
 
-def _ages(telling: CheckedStory) -> Iterator[Clash]:
+def _ages(story: CheckedStory) -> Iterator[Clash]:
     """An age may grow, but not shrink."""
     ages: dict[str, list[FactGroup]] = defaultdict(list)
-    for fact in telling.facts:
+    for fact in story.facts:
         if _age(fact) is not None:
-            ages[telling.who(fact.subject)].append(fact)
+            ages[story.who(fact.subject)].append(fact)
     for facts in ages.values():
         for pair in combinations(facts, 2):
             younger, older = sorted(pair, key=lambda fact: _age(fact) or 0)
             shrinks = _age(younger) != _age(older) and older.since < max(one.when for one in younger.members)
-            if shrinks and telling.leads(older.members, younger.members):
+            if shrinks and story.details.can_precede(older.members, younger.members):
                 yield Clash((older, younger), _differs(Attribute.AGE, Certainty.MEDIUM))
 
 
 def _age(fact: FactGroup) -> int | None:
-    """Only one that has its place in the story."""
+    """The age, if it has a position in the story."""
     said = fact.first.statement
     is_age = said.attribute == Attribute.AGE and not (said.negated or said.former)
     return int(said.value) if is_age and fact.first.span and said.value and said.value.isdecimal() else None
@@ -100,45 +105,48 @@ def _differs(what: str, certainty: Certainty) -> Verdict:
     return Verdict(Relation.CONTRADICTORY, certainty, what + _DIFFERS)
 
 
-def _weigh(telling: CheckedStory, clash: Clash) -> _Weighed:
-    one, other = sorted(clash.facts, key=_as_told)
+def _weigh(story: CheckedStory, clash: Clash) -> _Weighed:
+    one, other = sorted(clash.facts, key=_reading_order)
     topic = clash.verdict.reason.removesuffix(_DIFFERS)
     varies = any(member.lasting is False for member in (*one.members, *other.members))
-    odds = max(
-        odds_of_slip(a, b, topic, telling.stages) * _reliance(a) * _reliance(b)
-        for a, b in product(one.members[:_TELLINGS_WEIGHED], other.members[:_TELLINGS_WEIGHED])
+    unexplained = max(
+        chance_unexplained(story, a, b, topic) * _reliance(story, a) * _reliance(story, b)
+        for a, b in product(one.members[:_ASSERTIONS_WEIGHED], other.members[:_ASSERTIONS_WEIGHED])
     )
-    confidence = NO_SLIP if varies else _BY_CERTAINTY[clash.verdict.certainty] * odds
-    return _Weighed((one, other), _about(telling, one.first, other.first), confidence)
+    confidence = NO_SLIP if varies else _BY_CERTAINTY[clash.verdict.certainty] * unexplained
+    return _Weighed((one, other), _about(story, one.first, other.first), confidence)
 
 
-def _reliance(assertion: Assertion) -> float:
-    return 1.0 if is_named_in(assertion) else _BY_PRONOUN
+def _reliance(story: CheckedStory, assertion: Assertion) -> float:
+    relatives = (assertion.subject, assertion.other) if assertion.other else ()
+    if any(name_key(story.name(key)) in RELATION_NOUNS for key in relatives):
+        return _BY_RELATION
+    return 1.0 if story.details.is_by_name(assertion) else _BY_PRONOUN
 
 
-def _about(telling: CheckedStory, one: Assertion, other: Assertion) -> tuple[str, str]:
+def _about(story: CheckedStory, one: Assertion, other: Assertion) -> tuple[str, str]:
     """The entity that both speak of, as each calls it. Two fathers are about the child."""
     options = product(
         (one.subject, one.question.topic, one.other), (other.subject, other.question.topic, other.other)
     )
-    return next((a, b) for a, b in options if a and b and telling.who(a) == telling.who(b))
+    return next((a, b) for a, b in options if a and b and story.who(a) == story.who(b))
 
 
-def _as_told(fact: FactGroup) -> tuple[tuple[bool, int], str]:
+def _reading_order(fact: FactGroup) -> tuple[tuple[bool, int], str]:
     return told_order(fact.first), fact.id
 
 
-def _finding(telling: CheckedStory, entity: str, reason: str, clashes: Sequence[_Weighed]) -> FoundSlip:
-    facts = sorted({fact for clash in clashes for fact in clash.facts}, key=_as_told)
+def _slip(story: CheckedStory, entity: str, reason: str, clashes: Sequence[_Weighed]) -> FoundSlip:
+    facts = sorted({fact for clash in clashes for fact in clash.facts}, key=_reading_order)
     is_noted = any(fact.first.origin is Origin.AUTHOR and not fact.first.span for fact in facts)
     return FoundSlip(
         SlipKind.NOTES if is_noted else SlipKind.FACTS,
         entity,
         reason,
-        f"{telling.name(entity)}: {reason}",
+        f"{story.name(entity)}: {reason}",
         max(clash.confidence for clash in clashes),
-        [telling.side(fact) for fact in facts],
+        [story.side(fact) for fact in facts],
         reason.removesuffix(_DIFFERS) if reason.endswith(_DIFFERS) else None,
         list(dict.fromkeys((clash.facts[0].id, clash.facts[1].id) for clash in clashes)),
-        max(telling.identities.revealed(*clash.about) for clash in clashes),
+        max(story.identities.revealed(*clash.about) for clash in clashes),
     )
