@@ -1,12 +1,12 @@
 """Whether a character knows about something, and since when."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from kg.canon.base.terms import terms
 from kg.canon.knowledge.account import Account, account_of, accounts_of, believed
 from kg.canon.knowledge.identities import has_name
-from kg.canon.knowledge.judging import SURE, chances, states
+from kg.canon.knowledge.judging import SURE, chances, states, states_converse
 from kg.canon.knowledge.open_questions import with_answer
 from kg.canon.knowledge.segments import Segment
 from kg.canon.knowledge.shortlist import WordMatch
@@ -24,8 +24,8 @@ _MOST_EXPOSURES = 3
 # A segment tells the topic at this chance, by the topic's number of keywords: a long topic is more often put
 # in other words, and less often matched by accident.
 _ENOUGH = (0.15, 0.15, 0.08, 0.05)
-# It must also have this share of the chance of the likeliest segment.
-_SHARE_OF_BEST = 0.6
+# It must also have these shares of the best chance and of the best score by words.
+_SHARE_OF_BEST, _SHARE_OF_WORDS = 0.6, 0.55
 
 
 def knows(view_filter: ViewFilter, name: str, about: str) -> Knowledge:
@@ -89,20 +89,34 @@ class _Inquiry:
         shortlist = self._match.best(account.index.possibly_known_to(account.ids))
         if not any(account.possibly_known[segment.number] for segment in shortlist):
             return [], []
-        judged = chances(self._view_filter, self._topic, self._match, shortlist)
-        least = _ENOUGH[min(len(self._topic.keywords), len(_ENOUGH) - 1)]
-        best = shortlist[judged.index(max(judged))]
-        chapter = self._view_filter.outline.by_id[best.scene].chapter
-        sure: list[tuple[float, Segment]] = []
-        likely: list[tuple[float, Segment]] = []
-        for segment, chance in zip(shortlist, judged, strict=True):
-            # One who speaks of a thing may have just been told it in other words.
-            is_source = best.speaker in account.ids and segment.speaker not in account.ids
-            share = 0 if is_source and segment.scene in chapter.scene_ids else _SHARE_OF_BEST
-            if account.possibly_known[segment.number] and chance >= max(least, share * max(judged)):
-                is_sure = chance == SURE and account.known[segment.number]
-                (sure if is_sure else likely).append((chance, segment))
+        judged = dict(
+            zip(shortlist, chances(self._view_filter, self._topic, self._match, shortlist), strict=True)
+        )
+        hits = [one for one in self._hits(account, judged) if account.possibly_known[one.number]]
+        sure = [one for one in hits if judged[one] == SURE and account.known[one.number]]
+        likely = [one for one in hits if one not in sure]
         return _best_of_each_scene(account, sure), _best_of_each_scene(account, likely)
+
+    def _hits(self, account: Account, judged: Mapping[Segment, float]) -> Iterator[Segment]:
+        """The segments that tell the topic, the likeliest first."""
+        scores = self._match.scores
+        most_words = max(scores[segment.number] for segment in judged)
+        ranked = sorted(judged, key=lambda segment: -judged[segment])
+        worded = [
+            one for one in ranked if judged[one] == SURE or scores[one.number] >= _SHARE_OF_WORDS * most_words
+        ]
+        best, least = worded[0], _ENOUGH[min(len(self._topic.keywords), len(_ENOUGH) - 1)]
+        if judged[best] < least:
+            return
+        chapter = self._view_filter.outline.by_id[best.scene].chapter
+        for segment in ranked:
+            # One who speaks of a thing may have just been told it in other words.
+            is_source = best.speaker in account.ids and segment.speaker not in (None, *account.ids)
+            is_source &= segment.scene in chapter.scene_ids and judged[segment] >= min(_ENOUGH)
+            if is_source or (
+                segment in worded and judged[segment] >= max(least, _SHARE_OF_BEST * judged[best])
+            ):
+                yield segment
 
     @cached_property
     def _facts(self) -> list[Fact]:
@@ -112,7 +126,8 @@ class _Inquiry:
         return [
             fact
             for fact in facts
-            if self._states(sentence(fact.entity.name, fact.text), fact.entity, fact.other)
+            if states_converse(self._topic, fact)
+            or self._states(sentence(fact.entity.name, fact.text), fact.entity, fact.other)
         ]
 
     def _is_stated_by(self, belief: Belief) -> bool:
@@ -129,10 +144,10 @@ class _Inquiry:
         return self._stating[text]
 
 
-def _best_of_each_scene(account: Account, judged: Sequence[tuple[float, Segment]]) -> list[Exposure]:
+def _best_of_each_scene(account: Account, ranked: Sequence[Segment]) -> list[Exposure]:
     """What they are told comes before their own words, which may only repeat it."""
     best: dict[str, Segment] = {}
-    for _, segment in sorted(judged, key=lambda one: (one[1].speaker in account.ids, -one[0])):
+    for segment in sorted(ranked, key=lambda one: one.speaker in account.ids):
         best.setdefault(segment.scene, segment)
     return [_exposure(account, segment) for segment in best.values()]
 

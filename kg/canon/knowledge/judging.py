@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -18,17 +19,21 @@ from kg.judges.cache import Cache, content_key
 from kg.judges.embeddings import embed
 from kg.judges.pair_models import NLI
 from kg.model.answers import Contact
-from kg.model.bible import Named
+from kg.model.bible import Fact, Named
 from kg.model.text import words
-from kg.model.vocabulary import EntityType
+from kg.model.vocabulary import Attribute, EntityType
 from kg.reading.claims.kinship import role_of
 from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON
 
 # Made by `python -m training.knowledge`.
 WEIGHTS = Path(__file__).with_name("weights.json")
 
-# As `inference` gives it: about 0.9.
-_ENTAILED = 0.25
+# As `inference` gives them: chances of about 0.9 and 0.1.
+_ENTAILED, _MAY_BE_ENTAILED = 0.25, -0.25
+# Taken off the log odds each time that a story is e times longer than those of the training.
+_FOR_LENGTH = 0.5
+# As `like_terms` gives it: how near a word of a fact must be to stand for a word of the topic.
+_ALIKE = 0.3
 SURE, _MOST_UNSURE = 1.0, 0.99
 
 Features = dict[str, float]
@@ -41,21 +46,29 @@ def chances(
     """`SURE` only for a segment that has every word of the topic, and entails it."""
     found = zip(segments, features(view_filter, topic, match, segments), strict=True)
     return [
-        0.0
-        if is_of_someone_else(view_filter, topic, match, segment)
-        else _chance(one, is_verbatim=match.verbatim[segment.number])
+        0.0 if is_of_someone_else(view_filter, topic, match, segment) else _chance(one, match, segment)
         for segment, one in found
     ]
 
 
-def _chance(features: Features, *, is_verbatim: bool) -> float:
-    if is_verbatim and features["entailment"] >= _ENTAILED:
-        return SURE
-    if is_verbatim and min(features["contradiction"], features["contradiction in context"]) >= _ENTAILED:
-        return 0.0
+def _chance(features: Features, match: WordMatch, segment: Segment) -> float:
+    if match.verbatim[segment.number]:
+        if features["entailment"] >= _ENTAILED:
+            return SURE
+        if min(features["contradiction"], features["contradiction in context"]) >= _ENTAILED:
+            return 0.0
     weights = _weights()
-    score = weights["bias"] + sum(weights[name] * value for name, value in features.items())
-    return min((1 + math.tanh(score / 2)) / 2, _MOST_UNSURE)
+    score = (
+        weights["bias"]
+        - _FOR_LENGTH * match.length
+        + sum(weights[name] * value for name, value in features.items())
+    )
+    chance = min((1 + math.tanh(score / 2)) / 2, _MOST_UNSURE)
+    has_a_word = not match.keywords or any(one[segment.number] >= 1 for one in match.keywords)
+    if has_a_word or features["entailment"] >= _MAY_BE_ENTAILED:
+        return chance
+    # Words of like meaning count for less, and one alone for nothing: a pilot is not a captain.
+    return chance / 2 if match.keywords[1:] else 0.0
 
 
 def states(view_filter: ViewFilter, topic: Topic, text: str, involved: Sequence[Named]) -> bool:
@@ -69,11 +82,24 @@ def states(view_filter: ViewFilter, topic: Topic, text: str, involved: Sequence[
     missing = [one for one in topic.keywords if not said.issuperset(terms(one.text))]
     if 2 * len(missing) > len(topic.keywords) + 1:
         return False
-    if any(said.isdisjoint(term for term, _ in like_terms(view_filter, one.text)) for one in missing):
+    if any(
+        said.isdisjoint(term for term, near in like_terms(view_filter, one.text) if near >= _ALIKE)
+        for one in missing
+    ):
         return False
     for entity, name in topic.names_by_entity().items():
         text = text.replace(entities[entity], name) if entity in entities else text
     return inference(view_filter, [(f"{text}.", topic.sentence)])[0][0] >= _ENTAILED
+
+
+def states_converse(topic: Topic, fact: Fact) -> bool:
+    """ "Mara is Oren's daughter" tells that Oren is Mara's father."""
+    role = role_of(fact.value or "") if fact.attribute == Attribute.KIN and not fact.negated else None
+    if not (role and fact.other and topic.entities[:1] == [fact.other.id]):
+        return False
+    names = [name.text for name in topic.names if name.entity == fact.entity.id] + [fact.entity.name]
+    asked = re.fullmatch(r".+ (?:is|was) (.+)['’]s (\S+)", topic.text)
+    return bool(asked and asked[1] in names and role_of(asked[2].lower()) == role.converse)
 
 
 def features(

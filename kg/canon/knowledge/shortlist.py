@@ -26,6 +26,8 @@ _NAMES_SHARE = 0.55
 _LEAST_SCORE, _LEAST_NEWS = 0.1, 0.05
 # Of the whole story, then of what one character knows: the best, and the first in each of a few scenes.
 _MOST_OF_ALL, _MOST_BEST, _MOST_EARLY = 60, 8, 4
+# In segments. The weights were fitted to stories of this length.
+_SHORT_STORY = 350
 _NEARLY = 0.7
 
 
@@ -41,6 +43,8 @@ class WordMatch:
         total = self._usable.sum()
         # A word says more the fewer segments have it.
         self.worth = [math.log((total + 50) / (1 + (one >= 1).sum())) for one in self.keywords]
+        # The more segments there are, the more of them match by accident.
+        self.length = math.log(max(total / _SHORT_STORY, 1))
 
     def best(self, known: Mask) -> list[Segment]:
         """The likeliest to tell the topic among the `known` segments, in order."""

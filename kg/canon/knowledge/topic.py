@@ -18,7 +18,9 @@ _INTERROGATIVE = re.compile(r"(who|whom|where|what|which|when|why|how)\s+", re.I
 _THIRD_PERSON = re.compile(r"\b(?:(?P<owner>his|her|their)(?=\s+\w)|he|she|him|her)\b", re.IGNORECASE)
 _COPULA = re.compile(r"\b(?:is|was)(?: not)? $")
 # They give a sentence its polarity, which the inference model reads. A search would gain nothing by them.
-_FUNCTION_TERMS = frozenset(terms("not no never nor cannot don doesn didn isn wasn hasn up out off"))
+_FUNCTION_TERMS = frozenset(
+    terms("not no never nor cannot don doesn didn isn wasn hasn may might must shall up out off")
+)
 
 
 @dataclass(frozen=True, slots=True)

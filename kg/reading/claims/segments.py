@@ -14,7 +14,7 @@ from kg.reading.claims.narration import Narration, read_narration
 from kg.reading.claims.newsworthiness import news_features
 from kg.reading.encoder.linear import LinearModel
 from kg.reading.encoder.marks import Mark
-from kg.reading.encoder.scheme import UNREAL
+from kg.reading.encoder.scheme import ChangeKind, Stance
 from kg.reading.tokens import Token
 
 _QUOTE_MARKS = ('"', "'")
@@ -113,7 +113,8 @@ def _unreal(tokens: list[Token], marks: list[Mark]) -> Iterator[tuple[int, int]]
     if any(token.text == "?" for token in tokens[-2:]):
         yield tokens[0].start, tokens[-1].end
         return
-    supposed = {mark.anchor for mark in marks if mark.chance * mark.chance_of(*UNREAL) >= _LIKELY}
+    deaths = (mark for mark in marks if mark.change is ChangeKind.DEAD)
+    supposed = {mark.anchor for mark in deaths if mark.chance * mark.chance_of(Stance.SUPPOSED) >= _LIKELY}
     for token in tokens:
         is_condition = any(one.dep == "mark" and one.lower in _CONDITIONS for one in token.children)
         # As in "I wish that she had come": the main verb is in the present, and its clause is not.
