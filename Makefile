@@ -18,7 +18,7 @@ TRAINING_INSTALLED := build/training/venv/installed
 # Each of the two processes has its own Neo4j. With KG_TEST_HOME they would share one, so there is one.
 test: $(INSTALLED)
 	-$(BIN)/python tests/web/chromium.py
-	$(BIN)/python -m pytest $(if $(KG_TEST_HOME),,--numprocesses 2 --dist loadfile) $(ARGS)
+	$(BIN)/python -m pytest $(if $(KG_TEST_HOME),,--numprocesses 2 --dist loadfile --no-loadscope-reorder) $(ARGS)
 
 # Downloads Ollama and a small model the first time.
 test-ollama: $(INSTALLED)

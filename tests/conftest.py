@@ -1,17 +1,33 @@
 """Keeps every test out of the user's own data, and gives a real Neo4j to those that ask for one."""
 
 import os
+import sys
 import uuid
 from contextlib import contextmanager
 from functools import partial
+from types import SimpleNamespace
 
 import neo4j
 import pytest
 
 import kg
-from kg.runtime import connection, java, launch, server
+from kg.cli import main
+from kg.runtime import connection, server
+from tests.quick_server import use_quick_servers
 
 CONTAINER_IMAGE = "neo4j:5.26-community"
+# Each starts a server of its own. Run last, one would keep the other worker idle.
+SLOW_FILES = (
+    "test_failing_database.py",
+    "test_network.py",
+    "test_local_server.py",
+    "test_released_formats.py",
+    "test_decisions_of_format_1.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in SLOW_FILES)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -19,8 +35,7 @@ def session_environment(tmp_path_factory):
     """A home of the tests' own. KG_CACHE stays the user's, so that downloads happen once."""
     with pytest.MonkeyPatch.context() as environment:
         environment.setenv("KG_HOME", os.environ.get("KG_TEST_HOME") or str(tmp_path_factory.mktemp("home")))
-        # The tests' servers end before Java's second compiler would pay off.
-        environment.setattr(launch, "_JAVA_OPTIONS", (*launch._JAVA_OPTIONS, *java.QUICK_START))
+        use_quick_servers(environment.setattr)
         for name in connection.VARIABLES:
             environment.delenv(name, raising=False)
         yield environment
@@ -91,6 +106,21 @@ def load_shared(library):
     yield load
     for name in names:
         library.delete(name)
+
+
+@pytest.fixture
+def run_kg(monkeypatch, capsys):
+    """Run the `kg` program in this process, which has its models loaded already."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["kg", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main()
+        stdout, stderr = capsys.readouterr()
+        return SimpleNamespace(returncode=ended.value.code or 0, stdout=stdout, stderr=stderr)
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -51,7 +51,7 @@ def kg(database, story_name):
     return kg
 
 
-def test_the_fixed_interface(database, story_name, tmp_path):
+def test_the_fixed_interface(database, story_name, tmp_path, run_kg):
     book = tmp_path / "book.md"
     book.write_text(PROSE, encoding="utf-8")
     story = ("--story", story_name)
@@ -62,10 +62,10 @@ def test_the_fixed_interface(database, story_name, tmp_path):
         "export", *story, "--format", "json", "--at", 1, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0"
     )
     assert [entity["name"] for entity in json.loads(exported.stdout)["entities"]] == ["Zoë", "sword"]
-    assert "Zoë gave the sword to Tobin." in process("ask", *story, "Who has the sword?").stdout
-    assert "Add --yes" in process("delete", *story).stderr
-    assert process("delete", *story, "--yes").returncode == 0
-    assert f'no story called "{story_name}"' in process("show", *story).stderr
+    assert "Zoë gave the sword to Tobin." in run_kg("ask", *story, "Who has the sword?").stdout
+    assert "Add --yes" in run_kg("delete", *story).stderr
+    assert run_kg("delete", *story, "--yes").returncode == 0
+    assert f'no story called "{story_name}"' in run_kg("show", *story).stderr
 
 
 @pytest.mark.parametrize(
@@ -78,10 +78,10 @@ def test_the_fixed_interface(database, story_name, tmp_path):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_bad_input_gets_one_line_and_no_story(library, story_name, tmp_path, name, content, message):
+def test_bad_input_gets_one_line_and_no_story(library, story_name, tmp_path, run_kg, name, content, message):
     if content is not None:
         (tmp_path / name).write_bytes(content)
-    done = process("import", tmp_path / name, "--story", story_name)
+    done = run_kg("import", tmp_path / name, "--story", story_name)
     [line] = done.stderr.splitlines()
     assert (done.returncode, done.stdout, name in line, message in line) == (1, "", True, True)
     assert story_name not in [story.name for story in library.stories()]

@@ -58,7 +58,8 @@ def test_a_backup(library, story_name, folder):
     assert_history_works(library.story(story_name))
 
 
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+# A store of the newest format needs no migration, and is what every other test runs on.
+@pytest.mark.parametrize("folder", FOLDERS[:-1], ids=lambda folder: folder.name)
 def test_a_store_and_its_backup_into_an_empty_database(tmp_path, folder):
     with zipfile.ZipFile(folder / "store.zip") as archive:
         archive.extractall(tmp_path / "home")

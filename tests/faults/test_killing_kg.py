@@ -37,6 +37,8 @@ def draft(tmp_path):
 @pytest.mark.parametrize("point", [UNSAVED[1], UNSAVED[-1], SAVED])
 def test_the_story_is_as_before_or_as_after(library, load, draft, write, point):
     name = load(FIRST).name
+    # This caches the draft's reading, so that the process to be killed need not load the models.
+    library.import_files(draft, story=name, dry_run=True)
     before = nodes_of(library, name)
     kill_at(point, *(["import", draft] if write == "import" else ["merge", "Wren", "Ilka"]), "--story", name)
     if point != SAVED:

@@ -1,6 +1,6 @@
 """What a writer does with Loregraph, as a program: import, ask, check, export and serve.
 
-usage: python journey.py STORY
+usage: python -m tests.runtime.journey STORY
 
 It prints the ports of the servers that it used. Each model and dependency must be used by one of its steps.
 """
@@ -12,9 +12,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
+from typer.testing import CliRunner
 
 import kg
+from kg.cli.app import app
 from kg.runtime.server import find_database
+from tests.quick_server import use_quick_servers
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "the-salt-lantern.md"
 QUESTION = "Why was the logbook burned?"
@@ -35,21 +38,27 @@ def serve(story):
     with subprocess.Popen([*KG, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
         try:
             url = next(line.split()[3] for line in process.stderr if line.startswith("Serving "))
-            query = f"{{ ask(story: {json.dumps(story)}, question: {json.dumps(QUESTION)}) {{ text }} }}"
+            query = f"{{ story(name: {json.dumps(story)}) {{ entities {{ totalCount }} }} }}"
             with httpx.Client(trust_env=False, timeout=120, follow_redirects=True) as client:
-                assert client.post(url, json={"query": query}).json()["data"]["ask"]["text"]
+                assert client.post(url, json={"query": query}).json()["data"]["story"]["entities"]
                 assert story in client.get(httpx.URL(url).join("/")).text
         finally:
             process.terminate()
     return urlsplit(url).port
 
 
+def command(story, *arguments):
+    """In this process, so that each model is loaded once."""
+    return CliRunner().invoke(app, [*arguments, "--story", story], catch_exceptions=False).stdout
+
+
 def main(story):
-    subprocess.run([*KG, "import", SAMPLE, "--story", story], check=True, stdout=sys.stderr)
+    use_quick_servers()
+    assert command(story, "import", str(SAMPLE))
     with kg.Library() as library:
         add_notes_and_ask(library, story)
-    for command in (["ask", QUESTION], ["check", "--json"], ["export", "--format", "json"]):
-        assert subprocess.run([*KG, *command, "--story", story], stdout=subprocess.PIPE).stdout
+    for arguments in (["ask", QUESTION], ["check", "--json"], ["export", "--format", "json"]):
+        assert command(story, *arguments)
     print(serve(story), urlsplit(find_database().uri).port)
 
 

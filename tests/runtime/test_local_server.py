@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
@@ -17,7 +18,15 @@ import pytest
 from kg.model.errors import BadInputError, UnavailableError
 from kg.runtime import launch, server
 
-START = [sys.executable, "-c", "from kg.runtime import server; print(server.ensure_running().uri)"]
+START_SCRIPT = f"""
+import sys
+sys.path.append({str(Path(__file__).parents[2])!r})
+from kg.runtime import server
+from tests.quick_server import use_quick_servers
+use_quick_servers()
+print(server.ensure_running().uri)
+"""
+START = [sys.executable, "-c", START_SCRIPT]
 
 
 @contextmanager
@@ -116,22 +125,16 @@ class TestRunningServer:
         sources = {source for rule in rules for source in rule if source[0] != "'" and source != "data:"}
         assert {urlsplit(source).hostname for source in sources} == {"127.0.0.1", "localhost"}
 
-    def test_data_outlives_a_crash_and_a_port_being_snatched(self, monkeypatch):
+    def test_data_outlives_a_lost_password_and_a_port_being_snatched(self, monkeypatch):
+        """One restart for both. tests/faults has those after a crash."""
         query("CREATE (:Note {text: 'kept'})")
-        psutil.Process(server.status().pid).kill()
-        while server.status():
-            time.sleep(0.1)
+        before = server.status()
+        (before.folder / "password").unlink()
         with socket.create_server((launch.HOST, 0)) as snatcher:
             free = launch.choose_ports(prefer_usual=False)
             choices = iter([launch.Ports(snatcher.getsockname()[1], free.http_port), free])
             monkeypatch.setattr(launch, "choose_ports", lambda **_: next(choices))
             assert query("MATCH (note:Note) RETURN note.text") == ["kept"]
-
-    def test_a_lost_password_is_replaced_and_the_data_kept(self):
-        query("CREATE (:Letter {text: 'kept'})")
-        before = server.status()
-        (before.folder / "password").unlink()
-        assert query("MATCH (letter:Letter) RETURN letter.text") == ["kept"]
         assert server.status().password != before.password
 
     def test_a_server_whose_record_is_lost_can_still_be_stopped(self):

@@ -37,7 +37,9 @@ def isolated(tmp_path, environment, *arguments):
     """Run Python in a new namespace with only loopback. Returns its output, and where packets went."""
     report = tmp_path / "packets.json"
     recording = ["unshare", "--map-root-user", "--net", sys.executable, HERE / "packets.py", report]
-    output = subprocess.check_output([*recording, sys.executable, *arguments], env=environment, text=True)
+    output = subprocess.check_output(
+        [*recording, sys.executable, *arguments], env=environment, text=True, cwd=HERE.parents[1]
+    )
     recorded = json.loads(report.read_text())
     assert recorded["dropped"] == 0
     return output, set(map(tuple, recorded["destinations"]))
@@ -59,7 +61,7 @@ def test_a_writers_work_reaches_only_their_own_servers(
     with monkeypatch.context() as inside:
         inside.setenv("KG_HOME", environment["KG_HOME"])
         try:
-            ports, destinations = isolated(tmp_path, environment, HERE / "journey.py", story_name)
+            ports, destinations = isolated(tmp_path, environment, "-m", journey.__name__, story_name)
         finally:
             server.stop()
     assert destinations == {("tcp", "127.0.0.1", int(port)) for port in ports.split()}

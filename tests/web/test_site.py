@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -27,10 +25,9 @@ def test_every_link_has_its_file_and_its_quote(ferry):
     assert [word for word in SPOILERS if word not in pages] == []
 
 
-def test_a_later_export_for_beta_readers_leaves_no_spoiler_in_the_folder(ferry, tmp_path):
-    command = [sys.executable, "-m", "kg", "export", "-s", ferry.name, "--format", "html", "-o", tmp_path]
-    subprocess.run(command, check=True)
-    subprocess.run([*command, "--at", "2"], check=True)
+def test_a_later_export_for_beta_readers_leaves_no_spoiler_in_the_folder(ferry, tmp_path, run_kg):
+    command = ["export", "-s", ferry.name, "--format", "html", "-o", tmp_path]
+    assert run_kg(*command).returncode == run_kg(*command, "--at", 2).returncode == 0
     text = "".join(file.read_text(encoding="utf-8") for file in tmp_path.iterdir())
     assert "Redmill" in text
     assert [word for word in SPOILERS if word in text] == []
