@@ -7,9 +7,12 @@ from itertools import pairwise
 from kg.canon.ask.change_clause import NounPhrase, clause_text, parse_clause
 from kg.canon.ask.change_kinds import ChangeKind, change_kind
 from kg.canon.ask.positions import MARK, marked, spelled_out
+from kg.canon.base.terms import stem, terms
 from kg.canon.retcons.preview import preview
 from kg.canon.retcons.report_text import retcon_lines
+from kg.canon.retcons.sentence_index import SentenceIndex
 from kg.canon.retcons.suppositions import names_in, sentence_telling
+from kg.canon.retcons.uses import head_noun
 from kg.canon.views.items import find_item
 from kg.canon.views.view_filter import ViewFilter
 from kg.judges.attributes import interpret
@@ -54,12 +57,11 @@ class _Change:
         self._text = clause.replace(MARK, _CHAPTER)
         self._clause = parse_clause(self._text)
         self._names = names_in(view_filter, self._text)
-        self._nouns = [
-            noun for noun in self._clause.nouns if not self._text.startswith(_CHAPTER, noun.end - 7)
-        ]
+        # Without the "chapter" of each position.
+        self._nouns = [noun for noun in self._clause.nouns if not self._text.startswith(" 3", noun.end)]
 
     def retcon(self) -> Retcon:
-        """That of the likeliest kind whose arguments the question gives."""
+        """A change whose arguments are not found is taken as a supposition."""
         builders: dict[ChangeKind, Callable[[], Retcon | None]] = {
             ChangeKind.REMOVE: self._removal,
             ChangeKind.KILL: self._death,
@@ -124,19 +126,28 @@ class _Change:
 
     def _removal(self) -> Retcon | None:
         noun = next(iter(self._nouns), None)
-        if noun and noun.head in _DIVISIONS and not self._positions:
-            return Retcon(RetconKind.CUT_SCENE, self._scene_described(noun))
-        if self._positions and not self._names and (noun is None or noun.start > self._text.index(_CHAPTER)):
+        is_division = noun is not None and noun.head in _DIVISIONS
+        others = [*(start for start, _, _ in self._names), *(one.start for one in self._nouns)]
+        if self._positions and (is_division or all(start > self._text.index(_CHAPTER) for start in others)):
             return Retcon(RetconKind.CUT_SCENE, self._positions[0])
+        if noun and is_division:
+            return Retcon(RetconKind.CUT_SCENE, self._scene_described(noun))
         has_subject = bool(self._names) and self._names[0][0] == 0
-        if noun and (noun.has_owner or (has_subject and noun.start)) and not self._entity_of(noun):
-            # "I remove Mara's limp" and "Mara has no limp" are about a trait of hers.
+        if noun and has_subject and noun.start and not self._entity_of(noun):
+            # "Mara has no limp" is about a trait of hers.
             return None
         entity = self._entity_of(noun) if noun else next((one for _, _, one in self._names), None)
-        if entity and (noun is None or entity.type is EntityType.CHARACTER):
+        if entity and (noun is None or noun.has_owner or entity.type is EntityType.CHARACTER):
             return Retcon(RetconKind.DELETE_ENTITY, entity.id, self._since())
         thing = noun and self._text[noun.start : noun.end].removeprefix("no ")
-        return Retcon(RetconKind.DELETE_ENTITY, thing, self._since()) if thing else None
+        if not thing or self._is_topic(thing):
+            return None
+        return Retcon(RetconKind.DELETE_ENTITY, thing, self._since())
+
+    def _is_topic(self, phrase: str) -> bool:
+        """In "the sawdust subplot", the story has the other words but not the head noun."""
+        known = SentenceIndex.of(self._view_filter).by_term
+        return stem(head_noun(phrase)) not in known and any(term in known for term in terms(phrase))
 
     def _death(self) -> Retcon | None:
         victims = [noun for noun in self._nouns if noun.role != "pobj"]

@@ -11,6 +11,7 @@ from kg.canon.views.beliefs import beliefs_of
 from kg.canon.views.dependencies import dependency
 from kg.canon.views.facts import facts_about
 from kg.canon.views.view_filter import ViewFilter
+from kg.model.bible import Fact
 from kg.model.retcon import (
     AffectedLine,
     AffectedScene,
@@ -58,14 +59,14 @@ def preview(view_filter: ViewFilter, retcon: Retcon) -> RetconReport:
     is_rename = retcon.kind == RetconKind.RENAME
     severity = Severity.LOW if is_rename else _severity(uses)
     advice = _RENAME_ADVICE if is_rename else f"{_ADVICE[severity] if scenes else _NO_SIGN} {_CAVEAT}"
-    gone = found.facts if planned.loses else {}
+    changed = reach | set(planned.loss.scenes)
     return RetconReport(
         planned.description,
         severity,
         f"{advice} {planned.warning}".rstrip(),
         scenes,
-        _lost_beliefs(view_filter, found, reach | set(planned.loss.scenes)) if planned.loses else (),
-        tuple(facts_about(view_filter, gone.values(), ended=True, only=gone) if gone else ()),
+        _lost_beliefs(view_filter, found, changed) if planned.loses else (),
+        _lost_facts(view_filter, found, changed) if planned.loses else (),
         sum(all(line.kind is LineKind.MENTIONS for line in scene.lines) for scene in scenes),
         planned.forms,
     )
@@ -133,3 +134,11 @@ def _lost_beliefs(view_filter: ViewFilter, found: Spread, scenes: set[str]) -> t
         for belief in held
         if not belief.since or belief.since.scene in scenes
     )
+
+
+def _lost_facts(view_filter: ViewFilter, found: Spread, scenes: set[str]) -> tuple[Fact, ...]:
+    """Without those that are told before the retcon starts, which keep their evidence."""
+    facts = (
+        facts_about(view_filter, found.facts.values(), ended=True, only=found.facts) if found.facts else []
+    )
+    return tuple(fact for fact in facts if all(cited.position.scene in scenes for cited in fact.evidence))

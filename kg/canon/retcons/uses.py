@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from kg.canon.base.terms import stem, terms
 from kg.canon.retcons.found_lines import FoundLine
-from kg.canon.retcons.sentence_index import SentenceIndex
+from kg.canon.retcons.sentence_index import IndexedSentence, SentenceIndex
 from kg.model.bible import Entity
+from kg.model.names import TITLES
 from kg.model.retcon import LineKind
 from kg.model.text import words
 from kg.model.vocabulary import EntityType
 
+_BEFORE_NAME = re.compile(r"\b(\w+) (?=[A-Z])")
 # A noun phrase's head is its last word before any of these.
 _AFTER_HEAD = re.compile(r" (?:of|from|in|on|with|to|for|that|which|who) ", re.IGNORECASE)
 
@@ -27,6 +29,35 @@ def entity_uses(index: SentenceIndex, entity: Entity) -> Iterator[FoundLine]:
             yield FoundLine(sentence, LineKind.APPEARS, f"{entity.name} appears" if is_person else acts)
         else:
             yield FoundLine(sentence, LineKind.MENTIONS, mentions)
+    for title in _own_titles(index, entity) if is_person else ():
+        used_alone = re.compile(rf"\b(?:the|my|your|his|her|our|their) {title}\b", re.IGNORECASE)
+        for sentence in index.by_term.get(stem(title), ()):
+            ends = {found.end() for found in used_alone.finditer(sentence.text)}
+            if ends.difference(end for _, end, _ in sentence.mentions) and entity.id not in sentence.entities:
+                yield FoundLine(sentence, LineKind.MENTIONS, f"“{title}” may be {entity.name}", likely=True)
+
+
+def _own_titles(index: SentenceIndex, entity: Entity) -> list[str]:
+    """Titles such as "uncle" or "captain" that the text puts before this character's name and no other."""
+    sentences = index.by_entity.get(entity.id, ())
+    titles = {title for sentence in sentences for title, who in _titled(sentence) if who == entity.id}
+    return [
+        title
+        for title in sorted(titles)
+        if all(
+            who == entity.id
+            for sentence in index.by_term.get(stem(title), ())
+            for other, who in _titled(sentence)
+            if other == title
+        )
+    ]
+
+
+def _titled(sentence: IndexedSentence) -> Iterator[tuple[str, str]]:
+    """(title, entity) for each title that comes right before a name."""
+    for found in _BEFORE_NAME.finditer(sentence.text):
+        if (title := found[1].lower()) in TITLES:
+            yield from ((title, who) for start, end, who in sentence.mentions if start <= found.end() < end)
 
 
 def head_noun(phrase: str) -> str:

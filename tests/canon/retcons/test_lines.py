@@ -55,6 +55,13 @@ def test_deleting_someone_lists_each_sentence_once_and_counts_a_paragraph_as_one
     assert report.severity == "low"
 
 
+def test_a_title_that_only_one_character_bears_is_a_likely_mention(load):
+    story = load(
+        markdown('"Sit," said my uncle Quarles. Quarles coughed.', "It rained.", "My uncle was late.")
+    )
+    assert chapters(story.preview_retcon(Retcon(Kind.DELETE_ENTITY, "Quarles"))) == [1, 3]
+
+
 def test_moving_a_hiring_after_the_work(story):
     report = story.preview_retcon(Retcon(Kind.MOVE_SCENE, "2", after=4))
     assert chapters(report) == [3, 4]
@@ -133,6 +140,9 @@ def test_an_applied_rename_stays_on_the_to_do_list_until_each_line_is_rewritten(
         ("What would I lose if the tin whistle went?", "Delete the tin whistle"),
         ("I'm thinking of dropping Mrs. Lamb. Which chapters need work?", "Delete Mrs. Lamb"),
         ("What depends on Tom?", "Delete Tom Pike"),
+        ("What if I cut chapter 2, where Nora is hired?", "Cut Chapter 2"),
+        ("What if I take out Nora's tin whistle?", "Delete Nora's tin whistle"),
+        ("What if I drop the bakery subplot?", 'Suppose "I drop the bakery subplot"'),
         ("Can I cut the second chapter?", "Cut Chapter 2"),
         ("What if I cut the scene where Nora is hired at the bakery?", "Cut Chapter 2"),
         ("If chapter 4 came before chapter 2, what would break?", "Move Chapter 4 to before Chapter 2"),
