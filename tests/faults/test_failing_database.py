@@ -23,6 +23,8 @@ from tests.faults.points import SAVED, UNSAVED, strike_at_points
 from tests.faults.servers import kill_server, own_server
 from tests.faults.writes import FIRST, WRITES, assert_after, assert_before, nodes_of
 
+CASES = {f"{write} at {point}": (write, point) for write, point in product(WRITES, (*UNSAVED, SAVED))}
+
 
 @pytest.fixture(scope="module", autouse=True)
 def doomed_server(tmp_path_factory):
@@ -40,44 +42,73 @@ def said_by(monkeypatch, capsys, *arguments):
     return output.out + output.err
 
 
-def test_a_kill_leaves_each_story_as_before_or_as_after(monkeypatch):
-    """One kill, with an import and a merge held at every point."""
-    cases = {f"{write} at {point}": (write, point) for write, point in product(WRITES, (*UNSAVED, SAVED))}
+@pytest.fixture(scope="module")
+def crash():
+    """One kill for two tests, as a restart is slow. An import and a merge are held at every point."""
     mine, held, killed = threading.local(), threading.Semaphore(0), threading.Event()
 
     def hold(point):
         if point == getattr(mine, "point", None):
             held.release()
-            killed.wait(120)
+            killed.wait(300)
 
     def run(name):
-        write, mine.point = cases[name]
+        write, mine.point = CASES[name]
         return WRITES[write](library, name)
 
-    with kg.Library() as library, monkeypatch.context() as patch:
-        for name in cases:
+    with kg.Library() as library, pytest.MonkeyPatch.context() as patch:
+        for name in (*CASES, "full"):
             library.import_data(FIRST, story=name)
-        before = {name: nodes_of(library, name) for name in cases}
+        before = {name: nodes_of(library, name) for name in (*CASES, "full")}
         strike_at_points(patch.setattr, hold)
-        with ThreadPoolExecutor(len(cases)) as pool:
+        with ThreadPoolExecutor(len(CASES)) as pool:
             outcomes = {}
-            for name in cases:
-                outcomes[name] = pool.submit(run, name)
-                assert held.acquire(timeout=120)
-            kill_server()
-            killed.set()
+            try:
+                for name in CASES:
+                    outcomes[name] = pool.submit(run, name)
+                    assert held.acquire(timeout=120)
+                refusals = import_onto_a_full_disk(library, "full") if sys.platform == "linux" else []
+            finally:
+                kill_server()
+                killed.set()
+    return SimpleNamespace(before=before, outcomes=outcomes, refusals=refusals)
 
+
+def import_onto_a_full_disk(library, story):
+    """The errors of two tries."""
+    log = max((server.status().folder / "data" / "transactions" / "neo4j").glob("neostore.*"))
+    # The kernel refuses writes past this size, so the transaction's record is cut off partway.
+    size = log.stat().st_size + 2_000
+    psutil.Process(server.status().pid).rlimit(psutil.RLIMIT_FSIZE, (size, size))
+    refusals = []
+    for _ in range(2):
+        with pytest.raises(UnavailableError) as refusal:
+            WRITES["import"](library, story)
+        refusals.append(refusal)
+    return refusals
+
+
+def test_a_kill_leaves_each_story_as_before_or_as_after(crash):
     with kg.Library() as library:
-        for name, (write, point) in cases.items():
-            error = outcomes[name].exception()
+        for name, (write, point) in CASES.items():
+            error = crash.outcomes[name].exception()
             if point == SAVED:
                 assert error is None
             else:
                 assert isinstance(error, UnavailableError)
                 assert "`kg history` shows which" in str(error) or "Check `kg db status`" in str(error)
-                assert_before(library, name, before[name])
+                assert_before(library, name, crash.before[name])
                 WRITES[write](library, name)
             assert_after(library, name, write)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process's files.")
+def test_a_disk_that_fills_during_a_commit_loses_nothing(crash):
+    assert [refusal.match(r"full disk.*Make room.*kg db stop") for refusal in crash.refusals] == [True, True]
+    with kg.Library() as library:
+        assert_before(library, "full", crash.before["full"])
+        WRITES["import"](library, "full")
+        assert_after(library, "full", "import")
 
 
 def test_a_write_that_would_fill_the_disk_is_refused_and_the_story_stays_readable(monkeypatch, tmp_path):
@@ -140,22 +171,3 @@ def test_an_unreachable_database_is_named(monkeypatch, capsys, scheme):
         [line] = said_by(monkeypatch, capsys, "stories").splitlines()
     assert "cannot be reached" in line
     assert "Check `kg db status`, or NEO4J_URI" in line
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process's files.")
-def test_a_disk_that_fills_during_a_commit_loses_nothing():
-    with kg.Library() as library:
-        library.import_data(FIRST, story="full")
-        before = nodes_of(library, "full")
-        log = max((server.status().folder / "data" / "transactions" / "neo4j").glob("neostore.*"))
-        # The kernel refuses writes past this size, so the transaction's record is cut off partway.
-        size = log.stat().st_size + 2_000
-        psutil.Process(server.status().pid).rlimit(psutil.RLIMIT_FSIZE, (size, size))
-        for _ in range(2):
-            with pytest.raises(UnavailableError, match=r"full disk.*Make room.*kg db stop"):
-                WRITES["import"](library, "full")
-    kill_server()
-    with kg.Library() as library:
-        assert_before(library, "full", before)
-        WRITES["import"](library, "full")
-        assert_after(library, "full", "import")
