@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from kg.canon.base.outline import OutlineScene
+from kg.canon.base.outline import OutlineScene, chapter_number
 from kg.canon.retcons.found_lines import FoundLine
 from kg.canon.retcons.references import reached_from, relying_on
 from kg.canon.retcons.renaming import Renaming
@@ -68,6 +68,8 @@ def _subject(view_filter: ViewFilter, name: str) -> tuple[str, Entity | None, li
 
 
 def _delete(view_filter: ViewFilter, retcon: Retcon) -> Plan:
+    if chapter_number(retcon.target) and words(retcon.target)[0] == "chapter":
+        return _cut(view_filter, retcon)
     name, entity, lines = _subject(view_filter, retcon.target)
     since, phrase = _start(view_filter, retcon)
     needs = None if retcon.since is None else tuple(Need)
@@ -194,7 +196,13 @@ def _rename(view_filter: ViewFilter, retcon: Retcon) -> Plan:
 
 
 def _cut(view_filter: ViewFilter, retcon: Retcon) -> Plan:
-    cut = view_filter.outline.find(retcon.target)
+    try:
+        cut = view_filter.outline.find(retcon.target)
+    except NotFoundError:
+        # A writer also says "cut" of a character.
+        if view_filter.cast.matching(str(retcon.target)):
+            return _delete(view_filter, retcon)
+        raise
     later = reached_from(view_filter, cut[-1], view_filter.outline.scenes)
     lines = relying_on(view_filter, cut, later, moved=False)
     return Plan(f"Cut {_label(cut)}", DirectLoss(scenes=[scene.id for scene in cut]), lines)

@@ -62,6 +62,11 @@ def test_a_title_that_only_one_character_bears_is_a_likely_mention(load):
     assert chapters(story.preview_retcon(Retcon(Kind.DELETE_ENTITY, "Quarles"))) == [1, 3]
 
 
+def test_cut_and_delete_each_take_a_person_or_a_chapter(story):
+    assert story.preview_retcon(Retcon(Kind.CUT_SCENE, "Tom")).description == "Delete Tom Pike"
+    assert story.preview_retcon(Retcon(Kind.DELETE_ENTITY, "chapter 5")).description == "Cut Chapter 5"
+
+
 def test_moving_a_hiring_after_the_work(story):
     report = story.preview_retcon(Retcon(Kind.MOVE_SCENE, "2", after=4))
     assert chapters(report) == [3, 4]
@@ -141,7 +146,7 @@ def test_an_applied_rename_stays_on_the_to_do_list_until_each_line_is_rewritten(
         ("I'm thinking of dropping Mrs. Lamb. Which chapters need work?", "Delete Mrs. Lamb"),
         ("What depends on Tom?", "Delete Tom Pike"),
         ("What if I cut chapter 2, where Nora is hired?", "Cut Chapter 2"),
-        ("What if I take out Nora's tin whistle?", "Delete Nora's tin whistle"),
+        ("What if I take out Nora's tin whistle?", "Delete whistle"),
         ("What if I drop the bakery subplot?", 'Suppose "I drop the bakery subplot"'),
         ("Can I cut the second chapter?", "Cut Chapter 2"),
         ("What if I cut the scene where Nora is hired at the bakery?", "Cut Chapter 2"),
