@@ -86,7 +86,7 @@ class QuestionKind(StrEnum):
     TIMELINE = "timeline"
     CONFLICTS = "conflicts"
     RETCON = "retcon"
-    # The question was not understood, or the bible has nothing on it: the lines are search results.
+    # The graph has no answer, so the text was searched. The first line says what was found.
     SEARCH = "search"
     # A name or position fits nothing or several things, or the view may not answer: the text says which.
     UNCLEAR = "unclear"
@@ -101,8 +101,9 @@ class Answer:
     # The lines with their quotes, as plain text.
     text: str
     lines: tuple[Line, ...]
-    # The language model that wrote the first line, or why the one that was named did not.
+    # The language model that wrote the first line.
     worded_by: str | None = None
+    # Which model could not be used, and why.
     warning: str | None = None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from kg.canon.ask.answering import ask
+from kg.canon.ask.question_form import is_question
 from kg.canon.knowledge.exposure import who_knows
 from kg.canon.views import appearances, beliefs, facts, profiles, ranking, scenes, time_travel
 from kg.canon.views.scene_notes import scene_notes
@@ -14,6 +15,7 @@ from kg.canon.views.view_filter import ViewFilter
 from kg.model.answers import Knowledge, QuestionKind
 from kg.model.bible import Accuracy, Chapter, Entity, HitKind
 from kg.model.errors import NotFoundError
+from kg.model.text import words
 from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.web.addresses import Query
 from kg.web.chapter_grid import Cell, GridRow, lay_out_grid
@@ -124,12 +126,16 @@ def secrets(view_filter: ViewFilter, query: Query) -> Context:
 
 
 def find(view_filter: ViewFilter, query: Query) -> Context:
+    """A question gets its answer alone: hits could be taken for it, and may lie after its position."""
     text = query.get("q", "").strip()
+    answer = ask(view_filter, text) if words(text) else None
+    if answer and (is_question(text) or answer.position != view_filter.position):
+        return {"text": text, "answer": answer, "warning": answer.warning, "entities": [], "hits": []}
     hits = search(view_filter, text, limit=_MAX_HITS)
-    answer = ask(view_filter, text) if text else None
     return {
         "text": text,
         "answer": None if answer and answer.kind is QuestionKind.SEARCH else answer,
+        "warning": answer and answer.warning,
         "entities": [view_filter.cast.entities[hit.id] for hit in hits if hit.kind is HitKind.ENTITY],
         "hits": [hit for hit in hits if hit.kind is not HitKind.ENTITY],
     }

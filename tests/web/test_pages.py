@@ -98,6 +98,8 @@ def test_asking_for_a_spoiler_gives_none(client, ferry, page, query, status):
         ("relationships", {}, ["Bram is Ilsa's brother", "With no known ties Nightjar"]),
         ("secrets", {"about": "the toll is due"}, ["Bram first knows in The Ferry", "Bram said it"]),
         ("find", {"q": "Who has the Tollkey?"}, ["Tollkey is held by Bram"]),
+        ("find", {"q": "What is the name of the ferry?"}, ["No answer was found"]),
+        ("find", {"q": "Who burned the granary by chapter 2?"}, ["No answer was found by the end of"]),
         ("review", {}, ["Her eyes were green", "her brown eyes"]),
         ("what-if", {"kind": "move_scene", "target": "2", "beside": "3"}, ["The key opens the granary"]),
     ],

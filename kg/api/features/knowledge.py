@@ -80,14 +80,14 @@ class AnswerLine:
 @strawberry.type
 class Answer:
     kind: str = field(
-        description='How the question was taken. With "search" the lines are only search results; with '
+        description='How the question was taken. With "search" it was answered from the text; with '
         '"unclear" the text says what to put right.'
     )
     position: Position | None = field(description="Null for the whole story.")
-    text: str = field(description="The lines with their quotes.")
+    text: str = field(description="The lines with their quotes. The first says how far to trust the answer.")
     lines: list[AnswerLine]
     worded_by: str | None = field(description="The language model that wrote the first line, if any did.")
-    warning: str | None = field(description="Why the model that was named did not.")
+    warning: str | None = field(description="Which model could not be used, and why.")
 
 
 @strawberry.type(description="A fact, or a belief of the character's.")

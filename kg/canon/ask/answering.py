@@ -1,34 +1,45 @@
-"""From a question to its answer."""
+"""From a question to its answer: from the graph where its route has one, and otherwise from the text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 
+from kg.canon.ask import trust, what_ifs
 from kg.canon.ask.asked import Asked
-from kg.canon.ask.grammar import Rule, rules, tidied
-from kg.canon.ask.positions import Marked, Placed, marked, placed
-from kg.canon.ask.what_ifs import what_if
+from kg.canon.ask.names import QuestionName, masked, names_in, subject_after, without_owners
+from kg.canon.ask.positions import MarkedQuestion, PlacedQuestion, marked, placed, placed_at_later
+from kg.canon.ask.routes import PROPERTY_ROUTE, RETCON_ROUTE, ROUTES, Route, TextUse
+from kg.canon.ask.text_answers import answer_from_text, misspelling
 from kg.canon.base import result_text
-from kg.canon.views.search import search
-from kg.canon.views.view_filter import ViewFilter, open_view_filter
+from kg.canon.views.view_filter import ViewFilter, ViewOptions, open_view_filter
+from kg.judges import routing
 from kg.model.answers import Answer, Line, QuestionKind
-from kg.model.bible import Entity
-from kg.model.errors import AmbiguousError, BadInputError, NotFoundError
+from kg.model.errors import AmbiguousError, BadInputError, NotFoundError, UnavailableError
+from kg.model.progress import Progress
 from kg.model.text import words
-from kg.model.vocabulary import EntityType
 
 _LONGEST_QUESTION = 500
-_SEARCH_RESULTS = 6
-_LONGEST_MISSPELT = 3
+# A route that is less probable than this is not taken: the text is searched instead.
+_LEAST_ROUTE_CHANCE = 0.5
+_TYPOGRAPHY = str.maketrans("‘’`“”", "'''\"\"")
 _HELD_BACK = "This spoiler-safe view has not reached that position, so the answer is for its own."
 _NO_RETCONS = (
     "A retcon's effects lie in later chapters, so a spoiler-safe view cannot show them. Ask as the author."
 )
 
 
-class _UnknownNameError(Exception):
-    """A phrasing fits, but what it took for a name is none."""
+class _Warnings(Progress):
+    """Passes steps on, and keeps notices for the answer's warning, so that every front end shows them."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self.notices: dict[str, None] = {}
+
+    def step(self, stage: str, done: int = 0, total: int | None = None) -> None:
+        self._progress.step(stage, done, total)
+
+    def notice(self, message: str) -> None:
+        self.notices[message] = None
 
 
 def ask(view_filter: ViewFilter, question: str) -> Answer:
@@ -36,109 +47,91 @@ def ask(view_filter: ViewFilter, question: str) -> Answer:
         raise BadInputError('Ask a question, such as "Where is Mara in chapter 3?".')
     if len(question) > _LONGEST_QUESTION:
         raise BadInputError(f"The question is too long. Keep it to {_LONGEST_QUESTION} characters.")
+    warnings = _Warnings(view_filter.progress)
     try:
-        kind, view_filter, lines = _answer(view_filter, marked(view_filter, tidied(question)), question)
+        kind, view_filter, lines = _answer(replace(view_filter, progress=warnings), question)
     except (AmbiguousError, NotFoundError, BadInputError) as error:
-        kind, lines = QuestionKind.UNCLEAR, [Line(str(error), 0)]
-    return Answer(question, kind, view_filter.position, result_text.as_text(lines), tuple(lines))
+        kind, lines = QuestionKind.UNCLEAR, [Line(f"No answer. {error}", 0)]
+    text, warning = result_text.as_text(lines), " ".join(warnings.notices) or None
+    return Answer(question, kind, view_filter.position, text, tuple(lines), warning=warning)
 
 
-def _answer(
-    view_filter: ViewFilter, question: Marked, typed: str
-) -> tuple[QuestionKind, ViewFilter, list[Line]]:
-    unknown: list[str] = []
-    understood = False
-    for rule, at, slots in _fitting(view_filter, question):
-        if rule.kind is QuestionKind.RETCON:
-            return rule.kind, at.view_filter, list(what_if(at.view_filter, typed))
-        try:
-            entities = _entities(at.view_filter, slots)
-        except _UnknownNameError as error:
-            unknown.append(error.name)
-            continue
-        understood = True
-        if lines := list(rule.answerer(Asked(at.view_filter, entities, slots, question.positions, at.stops))):
-            return rule.kind, at.view_filter, [*_notice(at), *lines]
-    at = placed(view_filter, question)
-    suggestions = [] if understood else list(_suggestions(at.view_filter, unknown))
-    heading = "The bible has nothing on that." if understood else "There is no direct answer to that."
-    lines = [*_notice(at), *_search_results(at, suggestions[0] if suggestions else heading)]
-    return QuestionKind.UNCLEAR if suggestions else QuestionKind.SEARCH, at.view_filter, lines
+def _answer(view_filter: ViewFilter, typed: str) -> tuple[QuestionKind, ViewFilter, list[Line]]:
+    question = marked(view_filter, _tidied(typed))
+    name = _route_name(view_filter, question)
+    if name == RETCON_ROUTE:
+        if view_filter.spoiler_safe:
+            raise BadInputError(_NO_RETCONS)
+        whole = open_view_filter(
+            view_filter.store, view_filter.story, ViewOptions(progress=view_filter.progress)
+        )
+        return QuestionKind.RETCON, whole, list(what_ifs.what_if(whole, typed))
+    route = ROUTES.get(name, PROPERTY_ROUTE)
+    at = placed_at_later(view_filter, question) if name == "changes" else placed(view_filter, question)
+    kind, lines = _from_graph_or_text(route, at, question.positions)
+    return kind, at.view_filter, [*lines, *[Line(_HELD_BACK, 0)] * at.held_back]
 
 
-def _fitting(view_filter: ViewFilter, question: Marked) -> Iterator[tuple[Rule, Placed, dict[str, str]]]:
-    """The rules that fit, each with the view that it is answered from."""
-    at = None
-    for rule in rules():
-        if not rule.takes_positions:
-            at = at or placed(view_filter, question)
-            if (slots := rule.slots(at.text)) is not None:
-                yield rule, at, slots
-        elif (slots := rule.slots(question.text)) is not None:
-            if rule.kind is not QuestionKind.RETCON:
-                yield rule, _at_last_mark(view_filter, question), slots
-            elif view_filter.spoiler_safe:
-                raise BadInputError(_NO_RETCONS)
-            else:
-                yield (
-                    rule,
-                    Placed(question.text, open_view_filter(view_filter.store, view_filter.story)),
-                    slots,
-                )
+def _tidied(question: str) -> str:
+    question = " ".join(question.translate(_TYPOGRAPHY).split()).strip(" ?!.")
+    return re.sub(r"(?<=\ws)'(?= \w)", "'s", question)
 
 
-def _at_last_mark(view_filter: ViewFilter, question: Marked) -> Placed:
-    """Changes are seen from the later of two positions, and from the view's own if they are "since" one."""
-    if {"since", "after"} & set(words(question.text)):
-        return Placed(question.text, view_filter)
-    views = [placed(view_filter, Marked("", (position,))) for position in question.positions]
-    return max(views, key=lambda at: (at.view_filter.bounds.told, at.held_back))
-
-
-def _entities(view_filter: ViewFilter, slots: Mapping[str, str]) -> tuple[Entity, ...]:
-    if "xy" not in slots:
-        return tuple(_entity(view_filter, slots[slot]) for slot in ("x", "y") if slot in slots)
-    said = slots["xy"].split()
-    splits = [(" ".join(said[:n]), " ".join(said[n:])) for n in range(1, len(said))]
-    # "Ann Orr Tam" is Ann Orr and Tam, though "Ann" is a name too.
-    splits.sort(key=lambda names: -sum(bool(view_filter.cast.matching(name)) for name in names))
-    for x, y in splits:
-        try:
-            return _entity(view_filter, x), _entity(view_filter, y)
-        except _UnknownNameError:
-            continue
-    raise _UnknownNameError("")
-
-
-def _entity(view_filter: ViewFilter, name: str) -> Entity:
+def _route_name(view_filter: ViewFilter, question: MarkedQuestion) -> str:
+    text = masked(question.text, without_owners(question.text, names_in(view_filter.cast, question.text)))
     try:
-        return view_filter.cast.find(name)
-    except NotFoundError:
-        owner, _, owned = name.rpartition("'s ")
-        things = [e for e in view_filter.cast.matching(owned) if owner and e.type is not EntityType.CHARACTER]
-        if len(things) == 1:
-            return things[0]
-        raise _UnknownNameError(name) from None
+        vector = routing.question_vector(text, view_filter.progress)
+    except UnavailableError as error:
+        view_filter.progress.notice(f"The question was understood by its words only. {error}")
+        vector = None
+    name, chance = max(routing.router().chances(text, vector).items(), key=lambda route: route[1])
+    lacks_position = name in ("changes", "changes_within") and not question.positions
+    return routing.TEXT_ROUTE if chance < _LEAST_ROUTE_CHANCE or lacks_position else name
 
 
-def _suggestions(view_filter: ViewFilter, names: Iterable[str]) -> Iterator[str]:
-    for name in names:
-        # A longer phrase that holds a real name is no misspelling of it.
-        if (
-            len(words(name)) <= _LONGEST_MISSPELT
-            and "'s" not in name
-            and (suggestion := view_filter.cast.suggestion(name))
-        ):
-            yield f'Nothing is called "{name}".{suggestion}'
+def _from_graph_or_text(
+    route: Route, at: PlacedQuestion, positions: tuple[str, ...]
+) -> tuple[QuestionKind, list[Line]]:
+    names = names_in(at.view_filter.cast, at.text)
+    asked = _asked(route, at, without_owners(at.text, names), positions)
+    from_graph = list(route.answerer(asked)) if asked else []
+    if from_graph and not _needs_text(route, from_graph):
+        return route.kind, from_graph
+    from_text = answer_from_text(at, names)
+    if not from_graph:
+        if suggestion := misspelling(at, names, needs_name=asked is None and route is not PROPERTY_ROUTE):
+            return QuestionKind.UNCLEAR, [Line(f"No answer. {suggestion}", 0), *_as_section(from_text)]
+        return QuestionKind.SEARCH, from_text
+    if route.text_use is not TextUse.FOLLOWS and not trust.is_no_answer(from_text[0]):
+        items = [line for line in from_graph if line.depth]
+        return route.kind, [*from_text, *result_text.capped("In the bible", items, None)]
+    return route.kind, [*from_graph, *_as_section(from_text)]
 
 
-def _notice(at: Placed) -> list[Line]:
-    return [Line(_HELD_BACK, 0)] * at.held_back
+def _needs_text(route: Route, from_graph: Sequence[Line]) -> bool:
+    if route.text_use is TextUse.LEADS:
+        return any(line.evidence for line in from_graph) or not trust.is_plain(from_graph[0])
+    return route.text_use is not TextUse.NONE and not trust.is_plain(from_graph[0])
 
 
-def _search_results(at: Placed, reason: str) -> list[Line]:
-    hits = search(at.view_filter, at.text, limit=_SEARCH_RESULTS)
-    found = (
-        f"Search results {result_text.at(at.view_filter.position)}:" if hits else "A search found nothing."
+def _as_section(from_text: Sequence[Line]) -> list[Line]:
+    return list(result_text.capped("Closest passages", from_text[1:], None))
+
+
+def _asked(
+    route: Route, at: PlacedQuestion, names: Sequence[QuestionName], positions: tuple[str, ...]
+) -> Asked | None:
+    """None if the question does not have the names that the route needs."""
+    said = {"question": at.text}
+    if route.has_subject:
+        names = names[: route.names[0]]
+        said["about"] = subject_after(at.text, names[-1].end if names else 0)
+    if len(names) not in route.names or not all(name.candidates for name in names) or not all(said.values()):
+        return None
+    if route is PROPERTY_ROUTE:
+        return Asked(at.view_filter, names[0].candidates[:1], said, positions, at.scenes)
+    entities = tuple(
+        name.candidates[0] if len(name.candidates) == 1 else at.view_filter.cast.find(name.text)
+        for name in names
     )
-    return [Line(f"{reason} {found}", 0), *map(result_text.hit_line, hits)]
+    return Asked(at.view_filter, entities, said, positions, at.scenes)

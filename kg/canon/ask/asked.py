@@ -1,4 +1,4 @@
-"""A question that has been understood."""
+"""A question that has been routed, as its answerer gets it."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -11,16 +11,17 @@ from kg.model.bible import Entity
 
 @dataclass(frozen=True, slots=True)
 class Asked:
+    # At the position that the question names, if it names one.
     view_filter: ViewFilter
-    # In the order of the rule's slots: x, then y.
+    # The entities that it names, in order.
     entities: tuple[Entity, ...]
-    # What the rule's other slots caught.
+    # "question" is its text without the position. For a question of knowledge, "about" is what is known.
     words: Mapping[str, str]
-    # For a rule with marks, their positions.
+    # The positions that it names, as `Outline.find` takes them.
     positions: tuple[str, ...]
-    # For any other, the scenes of the position that the question named.
-    stops: tuple[OutlineScene, ...]
+    # The scenes of the position that it is asked at.
+    scenes: tuple[OutlineScene, ...]
 
 
-# No lines means that the bible has nothing to say.
+# No lines means that the graph has nothing to say, and the text is searched.
 Answerer = Callable[[Asked], Iterable[Line]]

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from kg.canon.ask import trust
 from kg.canon.ask.asked import Asked
+from kg.canon.ask.sightings import last_appearance
 from kg.canon.base import result_text
+from kg.canon.base.outline import OutlineScene
 from kg.canon.views import time_travel
 from kg.canon.views.facts import facts_about
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.answers import Line
 from kg.model.bible import Fact
-from kg.model.text import listed, sentence
-from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute
+from kg.model.text import listed
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute, EntityType
 
 # A thing's whereabouts, then those of what it is in or who holds it.
 Chain = Sequence[Fact]
@@ -19,10 +22,12 @@ Chain = Sequence[Fact]
 
 def _chain_lines(chain: Chain, lead: str) -> Iterable[Line]:
     if chain:
-        first, *outer = chain
-        said = [sentence(first.entity.name, first.text), *(sentence(f.entity.name, f.text) for f in outer)]
-        yield Line(f"{lead}: {'; '.join(said)}.", 0)
+        yield Line(f"{lead}{_likely_unless(trust.is_sure(chain))}: {trust.stated(chain)}.", 0)
         yield from map(result_text.fact_line, chain)
+
+
+def _likely_unless(sure: bool) -> str:
+    return "" if sure else ", likely"
 
 
 def _now(asked: Asked) -> str:
@@ -30,49 +35,67 @@ def _now(asked: Asked) -> str:
     return at[0].upper() + at[1:]
 
 
+def _whereabouts_lines(asked: Asked, chain: Chain) -> Iterable[Line]:
+    """Stories leave most journeys untold, so a later scene makes it only where something was last seen."""
+    for fact in chain:
+        if later := _overtaken_by(asked.view_filter, fact):
+            yield Line(
+                f"Last seen in {fact.evidence[-1].position.label}: {trust.stated(chain)}. "
+                f"That is likely out of date, as {fact.entity.name} is in {later.position.label} too.",
+                0,
+            )
+            yield from map(result_text.fact_line, chain)
+            return
+    yield from _chain_lines(chain, _now(asked))
+
+
+def _overtaken_by(view_filter: ViewFilter, fact: Fact) -> OutlineScene | None:
+    """The last scene with the fact's subject, if that comes after the fact was last told."""
+    if fact.entered or not fact.evidence:
+        return None
+    is_person = view_filter.cast.entities[fact.entity.id].type is EntityType.CHARACTER
+    seen = last_appearance(view_filter, fact.entity.id, in_person=is_person)
+    told = max(view_filter.outline.by_id[cited.position.scene].world_order for cited in fact.evidence)
+    return seen[0] if seen and seen[0].world_order > told else None
+
+
 def where(asked: Asked) -> Iterable[Line]:
     state = time_travel.state(asked.view_filter, asked.entities[0].id)
-    yield from _chain_lines(state.whereabouts, _now(asked))
     if state.whereabouts:
+        yield from _whereabouts_lines(asked, state.whereabouts)
         yield from map(result_text.fact_line, filter(None, [state.life_fact]))
-        yield from _staleness(asked.view_filter, state.whereabouts[-1])
-
-
-def _staleness(view_filter: ViewFilter, last_told: Fact) -> Iterable[Line]:
-    """Stories leave most journeys untold."""
-    rows = view_filter.read("view/appearances", entities=view_filter.cast.ids([last_told.entity.id]))
-    stops = [view_filter.outline.by_id[row["mention"]["scene"]] for row in rows if row["mention"]["present"]]
-    latest = max(stops, key=lambda stop: stop.world_order, default=None)
-    told = [view_filter.outline.by_id[cited.position.scene].world_order for cited in last_told.evidence]
-    if latest and told and latest.world_order > max(told):
-        yield Line(
-            f"{last_told.entity.name} appears as late as {latest.position.label}, and may have moved.", 0
-        )
+    elif seen := last_appearance(asked.view_filter, state.entity.id, in_person=True):
+        scene, quote = seen
+        yield Line(f"{trust.NO_ANSWER}. {state.entity.name} was last seen in {scene.position.label}.", 0)
+        yield from [Line("", 1, quote)] * bool(quote)
 
 
 def where_first(asked: Asked) -> Iterable[Line]:
-    return _chain_lines(next(iter(_trail(asked.view_filter, asked.entities[0].id)), ()), "At first")
+    return _chain_lines(
+        next(iter(_past_whereabouts(asked.view_filter, asked.entities[0].id)), ()), "At first"
+    )
 
 
 def where_before(asked: Asked) -> Iterable[Line]:
     thing, place = asked.entities
     trail = [
         chain
-        for chain in _trail(asked.view_filter, thing.id)
+        for chain in _past_whereabouts(asked.view_filter, thing.id)
         if chain[-1].other and chain[-1].value != "unknown"
     ]
     # Where it has come there more than once, the latest time is meant.
     for before, after in reversed(list(pairwise(trail))):
-        if place.id in _stations(after) - _stations(before):
+        if place.id in _containers(after) - _containers(before):
             return _chain_lines(before, "Before that")
     return ()
 
 
-def _stations(chain: Chain) -> set[str]:
+def _containers(chain: Chain) -> set[str]:
+    """The places, containers and holders in a chain."""
     return {fact.other.id for fact in chain if fact.other}
 
 
-def _trail(view_filter: ViewFilter, thing: str) -> list[Chain]:
+def _past_whereabouts(view_filter: ViewFilter, thing: str) -> list[Chain]:
     """Each place that a thing has been, whether it went there or was carried."""
     moves: list[Fact] = []
     followed: set[str] = set()
@@ -81,7 +104,7 @@ def _trail(view_filter: ViewFilter, thing: str) -> list[Chain]:
         followed |= fresh
         facts = facts_about(view_filter, fresh, ended=True)
         moves += [f for f in facts if f.attribute in WHEREABOUTS_ATTRIBUTES and not f.negated]
-        fresh = _stations(moves) - followed
+        fresh = _containers(moves) - followed
     latest: dict[str, Fact] = {}
     trail: list[Chain] = []
     for move in sorted(moves, key=lambda fact: _moment(view_filter, fact)):
@@ -97,32 +120,39 @@ def _moment(view_filter: ViewFilter, fact: Fact) -> tuple[float, int]:
 
 
 def holder(asked: Asked) -> Iterable[Line]:
-    state = time_travel.state(asked.view_filter, asked.entities[0].id)
-    yield from _chain_lines(state.whereabouts, _now(asked))
+    # In "Does Mara have the key?" the thing comes last.
+    state = time_travel.state(asked.view_filter, asked.entities[-1].id)
     owners = [
         f for f in state.relationships if f.attribute == Attribute.OWNS and f.entity.id != state.entity.id
     ]
-    yield from result_text.capped("Owned by", [*map(result_text.fact_line, owners)], None)
+    if not state.whereabouts:
+        return trust.fact_answer(asked.view_filter, owners)
+    owned_by = result_text.capped("Owned by", [*map(result_text.fact_line, owners)], None)
+    return [*_whereabouts_lines(asked, state.whereabouts), *owned_by]
 
 
 def holding(asked: Asked) -> Iterable[Line]:
     state = time_travel.state(asked.view_filter, asked.entities[0].id)
-    if state.holding:
-        things = listed(fact.entity.name for fact in state.holding)
-        yield Line(f"{_now(asked)}, {state.entity.name} is holding: {things}.", 0)
-        yield from map(result_text.fact_line, state.holding)
     owned = [
         f for f in state.relationships if f.attribute == Attribute.OWNS and f.entity.id == state.entity.id
     ]
-    yield from result_text.capped("Owns", [*map(result_text.fact_line, owned)], result_text.SHORT_LIST)
+    if not state.holding:
+        return trust.fact_answer(asked.view_filter, owned, sure=False)
+    things = listed(fact.entity.name for fact in state.holding)
+    likely = _likely_unless(_is_current(asked, state.holding))
+    opening = Line(f"{_now(asked)}{likely}, {state.entity.name} is holding: {things}.", 0)
+    owns = result_text.capped("Owns", [*map(result_text.fact_line, owned)], result_text.SHORT_LIST)
+    return [opening, *map(result_text.fact_line, state.holding), *owns]
 
 
 def occupants(asked: Asked) -> Iterable[Line]:
     place = asked.entities[0]
-    there = [
-        s.whereabouts[0]
-        for s in time_travel.world(asked.view_filter).states
-        if place.id in _stations(s.whereabouts)
-    ]
-    heading = f"{place.name} {result_text.at(asked.view_filter.position)}"
-    return result_text.capped(heading, [*map(result_text.fact_line, there)], result_text.SHORT_LIST)
+    states = time_travel.world(asked.view_filter).states
+    there = [state.whereabouts[0] for state in states if place.id in _containers(state.whereabouts)]
+    names = listed(fact.entity.name for fact in there[: result_text.SHORT_LIST])
+    opening = f"{_now(asked)}{_likely_unless(_is_current(asked, there))}, in {place.name}: {names}."
+    return result_text.capped(opening, [*map(result_text.fact_line, there)], result_text.SHORT_LIST)
+
+
+def _is_current(asked: Asked, found: Sequence[Fact]) -> bool:
+    return trust.is_sure(found) and not any(_overtaken_by(asked.view_filter, fact) for fact in found)

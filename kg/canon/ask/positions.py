@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kg.canon.base.outline import OutlineScene
 from kg.canon.views.view_filter import ViewFilter
@@ -20,32 +20,36 @@ _LAST = r"the (?:last|final) (?:chapter|scene)|the end(?: of the (?:story|book|n
 _EDGE = r"(?:the )?(?:end|close|start|beginning|opening) of"
 _CUE = r"in|at|by|of|from|since|to|and|between|before|after|during|until|cut|delete|remove|move|drop"
 # A number alone is a chapter only where nothing else could be meant: "at 5", "between 2 and 5".
-_BARE = (
+_BARE_NUMBER = (
     rf"(?:(?<=\bat )|(?<=\bby )|(?<=\bsince )|(?<=\bbetween )|(?<=\bfrom ))\d{{1,3}}(?=,|$| (?:and|to) )"
     rf"|(?:(?<={MARK} and )|(?<={MARK} to )|(?<={MARK} before )|(?<={MARK} after )){NUMERAL}(?=,|$)"
 )
 _HEADING_NUMBER = re.compile(rf"^(?:{_UNIT}\.?\s*{NUMERAL}|\d+\b|[ivxlc]+(?=[.:]))\W*", re.IGNORECASE)
-_VANTAGE = re.compile(
+_POSITION_PHRASE = re.compile(
     rf",? ?\b(?:(?:as )?(?:in|at|by|of|on|during|after|before|until|till|through|up to|prior to)"
     rf"(?: {_EDGE})?) {MARK},?",
     re.IGNORECASE,
 )
-_EARLY = re.compile(r"before|prior|start|beginning|opening", re.IGNORECASE)
+_BEFORE_CUE = re.compile(r"before|prior|start|beginning|opening", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Marked:
+class MarkedQuestion:
+    """A question with `MARK` in the place of each position."""
+
     text: str
     # One for each mark, as `Outline.find` takes them.
     positions: tuple[str, ...]
 
 
-def marked(view_filter: ViewFilter, question: str) -> Marked:
-    # A spoiler-safe view must not betray that it knows a later title.
-    stops = view_filter.visible_scenes() if view_filter.spoiler_safe else view_filter.outline.scenes
-    titles = {_title(stop.chapter).casefold(): stop.chapter for stop in stops if _title(stop.chapter)}
-    ids = [re.escape(stop.id) for stop in stops if stop.id in question and re.search(r"\D\d", stop.id)]
-    plain = rf"\b(?:{'|'.join([_NUMBERED, *(rf'(?:scene )?{key}' for key in ids), _LAST])})(?!\w)|{_BARE}"
+def marked(view_filter: ViewFilter, question: str) -> MarkedQuestion:
+    # A spoiler-safe view must not reveal a later chapter's title by recognising it.
+    scenes = view_filter.visible_scenes() if view_filter.spoiler_safe else view_filter.outline.scenes
+    titles = {_title(scene.chapter).casefold(): scene.chapter for scene in scenes if _title(scene.chapter)}
+    ids = [re.escape(scene.id) for scene in scenes if scene.id in question and re.search(r"\D\d", scene.id)]
+    plain = (
+        rf"\b(?:{'|'.join([_NUMBERED, *(rf'(?:scene )?{key}' for key in ids), _LAST])})(?!\w)|{_BARE_NUMBER}"
+    )
     named = [_title_pattern(view_filter, title) for title in titles if title in question.casefold()]
     pattern = re.compile("|".join([plain, *sorted(named, key=len, reverse=True)]), re.IGNORECASE)
     text, positions, start = question.replace(MARK, " "), [], 0
@@ -55,9 +59,9 @@ def marked(view_filter: ViewFilter, question: str) -> Marked:
         chapter = titles.get(title) or titles.get(title.removeprefix("the "))
         if chapter and not re.search(rf"\b(?:{_CUE}) $", text[: match.start()], re.IGNORECASE):
             continue
-        positions.append(chapter.label if chapter else _plain(match[0]))
+        positions.append(chapter.label if chapter else _normalised(match[0]))
         text, start = text[: match.start()] + MARK + text[match.end() :], match.start() + 1
-    return Marked(text, tuple(positions))
+    return MarkedQuestion(text, tuple(positions))
 
 
 def _title(chapter: Chapter) -> str:
@@ -75,7 +79,7 @@ def _title_pattern(view_filter: ViewFilter, title: str) -> str:
     )
 
 
-def _plain(position: str) -> str:
+def _normalised(position: str) -> str:
     if re.fullmatch(_LAST, position, re.IGNORECASE) and "chapter" not in position.lower():
         return "end"
     position = re.sub(r"(?i)^scene (?=\S*\D\d)(?!\d)", "", position)
@@ -83,54 +87,67 @@ def _plain(position: str) -> str:
     return re.sub(r"(?i) (?:of|in) ", " ", re.sub(r"(?i)chapters", "chapter", position))
 
 
+def without_edges(text: str) -> str:
+    """ "At the start of §" as "at §"."""
+    return re.sub(rf"(?i)\b{_EDGE} {MARK}", MARK, text)
+
+
 def spelled_out(view_filter: ViewFilter, position: str) -> str:
-    """ "The last chapter" as the outline knows it."""
+    """The position, with "the last chapter" replaced by that chapter's label."""
     last = re.fullmatch(_LAST, position, re.IGNORECASE) and view_filter.outline.chapters
     return view_filter.outline.chapters[-1].label if last else position
 
 
-def reached(view_filter: ViewFilter, position: str) -> list[OutlineScene]:
-    """The scenes of a position that the view may go to. Later ones and missing ones look the same to it."""
+def reached_scenes(view_filter: ViewFilter, position: str) -> list[OutlineScene]:
+    """The scenes of a position that the view may go to. A later position and a missing one both have none."""
     position = spelled_out(view_filter, position)
     if not view_filter.spoiler_safe or view_filter.last_scene is None:
         return view_filter.outline.find(position)
     try:
-        stops = view_filter.outline.find(position)
+        scenes = view_filter.outline.find(position)
     except LoregraphError:
         return []
-    return [stop for stop in stops if view_filter.bounds.has_told(moment(stop.order))]
+    return [scene for scene in scenes if view_filter.bounds.has_told(moment(scene.order))]
 
 
-def stop_before(view_filter: ViewFilter, stops: Sequence[OutlineScene]) -> OutlineScene | None:
-    earlier = reversed(view_filter.outline.scenes[: view_filter.outline.scenes.index(stops[0])])
+def scene_before(view_filter: ViewFilter, scenes: Sequence[OutlineScene]) -> OutlineScene | None:
+    earlier = reversed(view_filter.outline.scenes[: view_filter.outline.scenes.index(scenes[0])])
     leads = view_filter.outline.routes.leads
-    return next((stop for stop in earlier if leads(moment(stop.order), moment(stops[0].order))), None)
+    return next((scene for scene in earlier if leads(moment(scene.order), moment(scenes[0].order))), None)
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class PlacedQuestion:
     """A question without its position, and the view from there."""
 
     text: str
     view_filter: ViewFilter
     # The scenes that it named, if it did.
-    stops: tuple[OutlineScene, ...] = ()
+    scenes: tuple[OutlineScene, ...] = ()
     # It named a position that a spoiler-safe view has not reached.
     held_back: bool = False
 
 
-def placed(view_filter: ViewFilter, question: Marked) -> Placed:
+def placed(view_filter: ViewFilter, question: MarkedQuestion) -> PlacedQuestion:
     if not question.positions:
-        return Placed(question.text, view_filter)
-    phrase = _VANTAGE.search(question.text)
-    text = " ".join(_VANTAGE.sub(" ", question.text).replace(MARK, " ").split())
-    stops = reached(
+        return PlacedQuestion(question.text, view_filter)
+    phrase = _POSITION_PHRASE.search(question.text)
+    text = " ".join(_POSITION_PHRASE.sub(" ", question.text).replace(MARK, " ").split())
+    scenes = reached_scenes(
         view_filter, question.positions[question.text.count(MARK, 0, phrase.start()) if phrase else 0]
     )
-    if not stops:
-        return Placed(text, view_filter, held_back=True)
-    if not (phrase and _EARLY.search(phrase[0])):
-        return Placed(text, view_filter.moved_to(stops[-1].id), tuple(stops))
-    if before := stop_before(view_filter, stops):
-        return Placed(text, view_filter.moved_to(before.id))
-    raise NotFoundError(f"Nothing has been told before {stops[0].position.label}. Ask about its end.")
+    if not scenes:
+        return PlacedQuestion(text, view_filter, held_back=True)
+    if not (phrase and _BEFORE_CUE.search(phrase[0])):
+        return PlacedQuestion(text, view_filter.moved_to(scenes[-1].id), tuple(scenes))
+    if before := scene_before(view_filter, scenes):
+        return PlacedQuestion(text, view_filter.moved_to(before.id))
+    raise NotFoundError(f"Nothing has been told before {scenes[0].position.label}. Ask about its end.")
+
+
+def placed_at_later(view_filter: ViewFilter, question: MarkedQuestion) -> PlacedQuestion:
+    """For changes between two positions. With only one, they run from there to the view's own."""
+    if len(question.positions) < 2:
+        return PlacedQuestion(question.text, view_filter)
+    views = [placed(view_filter, MarkedQuestion("", (position,))) for position in question.positions]
+    return replace(max(views, key=lambda at: (at.view_filter.bounds.told, at.held_back)), text=question.text)

@@ -1,19 +1,17 @@
-"""Answers about the story as a whole, and how it moves."""
+"""Answers about the story as a whole, and how it changes from one position to another."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
+from kg.canon.ask import trust
 from kg.canon.ask.asked import Asked
-from kg.canon.ask.positions import reached, stop_before
+from kg.canon.ask.positions import reached_scenes, scene_before
 from kg.canon.base import result_text
 from kg.canon.views import facts, ranking, scenes, time_travel
 from kg.model.answers import Line
 from kg.model.bible import Fact
 from kg.model.errors import BadInputError
 from kg.model.text import listed
-from kg.model.vocabulary import EntityType
-
-_LONG_LIST = 40
 
 
 def world(asked: Asked) -> Iterable[Line]:
@@ -38,7 +36,7 @@ def conflicts(asked: Asked) -> Iterable[Line]:
     return (
         result_text.conflict_lines(found)
         if found
-        else [Line(f"No facts clash {result_text.at(asked.view_filter.position)}.", 0)]
+        else [Line(f"{trust.NO_SIGN} of facts that clash {result_text.at(asked.view_filter.position)}.", 0)]
     )
 
 
@@ -47,17 +45,19 @@ def _concerns(asked: Asked, fact: Fact) -> bool:
 
 
 def changes(asked: Asked) -> Iterable[Line]:
-    ends = [stops[-1] for position in asked.positions if (stops := reached(asked.view_filter, position))]
+    ends = [
+        found[-1] for position in asked.positions if (found := reached_scenes(asked.view_filter, position))
+    ]
     if not ends:
         raise BadInputError("This view has not reached that position, so it cannot say what changes there.")
-    return _changes_since(asked, min(ends, key=lambda stop: stop.order).id)
+    return _changes_since(asked, min(ends, key=lambda one: one.order).id)
 
 
 def changes_within(asked: Asked) -> Iterable[Line]:
-    stops = reached(asked.view_filter, asked.positions[0])
-    if not stops:
+    found = reached_scenes(asked.view_filter, asked.positions[0])
+    if not found:
         return changes(asked)
-    before = stop_before(asked.view_filter, stops)
+    before = scene_before(asked.view_filter, found)
     return _changes_since(asked, before.id) if before else world(asked)
 
 
@@ -71,31 +71,12 @@ def _changes_since(asked: Asked, earlier: str) -> Iterable[Line]:
     )
     yield from result_text.difference_lines(found)
     if not (found.new_entities or found.gained or found.ended):
-        yield Line("None is in the bible.")
-
-
-def living(asked: Asked) -> Iterable[Line]:
-    word = asked.words["life"].lower()
-    dead = word.startswith("d")
-    lives = ("dead", "ghost") if dead else ("alive", "returned")
-    states = [s for s in time_travel.world(asked.view_filter).states if s.entity.type is EntityType.CHARACTER]
-    states = [state for state in states if state.life in lives]
-    # "Who dies in chapter 3" is about that chapter alone.
-    if word == "dies" and asked.stops:
-        here = {stop.position for stop in asked.stops}
-        states = [state for state in states if state.life_fact and state.life_fact.since in here]
-    lines = [
-        result_text.fact_line(s.life_fact) if s.life_fact else Line(s.entity.name, item=s.entity.id)
-        for s in states
-    ]
-    return result_text.capped(
-        f"{'Dead' if dead else 'Alive'} {result_text.at(asked.view_filter.position)}", lines, _LONG_LIST
-    )
+        yield Line("None was read, which does not mean that nothing happens.")
 
 
 def present(asked: Asked) -> Iterable[Line]:
     for scene in scenes.scenes(
-        asked.view_filter, (stop.id for stop in asked.stops or asked.view_filter.visible_scenes()[-1:])
+        asked.view_filter, (one.id for one in asked.scenes or asked.view_filter.visible_scenes()[-1:])
     ):
         if scene.present:
             yield Line(f"Present in {scene.position.label}: {listed(one.name for one in scene.present)}.", 0)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from kg.canon.ask import trust
 from kg.canon.base import result_text
 from kg.judges.ollama.answers import word_answer
 from kg.judges.ollama.consultation import Consultation
 from kg.judges.ollama.settings import Profiles
-from kg.model.answers import Answer, Line, QuestionKind
+from kg.model.answers import Answer, QuestionKind
 
 _QUOTE_CHARACTERS = 600
 
@@ -22,6 +23,7 @@ def worded(answer: Answer, profiles: Profiles) -> Answer:
     ]
     wording = word_answer(consultation, profile, answer.question, evidence)
     if wording is None:
-        return replace(answer, warning=consultation.warning)
-    lines = (Line(wording, 0), *answer.lines)
+        return replace(answer, warning=" ".join(filter(None, [answer.warning, consultation.warning])) or None)
+    # The model's wording is no surer than the answer that it was given.
+    lines = (trust.first_line(wording, sure=trust.is_plain(answer.lines[0])), *answer.lines)
     return replace(answer, text=result_text.as_text(lines), lines=lines, worded_by=profile.model)

@@ -4,7 +4,7 @@ An import does not embed passages. The first search by meaning does, and stores 
 Vectors are also cached by text, so a later draft embeds only what is new.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from kg.canon.base.caches import cache_folder
 from kg.canon.views.revision_cache import cached
@@ -29,13 +29,17 @@ def query_vector(view_filter: ViewFilter, text: str) -> list[float] | None:
         return None
 
 
-def nearest_passages(view_filter: ViewFilter, vector: Sequence[float], *, limit: int) -> list[Record]:
-    """Rows of a `passage` and its `cosine`, the nearest first."""
+def nearest_passages(
+    view_filter: ViewFilter, vector: Sequence[float], *, limit: int, within: Collection[str] | None = None
+) -> list[Record]:
+    """Rows of a `passage` and its `cosine`, the nearest first. `within` lists the only scenes to search."""
     scenes = [scene.id for scene in view_filter.visible_scenes()]
     count = cached(
         view_filter.story, ("embedded", view_filter.bounds), lambda: _embed_passages(view_filter, scenes)
     )
-    if count > _MOST_COMPARED:
+    if within is not None:
+        scenes = [scene for scene in scenes if scene in within]
+    elif count > _MOST_COMPARED:
         rows = view_filter.read(
             "view/nearest_passages_by_index",
             scenes=scenes,

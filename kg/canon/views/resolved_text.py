@@ -10,8 +10,9 @@ from kg.graph.store import Record
 from kg.model.bible import Citation
 from kg.model.text import Span, sentence_spans
 
-_PERSONAL = frozenset("i me he him she her you".split())
-_POSSESSIVE = frozenset("my his your".split())
+_FIRST_PERSON = frozenset("i me my".split())
+_PERSONAL = frozenset("i me he him she her".split())
+_POSSESSIVE = frozenset("my his".split())
 # After these, "her" is the object and owns nothing.
 _AFTER_OBJECT = frozenset(
     "a an the to in into on at for from with by of and but that as up down out off".split()
@@ -35,6 +36,10 @@ class ResolvedText:
     text: str
     # For each character of `text`, its offset in the scene.
     offsets: Sequence[int]
+
+    def in_scene(self, start: int, end: int) -> Span:
+        """The span of the scene that `text[start:end]` comes from."""
+        return self.offsets[start], self.offsets[end - 1] + 1
 
     def sentences(self) -> list[Span]:
         """As spans of the scene."""
@@ -91,9 +96,7 @@ class ReferencedScene:
         """The passages from `first` to `last`. `names` gives the name to use for an entity, by its id."""
         start, end = self.passages[first][0], self.passages[last][1]
         text, offsets, at = "", list[int](), start
-        replacements = [
-            one for n in range(first, last + 1) for one in self._replacements(self.passages[n], names)
-        ]
+        replacements = self._replacements(self.passages[first : last + 1], names)
         for one in [*replacements, _Replacement(end, end, "")]:
             if one.start >= at:
                 text += self.text[at : one.start] + one.text
@@ -101,21 +104,30 @@ class ReferencedScene:
                 at = one.end
         return ResolvedText(self, start, end, text.replace("\n", " "), offsets)
 
-    def _replacements(self, passage: Span, names: Mapping[str, str]) -> Iterator[_Replacement]:
-        """An entity is named at its first mention in a passage. Its later pronouns stay."""
-        mentions = [one for one in self._mentions if passage[0] <= one[0] < passage[1]]
-        speech = [one for one in self._speech if one[0] < passage[1] and passage[0] < one[1]]
-        narrated = {who for start, _, who in mentions if not any(a <= start < b for a, b, _ in speech)}
-        if speech and speech[0][2] not in narrated and (name := self._name(speech[0][2], names)):
-            yield _Replacement(passage[0], passage[0], f"{name} said: ")
+    def _replacements(self, passages: Sequence[Span], names: Mapping[str, str]) -> Iterator[_Replacement]:
+        """An entity is named once, and a narrator once a passage: more changes make the models misread."""
         named: set[str] = set()
-        for start, end, who in mentions:
-            if who not in named and (name := self._name(who, names)):
-                if (text := self._for_pronoun(start, end, name)) or (
-                    text := self._for_alias(start, end, who, names)
-                ):
+        for passage in passages:
+            mentions = [one for one in self._mentions if passage[0] <= one[0] < passage[1]]
+            speech = [one for one in self._speech if one[0] < passage[1] and passage[0] < one[1]]
+            narrated = [one for one in mentions if not any(a <= one[0] < b for a, b, _ in speech)]
+            is_tagged = bool(speech) and any(who == speech[0][2] for _, _, who in narrated)
+            if speech and not is_tagged and (name := self._name(speech[0][2], names)):
+                yield _Replacement(passage[0], passage[0], f"{name} said: ")
+            narrators: set[str] = set()
+            for start, end, who in mentions:
+                is_first_person = self.text[start:end].lower() in _FIRST_PERSON
+                done = narrators if is_first_person else named
+                if who in done or (is_first_person and (start, end, who) not in narrated):
+                    continue
+                name = self._name(who, names)
+                text = name and (
+                    self._for_pronoun(start, end, name) or self._for_alias(start, end, who, names)
+                )
+                if text:
                     yield _Replacement(start, end, text)
-                named.add(who)
+                if text or not self.text[start:end].islower():
+                    done.add(who)
 
     def _name(self, entity: str, names: Mapping[str, str]) -> str | None:
         found = self._view_filter.cast.named(entity)
@@ -123,6 +135,8 @@ class ReferencedScene:
 
     def _for_pronoun(self, start: int, end: int, name: str) -> str | None:
         word, after = self.text[start:end].lower(), self.text[end : end + 20]
+        if after.startswith(("'", "’")) and after[1:2].isalpha():
+            return None
         if word == "her" and after[:1].isspace() and _AFTER_OBJECT.isdisjoint(after.split()[:1]):
             return f"{name}'s"
         return f"{name}'s" if word in _POSSESSIVE else name if word in _PERSONAL else None
@@ -130,9 +144,10 @@ class ReferencedScene:
     def _for_alias(self, start: int, end: int, entity: str, names: Mapping[str, str]) -> str | None:
         """Both names stay, as the other one may be the answer."""
         written, wanted = self.text[start:end], names.get(entity)
-        if wanted is None or not set(wanted.lower().split()).isdisjoint(written.lower().split()):
-            return None
-        return f"{written} ({wanted})"
+        is_name = written.istitle() and written.lower() not in _PERSONAL | _POSSESSIVE | {"you", "your"}
+        if wanted and is_name and set(wanted.lower().split()).isdisjoint(written.lower().split()):
+            return f"{written} ({wanted})"
+        return None
 
 
 def referenced_scenes(view_filter: ViewFilter, passages: Iterable[PassageSpan]) -> dict[str, ReferencedScene]:

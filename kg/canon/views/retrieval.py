@@ -1,7 +1,7 @@
 """Shortlist the passages of a view that may bear on a text, by its words, its entities and its meaning."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from kg.canon.views.passage_vectors import nearest_passages
@@ -70,8 +70,10 @@ def passages_by_words(
     return WordMatches([spans[index] for index in best], counts, weights)
 
 
-def passages_by_meaning(view_filter: ViewFilter, vector: Sequence[float], *, limit: int) -> list[PassageSpan]:
-    found = (row["passage"] for row in nearest_passages(view_filter, vector, limit=limit))
+def passages_by_meaning(
+    view_filter: ViewFilter, vector: Sequence[float], *, limit: int, within: Collection[str] | None = None
+) -> list[PassageSpan]:
+    found = (row["passage"] for row in nearest_passages(view_filter, vector, limit=limit, within=within))
     return [PassageSpan(passage["scene"], passage["start"], passage["end"]) for passage in found]
 
 

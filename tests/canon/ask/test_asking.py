@@ -5,7 +5,14 @@ import uuid
 import pytest
 
 import kg
-from kg.model.errors import BadInputError
+from kg.canon.ask.names import subject_after
+from kg.canon.ask.routes import RETCON_ROUTE, ROUTES
+from kg.judges import embeddings
+from kg.judges.pair_models import PairModel
+from kg.judges.routing import TEXT_ROUTE, router
+from kg.model.errors import BadInputError, UnavailableError
+from tests.readers import Finds, use_reader
+from tests.stories import markdown
 
 TEXT = """# Chapter 1: Wet Boots
 
@@ -32,7 +39,12 @@ ENTRIES = [
     kg.EntityEntry(name="Karn", type="location", background=True),
     kg.EntityEntry(name="Eastmere", type="location", background=True),
     kg.EntityEntry(name="Moon Blade", type="item", aliases=("Nightfang",), background=True),
-    kg.EntityEntry(name="Hesper", synopsis="A bell-founder.", properties={"age": "61"}, background=True),
+    kg.EntityEntry(
+        name="Hesper",
+        synopsis="A bell-founder.",
+        properties={"age": "61", "sigil": "a heron"},
+        background=True,
+    ),
     kg.FactEntry(entity="Ilse", text="is in Karn", since="1"),
     kg.FactEntry(entity="Ilse", text="is in Eastmere", since="3"),
     kg.FactEntry(entity="Moon Blade", text="is held by Corin Dray", since="1"),
@@ -80,7 +92,7 @@ def story(library):
         ("Where was the Moon Blade before Eastmere?", "where_before", "Ilse Varga is in Karn"),
         ("Who has the Moon Blade in chapter 1?", "holder", "held by Corin Dray"),
         ("What is Ilse holding?", "holding", "Moon Blade"),
-        ("Is Bram still alive in chapter 2?", "life", "is alive"),
+        ("Is Bram still alive in chapter 2?", "life", "likely alive, and was last seen in Chapter 2"),
         ("Is Bram alive?", "life", "is dead"),
         ("When and how did Bram die?", "life", "in Chapter 3"),
         ("Who killed Bram?", "life", "Odo Fenn"),
@@ -96,7 +108,7 @@ def story(library):
         ("Is Bram Dray Corin's father?", "relationship", "father"),
         ("How is Hesper related to Corin?", "relationship", "Bram Dray's sister"),
         ("Is Nightfang the same as the Moon Blade?", "identity", "Yes."),
-        ("Is Ilse Hesper?", "identity", "No."),
+        ("Is Ilse Hesper?", "identity", "No sign"),
         ("Who is dead in chapter 3?", "cast", "Bram Dray is dead"),
         ("Who is alive in chapter 2?", "cast", "Bram Dray"),
         ("Who is present in chapter 4?", "cast", "Odo Fenn"),
@@ -109,7 +121,7 @@ def story(library):
         ("What happens in chapter three?", "changes", "Bram Dray is dead"),
         ("Ilse's timeline", "timeline", "is in Eastmere"),
         ("When does Odo first appear?", "timeline", "Chapter 4"),
-        ("What clashes?", "conflicts", "No facts clash"),
+        ("What clashes?", "conflicts", "No sign"),
         ("What breaks if I delete Nightfang?", "retcon", "Delete Moon Blade"),
         ("What if I kill off Corin in chapter 2?", "retcon", "Corin Dray is dead from Chapter 2"),
         ("What would break if Ilse dies in ch. III?", "retcon", "Ilse Varga is dead from Chapter 3"),
@@ -126,9 +138,11 @@ def story(library):
             "Bram Dray is Corin Dray's father",
         ),
         ("What if I give Nightfang to Odo in chapter 4?", "retcon", "is held by Odo Fenn from Chapter 4"),
-        ("Why did the rain drum on the slates?", "search", "drummed on the slates"),
-        ("How old is Corin?", "search", "The bible has nothing on that. Search results"),
-        ("Who is Corin's mother?", "search", "Search results"),
+        ("What did the rain drum on?", "search", "drummed on the slates"),
+        ("What is Hesper's sigil?", "attribute", "a heron"),
+        ("What do we know by chapter 2?", "beliefs", "What the reader knows"),
+        ("How old is Corin?", "search", "No answer was found"),
+        ("Who is Corin's mother?", "search", "No answer was found"),
         ("Where is Ilsa?", "unclear", "Did you mean Ilse Varga?"),
         ("Who is Ilsa Varga?", "unclear", "Did you mean Ilse Varga?"),
         ("Does Corin know about Hespar's death?", "knows", "Did you mean Hesper?"),
@@ -165,6 +179,84 @@ def test_a_position_in_the_question_beats_the_views(story, question):
         answer = view.ask(question)
         assert (answer.kind, answer.position.chapter) == ("where", 2)
         assert "is in Karn" in answer.lines[0].text
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "quote"),
+    [
+        ("What did Ilse carry to the gate?", "tide key", "Ilse carried the Tide Key to the gate."),
+        # Only the reader's speakers say who "I" is.
+        ("Who will fetch the smith?", "corin", "I will fetch the smith"),
+    ],
+)
+def test_the_text_gives_a_short_answer_and_its_sentence(story, question, answer, quote):
+    first, source, *_ = story.view().ask(question).lines
+    assert answer in first.text.lower()
+    assert quote in source.evidence.quote
+
+
+def test_the_text_is_searched_only_up_to_the_position_asked_for(story):
+    answer = story.view().ask("What did Ilse carry to the gate by chapter 2?")
+    assert answer.lines[0].text.startswith("No answer was found by the end of Chapter 2")
+    assert "Tide Key" not in answer.text
+
+
+def test_without_the_models_the_graph_and_word_search_answer(story, monkeypatch):
+    def offline(*_):
+        raise UnavailableError("It could not be downloaded.")
+
+    monkeypatch.setattr(embeddings, "_model", offline)
+    monkeypatch.setattr(PairModel, "run", offline)
+    from_graph, from_text = map(story.view().ask, ["Where is Ilse?", "What did the rain drum on?"])
+    assert "is in Eastmere" in from_graph.lines[0].text
+    assert from_text.lines[0].text.startswith("No answer was found")
+    assert "drummed on the slates" in from_text.lines[1].evidence.quote
+    assert "No answer could be read from the text. It could not be downloaded." in from_text.warning
+    assert "slates" in story.view().search("rain")[0].text
+
+
+def test_what_later_scenes_overtake_is_last_seen_and_values_clash(load, monkeypatch):
+    use_reader(
+        monkeypatch,
+        Finds("Ilse", "in Karn", "is in Karn", "whereabouts", "location", other="Karn"),
+        Finds("Ilse", "green eyes", "has green eyes", "looks", "eye colour", "green"),
+        Finds("Ilse", "brown eyes", "has brown eyes", "looks", "eye colour", "brown"),
+    )
+    view = load(
+        markdown(
+            'Ilse stood in Karn. "I like Karn," said Ilse. Ilse had green eyes.',
+            '"Onward," said Ilse. Ilse had brown eyes.',
+        )
+    ).view()
+    assert (
+        view.ask("Where is Ilse in chapter 1?").lines[0].text == "At the end of Chapter 1: Ilse is in Karn."
+    )
+    assert (
+        view.ask("Where is Ilse?")
+        .lines[0]
+        .text.startswith("Last seen in Chapter 1: Ilse is in Karn. That is likely")
+    )
+    assert view.ask("What colour are Ilse's eyes?").lines[0].text == (
+        "The story's statements clash: Ilse has green eyes (Chapter 1), but Ilse has brown eyes (Chapter 2)."
+    )
+
+
+def test_every_route_that_the_router_knows_has_an_answerer():
+    assert set(router().routes) == {*ROUTES, RETCON_ROUTE, TEXT_ROUTE}
+
+
+@pytest.mark.parametrize(
+    ("question", "about"),
+    [
+        ("When does Ann first find out that it is hers", "it is hers"),
+        ("Does Ann know who has the key", "who has the key"),
+        ("Does Ann know about the will, and since when", "the will"),
+        ("Has Ann heard of Tam and Bo", "Tam and Bo"),
+        ("Who else knows where Tam is", "where Tam is"),
+    ],
+)
+def test_what_there_is_to_know_is_cut_from_the_question(question, about):
+    assert subject_after(question, question.find("Ann") + 3 if "Ann" in question else 0) == about
 
 
 def test_lines_carry_their_citations(story):
@@ -220,8 +312,6 @@ def test_an_empty_or_endless_question_is_refused(story, question):
         story.view().ask(question)
 
 
-@pytest.mark.parametrize(
-    "question", ["§", "where is § (", "who is \\ [", "Ilse in chapter 0", "what if", "ß İ 雪"]
-)
+@pytest.mark.parametrize("question", ["§", "where is § (", "who is \\ [", "Ilse in chapter 0", "ß İ 雪"])
 def test_odd_text_still_gets_an_answer(story, question):
     assert story.view().ask(f"{question} x").kind in ("search", "unclear")
