@@ -1,7 +1,6 @@
 """Run a step of the reader on a scene only if something that it reads has changed since the last reading."""
 
 import hashlib
-import io
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from kg.reading.encoder.marks import Mark
 from kg.reading.tokens import Sentence, Token
+from kg.runtime.pickling import Reducer, dumps
 
 if TYPE_CHECKING:
     from kg.reading.book import BookScene
@@ -55,7 +55,7 @@ class SceneCache:
             return step(scene, *sources)
         codec = _Codec(scene, sources)
         values = [step, *(one for one in arguments if not isinstance(one, _BookWide))]
-        key = _digest(self._state(scene), codec.dump(values, as_key=True))
+        key = _digest(self._state(scene), codec.dump(values, canonical=True))
         answers: list[tuple[_Call, object]]
         result: T
         if data := self._stored.get(key):
@@ -118,21 +118,16 @@ class _Codec:
             "source": sources,
         }
 
-    def dump(self, value: object, *, as_key: bool = False) -> bytes:
-        """`as_key` makes it independent of which of its equal parts are one object."""
+    def dump(self, value: object, *, canonical: bool = False) -> bytes:
         marks = {id(mark): index for index, mark in enumerate(self._scene.marks.statements)}
-        file = io.BytesIO()
-        pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
-        pickler.fast = as_key
-        pickler.dispatch_table = {
+        reducers: dict[type, Reducer] = {
             Token: lambda token: (_part, ("token", token.index)),
             Sentence: lambda sentence: (getattr, (sentence.tokens[0], "sentence")),
             Mark: lambda mark: (_part, ("mark", marks[id(mark)])),
             type(self._scene): lambda _: (_part, ("scene", 0)),
             _Recorder: lambda recorder: (_part, ("source", recorder._index)),
         }
-        pickler.dump(value)
-        return file.getvalue()
+        return dumps(value, reducers, canonical=canonical)
 
     def load(self, data: bytes) -> Any:
         token = _loading.set(self._parts)

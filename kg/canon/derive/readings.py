@@ -19,6 +19,7 @@ from kg.reading import pipeline
 from kg.reading.scene_cache import SceneCache
 from kg.runtime.files import keep_if_possible
 from kg.runtime.memo import Uncompared, memoize_each, memoize_last, reuse
+from kg.runtime.pickling import dumps
 
 PARSES = "parses"
 _FILE_VERSION = 3
@@ -50,7 +51,7 @@ def _read(
     for outdated in folder.glob("reading-*.pickle"):
         outdated.unlink(missing_ok=True)
     pickled = list(map(_pickled, scenes, reading.scenes))
-    keep_if_possible(path, pickle.dumps((replace(reading, scenes=[]), pickled)))
+    keep_if_possible(path, dumps((replace(reading, scenes=[]), pickled)))
     return reading
 
 
@@ -62,7 +63,7 @@ def _read_changes(
     reading = pipeline.read(
         scenes, hints=hints, cache_folder=folder / PARSES, scene_cache=cache, progress=progress
     )
-    keep_if_possible(path, pickle.dumps({version: cache.used}))
+    keep_if_possible(path, dumps({version: cache.used}))
     return reading
 
 
@@ -75,7 +76,7 @@ def _load(path: Path) -> Any:
 
 @memoize_each
 def _pickled(_scene: SceneInput, found: SceneReading) -> bytes:
-    return pickle.dumps(found)
+    return dumps(found)
 
 
 def _hints(timeline: Timeline, rulings: Rulings) -> Hints:
