@@ -1,6 +1,7 @@
 """Run a step of the reader on a scene only if something that it reads has changed since the last reading."""
 
 import hashlib
+import marshal
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
@@ -79,9 +80,13 @@ class SceneCache:
 
     def _state(self, scene: "BookScene") -> bytes:
         if scene not in self._states:
-            # The parse and the marks follow from the text.
-            state = [getattr(scene, one.name) for one in fields(scene) if one.name not in ("parsed", "marks")]
-            self._states[scene] = _digest(scene.parsed.text.encode(errors="replace"), repr(state).encode())
+            # The parse and the marks follow from the text, and `found` has the mentions in full.
+            state = {one.name: getattr(scene, one.name) for one in fields(scene)} | {
+                "parsed": scene.parsed.text,
+                "marks": None,
+                "mention_at": {index: (one.start, one.entity) for index, one in scene.mention_at.items()},
+            }
+            self._states[scene] = _digest(*map(_as_bytes, state.values()))
         return self._states[scene]
 
 
@@ -142,6 +147,14 @@ _loading: ContextVar[Mapping[str, Sequence[object]]] = ContextVar("parts")
 
 def _part(kind: str, index: int) -> object:
     return _loading.get()[kind][index]
+
+
+def _as_bytes(value: Any) -> bytes:
+    """marshal is faster, but takes only built-in types. Its version 2 does not record which are shared."""
+    try:
+        return marshal.dumps(value, 2)
+    except ValueError:
+        return repr(value).encode(errors="replace")
 
 
 def _digest(*parts: bytes) -> bytes:

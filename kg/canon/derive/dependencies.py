@@ -109,10 +109,10 @@ class DependencyFinder:
             for who in said.keys() & self._by_keyword.keys()
             if (found := said[who].intersection(self._by_keyword[who]))
         }
-        for start, who, span, found in _alluding_mentions(scene, keywords):
+        for start, who, span, found, mentioned in _alluding_mentions(scene, keywords):
             for index in sorted({index for keyword in found for index in self._by_keyword[who][keyword]}):
                 fact = self._facts[index]
-                if _names_other_entity(fact, scene, span) and self._is_established(fact, span):
+                if _names_other_entity(fact, mentioned) and self._is_established(fact, span):
                     yield self._fact(fact, span)
                     line = scene.line_at(start)
                     spoken = line and line.kind is not SpeechKind.THOUGHT
@@ -194,12 +194,13 @@ def sole_evidence(fact: FactGroup, span: TimedSpan, kind: Need) -> str | None:
 @memoize_each
 def _alluding_mentions(
     scene: ResolvedScene, keywords: Mapping[str, set[str]]
-) -> Iterator[tuple[int, str, TimedSpan, set[str]]]:
-    """Each mention whose sentence has keywords of its entity: its start, entity, sentence and keywords."""
+) -> Iterator[tuple[int, str, TimedSpan, set[str], list[str]]]:
+    """Each mention whose sentence has its entity's keywords: start, entity, sentence, keywords, entities."""
     said = _sentence_terms(scene)
     for start, _, who in scene.mentions:
         if who in keywords and (found := keywords[who].intersection(said[start])):
-            yield start, who, scene.sentence_at(start), found
+            span = scene.sentence_at(start)
+            yield start, who, span, found, scene.mentioned_in(span.start, span.end)
 
 
 @lru_cache(maxsize=65_536)
@@ -215,7 +216,7 @@ def _allusion_terms(said: Statement, state: str | None) -> frozenset[str]:
     return frozenset()
 
 
-def _names_other_entity(fact: FactGroup, scene: ResolvedScene, span: TimedSpan) -> bool:
+def _names_other_entity(fact: FactGroup, mentioned: Sequence[str]) -> bool:
     """ "Sister" alludes to Ann's being Bea's sister only in a sentence that has both."""
     other = fact.first.other
-    return other is None or fact.first.state == LIFE or other in scene.mentioned_in(span.start, span.end)
+    return other is None or fact.first.state == LIFE or other in mentioned

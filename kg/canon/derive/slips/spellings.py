@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -50,8 +51,9 @@ def spelled_two_ways(story: CheckedStory) -> Iterator[FoundSlip]:
         # A word that also comes in lower case is no name.
         if not uses[rare].is_ordinary:
             variants[usual].append(rare)
+    parts = _name_parts([name for member in story.cast.members.values() for name in member.names])
     for usual, rares in variants.items():
-        yield _slip(story, usual, rares, owners, counts)
+        yield _slip(story, usual, rares, owners, counts, parts)
 
 
 def _owners(story: CheckedStory) -> dict[str, str]:
@@ -98,6 +100,7 @@ def _is_derived(one: str, other: str) -> bool:
     return is_suffixed or _INFLECTION.sub("", one) == _INFLECTION.sub("", other)
 
 
+@lru_cache(maxsize=65_536)
 def _sound(word: str) -> str:
     word = word.lower()
     for letters, sound in _SOUNDS:
@@ -106,7 +109,12 @@ def _sound(word: str) -> str:
 
 
 def _slip(
-    story: CheckedStory, usual: str, rares: list[str], owners: Mapping[str, str], counts: Mapping[str, int]
+    story: CheckedStory,
+    usual: str,
+    rares: list[str],
+    owners: Mapping[str, str],
+    counts: Mapping[str, int],
+    parts: Mapping[str, set[str]],
 ) -> FoundSlip:
     spans = {word: list(_uses(story, word)) for word in rares}
     first = next(_uses(story, usual))
@@ -115,7 +123,7 @@ def _slip(
         owners[usual],
         usual,
         f"{usual} is also spelled {' and '.join(rares)}",
-        max(_confidence(story, usual, rare, spans[rare], owners, counts) for rare in rares),
+        max(_confidence(story, usual, rare, spans[rare], owners, counts, parts) for rare in rares),
         [
             FoundSide(usual, [story.scene_of(first).sentence_at(first.start)], entity=owners[usual]),
             *(FoundSide(rare, _sentences(story, spans[rare]), entity=owners.get(rare)) for rare in rares),
@@ -139,11 +147,12 @@ def _confidence(
     spans: list[TimedSpan],
     owners: Mapping[str, str],
     counts: Mapping[str, int],
+    parts: Mapping[str, set[str]],
 ) -> float:
     # In speech it may be an accent. In one sentence with the other it is meant.
     is_spoken = all(story.scene_of(span).line_at(span.start) for span in spans)
     is_contrasted = any(usual.lower() in words(span.quote or "") for span in _sentences(story, spans))
-    other_parts = [_name_parts(story, word) for word in (rare, usual)]
+    other_parts = [parts.get(word, set()) for word in (rare, usual)]
     if is_contrasted or _is_another(story, owners.get(rare), owners[usual], other_parts[0] - other_parts[1]):
         return _UNLIKELY
     is_established = counts[usual] > _RARE and counts[usual] >= 2 * counts[rare]
@@ -158,15 +167,14 @@ def _confidence(
     return _LIKELY if is_odd_one and not is_spoken and not are_two_names else _DOUBTFUL
 
 
-def _name_parts(story: CheckedStory, word: str) -> set[str]:
-    """The other words of the names that have this one."""
-    names = (
-        _CAPITALISED.findall(name)
-        for member in story.cast.members.values()
-        for name in member.names
-        if word in name
-    )
-    return {part for parts in names if word in parts for part in parts if part.lower() not in TITLES} - {word}
+@memoize_last
+def _name_parts(names: list[str]) -> dict[str, set[str]]:
+    """For each word of a name, the other words of the names that have it."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for parts in map(_CAPITALISED.findall, names):
+        for word in parts:
+            found[word].update(part for part in parts if part != word and part.lower() not in TITLES)
+    return found
 
 
 def _is_another(story: CheckedStory, bearer: str | None, owner: str, own_parts: set[str]) -> bool:
