@@ -40,11 +40,24 @@ def is_embedded(a: ParsedStatement, b: ParsedStatement) -> bool:
     return any(_embeds(outer, inner) for outer, inner in ((a, b), (b, a)))
 
 
+def swaps_being_for_having(a: ParsedStatement, b: ParsedStatement) -> bool:
+    """Whether one is what the other has: "is an apprentice", "has an apprentice"."""
+    return any(
+        _construction(one) == "be"
+        and not ARTICLES.isdisjoint(one.words[1:2])
+        and _construction(other) == "have"
+        and _same_stem(one.words[-1], other.words[-1])
+        for one, other in ((a, b), (b, a))
+    )
+
+
 def is_restructured(a: ParsedStatement, b: ParsedStatement) -> bool:
     """Whether they share their subject matter, but differ in construction or in word order."""
     ours, theirs = _content_words(a), _content_words(b)
     if a.names or b.names or _absent_from(b, ours) == ours:
         return False
+    if sorted(a.bare) == sorted(b.bare):
+        return False  # Only the order carries the meaning: "a house boat", "a boat house".
     if _construction(a) != _construction(b):
         return True
     return _predicate(a) == _predicate(b) and _shared_stems(ours, theirs) != _shared_stems(theirs, ours)

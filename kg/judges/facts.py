@@ -24,7 +24,7 @@ from kg.model.verdicts import Certainty, Relation, Verdict
 from kg.runtime.memo import Uncompared, memoize_each
 
 # Raise it with any change that can alter a verdict, or cached verdicts will be reused.
-RULES_VERSION = 5
+RULES_VERSION = 6
 _PAIRS_BETWEEN_SAVES = 128
 # The cosine above which two terms name one thing: "grass" and "lawn", but not "coat" and "jacket".
 _SYNONYMS = 0.8

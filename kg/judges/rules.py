@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 
 from kg.judges import lexicon
-from kg.judges.differences import is_embedded
+from kg.judges.differences import is_embedded, swaps_being_for_having
 from kg.judges.statements import ARTICLES, MAX_STATEMENT_LENGTH, ParsedStatement, Tense
 from kg.judges.traits import traits_of
 from kg.model.text import words
@@ -61,7 +61,7 @@ def obstacle_to_merging(a: ParsedStatement, b: ParsedStatement) -> str | None:
         return "the colours differ"
     if _both_state_and_differ(a, b, lambda w: set(_RELATIVE.findall(w.form)) - _ANY_RELATIVE):
         return "the relatives differ"
-    if _is_reversed(a, b) or _is_reversed(b, a):
+    if _is_reversed(a, b) or _is_reversed(b, a) or swaps_being_for_having(a, b):
         return "they run opposite ways"
     if a.bare != b.bare and _singular(a.bare) == _singular(b.bare):
         return "the numbers differ"

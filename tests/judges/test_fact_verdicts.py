@@ -123,6 +123,8 @@ def test_what_cannot_both_be_true_is_flagged(a, b, reason):
         ("killed his brother", "killed her brother"),
         ("gave Hal's ring to Lio", "gave Lio's ring to Hal"),
         ("loves Hal", "is loved by Hal"),
+        ("has an apprentice", "is an apprentice"),
+        ("has a house boat", "has a boat house"),
         ("loves Hal", "loves Hal's sister"),
         ("has a sister", "has sisters"),
         ("is a knight", "wants to be a knight"),
