@@ -161,3 +161,18 @@ def test_a_cast_of_100_has_a_line_for_each_name_and_companions_side_by_side():
     circle = lay_out_circle(SocialGraph(cast, (), (), pairs))
     assert min(dist((a.x, a.y), (b.x, b.y)) for a, b in combinations(circle.nodes, 2)) > 18
     assert {abs(edge.ends[0] - edge.ends[1]) for edge in circle.edges} == {1}
+
+
+@pytest.mark.parametrize(
+    ("query", "shown"),
+    [
+        ({"kind": "rename", "target": "Bram", "to": "<i>Odo"}, "→ &lt;i&gt;Odo"),
+        ({"kind": "delete_entity", "thing": "the granary"}, "Delete "),
+        ({"kind": "suppose", "target": "Ilsa has blue eyes"}, "green"),
+    ],
+    ids=lambda value: value["kind"] if isinstance(value, dict) else "",
+)
+def test_the_what_if_page_lists_lines(client, ferry, query, shown):
+    page = client.get("/what-if", params={"story": ferry.name} | query).text
+    assert shown in page.partition('class="verdict')[2]
+    assert "<blockquote>" in page

@@ -51,7 +51,9 @@ def _start(view_filter: ViewFilter, retcon: Retcon) -> tuple[int, str]:
     return moment(scene.world_order), f" from {scene.position.label}"
 
 
-def _subject(view_filter: ViewFilter, name: str) -> tuple[str, Entity | None, list[FoundLine]]:
+def _subject(
+    view_filter: ViewFilter, name: str, *, mentions_may_stand: bool = False
+) -> tuple[str, Entity | None, list[FoundLine]]:
     """What to call it, its entity if it has one, and its uses. A thing need not be in the cast."""
     index = SentenceIndex.of(view_filter)
     try:
@@ -61,7 +63,7 @@ def _subject(view_filter: ViewFilter, name: str) -> tuple[str, Entity | None, li
             raise
         things = [e for e in view_filter.cast.matching(head_noun(name)) if e.type is not EntityType.CHARACTER]
         return name, things[0] if len(things) == 1 else None, lines
-    lines = list(entity_uses(index, entity))
+    lines = list(entity_uses(index, entity, mentions_may_stand=mentions_may_stand))
     if entity.type is not EntityType.CHARACTER and head_noun(entity.name) in entity.name.split():
         lines += noun_uses(index, entity.name)
     return entity.name, entity, lines
@@ -79,12 +81,11 @@ def _delete(view_filter: ViewFilter, retcon: Retcon) -> Plan:
 
 
 def _kill(view_filter: ViewFilter, retcon: Retcon) -> Plan:
-    name, entity, lines = _subject(view_filter, retcon.target)
+    # The dead can still be spoken of.
+    name, entity, lines = _subject(view_filter, retcon.target, mentions_may_stand=True)
     since, phrase = _start(view_filter, retcon)
     text = "is dead" if entity and entity.type is EntityType.CHARACTER else "is destroyed"
     loss = _state_loss(view_filter, entity, text, since) if entity else DirectLoss(since)
-    # The dead can still be spoken of, so such a line may stand.
-    lines = [replace(line, likely=True) if line.kind is LineKind.MENTIONS else line for line in lines]
     return Plan(sentence(name, text) + phrase, loss, lines)
 
 

@@ -26,7 +26,7 @@ _SHORT_STORY_SENTENCES = 250
 _MARGIN_PER_LOG = 0.035
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class IndexedSentence:
     # Its place among all the story's sentences.
     number: int
@@ -42,7 +42,7 @@ class IndexedSentence:
     def entities(self) -> set[str]:
         return {*self.speakers, *(entity for _, _, entity in self.mentions)}
 
-    @property
+    @cached_property
     def citation(self) -> Citation:
         lines, end = self.scene.lines, self.start + len(self.text)
         line = lines[min(self.paragraph, len(lines) - 1)] if lines else None

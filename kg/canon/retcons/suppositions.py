@@ -16,7 +16,7 @@ from kg.model.vocabulary import EntityType
 # A sentence's score is its cosine with the matter, plus these: for having the matter's words, and for
 # being about the person. bench/retcons.py measures them.
 _TERMS_WEIGHT = 0.3
-_ABOUT_BONUS = 0.19
+_ABOUT_BONUS = 0.15
 # And this, where it also describes a noun of the matter: "her dark eyes" for "has blue eyes".
 _DESCRIBED_BONUS = 0.2
 _MAX_PARSED = 200

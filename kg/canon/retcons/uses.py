@@ -17,7 +17,9 @@ _BEFORE_NAME = re.compile(r"\b(\w+) (?=[A-Z])")
 _AFTER_HEAD = re.compile(r" (?:of|from|in|on|with|to|for|that|which|who) ", re.IGNORECASE)
 
 
-def entity_uses(index: SentenceIndex, entity: Entity) -> Iterator[FoundLine]:
+def entity_uses(
+    index: SentenceIndex, entity: Entity, *, mentions_may_stand: bool = False
+) -> Iterator[FoundLine]:
     """Each sentence that it speaks, or in which a name, a pronoun or a description means it."""
     is_person = entity.type is EntityType.CHARACTER
     speaks, acts, mentions = f"{entity.name} speaks", f"uses {entity.name}", f"mentions {entity.name}"
@@ -28,13 +30,29 @@ def entity_uses(index: SentenceIndex, entity: Entity) -> Iterator[FoundLine]:
         elif is_there and not sentence.speakers:
             yield FoundLine(sentence, LineKind.APPEARS, f"{entity.name} appears" if is_person else acts)
         else:
-            yield FoundLine(sentence, LineKind.MENTIONS, mentions)
+            yield FoundLine(sentence, LineKind.MENTIONS, mentions, likely=mentions_may_stand)
+    for sentence in _with_unlinked_name(index, entity) if is_person else ():
+        yield FoundLine(sentence, LineKind.MENTIONS, mentions, likely=True)
     for title in _own_titles(index, entity) if is_person else ():
         used_alone = re.compile(rf"\b(?:the|my|your|his|her|our|their) {title}\b", re.IGNORECASE)
         for sentence in index.by_term.get(stem(title), ()):
             ends = {found.end() for found in used_alone.finditer(sentence.text)}
             if ends.difference(end for _, end, _ in sentence.mentions) and entity.id not in sentence.entities:
                 yield FoundLine(sentence, LineKind.MENTIONS, f"“{title}” may be {entity.name}", likely=True)
+
+
+def _with_unlinked_name(index: SentenceIndex, entity: Entity) -> Iterator[IndexedSentence]:
+    """A name that the reader gave to nobody, or a full name inside another's, as in "Mrs. Tom Pike"."""
+    for name in (entity.name, *entity.aliases):
+        is_full = sum(word not in TITLES for word in words(name)) > 1
+        whole_word = re.compile(rf"\b{re.escape(name)}\b")
+        scenes = (key for key, text in index.texts.items() if name in text)
+        for sentence in (one for key in scenes for one in index.by_scene[key] if name in one.text):
+            starts = [found.start() for found in whole_word.finditer(sentence.text)]
+            # A word that opens a sentence has a capital whether or not it is a name.
+            free = (at for at in starts if at > 1 and not any(a <= at < b for a, b, _ in sentence.mentions))
+            if starts and entity.id not in sentence.entities and (is_full or any(free)):
+                yield sentence
 
 
 def _own_titles(index: SentenceIndex, entity: Entity) -> list[str]:
