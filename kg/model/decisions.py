@@ -76,7 +76,6 @@ class LineToRewrite(Model):
     """It is on the to-do list for as long as its scene has exactly this sentence."""
 
     scene: Name
-    # Unlike a `quote`, it does not follow a rename, which is one way to mend it.
     sentence: Text
     reason: Text
 
@@ -254,8 +253,6 @@ Body = Annotated[AnyEntry | Ruling | SceneFinding | EntityFinding | FactFinding,
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """A stored entry or ruling."""
-
     """One stored entry, ruling or model finding."""
 
     id: str

@@ -92,7 +92,7 @@ class Assertion:
 class _Party(NamedTuple):
     id: str
     # Whom it is merged into in every view.
-    openly: str
+    survivor_from_start: str
     gender: str | None
 
 
@@ -106,7 +106,7 @@ def _assertions_of(
         if subject and (other or not claim.other):
             span, said = TimedSpan(scene, claim.start, claim.end), claim.statement
             other_id, other_openly, gender = other or (None, None, None)
-            asked = question(subject.openly, said, other_openly, gender)
+            asked = question(subject.survivor_from_start, said, other_openly, gender)
             # Two changes in one sentence happen in the order of their mentions.
             when = span.when + min(max(claim.mention - claim.start, 0), claim.end - claim.start)
             yield partial(
@@ -135,8 +135,8 @@ class AssertionBuilder:
 
     def read(self, reading: Reading) -> Iterator[Assertion]:
         ids = self._cast.entity_ids().by_key
-        openly, members = self._identities.openly, self._cast.members
-        known = {key: _Party(one, openly(one), members[one].gender) for key, one in ids.items()}
+        survivor_from_start, members = self._identities.survivor_from_start, self._cast.members
+        known = {key: _Party(one, survivor_from_start(one), members[one].gender) for key, one in ids.items()}
         for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
             parties = [(known.get(claim.subject), known.get(claim.other)) for claim in found.claims]
             # New objects each time, since the end of a state is set on them later.
@@ -193,9 +193,11 @@ class AssertionBuilder:
         return said, other.id if other else None
 
     def _question(self, subject: str | None, said: Statement, other: str | None) -> Question:
-        openly = self._identities.openly
+        survivor_from_start = self._identities.survivor_from_start
         gender = self._cast.members[other].gender if other else None
-        return question(subject and openly(subject), said, other and openly(other), gender)
+        return question(
+            subject and survivor_from_start(subject), said, other and survivor_from_start(other), gender
+        )
 
 
 _CATEGORIES: dict[str, Category] = {

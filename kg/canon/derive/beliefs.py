@@ -67,7 +67,7 @@ class BeliefTracker:
         self.recalls: list[Recall] = []
         self._scenes = scenes
         self._cast = cast
-        self._openly = identities.openly
+        self._survivor_from_start = identities.survivor_from_start
         self._removals = removals
         self._series = IdSeries("b")
         self._held: dict[tuple[str, str | None, str], list[HeldBelief]] = defaultdict(list)
@@ -95,7 +95,7 @@ class BeliefTracker:
 
     def _is_lie(self, belief: HeldBelief, truth: Assertion) -> bool:
         """Whether the narration shows the speaker's words to be false, and that they must have known it."""
-        said, speaker = belief.assertion, self._openly(belief.holder)
+        said, speaker = belief.assertion, self._survivor_from_start(belief.holder)
         if not _refutes(truth, said) or truth.span is None:
             return False
         if said.question.slot in PARENT_SLOTS and speaker == said.question.topic:
@@ -168,7 +168,7 @@ class BeliefTracker:
         return next((held for held in earlier if leads(held.assertion.told, assertion.told)), None)
 
     def _key(self, holder: str, assertion: Assertion) -> tuple[str, str | None, str]:
-        return self._openly(holder), assertion.question.topic, assertion.question.slot
+        return self._survivor_from_start(holder), assertion.question.topic, assertion.question.slot
 
     def _is_character(self, entity: str) -> bool:
         return self._cast.members[entity].type is EntityType.CHARACTER

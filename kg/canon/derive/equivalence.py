@@ -212,9 +212,9 @@ class Equivalence:
 
     def _keeps_disguises(self, a: int, b: int) -> bool:
         """False if merging would put a disguise and its wearer in one fact, and so reveal the disguise."""
-        return self._identities.openly(self._groups[a].subject) == self._identities.openly(
-            self._groups[b].subject
-        )
+        return self._identities.survivor_from_start(
+            self._groups[a].subject
+        ) == self._identities.survivor_from_start(self._groups[b].subject)
 
     def _join(self, a: int, b: int) -> None:
         if self._clusters[a] is not self._clusters[b]:

@@ -69,7 +69,7 @@ def group_exactly(assertions: Sequence[Assertion], identities: Identities, route
     states: dict[Hashable, list[Assertion]] = defaultdict(list)
     _end_states(assertions, identities)
     for assertion in assertions:
-        subject = identities.openly(assertion.subject or "")
+        subject = identities.survivor_from_start(assertion.subject or "")
         if assertion.state and not assertion.until:
             states[subject, assertion.state].append(assertion)
         else:
@@ -93,7 +93,7 @@ def _end_states(assertions: Iterable[Assertion], identities: Identities) -> None
     current: dict[tuple[str, str], list[Assertion]] = {}
     changes = (assertion for assertion in assertions if assertion.question.slot in STATES)
     for assertion in sorted(changes, key=lambda assertion: assertion.when):
-        subject, asked = identities.openly(assertion.subject or ""), assertion.question
+        subject, asked = identities.survivor_from_start(assertion.subject or ""), assertion.question
         period = current.get((subject, asked.slot), [])
         same = bool(period) and period[0].question == asked
         ended = current.pop((subject, asked.slot)) if assertion.statement.negated and same else []

@@ -75,7 +75,7 @@ class Identities:
             entity = self.links[entity].into
         return entity
 
-    def openly(self, entity: str) -> str:
+    def survivor_from_start(self, entity: str) -> str:
         """Who the entity is in every view: links that must first be revealed are not followed."""
         while (link := self.links.get(entity)) and link.told == BACKGROUND:
             entity = link.into

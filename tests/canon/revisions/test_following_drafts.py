@@ -63,8 +63,8 @@ def test_what_counts_as_a_rename(changes, decided_on, note, expected):
     assert renames.apply(note) == expected
 
 
-def followed(old, new, anchor, holds=any_rewording):
-    """The text up to the end of what the anchor finds in the new draft. `|` is a chapter break."""
+def following(old, new, anchor):
+    """The anchor in the first old scene, a follower, and the new timeline. `|` parts chapters."""
     drafts, last = [], Draft()
     for text in (old, new):
         chapters = [ChapterText("", (SceneText(part),)) for part in text.split("|")]
@@ -72,8 +72,22 @@ def followed(old, new, anchor, holds=any_rewording):
     timelines = [Timeline(StoryInputs({"book": draft})) for draft in drafts]
     alignment = Alignment(*({scene.id: scene.text for scene in draft.scenes()} for draft in drafts))
     anchor = anchor.model_copy(update={"scene": drafts[0].scenes()[0].id})
-    span = timelines[1].find(AnchorFollower(*timelines, alignment, Renames()).quote(anchor, holds))
+    return anchor, AnchorFollower(*timelines, alignment, Renames()), timelines[1]
+
+
+def followed(old, new, anchor, holds=any_rewording):
+    """The text up to the end of what the anchor finds in the new draft."""
+    anchor, follower, timeline = following(old, new, anchor)
+    span = timeline.find(follower.quote(anchor, holds))
     return span and span.scene.text[: span.end]
+
+
+def test_a_reveal_moves_with_any_sentence_that_moves_to_a_later_chapter():
+    secret = "Greycloak was the prince."
+    anchor, follower, timeline = following(
+        f"{TWICE}\n\n{secret}|{BASE}", f"{TWICE}|{secret}\n\n{BASE}", Anchor()
+    )
+    assert timeline.find_told(follower.told(anchor)).scene.index == 1
 
 
 @pytest.mark.parametrize(
@@ -185,6 +199,16 @@ def test_a_ruling_on_a_scene_covers_both_halves_of_it(load):
     assert [story.view().scenes(n)[0].viewpoint.name for n in (3, 4)] == ["Greycloak"] * 2
     assert "has blue eyes" in texts(story.view(1, world_time=True, spoiler_safe=False).facts("Tobin"))
     assert story.lapsed() == []
+
+
+def test_a_retcons_lines_follow_any_rename_but_its_own(load):
+    story = load(BASE)
+    story.apply_retcon(kg.Retcon(kg.RetconKind.RENAME, "Oren", to="Wat"))
+    count = len(story.to_do())
+    load(split := swapped(BASE, "Mara", "Sela", "Captain Hale", "## Chapter 2b\n\nCaptain Hale"))
+    assert len(story.to_do()) == count > 0
+    load(split.replace("Oren", "Wat"))
+    assert story.to_do() == []
 
 
 def test_an_entity_that_left_the_text_is_listed_and_can_be_merged(load):

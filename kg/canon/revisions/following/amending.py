@@ -28,6 +28,7 @@ from kg.model.decisions import (
     Basis,
     Decision,
     EntityRemoval,
+    LineToRewrite,
     SlipRuling,
     Split,
     Viewpoint,
@@ -112,6 +113,7 @@ class _Amender:
     def __init__(self, anchors: AnchorFollower, renames: Renames, ids: set[str], names: set[str]) -> None:
         """`ids` are those of entries, which may look like names. `names` are those that entities have."""
         self._anchors = anchors
+        self._renames = renames
         self._rename = renames.apply
         self._ids = ids
         self._names = names
@@ -119,12 +121,18 @@ class _Amender:
     def amend(self, body: M, holds: RewordingTest = any_rewording) -> M:
         if isinstance(body, SceneFinding | LoreRecord | LoreSettings):
             return body
+        # If this draft makes the rename that a retcon asked for, its lines are done and must not follow.
+        if isinstance(body, AppliedRetcon) and self._renames.is_named_in(body.description):
+            return body
         holds = self._rewording_test(body) or holds
         fields = {name: self._value(body, name, value, holds) for name, value in body}
         if isinstance(body, EntityRef):
             fields["names"] = tuple(dict.fromkeys(fields["names"]))
         if fields.get("quote"):
             fields |= self._quote_fields(body, holds)
+        if isinstance(body, LineToRewrite):
+            line = self._anchors.quote(Anchor(scene=body.scene, quote=body.sentence), holds)
+            fields |= {"scene": line.scene, "sentence": line.quote, "reason": self._rename(body.reason)}
         changed = {name: value for name, value in fields.items() if value != getattr(body, name)}
         return body.model_copy(update=changed) if changed else body
 
@@ -141,7 +149,9 @@ class _Amender:
             if value.quote:
                 return self._anchors.quote(value, holds)
             # An entry with no other position is told where it starts, and so in any part of that scene.
-            is_whole = (type(body), field) in _WHOLE_SCENES or field in (*TOLD_FIELDS, "since")
+            if field in (*TOLD_FIELDS, "since"):
+                return self._anchors.told(value)
+            is_whole = (type(body), field) in _WHOLE_SCENES
             return self._anchors.whole_scene(value) if is_whole else self._anchors.position(value)
         if isinstance(value, Model):
             return self.amend(value, holds)

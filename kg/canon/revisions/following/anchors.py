@@ -11,7 +11,7 @@ from kg.canon.revisions.binding import opening_of
 from kg.canon.revisions.following.alignment import Alignment, TextRange
 from kg.canon.revisions.following.renames import Renames
 from kg.model.entries import Anchor
-from kg.model.text import locate, words
+from kg.model.text import locate, sentence_spans, words
 
 # How alike, out of 100, a quote must be to the words that stand in its place; or to a sentence elsewhere.
 _ALIKE_IN_PLACE = 60
@@ -21,6 +21,8 @@ _WORDS_KEPT = 0.75
 _MOST_GROWTH = 5
 _FEWEST_WORDS = 3
 _CONTEXT_CHARACTERS = 60
+# A shorter sentence may be in another scene by chance.
+_DISTINCTIVE_SENTENCE = 15
 _NEGATIONS = frozenset({"no", "not", "never", "nor", "t"})
 
 # Whether a decision still holds, given its quote (with renames applied) and the quote's new wording.
@@ -117,6 +119,32 @@ class AnchorFollower:
         return anchor.model_copy(
             update={"scene": ids[0], "opening": opening_of(heirs[0].text), "continues": tuple(ids[1:])}
         )
+
+    def told(self, anchor: Anchor) -> Anchor:
+        """For where readers learn something: any sentence of the scene may tell it, wherever that moves."""
+        followed = self.whole_scene(anchor)
+        changed = [scene for scene in self._old.scenes_of(anchor) if scene.id in self._changed]
+        if not changed or not (covered := self._new.scenes_of(followed)):
+            return followed
+        spans = (
+            (one, span)
+            for one in changed
+            for part in one.paragraphs
+            for span in sentence_spans(one.text, part)
+        )
+        sentences = [
+            one.text[start:end] for one, (start, end) in spans if end - start >= _DISTINCTIVE_SENTENCE
+        ]
+        later = (
+            scene.id
+            for scene in self._new.scenes[covered[-1].index + 1 :]
+            if scene.id in self._alignment.new.texts
+            and any(
+                self._rename(one) in scene.text and one not in self._changed.get(scene.id, "")
+                for one in sentences
+            )
+        )
+        return followed.model_copy(update={"continues": (*followed.continues, *later)})
 
     def _heirs(self, scenes: list[str]) -> list[TimedScene]:
         """The new scenes that these became, in reading order."""

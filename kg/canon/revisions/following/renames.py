@@ -40,6 +40,12 @@ class Renames:
     def apply(self, text: str) -> str:
         return self._pattern.sub(lambda found: self.names[found[0]], text) if self.names else text
 
+    def is_named_in(self, text: str) -> bool:
+        """Whether the text has an old name and its new one."""
+        return any(
+            old != new and _is_in(old, [text]) and _is_in(new, [text]) for old, new in self.names.items()
+        )
+
     def reversed(self) -> "Renames":
         return Renames({new: old for old, new in self.names.items()})
 
