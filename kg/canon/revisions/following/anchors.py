@@ -107,15 +107,15 @@ class AnchorFollower:
         scenes = [scene.id for scene in self._old.scenes_of(anchor)]
         if self._unchanged.issuperset(scenes):
             return anchor
-        heirs, was = self._heirs(scenes), self._old.find(anchor)
+        heirs, was, start = self._heirs(scenes), self._old.find(anchor), self.position(anchor)
         # If the scene had been joined to the one before, the ruling still starts at its opening words.
-        if was and was.start and (start := self._new.find(self.position(anchor))):
-            heirs = [scene for scene in heirs if scene.index >= start.scene.index]
+        if was and was.start and (now := self._new.find(start)):
+            heirs = [scene for scene in heirs if scene.index >= now.scene.index]
         if not heirs:
-            return self.position(anchor)
+            return start
         ids = [scene.id for scene in heirs]
-        if ids == [scene.id for scene in self._new.scenes_of(anchor)] and anchor.scene == ids[0]:
-            return anchor
+        if start.scene == ids[0] and (start.opening or "") in heirs[0].text:
+            return start.model_copy(update={"continues": tuple(ids[1:])})
         return anchor.model_copy(
             update={"scene": ids[0], "opening": opening_of(heirs[0].text), "continues": tuple(ids[1:])}
         )
