@@ -9,6 +9,7 @@ from strawberry.schema.config import StrawberryConfig
 from kg.api.execution import Schema
 from kg.api.features import (
     checking,
+    concordance,
     drafts,
     entities,
     entries,
@@ -18,6 +19,7 @@ from kg.api.features import (
     merging,
     retcons,
     stories,
+    style,
     text,
     time_travel,
 )
@@ -34,6 +36,8 @@ class Story(
     time_travel.StoryFields,
     entities.StoryFields,
     text.StoryFields,
+    concordance.StoryFields,
+    style.StoryFields,
 ):
     name: str
     revision: int
@@ -82,6 +86,7 @@ class Mutation(
     history.Mutations,
     merging.Mutations,
     checking.Mutations,
+    style.Mutations,
     retcons.Mutations,
     entries.Mutations,
     stories.Mutations,

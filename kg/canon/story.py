@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg.canon.jobs import profiles_for
 from kg.canon.retcons.preview import preview
+from kg.canon.style.breaches import find_breaches
 from kg.canon.view import View
 from kg.canon.views.candidates import candidates
 from kg.canon.views.dependencies import to_do
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from kg.canon.editing.editor import Editor
     from kg.canon.editing.merging import Merger
     from kg.canon.editing.slip_rulings import SlipRuler
+    from kg.canon.editing.style_rules import StyleEditor
     from kg.canon.jobs.queue import Jobs
     from kg.canon.revisions.writing import Edit, Revision
 
@@ -287,10 +289,36 @@ class Story:
         return self._change(lambda editor: _merger(editor).split(item, name, aliases, scenes))
 
     def check(self, min_confidence: float = DEFAULT_CONFIDENCE) -> CheckReport:
-        """The continuity slips in the whole story, grouped by cause."""
-        return consistently(
-            self._store, self.name, ViewOptions(), lambda view_filter: check(view_filter, min_confidence)
+        """The continuity slips in the whole story, grouped by cause, and the breaches of style rules."""
+        return self.read(
+            None,
+            lambda view_filter: replace(
+                check(view_filter, min_confidence), breaches=find_breaches(view_filter)
+            ),
         )
+
+    def add_term(
+        self,
+        preferred: str | None,
+        banned: Sequence[str] = (),
+        *,
+        narration_only: bool = False,
+        reason: str | None = None,
+    ) -> Change:
+        """Prefer a term to the banned ones, which `check` then reports. The rule's id is first in `items`."""
+        return self._change(
+            lambda editor: _style_editor(editor).add_term(
+                preferred, banned, narration_only=narration_only, reason=reason
+            )
+        )
+
+    def add_voice_rule(self, rule: str, *, reason: str | None = None) -> Change:
+        """Add a rule such as "only Oren calls her Mara" or "Oren uses no contractions"."""
+        return self._change(lambda editor: _style_editor(editor).add_voice_rule(rule, reason))
+
+    def remove_style_rule(self, rule: str) -> Change:
+        """By its id, or by one of its terms."""
+        return self._change(lambda editor: _style_editor(editor).remove(rule))
 
     def mark_intentional(self, slip: str, *, reason: str | None = None) -> Change:
         return self._change(lambda editor: _slip_ruler(editor, reason).mark_intentional(slip))
@@ -363,6 +391,12 @@ def _slip_ruler(editor: "Editor", reason: str | None) -> "SlipRuler":
     from kg.canon.editing.slip_rulings import SlipRuler
 
     return SlipRuler(editor, reason)
+
+
+def _style_editor(editor: "Editor") -> "StyleEditor":
+    from kg.canon.editing.style_rules import StyleEditor
+
+    return StyleEditor(editor)
 
 
 def _merger(editor: "Editor", reason: str | None = None) -> "Merger":

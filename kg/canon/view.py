@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from kg.canon.concordance import hits, quantities, voices
 from kg.canon.exporting.saving import Export
 from kg.canon.jobs import profiles_for
 from kg.canon.knowledge import context, exposure, secrets
+from kg.canon.style.sheet import style_sheet
 from kg.canon.views import beliefs, dependencies, excerpts, facts, profiles, scenes, search, time_travel
 from kg.canon.views.view_filter import ViewFilter, ViewOptions, consistently
 from kg.graph.store import Store
@@ -24,6 +26,8 @@ from kg.model.bible import (
     SearchHit,
     Speech,
 )
+from kg.model.concordance import Concordance, FormOfAddress, Quantity
+from kg.model.style import StyleSheet
 from kg.model.time_travel import Difference, State, TimelineEntry, World
 from kg.model.vocabulary import EntityType
 
@@ -92,6 +96,34 @@ class View:
 
     def search(self, text: str, *, limit: int = 10) -> list[SearchHit]:
         return self._read(lambda view_filter: search.search(view_filter, text, limit=limit))
+
+    def find(
+        self,
+        text: str,
+        *,
+        all_names: bool = False,
+        whole_words: bool = False,
+        narration: bool = False,
+        speaker: str | None = None,
+    ) -> Concordance:
+        """Every exact hit. Text in lower case matches any case. With `all_names`, it names an entity."""
+        query = hits.HitQuery(text, all_names, whole_words, narration, speaker)
+        return self._read(lambda view_filter: hits.concordance(view_filter, query))
+
+    def lines(self, name: str) -> Concordance:
+        """All that one character says."""
+        return self._read(lambda view_filter: voices.lines_of(view_filter, name))
+
+    def forms_of_address(self, name: str | None = None) -> list[FormOfAddress]:
+        """Who calls whom what: everyone, or by and to one character."""
+        return self._read(lambda view_filter: voices.forms_of_address(view_filter, name))
+
+    def numbers(self, name: str | None = None) -> list[Quantity]:
+        """The quantities stated of each entity. With a name, also those beside a mention of it."""
+        return self._read(lambda view_filter: quantities.quantities_of(view_filter, name))
+
+    def style_sheet(self) -> StyleSheet:
+        return self._read(style_sheet)
 
     def state(self, name: str) -> State:
         return self._read(lambda view_filter: time_travel.state(view_filter, name))
@@ -183,7 +215,7 @@ class View:
         character: str | None = None,
         more: "Mapping[str, tuple[Writer, bool]] | None" = None,
     ) -> Export:
-        """As json, lorebook, markdown, obsidian or csv. With a character it is spoiler-safe by default.
+        """As json, lorebook, markdown, obsidian, csv or docx. With a character it is spoiler-safe by default.
 
         `more` adds formats: by name, the writer and whether it makes a folder.
         """

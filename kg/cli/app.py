@@ -7,6 +7,7 @@ import typer
 from kg.cli import (
     asking,
     checking,
+    concordance,
     database,
     drafts,
     editing,
@@ -16,6 +17,7 @@ from kg.cli import (
     merging,
     retcons,
     stories,
+    style,
     upkeep,
 )
 from kg.cli.help import GroupedCommands
@@ -35,6 +37,8 @@ for module in (
     drafts,
     asking,
     lookups,
+    concordance,
+    style,
     checking,
     editing,
     merging,

@@ -9,6 +9,7 @@ from kg.cli.editing import change
 from kg.cli.merging import Reason
 from kg.cli.options import AsJson, StoryName, open_story
 from kg.cli.output import cite, emit, notify, say
+from kg.cli.style import show_breaches
 from kg.model.errors import LoregraphError
 from kg.model.slips import DEFAULT_CONFIDENCE, CheckReport, Slip, SlipStatus
 from kg.model.text import counted
@@ -33,7 +34,7 @@ def check(
     story: StoryName = None,
     as_json: AsJson = False,
 ) -> None:
-    """List continuity slips. Exits with 1 if there are any, and with 2 on an error."""
+    """List continuity slips and style breaches. Exits with 1 if there are any, and with 2 on an error."""
     try:
         with open_story(story) as opened:
             report = opened.check(min_confidence)
@@ -41,7 +42,7 @@ def check(
         notify([f"kg: {' '.join(str(error).splitlines())}"])
         raise typer.Exit(_COULD_NOT_CHECK) from None
     emit(report, as_json, lambda _: _show(report, dismissed=dismissed))
-    if report.slips:
+    if report.slips or report.breaches:
         raise typer.Exit(_SLIPS_FOUND)
 
 
@@ -82,7 +83,13 @@ def _show(report: CheckReport, *, dismissed: bool) -> None:
     _section("Lie or slip?", report.lies)
     _section("Worth a look", report.worth_a_look)
     _section("Ruled on", report.dismissed if dismissed else ())
+    if report.breaches:
+        say("Style", style="bold")
+        show_breaches(report.breaches)
+        say()
     counts = [counted(len(report.slips), "slip") if report.slips else "No slips"]
+    if report.breaches:
+        counts.append(counted(len(report.breaches), "style breach", "style breaches"))
     if report.lies:
         counts.append(counted(len(report.lies), "clash in dialogue", "clashes in dialogue"))
     if report.dismissed:

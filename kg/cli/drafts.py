@@ -11,6 +11,7 @@ from kg.cli.editing import change
 from kg.cli.lookups import Everything
 from kg.cli.options import AsJson, StoryName, open_library, open_story
 from kg.cli.output import emit, notify, say, table
+from kg.cli.style import show_breaches
 from kg.model.errors import BadInputError, NeedsConfirmationError, NotFoundError, UnavailableError
 
 commands = typer.Typer()
@@ -105,12 +106,14 @@ def watch(
         raise BadInputError(f"{missing}: there is no such file. Check the name and the folder.")
     notify(["Watching. Ctrl-C ends it."])
     told: set[str] = set()
+    reported: set[tuple[str, str, int]] = set()
     with open_library() as library:
         exists = story is not None and story_uid(story) in {story_uid(one.name) for one in library.stories()}
     for _ in saves(paths):
         try:
             with open_library() as library:
                 report = library.import_files(paths, story=story, source=source, create=not exists)
+                breaches = library.story(report.story).check().breaches
         except NotFoundError as error:
             if not exists:
                 raise
@@ -123,6 +126,10 @@ def watch(
             if report.changed:
                 say(f"{datetime.now():%H:%M:%S}", style="dim")
                 render.imported(report)
+            # A breach is new if its sentence is: line numbers shift with every edit above it.
+            keys = [(breach.rule.id, breach.hit.quote, breach.hit.offset) for breach in breaches]
+            show_breaches(breach for breach, key in zip(breaches, keys, strict=True) if key not in reported)
+            reported = set(keys)
         notify(notice for notice in notices if notice not in told)
         told = set(notices)
         sys.stdout.flush()

@@ -17,7 +17,8 @@ commands = typer.Typer()
 def export(
     story: StoryName = None,
     format: Annotated[
-        str, typer.Option(metavar="NAME", help="Such as json, lorebook, markdown, obsidian, csv or html.")
+        str,
+        typer.Option(metavar="NAME", help="Such as json, lorebook, markdown, obsidian, csv, html or docx."),
     ] = "json",
     output: Annotated[
         Path | None,
@@ -30,7 +31,7 @@ def export(
     ] = None,
     spoiler_safe: SpoilerSafe = None,
 ) -> None:
-    """Write out the story file, a lorebook or a bible. With --at or --for it is spoiler-safe."""
+    """Write out the story file, a lorebook, a bible or the style sheet. With --at or --for, spoiler-safe."""
     from kg.web.site import write_site
 
     with open_view(story, at, spoiler_safe) as view:

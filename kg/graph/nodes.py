@@ -230,6 +230,11 @@ class Speech(Told):
     addressee = StringProperty()
     hearers = ArrayProperty(StringProperty())
     hearers_link = RelationshipTo("Entity", "HEARD_BY")
+    guessed = BooleanProperty()
+    # The names and terms by which it addresses somebody, and whom each means: "" if unknown.
+    address_starts = ArrayProperty(IntegerProperty())
+    address_ends = ArrayProperty(IntegerProperty())
+    addressed = ArrayProperty(StringProperty())
 
 
 class Fact(Loregraph):

@@ -210,6 +210,30 @@ class Variation(Signed):
     attribute: Name
 
 
+class TermRule(Model):
+    """The book uses `preferred` and none of `banned`. With no preferred term, they are simply banned."""
+
+    kind: Literal["term_rule"] = "term_rule"
+    preferred: Name | None = None
+    banned: tuple[Name, ...] = ()
+    narration_only: bool = Field(default=False, description="Characters may say the banned terms.")
+    reason: str | None = None
+
+
+class VoiceRule(Model):
+    """What a character says or does not say."""
+
+    kind: Literal["voice_rule"] = "voice_rule"
+    character: Who
+    how: Literal["only", "never", "always"] = Field(
+        description="Only they use the words, they never do, or they always address `other` by them."
+    )
+    words: Name | None = Field(default=None, description="Null stands for contractions.")
+    calls: bool = Field(default=False, description="The words are what somebody is called.")
+    other: Who | None = Field(default=None, description="Who is called so. Null stands for anyone.")
+    reason: str | None = None
+
+
 class ImportOptions(Model):
     """How a source's notes were imported, for their next import."""
 
@@ -243,6 +267,8 @@ Ruling = (
     | FactRuling
     | SlipRuling
     | Variation
+    | TermRule
+    | VoiceRule
     | ScanOptions
     | ImportOptions
     | LoreRecord

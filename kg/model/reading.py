@@ -74,6 +74,10 @@ class ReadSpeech:
     # Everyone who hears or reads it, the addressee included and the speaker not.
     hearers: tuple[str, ...] = ()
     kind: SpeechKind = SpeechKind.SPOKEN
+    # No tag plainly says who speaks.
+    guessed: bool = False
+    # The names and terms by which it addresses somebody: "Ann", "sir".
+    addresses: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.model.bible import Citation, Named
+from kg.model.style import Breach
 
 # Under this, a slip is only worth a look.
 DEFAULT_CONFIDENCE = 0.6
@@ -63,7 +64,7 @@ class Slip:
 
 @dataclass(frozen=True, slots=True)
 class CheckReport:
-    """What `kg check` lists. Only `slips` fail the check."""
+    """What `kg check` lists. Only `slips` and `breaches` fail the check."""
 
     # In reading order, as are `lies` and `dismissed`.
     slips: tuple[Slip, ...]
@@ -75,3 +76,5 @@ class CheckReport:
     unsure: int
     # The likeliest few of those, the likeliest first.
     worth_a_look: tuple[Slip, ...]
+    # Where the text breaks the author's style rules, in reading order.
+    breaches: tuple[Breach, ...] = ()

@@ -48,12 +48,13 @@ def locate(text: str, quote: str) -> Span | None:
         return None
     if (start := text.find(quote)) >= 0:
         return start, start + len(quote)
-    pattern = r"\s+".join(
-        "".join(_LOOKALIKES.get(character) or re.escape(character) for character in word)
-        for word in quote.split()
-    )
-    match = re.search(pattern, text)
+    match = re.search(r"\s+".join(map(lookalike_pattern, quote.split())), text)
     return match.span() if match else None
+
+
+def lookalike_pattern(word: str) -> str:
+    """A regular expression for the word, with straight or curly quotation marks."""
+    return "".join(_LOOKALIKES.get(character) or re.escape(character) for character in word)
 
 
 def paragraph_spans(text: str) -> list[Span]:

@@ -99,6 +99,11 @@ _ACTIONS: dict[str, Callable[[Story, FormFields], Change]] = {
     "present": lambda story, form: story.set_presence(form["item"], form["character"]),
     "absent": lambda story, form: story.set_presence(form["item"], form["character"], present=False),
     "retcon": lambda story, form: story.apply_retcon(retcon_of(form)),
+    "add-term": lambda story, form: story.add_term(
+        form.optional("preferred"), form.lines("banned"), narration_only="narration_only" in form
+    ),
+    "add-voice-rule": lambda story, form: story.add_voice_rule(form["rule"]),
+    "remove-style-rule": lambda story, form: story.remove_style_rule(form["item"]),
     "reread": _reread,
     "undo": lambda story, form: story.undo(form.number("item"), force="force" in form),
     "book-earlier": _move_book_up,

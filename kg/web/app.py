@@ -10,21 +10,23 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 
+from kg.canon.exporting.style_sheet import write_style_sheet
 from kg.canon.library import Library
 from kg.canon.revisions.history import history
 from kg.canon.story import Story
 from kg.canon.views.view_filter import ViewFilter, ViewOptions
 from kg.model.errors import BadInputError, NeedsConfirmationError
-from kg.web import author_pages, bible_pages
+from kg.web import author_pages, bible_pages, copyedit_pages
 from kg.web.actions import FormFields, perform
 from kg.web.addresses import Links, Query, address, end_of_chapter, options_of
 from kg.web.assets import ASSETS, asset_text
 from kg.web.last_views import is_spoiler_safe, last_view, remember_view
 from kg.web.rendering import Context, render
-from kg.web.responses import READ_ONLY, error_page, explain, html
+from kg.web.responses import READ_ONLY, error_page, explain, html, word_document
 from kg.web.uploads import Upload, import_upload
 
-_PAGES = (*bible_pages.PAGES, *author_pages.PAGES)
+_VIEW_PAGES = bible_pages.PAGES | copyedit_pages.PAGES
+_PAGES = (*_VIEW_PAGES, *author_pages.PAGES)
 
 
 def page_routes(library: Library, writer: Executor) -> list[BaseRoute]:
@@ -34,6 +36,7 @@ def page_routes(library: Library, writer: Executor) -> list[BaseRoute]:
         Route("/", site.home),
         *(Route(f"/{page}", site.show) for page in _PAGES),
         *(Route(f"/static/{name}", _asset) for name in ASSETS),
+        Route("/style-sheet.docx", site.style_sheet),
         Route("/change/{action}", site.change, methods=["POST"]),
         Route("/import", site.upload, methods=["POST"]),
         Route("/{rest:path}", lambda _: error_page(404, "There is no page at this address.")),
@@ -72,6 +75,15 @@ class _Site:
             return remember_view(html(text), story.name, query)
         except Exception as error:
             return self._failure(error, page, query)
+
+    def style_sheet(self, request: Request) -> Response:
+        query = dict(request.query_params)
+        try:
+            story = self._library.story(query.get("story"))
+            files = story.read(options_of(query), lambda view_filter: write_style_sheet(view_filter, None))
+            return word_document(*files.popitem())
+        except Exception as error:
+            return self._failure(error, "style", query)
 
     async def change(self, request: Request) -> Response:
         query = dict(request.query_params)
@@ -149,8 +161,8 @@ def _slider_address(view_filter: ViewFilter, page: str, query: Query) -> str:
 
 def _rendered(story: Story, view_filter: ViewFilter, page: str, query: Query, read_only: bool) -> str:
     links = Links(view_filter, page, query)
-    if page in bible_pages.PAGES:
-        context = bible_pages.PAGES[page](view_filter, query)
+    if page in _VIEW_PAGES:
+        context = _VIEW_PAGES[page](view_filter, query)
     elif view_filter.spoiler_safe:
         return render("withheld", {"page": page}, links, view_filter)
     else:

@@ -6,6 +6,7 @@ from importlib.resources import files
 ASSETS = {
     "book.css": "text/css",
     "pages.css": "text/css",
+    "copyedit.css": "text/css",
     "bible.js": "text/javascript",
     "upload.js": "text/javascript",
     "icon.svg": "image/svg+xml",

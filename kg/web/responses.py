@@ -2,7 +2,7 @@
 
 import logging
 
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, Response
 
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.errors import ConflictError, LoregraphError, NotFoundError, UnavailableError
@@ -22,6 +22,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache, private",
 }
+_WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _STATUSES = {NotFoundError: 404, ConflictError: 409, UnavailableError: 503, LoregraphError: 400}
 
 _log = logging.getLogger("kg.web")
@@ -29,6 +30,11 @@ _log = logging.getLogger("kg.web")
 
 def html(text: str, status: int = 200) -> HTMLResponse:
     return HTMLResponse(text, status, _HEADERS)
+
+
+def word_document(name: str, data: bytes) -> Response:
+    headers = _HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(data, 200, headers, _WORD_TYPE)
 
 
 def explain(error: Exception) -> tuple[int, str]:

@@ -4,6 +4,7 @@ import re
 import socket
 from threading import Thread
 
+import docx
 import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
@@ -12,6 +13,7 @@ from kg.api.app import create_app
 from kg.canon.exporting.saving import Export
 from kg.web.addresses import address
 from kg.web.site import write_site
+from tests import harbour
 from tests.readers import Finds, use_reader
 from tests.stories import chapters, markdown, texts
 from tests.web.chromium import MISSING, find_chromium
@@ -64,6 +66,38 @@ def visit(page, story, name, **query):
 
 def choose(page, name, text):
     page.set_input_files("[type=file]", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_copyedit(page, load, width):
+    def fits():
+        return page.evaluate("document.documentElement.scrollWidth") <= width
+
+    page.set_viewport_size({"width": width, "height": 800})
+    visit(page, load(harbour.BOOK), "concordance")
+    page.get_by_label("Word, phrase or name").fill("grey")
+    page.get_by_label("Whole words").check()
+    page.get_by_role("button", name="Find").click()
+    expect(page.locator(".hits mark")).to_have_text(["grey", "grey"])
+    assert fits()
+
+    page.get_by_role("link", name="Voices").click()
+    expect(page.locator(".hits li", has_text="guessed")).to_contain_text("Then walk.")
+    page.get_by_role("link", name="Numbers").click()
+    expect(page.locator(".quantity", has_text="age")).to_contain_text("nineteen years old")
+
+    page.get_by_role("link", name="Style sheet").click()
+    page.get_by_role("button", name="Prefer grey").click()
+    expect(page.locator(".hits mark")).to_have_text(["gray", "graying"])
+    page.get_by_label("Voice rule").fill("only Oren calls her Mara")
+    page.get_by_role("button", name="Add the rule").click()
+    expect(page.locator(".hits mark")).to_have_text(["gray", "Mara", "graying"])
+    assert fits()
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download for Word").click()
+    with download.value.path().open("rb") as file:
+        assert "Use “grey”, not “gray”" in texts(docx.Document(file).paragraphs)
 
 
 def test_import_a_book_then_the_wrong_file(page, library, story_name):

@@ -7,9 +7,11 @@ from strawberry import ID, argument, field
 
 from kg.api.features.history import Change, revise
 from kg.api.features.merging import Reason, Side
+from kg.api.features.style import BREACHES, Breach
 from kg.api.operation import Info, Scope
 from kg.api.paging import PAGE, Connection, First, Pager
 from kg.api.values import Evidence, StoryName, described, maybe_id
+from kg.canon.style.breaches import find_breaches
 from kg.canon.views.slips import check, place_of
 from kg.model import slips as model
 
@@ -75,6 +77,10 @@ class CheckReport:
     @described("The likeliest few of those under `minConfidence`, the likeliest first.")
     def worth_a_look(self) -> list[Slip]:
         return [Slip.of(found) for found in self.report.worth_a_look]
+
+    @described("Where the text breaks the author's style rules.")
+    async def breaches(self, first: First = PAGE, after: str | None = None) -> Connection[Breach]:
+        return BREACHES.page(self.scope, await self.scope.read(find_breaches), first, after)
 
     @described("What the author has ruled on, and the text still has.")
     def dismissed(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:

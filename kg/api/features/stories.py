@@ -1,6 +1,6 @@
 """List, import, export and delete whole stories."""
 
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated
@@ -43,6 +43,13 @@ class StorySummary:
 class ExportedFile:
     path: str
     text: str
+    is_base64: bool = field(description="The file is not text, so `text` has its bytes in base64.")
+
+    @staticmethod
+    def of(path: str, content: str | bytes) -> "ExportedFile":
+        if isinstance(content, bytes):
+            return ExportedFile(path=path, text=b64encode(content).decode(), is_base64=True)
+        return ExportedFile(path=path, text=content, is_base64=False)
 
 
 @strawberry.type
@@ -51,10 +58,10 @@ class StoryFields(InView):
     async def export(self, character: str | None = None) -> JSON | None:
         return JSON(await self.scope.read(export_story, character))
 
-    @described("The view as json, lorebook, markdown, obsidian or csv. Only a vault has several files.")
+    @described("The view as json, lorebook, markdown, obsidian, csv or docx. Only a vault has several files.")
     async def export_as(self, format: str, character: str | None = None) -> list[ExportedFile] | None:
         exported = await self.scope.read(export_as, format, character)
-        return [ExportedFile(path=path, text=text) for path, text in exported.files.items()]
+        return [ExportedFile.of(path, content) for path, content in exported.files.items()]
 
 
 @strawberry.type

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from kg.canon.derive.cast import Cast, EntityIds
 from kg.canon.derive.rulings import Rulings
@@ -28,6 +29,8 @@ class SpokenLine:
     speaker: str | None
     addressee: str | None
     hearers: list[str]
+    guessed: bool = False
+    addresses: tuple[Span, ...] = ()
 
 
 @dataclass(slots=True, eq=False)
@@ -106,7 +109,14 @@ def _resolve(scene: TimedScene, found: SceneReading, ids: EntityIds) -> Resolved
         dict(presence),
         [
             SpokenLine(
-                s.start, s.end, s.kind, ids.id_of(s.speaker), ids.id_of(s.addressee), ids.ids_of(s.hearers)
+                s.start,
+                s.end,
+                s.kind,
+                ids.id_of(s.speaker),
+                ids.id_of(s.addressee),
+                ids.ids_of(s.hearers),
+                s.guessed,
+                s.addresses,
             )
             for s in sorted(found.speech, key=lambda speech: speech.start)
         ],
@@ -144,7 +154,7 @@ def _set_speaker(resolved: ResolvedScene, span: TimedSpan, who: str) -> None:
         ]
         resolved.lines = sorted(resolved.lines + lines, key=lambda line: line.start)
     for line in lines:
-        line.speaker = who
+        line.speaker, line.guessed = who, False
         line.hearers = [hearer for hearer in line.hearers if hearer != who]
 
 
@@ -214,8 +224,22 @@ def _speech_rows(resolved: ResolvedScene) -> Iterator[Row]:
                 speaker=line.speaker,
                 addressee=line.addressee,
                 hearers=line.hearers,
+                guessed=line.guessed,
+                **_address_fields(resolved, line),
                 **span.fields(),
             )
+
+
+def _address_fields(resolved: ResolvedScene, line: SpokenLine) -> dict[str, Any]:
+    if not line.addresses:
+        return {}
+    return {
+        "address_starts": [start for start, _ in line.addresses],
+        "address_ends": [end for _, end in line.addresses],
+        "addressed": [
+            next(iter(resolved.mentioned_in(*span)), line.addressee or "") for span in line.addresses
+        ],
+    }
 
 
 @memoize_each

@@ -6,14 +6,15 @@ from collections.abc import Callable, Mapping
 from kg.canon.exporting.articles import build_compendium
 from kg.canon.exporting.saving import Export
 from kg.canon.exporting.story_file import export_story
+from kg.canon.exporting.style_sheet import write_style_sheet
 from kg.canon.views.view_filter import ViewFilter
 from kg.formats.exports import lorebook, markdown, obsidian, table
 from kg.model.compendium import Compendium
 from kg.model.errors import BadInputError
 from kg.model.text import listed
 
-# Given a view and perhaps a character, the text of each file by its path.
-Writer = Callable[[ViewFilter, str | None], dict[str, str]]
+# Given a view and perhaps a character, the text or bytes of each file by its path.
+Writer = Callable[[ViewFilter, str | None], Mapping[str, str | bytes]]
 
 
 def _story_file(view_filter: ViewFilter, character: str | None) -> dict[str, str]:
@@ -33,6 +34,7 @@ FORMATS: dict[str, tuple[Writer, bool]] = {
     "markdown": (_from_compendium(markdown.write), False),
     "obsidian": (_from_compendium(obsidian.write), True),
     "csv": (_from_compendium(table.write), False),
+    "docx": (write_style_sheet, False),
 }
 
 

@@ -22,8 +22,8 @@ from kg.runtime.files import sha256, write_private
 class Export:
     """The file or the folder of files that an export format produced."""
 
-    # The text of each file, by its path in the export.
-    files: Mapping[str, str]
+    # The text of each file, or the bytes of a Word document, by its path in the export.
+    files: Mapping[str, str | bytes]
     is_folder: bool = False
 
     @property
@@ -31,7 +31,10 @@ class Export:
         """The text of an export that is one file."""
         if self.is_folder:
             raise BadInputError("This format is a folder of files. Say where to put it: -o FOLDER")
-        return next(iter(self.files.values()))
+        content = next(iter(self.files.values()))
+        if isinstance(content, bytes):
+            raise BadInputError("This format is not text. Say where to put it: -o FILE")
+        return content
 
     def save(self, path: str | PathLike[str]) -> list[Path]:
         """Write it as the file or folder `path`, in place of an earlier export there.
@@ -55,7 +58,9 @@ class Export:
             ) from None
 
 
-def _encoded(name: str, text: str) -> bytes:
+def _encoded(name: str, text: str | bytes) -> bytes:
+    if isinstance(text, bytes):
+        return text
     # Without the mark, Excel reads UTF-8 as the local code page.
     return text.encode("utf-8-sig" if name.endswith(".csv") else "utf-8")
 

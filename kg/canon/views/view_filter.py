@@ -24,6 +24,7 @@ _ATTEMPTS = 8
 _READ_FROM = {
     "outline": ("Source", "Chapter", "Scene"),
     "names": ("Entity", "Alias", "Mention"),
+    "prose": ("Scene", "Speech"),
     "segments": ("Scene", "Passage", "Mention"),
     "word vectors": ("Scene", "Passage", "Mention"),
 }

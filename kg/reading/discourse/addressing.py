@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections import Counter
 
-from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole
+from kg.model.text import Span
+from kg.reading.book import BookScene
+from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole, is_address
 from kg.reading.discourse.quoted_lines import QuotedLine
 from kg.reading.discourse.relations import KnownRelations
 
@@ -23,6 +25,20 @@ def find_addressed(people: ScenePeople, lines: list[QuotedLine], relations: Know
                 who = _nearby_namesake(people, name, nearby, relations) or name.who
                 if who not in line.addressed:
                     line.addressed.append(who)
+
+
+def address_spans(scene: BookScene, line: QuotedLine) -> tuple[Span, ...]:
+    """The names and terms by which the line addresses somebody."""
+    tokens = scene.parsed.tokens
+    names = [(name.first, name.last) for name in line.phrases if name.role is SyntacticRole.ADDRESS]
+    terms = [
+        (token.index, token.index)
+        for token in line.tokens
+        if token.lower in line.terms
+        and is_address(scene, token.index, token.index)
+        and not any(first <= token.index <= last for first, last in names)
+    ]
+    return tuple((tokens[first].start, tokens[last].end) for first, last in sorted(names + terms))
 
 
 def _nearby_namesake(

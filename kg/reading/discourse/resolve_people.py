@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 from kg.model.reading import MentionKind, ReadMention
 from kg.reading.book import Book, BookScene
-from kg.reading.discourse.addressing import find_addressed
+from kg.reading.discourse.addressing import address_spans, find_addressed
 from kg.reading.discourse.letters import classify_lines
 from kg.reading.discourse.narrators import character_named, find_narrators
 from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, find_people, is_entity
@@ -24,6 +24,7 @@ from kg.reading.discourse.viewpoints import find_viewpoint
 
 _PRONOUNS = (PhraseForm.FIRST, PhraseForm.SECOND, PhraseForm.THIRD)
 _ONLY_LISTENER_CHANCE = 0.8
+_SURE_OF_TAG = 0.9
 # An edit of dialogue moves every chance in the book a little. Rounding leaves most scenes unchanged.
 _DIGITS = 2
 
@@ -50,7 +51,9 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
         find_addressed(people, lines, relations)
         classify_lines(book, people, lines)
         silent = set() if people.scene.found.flashback else dead - acting_dead
-        speakers.attribute(people, lines, _corrections(book, people, lines), silent)
+        corrections = _corrections(book, people, lines)
+        speakers.attribute(people, lines, corrections, silent)
+        _mark_guesses(lines, corrections)
         find_presence(people, lines, dead, _always_there(book, people))
         _resolve_i_and_you(lines)
         second_pass.resolve(people, in_speech=True)
@@ -89,6 +92,16 @@ def _corrections(book: Book, people: ScenePeople, lines: list[QuotedLine]) -> di
     return corrections
 
 
+def _mark_guesses(lines: list[QuotedLine], corrections: dict[QuotedLine, str]) -> None:
+    tagged = {line.paragraph for line in lines if line.tag}
+    is_sure = False
+    for line in lines:
+        is_cued = line.paragraph in tagged or (line.joined and is_sure)
+        is_likely = line.speakers.get(line.speech.speaker or "", 0.0) >= _SURE_OF_TAG
+        is_sure = line in corrections or (is_cued and is_likely)
+        line.speech.guessed = line.speech.speaker is not None and not is_sure
+
+
 def _always_there(book: Book, people: ScenePeople) -> list[str]:
     return [who for name in people.scene.voices.present if (who := character_named(book, name))]
 
@@ -105,6 +118,8 @@ def _resolve_i_and_you(lines: list[QuotedLine]) -> None:
 def _record(book: Book, people: ScenePeople, lines: list[QuotedLine]) -> None:
     scene = people.scene
     scene.narrator = people.narrator
+    for line in lines:
+        line.speech.addresses = address_spans(scene, line)
     scene.speaker_chances = [
         round(line.speakers.get(line.speech.speaker or "", 1.0), _DIGITS) for line in lines
     ]

@@ -1,0 +1,1 @@
+"""Look up the text itself: exact hits, each character's lines, and quantities."""

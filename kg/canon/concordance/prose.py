@@ -1,0 +1,179 @@
+"""The text and speech of a view's scenes, and how a place in them is shown."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from kg.canon.views.revision_cache import cached
+from kg.canon.views.scenes import chapters
+from kg.canon.views.view_filter import ViewFilter
+from kg.graph.store import Record
+from kg.model.concordance import ChapterCount, Hit
+from kg.model.reading import SpeechKind
+from kg.model.text import Span, paragraph_spans, sentence_spans
+
+# How much of a long sentence is quoted on each side of a hit.
+_CONTEXT_CHARACTERS = 140
+
+
+class Address(NamedTuple):
+    """A name or term by which a line addresses somebody: "Ann", "sir"."""
+
+    start: int
+    end: int
+    # A stored entity id, or empty where it is unknown.
+    entity: str
+
+
+class StoredLine(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    # A stored entity id.
+    speaker: str | None
+    guessed: bool
+    addresses: tuple[Address, ...]
+
+
+@dataclass(eq=False)
+class ProseScene:
+    """One scene's text. The same object serves every view, and later revisions with the same text."""
+
+    id: str
+    title: str | None
+    text: str
+    lines: list[StoredLine]
+    _sentences: dict[int, list[Span]] = field(default_factory=dict)
+
+    @cached_property
+    def _paragraphs(self) -> list[Span]:
+        return paragraph_spans(self.text) or [(0, 0)]
+
+    def paragraph_at(self, offset: int) -> int:
+        return _index_at(self._paragraphs, offset)
+
+    def sentence_at(self, offset: int) -> Span:
+        index = self.paragraph_at(offset)
+        if index not in self._sentences:
+            self._sentences[index] = sentence_spans(self.text, self._paragraphs[index]) or [(0, 0)]
+        return self._sentences[index][_index_at(self._sentences[index], offset)]
+
+    def line_at(self, offset: int) -> StoredLine | None:
+        index = bisect_right(self.lines, offset, key=lambda line: line.start)
+        return self.lines[index - 1] if index and offset < self.lines[index - 1].end else None
+
+
+class Occurrence(NamedTuple):
+    """A span of a scene. It is cheap to make: only those that are shown become a `Hit`."""
+
+    scene: ProseScene
+    start: int
+    end: int
+    # If it is given, the span is of this heading above the scene.
+    heading: str | None = None
+
+    @property
+    def words(self) -> str:
+        return (self.heading or self.scene.text)[self.start : self.end]
+
+    @property
+    def line(self) -> StoredLine | None:
+        return None if self.heading else self.scene.line_at(self.start)
+
+
+def visible_prose(view_filter: ViewFilter) -> list[ProseScene]:
+    """In reading order."""
+    story = view_filter.story
+
+    def load() -> dict[str, ProseScene]:
+        return {row["id"]: _scene(row) for row in view_filter.store.read("concordance/prose", story=story.id)}
+
+    scenes = cached(story, "prose", load)
+    return [scenes[scene.id] for scene in view_filter.visible_scenes()]
+
+
+def mentions_of(view_filter: ViewFilter, entity: str) -> list[Occurrence]:
+    """By name or pronoun, in reading order."""
+
+    def load() -> list[Occurrence]:
+        spans: dict[str, set[Span]] = {}
+        for row in view_filter.read("concordance/mentions", entities=view_filter.cast.ids([entity])):
+            spans.setdefault(row["scene"], set()).update(zip(row["starts"], row["ends"], strict=True))
+        scenes = visible_prose(view_filter)
+        return [Occurrence(scene, *span) for scene in scenes for span in sorted(spans.get(scene.id, ()))]
+
+    return cached(view_filter.story, ("mentions", view_filter.bounds, entity), load)
+
+
+def as_hit(view_filter: ViewFilter, found: Occurrence, *, in_sentence: bool = True) -> Hit:
+    scene, placed = found.scene, view_filter.outline.by_id[found.scene.id]
+    if found.heading:
+        start, end, quote, offset = 0, 0, found.heading, found.start
+    else:
+        start, end = _context(found) if in_sentence else (found.start, found.end)
+        quote, offset = scene.text[start:end], found.start - start
+    number = placed.lines[min(scene.paragraph_at(start), len(placed.lines) - 1)] if placed.lines else None
+    line, position = found.line, placed.position
+    speaker = view_filter.cast.named(line.speaker) if line else None
+    return Hit(
+        chapter=position.chapter,
+        file=placed.file,
+        line=number,
+        quote=quote,
+        position=position,
+        start=start,
+        end=end,
+        words=found.words,
+        offset=offset,
+        speech=SpeechKind(line.kind) if line else None,
+        speaker=speaker,
+        guessed=bool(speaker and line and line.guessed),
+    )
+
+
+def count_by_chapter(view_filter: ViewFilter, found: Iterable[Occurrence]) -> tuple[ChapterCount, ...]:
+    counts = Counter(one.scene.id for one in found)
+    return tuple(
+        ChapterCount(view_filter.outline.by_id[keys[0]].position, sum(counts[key] for key in keys))
+        for keys in (chapter.scene_ids for chapter in chapters(view_filter))
+    )
+
+
+def reading_order(view_filter: ViewFilter, found: Occurrence) -> tuple[int, int, str, int, int]:
+    order = view_filter.outline.by_id[found.scene.id].order
+    return order, int(found.heading is None), found.heading or "", found.start, found.end
+
+
+def _context(found: Occurrence) -> Span:
+    """The sentence, cut at a space if it is long."""
+    scene = found.scene
+    start = min(scene.sentence_at(found.start)[0], found.start)
+    end = max(scene.sentence_at(found.end - 1)[1], found.end)
+    if found.start - start > _CONTEXT_CHARACTERS:
+        start = scene.text.find(" ", found.start - _CONTEXT_CHARACTERS, found.start) + 1 or found.start
+    if end - found.end > _CONTEXT_CHARACTERS:
+        end = max(scene.text.rfind(" ", found.end, found.end + _CONTEXT_CHARACTERS), found.end)
+    return start, end
+
+
+def _index_at(spans: list[Span], offset: int) -> int:
+    return max(bisect_right(spans, offset, key=lambda span: span[0]) - 1, 0)
+
+
+def _scene(row: Record) -> ProseScene:
+    # Speech that an older reader stored has no addresses, and does not say whether it was guessed.
+    lines = [
+        StoredLine(
+            start,
+            end,
+            kind,
+            speaker,
+            guessed is not False,
+            tuple(map(Address, starts, ends, addressed)) if addressed else (),
+        )
+        for start, end, kind, speaker, guessed, starts, ends, addressed in row["speech"]
+    ]
+    return ProseScene(row["id"], row["title"], row["text"], lines)

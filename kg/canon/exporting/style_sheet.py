@@ -1,0 +1,32 @@
+"""Gather what the Word export of a view's style sheet holds."""
+
+from collections import defaultdict
+
+from kg.canon.concordance.quantities import quantities_of
+from kg.canon.concordance.voices import forms_of_address
+from kg.canon.style.sheet import style_sheet
+from kg.canon.views.facts import facts_about
+from kg.canon.views.ranking import synopsis
+from kg.canon.views.view_filter import ViewFilter
+from kg.formats.exports.style_sheet import write
+from kg.model.errors import BadInputError
+from kg.model.style import StyleSheetExport
+
+
+def write_style_sheet(view_filter: ViewFilter, character: str | None) -> dict[str, bytes]:
+    if character:
+        raise BadInputError("A style sheet is drawn from the whole text, so it cannot be for one character.")
+    entities = view_filter.cast.entities
+    facts = defaultdict(list)
+    for fact in facts_about(view_filter, entities):
+        facts[fact.entity.id].append(fact)
+    return write(
+        StyleSheetExport(
+            story=view_filter.story.name,
+            position=view_filter.position,
+            sheet=style_sheet(view_filter),
+            synopses={key: synopsis(entity, facts[key]) for key, entity in entities.items()},
+            forms=forms_of_address(view_filter),
+            quantities=quantities_of(view_filter),
+        )
+    )

@@ -1,0 +1,1 @@
+"""The style sheet, the author's style rules, and their breaches."""
