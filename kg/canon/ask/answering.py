@@ -97,7 +97,7 @@ def _from_graph_or_text(
     from_graph = list(route.answerer(asked)) if asked else []
     if from_graph and not _needs_text(route, from_graph):
         return route.kind, from_graph
-    from_text = answer_from_text(at, names)
+    from_text = answer_from_text(at, names, unsettled=bool(asked) and route.text_use is TextUse.BEATS_DOUBT)
     if not from_graph:
         if suggestion := misspelling(at, names, needs_name=asked is None and route is not PROPERTY_ROUTE):
             return QuestionKind.UNCLEAR, [Line(f"No answer. {suggestion}", 0), *_as_section(from_text)]

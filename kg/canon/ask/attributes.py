@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from kg.canon.ask import trust
 from kg.canon.ask.asked import Answerer, Asked
+from kg.canon.base import result_text
 from kg.canon.base.terms import terms
 from kg.canon.views import profiles
 from kg.model.answers import Line
@@ -12,6 +13,7 @@ from kg.model.vocabulary import Attribute, Category
 
 # A role or an origin covers many things, so a fact that was read may not be the one that was asked for.
 _BROAD = (Category.ROLE, Category.ORIGIN, Category.AGE, Category.ABILITY, Attribute.HOME)
+_MOST_EXCERPTS = 4
 
 
 def answerer(filed_under: Collection[Attribute | Category], property_names: str) -> Answerer:
@@ -28,7 +30,12 @@ def answerer(filed_under: Collection[Attribute | Category], property_names: str)
         sure = all(fact.entered for fact in facts) or not any(one in _BROAD for one in filed_under)
         names = [name for name in found.entity.properties if wanted.intersection(terms(name))]
         lines = [*_properties(found.entity, names), *trust.fact_answer(asked.view_filter, facts, sure=sure)]
-        return trust.with_claims(lines, [claim for claim in found.claims if claim.category in filed_under])
+        lines = trust.with_claims(lines, [claim for claim in found.claims if claim.category in filed_under])
+        excerpts = [
+            Line("", 1, one.evidence, one.id) for one in found.excerpts if one.category in filed_under
+        ]
+        heading = "In the book's words" if lines else "The answer is likely in these."
+        return [*lines, *result_text.capped(heading, excerpts, _MOST_EXCERPTS)]
 
     return answer
 

@@ -30,6 +30,8 @@ class Candidate:
 
     answer: str
     source: Line
+    # False for a name that was put in for a pronoun or a speaker, which the quote does not show.
+    is_in_source: bool
     features: Mapping[str, float]
 
     @property
@@ -114,7 +116,7 @@ def _candidate(found: Shortlist, one: _Extracted, extracted: Sequence[_Extracted
         "asks for a name": float(asks_for_name(found.question)),
         "answer length": math.log(len(one.answer.split())),
     }
-    return Candidate(one.answer, line, features)
+    return Candidate(one.answer, line, not is_inserted, features)
 
 
 def _share(weights: Mapping[str, float], text: str) -> float:

@@ -36,6 +36,11 @@ def _attribute(*filed_under: Attribute | Category, names: str) -> Route:
     return Route(Kind.ATTRIBUTE, attributes.answerer(filed_under, names), text_use=TextUse.BEATS_DOUBT)
 
 
+def _description(*filed_under: Category, names: str) -> Route:
+    """Its answer is a list, which a few words from the text cannot improve on."""
+    return Route(Kind.ATTRIBUTE, attributes.answerer(filed_under, names))
+
+
 RETCON_ROUTE = "retcon"
 ROUTES = {
     "beliefs": Route(Kind.BELIEFS, minds.beliefs, (1, 2)),
@@ -60,7 +65,9 @@ ROUTES = {
     "dying": Route(Kind.CAST, life.dying, (0,)),
     "profile": Route(Kind.PROFILE, people.profile),
     "identity": Route(Kind.IDENTITY, people.identity, (2,), TextUse.FOLLOWS),
-    "looks": _attribute(Category.LOOKS, Category.DESCRIPTION, names="looks appearance description eyes hair"),
+    "looks": _description(
+        Category.LOOKS, Category.DESCRIPTION, names="looks appearance description eyes hair"
+    ),
     "eyes": _attribute(Attribute.EYE_COLOUR, names="eyes"),
     "hair": _attribute(Attribute.HAIR_COLOUR, names="hair"),
     "age": _attribute(Category.AGE, names="age"),
@@ -68,8 +75,8 @@ ROUTES = {
     "origin": _attribute(Attribute.BIRTHPLACE, Category.ORIGIN, names="origin birthplace born"),
     "home": _attribute(Attribute.HOME, names="home address"),
     "role": _attribute(Category.ROLE, names="role job occupation profession rank title"),
-    "personality": _attribute(Category.TRAIT, names="personality traits"),
-    "ability": _attribute(Category.ABILITY, names="abilities powers skills"),
+    "personality": _description(Category.TRAIT, names="personality traits"),
+    "ability": _description(Category.ABILITY, names="abilities powers skills"),
     "relative": Route(Kind.RELATIVE, family.relatives, text_use=TextUse.BEATS_DOUBT),
     "relationship": Route(Kind.RELATIONSHIP, family.relationship, (2,), TextUse.FOLLOWS),
     "present": Route(Kind.CAST, story.present, (0,)),

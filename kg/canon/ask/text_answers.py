@@ -18,11 +18,13 @@ from kg.model.text import shorten, words
 # The least chances of being right at which an answer is given plainly, and as likely.
 PLAIN_CHANCE = 0.85
 LIKELY_CHANCE = 0.4
+# For a matter that the reader looks for, such as kin or age, and did not settle. It is never given plainly.
+_UNSETTLED_CHANCE = 0.6
 _MOST_QUOTES = 6
 _LONGEST_ANSWER = 100
 
 
-def answer_from_text(at: PlacedQuestion, names: Sequence[QuestionName]) -> list[Line]:
+def answer_from_text(at: PlacedQuestion, names: Sequence[QuestionName], *, unsettled: bool) -> list[Line]:
     """A first line, and then the sentences that are likeliest to hold the answer."""
     found = shortlist(at, names)
     try:
@@ -32,16 +34,17 @@ def answer_from_text(at: PlacedQuestion, names: Sequence[QuestionName]) -> list[
         hits = search_by_words(at.view_filter, at.text, limit=_MOST_QUOTES)
         return _no_answer(at, [*map(result_text.hit_line, hits)])
     quotes = _without_overlaps(one.source for one in ranked)[:_MOST_QUOTES]
-    if not ranked or ranked[0].chance < LIKELY_CHANCE:
+    if not ranked or ranked[0].chance < (_UNSETTLED_CHANCE if unsettled else LIKELY_CHANCE):
         return _no_answer(at, quotes)
-    return [_first_line(at.text, ranked[0]), *quotes]
+    return [_first_line(at.text, ranked[0], may_be_plain=not unsettled), *quotes]
 
 
-def _first_line(question: str, best: Candidate) -> Line:
+def _first_line(question: str, best: Candidate, *, may_be_plain: bool) -> Line:
     if asks_yes_or_no(question):
         # The model marks words. It cannot say yes or no.
         return Line("The answer is likely in the first of these.", 0)
-    answer, sure = shorten(best.answer, _LONGEST_ANSWER), best.chance >= PLAIN_CHANCE
+    answer = shorten(best.answer, _LONGEST_ANSWER)
+    sure = may_be_plain and best.chance >= PLAIN_CHANCE and best.is_in_source
     return trust.first_line(f"{answer[0].upper() + answer[1:] if sure else answer}.", sure=sure)
 
 
