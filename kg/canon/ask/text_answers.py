@@ -56,7 +56,7 @@ def _no_answer(at: PlacedQuestion, closest: Sequence[Line]) -> list[Line]:
 
 def _without_overlaps(lines: Iterable[Line]) -> list[Line]:
     kept: list[Line] = []
-    for line in lines:
+    for line in dict.fromkeys(lines):
         new = line.evidence
         earlier = (one.evidence for one in kept if one.evidence)
         if not (

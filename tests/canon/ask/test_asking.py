@@ -315,3 +315,10 @@ def test_an_empty_or_endless_question_is_refused(story, question):
 @pytest.mark.parametrize("question", ["§", "where is § (", "who is \\ [", "Ilse in chapter 0", "ß İ 雪"])
 def test_odd_text_still_gets_an_answer(story, question):
     assert story.view().ask(f"{question} x").kind in ("search", "unclear")
+
+
+def test_the_authors_notes_answer_where_there_is_no_manuscript(load):
+    view = load(facts=[{"entity": "Oren", "text": "keeps his savings in a teapot"}]).view()
+    first, source = view.ask("Where does Oren keep his savings?").lines
+    assert "teapot" in first.text
+    assert (source.text, bool(source.item)) == ("Oren keeps his savings in a teapot", True)
