@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from kg.model.text import Span, lookalike_pattern
 
+WORD_END = r"(?!(?<=[^\W_])[^\W_])"
 _GAP = r"[_*]*\s+[_*]*"
 
 
@@ -15,9 +16,9 @@ def phrase_source(phrase: str) -> str:
 
 
 def phrase_pattern(*phrases: str, match_case: bool) -> re.Pattern[str]:
-    """Matches any of them, the longest first."""
-    sources = map(phrase_source, sorted(phrases, key=len, reverse=True))
-    return re.compile("|".join(sources) or "(?!)", 0 if match_case else re.IGNORECASE)
+    """Matches any of them, the longest first. A longer one that ends inside a word gives way to a shorter."""
+    choices = "|".join(map(phrase_source, sorted(phrases, key=len, reverse=True))) or "(?!)"
+    return re.compile(f"(?:{choices}){WORD_END}" if phrases[1:] else choices, 0 if match_case else re.I)
 
 
 def has_capital(phrase: str) -> bool:

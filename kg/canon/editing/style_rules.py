@@ -38,7 +38,9 @@ class StyleEditor:
                 continue
             if preferred in rule.banned or rule.preferred in banned:
                 raise ConflictError(f"That contradicts the rule: {self._text(rule)}. Remove that one first.")
-            if preferred and rule.preferred == preferred:
+            # A rule with another scope stays, unless the new one has all its terms.
+            joins = rule.narration_only == narration_only or set(rule.banned) <= set(banned)
+            if preferred and rule.preferred == preferred and joins:
                 replaced.append(decision)
                 banned, reason = [*rule.banned, *banned], reason or rule.reason
         fields = {"banned": tuple(dict.fromkeys(banned)), "narration_only": narration_only, "reason": reason}

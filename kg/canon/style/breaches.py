@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from kg.canon.concordance.patterns import has_capital, phrase_pattern, phrase_source, spans_of
+from kg.canon.concordance.patterns import WORD_END, has_capital, phrase_pattern, phrase_source, spans_of
 from kg.canon.concordance.prose import Occurrence, ProseScene, as_hit, visible_prose
 from kg.canon.style.rules import Rule, entity_of, shown_rule, stored_rules
 from kg.canon.views.revision_cache import cached
@@ -16,7 +16,7 @@ from kg.model.decisions import TermRule, VoiceRule
 from kg.model.style import Breach
 from kg.model.text import name_key
 
-_ENDINGS = "(?:s|es|d|ed|ing|er|est|ish|ly|ness)?"
+_ENDINGS = f"(?:s|es|d|ed|ing|er|est|ish|ly|ness)?{WORD_END}"
 # Terms that differ by no more than this many letters are spellings of one word.
 _SPELLING_DISTANCE = 2
 _SHORTEST_INFLECTED = 4
@@ -76,7 +76,9 @@ def _banned_uses(
     names = [] if has_capital(term) else [name for name in _names_with(cast, term) if has_capital(name)]
     allowed = [phrase_pattern(*([] if only_case_differs else names), match_case=True)]
     if preferred:
-        allowed.append(re.compile(phrase_source(preferred) + endings, 0 if only_case_differs else re.I))
+        # With its endings, "toward" would allow the banned "towards".
+        own = phrase_source(preferred) + ("" if term.startswith(preferred) else endings)
+        allowed.append(re.compile(own, 0 if only_case_differs else re.IGNORECASE))
     for found in _uses(scenes, pattern, allowed):
         before = found.scene.text[max(found.start - _LOOK_BACK, 0) : found.start]
         needs_capital = only_case_differs and term[1:] == preferred[1:] and term[0].isupper()

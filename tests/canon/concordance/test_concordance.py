@@ -49,6 +49,10 @@ def test_a_phrase_is_found_across_emphasis():
     assert list(spans_of(phrase_pattern("so very grey", match_case=False), "So _very_\ngrey")) == [(0, 14)]
 
 
+def test_a_short_name_is_found_where_a_longer_one_only_seems_to_start():
+    assert list(spans_of(phrase_pattern("Ann", "Ann Lee", match_case=True), "Ann Leeds")) == [(0, 3)]
+
+
 def test_lines_are_marked_where_no_tag_gives_the_speaker(story):
     assert [(hit.quote, hit.guessed) for hit in story.view().lines("Oren").hits] == [
         ("Come here, Mara,", False),

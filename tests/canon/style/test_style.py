@@ -61,6 +61,8 @@ def test_the_word_export_keeps_to_its_view(story, tmp_path):
         ("Ilsa Gray", "Ilsa", {}, ["Ilsa", "Ilsa", "Ilsa"]),
         (None, "very grey", {}, ["very grey"]),
         (None, "boat", {}, []),
+        ("boat", "boats", {}, ["boats", "boats"]),
+        ("boats", "boat", {}, []),
     ],
 )
 def test_what_breaks_a_term_rule(view_filter, preferred, banned, options, expected):
