@@ -166,12 +166,13 @@ class _Change:
         if not self._positions:
             return None
         moved, *others = self._positions
+        start = outline.find(moved)[0].order
         between = self._text.partition(_CHAPTER)[2].partition(_CHAPTER)[0].lower()
         if not others:
             if not re.search(r"\b(?:first|start|beginning|front|open)", self._text, re.IGNORECASE):
                 raise BadInputError("Say where it goes, as in “move chapter 4 before chapter 2”.")
             return Retcon(RetconKind.MOVE_SCENE, moved, before=outline.scenes[0].id)
-        goes_back = outline.find(others[0])[0].order < outline.find(moved)[0].order
+        goes_back = outline.find(others[0])[0].order < start
         side = re.search(r"\b(?:(before|ahead|preced)|after|behind|follow)", between)
         if side[1] if side else goes_back:
             return Retcon(RetconKind.MOVE_SCENE, moved, before=others[0])

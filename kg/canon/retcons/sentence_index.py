@@ -111,7 +111,7 @@ class SentenceIndex:
     def rarity(self, term: str) -> float:
         """From 0 for a term that every sentence has, to 1 for one that only one has."""
         count = len(self.by_term.get(term, ())) or 1
-        return 1 - math.log(count) / math.log(len(self.sentences) + 1)
+        return 1 - math.log(count) / math.log(max(len(self.sentences), 1) + 1)
 
     def _add(self, scene: OutlineScene, row: Record) -> None:
         text, first = row["text"], len(self.sentences)

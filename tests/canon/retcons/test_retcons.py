@@ -173,3 +173,9 @@ def test_a_death_that_comes_sooner_still_bears_what_rests_on_it(load):
     report = story.preview_retcon(Retcon(Kind.KILL, "Oren", since=2))
     assert [scene.position.chapter for scene in report.scenes] == [2]
     assert report.facts == ()
+
+
+def test_a_fact_can_be_changed_in_a_story_with_no_manuscript(load):
+    story = load(facts=[{"id": "f", "entity": "Ilka", "text": "keeps bees"}])
+    report = story.preview_retcon(Retcon(Kind.CHANGE_FACT, "f", to="keeps goats"))
+    assert (report.scenes, [fact.id for fact in report.facts]) == ((), ["f"])
