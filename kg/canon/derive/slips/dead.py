@@ -45,7 +45,7 @@ def acts_of_the_dead(story: CheckedStory) -> Iterator[Suspect]:
         acts = [
             act
             for act in all_acts.get(death.who, ())
-            if death.since < act.span.when and act.when < death.until and _is_alive_in(act)
+            if death.since < act.when < death.until and death.since < act.span.when and _is_alive_in(act)
             if story.details.can_precede(told, [act])
         ]
         first_of_scene = {act.scene: act for act in reversed(acts) if act.read.weight < _LIKELY}

@@ -1,7 +1,7 @@
 """One of the reading's details, placed in time and with its entities."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kg.canon.derive.scenes import ResolvedScene
 from kg.canon.derive.timeline import TimedSpan
@@ -27,6 +27,10 @@ class Detail:
     thing: str | None
     owner: str | None
     doer: str | None
+    when: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.when = moment(self.scene.scene.world_order, self.read.word[0])
 
     @property
     def span(self) -> TimedSpan:
@@ -35,10 +39,6 @@ class Detail:
     @property
     def told(self) -> int:
         return moment(self.scene.scene.order, self.read.word[0])
-
-    @property
-    def when(self) -> int:
-        return moment(self.scene.scene.world_order, self.read.word[0])
 
     @property
     def value(self) -> str:
