@@ -62,6 +62,10 @@ class Uncompared(Generic[T]):
     value: T = dataclasses.field(compare=False)
 
 
+# Stored in place of each uncompared argument, which would otherwise be kept alive.
+_DROPPED = Uncompared(None)
+
+
 class ByFields(Generic[T]):
     """An argument that is compared by its dataclass fields, as they are now, though it has no `__eq__`."""
 
@@ -90,7 +94,7 @@ def memoize_last(function: Callable[P, T]) -> Callable[P, T]:
 def reuse(key: Hashable, value: T) -> T:
     """The last object of this dataclass under this key if its fields were equal, or else `value`."""
     kind = cast(Hashable, type(value))
-    return _recall(kind, key, _getter(kind)(value), lambda: value)
+    return _recall(kind, key, (_getter(kind)(value),), lambda: value)
 
 
 @cache
@@ -101,23 +105,24 @@ def _getter(kind: Any) -> Callable[[object], object]:
 def _memoized(function: Callable[P, T], key: Callable[[tuple[Any, ...]], Hashable]) -> Callable[P, T]:
     @wraps(function)
     def call(*args: P.args, **options: P.kwargs) -> T:
-        return _recall(function, key(args), (args, options), lambda: function(*args, **options))
+        return _recall(function, key(args), (options, *args), lambda: function(*args, **options))
 
     @wraps(function)
     def generate(*args: P.args, **options: P.kwargs) -> Any:
-        return iter(_recall(function, key(args), (args, options), lambda: [*generator(*args, **options)]))
+        return iter(_recall(function, key(args), (options, *args), lambda: [*generator(*args, **options)]))
 
     generator = cast(Callable[P, Iterator[Any]], function)
     return generate if inspect.isgeneratorfunction(function) else call
 
 
-def _recall(name: Hashable, key: Hashable, arguments: object, compute: Callable[[], T]) -> T:
+def _recall(name: Hashable, key: Hashable, arguments: tuple[object, ...], compute: Callable[[], T]) -> T:
     if (run := _run.get()) is None:
         return compute()
     table = run.tables[name]
     last = table.get(key)
     if last is None or last[0] != arguments:
-        last = table[key] = (arguments, compute())
+        kept = tuple(_DROPPED if isinstance(one, Uncompared) else one for one in arguments)
+        last = table[key] = (kept, compute())
     run.used[name][key] = last
     result: T = last[1]
     return result
