@@ -11,7 +11,8 @@ Reducer = Callable[[Any], Any]
 
 class _Reducers(dict[type, Reducer]):
     def __missing__(self, kind: Any) -> Reducer:
-        if not (dataclasses.is_dataclass(kind) and vars(kind).get("__setstate__")):
+        # Only frozen dataclasses with slots have this slow method.
+        if not (hasattr(kind, "__dataclass_fields__") and "__setstate__" in vars(kind)):
             raise KeyError(kind)
         fields = dataclasses.fields(kind)
         if not all(field.init and not field.kw_only for field in fields):
