@@ -19,7 +19,7 @@ Node = dict[str, Any]
 
 _MOMENTS = ("told", "when", "since", "until", "until_told", "verdict_told", "same_as_told")
 _ONLY_ONCE = {"Story", "Change", "Draft"}
-_NO_IDS = {"name", "text", "quote", "title", "terms", "public_terms", "draft"}
+_NO_IDS = {"name", "text", "quote", "title", "terms", "segments", "draft"}
 
 
 def generate(library: kg.Library, original: str, name: str, times: int) -> None:
