@@ -15,9 +15,12 @@ _WORD = re.compile(r"[^\W_]+(?:(?:[-'’]|(?<=\d)[,.:](?=\d))[^\W_]+)*")
 _PAIR = re.compile(r"(?<![\w'’-])(?=([^\W\d_]+ [^\W\d_]+)(?![\w'’-]))")
 # After "the", a capital is the author's choice and not the start of a sentence or of a longer name.
 _AFTER_ARTICLE = re.compile(r"\b[Tt]he ([^\W\d_]{3,})(?![\w-]| [A-Z])")
-# Each is also a different word from its American spelling: a cheque and a check.
-_NOT_ONLY_SPELLINGS = frozenset("cheque cheques draught draughts kerb storey storeys tyre tyres".split())
-_SHORTEST_INVENTED = 4
+# The spelling list pairs each with a word that also means something else: a cheque and a check.
+_NOT_ONLY_SPELLINGS = frozenset(
+    "cheque cheques draught draughts kerb storey storeys tranquilly tyre tyres".split()
+)
+# Shorter words are mostly fragments or foreign: "à" is no spelling of "a".
+_SHORTEST_WORD = 4
 
 # A way of writing a word, how often it is used, and its first use.
 Form = tuple[str, int, Occurrence]
@@ -72,12 +75,12 @@ class WordCounts:
         """Those used more than once that the dictionary lacks."""
         recurring = (word for word, count in self._words.counts.items() if count > 1 and word.isalpha())
         known = _dictionary()
-        unknown = (w for w in recurring if len(w) >= _SHORTEST_INVENTED and _american(w) not in known)
+        unknown = (w for w in recurring if len(w) >= _SHORTEST_WORD and _american(w) not in known)
         return list(self._words.forms(sorted(word for word in unknown if word not in known)))
 
     def _spellings(self) -> Iterator[list[Form]]:
         groups = defaultdict(list)
-        for word in filter(str.isalpha, self._words.counts):
+        for word in (word for word in self._words.counts if word.isalpha() and len(word) >= _SHORTEST_WORD):
             groups[word if word in _NOT_ONLY_SPELLINGS else _american(word)].append(word)
         yield from (list(self._words.forms(group)) for _, group in sorted(groups.items()) if group[1:])
 
