@@ -4,6 +4,8 @@ import pytest
 
 from kg.model.reading import Hints, KnownEntity, Voice
 from kg.model.vocabulary import STATE_ATTRIBUTES, EntityType, Learned
+from kg.reading.claims.inflection import agreeing
+from kg.reading.tokens import Token
 from tests.reading.claim_stories import HINTS, Story
 
 
@@ -359,3 +361,8 @@ def test_an_unclear_pronoun_gives_no_fact(text):
 def test_a_run_on_sentence_does_not_stop_the_reading(repeats):
     story = Story(f"Mara had walked{' and walked' * repeats}.\n\nOren was a miller.")
     assert story.told() == ["Oren is a miller"]
+
+
+def test_a_past_form_that_the_parser_does_not_know_is_not_given_a_present_ending():
+    verb = Token(0, 0, "forgave", "forgave", "forgave", "VERB", "VBD", "ROOT")
+    assert agreeing(verb, to_present=True, plural=False) == "forgave"

@@ -52,7 +52,8 @@ def agreeing(verb: Token, *, to_present: bool, plural: bool) -> str:
         if word in ("has", "had", "have")
         else verb.lemma.lower()
     )
-    if (verb.tag in ("VBD", "VBN") or word == "had") and not to_present:
+    # The parser gives a past form that it does not know as its own lemma, so that one stays past.
+    if (verb.tag in ("VBD", "VBN") or word == "had") and (not to_present or lemma == word):
         return be(past=True, plural=plural) if lemma == "be" else word
     return present(lemma, plural=plural)
 
