@@ -27,6 +27,7 @@ def denied_acts(story: DetailedStory) -> Iterator[DetailPair]:
         for act in acts if denials else ():
             if not act.has(Cue.NEGATED):
                 by_verb[act.read.verb].append(act)
+        lessons = [one.when for one in by_verb.get("learn", ()) if one.is_happening]
         for denial in denials:
             same = [one for one in by_verb.get(denial.read.verb, ()) if _may_share_an_object(denial, one)]
             is_plain = denial.read.weight >= _SURE and not denial.read.noun and not denial.has(Cue.OBJECT)
@@ -35,7 +36,13 @@ def denied_acts(story: DetailedStory) -> Iterator[DetailPair]:
             for act in islice(nearest, _MOST_ACTS):
                 earlier, later = sorted((denial, act), key=lambda one: one.when)
                 yield _DeniedAct(
-                    story, "denial", earlier, later, denial, len(rivals), _learns(acts, denial, act)
+                    story,
+                    "denial",
+                    earlier,
+                    later,
+                    denial,
+                    len(rivals),
+                    any(denial.when < when <= act.when for when in lessons),
                 )
 
 
@@ -54,12 +61,6 @@ def _related(story: DetailedStory, denial: Detail, acts: Sequence[Detail]) -> li
     cosines = dict(zip(words, story.prober.cosines(denial.read.verb, words), strict=True))
     scores = {one: max(cosines[one.read.verb], cosines.get(one.read.noun, 0)) for one in real}
     return sorted((one for one in real if scores[one] >= _RELATED), key=lambda one: -scores[one])
-
-
-def _learns(acts: Sequence[Detail], denial: Detail, act: Detail) -> bool:
-    return any(
-        one.read.verb == "learn" and denial.when < one.when <= act.when for one in acts if one.is_happening
-    )
 
 
 @dataclass(eq=False)
