@@ -20,7 +20,8 @@ _AGAINST = _names(
     changes by itself, clothing, death is spoken, denial is subordinate, doubtful in a long book,
     ending is of any, excerpt, far apart in size, from afar, gained over years, guessed, guesses,
     in a scene of the death, later is indefinite, later scenes, learned before, learns between, length,
-    many acts, may have been gained, modifiers differ, named between, negated, not until then, noun uses,
+    many acts, may have been gained,
+    may be some only, modifiers differ, named between, negated, not until then, noun uses,
     older in a long book, one is of another time, one is plural, only one is a birth, other doer,
     other noun, other object, other owner, other verb, others of its kind, plural, regained, remembered,
     said to live, several values, small numbers, someone else is near, spoken, subordinate, supposed,
@@ -28,3 +29,5 @@ _AGAINST = _names(
 )
 # 1 for a feature that makes a slip likelier, and -1 for one that makes it less likely.
 DIRECTIONS = dict.fromkeys(_FOR, 1) | dict.fromkeys(_AGAINST, -1)
+# Novels have too few planted slips to show how much their length counts against a pair. It is at least this.
+LEAST_WEIGHTS = {"length": 1.0, "doubtful in a long book": 1.5, "may be some only": 1.0}

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from kg.canon.derive.slips.suspects import Features
-from training.slips.directions import DIRECTIONS
+from training.slips.directions import DIRECTIONS, LEAST_WEIGHTS
 
 # The weight that a feature of known direction has before any example is seen.
 _PRIOR = 2.0
@@ -50,7 +50,11 @@ def fit(rows: Sequence[Row]) -> dict[str, dict[str, float]]:
         gradient = features.T @ (counts * (expit(scores) - labels)) + penalty * (offsets - shared)
         return fitted + penalty @ (offsets * (offsets - shared)) / 2, gradient
 
-    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
+    least = [LEAST_WEIGHTS.get(name, 0.0) for _, name in keys]
+    bounds = [
+        (size if sign > 0 else None, -size if sign < 0 else None)
+        for sign, size in zip(signs, least, strict=True)
+    ]
     best = minimize(loss, _PRIOR * signs, jac=True, method="L-BFGS-B", bounds=bounds).x
     weights: dict[str, dict[str, float]] = {check: {} for check, _ in keys}
     for (check, name), weight in zip(keys, best, strict=True):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 from kg.model.details import Aspect, Cue, ReadDetail
 from kg.model.reading import ReadEntity
@@ -31,12 +32,17 @@ class DetailScene:
         self.scene = scene
         self.tokens = scene.parsed.tokens
         self._entities = entities
-        self._marks: dict[int, list[tuple[Mark, float]]] = defaultdict(list)
-        for mark in scene.marks.statements:
+        self._cue_sets: dict[frozenset[Cue], frozenset[Cue]] = {}
+
+    @cached_property
+    def _marks(self) -> dict[int, list[tuple[Mark, float]]]:
+        """By token index: the statements that may have the word, each with the chance that it does."""
+        marks = defaultdict(list)
+        for mark in self.scene.marks.statements:
             if mark.change is None:
                 for index, share in (dict(mark.wording) | {mark.anchor: 1.0}).items():
-                    self._marks[index].append((mark, share))
-        self._cue_sets: dict[frozenset[Cue], frozenset[Cue]] = {}
+                    marks[index].append((mark, share))
+        return marks
 
     def type_of(self, token: Token) -> EntityType | None:
         mention = self.scene.mention_at.get(token.index)

@@ -11,12 +11,12 @@ def on_one_route(slips: Iterable[FoundSlip], routes: Routes) -> Iterator[FoundSl
     for found in slips:
         if not routes.branches or not found.sides[1:]:
             yield found
-        elif sides := [met for side in found.sides if (met := _met(side, found.sides, routes))]:
+        elif sides := [met for side in found.sides if (met := _on_shared_routes(side, found.sides, routes))]:
             yield replace(found, sides=sides)
 
 
-def _met(side: FoundSide, sides: Sequence[FoundSide], routes: Routes) -> FoundSide | None:
-    """With only the quotes that share a route with another side. A side with no quote is on them all."""
+def _on_shared_routes(side: FoundSide, sides: Sequence[FoundSide], routes: Routes) -> FoundSide | None:
+    """The side with only its quotes that share a route with another side. No quote means every route."""
     others = [other for other in sides if other is not side]
     if not side.spans or not all(other.spans for other in others):
         return side

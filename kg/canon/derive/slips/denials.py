@@ -112,7 +112,13 @@ class _DeniedAct(DetailPair):
         }
 
     def answered(self, answers: Answers) -> Features:
-        return dict(answers) | {"contradiction": needed(answers["contradiction"]) / 2}
+        is_inability = (
+            self.denial.has(Cue.CAN) and not self.denial.has(Cue.OBJECT) and not self.denial.read.noun
+        )
+        return dict(answers) | {
+            "contradiction": needed(answers["contradiction"]) / 2,
+            "a skill": 2 * answers["a skill"] * is_inability,
+        }
 
     def slip(self, answers: Answers, confidence: float) -> FoundSlip:
         verb, name = self.denial.read.verb, self.story.name(self.owner)

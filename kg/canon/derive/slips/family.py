@@ -8,7 +8,7 @@ from itertools import islice
 from kg.canon.derive.slips.detailed_story import DetailedStory
 from kg.canon.derive.slips.details import SOMEONE, Detail
 from kg.canon.derive.slips.found import FoundSlip
-from kg.canon.derive.slips.suspects import Answers, DetailPair, Features, needed
+from kg.canon.derive.slips.suspects import Answers, DetailPair, Features, book_length, needed
 from kg.judges.probes import Entails, Near, Probe
 from kg.model.details import Aspect, Cue
 from kg.model.text import counted
@@ -76,6 +76,8 @@ class _Counts(DetailPair):
             "may have been gained": is_gained,
             "gained over years": is_gained
             and self.story.years_between(self.earlier.when, self.later.when) > 0,
+            # "Her two daughters" may be the two who are there, which a long book has more occasion for.
+            "may be some only": book_length(self.story) * (not self.limit.has(Cue.ASSERTED)),
             "none": self.limit.value == "0",
             "limit is stated": self.limit.has(Cue.ASSERTED),
             "by pronoun": math.fsum(one.has(Cue.BY_PRONOUN) for one in self.both) / 2,

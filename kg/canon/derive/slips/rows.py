@@ -63,7 +63,7 @@ def _ruling_on(found: FoundSlip, story: CheckedStory, rulings: Rulings) -> tuple
 
 
 def idle_rulings(slips: Sequence[FoundSlip], story: CheckedStory, rulings: Rulings) -> list[SlipRuling]:
-    """Those that call a slip intentional which is no longer there. A settled one is meant to go."""
+    """The "intentional" rulings that match no slip. A slip with a true side is expected to disappear."""
     intentional = (ruling for ruling in rulings.of(SlipRuling) if not ruling.true)
     return [one for one in intentional if not any(_applies(one, found, story) for found in slips)]
 
@@ -80,7 +80,7 @@ def _is_about(who: Who | None, found: FoundSlip, story: CheckedStory) -> bool:
 
 
 def _covers(ruling: SlipRuling, found: FoundSlip, story: CheckedStory) -> bool:
-    """A side is known by its wording or by a quote, so that rewriting either leaves the ruling standing."""
+    """A side matches by its wording or by a quote, so the ruling survives a rewrite of either."""
     same_topic = ruling.topic == found.topic
     names = terms(" ".join(story.cast.members[found.entity].names)) if found.entity else []
 

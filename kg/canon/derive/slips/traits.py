@@ -1,4 +1,4 @@
-"""What an assertion settles about someone, in a form that can be compared with no model."""
+"""The single-valued traits that an assertion gives someone, in a form that can be compared with no model."""
 
 import re
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ _BY_ENTITY = ("father", "mother", Attribute.KILLER)
 
 
 def traits_in(story: CheckedStory, assertion: Assertion) -> Iterator[tuple[str, Trait]]:
-    """Each with whom it is about. Where the words name an entity, the entity counts and not its name."""
+    """Each trait with the entity that has it. A relative or a killer is compared by entity, not by name."""
     subject, said, asked = story.who(assertion.subject), assertion.statement, assertion.question
     if said.negated or said.former or assertion.until or assertion.lasting is False:
         return

@@ -57,6 +57,8 @@ def clashing_values(story: DetailedStory) -> Iterator[DetailPair]:
                 for one in own
                 if not one.has(Cue.RELATIVE) and one.value != "0" and one.read.noun != "o'clock"
             ]
+        elif aspect is Aspect.PLACE:
+            own = [one for one in own if one.owner]
         elif aspect is Aspect.RANK:
             # A book with many numbered rooms or levels means them to differ.
             values = Counter(noun for noun, _ in {(one.read.noun, one.value) for one in own})
