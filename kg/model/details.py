@@ -60,6 +60,10 @@ class Cue(StrEnum):
     BY_PRONOUN = auto()
     # The count is a lower bound: "my sister".
     AT_LEAST = auto()
+    # Its clause has a when-clause: "She was nine when he left".
+    DATED = auto()
+    # The count is of the years since something: "ten years ago".
+    AGO = auto()
     # The noun is a word for a relative.
     RELATIVE = auto()
     # The owner alone knows it.

@@ -31,7 +31,7 @@ def numbers(scene: DetailScene) -> Iterator[ReadDetail]:
             yield from _age(scene, last, value, after[0])
         elif following[:1] == ["of"] and first.index and scene.tokens[first.index - 1].lower == "all":
             # "all four of her sons"
-            if noun := after[0].child("pobj"):
+            if noun := next((word for word in after if is_plural(word)), None):
                 yield scene.detail(Aspect.COUNT, last, value, noun=noun)
         elif following[:1] == ["year"] and _moves_on(scene, after[0]):
             yield scene.detail(Aspect.YEARS_PASS, last, value)
@@ -39,8 +39,12 @@ def numbers(scene: DetailScene) -> Iterator[ReadDetail]:
             yield scene.detail(Aspect.DATE, last, value, called="year", owner=scene.doer(last))
         elif noun := _counted(last):
             if value != "1" or role_of(kin_word(noun)) or noun.child("advmod") or last.child("advmod"):
-                cues = [Cue.ASSERTED] * (not noun.child("poss", "det"))
-                yield scene.detail(Aspect.COUNT, last, value, noun=noun, cues=cues)
+                is_ago = any(word.lower in ("ago", "since") for word in after[1:3])
+                cues = [*[Cue.ASSERTED] * (not noun.child("poss", "det")), *[Cue.AGO] * is_ago]
+                # In "grew up with three brothers" only the trained reader says whose they are.
+                is_family = role_of(kin_word(noun)) and not noun.child("det", "poss")
+                owner = scene.owner(noun) or (scene.marked_person(noun) if is_family else None)
+                yield scene.detail(Aspect.COUNT, last, value, noun=noun, owner=owner, cues=cues)
         elif (
             first.index and (label := scene.tokens[first.index - 1]).pos in NOUNS and not first.text.islower()
         ):
@@ -107,7 +111,9 @@ def _age(scene: DetailScene, number: Token, value: str, head: Token) -> Iterator
     weight = scene.weight(number, StatementKind.AGE)
     while head.dep in ("npadvmod", "nummod") and head.head.lower in ("old", "years", "year"):
         head = head.head
-    cues = [Cue.ASSERTED]
+    clauses = (one for word in (head, clause_head(head)) for one in word.children if one.dep == "advcl")
+    is_dated = any(word.lower == "when" for clause in clauses for word in clause.children)
+    cues = [Cue.ASSERTED, *[Cue.DATED] * is_dated]
     if head.dep in ("attr", "acomp"):
         whose = subject_of(clause_head(head))
     elif head.dep in ("appos", "amod"):

@@ -54,6 +54,7 @@ def quotes(slip):
         ("facts", '"I was an only child," said Ilka.', '"My brother sent me these," said Ilka.'),
         ("facts", "Ilka grew up in Hull.", "Ilka thought of York, where she had grown up."),
         ("facts", "Ilka was twelve.", "Twenty years later the war ended. Ilka was twenty-one."),
+        ("facts", "Ilka was nine when the mill burned, ten years ago.", "Ilka was thirty years old."),
         ("facts", "Ilka could not drive.", "Ilka drove into town."),
         ("facts", "Ilka had never learned to drive.", "Ilka drove to the coast."),
         ("facts", "Oren's wife, Anna, kept the shop.", "Oren wrote to his wife, Edith."),

@@ -29,7 +29,9 @@ def clashing_pronouns(story: DetailedStory) -> Iterator[DetailPair]:
         if unmixed := [one for one in rare if one.scene not in mixed]:
             best = [max(own, key=lambda one: one.read.weight) for own in (usual, unmixed)]
             earlier, later = sorted(best, key=lambda one: one.when)
-            yield _Pronouns(story, "gender", earlier, later, best[1], _weight(unmixed), _weight(usual))
+            # With few pronouns of either gender, the later ones are the slip.
+            odd_one = best[1] if _weight(usual) > 2 * _weight(rare) else later
+            yield _Pronouns(story, "gender", earlier, later, odd_one, _weight(unmixed))
 
 
 def _weight(details: list[Detail]) -> float:
@@ -40,9 +42,8 @@ def _weight(details: list[Detail]) -> float:
 class _Pronouns(DetailPair):
     # The one of the two that has the rarer gender.
     odd_one: Detail
-    # How many pronouns of each gender point at the name.
+    # How many pronouns of that gender point at the name.
     rare: float
-    usual: float
 
     def features(self) -> Features:
         return {
@@ -50,7 +51,6 @@ class _Pronouns(DetailPair):
             "spoken": any(one.has(Cue.SPOKEN) for one in self.both),
             "in the name's clause": sum(one.owner == one.doer for one in self.both) / 2,
             "rare pronouns": math.log(1 + self.rare),
-            "usual pronouns": math.log(1 + self.usual) / 2,
             "someone else is near": self._has_rival(self.odd_one),
         }
 

@@ -22,7 +22,7 @@ from kg.reading.discourse.words import PLAIN_NOUNS, RELATION_NOUNS
 
 # A word that the book uses more often than this does not tell that two passages are about one matter.
 _TELLING_USES, _TELLING_SHARE = 25, 1 / 4_000
-_LEAST_ORIGIN, _LIKELY_ORIGIN = 0.02, 0.3
+_LEAST_ORIGIN, _LIKELY_ORIGIN = 0.02, 0.08
 _ORIGIN = ("born", "hometown", "childhood", "raise", "grow", "native", "home")
 # A person may have several of any other relative or friend.
 _ONLY_ONE = ("mother", "father", "wife", "husband")
