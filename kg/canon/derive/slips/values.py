@@ -50,22 +50,7 @@ def clashing_values(story: DetailedStory) -> Iterator[DetailPair]:
         yield from ((read.noun, term) for term in read.terms if uses.get(term, 0) <= most)
 
     for aspect in (Aspect.COUNT, Aspect.RANK, Aspect.DATE, Aspect.NAME, Aspect.PLACE):
-        own = story.of(aspect)
-        if aspect is Aspect.COUNT:
-            own = [
-                one
-                for one in own
-                if not one.has(Cue.RELATIVE) and one.value != "0" and one.read.noun != "o'clock"
-            ]
-        elif aspect is Aspect.PLACE:
-            own = [one for one in own if one.owner]
-        elif aspect is Aspect.RANK:
-            # A book with many numbered rooms or levels means them to differ.
-            values = Counter(noun for noun, _ in {(one.read.noun, one.value) for one in own})
-            own = [one for one in own if values[one.read.noun] <= _MOST_RANKS and one.read.noun not in _UNITS]
-        elif aspect is Aspect.NAME:
-            own = [one for one in own if one.read.noun in _ONLY_ONE or one.read.noun not in _PEOPLE]
-        for a, b in pairs_by_key(own, keys):
+        for a, b in pairs_by_key(_comparable(story, aspect), keys):
             if aspect is Aspect.PLACE:
                 if a.owner == b.owner and _are_two_names(a, b):
                     is_origin = a in origins and b in origins
@@ -75,6 +60,25 @@ def clashing_values(story: DetailedStory) -> Iterator[DetailPair]:
                 # Years and miles are counted of many things, so only their context makes them one matter.
                 if a.read.noun not in _UNITS or pair.shared_terms:
                     yield pair
+
+
+def _comparable(story: DetailedStory, aspect: Aspect) -> list[Detail]:
+    own = story.of(aspect)
+    if aspect is Aspect.COUNT:
+        own = [
+            one
+            for one in own
+            if not one.has(Cue.RELATIVE) and one.value != "0" and one.read.noun != "o'clock"
+        ]
+    elif aspect is Aspect.PLACE:
+        own = [one for one in own if one.owner]
+    elif aspect is Aspect.RANK:
+        # A book with many numbered rooms or levels means them to differ.
+        values = Counter(noun for noun, _ in {(one.read.noun, one.value) for one in own})
+        own = [one for one in own if values[one.read.noun] <= _MOST_RANKS and one.read.noun not in _UNITS]
+    elif aspect is Aspect.NAME:
+        own = [one for one in own if one.read.noun in _ONLY_ONE or one.read.noun not in _PEOPLE]
+    return own
 
 
 def _origins(story: DetailedStory) -> set[Detail]:
