@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.questions import LIFE
@@ -48,8 +49,9 @@ def acts_of_the_dead(story: CheckedStory) -> Iterator[Suspect]:
             if death.since < act.when < death.until and death.since < act.span.when and _is_alive_in(act)
             if story.details.can_precede(told, [act])
         ]
-        first_of_scene = {act.scene: act for act in reversed(acts) if act.read.weight < _LIKELY}
-        for act in list(reversed(first_of_scene.values()))[:_SCENES_WEIGHED]:
+        by_scene = groupby((act for act in acts if act.read.weight < _LIKELY), key=lambda act: act.scene)
+        for _, own in islice(by_scene, _SCENES_WEIGHED):
+            act = min(own, key=lambda one: (one.has(Cue.SUBORDINATE), one.has(Cue.BY_PRONOUN)))
             yield _ActAfterDeath(story.details, "dead", death, act, acts)
 
 
