@@ -114,7 +114,8 @@ class _ActAfterDeath(Suspect):
                 for line in act.scene.lines_in(*act.read.sentence)
             ),
             "backstory": act.read.weight,
-            "subordinate": act.has(Cue.SUBORDINATE),
+            # "When he came" may look back, but "yawning" is as present as its main verb.
+            "subordinate": act.read.cues >= {Cue.SUBORDINATE, Cue.PAST},
         }
 
     def probes(self) -> dict[str, Probe]:
