@@ -1,4 +1,4 @@
-# Neo4j and the API, reachable from this computer only. See docs/database.md.
+# Neo4j and the API, reachable from this computer only. See docs/serving.md.
 name: loregraph
 
 services:

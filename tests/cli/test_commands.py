@@ -134,13 +134,21 @@ def test_review_walks_through_the_candidates(kg, load):
     assert sorted(found.status for found in story.candidates(None)) == ["merged", "rejected"]
 
 
-def test_the_python_page_runs(library, story_name, monkeypatch, capsys):
+def test_the_python_page_and_the_tutorial_run(library, story_name, monkeypatch, capsys):
     [code] = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), re.DOTALL
     )
     monkeypatch.chdir(ROOT)
     exec(code.replace('story="salt-lantern"', f"story={story_name!r}"))
     assert "has green eyes ['She had green eyes" in capsys.readouterr().out
+
+    # The Python page has imported the tutorial's story.
+    tutorial = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    steps = re.findall(r"^\$ kg (.*)\n((?:[^$`\n].*\n)+)", tutorial, re.MULTILINE)
+    assert steps
+    for command, shown in steps:
+        printed = CliRunner().invoke(app, [*shlex.split(command), "--story", story_name]).stdout
+        assert re.match(".*".join(map(re.escape, shown.split("…\n"))), printed, re.DOTALL), printed
 
 
 def commands(group, prefix="kg"):
