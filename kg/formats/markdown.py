@@ -44,6 +44,9 @@ _NOT_PROSE = re.compile(
     r"|\[(?!\^)[^\]]{1,200}\]: ?(?:<|#|/|\w+://)"  # a link's target
     r"|(?:[-*+]|\d{1,3}\.) \[[^\]]{1,200}\]\(#[^)]{0,200}\)$"  # an entry of a generated contents list
 )
+_FOOTNOTE = re.compile(r"\[\^[^\[\]\s]{1,50}\]:")
+# A shorter line was not broken by hard wrapping.
+_MIN_WRAPPED_LENGTH = 55
 _BULLETS = ("* ", "+ ", "- ")
 _LINE_MARKS = re.compile(r"^(?:> ?)+(?:\[![\w-]{1,30}\][+-]?)?|(?<!\\)\\$| \^[a-z\d]{6}$")
 _TARGET = r"\((?:[^()]|\([^()]{0,200}\)){0,2000}\)"
@@ -84,7 +87,8 @@ def read_markdown(name: str, text: str) -> Document:
     for opening, closing in _COMMENT_MARKS:
         text = without_comments(text, opening, closing)
     lines, header_title = without_boilerplate(split_lines(without_illustrations(without_hidden(text))))
-    return Document(to_blocks(list(_mark_headings(lines)), name, without_markup), title or header_title)
+    marked = list(_mark_headings(list(_without_footnotes(lines))))
+    return Document(to_blocks(marked, name, without_markup), title or header_title)
 
 
 def looks_like_markdown(text: str) -> bool:
@@ -110,6 +114,15 @@ def without_comments(text: str, opening: str, closing: str) -> str:
         kept += [text[position:start], "\n" * text.count("\n", start, end)]
         position = end + len(closing)
     return "".join(kept) + text[position:]
+
+
+def _without_footnotes(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:
+    """Blanks each footnote's text. It runs on only in mid-sentence, since the next line may be prose."""
+    runs_on = False
+    for line in lines:
+        is_footnote = runs_on or bool(_FOOTNOTE.match(line.text))
+        runs_on = is_footnote and len(line.text) >= _MIN_WRAPPED_LENGTH and not ends_sentence(line.text)
+        yield replace(line, text="") if is_footnote else line
 
 
 def _mark_headings(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:

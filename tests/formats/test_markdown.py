@@ -69,6 +69,12 @@ def test_a_rule_directly_under_prose_is_a_scene_break(last_line):
         ("![Illustration](map.png) See [the mill](mill_(old).md).", "See the mill."),
         ("See [[Mill|the mill]] and [[Ilka]].![[map.png]]", "See the mill and Ilka."),
         ("See [the mill][1].[^a]\n\n[1]: https://example.org", "See the mill."),
+        ("She ran.[^1]\n\n[^1]: Oren is dead by now.\n\nShe hid.", "She ran.\n\nShe hid."),
+        ("She ran.[^1]\n[^1]: Check this\nShe hid.", "She ran.\n\nShe hid."),
+        (
+            f"She ran.[^a]\n\n[^a]: {'Oren is dead, and ' * 4}\n    Tam too.\n\nShe hid.",
+            "She ran.\n\nShe hid.",
+        ),
         ("She ran.<!-- fix\n\nthis --> %%later%%", "She ran."),
         ("She ran. <!-- never closed", "She ran. <!-- never closed"),
         (r"A \*star\* and 5\. &amp; AT&T.", "A *star* and 5. & AT&T."),
