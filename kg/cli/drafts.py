@@ -91,7 +91,7 @@ def lapsed(story: StoryName = None, as_json: AsJson = False) -> None:
 def watch(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="As for `kg import`.")],
     story: Annotated[
-        str | None, typer.Option("--story", "-s", metavar="NAME", help="By default, the file's name.")
+        str | None, typer.Option("--story", "-s", metavar="NAME", help="As for `kg import`.")
     ] = None,
     source: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which book of a series this is.")

@@ -8,7 +8,7 @@ from kg.canon.revisions.decision_diff import entry_id
 from kg.canon.revisions.writing import Edit
 from kg.canon.views.visible_cast import VisibleCast
 from kg.model.decisions import Body, Decision, ImportOptions
-from kg.model.entries import EntityEntry, FactEntry
+from kg.model.entries import BeliefEntry, EntityEntry, FactEntry
 from kg.model.errors import NeedsConfirmationError
 from kg.model.text import listed, name_key, without_article, words
 
@@ -48,13 +48,21 @@ def displaced_entities(bodies: Sequence[Body], standing: Sequence[Decision], fol
 
     `standing` are that source's decisions. Without both folders to compare, most entities must differ.
     """
-    had = {name_key(d.body.name): d.body.name for d in standing if isinstance(d.body, EntityEntry)}
-    entries = [body for body in bodies if isinstance(body, EntityEntry)]
-    has = {name_key(name) for entry in entries for name in (entry.name, *entry.aliases)}
+    had = {name_key(name): name for name in _subjects([decision.body for decision in standing])}
+    aliases = (alias for body in bodies if isinstance(body, EntityEntry) for alias in body.aliases)
+    has = {name_key(name) for name in (*_subjects(bodies), *aliases)}
     gone = [name for key, name in had.items() if key not in has]
     last = next((d.body.folder for d in standing if isinstance(d.body, ImportOptions)), None)
     is_another = last != folder if last and folder else len(gone) > len(had) / 2
     return gone if is_another else []
+
+
+def _subjects(bodies: Sequence[Body]) -> list[str]:
+    """The names of the entities that have an entry, a fact or a belief among these."""
+    entries = {body.id: body.name for body in bodies if isinstance(body, EntityEntry)}
+    named = [body.entity for body in bodies if isinstance(body, FactEntry)]
+    named += [body.holder for body in bodies if isinstance(body, BeliefEntry)]
+    return [*entries.values(), *(who for who in named if isinstance(who, str) and who not in entries)]
 
 
 def refuse_displacing(story: str, source: str, displaced: Sequence[str]) -> None:

@@ -21,9 +21,11 @@ from kg.canon.importing.entry_ids import with_ids_of_entities
 from kg.canon.importing.file_decisions import FileDecisions
 from kg.canon.importing.incoming import Incoming
 from kg.canon.importing.lore import as_background, with_known_types
+from kg.canon.importing.old_names import with_current_names
 from kg.canon.importing.targets import default_source, stored_name
 from kg.canon.revisions.book_order import books_in, with_new_book
 from kg.canon.revisions.decision_diff import DecisionDiff, diff_export, diff_file, entry_id
+from kg.canon.revisions.past_sources import PastSources
 from kg.canon.revisions.writing import Edit
 from kg.canon.views.view_filter import ViewFilter, open_view_filter
 from kg.formats.story_file import parse_story_file
@@ -92,6 +94,8 @@ class ImportPlan:
             for name, file in self._incoming.files
         ]
         self._bodies = [body for file in files for body in file.bound(drafts, scene_ids)]
+        if self._is_notes_file and books_in(drafts):
+            self._bodies = self._with_current_names(self._bodies)
         if self._owners is not None:
             made, withdrawn = self._export_diff(self._owners)
             changed |= {d.source: Draft() for d in made if d.source and d.source not in drafts}
@@ -110,6 +114,15 @@ class ImportPlan:
             name_uses={key: uses for file in files for key, uses in file.read_entities().items()},
             order=order,
         )
+
+    def _with_current_names(self, bodies: list[Body]) -> list[Body]:
+        texts = [scene.text for draft in self._inputs.drafts.values() for scene in draft.scenes()]
+        renamed = with_current_names(bodies, PastSources(self._store, self._story).renames(), texts)
+        if renamed != bodies:
+            self.notices.append(
+                f"{self._source} has names that the manuscript has since changed. The new ones were used."
+            )
+        return renamed
 
     def _new_drafts(self) -> tuple[dict[str, Draft], dict[str, str]]:
         """By source; and for each scene id in the file, the id that the scene has in the story."""

@@ -43,6 +43,9 @@ def diff_file(bodies: Sequence[Body], source: str, standing: Sequence[Decision])
     had = {decision.id: decision for decision in standing if decision.source == source}
     wanted = (Decision(series.next(source, fingerprint(body)), body, source) for body in bodies)
     made = [decision for decision in wanted if had.pop(decision.id, None) is None]
+    # A decision that followed a rename has its old id, but may already say what the file now says.
+    amended = {fingerprint(decision.body): key for key, decision in had.items()}
+    made = [one for one in made if had.pop(amended.pop(fingerprint(one.body), ""), None) is None]
     # A hand edit or removal of an entry stands until the file changes or drops that entry.
     now = {entry_id(body): fingerprint(body, places=False) for body in bodies}
     old = {entry_id(d.body): fingerprint(d.body, places=False) for d in had.values() if entry_id(d.body)}

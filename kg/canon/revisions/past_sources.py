@@ -33,6 +33,11 @@ class PastSources:
             standing |= brought
         return decisions_in({"decisions": standing.values()})
 
+    def renames(self) -> list[dict[str, str]]:
+        """For each draft that replaced names, oldest first: each old name with its new one."""
+        states = (json.loads(change["after"]) for change in self._changes)
+        return [after["renames"] for after in states if "renames" in after]
+
     def _states(self, revision: int) -> list[tuple[Record, Record]]:
         changes = (change for change in self._changes if change["revision"] <= revision)
         return [(json.loads(change["before"]), json.loads(change["after"])) for change in changes]

@@ -62,6 +62,8 @@ class Edit:
     amended: Sequence[Decision] = ()
     # The sources' names in a new reading order.
     order: Sequence[str] = ()
+    # The names that the new drafts replace. `revise` fills it in, for the audit trail.
+    renames: Renames = field(default_factory=Renames)
     # Called with the new bible and the graph's changes before they are saved. It raises to refuse the edit.
     verify: Callable[[Bible, GraphDiff], None] | None = None
 
@@ -115,12 +117,13 @@ def revise(
                     progress.notice(f"{reread.change.summary}.")
                 story = reread.story
                 inputs = reread.inputs if dry_run else load_inputs(store, story)
-            edit, following, renames = _following_drafts(store, story, inputs, edit)
+            edit, following = _following_drafts(store, story, inputs, edit)
             bible = derive_story(story, following, progress)
             change = _save(store, story, inputs, edit, bible, by, dry_run, progress)
         except StaleRevisionError:
             continue
-        return Revision(_after(story, change, dry_run), following, bible, change, reread, renames=renames)
+        saved = _after(story, change, dry_run)
+        return Revision(saved, following, bible, change, reread, renames=edit.renames)
     raise ConflictError(
         f'"{name}" kept changing while this was being prepared. Nothing was saved; try again.'
     )
@@ -149,17 +152,18 @@ def _read_again(
 
 def _following_drafts(
     store: Store, story: StoryKey, inputs: StoryInputs, edit: Edit
-) -> tuple[Edit, StoryInputs, Renames]:
+) -> tuple[Edit, StoryInputs]:
     """Apply the edit. If it changes the text, it also amends the decisions that refer to that text."""
     following = _applied(inputs, edit)
     if all(draft is None or name not in inputs.drafts for name, draft in edit.drafts.items()):
-        return edit, following, Renames()
+        return edit, following
     follower = DraftFollower(store, story, inputs, following.drafts)
     handled = {decision.id for decision in (*edit.withdrawn, *edit.amended)}
     standing = [decision for decision in inputs.decisions if decision.id not in handled]
     pairs = zip(standing, follower.forwards(standing), strict=True)
-    edit = replace(edit, amended=[*edit.amended, *(new for old, new in pairs if new != old)])
-    return edit, _applied(replace(inputs, name_uses=follower.name_uses()), edit), follower.renames
+    amended = [*edit.amended, *(new for old, new in pairs if new != old)]
+    edit = replace(edit, amended=amended, renames=follower.renames)
+    return edit, _applied(replace(inputs, name_uses=follower.name_uses()), edit)
 
 
 def _bases(
@@ -237,14 +241,15 @@ def _change(story: StoryKey, inputs: StoryInputs, edit: Edit, by: str | None) ->
     was, now = list(inputs.drafts), list(_applied(inputs, edit).drafts)
     orders = ({"order": was}, {"order": now}) if was != now else ({}, {})
     before = _state(replaced, {name: inputs.drafts.get(name) for name in edit.drafts}, **orders[0])
-    after = _state([*edit.made, *edit.amended], edit.drafts, **orders[1])
+    renames = {"renames": dict(edit.renames.names)} if edit.renames else {}
+    after = _state([*edit.made, *edit.amended], edit.drafts, **orders[1], **renames)
     who = by or current_user()
     return Change(
         story.revision + 1, edit.kind, edit.summary, who, datetime.now(UTC), before, after, tuple(edit.items)
     )
 
 
-def _state(decisions: Sequence[Decision], drafts: Mapping[str, Draft | None], **more: list[str]) -> str:
+def _state(decisions: Sequence[Decision], drafts: Mapping[str, Draft | None], **more: object) -> str:
     return json.dumps(
         {
             "decisions": [

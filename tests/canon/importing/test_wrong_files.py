@@ -5,8 +5,12 @@ from pathlib import Path
 import pytest
 
 from kg.canon.base.drafts import Draft
+from kg.canon.importing.confirming import displaced_entities
+from kg.canon.importing.old_names import with_current_names
 from kg.canon.revisions.book_order import restored, with_new_book
 from kg.formats.lore.surname_first import given_name_first
+from kg.model.decisions import Decision
+from kg.model.entries import EntityEntry, FactEntry
 from kg.model.errors import NeedsConfirmationError
 from kg.model.manuscript import ChapterText
 from tests.stories import markdown, texts
@@ -118,3 +122,40 @@ def test_a_numbered_book_goes_in_its_place(order):
 
 def test_undoing_an_import_keeps_a_later_change_of_order():
     assert restored(["b", "a", "c"], before=["a", "b"], after=["a", "b", "c"]) == ["b", "a", "c"]
+
+
+def test_notes_with_a_name_that_was_changed_since_do_not_bring_it_back(library, load):
+    story = load(QUAY)
+
+    def import_cast(hair):
+        table = f"Name,Hair,Description\nNessa Harrow,{hair},Nessa keeps the quay.\n"
+        return library.import_data(table, story=story.name, name="cast.csv")
+
+    import_cast("red")
+    cast = {one.id for one in story.view().entities()}
+    load(QUAY.replace("Nessa", "Ysolde"))
+    assert not import_cast("red").changed
+    load(QUAY.replace("Nessa", "Maud"))
+    assert "has since changed" in import_cast("black").notices[-1]
+    view = story.view()
+    assert ({one.id for one in view.entities()}, view.entity("Maud").note) == (cast, "Maud keeps the quay.")
+    assert "has black hair" in texts(view.facts("Maud"))
+
+
+@pytest.mark.parametrize(
+    ("entered", "text", "expected"),
+    [
+        (["Nessa"], "Maud ran.", ["Maud"]),
+        (["Nessa", "Maud"], "Maud ran.", ["Nessa", "Maud"]),
+        (["Nessa"], "Maud met Nessa.", ["Nessa"]),
+    ],
+)
+def test_an_old_name_stays_where_it_means_someone_else(entered, text, expected):
+    entries = [EntityEntry(name=name) for name in entered]
+    assert [one.name for one in with_current_names(entries, [{"Nessa": "Maud"}], [text])] == expected
+
+
+def test_a_file_of_facts_is_not_replaced_by_a_namesake():
+    standing = [Decision("r1", FactEntry(entity="Bram", text="whistles"), "facts")]
+    assert displaced_entities([FactEntry(entity="Odile", text="hums")], standing, None) == ["Bram"]
+    assert displaced_entities([FactEntry(entity="Bram", text="hums")], standing, None) == []

@@ -1,7 +1,7 @@
 """Rewrite the names, quotes and positions in decisions, so that they fit a new draft."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -47,6 +47,7 @@ _TEXT_FIELDS = frozenset(
     """name names aliases add_aliases remove_aliases synopsis properties text value key words beside
     assumption description topic sides true a b entity other holder about source character into""".split()
 )
+_NEVER_AMENDED = (SceneFinding, LoreRecord, LoreSettings)
 # The fields that mean all of a scene, and not its start.
 _WHOLE_SCENES = {(Viewpoint, "scene"), (Attendance, "scene"), (Split, "scenes")}
 _WHOLE_SCENES |= {(WorldTime, "scene"), (WorldTime, "after")}
@@ -109,6 +110,28 @@ class DraftFollower:
         return [replace(decision, body=amender.amend(decision.body)) for decision in decisions]
 
 
+def with_new_names(body: M, renames: Renames, ids: Collection[str]) -> M:
+    """Rename, and leave quotes and positions alone. `ids` are those of entries, which may look like names."""
+
+    def renamed(field: str, value: Any) -> Any:
+        if isinstance(value, Model):
+            return with_new_names(value, renames, ids)
+        if isinstance(value, tuple):
+            return tuple(renamed(field, part) for part in value)
+        if isinstance(value, dict):
+            return {key: renamed(field, part) for key, part in value.items()}
+        return renames.apply(value) if _holds_names(field, value, ids) else value
+
+    if isinstance(body, _NEVER_AMENDED):
+        return body
+    changed = {field: new for field, value in body if (new := renamed(field, value)) != value}
+    return body.model_copy(update=changed) if changed else body
+
+
+def _holds_names(field: str, value: object, ids: Collection[str]) -> bool:
+    return type(value) is str and field in _TEXT_FIELDS and not (field in WHO_FIELDS and value in ids)
+
+
 class _Amender:
     def __init__(self, anchors: AnchorFollower, renames: Renames, ids: set[str], names: set[str]) -> None:
         """`ids` are those of entries, which may look like names. `names` are those that entities have."""
@@ -119,7 +142,7 @@ class _Amender:
         self._names = names
 
     def amend(self, body: M, holds: RewordingTest = any_rewording) -> M:
-        if isinstance(body, SceneFinding | LoreRecord | LoreSettings):
+        if isinstance(body, _NEVER_AMENDED):
             return body
         # If this draft makes the rename that a retcon asked for, its lines are done and must not follow.
         if isinstance(body, AppliedRetcon) and self._renames.is_named_in(body.description):
@@ -161,11 +184,7 @@ class _Amender:
             return {key: self._value(body, field, part, holds) for key, part in value.items()}
         if field == "quotes":
             return self._anchors.quote(Anchor(quote=value), holds).quote
-        if (
-            type(value) is not str
-            or field not in _TEXT_FIELDS
-            or (field in WHO_FIELDS and value in self._ids)
-        ):
+        if not _holds_names(field, value, self._ids):
             return value
         renamed = self._rename(value)
         # She may have renamed the entity by hand, and removed the old name, before changing the manuscript.

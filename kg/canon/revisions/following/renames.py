@@ -43,7 +43,7 @@ class Renames:
     def is_named_in(self, text: str) -> bool:
         """Whether the text has an old name and its new one."""
         return any(
-            old != new and _is_in(old, [text]) and _is_in(new, [text]) for old, new in self.names.items()
+            old != new and is_in(old, [text]) and is_in(new, [text]) for old, new in self.names.items()
         )
 
     def reversed(self) -> "Renames":
@@ -108,10 +108,10 @@ def find_renames(
         return new[0].isupper() and is_related and not owners[old].isdisjoint(decided_on)
 
     names = {old: new for old, (new, _) in candidates.items() if is_free(old, new) and is_clear(old, new)}
-    parts = {old: new for old, new in _changed_words(names) if not _is_in(old, new_texts)}
+    parts = {old: new for old, new in _changed_words(names) if not is_in(old, new_texts)}
     names = parts | names
     pattern = name_pattern(names)
-    kept = (name for name in in_use if names and pattern.search(name) and _is_in(name, new_texts))
+    kept = (name for name in in_use if names and pattern.search(name) and is_in(name, new_texts))
     return Renames({name: name for name in kept} | names)
 
 
@@ -163,6 +163,6 @@ def _changed_words(names: Mapping[str, str]) -> Iterator[tuple[str, str]]:
             yield from ((was, now) for was, now in pairs if was != now and was[0].isupper())
 
 
-def _is_in(name: str, texts: Iterable[str]) -> bool:
+def is_in(name: str, texts: Iterable[str]) -> bool:
     pattern = name_pattern([name])
     return any(name in text and pattern.search(text) for text in texts)
