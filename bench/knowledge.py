@@ -32,7 +32,8 @@ def main() -> None:
             library.import_files(arguments.novels / novel / "text.txt", story=arguments.prefix + novel)
         for one in questions:
             story = library.story(arguments.prefix + one["novel"])
-            answer, early = (story.view(at).ask(one["question"]) for at in (None, one["unknown_at"]))
+            views = (story.view(at, spoiler_safe=False) for at in (None, one["unknown_at"]))
+            answer, early = (view.ask(one["question"]) for view in views)
             chapter, too_soon = cited_chapter(answer), cited_chapter(early)
             right += chapter == one["chapter"]
             silent += too_soon is None

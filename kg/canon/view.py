@@ -163,17 +163,14 @@ class View:
         return self._read(lambda view_filter: secrets.unknown_to(view_filter, name, limit=limit))
 
     def ask(self, question: str, *, llm: str | None = None) -> Answer:
-        """Answer a question in plain words. Unless `spoiler_safe` was asked for, it is the author's view.
+        """Answer a question in plain words.
 
         With `llm`, that Ollama model sums the answer up in a first line.
         """
         from kg.canon.ask.answering import ask
 
         models = None if llm is None else profiles_for(llm)
-        options = replace(self._options, spoiler_safe=bool(self._options.spoiler_safe))
-        answer = consistently(
-            self._store, self._story, options, lambda view_filter: ask(view_filter, question)
-        )
+        answer = self._read(lambda view_filter: ask(view_filter, question))
         if models is None:
             return answer
         from kg.canon.ask.wording import worded

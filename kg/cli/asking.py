@@ -25,7 +25,7 @@ def ask(
     llm: Llm = None,
     as_json: AsJson = False,
 ) -> None:
-    """Answer a question in plain words, with quotes. It is the author's view unless --spoiler-safe."""
+    """Answer a question in plain words, with quotes."""
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe, world_time) as view:

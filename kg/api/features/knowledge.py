@@ -136,14 +136,14 @@ class StoryFields(InView):
 
 @strawberry.type
 class Queries:
-    @described("Answer a question in plain words. It is the author's view unless `spoilerSafe` is set.")
+    @described("Answer a question in plain words. With `at`, it is spoiler-safe by default.")
     async def ask(
         self,
         info: Info,
         question: str,
         story: StoryName = None,
         at: At = None,
-        spoiler_safe: bool = False,
+        spoiler_safe: bool | None = None,
         world_time: WorldTime = False,
         model: Annotated[str | None, argument(description="An Ollama model, to word the answer.")] = None,
     ) -> Answer | None:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -69,7 +69,9 @@ def chapters_of(drafts: Mapping[str, Draft]) -> list[Chapter]:
 class Outline:
     """The scenes in reading order. It finds a position that a writer gives, and cites a stored span."""
 
-    def __init__(self, scenes: Iterable[OutlineScene]) -> None:
+    def __init__(self, scenes: Iterable[OutlineScene], other_ids: Mapping[str, str] | None = None) -> None:
+        """`other_ids` maps the ids that another view shows for some scenes to their ids here."""
+        self.other_ids = other_ids or {}
         self.scenes = list(scenes)
         self.chapters = list({scene.chapter.id: scene.chapter for scene in self.scenes}.values())
         self.by_id = {scene.id: scene for scene in self.scenes}
@@ -84,6 +86,16 @@ class Outline:
         return cls(
             OutlineScene(key, chapter, n, n, texts[key].file, texts[key].lines, texts[key].links)
             for n, (key, chapter) in enumerate(scenes, 1)
+        )
+
+    def with_ids(self, ids: Mapping[str, str]) -> "Outline":
+        """With new ids for some scenes. `find` still takes the old ones."""
+        chapters = {
+            one.id: replace(one, scene_ids=tuple(ids.get(key, key) for key in one.scene_ids))
+            for one in self.chapters
+        }
+        return Outline(
+            (replace(s, id=ids.get(s.id, s.id), chapter=chapters[s.chapter.id]) for s in self.scenes), ids
         )
 
     @cached_property
@@ -109,6 +121,7 @@ class Outline:
     def find(self, position: str | int) -> list[OutlineScene]:
         """The scenes that a position covers: one, or a whole chapter's or book's."""
         text = str(position).strip()
+        text = self.other_ids.get(text, text)
         # A scene may be called "1", but a bare number means the chapter, unless a passage has that name.
         if text in self.by_id and not (text.isdigit() and self.by_id[text].links is None):
             return [self.by_id[text]]

@@ -86,12 +86,11 @@ class Occurrence(NamedTuple):
 
 def visible_prose(view_filter: ViewFilter) -> list[ProseScene]:
     """In reading order."""
-    story = view_filter.story
 
     def load() -> dict[str, ProseScene]:
-        return {row["id"]: _scene(row) for row in view_filter.store.read("concordance/prose", story=story.id)}
+        return {row["id"]: _scene(row) for row in view_filter.read("concordance/prose")}
 
-    scenes = cached(story, "prose", load)
+    scenes = view_filter.shared("prose", load)
     return [scenes[scene.id] for scene in view_filter.visible_scenes()]
 
 

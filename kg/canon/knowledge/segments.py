@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from kg.canon.base.terms import stem, terms
 from kg.canon.derive.passages import NARRATION
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.answers import Contact
@@ -157,7 +156,7 @@ class SegmentIndex:
 
 
 def segment_index(view_filter: ViewFilter) -> SegmentIndex:
-    return cached(view_filter.story, "segments", lambda: SegmentIndex(view_filter.read("knowledge/segments")))
+    return view_filter.shared("segments", lambda: SegmentIndex(view_filter.read("knowledge/segments")))
 
 
 def _scene_segments(scene: Record, number: int) -> Iterator[Segment]:

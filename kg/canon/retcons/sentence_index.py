@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from kg.canon.base.caches import cache_folder
 from kg.canon.base.outline import OutlineScene
 from kg.canon.base.terms import terms
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.bible import Citation
@@ -69,7 +68,7 @@ class SentenceIndex:
 
     @staticmethod
     def of(view_filter: ViewFilter) -> "SentenceIndex":
-        return cached(view_filter.story, "sentences", lambda: SentenceIndex(view_filter))
+        return view_filter.shared("sentences", lambda: SentenceIndex(view_filter))
 
     def at(self, scene: str, offset: int) -> IndexedSentence | None:
         """None only if the scene is empty."""

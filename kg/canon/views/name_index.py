@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kg.canon.views.bounds import Bounds
-from kg.canon.views.id_masks import words_in_id
+from kg.canon.views.id_masks import names_in_id, words_in_id
 from kg.graph.store import Record
-from kg.model.text import name_key, name_pattern, without_article
+from kg.model.moments import BACKGROUND, end_of, key_of
+from kg.model.text import name_key, name_pattern, without_article, words
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +95,28 @@ class NameIndex:
             synopsis=entity["synopsis"] if entered else None,
             properties=entity["properties"] if entered else None,
         )
+
+    def spells_hidden_name(self, key: str, order: int) -> bool:
+        """Whether a scene's id has a proper name that is told later, or whose bearer is not in the scene."""
+
+        def is_shown(entity: str, told: list[int]) -> bool:
+            is_mentioned = any(key_of(at) == order for at, *_ in self._mentions.get(entity, ()))
+            return is_mentioned and any(BACKGROUND <= at <= end_of(order) for at in told)
+
+        spelled = names_in_id(key, self._proper_names) if words_in_id(key) else ()
+        return not all(any(is_shown(*one) for one in self._proper_names[word]) for word in spelled)
+
+    @cached_property
+    def _proper_names(self) -> dict[str, list[tuple[str, list[int]]]]:
+        """Each capitalised word of a name, with the entities that bear it and where that name is told."""
+        found = defaultdict(list)
+        for entity, names in self._names.items():
+            for name, _, told in names:
+                for word in words(
+                    " ".join(one for one in without_article(name).split() if not one.islower())
+                ):
+                    found[word].append((entity, told))
+        return found
 
     @cached_property
     def replaced(self) -> dict[str, str]:

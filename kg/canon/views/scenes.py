@@ -22,9 +22,8 @@ def find_scenes(view_filter: ViewFilter, position: str | int) -> list[OutlineSce
     if view_filter.last_scene is None:
         return view_filter.outline.find(position)
     reached = {chapter.id: chapter for chapter in chapters(view_filter)}
-    outline = Outline(
-        replace(scene, chapter=reached[scene.chapter.id]) for scene in view_filter.visible_scenes()
-    )
+    visible = (replace(scene, chapter=reached[scene.chapter.id]) for scene in view_filter.visible_scenes())
+    outline = Outline(visible, view_filter.outline.other_ids)
     try:
         return [view_filter.outline.by_id[scene.id] for scene in outline.find(position)]
     except NotFoundError:

@@ -1,12 +1,12 @@
 """One revision of a story, seen from one position. Every read goes through a `ViewFilter`."""
 
-from collections.abc import Callable, Hashable, Set
+from collections.abc import Callable, Hashable, Mapping, Set
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from kg.canon.base.outline import Outline, OutlineScene, chapter_label
 from kg.canon.views.bounds import Bounds, bounds_at
-from kg.canon.views.id_masks import masked, unmasked
+from kg.canon.views.id_masks import masked, unmasked, with_scene_masks
 from kg.canon.views.name_index import NameIndex
 from kg.canon.views.revision_cache import cached, loaded
 from kg.canon.views.visible_cast import Merges, NameTest, Reveal, VisibleCast
@@ -14,6 +14,7 @@ from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey, find_story, require_story
 from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import ConflictError
+from kg.model.ids import content_id
 from kg.model.moments import BACKGROUND, STRIDE, end_of
 from kg.model.progress import SILENT, Progress
 
@@ -54,6 +55,8 @@ class ViewFilter:
     bounds: Bounds
     cast: VisibleCast
     progress: Progress
+    # The ids shown in place of scenes' own. They are the same in every spoiler-safe view.
+    scene_masks: Mapping[str, str]
     # For planning a decision, which must record wordings as they are stored.
     stored_wordings: bool = False
 
@@ -67,11 +70,16 @@ class ViewFilter:
 
     def read(self, query: str, /, **parameters: object) -> list[Record]:
         merges = {"same": self.cast.same, "members": self.cast.members}
-        if masks := self._item_masks():
-            ids = {mask: key for key, mask in masks.items()}
+        masks = self._item_masks()
+        if ids := {mask: key for key, mask in (*masks.items(), *self.scene_masks.items())}:
             parameters = {name: unmasked(value, ids) for name, value in parameters.items()}
         rows = self.store.read(query, **_parameters(self.story, self.bounds) | merges | parameters)
+        rows = with_scene_masks(rows, self.scene_masks) if self.scene_masks else rows
         return [masked(row, masks) for row in rows] if masks else rows
+
+    def shared(self, what: str, load: Callable[[], T]) -> T:
+        """Cache a value that has scenes' ids, for all the views of this revision that show the same ids."""
+        return cached(self.story, (what, "masked") if self.scene_masks else what, load)
 
     def _item_masks(self) -> dict[str, str]:
         if not self.spoiler_safe:
@@ -162,12 +170,30 @@ def unaffected_values(story: StoryKey, changed: Set[str]) -> dict[Hashable, obje
 
 
 def _view_filter(store: Store, story: StoryKey, options: ViewOptions) -> ViewFilter:
-    outline = cached(story, "outline", lambda: _load_outline(store, story))
+    safe = options.at is not None if options.spoiler_safe is None else options.spoiler_safe
+    outline, masks = cached(story, ("shown outline", safe), lambda: _shown_outline(store, story, safe=safe))
     scene = None if options.at is None else outline.find(options.at)[-1]
-    safe = scene is not None if options.spoiler_safe is None else options.spoiler_safe
     bounds = bounds_at(outline, scene, safe=safe, world_time=options.world_time)
     cast = cached(story, bounds, lambda: _load_cast(store, story, outline, bounds))
-    return ViewFilter(store, story, outline, scene, options.world_time, bounds, cast, options.progress)
+    return ViewFilter(store, story, outline, scene, options.world_time, bounds, cast, options.progress, masks)
+
+
+def _shown_outline(store: Store, story: StoryKey, *, safe: bool) -> tuple[Outline, dict[str, str]]:
+    """The outline, and the masks that it has in place of scene ids that spell a hidden name."""
+    outline = cached(story, "outline", lambda: _load_outline(store, story))
+    name_index = _name_index(store, story)
+    # In a branching story a scene's id is its name, which readers see.
+    scenes = () if outline.routes.branches else outline.scenes
+    masks = {s.id: content_id("s", s.id) for s in scenes if name_index.spells_hidden_name(s.id, s.order)}
+    if not masks:
+        return outline, {}
+    if safe:
+        return outline.with_ids(masks), masks
+    return Outline(outline.scenes, {mask: key for key, mask in masks.items()}), {}
+
+
+def _name_index(store: Store, story: StoryKey) -> NameIndex:
+    return cached(story, "names", lambda: NameIndex(store.read("view/cast", story=story.id)[0]))
 
 
 def _parameters(story: StoryKey, bounds: Bounds) -> Record:
@@ -196,7 +222,7 @@ def _load_outline(store: Store, story: StoryKey) -> Outline:
 
 
 def _load_cast(store: Store, story: StoryKey, outline: Outline, bounds: Bounds) -> VisibleCast:
-    name_index = cached(story, "names", lambda: NameIndex(store.read("view/cast", story=story.id)[0]))
+    name_index = _name_index(store, story)
 
     def merges() -> Merges:
         rows = [] if revealed is None else store.read("view/identities", **_parameters(story, bounds))

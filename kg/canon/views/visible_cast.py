@@ -177,7 +177,11 @@ class VisibleCast:
     def masked(self) -> "VisibleCast":
         """In a spoiler-safe view, with a mask for each of the author's ids that spells a hidden name."""
         chosen = map(self.entities.get, self._index.worded_ids if self._bounds.since == BACKGROUND else ())
-        masks = {e.id: mask for e in chosen if e and (mask := entity_mask(e.id, (e.name, *e.aliases)))}
+        masks = {
+            one.id: mask
+            for one in filter(None, chosen)
+            if (mask := entity_mask(one.id, (one.name, *one.aliases), self._index.keys_by_word))
+        }
         merges = Merges(self._merges.survivors, masks)
         return VisibleCast(self._index, merges, self._outline, self._bounds) if masks else self
 

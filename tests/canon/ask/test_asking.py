@@ -175,7 +175,7 @@ def test_ordinary_phrasings_are_understood(story, question, kind, said):
     ],
 )
 def test_a_position_in_the_question_beats_the_views(story, question):
-    for view in (story.view(1), story.view(4)):
+    for view in (story.view(1, spoiler_safe=False), story.view(4)):
         answer = view.ask(question)
         assert (answer.kind, answer.position.chapter) == ("where", 2)
         assert "is in Karn" in answer.lines[0].text
@@ -298,12 +298,12 @@ def test_a_spoiler_safe_ask_refuses_retcons(story):
     assert (answer.kind, "Ask as the author" in answer.text) == ("unclear", True)
 
 
-def test_ask_is_the_authors_view_unless_told_otherwise(library, story_name):
+def test_ask_at_a_position_is_spoiler_safe_unless_told_otherwise(library, story_name):
     library.import_data(TEXT, story=story_name)
     story = library.story(story_name)
     story.add(kg.FactEntry(entity="Corin", text="is a spy"))
-    assert "is a spy" in story.view(1).ask("Who is Corin?").text
-    assert "is a spy" not in story.view(1, spoiler_safe=True).ask("Who is Corin?").text
+    assert "is a spy" in story.view(1, spoiler_safe=False).ask("Who is Corin?").text
+    assert "is a spy" not in story.view(1).ask("Who is Corin?").text
 
 
 @pytest.mark.parametrize("question", ["", " ?! ", "where is " * 100])

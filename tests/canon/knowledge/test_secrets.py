@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kg
+from kg.canon.views.id_masks import entity_mask, item_mask
 from kg.model.text import sentence
 from tests.stories import chapters, markdown, on_the_database
 
@@ -138,3 +139,42 @@ def test_a_reveal_follows_its_words_when_its_chapter_is_split(load):
         view = story.view(at)
         assert (view.entity("Greycloak") == view.entity("Aldric")) is is_told
         assert ("is the heir" in [fact.text for fact in view.facts()]) is is_told
+
+
+def test_a_scenes_id_spells_no_hidden_name_to_a_reader(load):
+    scenes = {
+        "casimir-in-disguise": '"The bridge is down," Tinker said to Bram. Tinker had a red beard.',
+        "bram-at-court": '"Kneel," Casimir said to Bram.',
+    }
+    story = load(
+        chapters=[{"scenes": [{"id": key, "text": text}]} for key, text in scenes.items()],
+        beliefs=[{"holder": "Bram", "text": "Tinker is poor", "since": 1}],
+    )
+    author = story.view(1, spoiler_safe=False)
+    assert author.knows("Bram", "Tinker").since.scene == "casimir-in-disguise"
+    assert author.find("beard").hits
+
+    def read(view):
+        found = [view.chapters(), view.scenes(1), view.speech(1), view.profile("Tinker"), view.world()]
+        found += [
+            view.beliefs("Bram"),
+            view.knows("Bram", "Tinker"),
+            view.find("beard"),
+            view.lines("Tinker"),
+        ]
+        found += [view.search("beard"), view.dependencies(1), view.timeline("Tinker"), view.excerpts()]
+        return repr([*found, view.export()["chapters"], view.export()["speech"], view.conflicts()])
+
+    view = story.view(1)
+    [scene] = view.scenes("casimir-in-disguise")
+    assert "casimir" not in (read(view) + repr([view.export(), view.export(character="Bram")])).lower()
+    assert read(view).count(scene.id) == read(author).count("casimir-in-disguise")
+    assert story.view(scene.id, spoiler_safe=False).scenes(scene.id)[0].id == "casimir-in-disguise"
+    assert story.view(2).scenes(2)[0].id == "bram-at-court"
+
+
+@pytest.mark.parametrize("key", ["casimirLimp", "casimirs-song", "f_casimir_2", "princecasimir", "jo-1"])
+def test_a_name_is_found_however_an_id_joins_its_words(key):
+    names = {"casimir", "jo", "tinker"}
+    assert item_mask(key, "Tinker", names) and entity_mask(key, ["Tinker"], names)
+    assert not (item_mask("tinker-limps", "Tinker", names) or entity_mask("id7", ["Tinker"], names))
