@@ -17,16 +17,18 @@ def with_current_names(
     An old name stays if the manuscript's `texts` use it again, or if the file has an entry under the new
     one. It then means someone else, or is a deliberate alias.
     """
-    ids = {entry_id(body) for body in bodies}
-    found = list(bodies)
+    latest: dict[str, str] = {}
     for names in history:
-        entries = (body for body in found if isinstance(body, EntityEntry))
-        entered = [name for entry in entries for name in (entry.name, *entry.aliases)]
-        outdated = {
+        later = Renames(names)
+        latest = {old: later.apply(new) for old, new in latest.items()} | dict(names)
+    entries = (body for body in bodies if isinstance(body, EntityEntry))
+    entered = [name for entry in entries for name in (entry.name, *entry.aliases)]
+    outdated = Renames(
+        {
             old: new
-            for old, new in names.items()
+            for old, new in latest.items()
             if old == new or not (is_in(old, texts) or is_in(new, entered))
         }
-        if renames := Renames(outdated):
-            found = [with_new_names(body, renames, ids) for body in found]
-    return found
+    )
+    ids = {entry_id(body) for body in bodies}
+    return [with_new_names(body, outdated, ids) for body in bodies] if outdated else list(bodies)

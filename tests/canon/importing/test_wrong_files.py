@@ -152,7 +152,8 @@ def test_notes_with_a_name_that_was_changed_since_do_not_bring_it_back(library, 
 )
 def test_an_old_name_stays_where_it_means_someone_else(entered, text, expected):
     entries = [EntityEntry(name=name) for name in entered]
-    assert [one.name for one in with_current_names(entries, [{"Nessa": "Maud"}], [text])] == expected
+    history = [{"Nessa": "Ysolde"}, {"Ysolde": "Maud"}]
+    assert [one.name for one in with_current_names(entries, history, [text])] == expected
 
 
 def test_a_file_of_facts_is_not_replaced_by_a_namesake():
