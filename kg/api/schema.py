@@ -20,6 +20,7 @@ from kg.api.features import (
     retcons,
     stories,
     style,
+    summaries,
     text,
     time_travel,
 )
@@ -38,6 +39,7 @@ class Story(
     text.StoryFields,
     concordance.StoryFields,
     style.StoryFields,
+    summaries.StoryFields,
 ):
     name: str
     revision: int
@@ -87,6 +89,7 @@ class Mutation(
     merging.Mutations,
     checking.Mutations,
     style.Mutations,
+    summaries.Mutations,
     retcons.Mutations,
     entries.Mutations,
     stories.Mutations,

@@ -95,6 +95,12 @@ class Story:
     def set_viewpoint(self, scene: At, character: str) -> Change:
         return self._correct(build(Viewpoint, scene=scene, character=character))
 
+    def set_summary(self, scene: At, text: str | None) -> Change:
+        """Rewrite a scene's summary in the outline. None removes yours."""
+        from kg.canon.editing.summaries import plan_summary
+
+        return self._change(lambda editor: plan_summary(editor, scene, text))
+
     def set_speaker(
         self, quote: str, character: str, *, scene: At | None = None, occurrence: int | None = None
     ) -> Change:

@@ -9,6 +9,8 @@ from kg.canon.exporting.saving import Export
 from kg.canon.jobs import profiles_for
 from kg.canon.knowledge import context, exposure, secrets
 from kg.canon.style.sheet import style_sheet
+from kg.canon.summaries.recap import recap
+from kg.canon.summaries.scene_summaries import outline, story_timeline
 from kg.canon.views import beliefs, dependencies, excerpts, facts, profiles, scenes, search, time_travel
 from kg.canon.views.view_filter import ViewFilter, ViewOptions, consistently
 from kg.graph.store import Store
@@ -28,6 +30,7 @@ from kg.model.bible import (
 )
 from kg.model.concordance import Concordance, FormOfAddress, Quantity
 from kg.model.style import StyleSheet
+from kg.model.summaries import SceneSummary, SummaryLine
 from kg.model.time_travel import Difference, State, TimelineEntry, World
 from kg.model.vocabulary import EntityType
 
@@ -51,6 +54,18 @@ class View:
     def scenes(self, position: str | int) -> list[Scene]:
         """One scene, or those of a chapter."""
         return self._read(lambda view_filter: scenes.scenes_at(view_filter, position))
+
+    def outline(self) -> list[SceneSummary]:
+        """A summary of each scene, in reading order."""
+        return self._read(outline)
+
+    def story_timeline(self) -> list[SceneSummary]:
+        """The outline, in the order in which the scenes happen."""
+        return self._read(story_timeline)
+
+    def recap(self) -> list[SummaryLine]:
+        """The story so far, in at most 20 lines."""
+        return self._read(recap)
 
     def speech(self, position: str | int) -> list[Speech]:
         return self._read(

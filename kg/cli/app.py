@@ -18,6 +18,7 @@ from kg.cli import (
     retcons,
     stories,
     style,
+    summaries,
     upkeep,
 )
 from kg.cli.help import GroupedCommands
@@ -37,6 +38,7 @@ for module in (
     drafts,
     asking,
     lookups,
+    summaries,
     concordance,
     style,
     checking,

@@ -20,7 +20,7 @@ _add = typer.Typer(
     help="Add an entity, fact, relationship, event, belief or dependency.", no_args_is_help=True
 )
 _set = typer.Typer(
-    help="Correct a scene's world time, viewpoint, speaker or who is present.", no_args_is_help=True
+    help="Correct a scene's world time, viewpoint, summary, speaker or who is present.", no_args_is_help=True
 )
 commands.add_typer(_add, name="add")
 commands.add_typer(_set, name="set")
@@ -273,6 +273,20 @@ def set_viewpoint(
 ) -> None:
     """Say whose eyes a scene is seen through."""
     change(story, as_json, lambda opened: opened.set_viewpoint(position, name))
+
+
+@_set.command("summary")
+def set_summary(
+    position: Position,
+    text: Annotated[str | None, typer.Argument(help="What happens in the scene.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Go back to the book's own sentences.")] = False,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rewrite a scene's summary in the outline."""
+    if remove == (text is not None):
+        raise BadInputError("Give either the summary or --remove.")
+    change(story, as_json, lambda opened: opened.set_summary(position, text))
 
 
 @_set.command("speaker")

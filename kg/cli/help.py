@@ -6,7 +6,7 @@ from typer.core import TyperGroup
 
 HEADINGS = {
     "Every day": "import ask show search check retcon todo serve export",
-    "Look things up": "state timeline changes scene conflicts",
+    "Look things up": "outline recap state timeline changes scene conflicts",
     "Copyedit": "find lines calls numbers style",
     "Who knows what": "knows who-knows unknown-to beliefs context",
     "Correct the bible": "add edit remove promote dismiss set rule history undo",

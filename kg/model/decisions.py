@@ -144,6 +144,15 @@ class Attendance(Model):
     present: bool = True
 
 
+class Summary(Model):
+    """The author's own summary of a scene."""
+
+    kind: Literal["summary"] = "summary"
+    scene: Where
+    text: Text
+    digest: str | None = Field(default=None, description="Of the scene's text when the summary was written.")
+
+
 class Signed(Model):
     """A ruling that is shown with who made it, when and why."""
 
@@ -261,6 +270,7 @@ Ruling = (
     | Viewpoint
     | Speaker
     | Attendance
+    | Summary
     | Merge
     | Rejection
     | Split

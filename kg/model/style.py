@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from kg.model.bible import Entity, Position
 from kg.model.concordance import FormOfAddress, Hit, Quantity
+from kg.model.summaries import SceneSummary
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +80,4 @@ class StyleSheetExport:
     synopses: Mapping[str, str]
     forms: Sequence[FormOfAddress]
     quantities: Sequence[Quantity]
+    timeline: Sequence[SceneSummary]

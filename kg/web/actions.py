@@ -96,6 +96,8 @@ _ACTIONS: dict[str, Callable[[Story, FormFields], Change]] = {
         occurrence=form.number("occurrence") if "occurrence" in form else None,
     ),
     "viewpoint": lambda story, form: story.set_viewpoint(form["item"], form["character"]),
+    "summary": lambda story, form: story.set_summary(form["item"], form["text"]),
+    "remove-summary": lambda story, form: story.set_summary(form["item"], None),
     "present": lambda story, form: story.set_presence(form["item"], form["character"]),
     "absent": lambda story, form: story.set_presence(form["item"], form["character"], present=False),
     "retcon": lambda story, form: story.apply_retcon(retcon_of(form)),

@@ -16,7 +16,7 @@ from kg.canon.revisions.history import history
 from kg.canon.story import Story
 from kg.canon.views.view_filter import ViewFilter, ViewOptions
 from kg.model.errors import BadInputError, NeedsConfirmationError
-from kg.web import author_pages, bible_pages, copyedit_pages
+from kg.web import author_pages, bible_pages, copyedit_pages, outline_pages
 from kg.web.actions import FormFields, perform
 from kg.web.addresses import Links, Query, address, end_of_chapter, options_of
 from kg.web.assets import ASSETS, asset_text
@@ -25,7 +25,7 @@ from kg.web.rendering import Context, render
 from kg.web.responses import READ_ONLY, error_page, explain, html, word_document
 from kg.web.uploads import Upload, import_upload
 
-_VIEW_PAGES = bible_pages.PAGES | copyedit_pages.PAGES
+_VIEW_PAGES = bible_pages.PAGES | copyedit_pages.PAGES | outline_pages.PAGES
 _PAGES = (*_VIEW_PAGES, *author_pages.PAGES)
 
 

@@ -7,6 +7,7 @@ ASSETS = {
     "book.css": "text/css",
     "pages.css": "text/css",
     "copyedit.css": "text/css",
+    "outline.css": "text/css",
     "bible.js": "text/javascript",
     "upload.js": "text/javascript",
     "icon.svg": "image/svg+xml",

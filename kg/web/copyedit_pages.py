@@ -70,20 +70,20 @@ def numbers(view_filter: ViewFilter, query: Query) -> Context:
     return {
         "who": who,
         "entities": [one for one in view_filter.cast.entities.values() if one.mentions],
-        "found": _page_of(quantities_of(view_filter, who.id if who else None), query),
+        "found": page_of(quantities_of(view_filter, who.id if who else None), query),
     }
 
 
 def style(view_filter: ViewFilter, query: Query) -> Context:
     return {
         "sheet": style_sheet(view_filter),
-        "breaches": _page_of(find_breaches(view_filter), query),
+        "breaches": page_of(find_breaches(view_filter), query),
         "rule_forms": FORMS,
     }
 
 
 def _listed(view_filter: ViewFilter, query: Query, found: list[Occurrence], *, in_sentence: bool) -> Context:
-    page, chapters = _page_of(found, query), count_by_chapter(view_filter, found)
+    page, chapters = page_of(found, query), count_by_chapter(view_filter, found)
     hits = [as_hit(view_filter, one, in_sentence=in_sentence) for one in page.items]
     # Each chapter goes with the index of its first hit, which its bar links to.
     firsts = accumulate((chapter.count for chapter in chapters), initial=0)
@@ -93,7 +93,7 @@ def _listed(view_filter: ViewFilter, query: Query, found: list[Occurrence], *, i
     }
 
 
-def _page_of(items: Sequence[T], query: Query) -> ListPage[T]:
+def page_of(items: Sequence[T], query: Query) -> ListPage[T]:
     """Moving the slider back may leave `start` past the end, which gives the last page."""
     wanted = FormFields(query).number("start") if query.get("start") else 0
     start = max(min(wanted, len(items) - 1), 0) // _PAGE_SIZE * _PAGE_SIZE

@@ -136,3 +136,14 @@ def test_world_time_reorders_a_view(own):
 def test_a_mistake_changes_nothing(api, mutation, code, message):
     assert api.error(f"mutation {{ {mutation} {{ revision }} }}") == (code, message)
     assert api.view("revision") == {"revision": 1}
+
+
+def test_a_summary_is_rewritten_for_the_author_alone(own):
+    own.change("setSummary", 'scene: 1, text: "Bram is found out."')
+    scenes = "(first: 1) { nodes { summary byAuthor present { name } events { evidence { quote } } } }"
+    fields = f"outline{scenes} storyTimeline{scenes} recap {{ text }}"
+    story = own.view(fields)
+    assert story["outline"]["nodes"][0]["summary"] == "Bram is found out."
+    assert story["storyTimeline"] == story["outline"]
+    assert story["recap"][0] == {"text": "Bram is found out."}
+    assert "found out" not in str(own.view(fields, "at: 2"))

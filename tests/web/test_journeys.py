@@ -222,3 +222,20 @@ def test_a_name_that_is_markup_stays_text(page, ferry):
     expect(page.locator("h1")).to_have_text(HOSTILE)
     assert page.title().startswith(HOSTILE)
     expect(page.locator("body script")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_outline(page, load, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    visit(page, load(markdown("On Tuesday Oren burned the ferry at the quay.")), "outline")
+    expect(page.locator("ul.events")).to_contain_text("Oren burned the ferry")
+    page.get_by_text("Rewrite the summary").click()
+    page.get_by_label("Summary of Chapter 1").fill(HOSTILE)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("status")).to_contain_text("Rewrote the summary")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    page.get_by_role("link", name="Timeline").click()
+    expect(page.locator("main.timeline .summary-row")).to_contain_text("Tuesday")
+    page.get_by_role("link", name="The story so far").click()
+    expect(page.locator("ul.events")).to_contain_text(HOSTILE)

@@ -13,7 +13,7 @@ from kg.web.relationship_graph import lay_out_circle
 from tests.web.ferry import HOSTILE, SPOILERS
 
 PAGES = ["story", "presence", "relationships", "secrets", "find", "review", "what-if", "drafts"]
-PAGES += ["concordance", "style", "voices", "numbers"]
+PAGES += ["concordance", "style", "voices", "numbers", "outline", "timeline", "recap"]
 
 
 def get(client, story, page, **query):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from kg.canon.concordance.quantities import quantities_of
 from kg.canon.concordance.voices import forms_of_address
 from kg.canon.style.sheet import style_sheet
+from kg.canon.summaries.scene_summaries import story_timeline
 from kg.canon.views.facts import facts_about
 from kg.canon.views.ranking import synopsis
 from kg.canon.views.view_filter import ViewFilter
@@ -28,5 +29,6 @@ def write_style_sheet(view_filter: ViewFilter, character: str | None) -> dict[st
             synopses={key: synopsis(entity, facts[key]) for key, entity in entities.items()},
             forms=forms_of_address(view_filter),
             quantities=quantities_of(view_filter),
+            timeline=story_timeline(view_filter),
         )
     )

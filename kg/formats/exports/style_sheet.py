@@ -66,6 +66,7 @@ def _sections(export: StyleSheetExport) -> Iterator[tuple[str, Iterable[_Entry]]
         yield heading, [_name(one, export.synopses.get(one.entity.id, "")) for one in names]
     yield "Forms of address", _forms_of_address(export)
     yield "Numbers", _numbers(export)
+    yield "Timeline", _timeline(export)
 
 
 def _name(name: ListedName, synopsis: str) -> _Entry:
@@ -86,6 +87,13 @@ def _forms_of_address(export: StyleSheetExport) -> Iterator[_Entry]:
 def _numbers(export: StyleSheetExport) -> Iterator[_Entry]:
     for one in export.quantities:
         yield f"{one.entity.name}: {one.hit.words}", f"“{one.hit.quote}” ({one.hit.position.label})"
+
+
+def _timeline(export: StyleSheetExport) -> Iterator[_Entry]:
+    for scene in export.timeline:
+        notes = [time.quote for time in scene.times] + ["told out of order"] * scene.out_of_order
+        notes += ["changed since this summary"] * scene.outdated
+        yield scene.position.label, f"({'; '.join(notes)}) {scene.summary}" if notes else scene.summary
 
 
 def _uses(count: int, first: Hit) -> str:
