@@ -1,8 +1,12 @@
-"""Choose the sentences that stand for a scene, by the reader's weight for each as news."""
+"""Choose the sentences that stand for a scene."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
+from operator import itemgetter
 
+from kg.canon.base.terms import terms
 from kg.canon.knowledge.segments import Segment
 from kg.canon.views.visible_cast import VisibleCast
 from kg.model.text import shorten
@@ -12,27 +16,40 @@ _STRETCH = 3000
 _FEWEST_STRETCHES = 3
 _FEW_WORDS = 5
 _LONGEST_EVENT = 280
-# Narration shows what happens. Speech, scenery and pieces of sentences less often do.
-_IF_SPOKEN, _IF_NOBODY, _IF_FRAGMENT = 0.5, 0.3, 0.1
+# Narration shows what happens far more often than speech does.
+_IF_SPOKEN = 0.2
+# For a segment that mentions no entity, one, two, or more.
+_BY_ENTITIES = (0.2, 0.5, 0.85, 1.0)
+# The reader weighs what lasts, so a plain deed gets almost nothing.
+_LEAST_NEWS = 0.02
 _PRONOUNS = frozenset(("he", "she", "him", "her", "his"))
+_SENTENCE_ENDS = (".", "!", "?", "…")
 _QUOTE_MARKS = "\"'“”‘’"
 
 
-def key_segments(segments: Sequence[Segment]) -> list[Segment]:
-    """The weightiest of each stretch, so that a long scene is covered from its start to its end."""
+def key_segments(segments: Sequence[Segment]) -> list[tuple[Segment, float]]:
+    """The weightiest of each stretch, with its weight, so that a long scene is covered to its end."""
     if not segments:
         return []
     length = segments[-1].end
     count = max(round(length / _STRETCH), _FEWEST_STRETCHES)
     stating = [one for one in segments if one.states_something and any(map(str.isalpha, one.text))]
-    whole = [one for one in stating if not _is_fragment(one)]
-    stretches = groupby(whole or stating, lambda one: one.start * count // length)
-    return [max(stretch, key=event_weight) for _, stretch in stretches]
+    whole = [one for one in stating if not _is_fragment(one)] or stating
+    own_terms = {one: set(terms(one.text)) for one in segments}
+    uses = Counter(term for found in own_terms.values() for term in found)
+    weighed = [(one, _weight(one, [uses[term] for term in own_terms[one]])) for one in whole]
+    stretches = groupby(weighed, lambda pair: pair[0].start * count // length)
+    return [max(stretch, key=itemgetter(1)) for _, stretch in stretches]
 
 
-def event_weight(segment: Segment) -> float:
-    weight = segment.weight * (_IF_SPOKEN if segment.is_speech else 1)
-    return weight * (1 if segment.mentions else _IF_NOBODY) * (_IF_FRAGMENT if _is_fragment(segment) else 1)
+def _weight(segment: Segment, term_uses: Sequence[int]) -> float:
+    """Higher for news, for narration, for several entities, and for words that recur in the scene."""
+    news = math.sqrt(max(segment.weight, _LEAST_NEWS))
+    entities = len({entity for *_, entity in segment.mentions})
+    recurring = sum(uses > 1 for uses in term_uses)
+    centrality = (recurring + 1) / (len(term_uses) + _FEW_WORDS)
+    voice = _IF_SPOKEN if segment.is_speech else 1
+    return news * centrality * voice * _BY_ENTITIES[min(entities, len(_BY_ENTITIES) - 1)]
 
 
 def event_text(cast: VisibleCast, segment: Segment) -> str:
@@ -47,7 +64,11 @@ def event_text(cast: VisibleCast, segment: Segment) -> str:
 def _is_fragment(segment: Segment) -> bool:
     """It is very short, or is part of a sentence, as a speech tag is."""
     text = segment.text.strip(_QUOTE_MARKS + "_() ")
-    is_cut = text[:1].islower() or (not segment.is_speech and text.endswith((",", ":", ";")))
+    is_cut = (
+        text[:1].islower()
+        or not text[:1].isalnum()
+        or (not segment.is_speech and not text.endswith(_SENTENCE_ENDS))
+    )
     return is_cut or len(text.split()) < _FEW_WORDS
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kg.canon.concordance.prose import visible_prose
 from kg.canon.derive.questions import UNKNOWN
 from kg.canon.knowledge.segments import Segment, segment_index
-from kg.canon.summaries.events import event_text, event_weight, key_segments
+from kg.canon.summaries.events import event_text, key_segments
 from kg.canon.summaries.rewritten import author_summaries
 from kg.canon.summaries.times import stated_times
 from kg.canon.views.facts import facts_about
@@ -30,7 +30,7 @@ class _SceneParts:
     present: Sequence[str]
     # Those that the narration mentions, the most mentioned first.
     narrated: Sequence[str]
-    events: Sequence[Segment]
+    events: Sequence[tuple[Segment, float]]
     times: Sequence[tuple[Segment, Span]]
 
 
@@ -59,8 +59,8 @@ def _summaries(view_filter: ViewFilter) -> Iterator[SceneSummary]:
     for scene, happening, prose in zip(scenes, in_world, visible_prose(view_filter), strict=True):
         parts, own, position = all_parts[scene.id], rewritten.get(scene.id), scene.position
         events = tuple(
-            SummaryLine(position, event_text(cast, one), _cite(view_filter, one), event_weight(one))
-            for one in parts.events
+            SummaryLine(position, event_text(cast, one), _cite(view_filter, one), weight)
+            for one, weight in parts.events
         )
         stated = tuple(stated_places.get(scene.id, ()))
         places = stated or _locations(view_filter, parts.narrated)[:_MOST_GUESSED_PLACES]

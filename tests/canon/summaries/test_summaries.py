@@ -42,7 +42,9 @@ def test_each_scene_has_its_people_place_time_and_events(story):
 def test_the_timeline_is_in_world_time_and_in_the_word_export(story):
     timeline = story.view().story_timeline()
     assert [(one.chapter, one.out_of_order) for one in timeline[:3]] == [(2, True), (1, False), (3, False)]
-    paragraphs = texts(docx.Document(io.BytesIO(story.view().export_as("docx").data)).paragraphs)
+    paragraphs = texts(
+        docx.Document(io.BytesIO(story.view().export_as("docx").files["style-sheet.docx"])).paragraphs
+    )
     assert "(Three days later; told out of order) Oren, whom" in paragraphs[paragraphs.index("Timeline") + 1]
 
 
@@ -97,7 +99,7 @@ def test_a_long_scene_is_covered_to_its_end_though_its_start_weighs_most():
         text = "The tide came in again.".ljust(100)
         return Segment(n, "s", n, n * 100, n * 100 + 100, 0, 0, text, (), {}, (), 1 / (n + 1), False, (), ())
 
-    assert [one.number for one in key_segments(list(map(segment, range(300))))] == list(range(0, 300, 30))
+    assert [one.number for one, _ in key_segments(list(map(segment, range(300))))] == list(range(0, 300, 30))
 
 
 @pytest.mark.parametrize(
