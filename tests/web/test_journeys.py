@@ -232,7 +232,7 @@ def test_outline(page, load, width):
     page.get_by_text("Rewrite the summary").click()
     page.get_by_label("Summary of Chapter 1").fill(HOSTILE)
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_role("status")).to_contain_text("Rewrote the summary")
+    expect(page.locator(".done")).to_contain_text("Rewrote the summary")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
     page.get_by_role("link", name="Timeline").click()
