@@ -8,7 +8,7 @@ import pytest
 
 from kg.canon.views.appearances import Companions, SocialGraph
 from kg.model.bible import Entity
-from kg.web import bible_pages
+from kg.web import app
 from kg.web.relationship_graph import lay_out_circle
 from tests.web.ferry import HOSTILE, SPOILERS
 
@@ -150,7 +150,7 @@ def test_a_mistake_is_a_readable_page(client, ferry, page, query, status, messag
 
 
 def test_our_own_fault_is_masked(client, ferry, monkeypatch):
-    monkeypatch.setitem(bible_pages.PAGES, "story", lambda *_: {}["private detail"])
+    monkeypatch.setitem(app._VIEW_PAGES, "story", lambda *_: {}["private detail"])
     response = get(client, ferry, "story")
     assert response.status_code == 500
     assert "private detail" not in response.text

@@ -1,6 +1,7 @@
 """Choose the sentences that stand for a scene."""
 
 import math
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -9,7 +10,6 @@ from operator import itemgetter
 from kg.canon.base.terms import terms
 from kg.canon.knowledge.segments import Segment
 from kg.canon.views.visible_cast import VisibleCast
-from kg.model.text import shorten
 
 # A scene is cut into stretches of about this many characters, and each gives one event.
 _STRETCH = 3000
@@ -54,7 +54,7 @@ def _weight(segment: Segment, term_uses: Sequence[int]) -> float:
 
 def event_text(cast: VisibleCast, segment: Segment) -> str:
     """Worded to be read out of context."""
-    text = shorten(_with_names(cast, segment).replace("_", ""), _LONGEST_EVENT)
+    text = textwrap.shorten(_with_names(cast, segment).replace("_", ""), _LONGEST_EVENT, placeholder="…")
     if not segment.is_speech:
         return text
     quote = f"“{text.strip(_QUOTE_MARKS).rstrip(',;: ')}”"
