@@ -28,6 +28,7 @@ _READ_FROM = {
     "prose": ("Scene", "Speech"),
     "segments": ("Scene", "Passage", "Mention"),
     "word vectors": ("Scene", "Passage", "Mention"),
+    "summary parts": ("Scene", "Passage", "Mention"),
 }
 
 

@@ -94,6 +94,15 @@ def test_a_summary_follows_its_scene_and_is_marked_once_that_changes(load):
     assert own() == []
 
 
+def test_a_summary_comes_through_a_story_file_and_lapses_with_its_scene(story, load):
+    copy = load(story.view().export())
+    assert copy.view().outline()[1].summary.startswith("Oren, whom Ilsa")
+    assert not copy.view().outline()[1].outdated
+    copy.delete_scene(copy.view().outline()[1].scene)
+    assert not any(one.by_author for one in copy.view().outline())
+    assert "Oren, whom Ilsa" in repr(copy.lapsed())
+
+
 def test_a_long_scene_is_covered_to_its_end_though_its_start_weighs_most():
     def segment(n):
         text = "The tide came in again.".ljust(100)
