@@ -303,6 +303,25 @@ class Story:
             ),
         )
 
+    def check_passage(
+        self,
+        text: str,
+        *,
+        before: At | None = None,
+        after: At | None = None,
+        min_confidence: float = DEFAULT_CONFIDENCE,
+    ) -> CheckReport:
+        """The slips that would involve this prose if it were a scene, by default the last. Nothing is saved.
+
+        Style rules are not checked.
+        """
+        from kg.canon.editing.passage_check import check_passage
+
+        return self.read(
+            ViewOptions(progress=self._progress),
+            lambda view_filter: check_passage(view_filter, text, before, after, min_confidence),
+        )
+
     def add_term(
         self,
         preferred: str | None,

@@ -6,6 +6,7 @@ import typer
 
 from kg.cli import (
     asking,
+    assistants,
     checking,
     concordance,
     database,
@@ -48,6 +49,7 @@ for module in (
     jobs,
     upkeep,
     database,
+    assistants,
 ):
     app.add_typer(module.commands)
 

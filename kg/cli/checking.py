@@ -1,7 +1,9 @@
 """Commands that list continuity slips, and rule on them."""
 
-from collections.abc import Sequence
-from typing import Annotated
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,11 +16,18 @@ from kg.model.errors import LoregraphError
 from kg.model.slips import DEFAULT_CONFIDENCE, CheckReport, Slip, SlipStatus
 from kg.model.text import counted
 
+if TYPE_CHECKING:
+    from kg import Story
+
 commands = typer.Typer()
 _rule = typer.Typer(help="Rule on what `kg check` found. It lasts through drafts.", no_args_is_help=True)
 commands.add_typer(_rule, name="rule")
 
 SlipId = Annotated[str, typer.Argument(metavar="ID", help="`kg check` lists them.")]
+MinConfidence = Annotated[
+    float, typer.Option(help="A slip that is less sure than this is only worth a look.")
+]
+Beside = Annotated[str | None, typer.Option(metavar="POSITION", help="Where it would go. Else at the end.")]
 
 _SLIPS_FOUND = 1
 _COULD_NOT_CHECK = 2
@@ -27,21 +36,52 @@ _QUOTES_SHOWN = 3
 
 @commands.command()
 def check(
-    min_confidence: Annotated[
-        float, typer.Option(help="A slip that is less sure than this is only worth a look.")
-    ] = DEFAULT_CONFIDENCE,
+    min_confidence: MinConfidence = DEFAULT_CONFIDENCE,
     dismissed: Annotated[bool, typer.Option("--dismissed", help="Also list what you have ruled on.")] = False,
     story: StoryName = None,
     as_json: AsJson = False,
 ) -> None:
     """List continuity slips and style breaches. Exits with 1 if there are any, and with 2 on an error."""
+    _run_check(
+        story,
+        as_json,
+        lambda opened: opened.check(min_confidence),
+        lambda report: _show(report, dismissed=dismissed),
+    )
+
+
+@commands.command()
+def check_passage(
+    file: Annotated[str, typer.Argument(help="A plain text file, or - to read standard input.")],
+    before: Beside = None,
+    after: Beside = None,
+    min_confidence: MinConfidence = DEFAULT_CONFIDENCE,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check new prose against the story without saving it. The exit codes are those of `kg check`."""
+    from kg.formats.decoding import decode
+
+    def run(opened: "Story") -> CheckReport:
+        text = decode(file, sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+        return opened.check_passage(text, before=before, after=after, min_confidence=min_confidence)
+
+    _run_check(story, as_json, run, _show_passage)
+
+
+def _run_check(
+    story: str | None,
+    as_json: bool,
+    run: Callable[["Story"], CheckReport],
+    show: Callable[[CheckReport], None],
+) -> None:
     try:
         with open_story(story) as opened:
-            report = opened.check(min_confidence)
+            report = run(opened)
     except (LoregraphError, OSError) as error:
         notify([f"kg: {' '.join(str(error).splitlines())}"])
         raise typer.Exit(_COULD_NOT_CHECK) from None
-    emit(report, as_json, lambda _: _show(report, dismissed=dismissed))
+    emit(report, as_json, show)
     if report.slips or report.breaches:
         raise typer.Exit(_SLIPS_FOUND)
 
@@ -78,10 +118,19 @@ def varies(
     change(story, as_json, lambda opened: opened.let_vary(item, attribute, reason=reason))
 
 
-def _show(report: CheckReport, *, dismissed: bool) -> None:
+def _show_open(report: CheckReport) -> None:
     _section(None, report.slips)
     _section("Lie or slip?", report.lies)
     _section("Worth a look", report.worth_a_look)
+
+
+def _show_passage(report: CheckReport) -> None:
+    _show_open(report)
+    say(f"{counted(len(report.slips), 'slip') if report.slips else 'No slips'} found. Nothing was saved.")
+
+
+def _show(report: CheckReport, *, dismissed: bool) -> None:
+    _show_open(report)
     _section("Ruled on", report.dismissed if dismissed else ())
     if report.breaches:
         say("Style", style="bold")

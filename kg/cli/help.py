@@ -5,7 +5,7 @@ from typing import Any
 from typer.core import TyperGroup
 
 HEADINGS = {
-    "Every day": "import ask show search check retcon todo serve export",
+    "Every day": "import ask show search check check-passage retcon todo serve mcp export",
     "Look things up": "outline recap state timeline changes scene conflicts",
     "Copyedit": "find lines calls numbers style",
     "Who knows what": "knows who-knows unknown-to beliefs context",

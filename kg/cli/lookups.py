@@ -33,8 +33,8 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show an entity with its best facts and excerpts, or list the cast."""
+    from kg.canon.views.profile_text import profile_lines
     from kg.cli import render
-    from kg.cli.render_profile import profile_lines
 
     if category and name is None:
         raise BadInputError("--category needs a name: kg show NAME --category looks")

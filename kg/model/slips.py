@@ -10,6 +10,8 @@ from kg.model.style import Breach
 DEFAULT_CONFIDENCE = 0.6
 # Under this, it is not even that.
 LEAST_CONFIDENCE = 0.3
+# The scene id in quotes of a passage that is checked without being saved.
+PASSAGE_SCENE = "(new passage)"
 
 
 class SlipKind(StrEnum):

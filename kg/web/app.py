@@ -38,6 +38,7 @@ def page_routes(library: Library, writer: Executor) -> list[BaseRoute]:
         *(Route(f"/static/{name}", _asset) for name in ASSETS),
         Route("/style-sheet.docx", site.style_sheet),
         Route("/change/{action}", site.change, methods=["POST"]),
+        Route("/passage", site.check_passage, methods=["POST"]),
         Route("/import", site.upload, methods=["POST"]),
         Route("/{rest:path}", lambda _: error_page(404, "There is no page at this address.")),
     ]
@@ -101,6 +102,23 @@ class _Site:
                 return html(render("confirm", context, Links(), None), 409)
             except Exception as error:
                 return self._failure(error, page, query)
+
+        return await asyncio.get_running_loop().run_in_executor(self._writer, work)
+
+    async def check_passage(self, request: Request) -> Response:
+        query = dict(request.query_params)
+        form, _ = await _posted(request)
+
+        def work() -> Response:
+            try:
+                story = self._library.story(query.get("story"))
+                view_filter = story.view_filter(options_of(query))
+                links = Links(view_filter, "passage", query)
+                if view_filter.spoiler_safe:
+                    return html(render("withheld", {"page": "passage"}, links, view_filter))
+                return html(render("passage", author_pages.passage(story, query, form), links, view_filter))
+            except Exception as error:
+                return self._failure(error, "passage", query)
 
         return await asyncio.get_running_loop().run_in_executor(self._writer, work)
 

@@ -1,4 +1,4 @@
-"""The data of the review, what-if and drafts pages. They use the whole story, so are never spoiler-safe."""
+"""The data of the review, passage, what-if and drafts pages. They use the whole story, spoilers and all."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -8,10 +8,10 @@ from kg.canon.story import Story
 from kg.canon.views import facts, profiles, ranking, time_travel
 from kg.canon.views.view_filter import ViewFilter, ViewOptions
 from kg.model.bible import Citation, Profile
-from kg.model.errors import BadInputError
+from kg.model.errors import BadInputError, LoregraphError
 from kg.model.merging import Candidate, CandidateKind
 from kg.model.retcon import Retcon, RetconKind
-from kg.model.slips import DEFAULT_CONFIDENCE
+from kg.model.slips import DEFAULT_CONFIDENCE, PASSAGE_SCENE
 from kg.model.text import listed, sentence, shorten
 from kg.web.addresses import Query
 from kg.web.rendering import Context
@@ -53,6 +53,23 @@ def _sides(view_filter: ViewFilter, candidate: Candidate) -> list[tuple[Profile 
         )
         for key in keys
     ]
+
+
+def passage(story: Story, query: Query, form: Query | None = None) -> Context:
+    """With a posted form, it checks the passage. The text stays on the page, even if it is refused."""
+    text, after = (form.get("text", ""), form.get("after") or None) if form else ("", None)
+    try:
+        report, problem = story.check_passage(text, after=after) if form else None, None
+    except LoregraphError as error:
+        report, problem = None, str(error)
+    return {
+        "text": text,
+        "after": after,
+        "report": report,
+        "problem": problem,
+        "passage_scene": PASSAGE_SCENE,
+        "positions": story.read(ViewOptions(), lambda view_filter: list(_positions(view_filter))),
+    }
 
 
 def what_if(story: Story, query: Query) -> Context:
@@ -117,4 +134,9 @@ def drafts(story: Story, query: Query) -> Context:
     }
 
 
-PAGES: dict[str, Callable[[Story, Query], Context]] = {"review": review, "what-if": what_if, "drafts": drafts}
+PAGES: dict[str, Callable[[Story, Query], Context]] = {
+    "review": review,
+    "passage": passage,
+    "what-if": what_if,
+    "drafts": drafts,
+}

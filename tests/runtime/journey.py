@@ -1,4 +1,4 @@
-"""What a writer does with Loregraph, as a program: import, ask, check, export and serve.
+"""What a writer does with Loregraph, as a program: import, ask, check, export, serve and use an assistant.
 
 usage: python -m tests.runtime.journey STORY
 
@@ -11,11 +11,14 @@ import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import anyio
 import httpx
+from mcp import Client
 from typer.testing import CliRunner
 
 import kg
 from kg.cli.app import app
+from kg.mcp.server import create_server
 from kg.runtime.server import find_database
 from tests.quick_server import use_quick_servers
 
@@ -32,6 +35,12 @@ NOTES = {
 def add_notes_and_ask(library, story):
     library.import_data(NOTES, story=story, source="notes")
     assert library.story(story).view().ask(QUESTION).text
+
+
+async def use_an_assistant(library, story):
+    async with Client(create_server(library, story=story)) as client:
+        assert not (await client.call_tool("ask", {"question": QUESTION})).is_error
+        assert not (await client.call_tool("check_passage", {"text": "Igor had green eyes."})).is_error
 
 
 def serve(story):
@@ -57,6 +66,7 @@ def main(story):
     assert command(story, "import", str(SAMPLE))
     with kg.Library() as library:
         add_notes_and_ask(library, story)
+        anyio.run(use_an_assistant, library, story)
     for arguments in (["ask", QUESTION], ["check", "--json"], ["export", "--format", "json"]):
         assert command(story, *arguments)
     print(serve(story), urlsplit(find_database().uri).port)

@@ -10,7 +10,7 @@ from kg.api.features.merging import Reason, Side
 from kg.api.features.style import BREACHES, Breach
 from kg.api.operation import Info, Scope
 from kg.api.paging import PAGE, Connection, First, Pager
-from kg.api.values import Evidence, StoryName, described, maybe_id
+from kg.api.values import Evidence, StoryName, Where, described, maybe_id
 from kg.canon.style.breaches import find_breaches
 from kg.canon.views.slips import check, place_of
 from kg.model import slips as model
@@ -87,6 +87,13 @@ class CheckReport:
         return _SLIPS.page(self.scope, self.report.dismissed, first, after)
 
 
+@strawberry.type(description="The slips that involve a passage. It is not saved, so they cannot be ruled on.")
+class PassageReport:
+    slips: list[Slip]
+    lies: list[Slip] = field(description="Clashes in which a side is only what a character says.")
+    worth_a_look: list[Slip] = field(description="The likeliest few of those under `minConfidence`.")
+
+
 @strawberry.type
 class Queries:
     @described("Continuity slips, grouped by cause. They give away the whole story.")
@@ -100,6 +107,28 @@ class Queries:
 
 @strawberry.type
 class Mutations:
+    @described("Check new prose as a scene, by default the last. It queues with writes, but saves nothing.")
+    async def check_passage(
+        self,
+        info: Info,
+        text: str,
+        before: Where | None = None,
+        after: Where | None = None,
+        min_confidence: float = model.DEFAULT_CONFIDENCE,
+        story: StoryName = None,
+    ) -> PassageReport | None:
+        report = await info.context.change(
+            story,
+            lambda found: found.check_passage(
+                text, before=before, after=after, min_confidence=min_confidence
+            ),
+        )
+        return PassageReport(
+            slips=[Slip.of(found) for found in report.slips],
+            lies=[Slip.of(found) for found in report.lies],
+            worth_a_look=[Slip.of(found) for found in report.worth_a_look],
+        )
+
     @described("Keep the text as it is, and stop listing the slip.")
     async def mark_intentional(
         self, info: Info, slip: ID, reason: Reason = None, story: StoryName = None

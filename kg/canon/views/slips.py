@@ -1,6 +1,7 @@
 """List a story's continuity slips."""
 
 import json
+from collections.abc import Iterable
 
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
@@ -12,10 +13,18 @@ _WORTH_A_LOOK = 10
 
 
 def check(view_filter: ViewFilter, min_confidence: float) -> CheckReport:
-    if not 0 <= min_confidence <= 1:
-        raise BadInputError(f"The confidence is {min_confidence}. Give a number from 0 to 1.")
+    require_confidence(min_confidence)
+    return report_of(view_filter, stored_slips(view_filter), min_confidence)
+
+
+def require_confidence(confidence: float) -> None:
+    if not 0 <= confidence <= 1:
+        raise BadInputError(f"The confidence is {confidence}. Give a number from 0 to 1.")
+
+
+def report_of(view_filter: ViewFilter, rows: Iterable[Record], min_confidence: float) -> CheckReport:
     found = sorted(
-        (_slip(view_filter, row) for row in stored_slips(view_filter)),
+        (_slip(view_filter, row) for row in rows),
         key=lambda slip: place_of(view_filter, slip),
     )
     standing = [slip for slip in found if slip.status is SlipStatus.OPEN]
