@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler
 
 import kg
 from kg.canon.ask import candidates
-from kg.canon.ask.candidates import Candidate
+from kg.canon.ask.candidates import AnswerCandidate
 from kg.canon.ask.names import names_in
 from kg.canon.ask.positions import PlacedQuestion
 from kg.canon.ask.shortlist import shortlist
@@ -40,7 +40,7 @@ class Example(NamedTuple):
     text: Path
     question: str
     key: Key
-    candidates: list[Candidate]
+    candidates: list[AnswerCandidate]
 
 
 def main() -> None:
@@ -91,7 +91,9 @@ def fit(examples: Sequence[Example]) -> dict[str, float]:
     }
 
 
-def cross_validated(examples: Sequence[Example]) -> Iterator[tuple[Example, list[tuple[float, Candidate]]]]:
+def cross_validated(
+    examples: Sequence[Example],
+) -> Iterator[tuple[Example, list[tuple[float, AnswerCandidate]]]]:
     """Each example's candidates, the best first, by weights that were fitted to other texts."""
     texts = list(dict.fromkeys(example.text for example in examples))
     for fold in range(_FOLDS):

@@ -6,17 +6,17 @@ from typing import Annotated
 from pydantic import Field
 
 from kg.canon.retcons.report_text import retcon_lines
+from kg.mcp.access import StoryAccess
 from kg.mcp.arguments import After, Before, Everything, Page, StoryName
 from kg.mcp.replies import check_lines, reply
-from kg.mcp.scope import Scope
 from kg.model.retcon import Retcon, RetconKind
 
 
 class Checks:
     """The tools that a spoiler-safe server withholds, since they show later chapters and private notes."""
 
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, access: StoryAccess) -> None:
+        self._access = access
 
     def tools(self) -> list[Callable[..., str]]:
         return [self.check_continuity, self.check_passage, self.preview_retcon]
@@ -27,7 +27,7 @@ class Checks:
         It looks for clashing facts, the dead who act, lost things in use, knowledge that comes too early,
         misspelt names and breaches of the author's style rules.
         """
-        return reply(check_lines(self._scope.story(story).check()), page)
+        return reply(check_lines(self._access.story(story).check()), page)
 
     def check_passage(
         self,
@@ -43,7 +43,7 @@ class Checks:
         the continuity slips that involve it, with its words and those that they clash with. Name each
         character before using a pronoun for them. It is slower than the other tools.
         """
-        report = self._scope.story(story).check_passage(text, before=before, after=after)
+        report = self._access.story(story).check_passage(text, before=before, after=after)
         return reply(check_lines(report), page)
 
     def preview_retcon(
@@ -69,5 +69,5 @@ class Checks:
         - cut_scene, move_scene: `target` is a chapter or scene. A move needs `before` or `after`.
         - suppose: `target` is a sentence that would be true: "Mara can swim".
         """
-        report = self._scope.story(story).preview_retcon(Retcon(kind, target, since, to, before, after))
+        report = self._access.story(story).preview_retcon(Retcon(kind, target, since, to, before, after))
         return reply(retcon_lines(report, everything=all), page)

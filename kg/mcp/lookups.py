@@ -8,9 +8,9 @@ from pydantic import Field
 from kg.canon.base import result_text
 from kg.canon.knowledge.context import DEFAULT_BUDGET
 from kg.canon.views.profile_text import profile_lines
+from kg.mcp.access import StoryAccess
 from kg.mcp.arguments import At, EntityName, Everything, Page, Position, StoryName
 from kg.mcp.replies import PAGE_CHARACTERS, paged, reply, scene_lines
-from kg.mcp.scope import Scope
 from kg.model.answers import Line
 from kg.model.bible import Entity
 from kg.model.errors import BadInputError
@@ -21,8 +21,8 @@ from kg.model.vocabulary import Category, EntityType
 class Lookups:
     """The tools that a spoiler-safe server offers too."""
 
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, access: StoryAccess) -> None:
+        self._access = access
 
     def tools(self) -> list[Callable[..., str]]:
         return [
@@ -41,26 +41,26 @@ class Lookups:
 
     def list_stories(self, page: Page = 1) -> str:
         """List the stories that this server offers. The other tools take one of these names as `story`."""
-        only = self._scope.only
-        if only and self._scope.limit is not None:
-            return f"{only.name}: spoiler-safe, up to the end of position {self._scope.limit}"
+        only = self._access.only
+        if only and self._access.limit is not None:
+            return f"{only.name}: spoiler-safe, up to the end of position {self._access.limit}"
         lines = (
             Line(f"{story.name}: {counted(story.chapters, 'chapter')}, {counted(story.words, 'word')}", 0)
-            for story in self._scope.library.stories()
+            for story in self._access.library.stories()
             if only is None or story.name == only.name
         )
         return reply(lines, page)
 
     def list_chapters(self, story: StoryName = None, page: Page = 1) -> str:
         """List the chapters in reading order, with their scenes' ids. Each is a position for other tools."""
-        chapters = self._scope.view(story).chapters()
+        chapters = self._access.view(story).chapters()
         return reply((Line(f"{one.label}: {', '.join(one.scene_ids)}", 0) for one in chapters), page)
 
     def list_entities(
         self, story: StoryName = None, type: EntityType | None = None, at: At = None, page: Page = 1
     ) -> str:
         """List the characters, places, things and so on, with their other names, the most mentioned first."""
-        return reply(map(_entity_line, self._scope.view(story, at).entities(type)), page)
+        return reply(map(_entity_line, self._access.view(story, at).entities(type)), page)
 
     def ask(
         self,
@@ -74,7 +74,7 @@ class Lookups:
         The first line says how far to trust the answer: it is plain, or "likely", or says that there is no
         answer or no sign of one. Judge the quotes yourself, and try `search` if they do not settle it.
         """
-        answer = self._scope.view(story, at).ask(question)
+        answer = self._access.view(story, at).ask(question)
         return paged("\n".join(filter(None, [answer.text, answer.warning])), page)
 
     def search(
@@ -86,7 +86,7 @@ class Lookups:
         page: Page = 1,
     ) -> str:
         """Search names, facts and passages by words and by meaning. The best hits come first, with quotes."""
-        return reply(map(result_text.hit_line, self._scope.view(story, at).search(text, limit=limit)), page)
+        return reply(map(result_text.hit_line, self._access.view(story, at).search(text, limit=limit)), page)
 
     def get_entity(
         self,
@@ -102,12 +102,12 @@ class Lookups:
         An excerpt is a sentence that only seems to bear on it. What characters say is listed apart, and may
         be untrue. Ids are in square brackets.
         """
-        profile = self._scope.view(story, at).profile(name)
+        profile = self._access.view(story, at).profile(name)
         return reply(profile_lines(profile, everything=all, category=category), page, ids=True)
 
     def get_scene(self, position: Position, story: StoryName = None, page: Page = 1) -> str:
         """Read the full text of a scene or chapter, with who is in each scene and what it assumes."""
-        view = self._scope.view(story)
+        view = self._access.view(story)
         scenes, needs = view.scenes(position), view.dependencies(position)
         return reply((line for scene in scenes for line in scene_lines(scene, needs)), page, ids=True)
 
@@ -120,7 +120,7 @@ class Lookups:
         page: Page = 1,
     ) -> str:
         """Show who is alive, where they are, what they hold and how they are related, at a position."""
-        view, limit = self._scope.view(story, at), None if all else result_text.SHORT_LIST
+        view, limit = self._access.view(story, at), None if all else result_text.SHORT_LIST
         if name:
             return reply(result_text.state_lines(view.state(name), limit), page)
         return reply(result_text.world_lines(view.world(), limit), page)
@@ -138,7 +138,7 @@ class Lookups:
         With `character` and `about`: whether they know it, since when and from whom. With only `about`: all
         who know it. With only `character`: their main beliefs, true and false.
         """
-        view = self._scope.view(story, at)
+        view = self._access.view(story, at)
         if character and about:
             return reply(result_text.knowledge_lines(view.knows(character, about)), page)
         if about:
@@ -161,12 +161,12 @@ class Lookups:
 
         It gives only what the reader has been told by then, and none of the author's private notes.
         """
-        context = self._scope.view(story, at).context(text, character=character, budget=budget)
+        context = self._access.view(story, at).context(text, character=character, budget=budget)
         return context.text or "Nothing was found. Name who is in the scene, or raise `budget`."
 
     def list_conflicts(self, story: StoryName = None, at: At = None, page: Page = 1) -> str:
         """List the pairs of facts that contradict each other, with both quotes."""
-        return reply(result_text.conflict_lines(self._scope.view(story, at).conflicts()), page)
+        return reply(result_text.conflict_lines(self._access.view(story, at).conflicts()), page)
 
 
 def _entity_line(entity: Entity) -> Line:

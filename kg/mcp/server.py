@@ -10,9 +10,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from kg.canon.library import Library
+from kg.mcp.access import StoryAccess
 from kg.mcp.checks import Checks
 from kg.mcp.lookups import Lookups
-from kg.mcp.scope import Scope
 from kg.model.errors import LoregraphError
 
 _INSTRUCTIONS = (
@@ -27,7 +27,7 @@ _READS_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 def create_server(library: Library, *, story: str | None = None, at: str | None = None) -> MCPServer[None]:
     """With `story` it offers only that one. With `at` it shows only what the reader has by then."""
-    scope = Scope(library, story, at)
+    access = StoryAccess(library, story, at)
     server: MCPServer[None] = MCPServer(
         "loregraph",
         title="Loregraph",
@@ -35,7 +35,7 @@ def create_server(library: Library, *, story: str | None = None, at: str | None 
         instructions=_INSTRUCTIONS + ("" if at is None else _SPOILER_SAFE),
         log_level="WARNING",
     )
-    for tool in Lookups(scope).tools() + (Checks(scope).tools() if at is None else []):
+    for tool in Lookups(access).tools() + (Checks(access).tools() if at is None else []):
         server.add_tool(
             _explaining_errors(tool),
             description=inspect.getdoc(tool),

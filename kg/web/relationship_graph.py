@@ -26,7 +26,7 @@ _SHALLOWEST_ARC = 0.8
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class DrawnNode:
     entity: Entity
     label: str
     x: float
@@ -38,7 +38,7 @@ class Node:
 
 
 @dataclass(frozen=True, slots=True)
-class Edge:
+class DrawnEdge:
     # Indexes of nodes.
     ends: tuple[int, int]
     kind: str
@@ -48,8 +48,8 @@ class Edge:
 
 @dataclass(frozen=True, slots=True)
 class Circle:
-    nodes: tuple[Node, ...]
-    edges: tuple[Edge, ...]
+    nodes: tuple[DrawnNode, ...]
+    edges: tuple[DrawnEdge, ...]
     width: int
     height: int
 
@@ -67,8 +67,8 @@ def lay_out_circle(network: SocialGraph) -> Circle:
     ]
     index_of = {entity.id: index for index, entity in enumerate(cast)}
 
-    def edge(a: str, b: str, kind: str, meaning: str) -> Edge:
-        return Edge(
+    def edge(a: str, b: str, kind: str, meaning: str) -> DrawnEdge:
+        return DrawnEdge(
             (index_of[a], index_of[b]), kind, meaning, _chord(nodes[index_of[a]], nodes[index_of[b]], radius)
         )
 
@@ -107,13 +107,13 @@ def _towards_end(row: list[str], key: str) -> list[str]:
     return row if 2 * row.index(key) >= len(row) - 1 else row[::-1]
 
 
-def _node(entity: Entity, turn: float, radius: float, share: float, *, level: bool) -> Node:
+def _node(entity: Entity, turn: float, radius: float, share: float, *, level: bool) -> DrawnNode:
     """`turn` goes from 0 to 1, clockwise from the top."""
     across, down = math.sin(turn * math.tau), -math.cos(turn * math.tau)
     on_right = turn <= 0.5
     tilt = 0 if level else 360 * turn + (-90 if on_right else 90)
     reach = radius + _LABEL_GAP
-    return Node(
+    return DrawnNode(
         entity,
         shorten(entity.name, _LONGEST_LABEL),
         round(radius * across, 1),
@@ -124,7 +124,7 @@ def _node(entity: Entity, turn: float, radius: float, share: float, *, level: bo
     )
 
 
-def _chord(a: Node, b: Node, radius: float) -> str:
+def _chord(a: DrawnNode, b: DrawnNode, radius: float) -> str:
     """Neighbours are joined near the rim, and those far apart through the middle."""
     nearness = _SHALLOWEST_ARC * (1 - math.dist((a.x, a.y), (b.x, b.y)) / (2 * radius))
     return f"M{a.x} {a.y}Q{(a.x + b.x) / 2 * nearness:.1f} {(a.y + b.y) / 2 * nearness:.1f} {b.x} {b.y}"

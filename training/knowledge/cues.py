@@ -15,14 +15,14 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from kg.judges.embeddings import embed
-from kg.reading.claims.mind_cues import MODELS, Cue, cue_features, is_candidate, word_feature
+from kg.reading.claims.mind_cues import MODELS, MindCue, cue_features, is_candidate, word_feature
 from kg.reading.encoder.linear import BIAS, LinearModel
 from kg.reading.parse import parse_scenes
 from kg.reading.tokens import Token
 
 _SENTENCES = Path(__file__).with_name("cues.txt")
 _STORIES = Path(__file__).parents[1] / "stories"
-_MARKS = {"{": Cue.MIND, "[": Cue.UNAWARE, "<": Cue.COVERT}
+_MARKS = {"{": MindCue.MIND, "[": MindCue.UNAWARE, "<": MindCue.COVERT}
 _MARKED = re.compile(r"([{\[<])(\w+)[}\]>]")
 _STRENGTH, _EMBEDDING_SCALE = 20.0, 3.0
 _PROSE_STEP, _PROSE_WEIGHT = 5, 0.02
@@ -61,7 +61,7 @@ def fit_cues(cache_folder: Path) -> Iterator[tuple[LinearModel, dict[str, float]
         yield model, {name: weight for name, weight in one.items() if name.split(",")[0] not in unlisted}
 
 
-def _examples(cache_folder: Path) -> Iterator[tuple[Token, Cue | None]]:
+def _examples(cache_folder: Path) -> Iterator[tuple[Token, MindCue | None]]:
     lines = [line for line in _SENTENCES.read_text(encoding="utf-8").splitlines() if line[0] != "#"]
     cues = {}
     marked = "\n\n".join(lines)

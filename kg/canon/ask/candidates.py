@@ -25,7 +25,7 @@ _SHORTLIST_WEIGHT = 1.5
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class AnswerCandidate:
     """A short answer, with the sentence or entry that it was taken from."""
 
     answer: str
@@ -61,7 +61,7 @@ class _Extracted:
         return " ".join(self.source.text[self.span.start : self.span.end].split()).strip(' ,.;:!?"“”_*')
 
 
-def candidates(found: Shortlist, progress: Progress) -> list[Candidate]:
+def candidates(found: Shortlist, progress: Progress) -> list[AnswerCandidate]:
     question = f"{found.question[:1].upper()}{found.question[1:]}?"
     sources: list[ResolvedText | Line] = [*found.entries, *found.windows]
     scores = relevance.score_passages(question, [source.text for source in sources], progress)
@@ -78,7 +78,7 @@ def candidates(found: Shortlist, progress: Progress) -> list[Candidate]:
     return [_candidate(found, one, extracted) for one in extracted]
 
 
-def _candidate(found: Shortlist, one: _Extracted, extracted: Sequence[_Extracted]) -> Candidate:
+def _candidate(found: Shortlist, one: _Extracted, extracted: Sequence[_Extracted]) -> AnswerCandidate:
     if isinstance(one.source, Line):
         line, sentence, is_inserted = one.source, one.source.text, False
     else:
@@ -116,7 +116,7 @@ def _candidate(found: Shortlist, one: _Extracted, extracted: Sequence[_Extracted
         "asks for a name": float(asks_for_name(found.question)),
         "answer length": math.log(len(one.answer.split())),
     }
-    return Candidate(one.answer, line, not is_inserted, features)
+    return AnswerCandidate(one.answer, line, not is_inserted, features)
 
 
 def _share(weights: Mapping[str, float], text: str) -> float:

@@ -22,7 +22,9 @@ _LEAST_SCORE = 0.4
 _MASKS = ("anna", "tom", "it", "paris")
 
 
-class ChangeKind(StrEnum):
+class WhatIfKind(StrEnum):
+    """The kind of change that a what-if question supposes."""
+
     REMOVE = "remove"
     KILL = "kill"
     MOVE = "move"
@@ -31,24 +33,24 @@ class ChangeKind(StrEnum):
     OTHER = "other"
 
 
-def change_kind(clause: str) -> ChangeKind:
+def change_kind(clause: str) -> WhatIfKind:
     """The clause is masked as the examples in change_kinds.toml are."""
     stems, weights = _model()
     scores = _features([clause], stems)[0] @ weights
-    return list(ChangeKind)[int(scores.argmax())] if scores.max() >= _LEAST_SCORE else ChangeKind.OTHER
+    return list(WhatIfKind)[int(scores.argmax())] if scores.max() >= _LEAST_SCORE else WhatIfKind.OTHER
 
 
 @cache
 def _model() -> tuple[list[str], NDArray[np.float64]]:
     """Ridge regression has a closed form, so it is fitted on first use and no weights are shipped."""
     listed = tomllib.loads((files(__package__) / "change_kinds.toml").read_text(encoding="utf-8"))
-    examples = {text.strip(): kind for kind in ChangeKind for text in listed[kind].split(";")}
+    examples = {text.strip(): kind for kind in WhatIfKind for text in listed[kind].split(";")}
     # A thing and a person are removed in the same words.
-    removals = [text for text, kind in examples.items() if kind is ChangeKind.REMOVE]
-    examples |= {re.sub(r"\b(?:it|Anna)\b", _swapped, text): ChangeKind.REMOVE for text in removals}
+    removals = [text for text, kind in examples.items() if kind is WhatIfKind.REMOVE]
+    examples |= {re.sub(r"\b(?:it|Anna)\b", _swapped, text): WhatIfKind.REMOVE for text in removals}
     stems = sorted(set().union(*map(_stems, examples)))
     features = _features(list(examples), stems)
-    targets = np.array([[kind is other for other in ChangeKind] for kind in examples.values()], np.float64)
+    targets = np.array([[kind is other for other in WhatIfKind] for kind in examples.values()], np.float64)
     gram = features @ features.T + _RIDGE * np.eye(len(examples))
     return stems, features.T @ np.linalg.solve(gram, targets)
 

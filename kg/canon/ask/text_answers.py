@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from kg.canon.ask import trust
-from kg.canon.ask.candidates import Candidate, candidates
+from kg.canon.ask.candidates import AnswerCandidate, candidates
 from kg.canon.ask.names import QuestionName
 from kg.canon.ask.positions import PlacedQuestion
 from kg.canon.ask.question_form import asks_yes_or_no
@@ -39,7 +39,7 @@ def answer_from_text(at: PlacedQuestion, names: Sequence[QuestionName], *, unset
     return [_first_line(at.text, ranked[0], may_be_plain=not unsettled), *quotes]
 
 
-def _first_line(question: str, best: Candidate, *, may_be_plain: bool) -> Line:
+def _first_line(question: str, best: AnswerCandidate, *, may_be_plain: bool) -> Line:
     if asks_yes_or_no(question):
         # The model marks words. It cannot say yes or no.
         return Line("The answer is likely in the first of these.", 0)

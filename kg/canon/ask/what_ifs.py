@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from kg.canon.ask.change_clause import NounPhrase, clause_text, parse_clause
-from kg.canon.ask.change_kinds import ChangeKind, change_kind
+from kg.canon.ask.change_kinds import WhatIfKind, change_kind
 from kg.canon.ask.positions import MARK, marked, spelled_out
 from kg.canon.base.terms import stem, terms
 from kg.canon.retcons.preview import preview
 from kg.canon.retcons.report_text import retcon_lines
 from kg.canon.retcons.sentence_index import SentenceIndex
-from kg.canon.retcons.suppositions import names_in, sentence_telling
+from kg.canon.retcons.suppositions import names_in, sentence_of_event
 from kg.canon.retcons.uses import head_noun
 from kg.canon.views.items import find_item
 from kg.canon.views.view_filter import ViewFilter
@@ -62,13 +62,13 @@ class _Change:
 
     def retcon(self) -> Retcon:
         """A change whose arguments are not found is taken as a supposition."""
-        builders: dict[ChangeKind, Callable[[], Retcon | None]] = {
-            ChangeKind.REMOVE: self._removal,
-            ChangeKind.KILL: self._death,
-            ChangeKind.MOVE: self._move,
-            ChangeKind.RENAME: self._renaming,
-            ChangeKind.HAND_OVER: self._handing_over,
-            ChangeKind.OTHER: self._supposition,
+        builders: dict[WhatIfKind, Callable[[], Retcon | None]] = {
+            WhatIfKind.REMOVE: self._removal,
+            WhatIfKind.KILL: self._death,
+            WhatIfKind.MOVE: self._move,
+            WhatIfKind.RENAME: self._renaming,
+            WhatIfKind.HAND_OVER: self._handing_over,
+            WhatIfKind.OTHER: self._supposition,
         }
         kind = change_kind(self._masked())
         return self._fact_by_id(kind) or self._new_state() or builders[kind]() or self._supposition()
@@ -101,12 +101,12 @@ class _Change:
                 text, limit = text[:start] + mask + text[end:], start
         return text
 
-    def _fact_by_id(self, kind: ChangeKind) -> Retcon | None:
+    def _fact_by_id(self, kind: WhatIfKind) -> Retcon | None:
         for word in re.findall(r"\w+(?:-\w+)+", self._text):
             if (item := find_item(self._view_filter, word)) and item.label == "Fact":
                 to = self._text.partition(f"{word} to ")[2] or None
                 wanted = (
-                    RetconKind.CHANGE_FACT if to or kind is not ChangeKind.REMOVE else RetconKind.REMOVE_FACT
+                    RetconKind.CHANGE_FACT if to or kind is not WhatIfKind.REMOVE else RetconKind.REMOVE_FACT
                 )
                 return Retcon(wanted, word, self._since(), to)
         return None
@@ -223,13 +223,13 @@ class _Change:
     def _since_event(self) -> str | None:
         """The scene of "before Mara arrives"."""
         event = _EVENT.search(self._text)
-        found = event and sentence_telling(self._view_filter, event[2])
+        found = event and sentence_of_event(self._view_filter, event[2])
         return found.scene.id if found else None
 
     def _scene_described(self, noun: NounPhrase) -> str:
         """ "The scene where Tam drowns", "the wedding chapter"."""
         described = re.sub(rf"(?i)\b{noun.head}\b(?: (?:where|in which|when))?", "", self._text[noun.start :])
-        found = sentence_telling(self._view_filter, described)
+        found = sentence_of_event(self._view_filter, described)
         if found is None:
             raise NotFoundError(f"No scene was found for “{self._text[noun.start :]}”. Give its chapter.")
         return found.scene.chapter.label if noun.head == "chapter" else found.scene.id

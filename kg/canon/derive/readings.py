@@ -111,7 +111,7 @@ def _hints(timeline: Timeline, rulings: Rulings) -> Hints:
     return Hints(
         (*known, *added.values(), *_named_by_files(timeline, [*known, *added.values()])),
         tuple(chosen.items()),
-        tuple((spot.scene.index, (spot.start + spot.end) // 2, who) for spot, who in speakers if spot),
+        tuple((span.scene.index, (span.start + span.end) // 2, who) for span, who in speakers if span),
     )
 
 

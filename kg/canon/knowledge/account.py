@@ -11,7 +11,7 @@ from kg.canon.knowledge.segments import Segment, segment_index
 from kg.canon.views.beliefs import beliefs_of
 from kg.canon.views.facts import facts_about
 from kg.canon.views.view_filter import ViewFilter
-from kg.canon.views.visible_cast import Reveal
+from kg.canon.views.visible_cast import RevealedMerge
 from kg.model.answers import Contact, Exposure
 from kg.model.bible import Accuracy, Belief, Citation, Entity, Fact, Position
 from kg.model.text import sentence
@@ -34,7 +34,9 @@ class Account:
         self.beliefs = beliefs
         others = [reveal for reveal in view_filter.cast.reveals if reveal.entity not in self.ids]
         learned = {reveal: how_learned(view_filter, reveal, self.known, beliefs) for reveal in others}
-        self.reveals: dict[Reveal, Segment | Belief] = {one: how for one, how in learned.items() if how}
+        self.reveals: dict[RevealedMerge, Segment | Belief] = {
+            one: how for one, how in learned.items() if how
+        }
         # The view as they have it: without the merges that have not been revealed to them.
         self.view_filter = view_filter.without_reveals(frozenset(learned.keys() - self.reveals.keys()))
 

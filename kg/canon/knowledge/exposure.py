@@ -85,7 +85,7 @@ class _Inquiry:
         if self._topic.is_one_entity:
             mentions = account.index.chosen(self._match.verbatim & account.known)
             return [_exposure(account, one) for one in mentions[:_MOST_EXPOSURES]], []
-        # The author's view weighs later chapters too: a plain telling there outweighs a vague one before.
+        # The author's view weighs later chapters too: a clear statement there outweighs a vague one before.
         shortlist = self._match.best(account.index.possibly_known_to(account.ids))
         if not any(account.possibly_known[segment.number] for segment in shortlist):
             return [], []
@@ -210,7 +210,7 @@ def _of_identity(account: Account, about: str, names: Sequence[str]) -> Knowledg
     learned = [how for reveal, how in account.reveals.items() if len(stored) > 1 and reveal.entity in stored]
     found = [believed(how) if isinstance(how, Belief) else _exposure(account, how) for how in learned]
     if not found:
-        # No reveal parts the names, so it is enough to have come across both.
+        # No reveal separates the names, so it is enough to have come across both.
         mentions = account.index.chosen(account.index.mentioning(cast.ids([one.id])) & account.known)
         firsts = [next((s for s in mentions if has_name(s.text, [name])), None) for name in names]
         found = [_exposure(account, first) for first in firsts if first and all(firsts)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kg.canon.knowledge.segments import Mask, Segment, segment_index
 from kg.canon.views.view_filter import ViewFilter
-from kg.canon.views.visible_cast import Reveal
+from kg.canon.views.visible_cast import RevealedMerge
 from kg.model.bible import Belief
 from kg.model.moments import key_of
 from kg.model.text import name_key, words
@@ -15,7 +15,7 @@ _NEAR_REVEAL = 600
 
 
 def how_learned(
-    view_filter: ViewFilter, reveal: Reveal, known: Mask, beliefs: Sequence[Belief]
+    view_filter: ViewFilter, reveal: RevealedMerge, known: Mask, beliefs: Sequence[Belief]
 ) -> Segment | Belief | None:
     """The first `known` segment that gives the reveal away, or else the author's word that they know it."""
     guise, true_self = (view_filter.cast.stored_names(key) for key in (reveal.entity, reveal.into))
@@ -35,7 +35,7 @@ def has_name(text: str, names: Sequence[str]) -> bool:
 
 
 def _giving_away(
-    view_filter: ViewFilter, reveal: Reveal, guise: Sequence[str], true_self: Sequence[str]
+    view_filter: ViewFilter, reveal: RevealedMerge, guise: Sequence[str], true_self: Sequence[str]
 ) -> Iterator[Segment]:
     index, pair = segment_index(view_filter), (reveal.entity, reveal.into)
     for told in reveal.told:

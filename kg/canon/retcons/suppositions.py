@@ -82,7 +82,7 @@ def sentences_showing(
     return [FoundLine(sentence, LineKind.SHOWS, reason, likely=True) for sentence in found]
 
 
-def sentence_telling(view_filter: ViewFilter, event: str) -> IndexedSentence | None:
+def sentence_of_event(view_filter: ViewFilter, event: str) -> IndexedSentence | None:
     margins = _margins(view_filter, *split_names(view_filter, event))
     best = max(margins, key=lambda one: margins[one], default=None)
     return best if best and margins[best] >= _SURE_MARGIN else None

@@ -10,7 +10,7 @@ from kg.canon.base.outline import Outline
 from kg.canon.base.story_inputs import load_inputs
 from kg.canon.derive.bible import derive_story
 from kg.canon.derive.questions import STATES, plain_wording
-from kg.canon.revisions.entity_changes import EntityChanges, entered_changes
+from kg.canon.revisions.entity_changes import EntityComparison, entered_changes
 from kg.canon.revisions.following.amending import DraftFollower
 from kg.canon.revisions.following.renames import Renames
 from kg.canon.revisions.past_sources import PastSources
@@ -75,7 +75,7 @@ def compare(old: Snapshot, new: Snapshot, rename: Callable[[str], str] = str) ->
         _only_in(old, old_wordings, new, new_wordings),
         _only_in(new, new_wordings, old, old_wordings),
     )
-    entities = EntityChanges(old.nodes["Entity"], new.nodes["Entity"], same_text=old.texts == new.texts)
+    entities = EntityComparison(old.nodes["Entity"], new.nodes["Entity"], same_text=old.texts == new.texts)
     entered = (
         one
         for label in ("Belief", "Dependency")

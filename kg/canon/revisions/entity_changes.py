@@ -14,7 +14,9 @@ from kg.model.vocabulary import Origin
 Nodes = Mapping[str, Record]
 
 
-class EntityChanges:
+class EntityComparison:
+    """The entities that a newer bible gained, lost, renamed or describes differently."""
+
     def __init__(self, old: Nodes, new: Nodes, *, same_text: bool) -> None:
         """`old` and `new` are the Entity nodes by id. With `same_text`, only notes can have changed."""
         self._same_text = same_text

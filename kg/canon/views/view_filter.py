@@ -9,7 +9,7 @@ from kg.canon.views.bounds import Bounds, bounds_at
 from kg.canon.views.id_masks import masked, unmasked, with_scene_masks
 from kg.canon.views.name_index import NameIndex
 from kg.canon.views.revision_cache import cached, loaded
-from kg.canon.views.visible_cast import Merges, NameTest, Reveal, VisibleCast
+from kg.canon.views.visible_cast import Merges, NameTest, RevealedMerge, VisibleCast
 from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey, find_story, require_story
 from kg.model.bible import Chapter, Citation, Position
@@ -122,7 +122,7 @@ class ViewFilter:
         at = self.last_scene.id if self.last_scene else None
         return _view_filter(self.store, self.story, ViewOptions(at, True, self.world_time, self.progress))
 
-    def without_reveals(self, reveals: frozenset[Reveal]) -> "ViewFilter":
+    def without_reveals(self, reveals: frozenset[RevealedMerge]) -> "ViewFilter":
         if not reveals:
             return self
         return replace(

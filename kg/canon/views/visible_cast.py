@@ -37,7 +37,7 @@ class NameInText:
 
 
 @dataclass(frozen=True, slots=True)
-class Reveal:
+class RevealedMerge:
     """A merge that the reader learns of at some point of the story."""
 
     entity: str
@@ -148,10 +148,10 @@ class VisibleCast:
         return [one.name for one in member.names] if member else []
 
     @cached_property
-    def reveals(self) -> list[Reveal]:
+    def reveals(self) -> list[RevealedMerge]:
         merged = (self._index.entities[key] for key in self._merges.survivors)
         return [
-            Reveal(
+            RevealedMerge(
                 one["id"],
                 one["same_as"],
                 (one["same_as_told"], *(one["same_as_retold"] or ())),
@@ -161,7 +161,7 @@ class VisibleCast:
             if (one["same_as_told"] or BACKGROUND) != BACKGROUND
         ]
 
-    def without(self, reveals: Iterable[Reveal]) -> "VisibleCast":
+    def without(self, reveals: Iterable[RevealedMerge]) -> "VisibleCast":
         """As it would be if these had not been revealed."""
         parted = {reveal.entity for reveal in reveals}
         links = {

@@ -30,13 +30,13 @@ class ConditionArm:
     # The choice that an `else` directly inside this side would go on with.
     last: _Choice | None = None
 
-    def tell(self) -> None:
+    def mark_prose(self) -> None:
         """Note that it shows prose."""
         if not self.has_prose:
             self.has_prose = True
             self.choice.sides_with_prose += 1
             if self.outer:
-                self.outer.tell()
+                self.outer.mark_prose()
 
     @property
     def rivalry(self) -> _Choice | None:

@@ -78,7 +78,7 @@ class RenderedPassage:
             if has_words:
                 self.next_hook = Opens.PLAIN
             if has_words and not is_label:
-                side.tell()
+                side.mark_prose()
             if line.number is None and piece.strip():
                 line.number = self.line + count
 

@@ -92,10 +92,10 @@ class _PassageGraph:
         self._pages = {name: _page(dialect, passage) for name, passage in self.passages.items()}
         self._targets = LinkTargets(renamed)
         self._includes = 0
-        telling = {name for name, page in self._pages.items() if page.has_prose}
+        with_prose = {name for name, page in self._pages.items() if page.has_prose}
         for include in (include for page in self._pages.values() for include in page.includes):
-            if not telling.isdisjoint(self._targets.of(include.name)):
-                include.side.tell()
+            if not with_prose.isdisjoint(self._targets.of(include.name)):
+                include.side.mark_prose()
         self._within = {name: self._inside(name, rivals=True) for name in self.passages}
         self._always = {
             name: {other for _, other in self._inside(name, rivals=False)} for name in self.passages

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kg.reading.cast import lexicon
 from kg.reading.cast.cues import is_vocative, speaks
-from kg.reading.cast.form import modifies
+from kg.reading.cast.name_usage import modifies
 from kg.reading.cast.occurrence import NameOccurrence
 from kg.reading.cast.person import Person
 

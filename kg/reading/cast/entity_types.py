@@ -7,7 +7,7 @@ from kg.model.vocabulary import EntityType
 from kg.reading.cast import junk, lexicon
 from kg.reading.cast.casing import Capitalisation
 from kg.reading.cast.cues import CHARACTER, FACTION, ITEM, LOCATION, LORE, describing_nouns, noun_type, speaks
-from kg.reading.cast.form import NameForm, noun_of, singulars, takes_article
+from kg.reading.cast.name_usage import NameUsage, noun_of, singulars, takes_article
 from kg.reading.cast.occurrence import FoldedName, NameOccurrence
 
 _HONORIFICS = frozenset("ladyship lordship majesty highness excellency eminence".split())
@@ -37,7 +37,7 @@ def decide_types(
     }
     # Long names come first: "Mr. Ash" and "Mary Ash" make it likely that "Ash" is a person.
     for name in sorted(forms, key=lambda name: (not name.title, -len(name.words))):
-        form = NameForm(name, forms[name], personal_words)
+        form = NameUsage(name, forms[name], personal_words)
         # If the book has an Ash Guild, "the Guild" takes its type.
         is_shorthand = (
             form.has_article and form.speeches < _MIN_SPEECHES and not junk.is_one_off(form, casing)
@@ -85,7 +85,7 @@ def _retype_faction_members(
             types[name] = FACTION
 
 
-def _decide(form: NameForm, casing: Capitalisation) -> EntityType | None:
+def _decide(form: NameUsage, casing: Capitalisation) -> EntityType | None:
     if not form.words:
         return CHARACTER if _is_known_by_title(form) and not junk.is_rare(form, casing) else None
     if not casing.english:
@@ -117,14 +117,14 @@ def _decide(form: NameForm, casing: Capitalisation) -> EntityType | None:
     )
 
 
-def _is_called_lore(form: NameForm) -> bool:
+def _is_called_lore(form: NameUsage) -> bool:
     """The network mostly takes a prophecy or a spell for an item, so the noun decides."""
     nouns = {form.noun, *(noun for occurrence in form.occurrences for noun in describing_nouns(occurrence))}
     kinds = set(map(noun_type, nouns))
     return LORE in kinds and ITEM not in kinds
 
 
-def _is_known_by_title(form: NameForm) -> bool:
+def _is_known_by_title(form: NameUsage) -> bool:
     if form.is_speaker:
         return True
     is_rank = TITLES[form.title].gender is None

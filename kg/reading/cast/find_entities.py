@@ -12,9 +12,9 @@ from kg.reading.cast.cooccurrence import NameNeighbours
 from kg.reading.cast.cues import CHARACTER
 from kg.reading.cast.entities import add_entities
 from kg.reading.cast.entity_types import decide_types
-from kg.reading.cast.form import takes_article
 from kg.reading.cast.gender import CLEAR_LEAD, SLIGHT_LEAD, STRONG_LEAD, decide_gender
 from kg.reading.cast.matches import match_people
+from kg.reading.cast.name_usage import takes_article
 from kg.reading.cast.namesakes import split_namesakes
 from kg.reading.cast.occurrence import FoldedName, NameOccurrence, OccurrenceGroup
 from kg.reading.cast.person import Person, PossibleMatch

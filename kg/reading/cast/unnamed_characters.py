@@ -6,7 +6,7 @@ from dataclasses import replace
 from kg.reading.book import Book
 from kg.reading.cast import lexicon
 from kg.reading.cast.cues import CHARACTER, is_trade_after_name, speaks
-from kg.reading.cast.form import refers_to_many_people
+from kg.reading.cast.name_usage import refers_to_many_people
 from kg.reading.cast.nouns import common_nouns, min_noun_uses, type_chance
 from kg.reading.cast.occurrence import NameOccurrence, OccurrenceGroup
 

@@ -13,7 +13,7 @@ _NEGATIVE_WORDS = frozenset("no not n't never nobody none nothing neither withou
 _CONTENT = ("VERB", "NOUN", "ADJ", "ADV", "PROPN", "INTJ", "ADP", "SCONJ")
 
 
-class Cue(StrEnum):
+class MindCue(StrEnum):
     # "thought", "hated": it goes on in the subject's mind.
     MIND = "mind"
     # "had no idea", "was oblivious": the subject does not know what the narration gives away.
@@ -22,10 +22,14 @@ class Cue(StrEnum):
     COVERT = "covert"
 
 
-MODELS = {Cue.MIND: LinearModel.MIND, Cue.UNAWARE: LinearModel.UNAWARE, Cue.COVERT: LinearModel.COVERT}
+MODELS = {
+    MindCue.MIND: LinearModel.MIND,
+    MindCue.UNAWARE: LinearModel.UNAWARE,
+    MindCue.COVERT: LinearModel.COVERT,
+}
 
 
-def find_cues(tokens: Iterable[Token]) -> Iterator[tuple[Token, Cue]]:
+def find_cues(tokens: Iterable[Token]) -> Iterator[tuple[Token, MindCue]]:
     weights = LinearModel.MIND.weights
     for token in tokens:
         # The models list the same words, and a word that they leave out is no cue.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kg.model.vocabulary import EntityType
 from kg.reading.claims.context import SceneContext
-from kg.reading.claims.mind_cues import Cue, find_cues
+from kg.reading.claims.mind_cues import MindCue, find_cues
 from kg.reading.encoder.marks import Mark
 from kg.reading.encoder.scheme import KINDS, ChangeKind, Stance, StatementKind
 from kg.reading.tokens import Token
@@ -48,7 +48,7 @@ def read_narration(context: SceneContext, tokens: Sequence[Token], marks: Sequen
         and (token.dep in ("ROOT", "conj") or not first <= token.head.index <= last)
     ]
     cues = list(find_cues(tokens))
-    secrets = [(word, cue) for word, cue in cues if cue is not Cue.MIND]
+    secrets = [(word, cue) for word, cue in cues if cue is not MindCue.MIND]
     subjects = _characters(context, map(_subject, verbs))
     told, teller = _told(context, tokens, marks)
     is_visible = not cues and _is_visible(context, tokens, verbs, marks)
@@ -56,7 +56,7 @@ def read_narration(context: SceneContext, tokens: Sequence[Token], marks: Sequen
         tokens[0].sentence.paragraph,
         subjects | {who for mark in marks for who in _holders(context, mark, Stance.KNOWN, Stance.BELIEVED)},
         _characters(context, (one for verb in verbs for one in _objects(verb))) if is_visible else set(),
-        _characters(context, (_subject(word) for word, cue in cues if cue is Cue.MIND)),
+        _characters(context, (_subject(word) for word, cue in cues if cue is MindCue.MIND)),
         told,
         teller,
         is_visible,
@@ -96,8 +96,8 @@ def _objects(word: Token, prepositions: Sequence[str] = ("to", "with")) -> list[
     return [*(child for child in word.children if child.dep in ("dobj", "dative")), *linked]
 
 
-def _kept_from(word: Token, cue: Cue) -> list[Token | None]:
-    if cue is Cue.UNAWARE:
+def _kept_from(word: Token, cue: MindCue) -> list[Token | None]:
+    if cue is MindCue.UNAWARE:
         return [_subject(word)]
     others = _objects(word, ("to", "from", "by"))
     others += (child.child("pobj") for child in _clause(word).children if child.lower == "from")

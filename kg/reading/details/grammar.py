@@ -81,17 +81,17 @@ def _auxiliaries(verb: Token) -> list[Token]:
 
 
 def clause_cues(verb: Token) -> set[Cue]:
-    helpers = _auxiliaries(verb)
-    words = {word.lower for word in helpers}
+    auxiliaries = _auxiliaries(verb)
+    words = {word.lower for word in auxiliaries}
     cues = {
         cue
         for cue, holds in (
-            (Cue.NEGATED, any(word.dep == "neg" for word in helpers)),
+            (Cue.NEGATED, any(word.dep == "neg" for word in auxiliaries)),
             (Cue.NEVER, "never" in words),
             (Cue.CAN, not words.isdisjoint(("can", "ca", "could"))),
             (Cue.PERFECT, verb.tag != "VB" and not words.isdisjoint(("had", "'d", "has", "have", "'ve"))),
-            (Cue.PAST, any(word.tag == "VBD" for word in (verb, *helpers))),
-            (Cue.PASSIVE, any(word.dep == "auxpass" for word in helpers)),
+            (Cue.PAST, any(word.tag == "VBD" for word in (verb, *auxiliaries))),
+            (Cue.PASSIVE, any(word.dep == "auxpass" for word in auxiliaries)),
             (Cue.SUBORDINATE, _is_subordinate(verb)),
             (Cue.UNREAL, _is_unreal(verb)),
         )

@@ -12,8 +12,10 @@ from kg.judges.probes import Entails, Probe
 from kg.model.details import Aspect, Cue
 
 _UNTOLD_YEARS = 3
-# In characters, and by `DetailedStory.rarity`: when "ten years ago" dates an age.
-_BESIDE, _TELLING = 120, 0.4
+# "Ten years ago" dates an age that is within this many characters of it,
+_BESIDE = 120
+# or one that shares words of this `DetailedStory.rarity` with it.
+_LEAST_RARITY = 0.4
 
 
 def clashing_ages(story: DetailedStory) -> Iterator[DetailPair]:
@@ -52,7 +54,7 @@ def _against_years_ago(story: DetailedStory) -> Iterator[DetailPair]:
 def _is_same_event(story: DetailedStory, ago: Detail, age: Detail) -> bool:
     is_beside = ago.scene is age.scene and abs(ago.read.word[0] - age.read.word[0]) <= _BESIDE
     shared = set(ago.read.terms).intersection(age.read.terms) - {"year", "old"}
-    return is_beside or (_is_at_an_event(age) and story.rarity(shared) >= _TELLING)
+    return is_beside or (_is_at_an_event(age) and story.rarity(shared) >= _LEAST_RARITY)
 
 
 @dataclass(eq=False)

@@ -100,7 +100,7 @@ class DetailedStory:
         return sum(int(one.value) if one.value else math.inf for one in lapses[first:last])
 
     def rarity(self, terms: Iterable[str]) -> float:
-        """How much it tells that two passages share these words: 0.63 for each that only they have."""
+        """How rare the words that two passages share are: 0.63 for each that only they have."""
         return math.fsum(1 / math.log2(1 + max(self.words.uses.get(term, 0), 2)) for term in terms)
 
 

@@ -26,7 +26,7 @@ _FATES = {
     GIVEN: ("give", "sell"),
 }
 _REGAINING = ("find", "recover", "repair", "mend", "return", "replace", "buy")
-# What one can do without the thing at hand, and words that own that it is gone.
+# What one can do without the thing at hand, and words that admit that it is gone.
 _FROM_AFAR = ("remember", "miss", "think", "want", "worry", "broken", "lost")
 # How near a verb must be to one of `_FATES`, unless the trained reader saw an ending itself.
 _MAY_END = 0.4

@@ -43,13 +43,13 @@ class _Sayings:
         return self._by_term[who].get(term, ())
 
     def like(self, who: str, news: Detail) -> list[Detail]:
-        """Those of theirs that share telling words with the news, the earliest first."""
+        """Their statements that share rare words with the news, the earliest first."""
         lists = (self.with_term(who, term) for term in news.read.terms)
         counts = Counter(one for own in lists if len(own) <= _MOST_SAYINGS for one in own)
         terms, rarity = set(news.read.terms), self._story.rarity
         alike = (one for one, count in counts.items() if count >= _FEWEST_TERMS and not one.has(Cue.UNREAL))
-        telling = (one for one in alike if rarity(terms.intersection(one.read.terms)) >= _LEAST_RARITY)
-        return sorted(telling, key=lambda one: one.when)
+        matching = (one for one in alike if rarity(terms.intersection(one.read.terms)) >= _LEAST_RARITY)
+        return sorted(matching, key=lambda one: one.when)
 
 
 def known_too_early(story: DetailedStory) -> Iterator[DetailPair]:

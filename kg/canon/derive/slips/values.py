@@ -20,8 +20,8 @@ from kg.model.details import Aspect, Cue
 from kg.model.text import words
 from kg.reading.discourse.words import PLAIN_NOUNS, RELATION_NOUNS
 
-# A word that the book uses more often than this does not tell that two passages are about one matter.
-_TELLING_USES, _TELLING_SHARE = 25, 1 / 4_000
+# A word that the book uses more often than this is no sign that two passages are about one matter.
+_RARE_WORD_USES, _RARE_WORD_SHARE = 25, 1 / 4_000
 _LEAST_ORIGIN, _LIKELY_ORIGIN = 0.02, 0.08
 _ORIGIN = ("born", "hometown", "childhood", "raise", "grow", "native", "home")
 # A person may have several of any other relative or friend.
@@ -35,7 +35,7 @@ _UNITS = frozenset(
 
 def clashing_values(story: DetailedStory) -> Iterator[DetailPair]:
     uses = story.words.uses
-    most = max(_TELLING_USES, story.words.total * _TELLING_SHARE)
+    most = max(_RARE_WORD_USES, story.words.total * _RARE_WORD_SHARE)
 
     origins = _origins(story)
 

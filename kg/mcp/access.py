@@ -8,7 +8,7 @@ from kg.canon.views.view_filter import ViewFilter, ViewOptions
 from kg.model.errors import AmbiguousError, BadInputError, NotFoundError
 
 
-class Scope:
+class StoryAccess:
     """Every tool gets its story and view here, so that none can pass the server's `--story` or `--at`."""
 
     def __init__(self, library: Library, story: str | None, limit: str | None) -> None:

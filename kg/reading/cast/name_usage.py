@@ -16,7 +16,7 @@ _MIN_SPEAKING_SHARE = 0.05
 _MIN_INDEFINITE_SCENES, _MIN_INDEFINITE_SHARE = 8, 0.15
 
 
-class NameForm:
+class NameUsage:
     """One name with its occurrences, and the statistics that decide what type of entity it names."""
 
     def __init__(
