@@ -8,7 +8,7 @@ from pathlib import Path
 from kg.formats.blocks import Document
 from kg.formats.detect import parse
 from kg.formats.file_order import in_book_order
-from kg.formats.inputs import Input, Parsed, open_inputs
+from kg.formats.inputs import Parsed, open_inputs
 from kg.formats.scripts import with_scripted_speech
 from kg.formats.single_quotes import with_opening_quotes
 from kg.formats.structure.chapters import build_manuscript
@@ -20,11 +20,6 @@ from kg.model.manuscript import Manuscript
 def read_manuscript(paths: Sequence[Path], keep: Sequence[str] = ()) -> Manuscript:
     """Read files and folders as one manuscript."""
     return join_prose(", ".join(map(str, paths)), [parse(given) for given in open_inputs(paths)], keep)
-
-
-def read_manuscript_bytes(name: str, data: bytes, keep: Sequence[str] = ()) -> Manuscript:
-    """Read an uploaded file. Its name is cited, and is never opened."""
-    return join_prose(name, [parse(Input(name, data))], keep)
 
 
 def join_prose(name: str, parsed: Sequence[Parsed], keep: Sequence[str] = ()) -> Manuscript:

@@ -6,7 +6,7 @@ import zipfile
 
 import openpyxl
 
-from kg.formats.manuscripts import read_manuscript_bytes
+from tests.manuscripts import read_manuscript_bytes
 
 RAIN = "Zoë shut the gate, and the rain came on."
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"

@@ -7,9 +7,10 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from kg.formats.file_bytes import MAX_BYTES
-from kg.formats.manuscripts import read_manuscript, read_manuscript_bytes
+from kg.formats.manuscripts import read_manuscript
 from kg.model.errors import BadInputError
 from kg.model.manuscript import PARAGRAPH_BREAK
+from tests.manuscripts import read_manuscript_bytes
 
 SENTENCE = "Zoë shut the gate, and the rain came on."
 PIECES = [

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from kg.formats.manuscripts import read_manuscript, read_manuscript_bytes
+from kg.formats.manuscripts import read_manuscript
+from tests.manuscripts import read_manuscript_bytes
 
 PROSE = "Ilka crossed the yard and shut the gate behind her."
 

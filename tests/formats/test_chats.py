@@ -1,9 +1,9 @@
 import pytest
 
-from kg.formats.manuscripts import read_manuscript_bytes
 from kg.model.errors import BadInputError
 from kg.reading.parse import parse_scenes
 from tests.formats.projects import chat, said, texts
+from tests.manuscripts import read_manuscript_bytes
 
 MESSAGES = [
     ("Ilka", "*I open the gate.* Who goes there?"),

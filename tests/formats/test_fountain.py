@@ -1,7 +1,7 @@
 import pytest
 
-from kg.formats.manuscripts import read_manuscript_bytes
 from tests.formats.projects import said, texts
+from tests.manuscripts import read_manuscript_bytes
 
 SCRIPT = """Title:
     _RAIN_

@@ -2,8 +2,8 @@
 
 import pytest
 
-from kg.formats.manuscripts import read_manuscript_bytes
 from tests.formats.projects import RAIN, chat, docx, epub, odt, paragraph, read, run, texts
+from tests.manuscripts import read_manuscript_bytes
 
 SECRET = "Mara is the killer."
 

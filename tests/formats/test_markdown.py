@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 from markdown_it import MarkdownIt
 
-from kg.formats.manuscripts import read_manuscript_bytes
+from tests.manuscripts import read_manuscript_bytes
 
 
 def read(text, name="book.md"):

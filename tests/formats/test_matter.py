@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from kg.formats.manuscripts import read_manuscript_bytes
 from tests.formats.projects import binder_item, docx, epub, paragraph, read, scrivener, texts
+from tests.manuscripts import read_manuscript_bytes
 
 STORY = ["Nessa walked down to the quay before the boats were in.", "“You are late,” said Corwin."]
 SCENE = "\n\n".join(STORY)

@@ -1,8 +1,8 @@
 import pytest
 
-from kg.formats.manuscripts import read_manuscript_bytes
 from kg.model.errors import BadInputError
 from tests.formats.projects import RAIN, odt, read, texts, zipped
+from tests.manuscripts import read_manuscript_bytes
 
 
 def p(text, style="Standard"):

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from kg.formats.decoding import decode
-from kg.formats.manuscripts import read_manuscript_bytes
+from tests.manuscripts import read_manuscript_bytes
 
 PARAGRAPHS = [
     "Zoë left the café before the rain began, and took the long road by the mill because she "

@@ -2,8 +2,8 @@
 
 import pytest
 
-from kg.formats.manuscripts import read_manuscript_bytes
 from tests.formats.projects import said
+from tests.manuscripts import read_manuscript_bytes
 from tests.stories import markdown
 
 LINES = [("Nessa", "Tobias is dead."), ("Corwin", "Who told you that?"), ("Nessa", "the ferryman")]

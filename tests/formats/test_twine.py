@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg.formats.manuscripts import read_manuscript, read_manuscript_bytes
+from kg.formats.manuscripts import read_manuscript
 from kg.model.errors import BadInputError
+from tests.manuscripts import read_manuscript_bytes
 
 TWEE = """:: StoryTitle
 The Ford

@@ -2,9 +2,9 @@
 
 import pytest
 
-from kg.formats.manuscripts import read_manuscript_bytes
 from kg.model.reading import Hints, SceneInput
 from kg.reading.pipeline import read
+from tests.manuscripts import read_manuscript_bytes
 
 HERS = "I opened the gate, and I saw Tom in the yard. Tom waved at me."
 HIS = "I put down my spade when Ann came in. Ann looked tired, and I was sorry."

@@ -6,11 +6,11 @@ import openpyxl
 import pytest
 
 from kg.canon.importing.incoming import load_data
-from kg.formats.manuscripts import read_manuscript_bytes
 from kg.model.errors import BadInputError
 from tests.formats import projects
 from tests.formats.projects import RAIN, binder_item, docx, paragraph, read, said, texts, workbook, zipped
 from tests.lorebooks import card
+from tests.manuscripts import read_manuscript_bytes
 
 LONG = " ".join([RAIN] * 9)
 

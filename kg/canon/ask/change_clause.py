@@ -1,7 +1,6 @@
 """Find, by its grammar, the part of a what-if question that states the change, and what it acts on."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kg.model.text import sentence_spans
@@ -17,7 +16,6 @@ _QUESTION = re.compile(
     r"(?:what|which|where|who|how|does|do|will|would|is|are|can|could)\b.*",
     re.IGNORECASE,
 )
-_AUTHOR = ("i", "we")
 # The thing that is acted on is the first noun with the first of these roles.
 _ROLES = ("dobj", "nsubjpass", "pobj", "attr", "nsubj", "ROOT", "ccomp", "oprd", "xcomp", "conj", "dep")
 _PREMODIFIERS = ("det", "poss", "amod", "compound", "nummod", "nmod")
@@ -38,8 +36,6 @@ class ChangeClause:
     text: str
     # Those most likely to be acted on come first.
     nouns: tuple[NounPhrase, ...]
-    # Where the author's own verb ends, in "I make Wilf older". Otherwise 0.
-    after_author: int
     negated: bool
 
 
@@ -56,7 +52,7 @@ def parse_clause(text: str) -> ChangeClause:
     heads = [t for t in tokens if t.pos in ("NOUN", "PROPN") and t.dep in _ROLES and not _is_asked_for(t)]
     heads.sort(key=lambda token: _ROLES.index(token.dep))
     negated = any(token.dep == "neg" for token in tokens)
-    return ChangeClause(text, tuple(map(_phrase, heads)), _after_author(tokens), negated)
+    return ChangeClause(text, tuple(map(_phrase, heads)), negated)
 
 
 def _is_asked_for(noun: Token) -> bool:
@@ -70,16 +66,3 @@ def _phrase(head: Token) -> NounPhrase:
     of = next((child for child in head.children if child.lower == "of"), None)
     end = of.subtree()[-1].end if of else head.end
     return NounPhrase(start, end, head.lower, head.dep, any(child.dep == "poss" for child in before))
-
-
-def _after_author(tokens: Sequence[Token]) -> int:
-    author = next((token for token in tokens if token.lower in _AUTHOR and token.dep == "nsubj"), None)
-    if author is None:
-        return 0
-    # In "I want to make…" and "I'm thinking of making…", the change is the innermost verb.
-    verb = author.head
-    while inner := verb.child("xcomp") or ((of := verb.child("prep")) and of.child("pcomp")):
-        if inner.pos != "VERB" or verb.child("dobj"):
-            break
-        verb = inner
-    return verb.end

@@ -86,12 +86,6 @@ class ReferencedScene:
             }
         )
 
-    def involved(self, span: Span) -> set[str]:
-        """The entities that are mentioned in a span, or speak in it."""
-        return {
-            who for start, end, who in (*self._mentions, *self._speech) if start < span[1] and span[0] < end
-        }
-
     def resolve(self, first: int, last: int, names: Mapping[str, str]) -> ResolvedText:
         """The passages from `first` to `last`. `names` gives the name to use for an entity, by its id."""
         start, end = self.passages[first][0], self.passages[last][1]

@@ -6,9 +6,9 @@ import pytest
 
 from kg.canon.base.drafts import Draft, next_draft
 from kg.canon.base.outline import Outline
-from kg.formats.manuscripts import read_manuscript_bytes
 from kg.model.errors import AmbiguousError, NotFoundError
 from kg.model.moments import sparse_keys
+from tests.manuscripts import read_manuscript_bytes
 from tests.stories import markdown, texts
 
 HEADINGS = [
