@@ -1,15 +1,14 @@
 """Count how a book uses its words."""
 
-import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from kg.model.details import BookWords, CapitalisedWord
+from kg.model.text import CAPITALISED_WORD
 from kg.reading.book import Book, BookScene
 from kg.reading.details.grammar import is_content, is_indefinite, lemma
 
 _PLACES_KEPT = 20
-_CAPITALISED = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]+")
 
 
 class _SceneWords(NamedTuple):
@@ -41,7 +40,7 @@ def count_words(book: Book) -> BookWords:
 def _count(scene: BookScene) -> _SceneWords:
     tokens = [token for token in scene.parsed.tokens if token.pos != "PUNCT"]
     capitalised = defaultdict(list)
-    for match in _CAPITALISED.finditer(scene.parsed.text):
+    for match in CAPITALISED_WORD.finditer(scene.parsed.text):
         capitalised[match[0]].append(match.start())
     return _SceneWords(
         len(tokens),

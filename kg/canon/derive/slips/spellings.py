@@ -13,7 +13,7 @@ from kg.canon.derive.slips.story import CheckedStory
 from kg.canon.derive.timeline import TimedSpan
 from kg.model.names import GIVEN_NAMES, TITLES
 from kg.model.slips import SlipKind
-from kg.model.text import words
+from kg.model.text import CAPITALISED_WORD, words
 from kg.model.vocabulary import EntityType
 from kg.runtime.memo import memoize_last
 
@@ -27,7 +27,6 @@ _RARE = 3
 _RARE_SHARE = 0.1
 _SMALL_CAST = 20
 
-_CAPITALISED = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]+")
 # Letters that a writer's ear takes for the same.
 _SOUNDS = [
     (re.compile(letters), sound)
@@ -61,7 +60,7 @@ def _owners(story: CheckedStory) -> dict[str, str]:
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     for key, member in story.cast.members.items():
         for name, use in member.names.items():
-            for word in _CAPITALISED.findall(name):
+            for word in CAPITALISED_WORD.findall(name):
                 if len(word) >= _SHORTEST and word.lower() not in TITLES:
                     uses[word][story.who(key)] += use.uses
     return {word: found.most_common(1)[0][0] for word, found in uses.items()}
@@ -171,7 +170,7 @@ def _confidence(
 def _name_parts(names: list[str]) -> dict[str, set[str]]:
     """For each word of a name, the other words of the names that have it."""
     found: dict[str, set[str]] = defaultdict(set)
-    for parts in map(_CAPITALISED.findall, names):
+    for parts in map(CAPITALISED_WORD.findall, names):
         for word in parts:
             found[word].update(part for part in parts if part != word and part.lower() not in TITLES)
     return found
