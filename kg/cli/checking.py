@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.editing import change
+from kg.cli.changing import change
 from kg.cli.merging import Reason
 from kg.cli.options import AsJson, StoryName, open_story
 from kg.cli.output import cite, emit, notify, say

@@ -1,33 +1,23 @@
-"""Commands by which the author adds to the bible and corrects it."""
+"""Commands by which the author adds, changes and removes entries."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import typer
 
-from kg.cli.confirming import confirming
-from kg.cli.options import AsJson, EntityName, StoryName, open_story, term_option
-from kg.cli.output import emit
-from kg.model.bible import Change
+from kg.cli.changing import change
+from kg.cli.options import AsJson, EntityName, Position, StoryName, term_option
 from kg.model.errors import BadInputError
 from kg.model.vocabulary import Category, EntityType, Learned
-
-if TYPE_CHECKING:
-    from kg import Story
 
 commands = typer.Typer()
 _add = typer.Typer(
     help="Add an entity, fact, relationship, event, belief or dependency.", no_args_is_help=True
 )
-_set = typer.Typer(
-    help="Correct a scene's world time, viewpoint, summary, speaker or who is present.", no_args_is_help=True
-)
 commands.add_typer(_add, name="add")
-commands.add_typer(_set, name="set")
 
 Item = Annotated[str, typer.Argument(metavar="NAME_OR_ID", help="`kg show NAME --ids` lists the ids.")]
 Id = Annotated[str, typer.Argument(metavar="ID", help="`kg show NAME --ids` lists the ids.")]
-Position = Annotated[str, typer.Argument(help="A chapter or a scene.")]
 Since = Annotated[
     str | None, typer.Option(metavar="POSITION", help="It holds from the start of this position.")
 ]
@@ -44,14 +34,6 @@ Properties = Annotated[
     list[str] | None, typer.Option("--property", metavar="KEY=VALUE", help="An empty value removes it.")
 ]
 Other = Annotated[str | None, typer.Option(metavar="NAME", help="The other entity in it.")]
-
-
-def change(story: str | None, as_json: bool, make: Callable[["Story"], Change]) -> None:
-    from kg.cli import render
-
-    with open_story(story) as opened:
-        made = make(opened)
-    emit(made, as_json, render.change)
 
 
 def _add_entry(kind: str, story: str | None, as_json: bool, **fields: Any) -> None:
@@ -253,100 +235,3 @@ def promote(
 def dismiss(excerpt: Id, story: StoryName = None, as_json: AsJson = False) -> None:
     """Take an excerpt out, of later drafts too."""
     change(story, as_json, lambda opened: opened.dismiss(excerpt))
-
-
-@_set.command("world-time")
-def set_world_time(
-    position: Position,
-    before: Annotated[str | None, typer.Option(metavar="POSITION")] = None,
-    after: Annotated[str | None, typer.Option(metavar="POSITION")] = None,
-    story: StoryName = None,
-    as_json: AsJson = False,
-) -> None:
-    """Say when a flashback happens. With neither option, it happens where it is read."""
-    change(story, as_json, lambda opened: opened.set_world_time(position, before=before, after=after))
-
-
-@_set.command("viewpoint")
-def set_viewpoint(
-    position: Position, name: EntityName, story: StoryName = None, as_json: AsJson = False
-) -> None:
-    """Say whose eyes a scene is seen through."""
-    change(story, as_json, lambda opened: opened.set_viewpoint(position, name))
-
-
-@_set.command("summary")
-def set_summary(
-    position: Position,
-    text: Annotated[str | None, typer.Argument(help="What happens in the scene.")] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Go back to the book's own sentences.")] = False,
-    story: StoryName = None,
-    as_json: AsJson = False,
-) -> None:
-    """Rewrite a scene's summary in the outline."""
-    if remove == (text is not None):
-        raise BadInputError("Give either the summary or --remove.")
-    change(story, as_json, lambda opened: opened.set_summary(position, text))
-
-
-@_set.command("speaker")
-def set_speaker(
-    quote: str,
-    name: EntityName,
-    scene: Annotated[
-        str | None, typer.Option(metavar="POSITION", help="Where, if the words come more than once.")
-    ] = None,
-    occurrence: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Which of the times that the words come there.")
-    ] = None,
-    story: StoryName = None,
-    as_json: AsJson = False,
-) -> None:
-    """Say who speaks a line."""
-    change(story, as_json, lambda opened: opened.set_speaker(quote, name, scene=scene, occurrence=occurrence))
-
-
-@_set.command("presence")
-def set_presence(
-    position: Position,
-    name: EntityName,
-    present: Annotated[bool, typer.Option("--present/--absent")] = True,
-    story: StoryName = None,
-    as_json: AsJson = False,
-) -> None:
-    """Say that a character is, or is not, in a scene."""
-    change(story, as_json, lambda opened: opened.set_presence(position, name, present=present))
-
-
-@commands.command()
-def history(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Only the changes to this entity.")
-    ] = None,
-    limit: Annotated[int, typer.Option(min=1)] = 50,
-    story: StoryName = None,
-    as_json: AsJson = False,
-) -> None:
-    """Every change, by import or by hand, newest first. --json has each one's before and after."""
-    from kg.cli import render
-
-    with open_story(story) as opened:
-        changes = opened.history(name, limit=limit)
-    emit(changes, as_json, render.history)
-
-
-@commands.command()
-def undo(
-    revision: Annotated[
-        int | None, typer.Argument(metavar="[CHANGE]", help="Its number in the history; by default the last.")
-    ] = None,
-    yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Go on though most of the story would go.")
-    ] = False,
-    story: StoryName = None,
-    as_json: AsJson = False,
-) -> None:
-    """Take a change back."""
-    confirming(
-        lambda force: change(story, as_json, lambda opened: opened.undo(revision, force=force)), yes=yes
-    )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg.cli.editing import change
+from kg.cli.changing import change
 from kg.cli.options import AsJson, Llm, StoryName, open_story
 from kg.cli.output import emit, say
 from kg.model.errors import BadInputError, ConflictError, NotFoundError

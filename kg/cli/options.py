@@ -36,6 +36,7 @@ WorldTime = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Llm = Annotated[str | None, typer.Option("--llm", metavar="MODEL", help="Also use this Ollama model.")]
+Position = Annotated[str, typer.Argument(help="A chapter or a scene.")]
 EntityName = Annotated[str, typer.Argument(metavar="NAME", help="A name, alias or id.")]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.editing import change
+from kg.cli.changing import change
 from kg.cli.lookups import Everything
 from kg.cli.options import AsJson, StoryName, open_story
 from kg.cli.output import emit

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from kg.cli.changing import change
 from kg.cli.concordance import place_of, speaker_note
-from kg.cli.editing import change
 from kg.cli.merging import Reason
 from kg.cli.options import AsJson, At, SpoilerSafe, StoryName, open_view
 from kg.cli.output import emit, heading, say, table
