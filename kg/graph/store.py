@@ -12,7 +12,7 @@ from neo4j import exceptions
 from kg.graph.queries import cypher
 from kg.model.errors import UnavailableError
 from kg.runtime import files
-from kg.runtime.connection import Connection
+from kg.runtime.connection import ConnectionSettings
 
 Record = dict[str, Any]
 T = TypeVar("T")
@@ -47,7 +47,7 @@ def _records(result: neo4j.Result) -> list[Record]:
 class Store:
     """Runs named queries on Neo4j and explains its failures. Safe to share between threads."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: ConnectionSettings) -> None:
         self._connection = connection
         # With bookmarks, a read that a cluster sends to another member still sees our writes.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()

@@ -15,7 +15,7 @@ _EXAMPLE_URI = "bolt://localhost:7687"
 
 
 @dataclass(frozen=True)
-class Connection:
+class ConnectionSettings:
     """What a driver needs. A `database` of None means the server's default."""
 
     uri: str
@@ -26,7 +26,7 @@ class Connection:
     folder: Path | None = field(default=None, compare=False)
 
 
-def own_server() -> Connection | None:
+def own_server() -> ConnectionSettings | None:
     """The server that the NEO4J_* variables name, or None if none of them is set."""
     uri, username, password, database = (os.environ.get(name) or None for name in VARIABLES)
     if uri is None:
@@ -41,7 +41,7 @@ def own_server() -> Connection | None:
         raise BadInputError(
             "NEO4J_URI is set but NEO4J_PASSWORD is not. Set it, or unset NEO4J_URI to use the local server."
         )
-    return Connection(uri, username or DEFAULT_USERNAME, password, database)
+    return ConnectionSettings(uri, username or DEFAULT_USERNAME, password, database)
 
 
 def _check_address(uri: str) -> None:

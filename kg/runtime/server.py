@@ -12,7 +12,7 @@ import psutil
 from kg.model.errors import UnavailableError
 from kg.model.progress import SILENT, Progress
 from kg.runtime import files, folders, launch
-from kg.runtime.connection import DEFAULT_USERNAME, Connection, own_server
+from kg.runtime.connection import DEFAULT_USERNAME, ConnectionSettings, own_server
 
 _START_SECONDS = 180
 # A server that a full disk has halted never ends by itself.
@@ -47,12 +47,12 @@ class _PortTakenError(UnavailableError):
     """Another program took a port between our choosing it and Neo4j opening it."""
 
 
-def find_database(progress: Progress = SILENT) -> Connection:
+def find_database(progress: Progress = SILENT) -> ConnectionSettings:
     """The user's own server if they named one, else the local server, started if need be."""
     return own_server() or ensure_running(progress)
 
 
-def ensure_running(progress: Progress = SILENT) -> Connection:
+def ensure_running(progress: Progress = SILENT) -> ConnectionSettings:
     """Download and start the server if need be, and return once it takes queries."""
     folder = _folder()
     with files.explaining_disk_errors(folder, "KG_HOME"):
@@ -61,7 +61,7 @@ def ensure_running(progress: Progress = SILENT) -> Connection:
             with _exclusive(folder, progress):
                 record = _resume_or_start(folder, progress)
         running = _describe(folder, record)
-    return Connection(running.bolt_uri, running.username, running.password, folder=folder)
+    return ConnectionSettings(running.bolt_uri, running.username, running.password, folder=folder)
 
 
 def status() -> ServerStatus | None:

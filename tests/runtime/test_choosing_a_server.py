@@ -5,7 +5,7 @@ import neo4j
 import pytest
 
 from kg.model.errors import BadInputError
-from kg.runtime.connection import VARIABLES, Connection
+from kg.runtime.connection import VARIABLES, ConnectionSettings
 from kg.runtime.server import find_database
 
 URI = "bolt://127.0.0.1:9"
@@ -26,9 +26,9 @@ def settings(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("variables", "expected"),
     [
-        ({}, Connection(URI, "neo4j", "secret", None)),
-        ({"USERNAME": "", "DATABASE": ""}, Connection(URI, "neo4j", "secret", None)),
-        ({"USERNAME": "editor", "DATABASE": "saga"}, Connection(URI, "editor", "secret", "saga")),
+        ({}, ConnectionSettings(URI, "neo4j", "secret", None)),
+        ({"USERNAME": "", "DATABASE": ""}, ConnectionSettings(URI, "neo4j", "secret", None)),
+        ({"USERNAME": "editor", "DATABASE": "saga"}, ConnectionSettings(URI, "editor", "secret", "saga")),
     ],
 )
 def test_the_variables_select_a_server_and_no_local_one_is_made(settings, tmp_path, variables, expected):
@@ -57,7 +57,7 @@ def test_unusable_variables_are_explained_without_the_password(settings, variabl
 
 
 def test_a_printed_connection_hides_its_password():
-    assert "secret" not in repr(Connection(URI, "neo4j", "secret"))
+    assert "secret" not in repr(ConnectionSettings(URI, "neo4j", "secret"))
 
 
 def test_the_database_that_is_found_takes_queries(database):

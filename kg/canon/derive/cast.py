@@ -30,7 +30,7 @@ class CastName:
     def is_told_by(self, told: int, routes: Routes) -> bool:
         return any(AUTHOR_ONLY < at <= told and routes.leads(at, told) for at in (self.told, *self.retold))
 
-    def tell(self, told: int, routes: Routes) -> None:
+    def add_position(self, told: int, routes: Routes) -> None:
         """Record a position at which the name is told. Positions may come in any order."""
         if not routes.branches or self.told == AUTHOR_ONLY:
             self.told = _earlier(self.told, told)
@@ -170,7 +170,7 @@ class Cast:
             self._index(member, names)
         first = member.names[member.name]
         if told != AUTHOR_ONLY and not any(use.uses for use in member.names.values()):
-            first.tell(told, self.routes)
+            first.add_position(told, self.routes)
         return member
 
     def _add_read(
@@ -222,7 +222,7 @@ class Cast:
         given = {
             name: member.names.get(name) or CastName(member.told) for name in (entry.name, *entry.aliases)
         }
-        given[entry.name].tell(member.told, self.routes)
+        given[entry.name].add_position(member.told, self.routes)
         member.names = given | member.names
 
     def _finish_split(self, split: Split) -> None:
@@ -320,7 +320,7 @@ def _names_told(
             if name not in names:
                 names[name] = CastName(TimedSpan(scene, mention.start).told)
             elif routes.value.branches:
-                names[name].tell(TimedSpan(scene, mention.start).told, routes.value)
+                names[name].add_position(TimedSpan(scene, mention.start).told, routes.value)
             names[name].uses += 1
     return {key: _in_rank(entity, used[key]) for key, entity in entities.items()}
 
