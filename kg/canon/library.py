@@ -1,6 +1,6 @@
 """The Python API: a library of stories, a story to change, and views of it to read."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -96,6 +96,7 @@ class Library:
         source: str | None = None,
         format: str | None = None,
         background: bool | None = None,
+        keep: str | Sequence[str] = (),
         llm: str | None = None,
         force: bool = False,
         dry_run: bool = False,
@@ -105,6 +106,7 @@ class Library:
 
         The format is told from the content, unless `format` names it.
         With `background`, readers know its entries from the start. The source keeps that setting.
+        `keep` has the titles of front or back matter to read as story.
         With `llm`, that Ollama model then reads the story too. If it fails, the import stands.
         An import that looks like the wrong file is refused without `force`.
         Without `create`, the story must exist.
@@ -114,7 +116,7 @@ class Library:
         profiles = None if llm is None else profiles_for(llm)
         many = [paths] if isinstance(paths, str | PathLike) else paths
         return self._import(
-            replace(load_paths([Path(path) for path in many], format), background=background),
+            replace(load_paths([Path(path) for path in many], format, _titles(keep)), background=background),
             story,
             source,
             profiles,
@@ -132,6 +134,7 @@ class Library:
         name: str = "manuscript.md",
         format: str | None = None,
         background: bool | None = None,
+        keep: str | Sequence[str] = (),
         llm: str | None = None,
         force: bool = False,
         dry_run: bool = False,
@@ -140,7 +143,7 @@ class Library:
         from kg.canon.importing.incoming import load_data
 
         profiles = None if llm is None else profiles_for(llm)
-        incoming = replace(load_data(name, data, format), background=background)
+        incoming = replace(load_data(name, data, format, _titles(keep)), background=background)
         # Notes that are sent with no story start one: there is no folder to tell whose they are.
         story = incoming.name if story is None and not incoming.chapters else story
         return self._import(incoming, story, source, profiles, force=force, dry_run=dry_run)
@@ -262,3 +265,7 @@ class Library:
                 f"There are {len(names)} stories. Say which with --story: {listed(names[:8], 'or')}."
             )
         return names[0]
+
+
+def _titles(keep: str | Sequence[str]) -> Sequence[str]:
+    return [keep] if isinstance(keep, str) else keep

@@ -9,7 +9,7 @@ import typer
 
 from kg.cli.changing import change
 from kg.cli.lookups import Everything
-from kg.cli.options import AsJson, StoryName, open_library, open_story
+from kg.cli.options import AsJson, Keep, StoryName, open_library, open_story
 from kg.cli.output import emit, notify, say, table
 from kg.cli.style import show_breaches
 from kg.model.errors import BadInputError, NeedsConfirmationError, NotFoundError, UnavailableError
@@ -96,6 +96,7 @@ def watch(
     source: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which book of a series this is.")
     ] = None,
+    keep: Keep = None,
 ) -> None:
     """Import again at every save, and print only what is new. Ctrl-C ends it."""
     from kg.canon.importing.watching import saves
@@ -112,7 +113,9 @@ def watch(
     for _ in saves(paths):
         try:
             with open_library() as library:
-                report = library.import_files(paths, story=story, source=source, create=not exists)
+                report = library.import_files(
+                    paths, story=story, source=source, keep=keep or (), create=not exists
+                )
                 breaches = library.story(report.story).check().breaches
         except NotFoundError as error:
             if not exists:

@@ -35,6 +35,10 @@ WorldTime = Annotated[
     bool, typer.Option("--world-time", help="Go by when things happen, not by when they are told.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Keep = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TITLE", help="Read this front or back matter as story. Repeatable."),
+]
 Llm = Annotated[str | None, typer.Option("--llm", metavar="MODEL", help="Also use this Ollama model.")]
 Position = Annotated[str, typer.Argument(help="A chapter or a scene.")]
 EntityName = Annotated[str, typer.Argument(metavar="NAME", help="A name, alias or id.")]

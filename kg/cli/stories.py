@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg.cli.confirming import confirming
-from kg.cli.options import AsJson, Llm, StoryName, open_library
+from kg.cli.options import AsJson, Keep, Llm, StoryName, open_library
 from kg.cli.output import emit, notify, say
 from kg.model.errors import BadInputError
 
@@ -49,6 +49,7 @@ def import_(
             show_default=False,
         ),
     ] = None,
+    keep: Keep = None,
     llm: Llm = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would change, and save nothing.")
@@ -62,7 +63,7 @@ def import_(
     from kg.cli import render
 
     if each:
-        if paths or story or source or background or dry_run or yes:
+        if paths or story or source or background or keep or dry_run or yes:
             raise BadInputError("--each names the stories after their files. Give it only the folder.")
         _import_each(each, format, llm, as_json)
         return
@@ -75,6 +76,7 @@ def import_(
                 source=source,
                 format=format,
                 background=background,
+                keep=keep or (),
                 llm=llm,
                 force=force,
                 dry_run=dry_run,

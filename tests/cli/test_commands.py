@@ -87,6 +87,14 @@ def test_bad_input_gets_one_line_and_no_story(library, story_name, tmp_path, run
     assert story_name not in [story.name for story in library.stories()]
 
 
+def test_matter_that_is_set_aside_can_be_kept(kg, library, story_name, tmp_path):
+    (book := tmp_path / "book.md").write_text("# Chapter 1\n\nIt rained.\n\n# Glossary\n\nRain is water.")
+    assert json.loads(kg(f"import {book.as_posix()!r} --json"))["scenes"] == 1
+    assert json.loads(kg(f"import {book.as_posix()!r} --keep Glossary --json"))["scenes"] == 2
+    again = library.import_data(book.read_text(), name="book.md", story=story_name, keep="Glossary")
+    assert again.scenes == 2
+
+
 def test_the_worked_story_in_the_docs(kg):
     kg(f"import {(ROOT / 'examples' / 'the-key.json').as_posix()!r}")
     page = (ROOT / "docs" / "time.md").read_text(encoding="utf-8")
@@ -163,6 +171,18 @@ def test_every_command_is_in_the_docs():
         path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
     )
     assert [command for command in commands(typer.main.get_command(app)) if command not in pages] == []
+
+
+def test_every_option_in_the_docs_exists():
+    pages = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/*.md"))
+    root, unknown = typer.main.get_command(app), []
+    for line in re.findall(r"\bkg ([^`\n#]*)", pages):
+        command = root
+        for word in line.split():
+            command = getattr(command, "commands", {}).get(word, command)
+        known = {"--help"}.union(*([*param.opts, *param.secondary_opts] for param in command.params))
+        unknown += [(line, option) for option in re.findall(r"--[a-z-]+", line) if option not in known]
+    assert unknown == []
 
 
 def test_help_lists_each_command_once_with_the_everyday_ones_first():

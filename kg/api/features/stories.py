@@ -22,6 +22,9 @@ Background = Annotated[
     strawberry.argument(description="Readers know its entries from the start. By default, as last time."),
 ]
 FileName = Annotated[str, strawberry.argument(description="Is cited. No file is opened.")]
+Keep = Annotated[
+    list[str] | None, strawberry.argument(description="Titles of front or back matter to read as story.")
+]
 FileFormat = Annotated[
     str | None, strawberry.argument(description="Such as docx or fountain. By default, it is detected.")
 ]
@@ -82,12 +85,20 @@ class Mutations:
         file_name: FileName = "manuscript.md",
         source: Source = None,
         format: FileFormat = None,
+        keep: Keep = None,
         force: Force = False,
         dry_run: bool = False,
     ) -> ImportReport | None:
         report = await info.context.write(
             lambda library: library.import_data(
-                text, story=story, source=source, name=file_name, format=format, force=force, dry_run=dry_run
+                text,
+                story=story,
+                source=source,
+                name=file_name,
+                format=format,
+                keep=keep or (),
+                force=force,
+                dry_run=dry_run,
             )
         )
         return ImportReport.of(report)
@@ -101,6 +112,7 @@ class Mutations:
         file_name: FileName,
         source: Source = None,
         format: FileFormat = None,
+        keep: Keep = None,
         background: Background = None,
         force: Force = False,
         dry_run: bool = False,
@@ -117,6 +129,7 @@ class Mutations:
                 name=file_name,
                 format=format,
                 background=background,
+                keep=keep or (),
                 force=force,
                 dry_run=dry_run,
             )

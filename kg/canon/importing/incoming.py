@@ -91,15 +91,17 @@ def _lost_quotes(file: StoryFile) -> list[str]:
     ]
 
 
-def load_paths(paths: Sequence[Path], format: str | None = None) -> Incoming:
+def load_paths(paths: Sequence[Path], format: str | None = None, keep: Sequence[str] = ()) -> Incoming:
     if not paths:
         raise BadInputError("Nothing was given to import. Name a file or a folder.")
-    incoming = _load(paths[0].absolute().stem, open_inputs(paths), format)
+    incoming = _load(paths[0].absolute().stem, open_inputs(paths), format, keep)
     incoming.folder = content_id("folder", str(paths[0].resolve().parent))
     return incoming
 
 
-def load_data(name: str, data: str | bytes | Mapping[str, Any], format: str | None = None) -> Incoming:
+def load_data(
+    name: str, data: str | bytes | Mapping[str, Any], format: str | None = None, keep: Sequence[str] = ()
+) -> Incoming:
     if isinstance(data, Mapping):
         # Unnamed notes get a source of their own, so that they replace no earlier notes.
         is_batch = name == _UNNAMED and not data.get("chapters")
@@ -109,16 +111,16 @@ def load_data(name: str, data: str | bytes | Mapping[str, Any], format: str | No
         return incoming.add_story_file("story file", parse_story_file("story file", dict(data)))
     if isinstance(data, str):
         data = data.encode(errors="replace")
-    return _load(PurePath(name).stem, [Input(name, data)], format)
+    return _load(PurePath(name).stem, [Input(name, data)], format, keep)
 
 
-def _load(name: str, inputs: Sequence[Input], format: str | None) -> Incoming:
+def _load(name: str, inputs: Sequence[Input], format: str | None, keep: Sequence[str]) -> Incoming:
     incoming = Incoming(name or "manuscript")
     parsed = [parse(given, format) for given in inputs]
     for given, each in zip(inputs, parsed, strict=True):
         if each.story_file is not None:
             incoming.add_story_file(given.name, each.story_file)
-    return incoming.add_manuscript(join_prose(", ".join(given.name for given in inputs), parsed))
+    return incoming.add_manuscript(join_prose(", ".join(given.name for given in inputs), parsed, keep))
 
 
 def stories_in(folder: Path) -> list[tuple[Path, str]]:
