@@ -92,6 +92,9 @@ def test_a_slip_is_found_with_both_quotes(slips_in, kind, first, second):
     "texts",
     [
         ("Oren has a sword.", "Oren has a wolf."),
+        ("Oren was a brave man.", "Oren was a fearless man."),
+        ("Oren arrived in Tessaly.", "Oren arrived in Karn."),
+        ("Ilka rode to Hull.", "Ilka rode to York."),
         ("Ilka had green eyes.", "Ilka's eyes turned red with anger."),
         ("Ilka had green eyes.", "Ilka's eyes were black with rage."),
         ("Ilka had black hair.", "Twenty years later the war was over. Ilka had grey hair."),

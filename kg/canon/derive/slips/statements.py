@@ -32,6 +32,7 @@ _LASTING = (
 _MOST_STATEMENTS = 12
 _NEAR = 0.3
 _LONGEST = 120
+_LEAST_CONTRADICTION = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +118,9 @@ class _Statements(Suspect):
 
     def answered(self, answers: Answers) -> Features:
         return {"contradiction": min(answers.values()), "sure contradiction": min(answers.values()) > 0.99}
+
+    def is_ruled_out(self, answers: Answers) -> bool:
+        return max(answers.values()) < _LEAST_CONTRADICTION
 
     def slip(self, answers: Answers, confidence: float) -> FoundSlip:
         name, both = self.story.name(self.entity), (self.earlier, self.later)

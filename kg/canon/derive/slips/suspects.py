@@ -51,6 +51,10 @@ class Suspect(ABC):
         """The features that follow from the models' answers."""
         return dict(answers)
 
+    def is_ruled_out(self, answers: Answers) -> bool:
+        """The answers show that both passages can be true, however the features add up."""
+        return False
+
     @abstractmethod
     def slip(self, answers: Answers, confidence: float) -> FoundSlip:
         """How it is reported."""

@@ -24,6 +24,8 @@ from kg.reading.discourse.words import PLAIN_NOUNS, RELATION_NOUNS
 _RARE_WORD_USES, _RARE_WORD_SHARE = 25, 1 / 4_000
 _LEAST_ORIGIN, _LIKELY_ORIGIN = 0.02, 0.08
 _ORIGIN = ("born", "hometown", "childhood", "raise", "grow", "native", "home")
+_TRAVEL = ("arrive", "go", "come", "travel", "leave", "return", "walk", "ride", "drive", "sail", "stay")
+_LEAST_TRAVEL = 0.8
 # A person may have several of any other relative or friend.
 _ONLY_ONE = ("mother", "father", "wife", "husband")
 _PEOPLE = RELATION_NOUNS | PLAIN_NOUNS
@@ -54,7 +56,7 @@ def clashing_values(story: DetailedStory) -> Iterator[DetailPair]:
             if aspect is Aspect.PLACE:
                 if a.owner == b.owner and _are_two_names(a, b):
                     is_origin = a in origins and b in origins
-                    yield _Origins(story, "origin", a, b) if is_origin else _Values(story, "place", a, b)
+                    yield _Origins(story, "origin", a, b) if is_origin else _Places(story, "place", a, b)
             elif may_share_an_owner(a, b) and (aspect is not Aspect.NAME or _are_two_names(a, b)):
                 pair = _Values(story, aspect.value, a, b)
                 # Years and miles are counted of many things, so only their context makes them one matter.
@@ -151,6 +153,20 @@ class _Values(DetailPair):
             matter += f" ({self.shared_terms[0]})"
         entity = self.owner if is_owned else a.doer if a.doer == b.doer else None
         return self.differing(entity, matter, map(own_words, self.both), confidence)
+
+
+@dataclass(eq=False)
+class _Places(_Values):
+    def probes(self) -> dict[str, Probe]:
+        return super().probes() | {
+            f"{n} travels": Near(one.read.verb, _TRAVEL) for n, one in enumerate(self.both)
+        }
+
+    def is_ruled_out(self, answers: Answers) -> bool:
+        """A journey that the narration shows as it happens is a new one, not an earlier one told again."""
+        return all(
+            one.is_happening and answers[f"{n} travels"] >= _LEAST_TRAVEL for n, one in enumerate(self.both)
+        )
 
 
 @dataclass(eq=False)

@@ -64,7 +64,7 @@ def weighed(listed: Sequence[Scored], prober: Prober) -> Iterator[tuple[Suspect,
         for one, answers in zip(listed, ask(prober, suspects), strict=True)
     )
     for confidence, suspect, answers in sorted(judged, key=lambda one: -one[0]):
-        if confidence >= LEAST_CONFIDENCE:
+        if confidence >= LEAST_CONFIDENCE and not suspect.is_ruled_out(answers):
             yield suspect, suspect.slip(answers, min(confidence, _SUREST))
 
 
