@@ -113,7 +113,7 @@ class Account:
     @cached_property
     def _facts_for_readers(self) -> set[str]:
         reader = self.view_filter.for_reader()
-        return {fact.id for fact in facts_about(reader, reader.cast.entities, ended=True)}
+        return reader.stored_ids(fact.id for fact in facts_about(reader, reader.cast.entities, ended=True))
 
     @cached_property
     def _by_fact(self) -> dict[str | None, list[Belief]]:

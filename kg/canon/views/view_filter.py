@@ -1,6 +1,6 @@
 """One revision of a story, seen from one position. Every read goes through a `ViewFilter`."""
 
-from collections.abc import Callable, Hashable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -81,6 +81,11 @@ class ViewFilter:
     def shared(self, what: str, load: Callable[[], T]) -> T:
         """Cache a value that has scenes' ids, for all the views of this revision that show the same ids."""
         return cached(self.story, (what, "masked") if self.scene_masks else what, load)
+
+    def stored_ids(self, shown: Iterable[str]) -> set[str]:
+        """The author's own ids for facts or beliefs, which this view may show masked."""
+        ids = {mask: key for key, mask in self._item_masks().items()}
+        return {ids.get(one, one) for one in shown}
 
     def _item_masks(self) -> dict[str, str]:
         if not self.spoiler_safe:

@@ -124,6 +124,21 @@ def test_the_authors_ids_spell_no_later_name_to_a_reader(load):
     assert story.view(1, spoiler_safe=False).entity("Strider").id == "aragorn"
 
 
+def test_background_is_known_though_its_id_is_masked_for_readers(load):
+    story = load(
+        chapters=chapters("mark 1.", "mark 2."),
+        entities=[
+            {"name": "Bram", "since": 1},
+            {"id": "velm", "name": "Velm", "since": 1},
+            {"name": "Aragorn", "since": 2},
+        ],
+        facts=[{"id": "aragorn-walls", "entity": "velm", "text": "has white walls", "background": True}],
+    )
+    assert story.view(1).facts("Velm")[0].id != "aragorn-walls"
+    for safe in (True, False):
+        assert story.view(1, spoiler_safe=safe).knows("Bram", "Velm has white walls").knows, safe
+
+
 def test_a_reveal_follows_its_words_when_its_chapter_is_split(load):
     opening = (
         '"Soup, please," said Greycloak. Greycloak had a black beard.',
