@@ -7,6 +7,8 @@ from pathlib import Path
 from kg.formats.trees import entries_of
 from kg.model.errors import BadInputError
 
+# This polls instead of using watchfiles, whose events stop after a file's first atomic save, and whose own
+# polling misses an older file that is put back. tests/canon/importing/test_drafts.py has both cases.
 POLL_SECONDS = 0.5
 
 Signature = tuple[tuple[Path, int, int], ...]
