@@ -1,10 +1,17 @@
 """Find the cast of a small story, and ask about it by name."""
 
+import atexit
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 from kg.model.reading import Hints, KnownEntity, SceneInput
 from kg.model.vocabulary import EntityType
 from kg.reading.pipeline import resolved_book
 
 NOVEL = "The rain fell on and on, and nobody spoke of it at all. " * 600
+# A scene that several tests have, such as NOVEL, is parsed and marked once.
+_CACHE = TemporaryDirectory()
+atexit.register(_CACHE.cleanup)
 _DEEDS = (
     "opened the window",
     "looked out at the rain",
@@ -26,7 +33,8 @@ def deeds(*names, times):
 
 
 def cast(*texts, known=()):
-    return resolved_book([SceneInput(text, n) for n, text in enumerate(texts)], hints=Hints(tuple(known)))
+    scenes = [SceneInput(text, n) for n, text in enumerate(texts)]
+    return resolved_book(scenes, hints=Hints(tuple(known)), cache_folder=Path(_CACHE.name))
 
 
 def types(book):

@@ -95,11 +95,10 @@ def test_colours_tell_things_apart():
 
 
 def test_a_longer_story_keeps_only_the_things_that_recur():
-    filler = "The rain fell on and on, and nobody spoke of it at all. " * 300
     found = types(
         cast(
             "Mara picked up the spoon. Mara carried the lantern.",
-            filler,
+            NOVEL,
             "Mara gave the lantern to Odric. Odric hid the lantern.",
         )
     )
@@ -163,9 +162,8 @@ def test_scant_text_is_taken_for_english(text):
 
 
 def test_a_noise_that_only_opens_speeches_is_no_name_in_a_novel():
-    filler = "The rain fell on and on, and nobody spoke of it at all. " * 600
     book = cast(
-        filler, '"Hrmf is what I say," said Odric. "Hrmf! Hrmf! Hrmf! It was when Ysolde was with us."'
+        NOVEL, '"Hrmf is what I say," said Odric. "Hrmf! Hrmf! Hrmf! It was when Ysolde was with us."'
     )
     assert characters(book) == {frozenset(["Odric"]), frozenset(["Ysolde"])}
 
