@@ -125,14 +125,15 @@ def test_what_rests_on_a_fact_stands_when_it_is_no_longer_read(read_by):
     bees = id_of(story, "keeps bees")
     story.apply_retcon(kg.Retcon(kg.RetconKind.REMOVE_FACT, bees))
     need = story.add(kg.DependencyEntry(scene="2", assumption="There is honey", fact=bees)).items[0]
-    before = story.to_do()
+    line, broken = story.to_do()
     read_by(Finds("Ilka", "kept bees", category="role")).reread()
     assert [(one.assumption, one.evidence) for one in story.to_do()] == [
-        ("Ilka keeps bees", before[0].evidence)
+        ("tells that Ilka keeps bees", line.evidence),
+        ("Ilka keeps bees", broken.evidence),
     ]
     story.edit(need, assumption="There is mead")
-    story.remove(story.to_do()[0].id)
-    assert story.to_do() == []
+    story.remove(story.to_do()[1].id)
+    assert story.to_do() == [line]
 
 
 def test_one_of_two_slips_in_the_same_sentences_stays_open(load, monkeypatch):

@@ -43,5 +43,8 @@ def test_a_passage_is_embedded_once_and_not_on_import(load, embedded):
     assert DOG in embedded
     embedded.clear()
     load(markdown(f"{WRECK}\n\n{DOG}", OTHERS))
+    # The checks for slips embed single words, such as "sink".
+    assert [text for text in embedded if " " in text] == []
+    embedded.clear()
     assert texts(story.view().search("a happy dog")) == [DOG]
-    assert set(embedded) == {"a happy dog", WRECK}
+    assert sorted(embedded) == [WRECK, "a happy dog"]
