@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from kg.formats.inputs import Input, Parsed
 from kg.formats.layout import tidy
+from kg.formats.struck_text import marked
 from kg.formats.trees import Tree, beside
 from kg.formats.unsupported import OFFICE_SIGNATURE
 from kg.formats.word_processors import StyledParagraph, level_of_style, read_styled
@@ -101,13 +102,21 @@ class _Styles:
         return (_value(paragraph, "pPr/numPr/numId") or _value(style, "pPr/numPr/numId") or "0") != "0"
 
     def is_hidden(self, run: Element, paragraph: Element) -> bool:
-        if (own := _value(run, "rPr/vanish")) is not None:
+        return self._is_on("rPr/vanish", run, paragraph)
+
+    def is_struck(self, run: Element, paragraph: Element) -> bool:
+        return self._is_on("rPr/strike", run, paragraph) or self._is_on("rPr/dstrike", run, paragraph)
+
+    def _is_on(self, path: str, run: Element, paragraph: Element) -> bool:
+        if (own := _value(run, path)) is not None:
             return own not in _OFF
         # As with italics, a character style that sets it undoes a paragraph style that does.
-        return self._hides(_value(run, "rPr/rStyle")) != self._hides(_value(paragraph, "pPr/pStyle"))
+        return self._sets(path, _value(run, "rPr/rStyle")) != self._sets(
+            path, _value(paragraph, "pPr/pStyle")
+        )
 
-    def _hides(self, key: str | None) -> bool:
-        values = (_value(style, "rPr/vanish") for _, style in self._chain(key))
+    def _sets(self, path: str, key: str | None) -> bool:
+        values = (_value(style, path) for _, style in self._chain(key))
         return next((value not in _OFF for value in values if value is not None), False)
 
     def _chain(self, key: str | None) -> Iterator[tuple[str, Element]]:
@@ -168,4 +177,5 @@ def _text(parent: Element, paragraph: Element, styles: _Styles) -> Iterator[str]
         elif child.tag in _CHARACTERS:
             yield _CHARACTERS[child.tag]
         elif child.tag not in _NOT_TEXT and not is_hidden and not child.tag.endswith("}Fallback"):
-            yield from _text(child, paragraph, styles)
+            text = "".join(_text(child, paragraph, styles))
+            yield marked(text, child.tag == "r" and styles.is_struck(child, paragraph))

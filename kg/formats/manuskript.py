@@ -15,6 +15,7 @@ from kg.formats.lore.entities import to_story_file
 from kg.formats.lore.entity_types import named_type
 from kg.formats.markdown import read_markdown
 from kg.formats.notices import notice_of
+from kg.formats.struck_text import StruckText
 from kg.formats.trees import Tree, beside, open_folder, printable
 from kg.formats.web_pages.elements import parse_html
 from kg.formats.web_pages.paragraphs import as_blocks, read_paragraphs
@@ -49,6 +50,7 @@ def read_manuskript(given: Input) -> Parsed:
     entries = (*map(_character, project.characters), *project.world())
     lore = Lorebook(tuple(entry for entry in entries if can_be_name(entry.title)))
     notices = notice_of(given.name, "left out what is not to be compiled", project.excluded) + tree.notices
+    notices += project.struck.notices(given.name)
     notices += () if chapters else (f"{given.name}: the outline is empty, so there are no chapters.",)
     return Parsed((), Manuscript(chapters, title), to_story_file("Manuskript", lore), notices)
 
@@ -101,6 +103,7 @@ class _Project:
         self.characters = [_split(self.text(file))[0] for file in sheets]
         self._names = {sheet["ID"]: _name(sheet.get("Name")) for sheet in self.characters if "ID" in sheet}
         self.excluded: list[str] = []
+        self.struck = StruckText()
 
     def text(self, file: str) -> str:
         return self._tree.text(self._root + file)
@@ -120,7 +123,7 @@ class _Project:
             elif slash:
                 items.append(BinderItem(title, True, [], self.items(path, own)))
             else:
-                items.append(BinderItem(title, False, _blocks(printable(path), text), [], own))
+                items.append(BinderItem(title, False, _blocks(printable(path), text, self.struck), [], own))
         return items
 
     def world(self) -> Iterator[LoreEntry]:
@@ -129,12 +132,12 @@ class _Project:
                 yield from _world_entries(body, "")
 
 
-def _blocks(file: str, text: str) -> list[Block]:
+def _blocks(file: str, text: str, struck: StruckText) -> list[Block]:
     is_html = file.lower().endswith(".html")
     blocks = (
-        as_blocks(read_paragraphs(parse_html(file, text)), file)
+        as_blocks(read_paragraphs(parse_html(file, text), struck), file)
         if is_html
-        else read_markdown(file, text).blocks
+        else read_markdown(file, text, struck).blocks
     )
     return [replace(block, level=None) for block in blocks]
 

@@ -20,6 +20,7 @@ from kg.formats.paragraphs import (
     to_blocks,
     unescape_entities,
 )
+from kg.formats.struck_text import StruckText, marked
 from kg.formats.structure.headings import MAX_TITLE_WORDS, ends_sentence, is_title_case, parse_heading
 from kg.formats.web_pages.hidden import without_hidden
 
@@ -78,17 +79,25 @@ _SPACED_UNDERSCORES = re.compile(
 )
 # Emphasis over several paragraphs opens in the first and closes in the last.
 _OPEN_EMPHASIS = re.compile(r"^\*(?=[A-Z“\"‘])|(?<=[.!?…”\"’])\*$")
+# Tildes strike through within one paragraph. Those that end a word, as in "Hello~~", open nothing.
+_STRUCK = re.compile(
+    r"(?<![~{\\])(?:(?<![^\s*_(“‘—])~~(?=[^\s~])|~~(?=\w))"
+    r"(?P<tildes>(?:[^~\n]|\n(?![ \t]*\n))++)(?<!\s)~~(?!~)"
+    r"|<(s|del|strike)(?: [\w-]{1,30}=[^<>]{0,1000})?>(?P<tags>(?:[^<]|<(?!/?\2\b))*+)</\2>",
+    re.I,
+)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
-def read_markdown(name: str, text: str) -> Document:
+def read_markdown(name: str, text: str, struck: StruckText) -> Document:
     front_matter, text = split_front_matter(text)
     title = field[1].strip(" \t\"'") if (field := _TITLE_FIELD.search(front_matter)) else None
     for opening, closing in _COMMENT_MARKS:
         text = without_comments(text, opening, closing)
-    lines, header_title = without_boilerplate(split_lines(without_illustrations(without_hidden(text))))
-    marked = list(_mark_headings(list(_without_footnotes(lines))))
-    return Document(to_blocks(marked, name, without_markup), title or header_title)
+    text = struck.remove(_STRUCK.sub(_marked_as_struck, without_hidden(text)))
+    lines, header_title = without_boilerplate(split_lines(without_illustrations(text)))
+    headed = list(_mark_headings(list(_without_footnotes(lines))))
+    return Document(to_blocks(headed, name, without_markup), title or header_title)
 
 
 def looks_like_markdown(text: str) -> bool:
@@ -114,6 +123,13 @@ def without_comments(text: str, opening: str, closing: str) -> str:
         kept += [text[position:start], "\n" * text.count("\n", start, end)]
         position = end + len(closing)
     return "".join(kept) + text[position:]
+
+
+def _marked_as_struck(match: re.Match[str]) -> str:
+    """A scene break such as "~~*~~" stays."""
+    return (
+        match[0] if is_scene_break(match["tildes"] or "") else marked(match["tildes"] or match["tags"] or "")
+    )
 
 
 def _without_footnotes(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from kg.formats.inputs import Input, Parsed
+from kg.formats.struck_text import marked
 from kg.formats.word_processors import StyledParagraph, level_of_style, read_styled
 from kg.formats.xml_trees import named, parse_xml, read_xml
 from kg.model.errors import BadInputError
@@ -134,13 +135,15 @@ def _paragraph(element: Element, number: int, styles: _Styles) -> StyledParagrap
     return StyledParagraph(text, number, names[0], level, is_numbered, is_ruled_off)
 
 
-def _text(element: Element, styles: _Styles, *, hidden: bool) -> Iterator[str]:
+def _text(element: Element, styles: _Styles, *, hidden: bool, struck: bool = False) -> Iterator[str]:
     if display := styles.value(element, "text", "display"):
         hidden = display == "none"
+    if line := styles.value(element, "text", "text-line-through-style"):
+        struck = line != "none"
     if not hidden:
-        yield _CHARACTERS.get(_local(element.tag)) or (element.text or "").replace("\n", " ")
+        yield marked(_CHARACTERS.get(_local(element.tag)) or (element.text or "").replace("\n", " "), struck)
     for child in element:
         if _is_text(child):
-            yield from _text(child, styles, hidden=hidden)
+            yield from _text(child, styles, hidden=hidden, struck=struck)
         if not hidden:
-            yield (child.tail or "").replace("\n", " ")
+            yield marked((child.tail or "").replace("\n", " "), struck)

@@ -4,6 +4,7 @@ from kg.formats.google_docs import without_margin_comments
 from kg.formats.inputs import Input, Parsed
 from kg.formats.markdown import looks_like_markdown, read_markdown
 from kg.formats.plain_text import read_plain_text
+from kg.formats.struck_text import StruckText
 from kg.formats.unsupported import SAVE_AS_TEXT, refuse_other_format
 from kg.model.errors import BadInputError
 from kg.model.text import counted
@@ -18,7 +19,9 @@ def is_markdown(given: Input) -> bool:
 
 
 def read_as_markdown(given: Input) -> Parsed:
-    return Parsed((read_markdown(given.name, _text(given)),))
+    struck = StruckText()
+    document = read_markdown(given.name, _text(given), struck)
+    return Parsed((document,), notices=struck.notices(given.name))
 
 
 def read_as_text(given: Input) -> Parsed:

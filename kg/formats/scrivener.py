@@ -9,6 +9,7 @@ from kg.formats.inputs import Input, Parsed
 from kg.formats.layout import tidy, to_block
 from kg.formats.notices import notice_of
 from kg.formats.rtf import rtf_text
+from kg.formats.struck_text import StruckText, marks_in
 from kg.formats.trees import Tree, beside, printable
 from kg.formats.xml_trees import read_xml
 from kg.model.errors import BadInputError
@@ -34,7 +35,9 @@ def read_scrivener(given: Input) -> Parsed:
     reader = _Binder(tree, binder)
     items = reader.children(draft)
     notices = (
-        notice_of(given.name, "left out what is not included in compile", reader.excluded) + tree.notices
+        notice_of(given.name, "left out what is not included in compile", reader.excluded)
+        + reader.struck.notices(given.name)
+        + tree.notices
     )
     notices += () if items else (f"{given.name}: the draft folder is empty, so there are no chapters.",)
     # A book that was never split in the binder has its headings in its text.
@@ -48,6 +51,7 @@ class _Binder:
         self._tree = tree
         self._file = file
         self.excluded: list[str] = []
+        self.struck = StruckText()
 
     def children(self, parent: Element) -> list[BinderItem]:
         items = []
@@ -68,6 +72,7 @@ class _Binder:
         path = f"Files/Data/{key}/content.rtf" if key else f"Files/Docs/{element.get('ID')}.rtf"
         if (file := beside(self._file, path)) not in self._tree:
             return []
-        words = _MARKUP.sub("", rtf_text(self._tree.cite(file), self._tree.read(file)))
+        words = rtf_text(self._tree.cite(file), self._tree.read(file))
+        words = self.struck.remove(_MARKUP.sub(lambda markup: marks_in(markup[0]), words))
         lines = map(tidy, re.split("[\n\u2028]", words))
         return [to_block(text, printable(path), number) for number, text in enumerate(lines, start=1) if text]

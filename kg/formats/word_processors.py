@@ -8,6 +8,7 @@ from kg.formats.blocks import Block, Document
 from kg.formats.inputs import Parsed
 from kg.formats.layout import join_heading, kind_of, split_at_breaks, tidy, to_block
 from kg.formats.notices import notice_of
+from kg.formats.struck_text import StruckText
 from kg.formats.structure.headings import MAX_TITLE_WORDS, HeadingKind, is_title
 from kg.formats.structure.title_page import is_story
 from kg.model.text import shorten
@@ -46,7 +47,8 @@ def level_of_style(name: str) -> int | None:
 
 def read_styled(file: str, styled: Iterable[StyledParagraph], text_boxes: Iterable[str]) -> Parsed:
     """Text boxes have no place in the reading order, so they are left out with a notice."""
-    paragraphs = list(_as_displayed(styled))
+    struck = StruckText()
+    paragraphs = list(_as_displayed(replace(each, text=struck.remove(each.text)) for each in styled))
     titles = [paragraph for paragraph in paragraphs if paragraph.style == "title" and tidy(paragraph.text)]
     title = None
     # Some writers head every chapter with the title style.
@@ -58,8 +60,10 @@ def read_styled(file: str, styled: Iterable[StyledParagraph], text_boxes: Iterab
     notices: tuple[str, ...] = (
         (f"{file}: left out the contact details and title at the top.",) if cover else ()
     )
+    text_boxes = map(struck.remove, text_boxes)
     boxes = [f'"{shorten(text, _LONGEST_QUOTE)}"' for text in dict.fromkeys(map(tidy, text_boxes)) if text]
     notices += notice_of(file, "left out text boxes (to have one read, move its words into the text)", boxes)
+    notices += struck.notices(file)
     return Parsed((Document(tuple(blocks[cover:]), title or _cover_title(blocks[:cover])),), notices=notices)
 
 

@@ -13,6 +13,7 @@ from kg.formats.blocks import Block, Document
 from kg.formats.epub.package import CONTAINER, ContentsEntry, read_package
 from kg.formats.inputs import Input, Parsed
 from kg.formats.layout import join_heading, kind_of
+from kg.formats.struck_text import StruckText
 from kg.formats.structure.headings import HeadingKind, parse_heading
 from kg.formats.structure.matter_titles import has_speech, is_matter_title
 from kg.formats.structure.title_page import is_story
@@ -49,7 +50,8 @@ def read_epub(given: Input) -> Parsed:
     for target in package.contents if len(package.contents) >= MIN_CONTENTS_ENTRIES else ():
         targets[target.file].append(target)
     has_contents = any(file in targets for file in package.spine)
-    pages = {file: _read_page(tree, file) for file in package.spine}
+    struck = StruckText()
+    pages = {file: _read_page(tree, file, struck) for file in package.spine}
     running = _running_heads(pages, targets, package.title or "")
     paragraphs: list[HtmlParagraph] = []
     for file, page in pages.items():
@@ -63,17 +65,17 @@ def read_epub(given: Input) -> Parsed:
     if title_page := _title_page([block for block in blocks if not block.aside], package.title or ""):
         notices.append(f"{given.name}: left out the title page.")
     kept = tuple(block for block in blocks if block not in title_page)
-    return Parsed((Document(kept, package.title),), notices=tuple(notices))
+    return Parsed((Document(kept, package.title),), notices=(*notices, *struck.notices(given.name)))
 
 
-def _read_page(tree: Tree, file: str) -> list[HtmlParagraph]:
+def _read_page(tree: Tree, file: str, struck: StruckText) -> list[HtmlParagraph]:
     root = parse_html(tree.cite(file), tree.text(file))
     links = (link for link in root.iter("link") if link.get("rel", "").lower() == "stylesheet")
     linked = [beside(file, unquote(link.get("href", ""))) for link in links]
     imported = [
         beside(sheet, unquote(href)) for sheet in linked for href in imported_sheets(tree.text(sheet))
     ]
-    return read_paragraphs(root, [tree.text(sheet) for sheet in (*imported, *linked)])
+    return read_paragraphs(root, struck, [tree.text(sheet) for sheet in (*imported, *linked)])
 
 
 def _running_heads(

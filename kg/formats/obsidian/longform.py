@@ -9,6 +9,7 @@ from typing import Any
 from kg.formats.layout import tidy, to_chapter, to_scenes
 from kg.formats.markdown import read_markdown
 from kg.formats.obsidian.notes import Note, flatten
+from kg.formats.struck_text import StruckText
 from kg.formats.trees import Tree, beside, printable
 from kg.model.manuscript import ChapterText, SceneText
 
@@ -55,7 +56,9 @@ def find_projects(notes: Sequence[Note]) -> list[LongformProject]:
     return [LongformProject(note, settings) for note, settings in indexes if isinstance(settings, dict)]
 
 
-def read_chapters(tree: Tree, project: LongformProject, parts: tuple[str, ...]) -> list[ChapterText]:
+def read_chapters(
+    tree: Tree, project: LongformProject, parts: tuple[str, ...], struck: StruckText
+) -> list[ChapterText]:
     """An outermost scene is a chapter, and those indented under it are its scenes."""
     chapters: list[tuple[str, list[SceneText]]] = []
     outermost = None
@@ -63,7 +66,7 @@ def read_chapters(tree: Tree, project: LongformProject, parts: tuple[str, ...]) 
         if outermost is None or depth <= outermost:
             outermost = depth
             chapters.append((name, []))
-        blocks = read_markdown(printable(file), tree.text(file)).blocks
+        blocks = read_markdown(printable(file), tree.text(file), struck).blocks
         # The note's own heading only repeats its name.
         scenes = to_scenes(blocks[1:] if blocks and blocks[0].level else blocks, name)
         chapters[-1][1].extend(scenes)

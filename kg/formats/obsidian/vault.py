@@ -15,6 +15,7 @@ from kg.formats.notices import notice_of
 from kg.formats.obsidian.entities import ALIAS_KEYS, TYPE_KEYS, declared_type, to_story_file
 from kg.formats.obsidian.longform import LongformProject, find_projects, read_chapters
 from kg.formats.obsidian.notes import Note
+from kg.formats.struck_text import StruckText
 from kg.formats.structure.chapters import build_manuscript
 from kg.formats.structure.headings import HeadingKind
 from kg.formats.trees import Tree, open_folder, printable
@@ -66,8 +67,9 @@ def read_vault(given: Input) -> Parsed:
         raise BadInputError(f"{given.name}: its Longform settings cannot be read. Fix its front matter.")
     in_projects = {file.casefold() for p in projects for file in (p.index.file, *(s[2] for s in p.scenes))}
     others = [note for note in notes if note.file.casefold() not in in_projects]
-    documents = {} if chosen else _documents(list(filter(_is_chapter, others)))
-    manuscript = _from_projects(tree, chosen) if chosen else None
+    struck = StruckText()
+    documents = {} if chosen else _documents(list(filter(_is_chapter, others)), struck)
+    manuscript = _from_projects(tree, chosen, struck) if chosen else None
     chapters = manuscript.chapters if manuscript else ()
     prose = " ".join(scene.text for chapter in chapters for scene in chapter.scenes)
     entities = [n for n in others if not _is_chapter(n) and not _is_stray_file(n, projects, prose)]
@@ -89,7 +91,7 @@ def read_vault(given: Input) -> Parsed:
         count = counted(len(entities), "note")
         notices.append(f"{given.name}: read {count} as entities. If they are chapters, use --format folder.")
     order = book_order(documents)
-    notices += (*remarks_on_order, *guess_notice(given.name, order))
+    notices += (*struck.notices(given.name), *remarks_on_order, *guess_notice(given.name, order))
     ordered = tuple(documents[file] for file in order.files)
     return Parsed(ordered, manuscript, to_story_file(entities), tuple(notices))
 
@@ -103,7 +105,7 @@ def _with_scenes(
     for project in projects:
         found = [n for n in project.unlisted(notes) if n.file not in indexes and not _is_described(n)]
         names = {printable(note.file): note.name for note in found}
-        scenes = [names[file] for file in book_order(_documents(found)).files]
+        scenes = [names[file] for file in book_order(_documents(found, StruckText())).files]
         filled.append(project.listing(scenes) if scenes else project)
         if scenes:
             notices.append(
@@ -166,19 +168,19 @@ def _one_draft_each(projects: Sequence[LongformProject]) -> list[LongformProject
     return list({project.title: project for project in projects}.values())
 
 
-def _from_projects(tree: Tree, projects: Sequence[LongformProject]) -> Manuscript:
+def _from_projects(tree: Tree, projects: Sequence[LongformProject], struck: StruckText) -> Manuscript:
     chapters: list[ChapterText] = []
     for project in projects:
         parts = (project.title,) if len(projects) > 1 else ()
         if project.is_single:
-            book = build_manuscript(list(_documents([project.index]).values()))
+            book = build_manuscript(list(_documents([project.index], struck).values()))
             chapters += (replace(c, parts=(*parts, *c.parts)) for c in book.chapters)
         else:
-            chapters += read_chapters(tree, project, parts)
+            chapters += read_chapters(tree, project, parts, struck)
     return Manuscript(tuple(chapters), projects[0].title if len(projects) == 1 else None)
 
 
-def _documents(notes: Sequence[Note]) -> dict[str, Document]:
+def _documents(notes: Sequence[Note], struck: StruckText) -> dict[str, Document]:
     """Of the notes that have any text."""
-    documents = (read_markdown(printable(note.file), note.text) for note in notes)
+    documents = (read_markdown(printable(note.file), note.text, struck) for note in notes)
     return {document.blocks[0].file: document for document in documents if document.blocks}

@@ -1,4 +1,4 @@
-"""Which elements a browser would not show."""
+"""Which elements a browser would not show, and which it would strike through."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,29 +17,37 @@ _HIDING = {
     "opacity": ("0", "0.0"),
     "mso-hide": ("all",),
 }
+_DECORATIONS = ("text-decoration", "text-decoration-line")
+_STRUCK_TAGS = ("s", "del", "strike")
 _SCREENS = ("screen", "all")
 _STYLE_ELEMENT = re.compile(r"<style\b[^<>]{0,200}>([^<]*)</style>", re.I)
 _IMPORT = re.compile(r"""@import\s{0,9}(?:url\()?["']?([^"'()\s;]{1,500})""", re.I)
 _TAG = re.compile(r"<(/?)(p|div|span|font|section|blockquote|small)(\s[^<>]{0,1000})?>", re.I)
-# (whether it is !important, the property, whether its value hides)
+# (whether it is !important, the property, whether its value hides or strikes through)
 _Declaration = tuple[bool, str, bool]
 
 
-def hidden_elements(root: Element, linked: Sequence[str] = ()) -> set[Element]:
+def hidden_and_struck(root: Element, linked: Sequence[str] = ()) -> tuple[set[Element], set[Element]]:
     """By their own attributes, the page's styles, or the style sheets that it links to."""
     from cssselect2 import ElementWrapper
 
     matcher = _matcher((*linked, *map(text_of, root.iter("style"))))
-    hidden = set()
+    hidden, struck = set(), set()
     for wrapper in ElementWrapper.from_html_root(root).iter_subtree():
         element = wrapper.etree_element
         # From the weakest to the strongest.
-        declared = [(False, "display", "hidden" in element.attrib)]
+        declared = [
+            (False, "display", "hidden" in element.attrib),
+            (False, _DECORATIONS[0], element.tag in _STRUCK_TAGS),
+        ]
         declared += (each for *_, pseudo, some in matcher.match(wrapper) if not pseudo for each in some)
         declared += _declarations(element.get("style")) if "style" in element.attrib else ()
-        if any({name: hides for _, name, hides in sorted(declared, key=lambda each: each[0])}.values()):
+        applies = {name: value for _, name, value in sorted(declared, key=lambda each: each[0])}
+        if applies.pop(_DECORATIONS[0]):
+            struck.add(element)
+        if any(applies.values()):
             hidden.add(element)
-    return hidden
+    return hidden, struck
 
 
 def imported_sheets(sheet: str) -> list[str]:
@@ -69,7 +77,7 @@ def without_hidden(text: str) -> str:
 @lru_cache(maxsize=256)
 def _is_hidden(tag: str, sheets: tuple[str, ...]) -> bool:
     try:
-        return bool(hidden_elements(parse_html("", tag), sheets))
+        return bool(hidden_and_struck(parse_html("", tag), sheets)[0])
     except BadInputError:
         return False
 
@@ -103,8 +111,10 @@ def _declarations(block: object) -> list[_Declaration]:
 
     return [
         (each.important, each.lower_name, _plain(each.value) in _HIDING[each.lower_name])
+        if each.lower_name in _HIDING
+        else (each.important, _DECORATIONS[0], "line-through" in _plain(each.value).split())
         for each in tinycss2.parse_blocks_contents(block)
-        if each.type == "declaration" and each.lower_name in _HIDING
+        if each.type == "declaration" and each.lower_name in (*_HIDING, *_DECORATIONS)
     ]
 
 

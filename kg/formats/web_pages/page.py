@@ -5,6 +5,7 @@ import re
 from kg.formats.blocks import Document
 from kg.formats.inputs import Input, Parsed
 from kg.formats.layout import tidy
+from kg.formats.struck_text import StruckText
 from kg.formats.web_pages.elements import parse_html
 from kg.formats.web_pages.paragraphs import as_blocks, read_paragraphs
 
@@ -19,4 +20,6 @@ def is_web_page(given: Input) -> bool:
 def read_web_page(given: Input) -> Parsed:
     root = parse_html(given.name, given.text)
     title = tidy(root.findtext(".//head/title", "")) or None
-    return Parsed((Document(tuple(as_blocks(read_paragraphs(root), given.name)), title),))
+    struck = StruckText()
+    blocks = as_blocks(read_paragraphs(root, struck), given.name)
+    return Parsed((Document(tuple(blocks), title),), notices=struck.notices(given.name))

@@ -9,8 +9,9 @@ from kg.formats.blocks import Block
 from kg.formats.gutenberg import without_boilerplate
 from kg.formats.layout import join_heading, split_at_breaks, to_block
 from kg.formats.paragraphs import SourceLine, is_scene_break
+from kg.formats.struck_text import StruckText, marked
 from kg.formats.web_pages.asides import marked_asides, types_of
-from kg.formats.web_pages.hidden import hidden_elements
+from kg.formats.web_pages.hidden import hidden_and_struck
 
 SCENE_BREAK = "* * *"
 
@@ -40,8 +41,10 @@ class HtmlParagraph:
     aside: str | None = None
 
 
-def read_paragraphs(root: Element, style_sheets: Sequence[str] = ()) -> list[HtmlParagraph]:
-    page = _Page(hidden_elements(root, style_sheets), marked_asides(root))
+def read_paragraphs(
+    root: Element, struck: StruckText, style_sheets: Sequence[str] = ()
+) -> list[HtmlParagraph]:
+    page = _Page(*hidden_and_struck(root, style_sheets), marked_asides(root), struck)
     page.add(root, "")
     page.end_paragraph()
     return page.paragraphs
@@ -59,10 +62,19 @@ def as_blocks(paragraphs: Sequence[HtmlParagraph], file: str) -> list[Block]:
 
 
 class _Page:
-    def __init__(self, hidden: set[Element], asides: dict[Element, str]) -> None:
+    def __init__(
+        self,
+        hidden: set[Element],
+        struck_elements: set[Element],
+        asides: dict[Element, str],
+        struck: StruckText,
+    ) -> None:
         self.paragraphs: list[HtmlParagraph] = []
         self._hidden = hidden
+        self._struck_elements = struck_elements
         self._asides = asides
+        self._struck = struck
+        self._is_struck = False
         self._pieces: list[str] = []
         self._anchors: list[str] = []
         self._level: int | None = None
@@ -79,7 +91,7 @@ class _Page:
         # A raised link is a note's number.
         if {parent_tag, element.tag} == {"a", "sup"} or _is_not_prose(element):
             return
-        outer = self._level, self._aside
+        outer = self._level, self._aside, self._is_struck
         self._open(element)
         self._write(element.text, element.tag)
         for child in element:
@@ -87,16 +99,17 @@ class _Page:
             self._write(child.tail, element.tag)
         if is_block:
             self.end_paragraph()
-        self._level, self._aside = outer
+        self._level, self._aside, self._is_struck = outer
 
     def end_paragraph(self) -> None:
-        text, self._pieces = "".join(self._pieces), []
+        text, self._pieces = self._struck.remove("".join(self._pieces)), []
         for piece in filter(None, [join_heading(text.split("\n"))] if self._level else split_at_breaks(text)):
             self.paragraphs.append(HtmlParagraph(piece, self._level, self._anchors, self._aside))
             self._anchors = []
 
     def _open(self, element: Element) -> None:
         tag = element.tag
+        self._is_struck = self._is_struck or element in self._struck_elements
         self._aside = self._aside or self._asides.get(element)
         if tag == "hr" or (tag in _BLOCKS and _BREAK_CLASS.search(element.get("class", ""))):
             self.paragraphs.append(HtmlParagraph(SCENE_BREAK, aside=self._aside))
@@ -108,7 +121,7 @@ class _Page:
 
     def _write(self, text: str | None, tag: str) -> None:
         if text:
-            self._pieces.append(text if tag == "pre" else text.replace("\n", " "))
+            self._pieces.append(marked(text if tag == "pre" else text.replace("\n", " "), self._is_struck))
 
 
 def _anchors(element: Element) -> list[str]:
