@@ -1,6 +1,8 @@
 import pytest
 
 from kg.canon.importing.incoming import load_data, load_paths
+from kg.formats.detect import parse
+from kg.formats.inputs import Input
 from kg.formats.manuscripts import read_manuscript
 from kg.model.errors import BadInputError
 from tests.formats.projects import RAIN, binder_item, novelwriter, read, scrivener, texts, written, zipped
@@ -88,3 +90,36 @@ def test_the_format_can_be_named(tmp_path):
     assert [chapter.title for _, chapter in load_paths([path], "Fountain").chapters] == ["FORD"]
     with pytest.raises(BadInputError, match=r'no format called "word"\. Use .*docx'):
         load_paths([path], "word")
+
+
+def test_scriveners_character_and_place_sheets_are_lore():
+    blank = r"Character Name\par Occupation:\par Goal:"
+    files = scrivener(
+        item("a", "Ford"),
+        a=RAIN,
+        t=blank,
+        u=blank,
+        z=r"Character Name\par Occupation: Ferrywoman\par Goal:\par She fears the weir.",
+        o=r"Oren Tam\par Goal:",
+    )
+    cast = (
+        item("z", "Zoë", item("n", "Backstory")).replace("Folder", "Text"),
+        item("u", "Sketch"),
+        item("o", "Sketch"),
+    )
+    folders = (
+        item("c", "Main Characters", *cast),
+        item("p", "Places", item("m", "Karn")),
+        item("r", "Character research", item("w", "Ferries")),
+        item("s", "Character", item("t", "Sketch")),
+        item("d", "Cast", item("e", "Cut")).replace("Folder", "TrashFolder"),
+    )
+    rest = f"{''.join(folders)}</Binder><TemplateFolderUUID>s</TemplateFolderUUID>"
+    files["Rain.scrivx"] = files["Rain.scrivx"].replace("</Binder>", rest)
+    lore = parse(Input("Rain.zip", zipped(files))).story_file
+    found = [(entity.name, entity.type) for entity in lore.entities]
+    assert found == [("Zoë", "character"), ("Oren Tam", "character"), ("Karn", "location")]
+    written_out = lore.model_dump_json()
+    assert "Ferrywoman" in written_out
+    assert "She fears the weir." in written_out
+    assert "Goal" not in written_out
