@@ -13,6 +13,8 @@ from kg.formats.accents import composed
 from kg.formats.blocks import Document
 from kg.formats.gutenberg import without_boilerplate, without_illustrations
 from kg.formats.paragraphs import (
+    MAX_WRAP_WIDTH,
+    MIN_WRAP_WIDTH,
     SourceLine,
     drop_emphasis,
     is_scene_break,
@@ -46,6 +48,7 @@ _NOT_PROSE = re.compile(
     r"|(?:[-*+]|\d{1,3}\.) \[[^\]]{1,200}\]\(#[^)]{0,200}\)$"  # an entry of a generated contents list
 )
 _FOOTNOTE = re.compile(r"\[\^[^\[\]\s]{1,50}\]:")
+_FOOTNOTE_INDENT = 4
 # A shorter line was not broken by hard wrapping.
 _MIN_WRAPPED_LENGTH = 55
 _BULLETS = ("* ", "+ ", "- ")
@@ -133,12 +136,35 @@ def _marked_as_struck(match: re.Match[str]) -> str:
 
 
 def _without_footnotes(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:
-    """Blanks each footnote's text. It runs on only in mid-sentence, since the next line may be prose."""
-    runs_on = False
+    """Blanks each footnote, with its wrapped lines and its indented paragraphs.
+
+    An indent continues a footnote only where the prose itself is not mostly indented.
+    """
+    above = SourceLine("", 0)
+    in_footnote = is_set_off = False
+    indented = flush = 0
     for line in lines:
-        is_footnote = runs_on or bool(_FOOTNOTE.match(line.text))
-        runs_on = is_footnote and len(line.text) >= _MIN_WRAPPED_LENGTH and not ends_sentence(line.text)
-        yield replace(line, text="") if is_footnote else line
+        if _FOOTNOTE.match(line.text):
+            is_set_off = not above.text or (in_footnote and is_set_off)
+            in_footnote = True
+        elif line.text:
+            is_indented = line.indent >= (2 if above.text else _FOOTNOTE_INDENT)
+            is_continued = is_indented and indented <= flush // 2
+            in_footnote = in_footnote and (is_continued or _is_wrapped(above.text, line.text, is_set_off))
+            if not in_footnote:
+                indented += is_indented
+                flush += not (is_indented or above.text or line.text.startswith("#"))
+        above = line
+        yield replace(line, text="") if in_footnote else line
+
+
+def _is_wrapped(above: str, text: str, is_set_off: bool) -> bool:
+    """After a whole sentence the next line may be prose, unless a blank line sets the footnote off."""
+    if _hash_heading(text) or is_scene_break(text):
+        return False
+    if is_set_off and len(above) >= MIN_WRAP_WIDTH and max(len(above), len(text)) <= MAX_WRAP_WIDTH:
+        return True
+    return len(above) >= _MIN_WRAPPED_LENGTH and not ends_sentence(above)
 
 
 def _mark_headings(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:

@@ -75,6 +75,12 @@ def test_a_rule_directly_under_prose_is_a_scene_break(last_line):
             f"She ran.[^a]\n\n[^a]: {'Oren is dead, and ' * 4}\n    Tam too.\n\nShe hid.",
             "She ran.\n\nShe hid.",
         ),
+        ("She ran.[^1]\n\n[^1]: Oren.\n\n    Tam.\n\n\tIlka.\n\nShe hid.", "She ran.\n\nShe hid."),
+        (
+            "She ran.[^1]\n\n[^1]: Oren is dead by now, and so is his aunt.\nTam too.\n\nShe hid.",
+            "She ran.\n\nShe hid.",
+        ),
+        ("\tShe ran.[^1]\n\n[^1]: Oren.\n\n\tShe hid.", "She ran.\n\nShe hid."),
         ("She ran.<!-- fix\n\nthis --> %%later%%", "She ran."),
         ("She ran. <!-- never closed", "She ran. <!-- never closed"),
         (r"A \*star\* and 5\. &amp; AT&T.", "A *star* and 5. & AT&T."),
