@@ -175,7 +175,7 @@ class Library:
 
     def backup(self, path: AnyPath) -> list[str]:
         """Save every story, with its decisions and history, to one file. Returns their names."""
-        from kg.canon.upkeep.backups import back_up
+        from kg.canon.base.backups import back_up
 
         return back_up(self._store, Path(path), self._progress)
 
@@ -186,7 +186,7 @@ class Library:
 
         If the library has a story of the same name, nothing is restored without `replace`.
         """
-        from kg.canon.upkeep.backups import restore
+        from kg.canon.base.backups import restore
 
         return restore(
             self._store, Path(path), story=story, name=name, replace=replace, progress=self._progress

@@ -1,1 +1,1 @@
-"""Values that every use case shares: drafts, positions, routes and caches."""
+"""Values that every use case shares: drafts, positions, routes, caches and backups."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
+from kg.canon.base.backups import back_up_in_data_folder
 from kg.canon.base.caches import clear_memory_cache, memory_cache, saved_rows
 from kg.canon.base.draft_store import draft_row
 from kg.canon.base.drafts import Draft
@@ -146,6 +147,9 @@ def _read_again(
     )
     excerpts = sum(row.node is nodes.Excerpt for row in bible.rows)
     edit = replace(edit, summary=f"Read the story again with a new reader: {tally(changes, excerpts)}")
+    if not dry_run:
+        backup = back_up_in_data_folder(store, story, progress)
+        progress.notice(f'Backed up "{story.name}" before reading it again: {backup}')
     change = _save(store, story, inputs, edit, bible, _SYSTEM_USER, dry_run, progress)
     return Revision(_after(story, change, dry_run), following, bible, change, changes=changes)
 

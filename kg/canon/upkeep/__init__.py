@@ -1,1 +1,1 @@
-"""Backups, and checks of the set-up and the graph."""
+"""Checks of the set-up and the graph."""

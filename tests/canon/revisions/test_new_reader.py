@@ -1,11 +1,15 @@
 """Decisions outlive a new reader, and its reading is a revision of its own."""
 
+from pathlib import Path
+
 import pytest
 
 import kg
 from kg.model.errors import ConflictError
+from kg.model.progress import Progress
 from kg.model.reading import Voice
 from kg.reading import pipeline
+from kg.runtime import folders
 from tests.readers import Finds, use_reader
 from tests.stories import markdown, texts
 
@@ -176,6 +180,19 @@ def test_reading_again_says_what_changed_and_happens_once(read_by):
         "0 entities gained and 0 lost; 1 excerpt in all"
     ]
     assert (story.needs_rereading(), story.reread().changed) == (False, False)
+
+
+def test_the_first_change_after_an_upgrade_backs_up_the_old_bible(library, read_by, monkeypatch):
+    story = read_by(BEES)
+    read_by(EYES)
+    notices = []
+    monkeypatch.setattr(Progress, "notice", lambda _, message: notices.append(message))
+    story.save_scene("new", "It rained.")
+    assert shown(story) == ["has green eyes"]
+    backup = Path(notices[0].partition("before reading it again: ")[2])
+    assert backup.parent == folders.home() / "backups"
+    library.restore(backup, replace=True)
+    assert shown(library.story(story.name)) == ["keeps bees"]
 
 
 def test_a_new_draft_reports_only_what_its_text_changed(library, read_by):

@@ -192,7 +192,7 @@ def test_an_interruption_after_the_stories_appear_does_not_hide_that(library, st
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("kg.canon.upkeep.backups.purge_leftovers", interrupted)
+        patch.setattr("kg.canon.base.backups.purge_leftovers", interrupted)
         assert library.restore(backup, story=story.name, replace=True) == [story.name]
 
 

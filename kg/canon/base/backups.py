@@ -33,14 +33,15 @@ from kg.model.errors import (
 from kg.model.ids import random_id
 from kg.model.progress import Progress
 from kg.model.text import listed
+from kg.runtime import files, folders
 
 _MOST_NAMED = 8
 
 
-def back_up(store: Store, path: Path, progress: Progress) -> list[str]:
-    """Each story is saved at one revision. Returns their names."""
+def back_up(store: Store, path: Path, progress: Progress, only: str | None = None) -> list[str]:
+    """Each story, or `only` that one, is saved at one revision. Returns their names."""
     # Follow a symbolic link instead of replacing it.
-    path, names = path.resolve(), [row["name"] for row in all_stories(store)]
+    path, names = path.resolve(), [only] if only else [row["name"] for row in all_stories(store)]
     if not names:
         raise NotFoundError(
             "There are no stories to back up. If there should be, check KG_HOME and NEO4J_URI."
@@ -63,6 +64,17 @@ def back_up(store: Store, path: Path, progress: Progress) -> list[str]:
                     yield copy, spool
 
     return [story.name for story in write_backup(path, newest_format(), copies())]
+
+
+def back_up_in_data_folder(store: Store, story: StoryKey, progress: Progress) -> Path:
+    """A backup that is already there is of this revision, and stays."""
+    folder = folders.home() / "backups"
+    path = folder / f"{story.id}-{story.revision}.zip"
+    with files.explaining_disk_errors(folder, "KG_HOME"), files.locked(folder, progress):
+        folder.mkdir(mode=0o700, exist_ok=True)
+        if not path.exists():
+            back_up(store, path, progress, only=story.name)
+    return path
 
 
 def _copy(store: Store, name: str, spool: IO[bytes]) -> BackedUpStory | None:
