@@ -19,8 +19,6 @@ _MIN_DEATH_CHANCE = 0.6
 _CERTAIN = 0.87
 # Weak readings support a death, but it needs one clear sentence to cite.
 _MIN_CHANCE_TO_CITE, _MIN_CHANCE_TO_COUNT = 0.6, 0.1
-# Where the whole book leaves little doubt of the death, a less clear sentence will do.
-_WELL_SUPPORTED, _MIN_CHANCE_IF_SUPPORTED = 0.7, 0.4
 # A few lines may be last words, or be given to the wrong speaker.
 _STRAY_LINES, _STRAY_SHARE = 3, 0.08
 _SURE_OF_SPEAKER = 0.9
@@ -83,13 +81,9 @@ def narrated_deaths(book: Book, deaths: list[FactCandidate]) -> Iterator[FactCan
     """The readings to keep as facts. What characters assert of a death supports them, but is never one."""
     cited = set()
     for evidence in death_evidence(book, deaths):
-        chance = LinearModel.DEATH.chance(evidence.features)
-        clear = [one for one in evidence.readings if one.chance >= _MIN_CHANCE_TO_CITE]
-        best = max(evidence.readings, key=lambda one: one.chance)
-        if clear and chance >= _MIN_DEATH_CHANCE:
+        if LinearModel.DEATH.chance(evidence.features) >= _MIN_DEATH_CHANCE:
+            clear = [one for one in evidence.readings if one.chance >= _MIN_CHANCE_TO_CITE]
             cited.update(clear[:_MOST_CITATIONS])
-        elif chance >= _WELL_SUPPORTED and best.chance >= _MIN_CHANCE_IF_SUPPORTED:
-            cited.add(best)
     kept = (one for one in deaths if one in cited or _is_certain(one))
     return (one if one.attribution.is_narrated else replace(one, attribution=NARRATED) for one in kept)
 
