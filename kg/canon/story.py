@@ -56,7 +56,7 @@ class Story:
 
     def view_filter(self, options: ViewOptions) -> ViewFilter:
         """For front ends that read many things from one revision, and check `is_current` afterwards."""
-        return consistently(self._store, self.name, options, lambda view_filter: view_filter)
+        return self.read(options, lambda view_filter: view_filter)
 
     def read(self, options: ViewOptions | None, read: Callable[[ViewFilter], T]) -> T:
         """For front ends: all that `read` sees is of one revision. Without `options`, the author's view."""
@@ -193,16 +193,12 @@ class Story:
 
     def lapsed(self) -> list[Lapse]:
         """The decisions that the current draft gives nothing to apply to."""
-        rows = consistently(
-            self._store, self.name, ViewOptions(), lambda view_filter: view_filter.read("history/lapses")
-        )
+        rows = self.read(None, lambda view_filter: view_filter.read("history/lapses"))
         return [Lapse(**row) for row in rows]
 
     def preview_retcon(self, retcon: Retcon) -> RetconReport:
         """What it would break. Nothing is changed."""
-        return consistently(
-            self._store, self.name, ViewOptions(), lambda view_filter: preview(view_filter, retcon)
-        )
+        return self.read(None, lambda view_filter: preview(view_filter, retcon))
 
     def apply_retcon(self, retcon: Retcon) -> Change:
         """Mark what it breaks, for `to_do`. The text and the facts stay as they are."""
@@ -210,7 +206,7 @@ class Story:
 
     def to_do(self) -> list[Dependency]:
         """What applied retcons have broken. An item goes when its passage is rewritten."""
-        return consistently(self._store, self.name, ViewOptions(), to_do)
+        return self.read(None, to_do)
 
     def scan(
         self,
@@ -242,9 +238,7 @@ class Story:
     def candidates(
         self, status: Status | None = Status.PENDING, kind: CandidateKind | None = None
     ) -> list[Candidate]:
-        return consistently(
-            self._store, self.name, ViewOptions(), lambda view_filter: candidates(view_filter, status, kind)
-        )
+        return self.read(None, lambda view_filter: candidates(view_filter, status, kind))
 
     def approve(self, candidate: str, *, reason: str | None = None) -> Change:
         return self._change(lambda editor: _merger(editor, reason).approve(candidate))
@@ -271,12 +265,7 @@ class Story:
             return edit
 
         if dry_run:
-            consistently(
-                self._store,
-                self.name,
-                ViewOptions(),
-                lambda view_filter: plan(self._editor(view_filter.story)),
-            )
+            self.read(None, lambda view_filter: plan(self._editor(view_filter.story)))
             return reports[-1]
         change = self._change(plan)
         return replace(reports[-1], change=change)
@@ -366,9 +355,7 @@ class Story:
     def history(self, name: str | None = None, *, limit: int | None = None) -> list[Change]:
         from kg.canon.revisions.history import history
 
-        return consistently(
-            self._store, self.name, ViewOptions(), lambda view_filter: history(view_filter, name, limit=limit)
-        )
+        return self.read(None, lambda view_filter: history(view_filter, name, limit=limit))
 
     def undo(self, revision: int | None = None, *, force: bool = False) -> Change:
         """Take a change back. One that brought most of the story is refused without `force`."""

@@ -94,8 +94,7 @@ def read_candidates(book: Book) -> BookCandidates:
     contexts, ties, family = _read_family(book)
     if pairs := list(parents_called_by_kin_word(book, family)):
         for kin_word, parent in pairs:
-            if parent in book.entities:
-                merge_entities(book, kin_word, parent)
+            merge_entities(book, kin_word, parent)
         contexts, ties, family = _read_family(book)
     shared = book_wide(family), book_wide(PlacePrepositions(book))
     candidates = [one for context in contexts for one in context.cached(book.cache, _scored, *shared)]
