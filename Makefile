@@ -12,7 +12,7 @@ INSTALLED := .venv/installed
 TRAINING_PYTHON := build/training/venv/$(notdir $(BIN))/python
 TRAINING_INSTALLED := build/training/venv/installed
 
-.PHONY: test test-ollama lint demo schemas constraints weights graphs
+.PHONY: test test-ollama lint demo schemas constraints weights graphs ide
 
 # Without Chromium the other tests still run, and the browser's fail.
 # Each of the two processes has its own Neo4j. With KG_TEST_HOME they would share one, so there is one.
@@ -20,7 +20,7 @@ test: $(INSTALLED)
 	-$(BIN)/python tests/web/chromium.py
 	$(BIN)/python -m pytest $(if $(KG_TEST_HOME),,--numprocesses 2 --dist loadfile --no-loadscope-reorder) $(ARGS)
 
-# Downloads Ollama and a small model the first time.
+# Downloads Ollama, llama.cpp and a small model the first time.
 test-ollama: $(INSTALLED)
 	$(BIN)/python -m pytest -m ollama tests/ollama $(ARGS)
 
@@ -40,6 +40,10 @@ weights: $(TRAINING_INSTALLED)
 # Exports the ONNX graphs of the pretrained models.
 graphs: $(TRAINING_INSTALLED)
 	$(TRAINING_PYTHON) scripts/export_graphs.py
+
+# Bundles GraphiQL into the package. It needs Node.js.
+ide:
+	cd scripts/ide && npm ci --ignore-scripts && node build.js ../../kg/api/static
 
 # The tests fail until these files are current.
 schemas: $(INSTALLED)

@@ -11,6 +11,8 @@ services:
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
+      # Keeps Browser from adding other chapters' edges to a result.
+      NEO4J_browser_post__connect__cmd: "config autoComplete: false"
       # Keeps Browser's pages from loading analytics and sending error reports.
       NEO4J_dbms_security_http__static__content__security__policy__header: >-
         default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; font-src 'self' data:;
@@ -33,6 +35,7 @@ services:
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: ${LOREGRAPH_PASSWORD}
       KG_TOKEN: ${KG_TOKEN:?Set it in .env to a secret of 16 or more characters}
+      KG_NAMED_TOKENS: ${KG_NAMED_TOKENS:-}
       KG_READ_TOKEN: ${KG_READ_TOKEN:-}
       OLLAMA_HOST: http://ollama:11434
       KG_LOCAL_HOSTS: ollama

@@ -1,4 +1,4 @@
-"""Measure what an Ollama model adds: to verdicts on labelled pairs of facts, and to reading a manuscript."""
+"""Measure what a language model adds: to verdicts on labelled pairs of facts, and to reading a manuscript."""
 
 import argparse
 import json
@@ -9,9 +9,9 @@ from pathlib import Path
 import kg
 from kg.judges.attributes import interpret
 from kg.judges.facts import FactJudge
-from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.facts import FactBatch, compare_facts
-from kg.judges.ollama.settings import load_profiles
+from kg.judges.llm.consultation import Consultation
+from kg.judges.llm.facts import FactBatch, compare_facts
+from kg.judges.llm.settings import load_profiles
 from kg.model.findings import FactFinding
 from kg.model.ids import random_id
 from kg.model.merging import Status
@@ -61,6 +61,7 @@ def read_manuscript(model: str, path: Path) -> None:
         before = library.import_files(path, story=name)
         try:
             story = library.story(name)
+            estimated = sum(stage.prompt_tokens for stage in story.jobs.estimate(model))
             job = story.jobs.start(model)
             facts = [fact for fact in story.view().facts(ended=True) if fact.origin is Origin.MODEL]
             merges = [found for found in story.candidates(Status.MERGED) if found.by == model]
@@ -68,6 +69,7 @@ def read_manuscript(model: str, path: Path) -> None:
             library.delete(name)
     print(f"{path.name}: {before.facts} facts without a model, {len(facts)} more with {model}")
     print(f"{job.calls} calls, {job.failures} failed, {job.refused} refused.", job.warning or "")
+    print(f"{job.prompt_tokens} tokens sent ({estimated} estimated), {job.reply_tokens} received")
     for fact in random.Random(0).sample(facts, min(SAMPLED, len(facts))):
         print(f"fact\t{fact.entity.name} {fact.text}\t{' '.join(fact.evidence[0].quote.split())}")
     for merge in random.Random(0).sample(merges, min(SAMPLED, len(merges))):
@@ -76,7 +78,7 @@ def read_manuscript(model: str, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", help="as `ollama list` names it")
+    parser.add_argument("model", help="as `kg jobs models` names it")
     parser.add_argument("--pairs", type=Path, nargs="*", default=[], help="one {a, b, label} a line")
     parser.add_argument("--manuscript", type=Path)
     args = parser.parse_args()

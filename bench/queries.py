@@ -4,6 +4,7 @@ usage: queries.py STORY [--requests N] [--times N]
 
 Import the story first. The larger one is generated once, as "STORY x10", and kept.
 Each request is about one of the thirty main characters, at a random chapter after they come in.
+Search by meaning first embeds every passage, which takes minutes, so it runs only with --only Search.
 """
 
 import argparse
@@ -15,7 +16,7 @@ from typing import Any
 from unittest import mock
 
 import neo4j
-from saga import generate
+from saga import copied_id, generate
 from serving import Client, serving
 
 import kg
@@ -23,6 +24,7 @@ from kg.api.execution import Caller
 from kg.api.schema import schema
 from kg.graph.queries import cypher
 from kg.graph.store import Store
+from kg.model.errors import NotFoundError
 from kg.runtime.server import find_database
 
 Variables = dict[str, Any]
@@ -48,6 +50,9 @@ QUERIES = {
           } }
           beliefs { nodes { belief { holder { name } text } } }
     } }""",
+    "Word search": """query($story: String, $at: Where, $text: String!) { story(name: $story, at: $at) {
+        search(text: $text, wordsOnly: true) { kind text evidence { position { label } } }
+    } }""",
     "Search": """query($story: String, $at: Where, $text: String!) { story(name: $story, at: $at) {
         search(text: $text) { kind text evidence { position { label } } }
     } }""",
@@ -61,9 +66,13 @@ def requests(library: kg.Library, name: str, count: int, times: int) -> list[Var
     cast, chapters = view.entities(kg.EntityType.CHARACTER)[:30], view.chapters()
     last = max(chapter.number or 0 for chapter in chapters)
     found = []
-    for _ in range(count):
+    while len(found) < count:
         who, copy = chance.choice(cast), copies.randrange(times)
         at = chance.randint(who.first_told.chapter or 1, last)
+        try:
+            library.story(name).view(at).entity(who.id)
+        except NotFoundError:  # Readers know them only in disguise so far.
+            continue
         # A name and two words of the chapter, as often as the text has them.
         words = [
             word for word in view.scenes(at)[0].text.split() if word.isalpha() and word.islower() and word[5:]
@@ -71,7 +80,8 @@ def requests(library: kg.Library, name: str, count: int, times: int) -> list[Var
         mark = f"x{copy}" if copy else ""
         called = " ".join(word + mark for word in who.name.split())
         text = " ".join([called, *chance.sample(words, 2)])
-        found.append({"at": at + copy * last, "name": who.id + mark, "who": who.id + mark, "text": text})
+        key = copied_id(who.id, copy)
+        found.append({"at": at + copy * last, "name": key, "who": key, "text": text})
     return found
 
 
@@ -132,7 +142,7 @@ def main() -> None:
             for story, times in sizes.items()
         }
         print("query            story            median     p95    Bolt  over Bolt  against the first")
-        for kind in args.only or QUERIES:
+        for kind in args.only or [kind for kind in QUERIES if kind != "Search"]:
             first = None
             for story in sizes:
                 median, p95, plain = measure(library, Client(url), bolt, QUERIES[kind], asked[story])

@@ -1,4 +1,4 @@
-"""Import the sample story and ask about it. Every answer comes from reading its prose."""
+"""Import the sample story, ask about it and check it. Every answer comes from reading its prose."""
 
 import shlex
 import subprocess
@@ -30,6 +30,9 @@ def main() -> None:
     kg("show", "Wenna")
     for question in QUESTIONS:
         kg("ask", question)
+    kg("recap", "--at", "3")
+    kg("find", "logbook")
+    kg("calls", "Wenna")
     # The story has two slips on purpose, so the check exits with 1.
     kg("check", expect=(0, 1))
     if sys.stdout.isatty():

@@ -1,6 +1,7 @@
 """Keeps every test out of the user's own data, and gives a real Neo4j to those that ask for one."""
 
 import os
+import socket
 import sys
 import uuid
 from contextlib import contextmanager
@@ -33,7 +34,10 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", autouse=True)
 def session_environment(tmp_path_factory):
     """A home of the tests' own. KG_CACHE stays the user's, so that downloads happen once."""
-    with pytest.MonkeyPatch.context() as environment:
+    with pytest.MonkeyPatch.context() as environment, socket.socket() as closed_port:
+        # No test may reach the user's own Ollama.
+        closed_port.bind(("127.0.0.1", 0))
+        environment.setenv("OLLAMA_HOST", f"127.0.0.1:{closed_port.getsockname()[1]}")
         environment.setenv("KG_HOME", os.environ.get("KG_TEST_HOME") or str(tmp_path_factory.mktemp("home")))
         use_quick_servers(environment.setattr)
         for name in connection.VARIABLES:

@@ -23,7 +23,7 @@ class Layer(nn.Module):
         self.heads = heads
         own = layer.attention.self
         width = own.query.in_features
-        self.project = nn.LinearModel(width, 3 * width)
+        self.project = nn.Linear(width, 3 * width)
         self.project.weight.data = torch.cat([own.query.weight, own.key.weight, own.value.weight]).detach()
         self.project.bias.data = torch.cat([own.query.bias, own.key.bias, own.value.bias]).detach()
         self.scale = (width // heads) ** -0.5
@@ -84,11 +84,9 @@ class WordOutputs(nn.Module):
         self.register_buffer("offsets", torch.tensor([0, *accumulate(WORD_FEATURES[:-1])]))
         self.enter, self.leave = nn.LayerNorm(width), nn.LayerNorm(width)
         self.tree = nn.Sequential(
-            nn.LinearModel(3 * width, width), nn.GELU(), nn.Dropout(0.1), nn.LinearModel(width, width)
+            nn.Linear(3 * width, width), nn.GELU(), nn.Dropout(0.1), nn.Linear(width, width)
         )
-        self.outputs = nn.Sequential(
-            nn.Dropout(0.1), nn.LinearModel(width, sum(scheme.WORD_OUTPUTS.values()))
-        )
+        self.outputs = nn.Sequential(nn.Dropout(0.1), nn.Linear(width, sum(scheme.WORD_OUTPUTS.values())))
         # Start from the base rates: few words are names, and fewer state anything.
         biases = dict(
             zip(
@@ -117,11 +115,11 @@ class Pointers(nn.Module):
         super().__init__()
         self.pointer = nn.Embedding(len(scheme.Pointer), width)
         self.topic = nn.Embedding(len(scheme.CHANGES) + 1, width)
-        self.hidden = nn.Sequential(nn.LinearModel(width, 2 * width), nn.GELU(), nn.Dropout(0.1))
-        self.query = nn.LinearModel(2 * width, _KEY_WIDTH)
-        self.key = nn.Sequential(nn.LinearModel(width, width), nn.GELU(), nn.LinearModel(width, _KEY_WIDTH))
-        self.pairs = nn.LinearModel(2 * width, sum(PAIR_FEATURES))
-        self.classes = nn.LinearModel(2 * width, len(scheme.STANCES) + 1)
+        self.hidden = nn.Sequential(nn.Linear(width, 2 * width), nn.GELU(), nn.Dropout(0.1))
+        self.query = nn.Linear(2 * width, _KEY_WIDTH)
+        self.key = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, _KEY_WIDTH))
+        self.pairs = nn.Linear(2 * width, sum(PAIR_FEATURES))
+        self.classes = nn.Linear(2 * width, len(scheme.STANCES) + 1)
         self.register_buffer("offsets", torch.tensor([0, *accumulate(PAIR_FEATURES[:-1])]))
 
     def forward(

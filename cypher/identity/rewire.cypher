@@ -28,4 +28,4 @@ CALL (owner, type) {
   CREATE (owner)-[:$(type) {meant: ids}]->(survivor)
 }
 // Return the subjects of the moved facts, whose relationship edges must be redrawn.
-RETURN collect(DISTINCT CASE WHEN owner:Fact THEN $story + '/Entity/' + owner.subject END) AS touched
+RETURN collect(DISTINCT CASE WHEN owner:Fact THEN owner.subject END) AS subjects

@@ -20,5 +20,5 @@ RETURN beliefs, COLLECT {
   UNWIND evidence AS told
   MATCH (told)-[:SUPPORTS]->(fact) WHERE $upheld[fact.id] IS NULL
   WITH fact, count(told) AS lost WHERE lost = COUNT { (fact)<-[:SUPPORTS]-() }
-  RETURN [fact.id, fact.subject]
+  RETURN fact.id
 } AS facts

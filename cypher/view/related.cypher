@@ -1,3 +1,3 @@
-// The entities that have a fact in the view which involves one of $entities.
-MATCH (fact:Fact {story: $story}) WHERE fact.other IN $entities AND fact.told <= $told
-RETURN collect(DISTINCT fact.subject) AS subjects
+// The facts in which one of $entities is the other entity.
+MATCH (fact:Fact {story: $story}) WHERE fact.other IN $entities
+RETURN collect(fact.id) AS facts

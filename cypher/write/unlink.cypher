@@ -1,7 +1,11 @@
 // Drop the edges of the nodes in $rows, which are about to be rewritten or deleted.
-// Returns the entities whose own edges were drawn from those nodes.
+// Returns those nodes that other edges were drawn from, as they were.
 UNWIND $rows AS uid
-MATCH (node:Loregraph {uid: uid})-[edge]->(target)
-WITH edge, CASE WHEN type(edge) = 'REFERS_TO' OR (node:Fact AND type(edge) = 'ABOUT') THEN target.uid END AS entity
-DELETE edge
-RETURN collect(DISTINCT entity) AS touched
+MATCH (node:Loregraph {uid: uid})
+CALL (node) {
+  MATCH (node)-[edge]->()
+  DELETE edge
+}
+WITH node WHERE node:Entity|Mention|Fact|Evidence|Belief
+RETURN DISTINCT split(node.uid, '/')[1] AS label,
+       CASE WHEN node:Entity THEN node {.id, .same_as} ELSE node {.entity, .subject, .topic, .slot} END AS values

@@ -1,13 +1,12 @@
-"""The ASGI application: GraphQL by POST and WebSocket, a page on how to use it, and the bible's pages."""
+"""The ASGI application: GraphQL by POST and WebSocket, its IDE, and the bible's pages."""
 
 import json
-from importlib.resources import files
 from typing import Any
 
 from cross_web import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route, Router, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
@@ -17,7 +16,8 @@ from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 from strawberry.types.unset import UNSET, UnsetType
 
 from kg.api.execution import Caller
-from kg.api.guard import PATH, RIGHTS, Guard, RefusedError, Rights, rights_of
+from kg.api.guard import PATH, RIGHTS, Guard, RefusedError, Rights, holder_of, rights_of
+from kg.api.ide import ide_routes
 from kg.api.operation import WRITER
 from kg.api.schema import schema
 from kg.canon.library import Library
@@ -25,10 +25,6 @@ from kg.runtime.access import Access
 from kg.web.app import page_routes
 
 _THIS_COMPUTER = Access()
-_PAGE = files("kg.api").joinpath("page.html").read_text(encoding="utf-8")
-_PAGE_POLICY = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
-}
 
 
 class _Endpoint(GraphQL[Caller, None]):
@@ -51,7 +47,9 @@ class _Endpoint(GraphQL[Caller, None]):
     async def on_ws_connect(self, context: Caller) -> UnsetType:
         if context.rights is Rights.NONE:
             given = {name.lower(): value for name, value in context.connection_params.items()}
-            context.rights = rights_of(str(given.get("authorization", "")), self._access)
+            authorization = str(given.get("authorization", ""))
+            context.rights = rights_of(authorization, self._access)
+            context.user = holder_of(authorization, self._access) or context.user
         if context.rights is Rights.NONE:
             raise ConnectionRejectionError
         return UNSET  # type: ignore[no-any-return]
@@ -76,12 +74,6 @@ class _Endpoint(GraphQL[Caller, None]):
         return content
 
 
-async def _page(request: Request) -> Response:
-    if "query" in request.query_params:
-        raise RefusedError(405, "Nothing is run by GET. Send the query by POST, as JSON.")
-    return HTMLResponse(_PAGE, headers=_PAGE_POLICY)
-
-
 async def _sdl(request: Request) -> Response:
     return PlainTextResponse(f"{schema}\n")
 
@@ -91,7 +83,7 @@ def create_app(library: Library, access: Access = _THIS_COMPUTER) -> ASGIApp:
     routes = [
         Route(PATH, endpoint, methods=["POST"]),
         WebSocketRoute(PATH, endpoint),
-        Route(PATH, _page),
+        *ide_routes(),
         Route("/schema.graphql", _sdl),
         *page_routes(library, WRITER),
     ]

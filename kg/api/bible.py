@@ -1,19 +1,24 @@
 """The types that refer to each other: entities, with their facts, claims, excerpts and beliefs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from operator import itemgetter
 from typing import Annotated
 
 import strawberry
 from strawberry import ID, field
 
+from kg.api.appearances import Appearances
+from kg.api.cursors import Key
+from kg.api.ids import Identified
 from kg.api.operation import Batch, InView, Scope
-from kg.api.paging import PAGE, Connection, First, Key, Pager, check_size, place
+from kg.api.paging import PAGE, Connection, First, Pager, check_size, place
 from kg.api.values import Evidence, Position, described, maybe_id
 from kg.canon.views.beliefs import beliefs_of
 from kg.canon.views.excerpts import excerpts_about
 from kg.canon.views.facts import claims_about, facts_about
 from kg.canon.views.ranking import fate_among, ranked, synopsis
+from kg.canon.views.relationships import memberships, relationships
 from kg.canon.views.view_filter import ViewFilter
 from kg.model import bible
 from kg.model.bible import Accuracy
@@ -28,6 +33,17 @@ _EXCERPTS_OF = Batch[bible.Excerpt](excerpts_about, lambda excerpt: excerpt.enti
 _BELIEFS_OF = Batch[bible.Belief](partial(beliefs_of, ended=True), lambda belief: belief.holder.id)
 
 
+def _at_each_end(view_filter: ViewFilter, entities: Sequence[str]) -> Iterator[tuple[str, bible.Fact]]:
+    for fact in relationships(view_filter, entities, ended=True):
+        yield from ((end.id, fact) for end in (fact.entity, fact.other) if end)
+
+
+_RELATIONSHIPS_OF = Batch(_at_each_end, itemgetter(0))
+_MEMBERSHIPS_IN = Batch[bible.Fact](
+    partial(memberships, ended=True), lambda fact: (fact.other or fact.entity).id
+)
+
+
 @strawberry.type(description="A detail that the author keeps on an entity.")
 class Property:
     name: str
@@ -35,9 +51,8 @@ class Property:
 
 
 @strawberry.type(description="A character, location, item, faction, event or piece of lore.")
-class Entity(InView):
+class Entity(Appearances):
     found: strawberry.Private[bible.Entity]
-    id: ID
     type: EntityType
     name: str
     aliases: list[str]
@@ -49,7 +64,7 @@ class Entity(InView):
 
     @described("The author's own, or else a sentence made from the weightiest facts.")
     async def synopsis(self) -> str:
-        return synopsis(self.found, await self.scope.load(_FACTS_OF, self.id))
+        return synopsis(self.found, await self.scope.load(_FACTS_OF, self.stored_id))
 
     @described("Those that it is the subject of, in the order told.")
     async def facts(
@@ -59,33 +74,55 @@ class Entity(InView):
         first: First = PAGE,
         after: str | None = None,
     ) -> Connection["Fact"]:
-        facts = await self.scope.load(_FACTS_OF, self.id)
+        facts = await self.scope.load(_FACTS_OF, self.stored_id)
         return FACTS.page(self.scope, chosen_facts(facts, category, ended=ended), first, after)
 
     @described("The facts that matter most: the author's own, then by weight and citations.")
     async def top_facts(self, first: First = _TOP_FACTS) -> "list[Fact]":
         check_size(first)
-        facts = chosen_facts(await self.scope.load(_FACTS_OF, self.id), None, ended=False)
+        facts = chosen_facts(await self.scope.load(_FACTS_OF, self.stored_id), None, ended=False)
         return Fact.each(self.scope, ranked(facts)[:first])
+
+    @described("With other entities, whichever of the two is the subject, in the order told.")
+    async def relationships(
+        self,
+        category: Category | None = None,
+        ended: Ended = False,
+        first: First = PAGE,
+        after: str | None = None,
+    ) -> Connection["Relationship"]:
+        facts = (fact for _, fact in await self.scope.load(_RELATIONSHIPS_OF, self.stored_id))
+        pager = Pager("relationships", as_told, partial(Relationship.of, seen_from=self.stored_id))
+        return pager.page(self.scope, chosen_facts(facts, category, ended=ended), first, after)
+
+    @described("Of a faction, most-mentioned first.")
+    async def members(
+        self, ended: Ended = False, first: First = PAGE, after: str | None = None
+    ) -> Connection["Entity"]:
+        facts = chosen_facts(await self.scope.load(_MEMBERSHIPS_IN, self.stored_id), None, ended=ended)
+        cast = self.scope.view_filter.cast.entities
+        return ENTITIES.page(
+            self.scope, (cast[key] for key in {fact.entity.id for fact in facts}), first, after
+        )
 
     @described("The fact that tells of its death or destruction.")
     async def fate(self) -> "Fact | None":
-        return Fact.maybe(self.scope, fate_among(await self.scope.load(_FACTS_OF, self.id)))
+        return Fact.maybe(self.scope, fate_among(await self.scope.load(_FACTS_OF, self.stored_id)))
 
     @described("The book's own sentences about it, the weightiest first.")
     async def excerpts(
         self, category: Category | None = None, first: First = PAGE, after: str | None = None
     ) -> Connection["Excerpt"]:
-        found = await self.scope.load(_EXCERPTS_OF, self.id)
+        found = await self.scope.load(_EXCERPTS_OF, self.stored_id)
         return EXCERPTS.page(self.scope, (e for e in found if category in (None, e.category)), first, after)
 
     @described("What characters say of it, in the order told.")
     async def claims(self, first: First = PAGE, after: str | None = None) -> Connection["Claim"]:
-        return _CLAIMS.page(self.scope, await self.scope.load(_CLAIMS_OF, self.id), first, after)
+        return _CLAIMS.page(self.scope, await self.scope.load(_CLAIMS_OF, self.stored_id), first, after)
 
     @described("What this character believes.")
     async def beliefs(self, ended: Ended = False) -> "Beliefs":
-        beliefs = await self.scope.load(_BELIEFS_OF, self.id)
+        beliefs = await self.scope.load(_BELIEFS_OF, self.stored_id)
         return Beliefs(scope=self.scope, all=[belief for belief in beliefs if ended or belief.held])
 
     @staticmethod
@@ -94,7 +131,8 @@ class Entity(InView):
         return Entity(
             scope=scope,
             found=found,
-            id=ID(found.id),
+            stored_id=ID(found.id),
+            variant=scope.view_key,
             type=found.type,
             name=found.name,
             aliases=list(found.aliases),
@@ -111,8 +149,7 @@ class Entity(InView):
 
 
 @strawberry.type(description="Something true of an entity. Relationships and events are facts too.")
-class Fact:
-    id: ID
+class Fact(Identified):
     entity: Entity
     text: str = field(description='Without its subject: "has red hair".')
     wordings: list[str] = field(description="Every way that it is put.")
@@ -136,7 +173,8 @@ class Fact:
     @staticmethod
     def of(scope: Scope, fact: bible.Fact) -> "Fact":
         return Fact(
-            id=ID(fact.id),
+            stored_id=ID(fact.id),
+            variant=(scope.view_key, fact.includes),
             entity=Entity.of(scope, fact.entity),
             text=fact.text,
             wordings=list(fact.wordings),
@@ -167,9 +205,21 @@ class Fact:
         return shown
 
 
+@strawberry.type(description="A fact that relates two entities, as seen from one of them.")
+class Relationship:
+    fact: Fact
+    other: Entity
+    outgoing: bool = field(description="False if `other` is the fact's subject.")
+
+    @staticmethod
+    def of(scope: Scope, fact: bible.Fact, *, seen_from: str) -> "Relationship":
+        outgoing = fact.entity.id == seen_from
+        other = fact.other if outgoing and fact.other else fact.entity
+        return Relationship(fact=Fact.of(scope, fact), other=Entity.of(scope, other), outgoing=outgoing)
+
+
 @strawberry.type(description="What a character says. It is not a fact unless the author promotes it.")
-class Claim:
-    id: ID
+class Claim(Identified):
     entity: Entity
     text: str
     category: Category
@@ -179,7 +229,8 @@ class Claim:
     @staticmethod
     def of(scope: Scope, claim: bible.Claim) -> "Claim":
         return Claim(
-            id=ID(claim.id),
+            stored_id=ID(claim.id),
+            variant=scope.view_key,
             entity=Entity.of(scope, claim.entity),
             text=claim.text,
             category=claim.category,
@@ -189,8 +240,7 @@ class Claim:
 
 
 @strawberry.type(description="A sentence about an entity. Nothing rests on it unless the author promotes it.")
-class Excerpt:
-    id: ID
+class Excerpt(Identified):
     entity: Entity
     category: Category
     words: str = field(description="The words of the sentence that matter.")
@@ -201,7 +251,8 @@ class Excerpt:
     @staticmethod
     def of(scope: Scope, excerpt: bible.Excerpt) -> "Excerpt":
         return Excerpt(
-            id=ID(excerpt.id),
+            stored_id=ID(excerpt.id),
+            variant=scope.view_key,
             entity=Entity.of(scope, excerpt.entity),
             category=excerpt.category,
             words=excerpt.words,
@@ -212,8 +263,7 @@ class Excerpt:
 
 
 @strawberry.type(description="What a character takes to be so.")
-class Belief:
-    id: ID
+class Belief(Identified):
     holder: Entity
     about: Entity | None
     text: str
@@ -232,7 +282,8 @@ class Belief:
     @staticmethod
     def of(scope: Scope, belief: bible.Belief) -> "Belief":
         return Belief(
-            id=ID(belief.id),
+            stored_id=ID(belief.id),
+            variant=scope.view_key,
             holder=Entity.of(scope, belief.holder),
             about=Entity.maybe(scope, belief.about),
             text=belief.text,

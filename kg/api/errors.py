@@ -20,8 +20,8 @@ class BadQueryError(LoregraphError):
 class ReadOnlyError(LoregraphError):
     code = "FORBIDDEN"
 
-    def __init__(self) -> None:
-        super().__init__("This token only reads. A change needs the server's KG_TOKEN.")
+    def __init__(self, what: str = "A change") -> None:
+        super().__init__(f"This token only reads. {what} needs the server's KG_TOKEN.")
 
 
 def coded(error: GraphQLError) -> GraphQLError:

@@ -11,10 +11,12 @@ from strawberry.schema.exceptions import InvalidOperationTypeError
 from strawberry.types import ExecutionContext, ExecutionResult
 from strawberry.types.graphql import OperationType as Allowed
 
-from kg.api.errors import ReadOnlyError, coded
+from kg.api.errors import BadQueryError, ReadOnlyError, coded
 from kg.api.guard import Rights
+from kg.api.ids import accept_ids
 from kg.api.operation import Operation
 from kg.api.validation import MAX_TOKENS
+from kg.canon.base.users import acting_as, current_user
 from kg.canon.library import Library
 from kg.model.errors import ConflictError
 
@@ -23,16 +25,25 @@ _ATTEMPTS = 5
 
 @dataclass(slots=True)
 class Caller:
-    """The library and the access rights of one request or WebSocket."""
+    """The library, the access rights and the user of one request or WebSocket."""
 
     library: Library
     rights: Rights = Rights.WRITE
+    user: str = field(default_factory=current_user)
     # Strawberry puts the payload of a WebSocket's first message here.
     connection_params: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def may_write(self) -> bool:
+        return self.rights is Rights.WRITE
 
 
 class Schema(strawberry.Schema):
     """The context that it is given is a `Caller`. Resolvers get a fresh `Operation` in its place."""
+
+    def __init__(self, *types: Any, **options: Any) -> None:
+        super().__init__(*types, **options)
+        accept_ids(self._schema)
 
     async def execute(
         self,
@@ -43,19 +54,22 @@ class Schema(strawberry.Schema):
         **options: Any,
     ) -> ExecutionResult:
         caller: Caller = context_value
-        if caller.rights is not Rights.WRITE:
-            # Strawberry checks this against the very operation that it is about to run.
-            options["allowed_operation_types"] = {Allowed.QUERY}
+        # Strawberry checks this against the very operation that it is about to run.
+        options["allowed_operation_types"] = (
+            {Allowed.QUERY, Allowed.MUTATION} if caller.may_write else {Allowed.QUERY}
+        )
         for _ in range(_ATTEMPTS):
-            operation = Operation(caller.library)
+            operation = Operation(caller.library, may_write=caller.may_write)
             try:
-                result = await super().execute(query, variable_values, operation, *args, **options)
+                with acting_as(caller.user):
+                    result = await super().execute(query, variable_values, operation, *args, **options)
             except InvalidOperationTypeError as error:
                 if error.operation_type is Allowed.MUTATION:
                     return _failure(ReadOnlyError())
-                raise
+                return _failure(BadQueryError("A subscription needs a WebSocket (graphql-transport-ws)."))
             try:
                 if not await operation.is_stale() or _kind(query, options) is OperationType.MUTATION:
+                    await operation.save_orders()
                     return _with_codes(result)
             except Exception as error:
                 return _failure(error)
@@ -70,7 +84,7 @@ class Schema(strawberry.Schema):
             if _kind(query, options) is not OperationType.SUBSCRIPTION:
                 yield await self.execute(query, context_value=context_value, **options)
                 return
-            operation = Operation(context_value.library)
+            operation = Operation(context_value.library, may_write=context_value.may_write)
             events = await strawberry.Schema.stream(self, query, context_value=operation, **options)
             async with aclosing(events):
                 async for event in events:

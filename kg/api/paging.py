@@ -1,24 +1,23 @@
-"""Relay connections. A cursor holds its item's sort key, so it keeps its place when items come and go."""
+"""Relay connections."""
 
-import base64
-import json
-from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import starmap
 from operator import itemgetter
 from typing import Annotated, Generic, TypeVar
 
 import strawberry
 from strawberry import field
 
+from kg.api.cursors import Cursors, Key
 from kg.api.operation import Scope
+from kg.api.values import described
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Citation, Position
 from kg.model.errors import BadInputError
 
 Item = TypeVar("Item")
 Node = TypeVar("Node")
-Key = tuple[int | str, ...]
 
 PAGE = 50
 LARGEST_PAGE = 500
@@ -28,16 +27,29 @@ First = Annotated[int, strawberry.argument(description=f"At most {LARGEST_PAGE}.
 
 @strawberry.type
 class PageInfo:
+    cursors: strawberry.Private[Cursors]
+    size: strawberry.Private[int]
     has_next_page: bool
     has_previous_page: bool
-    start_cursor: str | None
-    end_cursor: str | None = field(description="Pass it as `after` for the next page.")
+
+    @field
+    def start_cursor(self) -> str | None:
+        return self.cursors.at(0) if self.size else None
+
+    @described("Pass it as `after` for the next page.")
+    def end_cursor(self) -> str | None:
+        return self.cursors.at(self.size - 1) if self.size else None
 
 
 @strawberry.type
 class Edge(Generic[Node]):
-    cursor: str
+    cursors: strawberry.Private[Cursors]
+    offset: strawberry.Private[int]
     node: Node
+
+    @field
+    def cursor(self) -> str:
+        return self.cursors.at(self.offset)
 
 
 @strawberry.type
@@ -55,36 +67,30 @@ class Pager(Generic[Item, Node]):
     name: str
     key: Callable[[ViewFilter, Item], Key]
     show: Callable[[Scope, Item], Node]
+    # What an item keeps when a write changes its key. By default, its id; if it has none, the key itself.
+    identity: Callable[[Item], object] | None = None
 
     def page(self, scope: Scope, items: Iterable[Item], first: int, after: str | None) -> Connection[Node]:
         check_size(first)
         # Counted before sorting, so that a query over the item limit fails early, even on empty pages.
         scope.operation.count(1)
         keyed = sorted(((self.key(scope.view_filter, item), item) for item in items), key=itemgetter(0))
-        start = 0 if after is None else self._index_after(after, [key for key, _ in keyed])
-        chosen = keyed[start : start + first]
+        keys = [key for key, _ in keyed]
+        cursors = Cursors(scope, self.name, keys, lambda: starmap(self._identity, keyed), after)
+        chosen = cursors.remaining[:first]
         scope.operation.count(len(chosen))
-        edges = [Edge(cursor=self._cursor(key), node=self.show(scope, item)) for key, item in chosen]
+        nodes = [self.show(scope, keyed[index][1]) for index in chosen]
+        edges = [Edge(cursors=cursors, offset=offset, node=node) for offset, node in enumerate(nodes)]
         info = PageInfo(
-            has_next_page=start + first < len(keyed),
-            has_previous_page=start > 0,
-            start_cursor=edges[0].cursor if edges else None,
-            end_cursor=edges[-1].cursor if edges else None,
+            cursors=cursors,
+            size=len(nodes),
+            has_next_page=first < len(cursors.remaining),
+            has_previous_page=len(cursors.remaining) < len(keyed),
         )
-        nodes = [edge.node for edge in edges]
         return Connection(nodes=nodes, edges=edges, page_info=info, total_count=len(keyed))
 
-    def _cursor(self, key: Key) -> str:
-        return base64.urlsafe_b64encode(json.dumps([self.name, *key]).encode()).decode()
-
-    def _index_after(self, cursor: str, keys: list[Key]) -> int:
-        try:
-            name, *key = json.loads(base64.urlsafe_b64decode(cursor))
-            if name == self.name:
-                return bisect_right(keys, tuple(key))
-        except (ValueError, TypeError, RecursionError):
-            pass
-        raise BadInputError("`after` is not a cursor of this list. Pass the `endCursor` of its last page.")
+    def _identity(self, key: Key, item: Item) -> object:
+        return self.identity(item) if self.identity else getattr(item, "id", key)
 
 
 def check_size(first: int) -> None:
@@ -101,3 +107,8 @@ def place(
     scene = view_filter.outline.by_id[position.scene]
     offset = evidence.start if evidence and evidence.position == position else 0
     return (1, scene.world_order if world_time else scene.order, offset)
+
+
+def by_quote(evidence: Citation | None) -> tuple[str, ...]:
+    """Identifies an item by its quote, which an edit elsewhere in the scene leaves alone."""
+    return (evidence.position.scene, evidence.quote) if evidence else ()

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import strawberry
-from strawberry import argument, field
+from strawberry import ID, argument, field
 from strawberry.schema.config import StrawberryConfig
 
 from kg.api.execution import Schema
@@ -13,17 +13,21 @@ from kg.api.features import (
     drafts,
     entities,
     entries,
+    first_look,
     history,
     jobs,
     knowledge,
     merging,
+    resolving,
     retcons,
     stories,
     style,
     summaries,
     text,
+    threads,
     time_travel,
 )
+from kg.api.ids import Identified
 from kg.api.operation import Info
 from kg.api.validation import Validation
 from kg.api.values import WHERE, At, Position, StoryName, Where, WorldTime
@@ -32,6 +36,7 @@ from kg.canon.views.view_filter import ViewOptions
 
 @strawberry.type(description="A story as it stands at one position. All that is under it stays in that view.")
 class Story(
+    Identified,
     stories.StoryFields,
     knowledge.StoryFields,
     time_travel.StoryFields,
@@ -40,6 +45,8 @@ class Story(
     concordance.StoryFields,
     style.StoryFields,
     summaries.StoryFields,
+    threads.StoryFields,
+    first_look.StoryFields,
 ):
     name: str
     revision: int
@@ -53,6 +60,7 @@ class Query(
     drafts.Queries,
     history.Queries,
     merging.Queries,
+    resolving.Queries,
     checking.Queries,
     retcons.Queries,
     knowledge.Queries,
@@ -74,6 +82,8 @@ class Query(
         view_filter = scope.view_filter
         return Story(
             scope=scope,
+            stored_id=ID(view_filter.story.name),
+            variant=scope.view_key,
             name=view_filter.story.name,
             revision=view_filter.story.revision,
             position=Position.maybe(view_filter.position),
@@ -87,9 +97,12 @@ class Mutation(
     drafts.Mutations,
     history.Mutations,
     merging.Mutations,
+    resolving.Mutations,
     checking.Mutations,
     style.Mutations,
     summaries.Mutations,
+    threads.Mutations,
+    first_look.Mutations,
     retcons.Mutations,
     entries.Mutations,
     stories.Mutations,
@@ -97,10 +110,15 @@ class Mutation(
     pass
 
 
+@strawberry.type
+class Subscription(jobs.Subscriptions, history.Subscriptions):
+    pass
+
+
 schema = Schema(
     Query,
     Mutation,
-    jobs.Subscription,
+    Subscription,
     extensions=[Validation],
     config=StrawberryConfig(scalar_map={Where: WHERE}),
 )

@@ -6,6 +6,7 @@ import socket
 import sys
 import webbrowser
 from contextlib import suppress
+from dataclasses import replace
 from threading import Thread
 
 import uvicorn
@@ -16,18 +17,20 @@ from kg.api.app import create_app
 from kg.api.guard import LARGEST_BODY, PATH, is_loopback
 from kg.canon.library import Library
 from kg.model.errors import BadInputError, UnavailableError
-from kg.runtime.access import SHORTEST_TOKEN, load_access
+from kg.runtime.access import SHORTEST_TOKEN, Access, load_access, local_token, local_token_file
 
 # Browsers refuse to go to these.
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+# Few enough that each collection of garbage is a short pause.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 # A worker that is busy with an import is slow to answer its supervisor, which would then end it.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _HEALTH_CHECK_SECONDS = 600
 
 
 def serve(host: str, port: int, *, workers: int = 1, open_page: str | None = None) -> None:
     """Until interrupted. Port 0 is any free one. `open_page` is a path to show in the user's browser."""
-    if not load_access().needs_token and not is_loopback(host):
+    access = _access()
+    if not access.needs_token and not is_loopback(host):
         raise BadInputError(
             f'Other computers could reach your stories at "{host}". Set KG_TOKEN to a secret of '
             f"{SHORTEST_TOKEN} or more characters, or leave out --host."
@@ -39,6 +42,8 @@ def serve(host: str, port: int, *, workers: int = 1, open_page: str | None = Non
         log_level="warning",
         ws_max_size=LARGEST_BODY,
         server_header=False,
+        # The guard asks who owns the client's address, so no header may replace it.
+        proxy_headers=False,
         timeout_worker_healthcheck=_HEALTH_CHECK_SECONDS,
     )
     with _listen(host, port) as listener:
@@ -46,6 +51,10 @@ def serve(host: str, port: int, *, workers: int = 1, open_page: str | None = Non
         address = f"[{reachable}]" if ":" in reachable else reachable
         url = f"http://{address}:{listener.getsockname()[1]}"
         print(f"The story bible is at {url}/", file=sys.stderr)
+        if access.local_token:
+            # Anything but a terminal may be a log that others read.
+            token = access.local_token if sys.stderr.isatty() else f"the token in {local_token_file()}"
+            print(f"If it asks for a password, give any name and {token}", file=sys.stderr)
         print(f"Serving GraphQL at {url}{PATH} (Ctrl+C stops it)", file=sys.stderr, flush=True)
         if open_page:
             # A browser may not return until it is closed. Its request waits at the listening socket.
@@ -59,9 +68,13 @@ def serve(host: str, port: int, *, workers: int = 1, open_page: str | None = Non
 
 def worker_app() -> ASGIApp:
     """Each worker has its own connection, until it ends. All that they share is in the graph."""
-    # Often enough that each collection is a short pause.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    return create_app(Library(), load_access())
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    return create_app(Library(), _access())
+
+
+def _access() -> Access:
+    access = load_access()
+    return access if access.needs_token else replace(access, local_token=local_token())
 
 
 def _listen(host: str, port: int) -> socket.socket:

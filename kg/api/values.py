@@ -76,7 +76,9 @@ class Evidence:
     start: int = field(description="In Unicode code points of the scene's text.")
     end: int = field(description="Exclusive.")
     file: str | None
-    line: int | None = field(description="Where the paragraph starts in `file`.")
+    line: int | None = field(
+        description="Where the paragraph starts in `file`. In a `Hit`, where its words do."
+    )
 
     @staticmethod
     def of(citation: bible.Citation) -> "Evidence":

@@ -24,13 +24,14 @@ from kg.model.errors import (
     NeedsConfirmationError,
     NotFoundError,
 )
+from kg.model.jobs import ServerModels
 from kg.model.progress import SILENT, Progress
 from kg.model.text import listed
 from kg.runtime.server import find_database
 
 if TYPE_CHECKING:
     from kg.canon.importing.incoming import Incoming
-    from kg.judges.ollama.settings import Profiles
+    from kg.judges.llm.settings import Profiles
 
 AnyPath = str | PathLike[str]
 
@@ -76,6 +77,12 @@ class Library:
             for row in all_stories(self._store)
         ]
 
+    def models(self) -> list[ServerModels]:
+        """The language models that `llm=` can name. It asks each server in the settings."""
+        from kg.judges.llm.catalogue import list_models
+
+        return list_models()
+
     def story(self, name: str | None = None) -> Story:
         """The name may be left out when there is only one."""
         return Story(
@@ -83,6 +90,12 @@ class Library:
             require_story(self._store, self._only() if name is None else name).name,
             self._progress,
         )
+
+    def create(self, name: str) -> Story:
+        """Start an empty story, for entries or scenes. An import creates its story itself."""
+        from kg.canon.editing.creating import create_story
+
+        return Story(self._store, create_story(self._store, name).name, self._progress)
 
     def view_filter(self, name: str | None, options: ViewOptions) -> ViewFilter:
         """For front ends that read many things from one revision, and check `is_current` afterwards."""
@@ -107,7 +120,7 @@ class Library:
         The format is told from the content, unless `format` names it.
         With `background`, readers know its entries from the start. The source keeps that setting.
         `keep` has the titles of front or back matter to read as story.
-        With `llm`, that Ollama model then reads the story too. If it fails, the import stands.
+        With `llm`, that language model then reads the story too. If it fails, the import stands.
         An import that looks like the wrong file is refused without `force`.
         Without `create`, the story must exist.
         """

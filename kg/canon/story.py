@@ -14,17 +14,19 @@ from kg.canon.views.slips import check
 from kg.canon.views.view_filter import ViewFilter, ViewOptions, consistently, open_view_filter
 from kg.graph.store import Store
 from kg.graph.stories import StoryKey, require_story
-from kg.model.bible import Change, Dependency
+from kg.model.bible import Change, Dependency, Named
 from kg.model.decisions import Attendance, Speaker, Viewpoint, WorldTime
 from kg.model.draft_changes import DraftChanges, ImportReport, Lapse
 from kg.model.entries import AnyEntry
 from kg.model.jobs import JobStage
 from kg.model.merging import Candidate, CandidateKind, MergeReport, ScanReport, Status
 from kg.model.progress import Progress
+from kg.model.resolution import IncomingEntry, Resolution
 from kg.model.retcon import Retcon, RetconReport
 from kg.model.slips import DEFAULT_CONFIDENCE, CheckReport
 from kg.model.validation import build
 from kg.model.verdicts import Certainty
+from kg.model.vocabulary import EntityType
 
 if TYPE_CHECKING:
     from kg.canon.base.drafts import Draft
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from kg.canon.editing.merging import Merger
     from kg.canon.editing.slip_rulings import SlipRuler
     from kg.canon.editing.style_rules import StyleEditor
+    from kg.canon.jobs.assistant import AssistantReading
     from kg.canon.jobs.queue import Jobs
     from kg.canon.revisions.writing import Edit, Revision
 
@@ -65,6 +68,41 @@ class Story:
     def add(self, entry: AnyEntry) -> Change:
         """The new item's id is the first of the change's `items`."""
         return self._change(lambda editor: editor.add(entry))
+
+    def resolve(
+        self,
+        name: str,
+        text: str = "",
+        *,
+        type: EntityType | str | None = None,
+        keys: Sequence[str] = (),
+        into: str | None = None,
+        new: bool = False,
+        apply: bool = False,
+    ) -> Resolution:
+        """Which entity an entry describes: a known one, perhaps one of some candidates, or a new one.
+
+        `keys` find more candidates. `into` names the entity, and `new` says that there is none yet.
+        With `apply`, the entry is added to its entity or as a new one. If that is unsure, nothing is saved.
+        """
+        from kg.canon.views.resolution import resolve
+
+        kind = None if type is None else EntityType.parse(type)
+        entry = build(IncomingEntry, name=name, type=kind, keys=keys, text=text, into=into, new=new)
+        if not apply:
+            options = ViewOptions(progress=self._progress)
+            return self.read(options, lambda view_filter: resolve(view_filter, entry))
+        from kg.canon.editing.resolving import plan_resolution
+
+        found: list[Resolution] = []
+
+        def plan(editor: "Editor") -> "Edit":
+            found.append(resolve(editor.view_filter, entry))
+            return plan_resolution(editor, entry, found[-1])
+
+        change = self._revise(plan).change
+        added = Named(change.items[0], entry.name) if change and not found[-1].entity else None
+        return replace(found[-1], entity=found[-1].entity or added, change=change)
 
     def edit(self, item: str, /, **changes: Any) -> Change:
         """Change fields of an entity (by name or id), or of a fact, belief or dependency (by id).
@@ -164,7 +202,7 @@ class Story:
     def books(self) -> list[str]:
         """The sources that have text, in reading order."""
         chapters = self.read(None, lambda view_filter: view_filter.outline.chapters)
-        return list(dict.fromkeys(chapter.source for chapter in chapters))
+        return list(dict.fromkeys(chapter.source for chapter in chapters if chapter.written))
 
     def order_books(self, books: Sequence[str]) -> Change:
         """Set the reading order of a series. Name every book."""
@@ -186,10 +224,16 @@ class Story:
 
     def needs_rereading(self) -> bool:
         """Whether its bible comes from another version of the reader than the installed one."""
-        from kg.canon.base.story_inputs import load_inputs
-        from kg.canon.revisions.writing import is_outdated
+        from kg.canon.base.story_inputs import stored_reader
+        from kg.reading.pipeline import VERSION
 
-        return self.read(None, lambda view_filter: is_outdated(load_inputs(self._store, view_filter.story)))
+        def is_outdated(view_filter: ViewFilter) -> bool:
+            return (
+                any(chapter.written for chapter in view_filter.outline.chapters)
+                and stored_reader(self._store, view_filter.story) != VERSION
+            )
+
+        return self.read(None, is_outdated)
 
     def lapsed(self) -> list[Lapse]:
         """The decisions that the current draft gives nothing to apply to."""
@@ -240,8 +284,10 @@ class Story:
     ) -> list[Candidate]:
         return self.read(None, lambda view_filter: candidates(view_filter, status, kind))
 
-    def approve(self, candidate: str, *, reason: str | None = None) -> Change:
-        return self._change(lambda editor: _merger(editor, reason).approve(candidate))
+    def approve(self, candidate: str | Sequence[str], *, reason: str | None = None) -> Change:
+        """Merge a pair, by its id, or several pairs in one change."""
+        keys = [candidate] if isinstance(candidate, str) else candidate
+        return self._change(lambda editor: _merger(editor, reason).approve(keys))
 
     def reject(self, candidate: str, *, reason: str | None = None) -> Change:
         """The pair is never proposed again. If it was merged, it is parted."""
@@ -334,6 +380,18 @@ class Story:
         """By its id, or by one of its terms."""
         return self._change(lambda editor: _style_editor(editor).remove(rule))
 
+    def dismiss_thread(self, thread: str, *, at: At | None = None) -> Change:
+        """Take a loose thread off the list, in later drafts too. `at` is that of the view that lists it."""
+        from kg.canon.editing.threads import plan_dismissal
+
+        return self._change(lambda editor: plan_dismissal(editor, thread, at))
+
+    def answer_first_look(self, item: str, *, right: bool) -> Change:
+        """Confirm an item of the whole story's `first_look`, or do what its `if_wrong` says."""
+        from kg.canon.editing.first_look import plan_answer
+
+        return self._change(lambda editor: plan_answer(editor, item, right=right))
+
     def mark_intentional(self, slip: str, *, reason: str | None = None) -> Change:
         return self._change(lambda editor: _slip_ruler(editor, reason).mark_intentional(slip))
 
@@ -352,6 +410,13 @@ class Story:
 
         return Jobs(self._store, self.name, self._progress)
 
+    @property
+    def reading(self) -> "AssistantReading":
+        """For an assistant that reads the story itself: take the next task, and submit the answer."""
+        from kg.canon.jobs.assistant import AssistantReading
+
+        return AssistantReading(self._store, self.name, self._progress)
+
     def history(self, name: str | None = None, *, limit: int | None = None) -> list[Change]:
         from kg.canon.revisions.history import history
 
@@ -364,6 +429,12 @@ class Story:
         return self._change(
             lambda editor: plan_undo(editor.view_filter, editor.inputs, revision, force=force)
         )
+
+    def undo_findings(self, by: str) -> Change:
+        """Take back, as one change, all that a model or an assistant found. `by` is its name in `history`."""
+        from kg.canon.revisions.undoing_findings import plan_undo_of_findings
+
+        return self._change(lambda editor: plan_undo_of_findings(editor.view_filter, editor.inputs, by))
 
     def _correct(self, ruling: WorldTime | Viewpoint | Attendance) -> Change:
         return self._change(lambda editor: editor.correct(ruling))

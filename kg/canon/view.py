@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg.canon.concordance import hits, quantities, voices
 from kg.canon.exporting.saving import Export
+from kg.canon.first_look.items import first_look
 from kg.canon.jobs import profiles_for
 from kg.canon.knowledge import context, exposure, secrets
 from kg.canon.style.sheet import style_sheet
 from kg.canon.summaries.recap import recap
 from kg.canon.summaries.scene_summaries import outline, story_timeline
+from kg.canon.threads.loose_threads import loose_threads
 from kg.canon.views import beliefs, dependencies, excerpts, facts, profiles, scenes, search, time_travel
+from kg.canon.views.relationships import path_between, relationships
 from kg.canon.views.view_filter import ViewFilter, ViewOptions, consistently
 from kg.graph.store import Store
 from kg.model.answers import Answer, Context, Knowledge
@@ -29,8 +32,10 @@ from kg.model.bible import (
     Speech,
 )
 from kg.model.concordance import Concordance, FormOfAddress, Quantity
+from kg.model.first_look import LookItem
 from kg.model.style import StyleSheet
 from kg.model.summaries import SceneSummary, SummaryLine
+from kg.model.threads import LooseThread
 from kg.model.time_travel import Difference, State, TimelineEntry, World
 from kg.model.vocabulary import EntityType
 
@@ -97,6 +102,16 @@ class View:
 
         return self._read(read)
 
+    def relationships(self, name: str, *, ended: bool = False) -> list[Fact]:
+        """The facts that relate an entity to others, whichever is their subject."""
+        return self._read(
+            lambda view_filter: relationships(view_filter, [view_filter.cast.find(name).id], ended=ended)
+        )
+
+    def path(self, start: str, end: str) -> list[Fact] | None:
+        """A shortest chain of relationships between two entities. None if there is none."""
+        return self._read(lambda view_filter: path_between(view_filter, start, end))
+
     def excerpts(self, name: str | None = None) -> list[Excerpt]:
         """The book's sentences about one entity or about all, the weightiest first."""
 
@@ -109,8 +124,11 @@ class View:
     def conflicts(self) -> list[Conflict]:
         return self._read(facts.conflicts)
 
-    def search(self, text: str, *, limit: int = 10) -> list[SearchHit]:
-        return self._read(lambda view_filter: search.search(view_filter, text, limit=limit))
+    def search(self, text: str, *, limit: int = 10, words_only: bool = False) -> list[SearchHit]:
+        """By words and by meaning. With `words_only` it needs no model, and indexes nothing first."""
+        return self._read(
+            lambda view_filter: search.search(view_filter, text, limit=limit, words_only=words_only)
+        )
 
     def find(
         self,
@@ -139,6 +157,14 @@ class View:
 
     def style_sheet(self) -> StyleSheet:
         return self._read(style_sheet)
+
+    def loose_threads(self) -> list[LooseThread]:
+        """People, objects and aims that never return, and what is relied on before it is introduced."""
+        return self._read(loose_threads)
+
+    def first_look(self) -> list[LookItem]:
+        """The main people, their families and their fates, for the author to confirm."""
+        return self._read(first_look)
 
     def state(self, name: str) -> State:
         return self._read(lambda view_filter: time_travel.state(view_filter, name))
@@ -180,17 +206,16 @@ class View:
     def ask(self, question: str, *, llm: str | None = None) -> Answer:
         """Answer a question in plain words.
 
-        With `llm`, that Ollama model sums the answer up in a first line.
+        With `llm`, that language model answers from the same evidence, and may search for more.
         """
         from kg.canon.ask.answering import ask
 
-        models = None if llm is None else profiles_for(llm)
-        answer = self._read(lambda view_filter: ask(view_filter, question))
-        if models is None:
-            return answer
-        from kg.canon.ask.wording import worded
+        if llm is None:
+            return self._read(lambda view_filter: ask(view_filter, question))
+        from kg.canon.ask.model_answers import ModelAnswerer
 
-        return worded(answer, models)
+        answerer = ModelAnswerer(profiles_for(llm))
+        return self._read(lambda view_filter: answerer.ask(view_filter, question))
 
     def context(
         self, text: str, *, character: str | None = None, budget: int = context.DEFAULT_BUDGET

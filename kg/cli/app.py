@@ -14,6 +14,7 @@ from kg.cli import (
     drafts,
     editing,
     exporting,
+    first_look,
     history,
     jobs,
     lookups,
@@ -22,6 +23,7 @@ from kg.cli import (
     stories,
     style,
     summaries,
+    threads,
     upkeep,
 )
 from kg.cli.help import GroupedCommands
@@ -44,6 +46,8 @@ for module in (
     summaries,
     concordance,
     style,
+    threads,
+    first_look,
     checking,
     editing,
     corrections,

@@ -18,9 +18,12 @@ def mcp(
         str | None,
         typer.Option(metavar="POSITION", help="Show only what the reader has by the end of this position."),
     ] = None,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Accept no readings from the assistant. --at implies it.")
+    ] = False,
 ) -> None:
-    """Let an assistant use the bible: an MCP server on standard input and output."""
+    """Let an assistant use and improve the bible: an MCP server on standard input and output."""
     from kg.mcp.server import create_server
 
     with open_library() as library:
-        create_server(library, story=story, at=at).run()
+        create_server(library, story=story, at=at, read_only=read_only).run()

@@ -13,7 +13,7 @@ from kg.cli.options import AsJson, StoryName, open_story
 from kg.cli.output import cite, emit, notify, say
 from kg.cli.style import show_breaches
 from kg.model.errors import LoregraphError
-from kg.model.slips import DEFAULT_CONFIDENCE, CheckReport, Slip, SlipStatus
+from kg.model.slips import DEFAULT_CONFIDENCE, CheckReport, Settlement, Slip, SlipStatus
 from kg.model.text import counted
 
 if TYPE_CHECKING:
@@ -60,10 +60,11 @@ def check_passage(
     as_json: AsJson = False,
 ) -> None:
     """Check new prose against the story without saving it. The exit codes are those of `kg check`."""
-    from kg.formats.decoding import decode
+    from kg.formats.decoding import decode, encoding_notice
 
     def run(opened: "Story") -> CheckReport:
-        text = decode(file, sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+        text, guess = decode(file, sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+        notify(encoding_notice({file: guess} if guess else {}))
         return opened.check_passage(text, before=before, after=after, min_confidence=min_confidence)
 
     _run_check(story, as_json, run, _show_passage)
@@ -131,7 +132,9 @@ def _show_passage(report: CheckReport) -> None:
 
 def _show(report: CheckReport, *, dismissed: bool) -> None:
     _show_open(report)
-    _section("Ruled on", report.dismissed if dismissed else ())
+    if dismissed:
+        _section("Ruled on", report.dismissed)
+        _show_settled(report.settled)
     if report.breaches:
         say("Style", style="bold")
         show_breaches(report.breaches)
@@ -141,8 +144,8 @@ def _show(report: CheckReport, *, dismissed: bool) -> None:
         counts.append(counted(len(report.breaches), "style breach", "style breaches"))
     if report.lies:
         counts.append(counted(len(report.lies), "clash in dialogue", "clashes in dialogue"))
-    if report.dismissed:
-        counts.append(f"{len(report.dismissed)} ruled on (--dismissed)")
+    if ruled_on := len(report.dismissed) + len(report.settled):
+        counts.append(f"{ruled_on} ruled on (--dismissed)")
     if report.worth_a_look:
         counts.append(f"{len(report.worth_a_look)} worth a look")
     if unlisted := report.unsure - len(report.worth_a_look):
@@ -166,6 +169,16 @@ def _section(title: str | None, slips: Sequence[Slip]) -> None:
                 say(f"and {len(more)} more", indent=5, style="dim")
         if slip.reason:
             say(f"Reason: {slip.reason}", indent=2)
+        say()
+
+
+def _show_settled(settled: Sequence[Settlement]) -> None:
+    for one in settled:
+        say(f"Settled as true: {one.true_side}")
+        for side in one.false_sides:
+            say(f"Not: {side}", indent=2)
+        if one.reason:
+            say(f"Reason: {one.reason}", indent=2)
         say()
 
 

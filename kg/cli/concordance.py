@@ -1,6 +1,5 @@
 """Commands that list the text itself: exact hits, lines, forms of address and numbers."""
 
-import math
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Annotated
@@ -10,14 +9,11 @@ import typer
 from kg.cli.lookups import OptionalName
 from kg.cli.options import AsJson, At, EntityName, SpoilerSafe, StoryName, open_view
 from kg.cli.output import emit, heading, say, table
-from kg.model.concordance import ChapterCount, Concordance, FormOfAddress, Hit, Quantity
+from kg.model.concordance import Concordance, FormOfAddress, Hit, Quantity, text_strip
 from kg.model.reading import SpeechKind
 from kg.model.text import counted
 
 commands = typer.Typer()
-
-_BARS = "·▁▂▃▄▅▆▇█"
-_STRIP_COLUMNS = 80
 
 
 @commands.command()
@@ -114,14 +110,7 @@ def _summary(found: Concordance, noun: str) -> None:
         return
     having = sum(one.count > 0 for one in found.chapters)
     heading(f"{counted(len(found.hits), noun)} in {having} of {counted(len(found.chapters), 'chapter')}.")
-    say(_strip(found.chapters))
-
-
-def _strip(chapters: Sequence[ChapterCount]) -> str:
-    """One bar for each chapter, or for each few of a long book."""
-    step = math.ceil(len(chapters) / _STRIP_COLUMNS)
-    counts = [sum(one.count for one in chapters[n : n + step]) for n in range(0, len(chapters), step)]
-    return "".join(_BARS[math.ceil(count / max(counts) * (len(_BARS) - 1))] for count in counts)
+    say(text_strip(found.chapters))
 
 
 def _show_forms(forms: Sequence[FormOfAddress]) -> None:
@@ -148,5 +137,5 @@ def _show_quantities(quantities: Sequence[Quantity]) -> None:
     for (entity, stated), group in groupby(quantities, lambda one: (one.entity, one.stated)):
         heading(entity.name if stated else f"In other sentences that mention {entity.name}")
         for one in group:
-            say(f"{one.kind}: {one.hit.words}", indent=2)
+            say(f"{one.kind.replace('_', ' ')}: {one.hit.words}", indent=2)
             say(f"{place_of(one.hit)}: {one.hit.quote}", indent=4, style="dim")

@@ -85,7 +85,8 @@ def status(as_json: AsJson = False) -> None:
 
 @_db.command()
 def browser() -> None:
-    """Show the address and login of Neo4j Browser."""
+    """Show the address and login of Neo4j Browser, and where its saved queries are."""
+    from kg.graph.queries import BROWSER_FILES
     from kg.runtime import connection, server
 
     with open_library():
@@ -97,3 +98,4 @@ def browser() -> None:
         say(f"Connect   {local.bolt_uri}")
         say(f"Username  {local.username}")
         say(f"Password  {local.password}")
+    say(f"Drag the style sheet and the saved queries into it from {BROWSER_FILES}")

@@ -18,7 +18,9 @@ def export(
     story: StoryName = None,
     format: Annotated[
         str,
-        typer.Option(metavar="NAME", help="Such as json, lorebook, markdown, obsidian, csv, html or docx."),
+        typer.Option(
+            metavar="NAME", help="json, lorebook, markdown, obsidian, csv, docx, html or html-with-text."
+        ),
     ] = "json",
     output: Annotated[
         Path | None,
@@ -32,10 +34,10 @@ def export(
     spoiler_safe: SpoilerSafe = None,
 ) -> None:
     """Write out the story file, a lorebook, a bible or the style sheet. With --at or --for, spoiler-safe."""
-    from kg.web.site import write_site
+    from kg.web.site import SITE_FORMATS
 
     with open_view(story, at, spoiler_safe) as view:
-        exported = view.export_as(format, character=character, more={"html": (write_site, True)})
+        exported = view.export_as(format, character=character, more=SITE_FORMATS)
     if output is None or str(output) == "-":
         # As bytes, or Windows would double the line ends of CSV.
         sys.stdout.buffer.write(exported.text.encode())

@@ -7,11 +7,11 @@ from typer.core import TyperGroup
 HEADINGS = {
     "Every day": "import ask show search check check-passage retcon todo serve mcp export",
     "Look things up": "outline recap state timeline changes scene conflicts",
-    "Copyedit": "find lines calls numbers style",
+    "Copyedit": "find lines calls numbers style threads",
     "Who knows what": "knows who-knows unknown-to beliefs context",
-    "Correct the bible": "add edit remove promote dismiss set rule history undo",
-    "Merge duplicates": "scan candidates review approve reject merge unmerge split",
-    "Stories and drafts": "stories books watch diff lapsed reread delete",
+    "Correct the bible": "first-look add edit remove promote dismiss set rule history undo",
+    "Merge duplicates": "scan resolve candidates review approve reject merge unmerge split",
+    "Stories and drafts": "stories create books watch diff lapsed reread delete",
     "Upkeep": "backup restore doctor db jobs",
 }
 _OTHER = "Other commands"

@@ -34,6 +34,9 @@ def undo(
     revision: Annotated[
         int | None, typer.Argument(metavar="[CHANGE]", help="Its number in the history; by default the last.")
     ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Take back all that this model or assistant found.")
+    ] = None,
     yes: Annotated[
         bool, typer.Option("--yes", "-y", help="Go on though most of the story would go.")
     ] = False,
@@ -41,6 +44,11 @@ def undo(
     as_json: AsJson = False,
 ) -> None:
     """Take a change back."""
+    if by is not None:
+        if revision is not None:
+            raise typer.BadParameter("Give a change's number or --by, not both.")
+        change(story, as_json, lambda opened: opened.undo_findings(by))
+        return
     confirming(
         lambda force: change(story, as_json, lambda opened: opened.undo(revision, force=force)), yes=yes
     )

@@ -56,6 +56,9 @@ def search(
     at: At = None,
     spoiler_safe: SpoilerSafe = None,
     limit: Annotated[int, typer.Option(min=1)] = 10,
+    words_only: Annotated[
+        bool, typer.Option("--words-only", help="Not by meaning, so with no model.")
+    ] = False,
     ids: Ids = False,
     as_json: AsJson = False,
 ) -> None:
@@ -64,7 +67,7 @@ def search(
     from kg.cli.render import lines
 
     with open_view(story, at, spoiler_safe) as view:
-        hits = view.search(text, limit=limit)
+        hits = view.search(text, limit=limit, words_only=words_only)
     emit(hits, as_json, lambda found: lines(map(result_text.hit_line, found), ids=ids))
 
 

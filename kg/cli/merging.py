@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg.cli.changing import change
-from kg.cli.options import AsJson, Llm, StoryName, open_story
+from kg.cli.options import AsJson, Llm, StoryName, open_story, term_option
 from kg.cli.output import emit, say
 from kg.model.errors import BadInputError, ConflictError, NotFoundError
 from kg.model.merging import Candidate, CandidateKind, Status
 from kg.model.verdicts import Certainty
+from kg.model.vocabulary import EntityType
 
 if TYPE_CHECKING:
     from kg import Story
@@ -44,6 +45,28 @@ def scan(
             threshold=threshold, limit=limit, merge_from=merge_from, auto_merge=auto_merge, llm=llm
         )
     emit(report, as_json, render_merging.scan)
+
+
+@commands.command()
+def resolve(
+    name: str,
+    text: Annotated[str, typer.Argument(help="What the entry says.")] = "",
+    type: Annotated[EntityType | None, term_option(EntityType, "By default, any.")] = None,
+    keys: Annotated[list[str] | None, typer.Option("--key", help="A word that calls the entry up.")] = None,
+    into: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The entity that it is, if you know.")
+    ] = None,
+    new: Annotated[bool, typer.Option("--new", help="It is none of the candidates.")] = False,
+    apply: Annotated[bool, typer.Option("--apply", help="Add it to that entity, or as a new one.")] = False,
+    story: StoryName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say which entity an entry describes, or that it is new."""
+    from kg.cli import render_merging
+
+    with open_story(story) as opened:
+        found = opened.resolve(name, text, type=type, keys=keys or (), into=into, new=new, apply=apply)
+    emit(found, as_json, lambda _: render_merging.resolution(name, found, applied=apply))
 
 
 @commands.command()
@@ -111,10 +134,13 @@ def _settle(story: str | None, candidate: Candidate, *, merge: bool) -> None:
 
 @commands.command()
 def approve(
-    candidate: CandidateId, reason: Reason = None, story: StoryName = None, as_json: AsJson = False
+    candidates: Annotated[list[str], typer.Argument(metavar="ID...", help="`kg candidates` lists them.")],
+    reason: Reason = None,
+    story: StoryName = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Merge a candidate pair."""
-    change(story, as_json, lambda opened: opened.approve(candidate, reason=reason))
+    """Merge a candidate pair, or several in one change."""
+    change(story, as_json, lambda opened: opened.approve(candidates, reason=reason))
 
 
 @commands.command()

@@ -39,7 +39,9 @@ Keep = Annotated[
     list[str] | None,
     typer.Option(metavar="TITLE", help="Read this front or back matter as story. Repeatable."),
 ]
-Llm = Annotated[str | None, typer.Option("--llm", metavar="MODEL", help="Also use this Ollama model.")]
+Llm = Annotated[
+    str | None, typer.Option("--llm", metavar="MODEL", help="Also use this model. See `kg jobs models`.")
+]
 Position = Annotated[str, typer.Argument(help="A chapter or a scene.")]
 EntityName = Annotated[str, typer.Argument(metavar="NAME", help="A name, alias or id.")]
 

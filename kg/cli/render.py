@@ -36,6 +36,7 @@ def imported(report: ImportReport) -> None:
         counted(report.facts, "fact"),
     ]
     counts += [counted(report.conflicts, "conflict")] * bool(report.conflicts)
+    counts += [counted(report.slips, "slip")] * bool(report.slips)
     counts += [counted(report.candidates, "merge candidate")] * bool(report.candidates)
     say(f"{report.story}: {', '.join(counts)}" + ("." if report.changed else ". Nothing changed."))
     if (

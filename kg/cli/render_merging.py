@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from kg.cli import jobs
+from kg.cli import jobs, render
 from kg.cli.output import heading, say, table
 from kg.model.bible import Fact, Profile
+from kg.model.likeness import Signal
 from kg.model.merging import Candidate, MergeReport, ScanReport, Status
+from kg.model.resolution import Outcome, Resolution
 from kg.model.text import counted, listed
 
 _FACTS_SHOWN = 6
@@ -36,6 +38,31 @@ def candidates(found: Sequence[Candidate]) -> None:
         say("`kg review` goes through them side by side.")
 
 
+def resolution(name: str, found: Resolution, *, applied: bool) -> None:
+    if found.outcome is Outcome.SAME and found.entity:
+        say(f"{name} is {found.entity.name} [{found.entity.id}].")
+    elif found.outcome is Outcome.UNSURE:
+        say(f"{name} may be {found.candidates[0].entity.name}.")
+    else:
+        say(f"{name} is new.")
+    if found.synopsis:
+        say(f"Synopsis: {found.synopsis}")
+    for one in found.candidates:
+        say(f"{one.entity.name} ({one.score})  [{one.entity.id}]", style="bold")
+        _signals(one.signals)
+    if found.change:
+        render.change(found.change)
+    elif found.outcome is Outcome.UNSURE:
+        say("Nothing was saved. To settle it, add --apply with --into NAME or --new.")
+    else:
+        say("It has nothing new." if applied else "Nothing was saved. --apply saves it.")
+
+
+def _signals(signals: Sequence[Signal]) -> None:
+    for signal in signals:
+        say(f"{signal.kind:<14}{signal.strength:+.2f}  {signal.reason}", indent=2)
+
+
 def _title(candidate: Candidate) -> str:
     about = f"{candidate.subject.name}: " if candidate.subject else ""
     grade = candidate.score or (candidate.certainty and f"{candidate.certainty} confidence")
@@ -44,8 +71,7 @@ def _title(candidate: Candidate) -> str:
 
 
 def _reasons(candidate: Candidate) -> None:
-    for signal in candidate.signals:
-        say(f"{signal.kind:<14}{signal.strength:+.2f}  {signal.reason}", indent=2)
+    _signals(candidate.signals)
     when = f" on {candidate.at.astimezone():%Y-%m-%d %H:%M}" if candidate.at else ""
     said = [f"{candidate.status} by {candidate.by}{when}" if candidate.by else None, candidate.reason]
     if any(said):

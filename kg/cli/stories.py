@@ -85,6 +85,8 @@ def import_(
     report = confirming(run, yes=yes)
     notify(report.notices)
     emit(report, as_json, render.imported)
+    if report.chapters and report.changed and not (report.changes or dry_run or as_json):
+        notify(["Next, `kg first-look` asks you to confirm the main people, their families and fates."])
 
 
 def _import_each(folder: Path, format: str | None, llm: str | None, as_json: bool) -> None:
@@ -118,6 +120,13 @@ def stories(as_json: AsJson = False) -> None:
     with open_library() as library:
         found = library.stories()
     emit(found, as_json, render.stories)
+
+
+@commands.command()
+def create(story: Annotated[str, typer.Option(metavar="NAME", help="The new story's name.")]) -> None:
+    """Start an empty story, to fill with `kg add`. An import creates its story itself."""
+    with open_library() as library:
+        say(f'Created "{library.create(story).name}".')
 
 
 @commands.command()

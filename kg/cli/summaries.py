@@ -56,7 +56,7 @@ def _show_scenes(scenes: Sequence[SceneSummary], *, brief: bool) -> None:
         for name, value in (when if brief else details | when).items():
             if value:
                 say(f"{name}: {value}", indent=2, style="dim")
-        for line in filter(None, [scene.headline] if brief or scene.by_author else scene.events):
+        for line in filter(None, [scene.headline] if brief or scene.is_written else scene.events):
             say(f"- {line.text}", indent=2)
         if scene.outdated:
             say("The scene has changed since you wrote this summary.", indent=2, style="bold")

@@ -1,6 +1,7 @@
 """The backup file: a ZIP of a contents list and, for each story, its nodes as lines of JSON."""
 
 import os
+import re
 import shutil
 import zipfile
 import zlib
@@ -18,6 +19,8 @@ from kg.runtime import files
 _CONTENTS = "loregraph-backup.json"
 # A line is one node. The largest is a whole draft.
 _LONGEST_LINE = 256 * 2**20
+# A property's value. It cannot match within a string, where a backslash precedes every quotation mark.
+_INFINITY = re.compile(rb'(?<=[a-z]":)Infinity')
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError, NotImplementedError)
 
 
@@ -34,7 +37,12 @@ def write_nodes(spool: IO[bytes], nodes: Iterable[StoredNode]) -> int:
     """Replace what the spool holds, and count the nodes."""
     spool.seek(0)
     spool.truncate()
-    return sum(bool(spool.write(node.model_dump_json().encode() + b"\n")) for node in nodes)
+    return sum(bool(spool.write(_line(node))) for node in nodes)
+
+
+def _line(node: StoredNode) -> bytes:
+    """An open edge's `until` is infinite. JSON has no word for that, but 1e999 is read as it."""
+    return _INFINITY.sub(b"1e999", node.model_dump_json().encode()) + b"\n"
 
 
 def write_backup(

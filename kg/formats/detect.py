@@ -1,7 +1,7 @@
 """Which format a file is in, told from its content. A new format is one row of `FORMATS`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kg.formats import (
     chat,
@@ -17,6 +17,7 @@ from kg.formats import (
     scrivener,
     twine,
 )
+from kg.formats.decoding import encoding_notice
 from kg.formats.inputs import Input, Parsed
 from kg.formats.lore import cards, delimited, novelai, workbook, world_info
 from kg.formats.lore.entities import as_entries
@@ -74,13 +75,18 @@ FORMATS = (
 
 def parse(given: Input, format: str | None = None) -> Parsed:
     """Read it in the format named, or else in the one that it is found to be in."""
+    parsed = _format_of(given, format).read(given)
+    return replace(parsed, notices=(*parsed.notices, *encoding_notice(given.guessed_encodings)))
+
+
+def _format_of(given: Input, format: str | None) -> Format:
     usable = [row for row in FORMATS if row.takes_folders or not given.is_folder]
     if format is None:
-        return next(row for row in usable if row.matches(given)).read(given)
+        return next(row for row in usable if row.matches(given))
     chosen = next((row for row in FORMATS if row.name == format.strip().lower()), None)
     if chosen is None:
         names = listed(sorted(row.name for row in FORMATS), "or")
         raise BadInputError(f'There is no format called "{format}". Use {names}.')
     if chosen not in usable:
         raise BadInputError(f"{given.name}: this is a folder. Name its files, or leave out the format.")
-    return chosen.read(given)
+    return chosen

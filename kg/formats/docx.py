@@ -5,6 +5,7 @@ python-docx leaves out inserted text and cannot join paragraphs, so the XML is w
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from kg.formats.inputs import Input, Parsed
@@ -21,8 +22,9 @@ _NAMESPACES = (
     "{http://purl.oclc.org/ooxml/wordprocessingml/main}",
 )
 _MAIN_PART = re.compile(r"word/document\d*\.xml", re.I)
-# Rejected changes, properties, text boxes, and the pronunciation above a word.
+# Rejected changes, properties, drawings, and the pronunciation above a word. Text boxes are read apart.
 _NOT_TEXT = frozenset("del moveFrom pPr rPr drawing pict object rt".split())
+_DRAWINGS = ("drawing", "pict", "object")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _RULE = "{urn:schemas-microsoft-com:office:office}hr"
 _OFF = ("0", "false", "off")
@@ -49,10 +51,7 @@ def read_docx(given: Input) -> Parsed:
             f"{given.name}: some of its text is in an embedded or linked file, which is not read. "
             "Open it in Word, expand and unlink any subdocuments, and save it again as .docx."
         )
-    boxes = (
-        " ".join("".join(_text(p, p, styles)) for p in box.iter("p")) for box in root.iter("txbxContent")
-    )
-    return read_styled(given.name, _paragraphs(root, styles), boxes)
+    return read_styled(given.name, _paragraphs(root, styles))
 
 
 def _includes_text(element: Element) -> bool:
@@ -131,18 +130,53 @@ class _Styles:
 
 def _paragraphs(root: Element, styles: _Styles) -> Iterator[StyledParagraph]:
     carried = ""
+    boxed: list[StyledParagraph] = []
+    in_tables = {paragraph for table in root.iter("tbl") for paragraph in table.iter("p")}
     for number, element in enumerate(_paragraph_elements(root), start=1):
         carried += "".join(_text(element, element, styles))
+        boxed += (
+            replace(_styled(inner, "".join(_text(inner, inner, styles)), number, styles), is_boxed=True)
+            for inner in _boxed_paragraphs(element, element, styles)
+        )
         if _runs_on(element):
             continue
-        text, carried = carried, ""
-        is_ornament = not tidy(text) and element.find("r/sym") is not None
-        style = styles.name(_value(element, "pPr/pStyle") or "")
-        is_ruled_off = is_ornament or _is_ruled_off(element)
-        yield StyledParagraph(
-            text, number, style, styles.level(element), styles.is_numbered(element), is_ruled_off
-        )
+        is_empty = not tidy(carried) and element not in in_tables and _is_empty_line(element)
+        yield replace(_styled(element, carried, number, styles), is_empty=is_empty)
+        yield from boxed
+        carried, boxed = "", []
     yield StyledParagraph(carried, len(root.findall(".//p")))
+    yield from boxed
+
+
+def _styled(paragraph: Element, text: str, number: int, styles: _Styles) -> StyledParagraph:
+    is_ornament = not tidy(text) and paragraph.find("r/sym") is not None
+    style = styles.name(_value(paragraph, "pPr/pStyle") or "")
+    is_ruled_off = is_ornament or _is_ruled_off(paragraph)
+    return StyledParagraph(
+        text, number, style, styles.level(paragraph), styles.is_numbered(paragraph), is_ruled_off
+    )
+
+
+def _is_empty_line(paragraph: Element) -> bool:
+    """Of a paragraph that shows no words: it has no picture, no page break, and no hidden or deleted text."""
+    return not any(
+        each.tag in (*_DRAWINGS, "sectPr", "pageBreakBefore", "fldChar")
+        or (each.tag == "br" and each.get("type") in ("page", "column"))
+        or (each.tag in ("t", "delText") and tidy(each.text or ""))
+        for each in paragraph.iter()
+    )
+
+
+def _boxed_paragraphs(parent: Element, paragraph: Element, styles: _Styles) -> Iterator[Element]:
+    """Those of the text boxes that a paragraph anchors. Word saves each box twice, once as a `Fallback`."""
+    for child in parent:
+        is_hidden = child.tag == "r" and styles.is_hidden(child, paragraph)
+        if child.tag == "txbxContent":
+            for inner in _paragraph_elements(child):
+                yield inner
+                yield from _boxed_paragraphs(inner, inner, styles)
+        elif child.tag not in ("del", "moveFrom") and not is_hidden and not child.tag.endswith("}Fallback"):
+            yield from _boxed_paragraphs(child, paragraph, styles)
 
 
 def _runs_on(paragraph: Element) -> bool:

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePath
 
-from natsort import natsort_keygen, ns
-
 from kg.formats.blocks import Document
 from kg.formats.structure.headings import CHAPTER_LABELS, PART_LABELS, HeadingKind, parse_heading
 from kg.formats.structure.matter_titles import is_matter_title
+from kg.formats.trees import natural_key
 from kg.judges.numbers import NUMERAL, number_of
 
 # How far down a file its chapter heading may be.
@@ -26,7 +25,6 @@ _LABELLED = re.compile(
 _AT_AN_END = re.compile(rf"^{NUMERAL}(?=$| ?[.:)–—-])|(?<= ){NUMERAL}$", re.I)
 _FIRST_WORD = re.compile(NUMERAL, re.I)
 _DATE = re.compile(r"\d{4}-?\d\d-?\d\d")
-_natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +48,7 @@ def book_order(documents: Mapping[str, Document]) -> FileOrder:
             headings[name] = _heading(document)
     keys = _sort_keys(headings, list(below))
     files, is_sure = [], len(keys) == 1 or all(place.is_sure for place in keys.values())
-    for name in sorted(keys, key=lambda name: (keys[name].rank, _natural(keys[name].key), name)):
+    for name in sorted(keys, key=lambda name: (keys[name].rank, natural_key(keys[name].key), name)):
         inner = book_order(below[name]) if name in below else None
         files += [f"{name}/{file}" for file in inner.files] if inner else [name]
         is_sure &= inner is None or inner.is_sure
@@ -88,7 +86,7 @@ class _SortKey:
 def _sort_keys(headings: Mapping[str, str], folders: Sequence[str]) -> dict[str, _SortKey]:
     keys = {name: _sort_key(PurePath(name).stem) for name in headings}
     by_heading = {name: _sort_key(heading) for name, heading in headings.items() if heading}
-    numbers = sorted(_natural(place.key)[:2] for place in by_heading.values() if place.rank == _AMONG)
+    numbers = sorted(natural_key(place.key)[:2] for place in by_heading.values() if place.rank == _AMONG)
     # Headings that start again from 1 say nothing of the order.
     if len(list(groupby(numbers))) == len(numbers):
         unnumbered = [

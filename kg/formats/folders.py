@@ -40,7 +40,7 @@ def read_folder(given: Input) -> Parsed:
         elif is_blank(data := given.tree.read(file)):
             empty.append(name)
         else:
-            parsed = _read_chapter(Input(name, data))
+            parsed = _read_chapter(Input(name, data, guessed_encodings=given.guessed_encodings))
             documents[printable(file)] = parsed.documents[0]
             notices += parsed.notices
     if not documents:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePath
 
@@ -28,6 +28,8 @@ class Input:
     path: Path | None = None
     # False when it is one of several, whose files must then be told apart by their folders.
     alone: bool = True
+    # Filled as it and its files are read: by file, as in `Decoded.guess`.
+    guessed_encodings: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def suffix(self) -> str:
@@ -44,7 +46,9 @@ class Input:
     @cached_property
     def tree(self) -> Tree:
         """For readers: the files of a folder or an archive."""
-        return open_folder(self.path) if self.path and self.is_folder else open_zip(self.name, self.data)
+        if self.path and self.is_folder:
+            return self.open_folder(self.path)
+        return open_zip(self.name, self.data, self.guessed_encodings)
 
     @cached_property
     def files(self) -> Sequence[str]:
@@ -67,12 +71,19 @@ class Input:
             raise BadInputError(
                 f"{self.name}: this file alone has no text. Send the project's folder, zipped."
             )
-        return open_folder(self.path.parent), self.path.name
+        return self.open_folder(self.path.parent), self.path.name
+
+    def open_folder(self, folder: Path) -> Tree:
+        """The folder itself, or the one that a project's main file belongs to."""
+        return open_folder(folder, self.guessed_encodings)
 
     @cached_property
     def text(self) -> str:
         """For readers: what is not text is refused."""
-        return decode(self.name, self.data)
+        text, guess = decode(self.name, self.data)
+        if guess:
+            self.guessed_encodings[self.name] = guess
+        return text
 
     @cached_property
     def text_or_empty(self) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from kg.formats.accents import composed
-from kg.formats.blocks import Block
+from kg.formats.blocks import Block, to_scene
 from kg.formats.cues import parse_cue
 from kg.formats.paragraphs import is_scene_break, split_lines
 from kg.formats.structure.headings import MAX_HEADING_LENGTH, HeadingKind, ends_sentence, parse_heading
@@ -76,15 +76,7 @@ def kind_of(title: str) -> HeadingKind | None:
 def to_scenes(blocks: Sequence[Block], title: str | None = None) -> list[SceneText]:
     """Split at scene breaks. The first scene has the title."""
     runs = [list(run) for is_break, run in groupby(blocks, lambda block: block.is_break) if not is_break]
-    return [
-        SceneText(
-            PARAGRAPH_BREAK.join(block.text for block in run),
-            run[0].file,
-            tuple(block.line for block in run),
-            title=None if index else title,
-        )
-        for index, run in enumerate(runs)
-    ]
+    return [to_scene(run, None if index else title) for index, run in enumerate(runs)]
 
 
 def attributed_scene(passages: Sequence[MarkedParagraph], file: str, title: str | None) -> SceneText:

@@ -16,7 +16,7 @@ from kg.formats.lore.entity_types import named_type
 from kg.formats.markdown import read_markdown
 from kg.formats.notices import notice_of
 from kg.formats.struck_text import StruckText
-from kg.formats.trees import Tree, beside, open_folder, printable
+from kg.formats.trees import Tree, beside, printable
 from kg.formats.web_pages.elements import parse_html
 from kg.formats.web_pages.paragraphs import as_blocks, read_paragraphs
 from kg.formats.xml_trees import read_xml
@@ -68,7 +68,7 @@ def _open(given: Input) -> Tree:
         return given.tree
     if given.path is None or not given.path.with_suffix("").is_dir():
         raise BadInputError(f"{given.name}: this file alone has no text. Give the folder of the same name.")
-    return open_folder(given.path.with_suffix(""))
+    return given.open_folder(given.path.with_suffix(""))
 
 
 def _split(text: str) -> tuple[dict[str, str], str]:

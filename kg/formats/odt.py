@@ -1,7 +1,9 @@
 """OpenDocument text, zipped or flat, with tracked changes accepted."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import filterfalse
 from xml.etree.ElementTree import Element
 
 from kg.formats.inputs import Input, Parsed
@@ -20,6 +22,7 @@ _NOT_TEXT = frozenset(
     "tracked-changes note annotation table-of-content alphabetical-index illustration-index bibliography "
     "ruby-text hidden-text number".split()
 )
+_BOXES = ("text-box", "custom-shape", "rect")
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
 _SIDES = ("top", "bottom", "left", "right")
 _ESCAPE = re.compile(r"_([0-9a-f]{2})_")
@@ -48,9 +51,16 @@ def read_odt(given: Input) -> Parsed:
     styles = _Styles(parts)
     numbered = enumerate(_paragraph_elements(body), start=1)
     shown = ((number, element) for number, element in numbered if not _is_hidden_paragraph(element))
-    paragraphs = (_paragraph(element, number, styles) for number, element in shown)
-    boxes = (" ".join(_text(box, styles, hidden=False)) for box in named(body, "text-box"))
-    return read_styled(given.name, paragraphs, boxes)
+    in_tables = {paragraph for table in named(body, "table") for paragraph in named(table, "p")}
+    paragraphs = []
+    for number, element in shown:
+        is_empty = element not in in_tables and _is_empty_line(element, styles)
+        paragraphs.append(replace(_paragraph(element, number, styles), is_empty=is_empty))
+        boxed = _boxed_paragraphs(element, styles)
+        paragraphs += (replace(_paragraph(inner, number, styles), is_boxed=True) for inner in boxed)
+    on_pages = (each for each in body if each.tag.startswith(_DRAWING))
+    unplaced = (inner for shape in on_pages for inner in _boxed_paragraphs([shape], styles))
+    return read_styled(given.name, paragraphs, [_paragraph(inner, 0, styles).text for inner in unplaced])
 
 
 def _parts(given: Input) -> list[Element]:
@@ -111,6 +121,23 @@ def _paragraph_elements(parent: Element) -> Iterator[Element]:
             yield child
         elif _is_text(child) and _get(child, "display") != "none" and _get(child, "is-hidden") != "true":
             yield from _paragraph_elements(child)
+
+
+def _boxed_paragraphs(children: Iterable[Element], styles: _Styles) -> Iterator[Element]:
+    """Those of the text boxes and shapes among these elements, or within them."""
+    for child in children:
+        if _local(child.tag) in _BOXES:
+            for inner in filterfalse(_is_hidden_paragraph, _paragraph_elements(child)):
+                yield inner
+                yield from _boxed_paragraphs(inner, styles)
+        elif _local(child.tag) not in _NOT_TEXT and styles.value(child, "text", "display") != "none":
+            yield from _boxed_paragraphs(child, styles)
+
+
+def _is_empty_line(paragraph: Element, styles: _Styles) -> bool:
+    starts_page = styles.value(paragraph, "paragraph", "break-before") == "page"
+    has_drawing = any(each.tag.startswith(_DRAWING) for each in paragraph.iter())
+    return not (starts_page or has_drawing or "".join(paragraph.itertext()).strip())
 
 
 def _is_text(element: Element) -> bool:

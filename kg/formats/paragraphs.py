@@ -93,8 +93,10 @@ def to_blocks(lines: Sequence[SourceLine], file: str, clean: Callable[[str], str
         first = group[0]
         if is_scene_break(first.text):
             blocks.append(Block("", file, first.number))
-        elif text := " ".join(clean(_with_quotation_marks(_unwrap(group))).split()):
-            blocks.append(Block("" if is_scene_break(text) else text, file, first.number, first.level))
+            continue
+        block = _unwrapped(group, file)
+        if text := " ".join(clean(_with_quotation_marks(block.text)).split()):
+            blocks.append(block.with_text("" if is_scene_break(text) else text))
     return tuple(blocks)
 
 
@@ -198,9 +200,12 @@ def _starts_unwrapped_paragraph(above: SourceLine, line: SourceLine, layout: _La
     return ends_sentence(above.text) and (new_speaker or line.indent > 0 or len(above.text) > MAX_WRAP_WIDTH)
 
 
-def _unwrap(group: Sequence[SourceLine]) -> str:
-    pieces = [group[0].text]
+def _unwrapped(group: Sequence[SourceLine], file: str) -> Block:
+    first = group[0]
+    pieces, length, wraps = [first.text], len(first.text), []
     for above, line in pairwise(group):
         split_compound = above.text[-1] == "-" and above.text[-2:-1].isalpha()
         pieces.append(line.text if split_compound else f" {line.text}")
-    return "".join(pieces)
+        length += len(pieces[-1])
+        wraps += [length - len(line.text)] * (line.number - above.number)
+    return Block("".join(pieces), file, first.number, first.level, wraps=tuple(wraps))

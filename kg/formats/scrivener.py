@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from kg.formats.binders import BinderItem, to_chapters
 from kg.formats.blocks import Block, Document
+from kg.formats.gaps import with_breaks_at_gaps
 from kg.formats.inputs import Input, Parsed
 from kg.formats.layout import LONGEST_NAME, tidy, to_block
 from kg.formats.lore.book import Lorebook, LoreEntry, can_be_name
@@ -21,6 +23,7 @@ from kg.model.errors import BadInputError
 from kg.model.manuscript import PARAGRAPH_BREAK, Manuscript
 from kg.model.vocabulary import EntityType
 
+_LINE_END = re.compile("[\n\u2028]")
 _BINDER = ".scrivx"
 _SHEET_TYPES = (EntityType.CHARACTER, EntityType.LOCATION)
 # "Role in Story: Ferrywoman"
@@ -86,9 +89,12 @@ class _Binder:
         if (file := beside(self._file, path)) not in self._tree:
             return []
         words = rtf_text(self._tree.cite(file), self._tree.read(file))
+        is_empty = [not line.strip() for line in _LINE_END.split(words)]
         words = self.struck.remove(_MARKUP.sub(lambda markup: marks_in(markup[0]), words))
-        lines = map(tidy, re.split("[\n\u2028]", words))
-        return [to_block(text, printable(path), number) for number, text in enumerate(lines, start=1) if text]
+        lines = enumerate(map(tidy, _LINE_END.split(words)), start=1)
+        blocks = [to_block(text, printable(path), number) for number, text in lines if text]
+        empty_above = {low.line: sum(is_empty[high.line : low.line - 1]) for high, low in pairwise(blocks)}
+        return list(with_breaks_at_gaps(blocks, empty_above))
 
 
 def _title(element: Element) -> str:

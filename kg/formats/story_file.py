@@ -22,12 +22,13 @@ from kg.model.entries import (
     Who,
 )
 from kg.model.errors import BadInputError, NewerFormatError
-from kg.model.manuscript import Voices
+from kg.model.manuscript import FileLayout, Voices
 from kg.model.validation import explain
 from kg.model.vocabulary import Category, Origin
 
 FORMAT_VERSION = 1
 _DERIVED = {"readOnly": True}
+_MOST_LINES = 2**31
 
 
 def _derived(description: str) -> Any:
@@ -52,8 +53,12 @@ class FileScene(_Part):
     text: Annotated[str, AfterValidator(composed)]
     title: str | None = None
     file: str | None = None
-    lines: tuple[Annotated[int, Field(ge=0, lt=2**31)], ...] = Field(
+    lines: tuple[Annotated[int, Field(ge=0, lt=_MOST_LINES)], ...] = Field(
         default=(), description="Where each paragraph starts in `file`."
+    )
+    layout: FileLayout = Field(
+        default=FileLayout(),
+        description="The offsets at which `file` wraps each paragraph, and the lines of the headings above.",
     )
     links: tuple[Name, ...] | None = Field(
         default=None,
@@ -65,6 +70,12 @@ class FileScene(_Part):
     def _speech_is_in_the_text(self) -> Self:
         if not all(0 <= start < end <= len(self.text) for start, end, _ in self.voices.speech or ()):
             raise ValueError('"voices" has speech outside the text. Remove "voices" if you changed the text')
+        return self
+
+    @model_validator(mode="after")
+    def _heading_lines_are_in_range(self) -> Self:
+        if not all(0 <= line < _MOST_LINES for _, line in self.layout.headings):
+            raise ValueError('"layout" gives a heading a line that no file has')
         return self
 
 
@@ -165,7 +176,7 @@ def is_story_file(name: str, data: bytes) -> bool:
 
 
 def read_story_file(name: str, data: bytes) -> StoryFile:
-    return parse_story_file(name, load_json(name, decode(name, data)))
+    return parse_story_file(name, load_json(name, decode(name, data).text))
 
 
 def parse_story_file(name: str, content: object) -> StoryFile:

@@ -26,19 +26,25 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowErr
 _ZIP_PASSWORD_FLAG = 0x1
 # Python unpacks the other methods whole, however little is asked for.
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_natural = natsort_keygen(alg=ns.IGNORECASE)
+natural_key = natsort_keygen(alg=ns.IGNORECASE)
 
 
 class Tree:
     """Files by their path from the root, with "/" between folders."""
 
     def __init__(
-        self, name: str, files: Mapping[str, Callable[[], bytes]], links: Sequence[str] = ()
+        self,
+        name: str,
+        files: Mapping[str, Callable[[], bytes]],
+        guessed_encodings: dict[str, str],
+        links: Sequence[str] = (),
     ) -> None:
+        """`text` adds to `guessed_encodings` each file that is not Unicode."""
         self.name = name
         # In natural order, without hidden and temporary files.
         self.files = sorted((file for file in files if not _is_temporary(file)), key=_order)
         self.notices = notice_of(name, "did not follow links to folders or to outside files", links)
+        self._guessed_encodings = guessed_encodings
         self._exact = files
         self._folded = {_fold(file): read for file, read in files.items()}
         self._read: set[str] = set()
@@ -73,7 +79,10 @@ class Tree:
     def text(self, file: str) -> str:
         """Empty for a missing file, which is how projects keep a document with no words."""
         data = self.read(file) if file in self else b""
-        return "" if is_blank(data) else decode(self.cite(file), data)
+        text, guess = ("", None) if is_blank(data) else decode(self.cite(file), data)
+        if guess:
+            self._guessed_encodings[printable(file)] = guess
+        return text
 
     def cite(self, file: str) -> str:
         """The file's name for an error message."""
@@ -94,7 +103,7 @@ def entries_of(folder: Path) -> list[Path]:
     return sorted((p for p in _children(folder) if not _is_temporary(p.name)), key=lambda p: _order(p.name))
 
 
-def open_folder(folder: Path) -> Tree:
+def open_folder(folder: Path, guessed_encodings: dict[str, str]) -> Tree:
     files, links = {}, []
     root = folder.resolve()
     for count, path in enumerate(_walk(folder, depth=0), start=1):
@@ -104,10 +113,10 @@ def open_folder(folder: Path) -> Tree:
             files[name] = partial(read_file, path)
         elif path.is_symlink():
             links.append(printable(name))
-    return Tree(str(folder), files, links)
+    return Tree(str(folder), files, guessed_encodings, links)
 
 
-def open_zip(name: str, data: bytes) -> Tree:
+def open_zip(name: str, data: bytes, guessed_encodings: dict[str, str]) -> Tree:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except _ZIP_FAULTS:
@@ -117,7 +126,8 @@ def open_zip(name: str, data: bytes) -> Tree:
     if any(file.count("/") > MAX_FOLDER_DEPTH for file in members):
         raise _too_deep(name)
     inside = (file for file in members if file and not file.endswith("/") and ".." not in file.split("/"))
-    return Tree(name, {file: partial(_unpack, name, archive, members[file]) for file in inside})
+    files = {file: partial(_unpack, name, archive, members[file]) for file in inside}
+    return Tree(name, files, guessed_encodings)
 
 
 def _unpack(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
@@ -175,7 +185,7 @@ def _is_temporary(file: str) -> bool:
 
 
 def _order(file: str) -> list[object]:
-    return [(_natural(posixpath.splitext(part)[0]), part) for part in file.split("/")]
+    return [(natural_key(posixpath.splitext(part)[0]), part) for part in file.split("/")]
 
 
 def _fold(file: str) -> str:

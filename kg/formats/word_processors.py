@@ -1,10 +1,12 @@
 """A word processor's styled paragraphs to blocks. A paragraph's number stands for its line."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kg.formats.blocks import Block, Document
+from kg.formats.gaps import with_breaks_at_gaps
 from kg.formats.inputs import Parsed
 from kg.formats.layout import join_heading, kind_of, split_at_breaks, tidy, to_block
 from kg.formats.notices import notice_of
@@ -19,6 +21,8 @@ _LONGEST_QUOTE = 40
 _HEADING_STYLE = re.compile(r"heading ?([1-9])")
 _CHAPTER_STYLE = re.compile(r"chapter ?(?:title|heading|number)?")
 _CONTENTS_STYLE = re.compile(r"(?:toc|contents) ?(?:\d|heading)")
+_CAPTION_STYLES = ("caption", "figure", "illustration")
+_QUOTATION_STYLE = re.compile(r"quot|block|verse|epigraph")
 # An e-mail address, a telephone number or a word count.
 _CONTACT = re.compile(r"\w@\w+[.-]|\d{3}[ .)-]{1,2}\d{3,4}[ .-]?\d{3,4}|\d[\d,. ]{0,8}k? words\W{0,2}$", re.I)
 _BYLINE = re.compile(r"(?:[Bb]y|BY)(?: (.+))?")
@@ -37,6 +41,10 @@ class StyledParagraph:
     is_numbered: bool = False
     # Whether a line or an ornament follows it.
     is_ruled_off: bool = False
+    # It shows as an empty line. One with a picture, a page break or hidden text does not.
+    is_empty: bool = False
+    # It is in a text box, and has the number of the paragraph that this is anchored to.
+    is_boxed: bool = False
 
 
 def level_of_style(name: str) -> int | None:
@@ -45,10 +53,11 @@ def level_of_style(name: str) -> int | None:
     return 1 if _CHAPTER_STYLE.fullmatch(name) else None
 
 
-def read_styled(file: str, styled: Iterable[StyledParagraph], text_boxes: Iterable[str]) -> Parsed:
-    """Text boxes have no place in the reading order, so they are left out with a notice."""
+def read_styled(file: str, styled: Iterable[StyledParagraph], unplaced_boxes: Iterable[str] = ()) -> Parsed:
+    """`unplaced_boxes` are anchored to a page. They have no place in the reading order, and are left out."""
     struck = StruckText()
-    paragraphs = list(_as_displayed(replace(each, text=struck.remove(each.text)) for each in styled))
+    shown = (each for each in styled if not (each.is_boxed and each.style in _CAPTION_STYLES))
+    paragraphs = list(_as_displayed(replace(each, text=struck.remove(each.text)) for each in shown))
     titles = [paragraph for paragraph in paragraphs if paragraph.style == "title" and tidy(paragraph.text)]
     title = None
     # Some writers head every chapter with the title style.
@@ -60,11 +69,36 @@ def read_styled(file: str, styled: Iterable[StyledParagraph], text_boxes: Iterab
     notices: tuple[str, ...] = (
         (f"{file}: left out the contact details and title at the top.",) if cover else ()
     )
-    text_boxes = map(struck.remove, text_boxes)
-    boxes = [f'"{shorten(text, _LONGEST_QUOTE)}"' for text in dict.fromkeys(map(tidy, text_boxes)) if text]
-    notices += notice_of(file, "left out text boxes (to have one read, move its words into the text)", boxes)
+    boxed = _quoted(paragraph.text for paragraph in paragraphs if paragraph.is_boxed)
+    notices += notice_of(file, "read text boxes after the paragraphs that they are anchored to", boxed)
+    unplaced = _quoted(map(struck.remove, unplaced_boxes))
+    notices += notice_of(
+        file, "left out text boxes on a page (anchor one to a paragraph to have it read)", unplaced
+    )
     notices += struck.notices(file)
-    return Parsed((Document(tuple(blocks[cover:]), title or _cover_title(blocks[:cover])),), notices=notices)
+    story = with_breaks_at_gaps(blocks[cover:], _empty_above(paragraphs))
+    return Parsed((Document(tuple(story), title or _cover_title(blocks[:cover])),), notices=notices)
+
+
+def _quoted(texts: Iterable[str]) -> list[str]:
+    return [f'"{shorten(text, _LONGEST_QUOTE)}"' for text in dict.fromkeys(map(tidy, texts)) if text]
+
+
+def _empty_above(paragraphs: Sequence[StyledParagraph]) -> Counter[int]:
+    """By paragraph number. The space around a text box, or a quotation in another style, is not counted."""
+    found, empty, above = Counter[int](), 0, None
+    for paragraph in paragraphs:
+        if tidy(paragraph.text):
+            if above and not (_is_set_off(above) or _is_set_off(paragraph)):
+                found[paragraph.number] = empty
+            empty, above = 0, paragraph
+        else:
+            empty += paragraph.is_empty
+    return found
+
+
+def _is_set_off(paragraph: StyledParagraph) -> bool:
+    return paragraph.is_boxed or bool(_QUOTATION_STYLE.search(paragraph.style))
 
 
 def _as_displayed(paragraphs: Iterable[StyledParagraph]) -> Iterator[StyledParagraph]:

@@ -17,7 +17,7 @@ from kg.model.jobs import Job, JobStage, JobStatus
 
 # A running job with no heartbeat for longer than this counts as interrupted.
 _LEASE_SECONDS = 60
-_COUNTS = ("done", "total", "calls", "failures", "refused", "findings")
+_COUNTS = ("done", "total", "calls", "failures", "refused", "findings", "prompt_tokens", "reply_tokens")
 # A process's start time moves a little when the clock is set.
 _CLOCK_DRIFT_SECONDS = 5
 
@@ -101,22 +101,22 @@ class JobRecords:
         return True
 
     def _job(self, row: Record) -> Job:
-        stored = row["job"]
-        status = JobStatus(stored["status"])
+        stored = nodes.Job.inflate(row["job"])
+        status = JobStatus(stored.status)
         if status is JobStatus.RUNNING and (
-            row["silent_seconds"] > _LEASE_SECONDS or _has_died(*json.loads(stored["process"]))
+            row["silent_seconds"] > _LEASE_SECONDS or _has_died(*stored.process)
         ):
             status = JobStatus.INTERRUPTED
         return Job(
-            id=stored["id"],
+            id=stored.key,
             story=self._story.name,
-            model=stored["model"],
+            model=stored.model,
             status=status,
-            stages=tuple(map(JobStage, stored["stages"])),
-            stage=JobStage(stored["stage"]),
-            warning=stored.get("warning"),
-            started=stored["started"].to_native(),
-            **{name: stored.get(name, 0) for name in _COUNTS},
+            stages=tuple(map(JobStage, stored.stages)),
+            stage=JobStage(stored.stage),
+            warning=stored.warning,
+            started=stored.started,
+            **{name: getattr(stored, name) or 0 for name in _COUNTS},
         )
 
 

@@ -2,7 +2,8 @@
 
 A property `x` that holds ids, with a relationship `x_link` beside it, is also written as edges. Ids stay
 as they were read; edges to an entity lead to the one that it was merged into. `told`, `when`, `since` and
-`until` are moments (see kg.model.moments). `name` is the caption in Neo4j Browser.
+`until` are moments (see kg.model.moments), though on edges the last two are chapter numbers.
+`name` is the caption in Neo4j Browser.
 """
 
 # neomodel leaves its property classes untyped.
@@ -19,6 +20,11 @@ from neomodel import (
     StringProperty,
     StructuredNode,
 )
+
+
+def _link(label: str, edge: str) -> RelationshipTo:
+    """By its full name, since neomodel would look for a bare one in the importing program's globals too."""
+    return RelationshipTo(f"{__name__}.{label}", edge)
 
 
 class Loregraph(StructuredNode):
@@ -55,7 +61,7 @@ class Commit(Loregraph):
 
 
 class Source(Loregraph):
-    story_link = RelationshipTo("Story", "PART_OF")
+    story_link = _link("Story", "PART_OF")
     order = IntegerProperty(required=True)
     draft = StringProperty(required=True)
     chapters = IntegerProperty(required=True)
@@ -73,8 +79,9 @@ class Draft(Loregraph):
 
 
 class Chapter(Loregraph):
-    source = StringProperty(required=True)
-    source_link = RelationshipTo("Source", "PART_OF")
+    # A chapter that is not written yet has none.
+    source = StringProperty()
+    source_link = _link("Source", "PART_OF")
     title = StringProperty(required=True)
     number = IntegerProperty()
     printed_number = IntegerProperty()
@@ -83,18 +90,24 @@ class Chapter(Loregraph):
 
 class Scene(Loregraph):
     chapter = StringProperty(required=True)
-    chapter_link = RelationshipTo("Chapter", "PART_OF")
+    chapter_link = _link("Chapter", "PART_OF")
     title = StringProperty()
     text = StringProperty(required=True)
     file = StringProperty()
     lines = ArrayProperty(IntegerProperty())
+    # Where the file wraps its paragraphs, and the lines of the headings above it.
+    layout = JSONProperty()
     order = IntegerProperty(required=True)
     world_order = IntegerProperty(required=True)
     viewpoint = StringProperty()
-    viewpoint_link = RelationshipTo("Entity", "SEEN_THROUGH")
+    viewpoint_link = _link("Entity", "SEEN_THROUGH")
+    # Where a language model has read it. The author's summaries are decisions.
+    summary = StringProperty()
     # Only in a branching story. An ending has none.
     links = ArrayProperty(StringProperty())
-    links_link = RelationshipTo("Scene", "LEADS_TO")
+    links_link = _link("Scene", "LEADS_TO")
+    # The start and end of each span that only some plays show, one after the other.
+    optional = ArrayProperty(IntegerProperty())
 
 
 class Told(Loregraph):
@@ -105,7 +118,7 @@ class Told(Loregraph):
     told = IntegerProperty(required=True)
     when = IntegerProperty(required=True)
     scene = StringProperty()
-    scene_link = RelationshipTo("Scene", "FOUND_IN")
+    scene_link = _link("Scene", "FOUND_IN")
     start = IntegerProperty()
     end = IntegerProperty()
     quote = StringProperty()
@@ -154,7 +167,7 @@ class Entity(Loregraph):
     told = IntegerProperty()
     when = IntegerProperty()
     same_as = StringProperty()
-    same_as_link = RelationshipTo("Entity", "SAME_AS")
+    same_as_link = _link("Entity", "SAME_AS")
     same_as_told = IntegerProperty()
     # In a branching story, where else it is revealed.
     same_as_retold = ArrayProperty(IntegerProperty())
@@ -190,7 +203,7 @@ class Lore(Entity):
 
 class Alias(Loregraph):
     entity = StringProperty(required=True)
-    entity_link = RelationshipTo("Entity", "NAMES")
+    entity_link = _link("Entity", "NAMES")
     told = IntegerProperty(required=True)
     # In a branching story, where it is first told on other branches.
     retold = ArrayProperty(IntegerProperty())
@@ -203,7 +216,7 @@ class Mention(Told):
     """All the mentions of one entity in one scene."""
 
     entity = StringProperty(required=True)
-    entity_link = RelationshipTo("Entity", "REFERS_TO")
+    entity_link = _link("Entity", "REFERS_TO")
     starts = ArrayProperty(IntegerProperty())
     ends = ArrayProperty(IntegerProperty())
     count = IntegerProperty(required=True)
@@ -226,10 +239,10 @@ class Passage(Told):
 class Speech(Told):
     kind = StringProperty(required=True)
     speaker = StringProperty()
-    speaker_link = RelationshipTo("Entity", "SPOKEN_BY")
+    speaker_link = _link("Entity", "SPOKEN_BY")
     addressee = StringProperty()
     hearers = ArrayProperty(StringProperty())
-    hearers_link = RelationshipTo("Entity", "HEARD_BY")
+    hearers_link = _link("Entity", "HEARD_BY")
     guessed = BooleanProperty()
     # The names and terms by which it addresses somebody, and whom each means: "" if unknown.
     address_starts = ArrayProperty(IntegerProperty())
@@ -241,9 +254,9 @@ class Fact(Loregraph):
     """As the whole book has it. A view works from the Evidence that it may show."""
 
     subject = StringProperty(required=True)
-    subject_link = RelationshipTo("Entity", "ABOUT")
+    subject_link = _link("Entity", "ABOUT")
     other = StringProperty()
-    other_link = RelationshipTo("Entity", "INVOLVES")
+    other_link = _link("Entity", "INVOLVES")
     wordings = ArrayProperty(StringProperty())
     category = StringProperty(required=True)
     attribute = StringProperty()
@@ -254,7 +267,7 @@ class Fact(Loregraph):
     origin = StringProperty(required=True)
     # Set where a later fact of the same kind replaces it: "whereabouts" or "life".
     state = StringProperty()
-    # The type of the edge that it draws from its subject to the other entity.
+    # The type of the edge that it draws from its subject: see kg.graph.ties.
     edge = StringProperty()
     told = IntegerProperty(required=True)
     since = IntegerProperty(required=True)
@@ -265,21 +278,21 @@ class Evidence(Stated):
     """One statement of a fact, in its own wording. Without a quote, it is the author's word."""
 
     fact = StringProperty(required=True)
-    fact_link = RelationshipTo("Fact", "SUPPORTS")
+    fact_link = _link("Fact", "SUPPORTS")
     terms = StringProperty(required=True)
 
 
 class Claim(Stated):
-    subject_link = RelationshipTo("Entity", "ABOUT")
+    subject_link = _link("Entity", "ABOUT")
     speaker = StringProperty()
-    speaker_link = RelationshipTo("Entity", "CLAIMED_BY")
+    speaker_link = _link("Entity", "CLAIMED_BY")
 
 
 class Excerpt(Told):
     """A sentence that describes its subject. Its caption is the words in it that matter."""
 
     subject = StringProperty(required=True)
-    subject_link = RelationshipTo("Entity", "ABOUT")
+    subject_link = _link("Entity", "ABOUT")
     category = StringProperty(required=True)
     words = StringProperty(required=True)
     words_start = IntegerProperty(required=True)
@@ -288,11 +301,11 @@ class Excerpt(Told):
 
 
 class Belief(Stated):
-    subject_link = RelationshipTo("Entity", "ABOUT")
+    subject_link = _link("Entity", "ABOUT")
     holder = StringProperty(required=True)
-    holder_link = RelationshipTo("Entity", "BELIEVED_BY")
+    holder_link = _link("Entity", "BELIEVED_BY")
     source = StringProperty()
-    source_link = RelationshipTo("Entity", "LEARNED_FROM")
+    source_link = _link("Entity", "LEARNED_FROM")
     learned = StringProperty(required=True)
     sentence = StringProperty()
     # The author's word on whether it is true, and where the reader learns that.
@@ -300,20 +313,22 @@ class Belief(Stated):
     verdict_told = IntegerProperty()
     # Where the reader learns that the holder, who only said it, knew better.
     lie_told = IntegerProperty()
+    # For Browser: as the author's view of the whole story has it. It is set with the edges, and not derived.
+    accuracy = StringProperty()
 
 
 class Dependency(Told):
     kind = StringProperty(required=True)
     origin = StringProperty(required=True)
     entity = StringProperty()
-    entity_link = RelationshipTo("Entity", "NEEDS")
+    entity_link = _link("Entity", "NEEDS")
     fact = StringProperty()
-    fact_link = RelationshipTo("Fact", "NEEDS")
+    fact_link = _link("Fact", "NEEDS")
     belief = StringProperty()
-    belief_link = RelationshipTo("Belief", "NEEDS")
+    belief_link = _link("Belief", "NEEDS")
     # Set where a single piece of evidence supports its fact by then.
     evidence = StringProperty()
-    evidence_link = RelationshipTo("Evidence", "RESTS_ON")
+    evidence_link = _link("Evidence", "RESTS_ON")
     # What the scene establishes on the strength of it: statements about `entity` in this slot, or in any.
     slot = StringProperty()
     broken_by = StringProperty()
@@ -324,14 +339,14 @@ class Conflict(Loregraph):
 
     kind = StringProperty(required=True)
     entity = StringProperty()
-    entity_link = RelationshipTo("Entity", "ABOUT")
+    entity_link = _link("Entity", "ABOUT")
     topic = StringProperty(required=True)
     attribute = StringProperty()
     confidence = FloatProperty(required=True)
     # Each side's words and quotes.
     sides = JSONProperty(required=True)
     facts = ArrayProperty(StringProperty())
-    facts_link = RelationshipTo("Fact", "BETWEEN")
+    facts_link = _link("Fact", "BETWEEN")
     # The ids of facts that cannot both be true, two by two.
     pairs = ArrayProperty(StringProperty())
     # Where the reader learns that the sides are about one entity.
@@ -345,9 +360,9 @@ class MergeCandidate(Loregraph):
 
     kind = StringProperty(required=True)
     entities = ArrayProperty(StringProperty())
-    entities_link = RelationshipTo("Entity", "BETWEEN")
+    entities_link = _link("Entity", "BETWEEN")
     facts = ArrayProperty(StringProperty())
-    facts_link = RelationshipTo("Fact", "BETWEEN")
+    facts_link = _link("Fact", "BETWEEN")
     # The two names or wordings.
     sides = ArrayProperty(StringProperty(), required=True)
     subject = StringProperty()
@@ -382,7 +397,7 @@ class Finding(Decision):
 
 
 class Change(Loregraph):
-    story_link = RelationshipTo("Story", "CHANGED")
+    story_link = _link("Story", "CHANGED")
     revision = IntegerProperty(required=True)
     kind = StringProperty(required=True)
     by = StringProperty(required=True)
@@ -395,12 +410,13 @@ class Change(Loregraph):
     # The entities that came out differently.
     affects = ArrayProperty(StringProperty())
     undoes = IntegerProperty()
+    also_undoes = ArrayProperty(IntegerProperty())
 
 
 class Job(Loregraph):
     """Long work with a language model. Its progress is no revision."""
 
-    story_link = RelationshipTo("Story", "WORKS_ON")
+    story_link = _link("Story", "WORKS_ON")
     model = StringProperty(required=True)
     status = StringProperty(required=True)
     stages = ArrayProperty(StringProperty(), required=True)
@@ -416,6 +432,8 @@ class Job(Loregraph):
     failures = IntegerProperty()
     refused = IntegerProperty()
     findings = IntegerProperty()
+    prompt_tokens = IntegerProperty()
+    reply_tokens = IntegerProperty()
     warning = StringProperty()
 
 

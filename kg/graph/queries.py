@@ -1,8 +1,12 @@
 """Load the named queries in cypher/."""
 
 from functools import cache
+from pathlib import Path
 
 from kg.runtime import folders
+
+# The saved queries and the style sheet for Neo4j Browser.
+BROWSER_FILES = Path(__file__).with_name("browser")
 
 
 @cache

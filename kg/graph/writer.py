@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kg.graph import nodes
+from kg.graph.edges import EdgeUpdate
 from kg.graph.rows import Row, uid
 from kg.graph.store import Record, Store, Transaction
 from kg.graph.stories import StoryKey
@@ -78,11 +79,6 @@ def commit(
     replaced = [row["properties"]["uid"] for row in updated] + change.deleted
     entities = [row.uid(story.id) for row in written if issubclass(row.node, nodes.Entity)]
     entities += [gone for gone in change.deleted if gone.startswith(uid(story.id, "Entity", ""))]
-    redrawn = {
-        uid(story.id, "Entity", row.values["subject" if row.node is nodes.Fact else "entity"])
-        for row in written
-        if row.node in (nodes.Fact, nodes.Mention)
-    }
 
     def work(tx: Transaction) -> None:
         [claimed] = tx.run(
@@ -90,7 +86,11 @@ def commit(
         )
         if (claimed["story"], claimed["revision"]) != (story.id, story.revision + 1):
             raise StaleRevisionError
-        unlinked = _in_batches(tx, "write/unlink", replaced)
+        edges = EdgeUpdate(tx, story.id, changes_scenes=not change.labels().isdisjoint(("Chapter", "Scene")))
+        for old in _in_batches(tx, "write/unlink", replaced):
+            edges.note(old["label"], old["values"])
+        for row in written:
+            edges.note(row.family, row.values)
         _in_batches(tx, "write/create", created)
         _in_batches(tx, "write/update", updated)
         _in_batches(tx, "write/keep", kept)
@@ -99,10 +99,11 @@ def commit(
             tx.run("write/withdraw", story=story.id, decisions=list(withdrawn))
         if amended:
             tx.run("write/amend", story=story.id, bodies=dict(amended))
-        moved = tx.run("identity/rewire", story=story.id, changed=entities)
+        for subject in tx.run("identity/rewire", story=story.id, changed=entities)[0]["subjects"]:
+            edges.note("Fact", {"subject": subject})
         _in_batches(tx, "write/delete", change.deleted)
-        touched = {entity for row in unlinked + moved for entity in row["touched"]}
-        tx.run("write/draw_edges", entities=sorted(touched.union(redrawn, entities)))
+        # An earlier release, such as that of format 1, may have drawn other edges from the same nodes.
+        edges.redraw(everything=claimed["earlier_reader"] != reader)
         # In a transaction of its own, so that readers see it before any of this one.
         store.write(lambda other: other.run("write/begin_commit", **marker))
 

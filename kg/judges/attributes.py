@@ -74,6 +74,10 @@ _MATCHERS: list[tuple[Category, Attribute, str | None, Callable[[str], re.Match[
 ]
 
 
+def is_alliance(role: str | None) -> bool:
+    return role in _ALLY.split("|")
+
+
 @lru_cache(maxsize=65_536)
 def interpret(text: str) -> tuple[Statement, str | None]:
     """The statement, and the words in it that may name another entity. `text` leaves its subject out."""

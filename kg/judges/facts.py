@@ -57,17 +57,18 @@ class FactJudge:
         ]
 
     def judge(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Verdict]:
-        parsed = [(parse_statement(a), parse_statement(b)) for a, b in pairs]
-        ruled = [rule_on(*pair) for pair in parsed]
+        ruled = list(map(_ruled, pairs))
         modelled = iter(
-            self._model_verdicts([pair for pair, verdict in zip(parsed, ruled, strict=True) if not verdict])
+            self._model_verdicts([pair for pair, verdict in zip(pairs, ruled, strict=True) if not verdict])
         )
         return [verdict or next(modelled) for verdict in ruled]
 
-    def _model_verdicts(self, pairs: Sequence[_Pair]) -> list[Verdict]:
+    def _model_verdicts(self, pairs: Sequence[tuple[Statement, Statement]]) -> list[Verdict]:
         keys = [_key(pair) for pair in pairs]
         known = {key: _decode(value) for key, value in self._verdicts.read(keys).items()}
-        missing = list({key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}.items())
+        missing = list(
+            {key: _parsed(pair) for key, pair in zip(keys, pairs, strict=True) if key not in known}.items()
+        )
         for start in range(0, len(missing), _PAIRS_BETWEEN_SAVES):
             self._progress.step("Comparing facts", start, len(missing))
             fresh = self._ask_model(dict(missing[start : start + _PAIRS_BETWEEN_SAVES]))
@@ -111,8 +112,18 @@ def _shortlist(
     return worth_judging(statements, np.stack([vectors.value()[parsed.form] for parsed in statements]))
 
 
-def _key(pair: _Pair) -> bytes:
-    statements = sorted(json.dumps(astuple(parsed.statement)) for parsed in pair)
+def _parsed(pair: tuple[Statement, Statement]) -> _Pair:
+    return parse_statement(pair[0]), parse_statement(pair[1])
+
+
+@memoize_each
+def _ruled(pair: tuple[Statement, Statement]) -> Verdict | None:
+    return rule_on(*_parsed(pair))
+
+
+@memoize_each
+def _key(pair: tuple[Statement, Statement]) -> bytes:
+    statements = sorted(json.dumps(astuple(parsed.statement)) for parsed in _parsed(pair))
     return content_key(RULES_VERSION, NLI.weights_sha256, statements)
 
 

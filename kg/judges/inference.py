@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 def open_session(graph: Path | bytes, *, weights_folder: Path | None = None) -> Any:
     import onnxruntime
 
-    # For a program that imported onnxruntime before kg could set ORT_DISABLE_TELEMETRY.
+    # For a program that switched telemetry on for itself, and imported onnxruntime before kg.
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # On short texts, several runs at once use the cores better.

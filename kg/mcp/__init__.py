@@ -1,1 +1,1 @@
-"""The MCP server, through which an assistant uses the bible."""
+"""The MCP server, through which an assistant uses and improves the bible."""

@@ -22,3 +22,4 @@ Before = Annotated[str | int | None, Field(description=f"Place it just before th
 After = Annotated[str | int | None, Field(description=f"Place it just after this: {_POSITIONS}.")]
 Everything = Annotated[bool, Field(description="Do not shorten lists.")]
 Page = Annotated[int, Field(ge=1, description="Which page of a long reply.")]
+OneOrAll = Annotated[str | None, Field(description="One entity. Leave it out for all.")]

@@ -1,6 +1,7 @@
 """Tools that read one view of a story. Each docstring is the description that the assistant sees."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -9,8 +10,8 @@ from kg.canon.base import result_text
 from kg.canon.knowledge.context import DEFAULT_BUDGET
 from kg.canon.views.profile_text import profile_lines
 from kg.mcp.access import StoryAccess
-from kg.mcp.arguments import At, EntityName, Everything, Page, Position, StoryName
-from kg.mcp.replies import PAGE_CHARACTERS, paged, reply, scene_lines
+from kg.mcp.arguments import At, EntityName, Everything, OneOrAll, Page, Position, StoryName
+from kg.mcp.replies import PAGE_CHARACTERS, outline_lines, paged, reply, scene_lines
 from kg.model.answers import Line
 from kg.model.bible import Entity
 from kg.model.errors import BadInputError
@@ -27,16 +28,16 @@ class Lookups:
     def tools(self) -> list[Callable[..., str]]:
         return [
             self.list_stories,
-            self.list_chapters,
+            self.get_outline,
             self.list_entities,
             self.ask,
             self.search,
             self.get_entity,
             self.get_scene,
             self.get_state,
+            self.get_relationships,
             self.get_knowledge,
             self.get_writing_context,
-            self.list_conflicts,
         ]
 
     def list_stories(self, page: Page = 1) -> str:
@@ -51,10 +52,13 @@ class Lookups:
         )
         return reply(lines, page)
 
-    def list_chapters(self, story: StoryName = None, page: Page = 1) -> str:
-        """List the chapters in reading order, with their scenes' ids. Each is a position for other tools."""
-        chapters = self._access.view(story).chapters()
-        return reply((Line(f"{one.label}: {', '.join(one.scene_ids)}", 0) for one in chapters), page)
+    def get_outline(self, story: StoryName = None, at: At = None, page: Page = 1) -> str:
+        """List the scenes in reading order, each with its chapter, who is in it and a summary.
+
+        A chapter's number or title and a scene's id, in square brackets, are positions for the other tools.
+        """
+        scenes = self._access.view(story, at).outline()
+        return reply((line for scene in scenes for line in outline_lines(scene)), page, ids=True)
 
     def list_entities(
         self, story: StoryName = None, type: EntityType | None = None, at: At = None, page: Page = 1
@@ -113,7 +117,7 @@ class Lookups:
 
     def get_state(
         self,
-        name: Annotated[str | None, Field(description="One entity. Leave it out for all.")] = None,
+        name: OneOrAll = None,
         story: StoryName = None,
         at: At = None,
         all: Everything = False,
@@ -124,6 +128,17 @@ class Lookups:
         if name:
             return reply(result_text.state_lines(view.state(name), limit), page)
         return reply(result_text.world_lines(view.world(), limit), page)
+
+    def get_relationships(
+        self, name: OneOrAll = None, story: StoryName = None, at: At = None, page: Page = 1
+    ) -> str:
+        """List who is related to whom: family, friends, enemies, members and owners, a line for each tie.
+
+        It gives no quotes: `get_state` and `get_entity` have those.
+        """
+        view = self._access.view(story, at)
+        ties = result_text.one_way([view.state(name)] if name else view.world().states)
+        return reply((replace(result_text.fact_line(fact, 0), evidence=None) for fact in ties), page)
 
     def get_knowledge(
         self,
@@ -163,10 +178,6 @@ class Lookups:
         """
         context = self._access.view(story, at).context(text, character=character, budget=budget)
         return context.text or "Nothing was found. Name who is in the scene, or raise `budget`."
-
-    def list_conflicts(self, story: StoryName = None, at: At = None, page: Page = 1) -> str:
-        """List the pairs of facts that contradict each other, with both quotes."""
-        return reply(result_text.conflict_lines(self._access.view(story, at).conflicts()), page)
 
 
 def _entity_line(entity: Entity) -> Line:

@@ -8,6 +8,7 @@ from kg.model.answers import Line
 from kg.model.bible import Dependency, Scene
 from kg.model.errors import BadInputError
 from kg.model.slips import CheckReport, Slip
+from kg.model.summaries import SceneSummary
 from kg.model.text import counted, listed
 
 # About 3,000 tokens.
@@ -51,6 +52,15 @@ def scene_lines(scene: Scene, needs: Iterable[Dependency]) -> Iterator[Line]:
         yield Line(f"Leads to: {listed(target.label for target in scene.leads_to)}")
     yield from (result_text.dependency_line(need) for need in needs if need.position.scene == scene.id)
     yield Line(f"\n{scene.text}\n", 0)
+
+
+def outline_lines(scene: SceneSummary) -> Iterator[Line]:
+    title = f": {scene.title}" if scene.title else ""
+    yield Line(f"{scene.position.label}{title}, {counted(scene.words, 'word')}", 0, item=scene.scene)
+    if scene.present:
+        yield Line(f"Present: {listed(one.name for one in scene.present)}")
+    if scene.summary:
+        yield Line(f"{'Summary' if scene.is_written else 'Key sentences'}: {scene.summary}")
 
 
 def check_lines(report: CheckReport) -> Iterator[Line]:

@@ -10,7 +10,8 @@ _Name = Annotated[str, Field(min_length=1, max_length=200)]
 
 
 class StoredNode(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+    # The `until` of an edge that never ends is Infinity.
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, ser_json_inf_nan="constants")
 
     # Its uid without the story's id. Empty for the story's own node.
     key: str

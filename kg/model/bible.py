@@ -7,6 +7,8 @@ from enum import StrEnum
 from kg.model.text import shorten
 from kg.model.vocabulary import Category, EntityType, Learned, Origin
 
+_UNCERTAIN_BELOW = 0.7
+
 
 @dataclass(frozen=True, slots=True)
 class StorySummary:
@@ -39,6 +41,11 @@ class Chapter:
     source: str
     label: str
     scene_ids: tuple[str, ...]
+
+    @property
+    def written(self) -> bool:
+        """False if it is there only because an entry refers to it, or to a later one. It has no source."""
+        return bool(self.source)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +132,8 @@ class Fact:
     weight: float = 0.5
     # The author entered or promoted it, whether or not the text tells it too.
     entered: bool = False
+    # The ids of other facts that say the same, if their wordings and evidence are shown with this one's.
+    includes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,6 +235,13 @@ class Accuracy(StrEnum):
     FALSE = "false"
     UNCERTAIN = "uncertain"
     UNVERIFIED = "unverified"
+
+    @classmethod
+    def of(cls, confidence: float, *, right: bool | None) -> "Accuracy":
+        """From the holder's confidence, and whether the story bears them out."""
+        if confidence < _UNCERTAIN_BELOW:
+            return cls.UNCERTAIN
+        return cls.UNVERIFIED if right is None else cls.TRUE if right else cls.FALSE
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,15 @@
 """Where words stand in the text, who says them, and the quantities that they state."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.model.bible import Citation, Named, Position
 from kg.model.reading import SpeechKind
+
+_BARS = "·▁▂▃▄▅▆▇█"
+_STRIP_COLUMNS = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +18,7 @@ class Hit:
 
     chapter: int | None
     file: str | None
-    # Where the paragraph starts in `file`. For a heading, where the text under it starts.
+    # The line of `file` on which the words start.
     line: int | None
     quote: str
     position: Position
@@ -47,6 +52,21 @@ class ChapterCount:
     count: int
 
 
+def text_strip(chapters: Sequence[ChapterCount]) -> str:
+    """One bar for each chapter, or for each few of a long book. Some chapter must have a hit."""
+    step = math.ceil(len(chapters) / _STRIP_COLUMNS)
+    counts = [sum(one.count for one in chapters[n : n + step]) for n in range(0, len(chapters), step)]
+    return "".join(_BARS[math.ceil(count / max(counts) * (len(_BARS) - 1))] for count in counts)
+
+
+@dataclass(frozen=True, slots=True)
+class MentionStrip:
+    """How often an entity is mentioned in each chapter, by name or pronoun."""
+
+    entity: Named
+    chapters: tuple[ChapterCount, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Concordance:
     hits: tuple[Hit, ...]
@@ -64,7 +84,7 @@ class FormOfAddress:
     count: int
     first: Hit
     last: Hit
-    # The speaker of every use is guessed.
+    # The speaker of every use is guessed, or it is one use of a term that does not say who is meant.
     guessed: bool
 
 
@@ -72,6 +92,8 @@ class QuantityKind(StrEnum):
     AGE = "age"
     MEASURE = "measure"
     MONEY = "money"
+    # Pounds, where the sentence does not say which.
+    MONEY_OR_WEIGHT = "money_or_weight"
     DATE = "date"
     DURATION = "duration"
     COUNT = "count"

@@ -1,5 +1,6 @@
 """The author's rulings on what was read. With entries, they are the decisions that outlive every draft."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -9,10 +10,11 @@ from pydantic import AfterValidator, Field, TypeAdapter
 
 from kg.model.bible import Need
 from kg.model.entries import Anchor, AnyEntry, EntityRef, Model, Name, Text, Where, Who
-from kg.model.findings import EntityFinding, FactFinding, SceneFinding
+from kg.model.findings import ContinuityFinding, EntityFinding, FactFinding, SceneFinding
 from kg.model.likeness import DEFAULT_THRESHOLD
 from kg.model.lore import LoreRecord, LoreSettings
 from kg.model.slips import SlipKind
+from kg.model.threads import ThreadKind
 from kg.model.verdicts import Certainty
 from kg.model.vocabulary import Category, EntityType
 
@@ -243,6 +245,23 @@ class VoiceRule(Model):
     reason: str | None = None
 
 
+class ThreadDismissal(Model):
+    """A loose thread is intended, or was misread."""
+
+    kind: Literal["thread_dismissal"] = "thread_dismissal"
+    thread: ThreadKind
+    entity: Who
+    quote: Text | None = Field(default=None, description="The words that state the aim, or use it early.")
+
+
+class Confirmation(Model):
+    """One character has all these names. First look asks again if a later draft adds another."""
+
+    kind: Literal["confirmation"] = "confirmation"
+    entity: Who
+    names: tuple[Name, ...]
+
+
 class ImportOptions(Model):
     """How a source's notes were imported, for their next import."""
 
@@ -279,12 +298,15 @@ Ruling = (
     | Variation
     | TermRule
     | VoiceRule
+    | ThreadDismissal
+    | Confirmation
     | ScanOptions
     | ImportOptions
     | LoreRecord
     | LoreSettings
 )
-Body = Annotated[AnyEntry | Ruling | SceneFinding | EntityFinding | FactFinding, Field(discriminator="kind")]
+AnyFinding = SceneFinding | EntityFinding | FactFinding | ContinuityFinding
+Body = Annotated[AnyEntry | Ruling | AnyFinding, Field(discriminator="kind")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -296,6 +318,16 @@ class Decision:
     # The source whose story file brought it. That file's next version replaces such a decision, and
     # one made by hand overrides it.
     source: str | None = None
+
+
+def topic_of(finding: AnyFinding) -> Hashable:
+    """A story has at most one finding on each topic."""
+    if isinstance(finding, SceneFinding):
+        return finding.digest
+    if isinstance(finding, ContinuityFinding):
+        return finding.kind, finding.part
+    sides = (finding.a.id, finding.b.id) if isinstance(finding, EntityFinding) else (finding.a, finding.b)
+    return finding.kind, frozenset(sides)
 
 
 def dump_body(body: Body) -> str:

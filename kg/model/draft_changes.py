@@ -81,7 +81,10 @@ class ImportReport:
     scenes: int
     entities: int
     facts: int
+    # Pairs of facts that clash, as `View.conflicts` lists them.
     conflicts: int
+    # As `Story.check` lists them. One slip may cover several conflicts, or none.
+    slips: int
     candidates: int
     notices: tuple[str, ...]
     # None for a story's first import, where everything is new.

@@ -9,6 +9,7 @@ class JobStage(StrEnum):
     SCENES = "scenes"
     ENTITIES = "entities"
     FACTS = "facts"
+    CONTINUITY = "continuity"
 
 
 class JobStatus(StrEnum):
@@ -39,5 +40,33 @@ class Job:
     # Statements, verdicts and synopses that did not pass the checks.
     refused: int
     findings: int
+    # By the server's count, or estimated if it gives none.
+    prompt_tokens: int
+    reply_tokens: int
     warning: str | None
     started: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class StageEstimate:
+    """What a stage has left to ask about the story as it stands. An earlier stage may add to it."""
+
+    stage: JobStage
+    model: str
+    calls: int
+    prompt_tokens: int
+    # If every reply ran to its limit.
+    most_reply_tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class ServerModels:
+    """The models of one server that may be used."""
+
+    server: str
+    # As `llm=` takes them.
+    models: tuple[str, ...]
+    # Those of them that would take the story's text off this computer.
+    remote: tuple[str, ...]
+    # Why there are none.
+    problem: str | None

@@ -30,6 +30,8 @@ class EntityRecord:
     talks_to: tuple[tuple[str, int], ...] = ()
     # (role, id): ("sister", x) if it is x's sister, ("has sister", x) if x is its sister.
     bonds: frozenset[tuple[str, str]] = frozenset()
+    # The ids of all that it has a relationship with, in either direction, other than as family.
+    associates: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,7 @@ class SignalKind(StrEnum):
     SCENES = "scenes"
     RELATIONSHIPS = "relationships"
     TEXT = "text"
+    RULINGS = "rulings"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """A manuscript as a file gives it: chapters of scenes, before anything is read into it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -39,8 +40,10 @@ class Voices:
     present: tuple[str, ...] = ()
     # All of the scene's speech. None if only quotation marks can tell.
     speech: tuple[Spoken, ...] | None = None
-    # The spans of a passage that only some plays show. Nothing is read from them as true.
+    # The spans of a passage that mix words of an `if` and its `else`. Nothing is read from them as true.
     conditional: tuple[tuple[int, int], ...] = ()
+    # The spans of a passage that only some plays show. A play may show any one without the others.
+    optional: tuple[tuple[int, int], ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -56,7 +59,30 @@ class Voices:
             present=tuple(voices.present),
             speech=None if voices.speech is None else speech,
             conditional=tuple((start, end) for start, end in voices.conditional),
+            optional=tuple((start, end) for start, end in voices.optional),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class FileLayout:
+    """Where a scene's words stand in its file, in more detail than the first line of each paragraph."""
+
+    # For each paragraph, the offsets in it at which the file starts a new line. Empty if none is wrapped.
+    wraps: tuple[tuple[int, ...], ...] = ()
+    # The text and line of each heading just above the scene.
+    headings: tuple[tuple[str, int], ...] = ()
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "FileLayout":
+        wraps, headings = fields.get("wraps", ()), fields.get("headings", ())
+        return cls(tuple(map(tuple, wraps)), tuple((text, line) for text, line in headings))
+
+    def to_json(self) -> dict[str, Any] | None:
+        return {"wraps": self.wraps, "headings": self.headings} if self.wraps or self.headings else None
+
+    def lines_down(self, paragraph: int, offset: int) -> int:
+        """How far below a paragraph's first line an offset in it is."""
+        return bisect_right(self.wraps[paragraph], offset) if paragraph < len(self.wraps) else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +99,7 @@ class SceneText:
     voices: Voices = field(default_factory=Voices)
     # In a branching story, the ids of the scenes that it leads to. The story starts at its first scene.
     links: tuple[str, ...] | None = None
+    layout: FileLayout = field(default_factory=FileLayout)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,13 @@
 Entities are named by a `key` that means something only within one `Reading`.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from kg.model.details import BookWords, ReadDetail
 from kg.model.manuscript import Voices
+from kg.model.text import Span
 from kg.model.vocabulary import Category, EntityType, Learned, Origin
 
 
@@ -170,6 +172,17 @@ class Reveal:
     voice: Voice = Voice.NARRATED
 
 
+@dataclass(frozen=True, slots=True)
+class ReadAssumption:
+    """A quote that takes for granted what an earlier scene told of `subject`."""
+
+    subject: str
+    # Without the subject: "hid the key".
+    text: str
+    start: int
+    end: int
+
+
 @dataclass(slots=True)
 class SceneReading:
     viewpoint: str | None = None
@@ -186,6 +199,9 @@ class SceneReading:
     details: list[ReadDetail] = field(default_factory=list)
     # The entity that each of the names in the scene's `Voices` stands for.
     credited: dict[str, str] = field(default_factory=dict)
+    # Only a language model gives these two.
+    summary: str | None = None
+    assumptions: list[ReadAssumption] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,3 +250,14 @@ class Hints:
     viewpoints: tuple[tuple[int, str], ...] = ()
     # (scene index, an offset inside the quoted span, a name of its speaker)
     speakers: tuple[tuple[int, int, str], ...] = ()
+
+
+def lines_in(speech: Iterable[ReadSpeech], span: Span) -> list[ReadSpeech]:
+    return [line for line in speech if line.start < span[1] and span[0] < line.end]
+
+
+def line_quoted(speech: Iterable[ReadSpeech], quote: Span) -> ReadSpeech | None:
+    """The first line of a quote, if over a third of the quote is speech."""
+    lines = lines_in(speech, quote)
+    spoken = sum(min(line.end, quote[1]) - max(line.start, quote[0]) for line in lines)
+    return lines[0] if 3 * spoken > quote[1] - quote[0] else None

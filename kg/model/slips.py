@@ -65,6 +65,15 @@ class Slip:
 
 
 @dataclass(frozen=True, slots=True)
+class Settlement:
+    """The side of a slip that the author picked as true, and the others."""
+
+    true_side: str
+    false_sides: tuple[str, ...]
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class CheckReport:
     """What `kg check` lists. Only `slips` and `breaches` fail the check."""
 
@@ -80,3 +89,5 @@ class CheckReport:
     worth_a_look: tuple[Slip, ...]
     # Where the text breaks the author's style rules, in reading order.
     breaches: tuple[Breach, ...] = ()
+    # The slips that are no longer found because the author picked a true side, in the order ruled.
+    settled: tuple[Settlement, ...] = ()

@@ -1,12 +1,14 @@
 """The author's style rules, their breaches, and the style sheet that is drafted from the book."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.model.bible import Entity, Position
-from kg.model.concordance import FormOfAddress, Hit, Quantity
+from kg.model.concordance import FormOfAddress, Hit, MentionStrip, Quantity
+from kg.model.first_look import LookItem
 from kg.model.summaries import SceneSummary
+from kg.model.threads import LooseThread
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +71,18 @@ class StyleSheet:
 
 
 @dataclass(frozen=True, slots=True)
-class StyleSheetExport:
-    """A style sheet, with the rest of what a copy editor is sent."""
+class CopyeditExport:
+    """All that the exports have for a copy editor."""
 
     story: str
     # None for the whole story.
     position: Position | None
     sheet: StyleSheet
-    # By entity id.
-    synopses: Mapping[str, str]
+    breaches: Sequence[Breach]
+    strips: Sequence[MentionStrip]
     forms: Sequence[FormOfAddress]
     quantities: Sequence[Quantity]
+    outline: Sequence[SceneSummary]
     timeline: Sequence[SceneSummary]
+    threads: Sequence[LooseThread]
+    first_look: Sequence[LookItem]

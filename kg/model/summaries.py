@@ -7,15 +7,16 @@ from kg.model.bible import Citation, Named, Position
 
 @dataclass(frozen=True, slots=True)
 class SummaryLine:
-    """A weighty sentence of a scene, or the author's summary of it."""
+    """A weighty sentence of a scene, or a summary of it by the author or a language model."""
 
     position: Position
     # The sentence, with its speaker before it and names in brackets after "he" and "she".
     text: str
-    # None for the author's summary.
+    # None for a summary.
     evidence: Citation | None
     # How much it matters, from 0 to 1.
     weight: float
+    by_author: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +25,10 @@ class SceneSummary:
 
     chapter: int | None
     scene: str
-    # The author's, or else the weightiest of `events`, in the order told.
+    # The author's, or a language model's, or else the weightiest of `events`, in the order told.
     summary: str
     by_author: bool
+    by_model: bool
     # The scene's text has changed since the author wrote its summary.
     outdated: bool
     position: Position
@@ -45,8 +47,13 @@ class SceneSummary:
     events: tuple[SummaryLine, ...]
 
     @property
+    def is_written(self) -> bool:
+        """Its summary is somebody's own words, and not the scene's sentences."""
+        return self.by_author or self.by_model
+
+    @property
     def headline(self) -> SummaryLine | None:
-        """The scene in one line: the author's summary, or else the weightiest event."""
-        if self.by_author:
-            return SummaryLine(self.position, self.summary, None, 1.0)
+        """The scene in one line: its written summary, or else the weightiest event."""
+        if self.is_written:
+            return SummaryLine(self.position, self.summary, None, 1.0, self.by_author)
         return max(self.events, key=lambda event: event.weight, default=None)

@@ -14,7 +14,7 @@ def explain(error: ValidationError) -> str:
     """ "facts[2].text: it is missing. Add it." """
     first = error.errors()[0]
     # Pydantic also names the branch of a union that it tried, which means nothing to a writer.
-    steps = [step for step in first["loc"] if re.fullmatch(r"[a-z_0-9]+", str(step))]
+    steps = [step for step in first["loc"] if re.fullmatch(r"[a-z_0-9-]+", str(step))]
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
     problem = {
         "missing": "it is missing. Add it",

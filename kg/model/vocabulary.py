@@ -86,9 +86,17 @@ class Attribute(StrEnum):
     AGE = "age"  # value: years, in digits
 
 
+# The reader's attribute for a relationship whose role does not make an ally: heir, tenant, neighbour...
+BOND = "bond"
 WHEREABOUTS_ATTRIBUTES = (Attribute.LOCATION, Attribute.HOLDER)
 STATE_ATTRIBUTES = (*WHEREABOUTS_ATTRIBUTES, Attribute.LIFE)
 BOND_CATEGORIES = (Category.KINSHIP, Category.RELATIONSHIP, Category.MEMBERSHIP)
+
+
+def is_relationship(category: Category, attribute: str | None) -> bool:
+    """Whether a fact of this kind, if it names another entity, is a relationship with that one."""
+    is_bond = category in (*BOND_CATEGORIES, Category.OTHER) or attribute in (Attribute.OWNS, Attribute.HOME)
+    return is_bond and attribute not in STATE_ATTRIBUTES
 
 
 class Learned(Term):

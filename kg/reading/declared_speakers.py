@@ -4,14 +4,15 @@ from bisect import bisect_left
 from operator import attrgetter
 
 from kg.reading.book import Book
-from kg.reading.discourse.narrators import character_named
+from kg.reading.discourse.characters import Characters
 
 
 def add_declared_speakers(book: Book) -> None:
+    characters = Characters(book)
     for scene in book.scenes:
         credited, speech = scene.found.credited, scene.found.speech
         for name in dict.fromkeys(scene.voices.names):
-            if who := character_named(book, name):
+            if who := characters.named(name):
                 credited[name] = who
                 if name not in book.entities[who].names:
                     book.entities[who].names.append(name)

@@ -20,8 +20,9 @@ def _rename(scene: BookScene, new_keys: dict[str, str]) -> None:
 
     found = scene.found
     moved = {one: replace(one, entity=new(one.entity)) for one in found.mentions if one.entity in new_keys}
-    found.mentions = [moved.get(one, one) for one in found.mentions]
-    scene.mention_at = {index: moved.get(one, one) for index, one in scene.mention_at.items()}
+    if moved:
+        found.mentions = [moved.get(one, one) for one in found.mentions]
+        scene.mention_at = {index: moved.get(one, one) for index, one in scene.mention_at.items()}
     for chances in scene.referent_chances.values():
         for key in new_keys.keys() & chances.keys():
             chances[new(key)] = chances.get(new(key), 0.0) + chances.pop(key)

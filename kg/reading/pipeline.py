@@ -19,7 +19,7 @@ from kg.reading.scene_cache import SceneCache
 from kg.runtime.memory import collector_paused
 
 # Stored with each story, which is read again when it differs. Change it whenever a reading may change.
-VERSION = "3"
+VERSION = "4"
 
 
 @collector_paused()
@@ -32,8 +32,9 @@ def read(
     progress: Progress = SILENT,
 ) -> Reading:
     """`cache_folder` keeps each scene's parse and marks, and `scene_cache` the results of later steps."""
-    book = resolved_book(scenes, hints=hints, cache_folder=cache_folder, progress=progress)
-    book.cache = scene_cache or book.cache
+    book = resolved_book(
+        scenes, hints=hints, cache_folder=cache_folder, scene_cache=scene_cache, progress=progress
+    )
     if book.english:
         for scene in book.scenes:
             _drop_conditional_marks(scene)
@@ -50,10 +51,12 @@ def resolved_book(
     *,
     hints: Hints | None = None,
     cache_folder: Path | None = None,
+    scene_cache: SceneCache | None = None,
     progress: Progress = SILENT,
 ) -> Book:
     """Run every step before the claims: entities, mentions, speakers and presence."""
     book = marked_book(scenes, hints=hints, cache_folder=cache_folder, progress=progress)
+    book.cache = scene_cache or book.cache
     progress.step("Reading")
     find_cast(book)
     if book.english:

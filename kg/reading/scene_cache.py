@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_PLACE = ("index", "chapter", "chapter_title")
+
 # (the index of a step's argument, its method, that method's arguments)
 _Call = tuple[int, str, tuple[object, ...]]
 
@@ -48,8 +50,11 @@ class SceneCache:
     def run(self, step: Callable[..., T], scene: "BookScene", *arguments: object) -> T:
         """`step(scene, *arguments)`, which must change nothing and read nothing else.
 
-        Call it only once the scene's mentions, speech and presence are final. Of what is added to
-        `scene.found` after that, a step may read only what it is given as an argument.
+        It must not depend on the scene's place in the book, so that adding a scene leaves the later ones
+        alone. A book-wide source that needs the place is given the scene.
+
+        The scene counts as it was at its first step, or at the first after `note_scenes_changed`. Of what
+        is added to it later, a step may read only what it is given as an argument.
         """
         sources = [one.source if isinstance(one, _BookWide) else one for one in arguments]
         if self._stored is None:
@@ -57,6 +62,9 @@ class SceneCache:
         codec = _Codec(scene, sources)
         values = [step, *(one for one in arguments if not isinstance(one, _BookWide))]
         key = _digest(self._state(scene), codec.dump(values, canonical=True))
+        while key in self.used:
+            # The step is repeated, as after entities are merged. It may get other answers, so both are kept.
+            key = _digest(key)
         answers: list[tuple[_Call, object]]
         result: T
         if data := self._stored.get(key):
@@ -69,19 +77,21 @@ class SceneCache:
             ]
             result = step(scene, *given)
             data = codec.dump((list(log.items()), result))
-            # Through its stored form, so that it refers to the sources and not to their recorders.
-            result = codec.load(data)[1]
+            if codec.has_met_recorder:
+                # Through its stored form, so that it refers to the sources and not to their recorders.
+                result = codec.load(data)[1]
         self.used[key] = data
         return result
 
     def note_scenes_changed(self) -> None:
-        """Call it after changing the mentions, speech or presence of scenes on which a step has run."""
+        """Call it after changing the narrator, mentions, speech or presence of scenes that had a step."""
         self._states.clear()
 
     def _state(self, scene: "BookScene") -> bytes:
         if scene not in self._states:
             # The parse and the marks follow from the text, and `found` has the mentions in full.
-            state = {one.name: getattr(scene, one.name) for one in fields(scene)} | {
+            state = {one.name: getattr(scene, one.name) for one in fields(scene) if one.name not in _PLACE}
+            state |= {
                 "parsed": scene.parsed.text,
                 "marks": None,
                 "mention_at": {index: (one.start, one.entity) for index, one in scene.mention_at.items()},
@@ -97,7 +107,8 @@ class _Recorder:
         self._index, self._source, self._log = index, source, log
 
     def __getattr__(self, name: str) -> Callable[..., object]:
-        return partial(self._call, name)
+        method = vars(self)[name] = partial(self._call, name)
+        return method
 
     def __getitem__(self, key: object) -> object:
         # Not __getitem__, which would raise when the call is repeated after the key has gone.
@@ -107,8 +118,10 @@ class _Recorder:
         return self._call("__contains__", key)
 
     def _call(self, name: str, *arguments: object) -> object:
-        answer = self._log[self._index, name, arguments] = getattr(self._source, name)(*arguments)
-        return answer
+        call = self._index, name, arguments
+        if call not in self._log:
+            self._log[call] = getattr(self._source, name)(*arguments)
+        return self._log[call]
 
 
 class _Codec:
@@ -116,6 +129,7 @@ class _Codec:
 
     def __init__(self, scene: "BookScene", sources: Sequence[object]) -> None:
         self._scene = scene
+        self.has_met_recorder = False
         self._parts: dict[str, Sequence[object]] = {
             "token": scene.parsed.tokens,
             "mark": scene.marks.statements,
@@ -130,9 +144,13 @@ class _Codec:
             Sentence: lambda sentence: (getattr, (sentence.tokens[0], "sentence")),
             Mark: lambda mark: (_part, ("mark", marks[id(mark)])),
             type(self._scene): lambda _: (_part, ("scene", 0)),
-            _Recorder: lambda recorder: (_part, ("source", recorder._index)),
+            _Recorder: self._reduce_recorder,
         }
         return dumps(value, reducers, canonical=canonical)
+
+    def _reduce_recorder(self, recorder: _Recorder) -> object:
+        self.has_met_recorder = True
+        return _part, ("source", recorder._index)
 
     def load(self, data: bytes) -> Any:
         token = _loading.set(self._parts)

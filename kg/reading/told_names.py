@@ -42,7 +42,8 @@ class ToldNames:
                 return f"the {name}" if is_definite or name.islower() else name
         return "the narrator" if NARRATOR in names else None
 
-    def first_named(self, entity: str) -> tuple[int, int] | None:
-        """The scene and the offset at which the entity's first name ends."""
+    def first_named(self, entity: str, scene: BookScene) -> int | None:
+        """The offset at which the entity's first name ends, if that is in this scene."""
         uses = (self._first.get((entity, name)) for name in self._entities[entity].names)
-        return min(filter(None, uses), default=None)
+        index, offset = min(filter(None, uses), default=(None, None))
+        return offset if index == scene.index else None

@@ -9,7 +9,7 @@ from typing import Any
 from kg.model.errors import BadInputError
 from kg.runtime import folders
 
-_SECTIONS = ("ollama", "server")
+_SECTIONS = ("llm", "ollama", "server")
 
 
 @dataclass(frozen=True, slots=True)

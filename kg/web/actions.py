@@ -12,6 +12,8 @@ from kg.web.author_pages import retcon_of
 
 
 class FormFields(dict[str, str]):
+    """A field that is sent several times, as ticked boxes are, has one value a line."""
+
     def __missing__(self, key: str) -> str:
         raise BadInputError(f'The form has no "{key}". Load the page again.')
 
@@ -25,7 +27,8 @@ class FormFields(dict[str, str]):
             raise BadInputError(f'"{self[key]}" is not a number. Load the page again.') from None
 
     def lines(self, key: str) -> list[str]:
-        return [line.strip() for line in self[key].splitlines() if line.strip()]
+        """Empty for a missing field, since a box that is not ticked is not sent."""
+        return [line.strip() for line in self.get(key, "").splitlines() if line.strip()]
 
 
 def _add_fact(story: Story, form: FormFields) -> Change:
@@ -57,6 +60,23 @@ def _merge(story: Story, form: FormFields) -> Change:
     return change
 
 
+def _edit_statement(story: Story, form: FormFields) -> Change:
+    filing = {"category": category} if (category := form.optional("category")) else {}
+    return story.edit(form["item"], text=form["text"], **filing)
+
+
+def _split(story: Story, form: FormFields) -> Change:
+    moving = {"aliases": form.lines("alias"), "scenes": form.lines("scene")}
+    return story.split(form["item"], name=form.optional("name"), **moving)
+
+
+def _set_world_time(story: Story, form: FormFields) -> Change:
+    scene = form.optional("chapter") or form["item"]
+    if form["side"] == "before":
+        return story.set_world_time(scene, before=form["beside"])
+    return story.set_world_time(scene, after=form["beside"])
+
+
 def _move_book_up(story: Story, form: FormFields) -> Change:
     books = story.books()
     if form["item"] not in books[1:]:
@@ -78,13 +98,14 @@ _ACTIONS: dict[str, Callable[[Story, FormFields], Change]] = {
         build(BeliefEntry, holder=form["item"], text=form["text"], since=form.optional("since"))
     ),
     "edit-entity": _edit_entity,
-    "edit": lambda story, form: story.edit(form["item"], text=form["text"]),
+    "edit": _edit_statement,
     "remove": lambda story, form: story.remove(form["item"]),
     "promote": lambda story, form: story.promote(form["item"], form.optional("text")),
     "dismiss": lambda story, form: story.dismiss(form["item"]),
     "merge": _merge,
     "unmerge": lambda story, form: story.unmerge(form["item"]),
-    "approve": lambda story, form: story.approve(form["item"]),
+    "approve": lambda story, form: story.approve(form.lines("item")),
+    "split": _split,
     "reject": lambda story, form: story.reject(form["item"]),
     "intentional": lambda story, form: story.mark_intentional(form["item"]),
     "pick-side": lambda story, form: story.pick_side(form["item"], form.number("side")),
@@ -96,6 +117,8 @@ _ACTIONS: dict[str, Callable[[Story, FormFields], Change]] = {
         occurrence=form.number("occurrence") if "occurrence" in form else None,
     ),
     "viewpoint": lambda story, form: story.set_viewpoint(form["item"], form["character"]),
+    "world-time": _set_world_time,
+    "no-world-time": lambda story, form: story.set_world_time(form.optional("chapter") or form["item"]),
     "summary": lambda story, form: story.set_summary(form["item"], form["text"]),
     "remove-summary": lambda story, form: story.set_summary(form["item"], None),
     "present": lambda story, form: story.set_presence(form["item"], form["character"]),
@@ -106,7 +129,11 @@ _ACTIONS: dict[str, Callable[[Story, FormFields], Change]] = {
     ),
     "add-voice-rule": lambda story, form: story.add_voice_rule(form["rule"]),
     "remove-style-rule": lambda story, form: story.remove_style_rule(form["item"]),
+    "dismiss-thread": lambda story, form: story.dismiss_thread(form["item"], at=form.optional("at")),
+    "first-look-right": lambda story, form: story.answer_first_look(form["item"], right=True),
+    "first-look-wrong": lambda story, form: story.answer_first_look(form["item"], right=False),
     "reread": _reread,
+    "undo-findings": lambda story, form: story.undo_findings(form["item"]),
     "undo": lambda story, form: story.undo(form.number("item"), force="force" in form),
     "book-earlier": _move_book_up,
 }
@@ -118,8 +145,10 @@ def perform(story: Story, action: str, form: FormFields, page: str, query: Query
         raise NotFoundError(f'There is no change called "{action}". Load the page again.')
     change = _ACTIONS[action](story, form)
     view = {key: query.get(key) for key in VIEW_KEYS} | {"done": change.revision}
-    if action == "add-entity":
+    if action in ("add-entity", "split"):
         return address("entity", view | {"id": change.items[0]})
+    if action == "retcon":
+        return address("to-do", view)
     if page == "entity" and not story.read(None, lambda view_filter: view_filter.cast.named(query.get("id"))):
         return address("story", view)
     return address(page, {**query, **view})

@@ -42,8 +42,10 @@ class Links:
     ) -> None:
         self._view_filter = view_filter
         self._page = page
-        # `done` names the change just made, which is announced only once.
-        self.query = {key: value for key, value in (query or {}).items() if key != "done"}
+        self.query = dict(query or {})
+        # The change just made is announced only once, and a line's form is opened only once.
+        self.query.pop("done", None)
+        self.line_to_edit = self.query.pop("edit", None)
         self.view = {key: self.query[key] for key in VIEW_KEYS if self.query.get(key)}
         self._reached = {scene.id for scene in view_filter.visible_scenes()} if view_filter else set()
 

@@ -1,6 +1,7 @@
 """The pages' routes. Reads run on threads, and changes queue on the server's one writer."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
 
@@ -10,19 +11,21 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 
-from kg.canon.exporting.style_sheet import write_style_sheet
 from kg.canon.library import Library
 from kg.canon.revisions.history import history
 from kg.canon.story import Story
 from kg.canon.views.view_filter import ViewFilter, ViewOptions
-from kg.model.errors import BadInputError, NeedsConfirmationError
+from kg.formats.trees import MAX_ENTRIES
+from kg.model.errors import AmbiguousError, BadInputError, NeedsConfirmationError
 from kg.web import author_pages, bible_pages, copyedit_pages, outline_pages
 from kg.web.actions import FormFields, perform
-from kg.web.addresses import Links, Query, address, end_of_chapter, options_of
+from kg.web.addresses import VIEW_KEYS, Links, Query, address, end_of_chapter, options_of
 from kg.web.assets import ASSETS, asset_text
+from kg.web.downloads import download_backup, download_export
 from kg.web.last_views import is_spoiler_safe, last_view, remember_view
+from kg.web.model_page import submit
 from kg.web.rendering import Context, render
-from kg.web.responses import READ_ONLY, error_page, explain, html, word_document
+from kg.web.responses import READ_ONLY, error_page, explain, html
 from kg.web.uploads import Upload, import_upload
 
 _VIEW_PAGES = bible_pages.PAGES | copyedit_pages.PAGES | outline_pages.PAGES
@@ -36,9 +39,12 @@ def page_routes(library: Library, writer: Executor) -> list[BaseRoute]:
         Route("/", site.home),
         *(Route(f"/{page}", site.show) for page in _PAGES),
         *(Route(f"/static/{name}", _asset) for name in ASSETS),
-        Route("/style-sheet.docx", site.style_sheet),
+        Route("/download", site.download),
+        # By POST, which the guard refuses to a token that only reads.
+        Route("/backup", site.backup, methods=["POST"]),
         Route("/change/{action}", site.change, methods=["POST"]),
         Route("/passage", site.check_passage, methods=["POST"]),
+        Route("/model", site.use_model, methods=["POST"]),
         Route("/import", site.upload, methods=["POST"]),
         Route("/{rest:path}", lambda _: error_page(404, "There is no page at this address.")),
     ]
@@ -53,7 +59,8 @@ class _Site:
         try:
             stories = self._library.stories()
             views = {story.name: last_view(request, story.name) for story in stories}
-            return html(render("home", {"stories": stories, "views": views}, Links()))
+            context = {"stories": stories, "views": views, "editable": not request.scope.get(READ_ONLY)}
+            return html(render("home", context, Links()))
         except Exception as error:
             return error_page(*explain(error))
 
@@ -77,14 +84,18 @@ class _Site:
         except Exception as error:
             return self._failure(error, page, query)
 
-    def style_sheet(self, request: Request) -> Response:
+    def download(self, request: Request) -> Response:
         query = dict(request.query_params)
         try:
-            story = self._library.story(query.get("story"))
-            files = story.read(options_of(query), lambda view_filter: write_style_sheet(view_filter, None))
-            return word_document(*files.popitem())
+            return download_export(self._library, query)
         except Exception as error:
-            return self._failure(error, "style", query)
+            return self._failure(error, "export", {key: query.get(key, "") for key in VIEW_KEYS})
+
+    def backup(self, request: Request) -> Response:
+        try:
+            return download_backup(self._library)
+        except Exception as error:
+            return error_page(*explain(error))
 
     async def change(self, request: Request) -> Response:
         query = dict(request.query_params)
@@ -106,6 +117,20 @@ class _Site:
         return await asyncio.get_running_loop().run_in_executor(self._writer, work)
 
     async def check_passage(self, request: Request) -> Response:
+        return await self._answer_form(request, "passage", author_pages.passage, self._writer)
+
+    async def use_model(self, request: Request) -> Response:
+        # Not on the writer, which a slow model would hold up.
+        return await self._answer_form(request, "model", submit, None)
+
+    async def _answer_form(
+        self,
+        request: Request,
+        page: str,
+        answer: Callable[[Story, Query, Query], Context | None],
+        executor: Executor | None,
+    ) -> Response:
+        """For a form whose result is shown on its own page. With no result, the page is loaded again."""
         query = dict(request.query_params)
         form, _ = await _posted(request)
 
@@ -113,25 +138,28 @@ class _Site:
             try:
                 story = self._library.story(query.get("story"))
                 view_filter = story.view_filter(options_of(query))
-                links = Links(view_filter, "passage", query)
+                links = Links(view_filter, page, query)
                 if view_filter.spoiler_safe:
-                    return html(render("withheld", {"page": "passage"}, links, view_filter))
-                return html(render("passage", author_pages.passage(story, query, form), links, view_filter))
+                    return html(render("withheld", {"page": page}, links, view_filter))
+                if (context := answer(story, query, form)) is None:
+                    return RedirectResponse(address(page, query), 303)
+                return html(render(page, context, links, view_filter))
             except Exception as error:
-                return self._failure(error, "passage", query)
+                return self._failure(error, page, query)
 
-        return await asyncio.get_running_loop().run_in_executor(self._writer, work)
+        return await asyncio.get_running_loop().run_in_executor(executor, work)
 
     async def upload(self, request: Request) -> Response:
-        form, file = await _posted(request)
-        if file is None:
+        form, files = await _posted(request)
+        if not files:
             return JSONResponse({"error": "No file came with the form. Choose one."}, 400)
-        upload = Upload(*file, form.optional("story"), form.optional("source"), force="force" in form)
-        lines = import_upload(self._library, self._writer, upload)
+        lines = import_upload(self._library, self._writer, Upload(form, files))
         return StreamingResponse(lines, media_type="application/x-ndjson")
 
     def _failure(self, error: Exception, page: str, query: Query) -> Response:
         """With the story's slider and tabs. A reader whose position is gone is put at the start."""
+        if isinstance(error, AmbiguousError) and not query.get("story"):
+            return RedirectResponse("/", 303)
         status, message = explain(error)
         with suppress(Exception):
             view_filter = self._library.story(query.get("story")).view_filter(options_of(query))
@@ -151,17 +179,18 @@ def _asset(request: Request) -> Response:
     return Response(asset_text(name), media_type=ASSETS[name])
 
 
-async def _posted(request: Request) -> tuple[FormFields, tuple[str, bytes] | None]:
-    """The form's fields, and the name and bytes of its file. One that cannot be parsed has neither."""
+async def _posted(request: Request) -> tuple[FormFields, dict[str, bytes]]:
+    """The form's fields, and its files by name. One that cannot be parsed has neither."""
     try:
-        async with request.form(max_files=1) as given:
-            form = FormFields({key: value for key, value in given.items() if isinstance(value, str)})
-            file = given.get("file")
-            if isinstance(file, UploadFile) and file.filename:
-                return form, (file.filename, await file.read())
-            return form, None
+        async with request.form(max_files=MAX_ENTRIES, max_fields=MAX_ENTRIES) as given:
+            texts = {key: [one for one in given.getlist(key) if isinstance(one, str)] for key in given}
+            files = (one for one in given.getlist("file") if isinstance(one, UploadFile))
+            return (
+                FormFields({key: "\n".join(values) for key, values in texts.items() if values}),
+                {file.filename: await file.read() for file in files if file.filename},
+            )
     except MultiPartException:
-        return FormFields(), None
+        return FormFields(), {}
 
 
 def _slider_address(view_filter: ViewFilter, page: str, query: Query) -> str:
@@ -170,8 +199,10 @@ def _slider_address(view_filter: ViewFilter, page: str, query: Query) -> str:
     step = FormFields(query).number("step")
     if not 1 <= step <= len(chapters):
         raise BadInputError(f"The slider has no step {step}. Load the page again.")
-    at = None if step == len(chapters) else end_of_chapter(chapters[step - 1])
-    if view_filter.last_scene and view_filter.last_scene.chapter == chapters[step - 1]:
+    chapter = chapters[step - 1]
+    # Without a position, a spoiler-safe view would stop before the unwritten chapters.
+    at = None if step == len(chapters) and chapter.written else end_of_chapter(chapter)
+    if query.get("at") and view_filter.last_scene and view_filter.last_scene.chapter == chapter:
         # Only the view was switched, and the position may be partway through the chapter.
         at = query["at"]
     return address(page, {**query, "step": None, "at": at})

@@ -10,6 +10,7 @@ ASSETS = {
     "outline.css": "text/css",
     "bible.js": "text/javascript",
     "upload.js": "text/javascript",
+    "jobs.js": "text/javascript",
     "icon.svg": "image/svg+xml",
 }
 

@@ -1,7 +1,7 @@
-"""The data of the review, passage, what-if and drafts pages. They use the whole story, spoilers and all."""
+"""The data of the pages for revising and importing. They use the whole story, spoilers and all."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from kg.canon.retcons.report_text import form_text
 from kg.canon.story import Story
@@ -14,15 +14,16 @@ from kg.model.retcon import Retcon, RetconKind
 from kg.model.slips import DEFAULT_CONFIDENCE, PASSAGE_SCENE
 from kg.model.text import listed, sentence, shorten
 from kg.web.addresses import Query
-from kg.web.rendering import Context
+from kg.web.choices import Choice, position_choices
+from kg.web.messages import without_command_line_advice
+from kg.web.model_page import model_page
+from kg.web.rendering import Context, grouped
 
 _CANDIDATES_AT_ONCE = 12
 _MAX_FACT_CHOICES = 300
 _LONGEST_CHOICE = 80
 _ON_A_FACT = (RetconKind.CHANGE_FACT, RetconKind.REMOVE_FACT)
 _ON_A_SCENE = (RetconKind.CUT_SCENE, RetconKind.MOVE_SCENE)
-
-Choice = tuple[str, str]
 
 
 def review(story: Story, query: Query) -> Context:
@@ -61,14 +62,14 @@ def passage(story: Story, query: Query, form: Query | None = None) -> Context:
     try:
         report, problem = story.check_passage(text, after=after) if form else None, None
     except LoregraphError as error:
-        report, problem = None, str(error)
+        report, problem = None, without_command_line_advice(str(error))
     return {
         "text": text,
         "after": after,
         "report": report,
         "problem": problem,
         "passage_scene": PASSAGE_SCENE,
-        "positions": story.read(ViewOptions(), lambda view_filter: list(_positions(view_filter))),
+        "positions": story.read(ViewOptions(), lambda view_filter: list(position_choices(view_filter))),
     }
 
 
@@ -78,8 +79,8 @@ def what_if(story: Story, query: Query) -> Context:
         "retcon": retcon,
         "report": story.preview_retcon(retcon) if retcon.target else None,
         "targets": story.read(ViewOptions(), lambda view_filter: _targets(view_filter, retcon)),
-        "positions": story.read(ViewOptions(), lambda view_filter: list(_positions(view_filter))),
-        "to_do": story.to_do(),
+        "positions": story.read(ViewOptions(), lambda view_filter: list(position_choices(view_filter))),
+        "to_do": len(story.to_do()),
         "form_text": form_text,
     }
 
@@ -97,7 +98,7 @@ def retcon_of(query: Query) -> Retcon:
 
 def _targets(view_filter: ViewFilter, retcon: Retcon) -> list[Choice]:
     if retcon.kind in _ON_A_SCENE:
-        return list(_positions(view_filter))
+        return list(position_choices(view_filter))
     if retcon.kind not in _ON_A_FACT:
         return [(entity.id, entity.name) for entity in view_filter.cast.entities.values()]
     ranked = ranking.ranked(facts.facts_about(view_filter, view_filter.cast.entities, ended=True))
@@ -106,14 +107,10 @@ def _targets(view_filter: ViewFilter, retcon: Retcon) -> list[Choice]:
     return sorted(choices, key=lambda choice: choice[1])
 
 
-def _positions(view_filter: ViewFilter) -> Iterator[Choice]:
-    for chapter in view_filter.outline.chapters:
-        if chapter.number is not None:
-            yield str(chapter.number), chapter.label
-        if len(chapter.scene_ids) > 1:
-            yield from ((key, f"{chapter.label}, scene {n}") for n, key in enumerate(chapter.scene_ids, 1))
-        elif chapter.number is None:
-            yield chapter.scene_ids[0], chapter.label
+def to_do(story: Story, query: Query) -> Context:
+    """By retcon, and then by scene."""
+    retcons = grouped(story.to_do(), lambda need: need.broken_by)
+    return {"retcons": {name: grouped(needs, lambda need: need.position) for name, needs in retcons.items()}}
 
 
 def drafts(story: Story, query: Query) -> Context:
@@ -137,6 +134,8 @@ def drafts(story: Story, query: Query) -> Context:
 PAGES: dict[str, Callable[[Story, Query], Context]] = {
     "review": review,
     "passage": passage,
+    "model": model_page,
     "what-if": what_if,
+    "to-do": to_do,
     "drafts": drafts,
 }

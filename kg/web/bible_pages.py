@@ -1,9 +1,8 @@
 """The data of the pages that every view has. Each reads through one `ViewFilter`."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from itertools import groupby
 
 from kg.canon.ask.answering import ask
 from kg.canon.ask.question_form import is_question
@@ -13,19 +12,19 @@ from kg.canon.views.scene_notes import scene_notes
 from kg.canon.views.search import search
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.answers import Knowledge, QuestionKind
-from kg.model.bible import Accuracy, Chapter, Entity, HitKind
+from kg.model.bible import Accuracy, Chapter, Entity, Excerpt, HitKind, Position
 from kg.model.errors import NotFoundError
-from kg.model.text import words
-from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.model.text import name_key, words
+from kg.model.vocabulary import Attribute, Category, EntityType, Origin
 from kg.web.addresses import Query
 from kg.web.chapter_grid import Cell, GridRow, lay_out_grid
+from kg.web.choices import position_choices
 from kg.web.relationship_graph import lay_out_circle
-from kg.web.rendering import Context
-
-T = TypeVar("T")
-K = TypeVar("K")
+from kg.web.rendering import Context, grouped
 
 _LEADS = 6
+_FEW_MENTIONS = 2
+_FIRST_EXCERPTS = 2
 _MAX_DRAWN = 100
 _MAX_HITS = 20
 _MAX_UNAWARE = 8
@@ -37,16 +36,32 @@ _QUOTE = re.compile(r"q(\d{1,9})-(\d{1,9})")
 def story(view_filter: ViewFilter, query: Query) -> Context:
     entities = view_filter.cast.entities.values()
     leads = appearances.cast_of(view_filter, EntityType.CHARACTER)[:_LEADS]
-    known = _grouped(facts.facts_about(view_filter, (lead.id for lead in leads)), lambda fact: fact.entity.id)
-    by_type = _grouped(sorted(entities, key=lambda one: one.name.casefold()), lambda one: one.type)
+    known = grouped(facts.facts_about(view_filter, (lead.id for lead in leads)), lambda fact: fact.entity.id)
+    by_type = grouped(sorted(entities, key=lambda one: one.name.casefold()), lambda one: one.type)
     return {
         "leads": [(lead, ranking.synopsis(lead, known[lead.id])) for lead in leads],
         "index": {kind: by_type[kind] for kind in EntityType if by_type[kind]},
-        "chapters": [
-            (c, view_filter.outline.by_id[c.scene_ids[0]].position) for c in scenes.chapters(view_filter)
-        ],
+        "minor": {one.id for one in entities if one.origin is Origin.READ and one.mentions <= _FEW_MENTIONS},
+        "volumes": _volumes(view_filter),
         "types": list(EntityType),
     }
+
+
+def _volumes(view_filter: ViewFilter) -> list[tuple[str, list[tuple[Chapter, Position]]]]:
+    """The chapters and where each starts, under the title of their part and, in a series, of their book."""
+    chapters = scenes.chapters(view_filter)
+    books = list(dict.fromkeys(chapter.source for chapter in chapters if chapter.written))
+
+    def title_of(chapter: Chapter) -> str:
+        if not chapter.written:
+            return "Not written yet"
+        # A book's name is often that of the author's file, which readers are not told.
+        book = f"Book {books.index(chapter.source) + 1}" if view_filter.spoiler_safe else chapter.source
+        return ", ".join([book, *chapter.parts[:1]] if books[1:] else chapter.parts[:1])
+
+    starts = ((chapter, view_filter.outline.by_id[chapter.scene_ids[0]].position) for chapter in chapters)
+    runs = groupby(starts, lambda start: title_of(start[0]))
+    return [(title, list(run)) for title, run in runs]
 
 
 def entity(view_filter: ViewFilter, query: Query) -> Context:
@@ -59,24 +74,53 @@ def entity(view_filter: ViewFilter, query: Query) -> Context:
     placed = {fact.id for fact in (*bonds, *profile.family, profile.fate) if fact}
     # Where it is now stands at the top, and where it has been is in the timeline.
     listed = (f for f in profile.facts if f.id not in placed and f.attribute != Attribute.LOCATION)
-    held = _grouped(beliefs.ranked_beliefs(view_filter, named.id), lambda belief: belief.accuracy)
+    held = grouped(beliefs.ranked_beliefs(view_filter, named.id), lambda belief: belief.accuracy)
+    peers = [one for one in appearances.cast_of(view_filter, profile.entity.type) if one.id != named.id]
     return {
         "entity": profile.entity,
         "profile": profile,
         "state": state,
         "bonds": bonds,
-        "sections": profiles.sections(listed, profile.excerpts),
+        "facts": grouped(listed, lambda fact: fact.category),
+        "excerpts": _excerpts_by_category(view_filter, profile.excerpts),
         "beliefs": {accuracy: held[accuracy] for accuracy in Accuracy if held[accuracy]},
-        "timeline": time_travel.timeline(view_filter, named.id),
-        "grid": lay_out_grid(scenes.chapters(view_filter), _presence_rows(view_filter, [profile.entity])),
+        "timeline": grouped(time_travel.timeline(view_filter, named.id), lambda entry: entry.position),
+        "grid": lay_out_grid(
+            scenes.chapters(view_filter), _presence_rows(view_filter, [profile.entity]), shrinks=True
+        ),
         "merged": [
             view_filter.cast.ref(key)
             for key in view_filter.cast.ids([named.id])[1:]
             if view_filter.cast.has(key)
         ],
-        "peers": [one for one in appearances.cast_of(view_filter, profile.entity.type) if one.id != named.id],
+        "peers": sorted(peers, key=lambda one: one.name.casefold()),
+        "namesakes": [one for one in peers if _share_a_name(one, profile.entity)],
+        "scenes": [
+            view_filter.outline.by_id[key].position
+            for key in appearances.presence_by_scene(view_filter, [named.id])[named.id]
+        ],
         "types": list(EntityType),
     }
+
+
+def _excerpts_by_category(
+    view_filter: ViewFilter, excerpts: Iterable[Excerpt]
+) -> dict[Category, tuple[list[Excerpt], list[Excerpt]]]:
+    """The weightiest few, and the rest in reading order."""
+
+    def place(excerpt: Excerpt) -> tuple[int, int]:
+        return view_filter.outline.by_id[excerpt.evidence.position.scene].order, excerpt.evidence.start
+
+    return {
+        category: (found[:_FIRST_EXCERPTS], sorted(found[_FIRST_EXCERPTS:], key=place))
+        for category, found in grouped(excerpts, lambda excerpt: excerpt.category).items()
+    }
+
+
+def _share_a_name(one: Entity, other: Entity) -> bool:
+    """One is listed under a name that the other has too. An alias in common is usual, as a surname is."""
+    pairs = ((one, other), (other, one))
+    return any(name_key(a.name) in map(name_key, (b.name, *b.aliases)) for a, b in pairs)
 
 
 def scene(view_filter: ViewFilter, query: Query) -> Context:
@@ -88,11 +132,25 @@ def scene(view_filter: ViewFilter, query: Query) -> Context:
     quote = _QUOTE.fullmatch(query.get("quote", ""))
     return {
         "notes": notes,
+        "only_quotes": False,
         "quotes": {(int(quote[1]), int(quote[2]))} if quote else set(),
         "previous": positions[index - 1] if index else None,
         "next": positions[index + 1] if index + 1 < len(positions) else None,
         "cast": appearances.cast_of(view_filter, EntityType.CHARACTER),
+        "chapter": view_filter.outline.by_id[query["id"]].chapter,
+        "happens": None if view_filter.spoiler_safe else _out_of_order(view_filter, query["id"]),
+        "positions": [] if view_filter.spoiler_safe else list(position_choices(view_filter)),
     }
+
+
+def _out_of_order(view_filter: ViewFilter, scene_id: str) -> tuple[str, Position] | None:
+    """If a scene was moved in world time, "before" or "after", and the nearest one that was not."""
+    moved = view_filter.outline.by_id[scene_id]
+    unmoved = [one for one in view_filter.outline.scenes if one.world_order == one.order]
+    if moved in unmoved or not unmoved:
+        return None
+    following = next((one for one in unmoved if one.world_order > moved.world_order), None)
+    return ("before", following.position) if following else ("after", unmoved[-1].position)
 
 
 def presence(view_filter: ViewFilter, query: Query) -> Context:
@@ -104,9 +162,10 @@ def presence(view_filter: ViewFilter, query: Query) -> Context:
 def relationships(view_filter: ViewFilter, query: Query) -> Context:
     cast = appearances.cast_of(view_filter, EntityType.CHARACTER, EntityType.FACTION)
     network = appearances.network(view_filter, cast[:_MAX_DRAWN])
+    bonds = grouped(ranking.ranked(network.bonds), lambda fact: fact.entity.id)
     return {
         "circle": lay_out_circle(network),
-        "bonds": network.bonds,
+        "bonds": [(one, bonds[one.id]) for one in network.cast if bonds[one.id]],
         "loners": network.loners,
         "left_out": len(cast[_MAX_DRAWN:]),
     }
@@ -141,6 +200,10 @@ def find(view_filter: ViewFilter, query: Query) -> Context:
     }
 
 
+def export(view_filter: ViewFilter, query: Query) -> Context:
+    return {"cast": appearances.cast_of(view_filter, EntityType.CHARACTER)}
+
+
 def _not_reached(view_filter: ViewFilter, what: str) -> NotFoundError:
     """The same whether it comes later or never, which a spoiler-safe view must not tell."""
     if view_filter.position:
@@ -169,13 +232,6 @@ def _knowledge_row(view_filter: ViewFilter, knowledge: Knowledge, chapters: list
     return GridRow(knowledge.character, cells)
 
 
-def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups
-
-
 PAGES: dict[str, Callable[[ViewFilter, Query], Context]] = {
-    page.__name__: page for page in (story, entity, scene, presence, relationships, secrets, find)
+    page.__name__: page for page in (story, entity, scene, presence, relationships, secrets, find, export)
 }

@@ -1,16 +1,16 @@
 """Lay out a picture with a row for each character and a column for each chapter."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from kg.model.bible import Chapter, Entity, Named, Position
 
-_WIDTH = 860
+_WIDTH = 900
+_PHONE_WIDTH = 350
 _NARROWEST_COLUMN = 2
 _WIDEST_COLUMN = 56
-_ROOM_FOR_A_NUMBER = 30
-_NUMBERING = (1, 2, 5, 10, 20)
+_ROOM_FOR_A_NUMBER = 26
+_NUMBERING = (1, 2, 5, 10, 20, 50, 100)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,17 +31,19 @@ class GridRow:
 @dataclass(frozen=True, slots=True)
 class Grid:
     rows: Sequence[GridRow]
-    # The left edge of each chapter's column, by its id.
+    # The index of each chapter's column, by its id.
     columns: Mapping[str, int]
-    column_width: int
-    # The chapter numbers that there is room to print, by the left edge of their column.
+    # In pixels.
+    width: int
+    # The chapter numbers that there is room to print, by the index of their column.
     numbers: Mapping[int, int]
 
 
-def lay_out_grid(chapters: Sequence[Chapter], rows: Sequence[GridRow]) -> Grid:
-    width = max(_NARROWEST_COLUMN, min(_WIDEST_COLUMN, _WIDTH // max(len(chapters), 1)))
-    needed = math.ceil(_ROOM_FOR_A_NUMBER / width)
-    every = next(step for step in _NUMBERING if step >= needed)
-    columns = {chapter.id: index * width for index, chapter in enumerate(chapters)}
-    numbers = {columns[c.id]: c.number for c in chapters if c.number and c.number % every == 0}
-    return Grid(rows, columns, width, numbers)
+def lay_out_grid(chapters: Sequence[Chapter], rows: Sequence[GridRow], *, shrinks: bool = False) -> Grid:
+    """A grid that `shrinks` to a phone's width has fewer numbers. Any other scrolls."""
+    count = max(len(chapters), 1)
+    width = max(_NARROWEST_COLUMN * count, min(_WIDEST_COLUMN * count, _WIDTH))
+    needed = _ROOM_FOR_A_NUMBER * count / (min(width, _PHONE_WIDTH) if shrinks else width)
+    every = next((step for step in _NUMBERING if step >= needed), _NUMBERING[-1])
+    numbers = {index: c.number for index, c in enumerate(chapters) if c.number and c.number % every == 0}
+    return Grid(rows, {chapter.id: index for index, chapter in enumerate(chapters)}, width, numbers)

@@ -1,4 +1,4 @@
-"""The data of the concordance, style sheet, voices and numbers pages."""
+"""The data of the pages under Copyedit."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,13 +6,18 @@ from itertools import accumulate
 from typing import Generic, TypeVar
 
 from kg.canon.concordance.hits import HitQuery, find_occurrences
-from kg.canon.concordance.prose import Occurrence, as_hit, count_by_chapter
+from kg.canon.concordance.prose import Occurrence, as_hit
 from kg.canon.concordance.quantities import quantities_of
+from kg.canon.concordance.strips import count_by_chapter, mention_strips
 from kg.canon.concordance.voices import count_lines, forms_of_address, line_occurrences
+from kg.canon.first_look.items import first_look as first_look_items
 from kg.canon.style.breaches import find_breaches
 from kg.canon.style.rule_parser import FORMS
 from kg.canon.style.sheet import style_sheet
+from kg.canon.threads.loose_threads import loose_threads
 from kg.canon.views.view_filter import ViewFilter
+from kg.model.first_look import LOOK_HEADINGS
+from kg.model.threads import THREAD_HEADINGS
 from kg.web.actions import FormFields
 from kg.web.addresses import Query
 from kg.web.rendering import Context
@@ -38,7 +43,7 @@ def concordance(view_filter: ViewFilter, query: Query) -> Context:
     text, within = query.get("text", ""), query.get("within") or None
     context = {"text": text, "speakers": count_lines(view_filter), "narration": _NARRATION, "found": None}
     if not text:
-        return context
+        return context | {"strips": mention_strips(view_filter)}
     wanted = HitQuery(
         text,
         all_names="all_names" in query,
@@ -82,6 +87,16 @@ def style(view_filter: ViewFilter, query: Query) -> Context:
     }
 
 
+def threads(view_filter: ViewFilter, query: Query) -> Context:
+    return {"threads": loose_threads(view_filter), "headings": THREAD_HEADINGS}
+
+
+def first_look(view_filter: ViewFilter, query: Query) -> Context:
+    """The author answers for the whole story."""
+    whole = view_filter if view_filter.spoiler_safe else view_filter.moved_to(None)
+    return {"items": first_look_items(whole), "headings": LOOK_HEADINGS}
+
+
 def _listed(view_filter: ViewFilter, query: Query, found: list[Occurrence], *, in_sentence: bool) -> Context:
     page, chapters = page_of(found, query), count_by_chapter(view_filter, found)
     hits = [as_hit(view_filter, one, in_sentence=in_sentence) for one in page.items]
@@ -101,5 +116,6 @@ def page_of(items: Sequence[T], query: Query) -> ListPage[T]:
 
 
 PAGES: dict[str, Callable[[ViewFilter, Query], Context]] = {
-    page.__name__: page for page in (concordance, style, voices, numbers)
+    **{page.__name__: page for page in (concordance, style, voices, numbers, threads)},
+    "first-look": first_look,
 }

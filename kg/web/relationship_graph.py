@@ -14,8 +14,11 @@ _SPACING = 19
 _LEVEL_RADIUS = 220
 _SPOKES_RADIUS = 240
 _LONGEST_LABEL = 24
-_LETTER_WIDTH = 7.2
+_LETTER_WIDTH = 8
 _LABEL_GAP = 18
+_MARGIN = 30
+# The most-mentioned entity goes at the upper right, which is the part that a phone shows first.
+_LEAD_TURN = 0.17
 # Up to this many, labels are horizontal. With more, they point outwards like spokes.
 _MAX_LEVEL_LABELS = 20
 _SMALLEST_DOT = 2.5
@@ -50,8 +53,8 @@ class DrawnEdge:
 class Circle:
     nodes: tuple[DrawnNode, ...]
     edges: tuple[DrawnEdge, ...]
-    width: int
-    height: int
+    # The left, top, width and height of all that is drawn. The circle's centre is at 0, 0.
+    box: tuple[int, int, int, int]
 
 
 def lay_out_circle(network: SocialGraph) -> Circle:
@@ -59,10 +62,11 @@ def lay_out_circle(network: SocialGraph) -> Circle:
     most = max((entity.mentions for entity in cast), default=0) or 1
     level = len(cast) <= _MAX_LEVEL_LABELS
     radius = _LEVEL_RADIUS if level else max(_SPOKES_RADIUS, len(cast) * _SPACING / math.tau)
-    # The most-mentioned entity goes at the far right, where its label is horizontal in either layout.
     lead = cast.index(network.cast[0]) if cast else 0
     nodes = [
-        _node(entity, (0.25 + (index - lead) / len(cast)) % 1, radius, entity.mentions / most, level=level)
+        _node(
+            entity, (_LEAD_TURN + (index - lead) / len(cast)) % 1, radius, entity.mentions / most, level=level
+        )
         for index, entity in enumerate(cast)
     ]
     index_of = {entity.id: index for index, entity in enumerate(cast)}
@@ -80,9 +84,23 @@ def lay_out_circle(network: SocialGraph) -> Circle:
         for fact in network.bonds
         if fact.other
     ]
-    margin = 2 * _LABEL_GAP + _LETTER_WIDTH * max((len(node.label) for node in nodes), default=0)
-    height = radius + (3 * _LABEL_GAP if level else margin)
-    return Circle(tuple(nodes), tuple(edges), round(2 * (radius + margin)), round(2 * height))
+    # Dashed lines drawn over each other would look solid.
+    distinct = {(frozenset(one.ends), one.kind): one for one in reversed(edges)}
+    return Circle(tuple(nodes), tuple(reversed(distinct.values())), _bounding_box(nodes, radius, level=level))
+
+
+def _bounding_box(nodes: list[DrawnNode], radius: float, *, level: bool) -> tuple[int, int, int, int]:
+    points = [(0.0, 0.0)]
+    for node in nodes:
+        length = _LABEL_GAP + _LETTER_WIDTH * len(node.label)
+        if level:
+            points.append((node.x + (length if node.anchor == "start" else -length), node.y))
+        else:
+            points.append((node.x * (1 + length / radius), node.y * (1 + length / radius)))
+        points.append((node.x, node.y))
+    xs, ys = zip(*points, strict=True)
+    left, top = min(xs) - _MARGIN, min(ys) - _MARGIN
+    return round(left), round(top), round(max(xs) + _MARGIN - left), round(max(ys) + _MARGIN - top)
 
 
 def _order_on_circle(network: SocialGraph) -> list[Entity]:

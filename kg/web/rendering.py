@@ -1,16 +1,22 @@
 """Fill the templates. Everything that comes from a story is escaped."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.text import counted, listed, sentence, shorten
-from kg.web.addresses import Links
-from kg.web.typesetting import typeset
+from kg.model.vocabulary import Category
+from kg.web.addresses import Links, quote_id
+from kg.web.messages import without_command_line_advice
+from kg.web.typesetting import clipped, typeset
 
 Context = dict[str, Any]
+T = TypeVar("T")
+K = TypeVar("K")
 
 _templates = Environment(
     loader=PackageLoader("kg.web"),
@@ -20,13 +26,15 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {
+    "clipped": clipped,
     "counted": counted,
     "listed": listed,
     "shorten": shorten,
+    "without_command_line_advice": without_command_line_advice,
     "said": lambda fact: sentence(fact.entity.name, fact.text),
     "upper_first": lambda text: text[:1].upper() + text[1:],
 }
-_templates.globals["typeset"] = typeset
+_templates.globals |= {"typeset": typeset, "quote_id": quote_id, "categories": list(Category)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +43,14 @@ class Slider:
     labels: tuple[str, ...]
     # Counted from 1.
     step: int
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """In the order of each group's first item. A missing key gives an empty list."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
 
 
 def render(template: str, context: Context, links: Links, view_filter: ViewFilter | None = None) -> str:

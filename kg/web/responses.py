@@ -1,12 +1,14 @@
 """Pages as HTTP responses, and errors as readable pages."""
 
 import logging
+from urllib.parse import quote
 
 from starlette.responses import HTMLResponse, Response
 
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.errors import ConflictError, LoregraphError, NotFoundError, UnavailableError
 from kg.web.addresses import Links
+from kg.web.messages import without_command_line_advice
 from kg.web.rendering import render
 
 # Set in the ASGI scope of a request whose token only reads.
@@ -22,7 +24,6 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache, private",
 }
-_WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _STATUSES = {NotFoundError: 404, ConflictError: 409, UnavailableError: 503, LoregraphError: 400}
 
 _log = logging.getLogger("kg.web")
@@ -32,16 +33,19 @@ def html(text: str, status: int = 200) -> HTMLResponse:
     return HTMLResponse(text, status, _HEADERS)
 
 
-def word_document(name: str, data: bytes) -> Response:
-    headers = _HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(data, 200, headers, _WORD_TYPE)
+def attachment(name: str, data: bytes) -> Response:
+    return Response(data, 200, attachment_headers(name), "application/octet-stream")
+
+
+def attachment_headers(name: str) -> dict[str, str]:
+    return _HEADERS | {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
 
 
 def explain(error: Exception) -> tuple[int, str]:
     """A user's mistake keeps its message. Our own is logged and masked."""
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return status, str(error)
+            return status, without_command_line_advice(str(error))
     _log.error("Internal error", exc_info=error)
     return 500, "Something went wrong inside Loregraph. The server's log has the details."
 

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from kg.canon.views.scene_notes import NameSpan, SceneNotes
-from kg.model.bible import Named, Speech
+from kg.model.bible import Excerpt, Named, Speech
 from kg.model.text import Span, paragraph_spans
 from kg.web.addresses import quote_id
 
+# In characters, on one side of the words that matter in an excerpt.
+_LONGEST_CONTEXT = 90
+_CLIPPED_CONTEXT = 70
 _EMPHASIS = re.compile(r"(?<![\w*])([_*])(?=[^\s_*])[^_*]+(?<=\S)\1(?![\w*])")
 
 
@@ -40,6 +43,16 @@ def typeset(notes: SceneNotes, quotes: Collection[Span]) -> Iterator[TypesetPara
             if line.text.start < end and start < line.text.end:
                 lines.setdefault(line.speaker, line)
         yield TypesetParagraph(tuple(_runs(text, (start, end), names, marked)), tuple(lines.values()))
+
+
+def clipped(excerpt: Excerpt) -> tuple[str, str, str]:
+    """As `Excerpt.parts`, with only the nearest words on either side of those that matter."""
+    before, words, after = (part.replace("_", "") for part in excerpt.parts())
+    if len(before) > _LONGEST_CONTEXT:
+        before = "…" + before[-_CLIPPED_CONTEXT:].partition(" ")[2]
+    if len(after) > _LONGEST_CONTEXT:
+        after = after[:_CLIPPED_CONTEXT].rpartition(" ")[0].rstrip(",;:") + "…"
+    return before, words, after
 
 
 def _runs(text: str, paragraph: Span, names: Sequence[NameSpan], quotes: Sequence[Span]) -> Iterator[TextRun]:

@@ -1,28 +1,39 @@
-"""Import an uploaded file, and report on it as it goes: one JSON object a line."""
+"""Import an uploaded file or folder, and report on it as it goes: one JSON object a line."""
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from kg.canon.library import Library
-from kg.model.errors import NeedsConfirmationError
+from kg.model.draft_changes import ImportReport
+from kg.model.errors import AmbiguousError, ConflictError, NeedsConfirmationError
 from kg.model.progress import Progress
+from kg.web.actions import FormFields
 from kg.web.addresses import address
+from kg.web.archives import zipped
+from kg.web.messages import without_command_line_advice
 from kg.web.responses import explain
 
 Event = dict[str, object]
 
+# In the form's field "into": this, a book's name after "book:", or nothing to tell the book from its text.
+_NEW_SOURCE = "new"
+
 
 @dataclass(frozen=True, slots=True)
 class Upload:
-    # Only ever a label: no path is opened.
-    name: str
-    data: bytes
-    story: str | None
-    source: str | None
-    force: bool
+    """What the drop zone sent."""
+
+    form: FormFields
+    # By name, or by path in the folder. A name is only a label: no path is opened.
+    files: Mapping[str, bytes]
+
+    def as_one_file(self) -> tuple[str, bytes]:
+        folder = self.form.optional("folder")
+        return (folder, zipped(self.files)) if folder else next(iter(self.files.items()))
 
 
 class _Reporter(Progress):
@@ -33,7 +44,7 @@ class _Reporter(Progress):
         self._send({"stage": stage, "done": done, "total": total})
 
     def notice(self, message: str) -> None:
-        self._send({"notice": message})
+        self._send({"notice": without_command_line_advice(message)})
 
 
 async def import_upload(library: Library, writer: Executor, upload: Upload) -> AsyncIterator[str]:
@@ -56,20 +67,42 @@ async def import_upload(library: Library, writer: Executor, upload: Upload) -> A
 def _outcome(library: Library, upload: Upload, progress: Progress) -> Event:
     progress.step("Opening the file")
     try:
-        report = library.reporting_to(progress).import_data(
-            upload.data,
-            story=upload.story,
-            source=upload.source,
-            name=upload.name,
-            force=upload.force,
-        )
+        report = _import(library.reporting_to(progress), upload)
     except NeedsConfirmationError as error:
         return {"question": error.at_stake}
+    except AmbiguousError as error:
+        return {"error": f"{explain(error)[1]} Say above which it is, and choose the file again."}
     except Exception as error:
         return {"error": explain(error)[1]}
     for notice in report.notices:
         progress.notice(notice)
     if not report.changed:
         progress.notice("Nothing has changed since the last draft.")
-    page = "drafts" if report.changed and report.changes else "story"
-    return {"address": address(page, {"story": report.story})}
+    return {"address": address(_page_after(report), {"story": report.story})}
+
+
+def _page_after(report: ImportReport) -> str:
+    if report.changed and report.changes:
+        return "drafts"
+    return "first-look" if report.changed and report.chapters else "story"
+
+
+def _import(library: Library, upload: Upload) -> ImportReport:
+    form, (name, data) = upload.form, upload.as_one_file()
+    story, into = form.optional("story"), form.get("into", "")
+    source = into.removeprefix("book:") or None
+    if into == _NEW_SOURCE:
+        source = form.optional("source") or PurePath(name).stem
+        _refuse_taken(library, story, source)
+    return library.import_data(
+        data, story=story, source=source, name=name, keep=form.lines("keep"), force="force" in form
+    )
+
+
+def _refuse_taken(library: Library, story: str | None, source: str) -> None:
+    """Importing under the name of an existing source would replace that source."""
+    taken = (name.casefold() for one in library.stories() if one.name == story for name in one.sources)
+    if source.casefold() in taken:
+        raise ConflictError(
+            f'The story already has "{source}". Give this one another name, and choose it again.'
+        )

@@ -91,3 +91,11 @@ def own(library, http, story_name):
     """On a story of the test's own."""
     library.import_data(STORY, story=story_name)
     return Api(http, story_name)
+
+
+@pytest.fixture
+def blank(http, story_name):
+    """On an empty story of the test's own."""
+    created = Api(http, story_name)
+    created.change("createStory")
+    return created

@@ -1,4 +1,3 @@
-import re
 import socket
 import subprocess
 import sys
@@ -52,12 +51,8 @@ def test_nothing_is_run_by_get(api, accept):
     assert api.view("revision") == {"revision": 1}
 
 
-def test_a_browser_gets_a_page_that_loads_nothing(http):
-    page = http.get("/graphql")
-    assert "<h1>Loregraph API</h1>" in page.text
-    assert page.headers["Content-Security-Policy"].startswith("default-src 'none'")
-    [link] = re.findall(r'(?:src|href)="(.*?)"', page.text)
-    assert "type Query {" in http.get(link).text
+def test_the_schema_is_served(http):
+    assert "type Query {" in http.get("/schema.graphql").text
 
 
 @pytest.mark.parametrize(
@@ -149,7 +144,11 @@ def test_kg_serve_answers(api, monkeypatch):
         try:
             url = next(line.split()[3] for line in server.stderr if line.startswith("Serving GraphQL at "))
             query = f'{{ story(name: "{api.story}", at: 3) {{ state(name: "Bram") {{ life }} }} }}'
-            answer = httpx.post(url, json={"query": query}, timeout=60, trust_env=False).json()
+            # The connection's owner is looked up by its real address, whatever a header claims.
+            claimed = {"X-Forwarded-For": "127.0.0.2"}
+            answer = httpx.post(
+                url, json={"query": query}, headers=claimed, timeout=60, trust_env=False
+            ).json()
         finally:
             server.terminate()
     assert answer == {"data": {"story": {"state": {"life": "dead"}}}}

@@ -20,3 +20,5 @@ def test_a_slip_is_listed_until_the_author_rules(own, mutation, dismissed):
     assert (slip["kind"], "green" in green, "brown" in brown) == ("FACTS", True, True)
     own.data(f"mutation {{ {mutation.format(slip['id'])} {{ revision }} }}")
     assert own.data(CHECK)["check"] == {"slips": {"nodes": []}, "dismissed": {"nodes": dismissed}}
+    settled = own.data("{ check(story: $story) { settled { trueSide } } }")["check"]["settled"]
+    assert ["green" in one["trueSide"] for one in settled] == ([] if dismissed else [True])

@@ -16,8 +16,10 @@ from kg.graph.store import Store
 from kg.model.errors import NotFoundError
 
 FOLDER = Path(__file__).parents[2] / "graphql"
-# Those on jobs need a model server, and run in tests/ollama.
-EXAMPLES = sorted(path for path in FOLDER.glob("*.graphql") if path.stem not in ("schema", "jobs"))
+# Those on jobs need a model server, and run in tests/ollama. The subscription runs in test_stories.py.
+EXAMPLES = sorted(
+    path for path in FOLDER.glob("*.graphql") if path.stem not in ("schema", "jobs", "revisions")
+)
 FACTS = '{ story(name: $story) { revision entity(name: "Ilsa") { facts { nodes { text } } } } }'
 
 
@@ -124,6 +126,7 @@ DOUBLING = "{ story { ...T0 } }" + DOUBLING_TYPES.replace("__Type", "Story")
         ("{ story(at: " + "[" * 2_000 + "]" * 2_000 + ") { name } }", "nested too deeply"),
         ("{ ...A } fragment A on Query { ...A }", "Cannot spread fragment 'A' within itself."),
         ("{ ...A }", "Unknown fragment 'A'."),
+        ("subscription { revisions { kind } }", "A subscription needs a WebSocket"),
     ],
     ids=[
         "syntax",
@@ -139,6 +142,7 @@ DOUBLING = "{ story { ...T0 } }" + DOUBLING_TYPES.replace("__Type", "Story")
         "brackets",
         "cycle",
         "unknown",
+        "subscription",
     ],
 )
 def test_a_malformed_query_has_a_code(api, query, message):

@@ -1,4 +1,6 @@
-"""Read-only tokens, and web pages that the settings allow."""
+"""Read-only and named tokens, and web pages that the settings allow."""
+
+import getpass
 
 import pytest
 from starlette.testclient import TestClient
@@ -6,11 +8,14 @@ from starlette.websockets import WebSocketDisconnect
 
 from kg.api.app import create_app
 from kg.model.errors import BadInputError
+from kg.model.merging import Status
 from kg.runtime.access import Access, load_access
+from tests.ollama.stub import Stub
 
 WRITER, READER = "the-token-that-writes", "the-token-that-reads"
 APP = "http://localhost:3000"
-ACCESS = Access((WRITER,), ("another-reading-token", READER), (APP,))
+ANAS = "the-token-that-Ana-has=="
+ACCESS = Access((WRITER, ANAS), ("another-reading-token", READER), (APP,), names={ANAS: "Ana"})
 SOCKET = ("ws://localhost:8000/graphql", ["graphql-transport-ws"])
 
 
@@ -35,6 +40,18 @@ def over_socket(client, query, *, first_message=None, headers=None):
         assert connection.receive_json()["type"] == "connection_ack"
         connection.send_json({"type": "subscribe", "id": "1", "payload": {"query": query}})
         return connection.receive_json()["payload"]
+
+
+def test_a_read_only_token_cannot_run_a_model(client, api, monkeypatch):
+    query = f'{{ ask(story: "{api.story}", question: "Is Bram alive?", model: "stub") {{ text }} }}'
+    with Stub() as stub:
+        monkeypatch.setenv("OLLAMA_HOST", stub.host)
+        [error] = client.post("/graphql", json={"query": query}, headers=bearing(READER)).json()["errors"]
+        assert "Asking a language model" in error["message"]
+        assert "FORBIDDEN" in str(over_socket(client, query, headers=bearing(READER)))
+        assert stub.requests == []
+        client.post("/graphql", json={"query": query}, headers=bearing(WRITER))
+        assert stub.requests
 
 
 def test_a_read_only_token_reads_everywhere_and_changes_nothing(client, own):
@@ -73,6 +90,21 @@ def test_a_read_only_token_reads_everywhere_and_changes_nothing(client, own):
     assert post(WRITER, change) == {"data": {"editEntity": {"revision": 2}}}
 
 
+def test_the_history_has_the_name_of_the_token(library, client, own):
+    def adding(name):
+        return f'mutation {{ addEntity(story: "{own.story}", entity: {{name: "{name}"}}) {{ by }} }}'
+
+    merging = f'mutation {{ merge(story: "{own.story}", item: "Corvin", into: "Bram") {{ __typename }} }}'
+    client.post("/graphql", json={"query": merging}, headers=bearing(ANAS))
+    over_socket(client, adding("Odo"), first_message=bearing(ANAS), headers={"Origin": APP})
+    from_page = bearing(ANAS, Origin="http://localhost:8000")
+    client.post(f"/change/undo?story={own.story}", data={"item": 3}, headers=from_page)
+    client.post("/graphql", json={"query": adding("Una")}, headers=bearing(WRITER))
+    story = library.story(own.story)
+    assert [change.by for change in story.history(limit=4)] == [getpass.getuser(), "Ana", "Ana", "Ana"]
+    assert [merged.by for merged in story.candidates(Status.MERGED)] == ["Ana"]
+
+
 @pytest.mark.parametrize(("origin", "allowed"), [(APP, True), (f"{APP}1", False), ("null", False)])
 def test_only_an_allowed_origin_may_call_the_api(client, origin, allowed):
     asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
@@ -81,6 +113,12 @@ def test_only_an_allowed_origin_may_call_the_api(client, origin, allowed):
     for response in (preflight, call):
         assert response.is_success == allowed
         assert response.headers.get("Access-Control-Allow-Origin") == (origin if allowed else None)
+
+
+def test_a_browser_that_opens_the_ide_is_asked_for_the_password(client):
+    browser = {"Accept": "text/html"}
+    assert client.get("/graphql", headers=browser).headers["WWW-Authenticate"].startswith("Basic ")
+    assert client.get("/graphql", headers=browser, auth=("anyone", READER)).is_success
 
 
 def test_an_allowed_origin_still_needs_the_token_and_gets_no_pages(client):
@@ -124,6 +162,12 @@ def test_access_comes_from_the_environment_and_the_settings(configured):
     assert "the-token" not in repr(access)
 
 
+def test_a_named_token_writes(configured):
+    access = configured(KG_TOKEN=WRITER, KG_NAMED_TOKENS=f"Ana={ANAS}")
+    assert (access.tokens, access.names) == ((WRITER, ANAS), {ANAS: "Ana"})
+    assert "the-token" not in repr(access)
+
+
 @pytest.mark.parametrize(
     ("settings", "variables", "message"),
     [
@@ -133,6 +177,13 @@ def test_access_comes_from_the_environment_and_the_settings(configured):
         ("[server]\norigins = []", {}, "server.origins: there is no such setting"),
         ("server = 1", {}, "it should be a section"),
         ("", {"KG_READ_TOKEN": "s3cret"}, "KG_READ_TOKEN should be 16 or more"),
+        ("", {"KG_NAMED_TOKENS": WRITER}, "should be NAME=TOKEN"),
+        ("", {"KG_NAMED_TOKENS": "Ana=s3cret"}, "needs 16 or more"),
+        (
+            "",
+            {"KG_NAMED_TOKENS": f"Ana={READER}", "KG_READ_TOKEN": READER},
+            "gives Ana a token that is in use",
+        ),
         ("", {"KG_TOKEN": READER, "KG_READ_TOKEN": READER}, "have a token in common"),
     ],
 )

@@ -15,6 +15,7 @@ CALLS = """
     mutation { promote(story: $story, claim: ID) { summary } }
     mutation { merge(story: $story, item: ID, into: "Ilka") { __typename } }
     mutation { approve(story: $story, candidate: ID) { summary } }
+    mutation { approveAll(story: $story, candidates: [ID]) { summary } }
     mutation { deleteScene(story: $story, id: ID) { revision } }
 """.strip().splitlines()
 HOSTILE = [

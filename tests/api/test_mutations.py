@@ -1,5 +1,7 @@
 import pytest
 
+from kg.judges.llm.scene_prompt import SceneReply
+
 
 def test_a_manuscript_is_imported_exported_and_deleted(api, story_name):
     text = "# Chapter 1\n\nThe rain fell.\n\n# Chapter 2\n\nThe rain stopped.\n"
@@ -57,10 +59,19 @@ def test_an_edit_keeps_what_is_left_out_and_clears_what_is_null(own):
     assert own.view(fields)["fact"] == expected | {"until": None}
 
 
+def test_a_models_findings_are_undone_together(library, own):
+    reading = library.story(own.story).reading
+    for _ in range(2):
+        reading.submit_scene(reading.next().id, SceneReply(summary="It rains.", statements=[]), by="reader")
+    assert own.change("undoFindings", 'by: "reader"')["summary"] == "Undid 2 changes by reader"
+    assert reading.next().left == 3
+    assert own.error('mutation { undoFindings(story: $story, by: "reader") { revision } }')[0] == "NOT_FOUND"
+
+
 def test_a_belief_is_added_and_edited(own):
     [key] = own.change("addBelief", 'belief: {holder: "Corvin", text: "Nobody saw him", since: 3}')["items"]
     own.change("editBelief", f'id: "{key}", changes: {{true: false, learned: INFERRED}}')
-    found = own.view('entity(name: "Corvin") { beliefs { false { nodes { id text learned } } } }')
+    found = own.view('entity(name: "Corvin") { beliefs { false { nodes { id: storedId text learned } } } }')
     assert {"id": key, "text": "Nobody saw him", "learned": "INFERRED"} in found["entity"]["beliefs"][
         "false"
     ]["nodes"]
@@ -74,7 +85,7 @@ def test_a_retcon_is_previewed_applied_and_undone(own):
 
     report = own.data(
         f"{{ previewRetcon(story: $story, {retcon}) "
-        "{ scenes { nodes { breaks { dependency { id } } } } } }"
+        "{ scenes { nodes { breaks { dependency { id: storedId } } } } } }"
     )
     assert {"breaks": [{"dependency": {"id": key}}]} in report["previewRetcon"]["scenes"]["nodes"]
     assert own.data(to_do)["toDo"]["nodes"] == []
@@ -114,7 +125,8 @@ def test_what_was_read_is_corrected(own):
 
 def test_world_time_reorders_a_view(own):
     own.change("setWorldTime", "scene: 2, before: 1")
-    assert own.view("scenes { nodes { id } }", "at: 2, worldTime: true")["scenes"]["nodes"] == [{"id": "s2"}]
+    found = own.view("scenes { nodes { storedId } }", "at: 2, worldTime: true")
+    assert found["scenes"]["nodes"] == [{"storedId": "s2"}]
 
 
 @pytest.mark.parametrize(
@@ -147,3 +159,11 @@ def test_a_summary_is_rewritten_for_the_author_alone(own):
     assert story["storyTimeline"] == story["outline"]
     assert story["recap"][0] == {"text": "Bram is found out."}
     assert "found out" not in str(own.view(fields, "at: 2"))
+
+
+def test_a_person_is_confirmed_and_an_unknown_thread_refused(own):
+    key = own.view("firstLook { key }")["firstLook"][0]["key"]
+    own.change("answerFirstLook", f'key: "{key}", right: true')
+    assert own.view("firstLook { confirmed }")["firstLook"][0] == {"confirmed": True}
+    refused = own.error('mutation { dismissThread(key: "t", story: $story) { revision } }')
+    assert "No loose thread has the id" in str(refused)

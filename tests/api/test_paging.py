@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 
 from kg.api import operation
+from kg.canon.base.caches import cache_folder
 
 PAGE = """query($after: String) { story(name: $story) { entities(type: FACTION, first: 2, after: $after) {
     nodes { name } pageInfo { hasNextPage hasPreviousPage endCursor }
@@ -23,6 +26,46 @@ def test_a_cursor_keeps_its_place_under_writes(library, own):
     second = own.data(PAGE, after=first["pageInfo"]["endCursor"])["story"]["entities"]
     assert second["nodes"] == [{"name": "Dyers"}, {"name": "Smiths"}]
     assert (second["pageInfo"]["hasPreviousPage"], second["pageInfo"]["hasNextPage"]) == (True, False)
+
+
+def test_an_item_that_moves_between_pages_comes_once(library, blank):
+    def call(**names):
+        guilds = [{"id": key, "name": name, "type": "faction"} for key, name in names.items()]
+        library.import_data({"entities": guilds}, story=blank.story, source="guilds", force=True)
+
+    def page(after=None):
+        found = blank.data(PAGE, after=after)["story"]["entities"]
+        return [node["name"] for node in found["nodes"]], found["pageInfo"]["endCursor"]
+
+    names = {"g1": "Bakers", "g2": "Coopers", "g3": "Dyers", "g4": "Fullers", "g5": "Smiths"}
+    call(**names)
+    first, cursor = page()
+    call(**names | {"g1": "Millers", "g5": "Armourers"})
+    second, cursor = page(cursor)
+    call(**names | {"g1": "Millers", "g4": "Archers", "g6": "Weavers"})
+    third, last = page(cursor)
+    assert [first, second, third] == [["Bakers", "Coopers"], ["Armourers", "Dyers"], ["Archers", "Weavers"]]
+    assert page(last) == ([], None)
+
+    shutil.rmtree(cache_folder(library.story(blank.story).read(None, lambda view: view.story)))
+    assert blank.error(PAGE, after=cursor) == (
+        "CONFLICT",
+        "The list has changed, and `after` has expired. Start at its first page.",
+    )
+
+
+def test_a_line_of_speech_keeps_its_place_when_its_scene_is_edited(blank):
+    query = """query($after: String) { story(name: $story) { scenes { nodes {
+        speech(first: 2, after: $after) { nodes { evidence { quote } } pageInfo { endCursor } }
+    } } } }"""
+    save = 'mutation($text: String!) { saveScene(story: $story, id: "s", text: $text) { revision } }'
+    lines = '"Wait."\n"No."\n"Wait."\n"Why?"'
+
+    blank.data(save, text=lines)
+    cursor = blank.data(query)["story"]["scenes"]["nodes"][0]["speech"]["pageInfo"]["endCursor"]
+    blank.data(save, text=f"It had rained on the ferry all day.\n{lines}")
+    second = blank.data(query, after=cursor)["story"]["scenes"]["nodes"][0]["speech"]["nodes"]
+    assert [line["evidence"]["quote"] for line in second] == ["Wait.", "Why?"]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,9 @@ def test_a_position_is_a_number_or_a_string(api, at):
 
 
 def test_an_entity_is_found_by_its_alias(api):
-    assert api.view('entity(name: "Wren") { id type name aliases properties { name value } }')["entity"] == {
+    assert api.view('entity(name: "Wren") { id: storedId type name aliases properties { name value } }')[
+        "entity"
+    ] == {
         "id": "ilsa",
         "type": "CHARACTER",
         "name": "Ilsa",
@@ -68,7 +70,7 @@ def test_state_follows_the_position(api, at, life):
 
 
 def test_changes_between_positions(api):
-    fields = "changes(since: 1) { gained { nodes { id } } ended { totalCount } }"
+    fields = "changes(since: 1) { gained { nodes { id: storedId } } ended { totalCount } }"
     changes = api.view(fields, "at: 2")["changes"]
     assert {"held", "in"} <= set(each(changes["gained"], "id"))
     assert changes["ended"] == {"totalCount": 0}
@@ -101,7 +103,7 @@ def test_who_knows(api):
 
 
 def test_context_is_spoiler_safe(api):
-    found = api.data('{ context(story: $story, at: 2, text: "Ilsa looked up.") { items { id } } }')
+    found = api.data('{ context(story: $story, at: 2, text: "Ilsa looked up.") { items { id: storedId } } }')
     ids = [item["id"] for item in found["context"]["items"]]
     assert "green" in ids
     assert "brown" not in ids

@@ -1,6 +1,7 @@
 """Save a small store, backup and story file of this release's format, for later releases to open.
 
-Run it once for each format, before that format is released. It never overwrites a fixture.
+Run it for a new format, and again when that is released, after deleting its folder: it never overwrites one.
+Commit `store.zip` only then.
 """
 
 from pathlib import Path

@@ -58,7 +58,17 @@ def test_a_backup(library, story_name, folder):
     assert_history_works(library.story(story_name))
 
 
-# A store of the newest format needs no migration, and is what every other test runs on.
+def test_a_new_reading_gives_old_edges_their_chapters(library, story_name, cypher):
+    library.restore(FOLDERS[0] / "backup.zip", name=story_name)
+    library.story(story_name).reread()
+    assert {"place": "Karn"} in cypher(
+        "MATCH (s:Story {name: $name}) MATCH (:Entity {story: s.id, name: 'Ilka'})-[r:IS_IN]->(place) "
+        "WHERE r.since <= 3 < r.until RETURN place.name AS place",
+        name=story_name,
+    )
+
+
+# The newest format has no store here: it needs no migration, and every other test runs on it.
 @pytest.mark.parametrize("folder", FOLDERS[:-1], ids=lambda folder: folder.name)
 def test_a_store_and_its_backup_into_an_empty_database(tmp_path, folder):
     with zipfile.ZipFile(folder / "store.zip") as archive:

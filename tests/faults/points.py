@@ -9,7 +9,7 @@ from kg.cli import main
 from kg.graph.store import Store, Transaction
 
 # Each is just before that query, or just after its transaction. Only at the last is the revision saved.
-UNSAVED = ("write/next_revision", "write/link", "write/draw_edges", "after write/begin_commit")
+UNSAVED = ("write/next_revision", "write/link", "edges/clear_ties", "after write/begin_commit")
 SAVED = "write/end_commit"
 
 

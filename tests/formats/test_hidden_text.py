@@ -76,16 +76,6 @@ def test_a_hidden_section_or_numbered_heading():
     assert scenes(read(docx(paragraph(RAIN), heading, paragraph(RAIN)))) == [f"{RAIN}\n\n{RAIN}"]
 
 
-def test_a_text_box_is_named_when_it_is_left_out():
-    word = docx(
-        paragraph(RAIN), paragraph(f"<r><pict><txbxContent>{paragraph(SECRET)}</txbxContent></pict></r>")
-    )
-    box = f"<drawing:frame><drawing:text-box><text:p>{SECRET}</text:p></drawing:text-box></drawing:frame>"
-    for manuscript in map(read, (word, odt(f"<text:p>{RAIN}{box}</text:p>"))):
-        assert scenes(manuscript) == [RAIN]
-        assert [SECRET in notice for notice in manuscript.notices] == [True]
-
-
 def test_the_contents_may_point_to_a_hidden_heading():
     page = "".join(f'<h2 id="c{n}" hidden>Hidden</h2><p>{RAIN}</p>' for n in (1, 2))
     manuscript = read(epub({"a.html": page}, [("Ford", "a.html#c1"), ("Mill", "a.html#c2")]))

@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 from kg.formats.decoding import decode
+from tests.formats.projects import zipped
 from tests.manuscripts import read_manuscript_bytes
 
 PARAGRAPHS = [
@@ -83,4 +84,31 @@ def test_each_paragraph_keeps_its_file_and_line():
     "text", ["Zoë", "“No.”", "It’s £5", "What have you been, ÉMILE?", "Name,Age\nÞór,3×4"]
 )
 def test_a_short_text_is_not_taken_for_another_encoding(text, encoding):
-    assert decode("book.txt", text.encode(encoding)) == text
+    assert decode("book.txt", text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Łucja wyszła z domu, żeby zobaczyć, czy już świta nad rzeką."),
+        ("cp1251", "Анна вышла из дома и долго смотрела на реку."),
+        ("koi8-r", "Анна вышла из дома и долго смотрела на реку."),
+        ("cp932", "彼女は家を出て、長いあいだ川を見ていた。"),
+    ],
+)
+def test_other_encodings_are_read(encoding, text):
+    assert decode("book.txt", text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize("name", ["book.txt", "book.twee"])
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_only_a_guessed_encoding_gets_a_notice_with_a_word_to_check(name, is_zipped):
+    def notices(encoding):
+        data = ":: Start\nThen Zoë came home.".encode(encoding)
+        return read_manuscript_bytes(*("a.zip", zipped({name: data})) if is_zipped else (name, data)).notices
+
+    assert notices("utf-8") == notices("utf-16") == ()
+    assert notices("cp1252") == (
+        f'The encoding was guessed for {name} (Windows-1252, as in "Zoë"). '
+        "If letters look wrong, save as UTF-8.",
+    )

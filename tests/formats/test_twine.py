@@ -84,7 +84,8 @@ def test_passages_are_scenes_with_the_start_first():
     ids=["BOM", "UTF-16", "Windows-1252", "CRLF", "CR", "no-break spaces", "decomposed"],
 )
 def test_however_it_is_saved(data):
-    assert read_manuscript_bytes("STORY.TXT", data) == read(TWEE, "STORY.TXT")
+    saved, clean = read_manuscript_bytes("STORY.TXT", data), read(TWEE, "STORY.TXT")
+    assert (saved.title, saved.chapters) == (clean.title, clean.chapters)
 
 
 @pytest.mark.parametrize(
@@ -135,20 +136,25 @@ def test_markup_is_not_prose_but_its_links_count(story_format, source, text, lin
 @pytest.mark.parametrize(
     ("story_format", "source", "text"),
     [
-        ("SugarCube", "Ann had <<if $a>>red<<else>>brown<</if>> hair.", "[Ann had red brown hair.]"),
+        ("SugarCube", "Hi. Ann had <<if $a>>red<<else>>brown<</if>> hair.", "Hi. {Ann had red brown hair.}"),
+        ("SugarCube", "Hi. Ann had <<if $a>>red <</if>>hair. Bye.", "Hi. [Ann had red hair.] Bye."),
         ("SugarCube", "Hi.\n<<if $a>>\nX died.\n<<elseif $b>>X ran.<<endif>>", "Hi. [X died.] [X ran.]"),
-        ("SugarCube", "<<switch $a>><<case 1>>X died.<<default>>X ran.<</switch>>", "[X died. X ran.]"),
-        ("SugarCube", "<<if $a>>Hi.\n<<if $b>>X died.<<else>>X ran.<</if>><</if>>", "Hi. [X died. X ran.]"),
-        ("SugarCube", "<<if $a>><<if $b>>X died.<</if>><<else>>X ran.<</if>>", "[X died. X ran.]"),
-        ("SugarCube", "<<if $a>>Ann sat.<<else>><<goto 'A'>><</if>>", "Ann sat."),
-        ("SugarCube", "<<if $a>>Ann sat.<</if>> <<if $b>>Bea ran.<</if>>", "Ann sat. Bea ran."),
-        ("Harlowe", "(if: $a)[X [died]<x|.]\n(else-if: $b)[X ran.]\nEnd.", "[X died.] [X ran.] End."),
-        ("Harlowe", "(if: $a)[Hi.]\n(unless: $b)[X died.](else:)[=X ran.", "Hi. [X died. X ran.]"),
+        ("SugarCube", "<<switch $a>><<case 1>>X died.<<default>>X ran.<</switch>>", "[X died.] [X ran.]"),
+        (
+            "SugarCube",
+            "<<if $a>>Hi.\n<<if $b>>X died.<<else>>X ran.<</if>><</if>>",
+            "[Hi.] [X died.] [X ran.]",
+        ),
+        ("SugarCube", "<<if $a>><<if $b>>X died.<</if>><<else>>X ran.<</if>>", "[X died.] [X ran.]"),
+        ("SugarCube", "<<if $a>>Ann sat.\n\nAnn ate.<<else>><<goto 'A'>><</if>>", "[Ann sat. Ann ate.]"),
+        ("SugarCube", "<<if $a>>Ann sat.<</if>> <<if $b>>Bea ran.<</if>>", "[Ann sat.] [Bea ran.]"),
+        ("Harlowe", "(if: $a)[X [died]<x|.]\n(else-if: $b)[X ran.]\n[End.]", "[X died.] [X ran.] End."),
+        ("Harlowe", "(if: $a)[Hi.]\n(unless: $b)[X died.](else:)[=X ran.", "[Hi.] [X died.] [X ran.]"),
         ("Chapbook", "[if a]\nX died.\n[else]\nX ran.\n[continue]\nEnd.", "[X died.] [X ran.] End."),
-        ("Snowman", "<% if (s.a) { %>X died. <% } else { %>X ran.<% } %>\nEnd.", "[X died. X ran.] End."),
+        ("Snowman", "<% if (s.a) { %>X died. <% } else { %>X ran.<% } %>\nEnd.", "[X died.] [X ran.] End."),
     ],
 )
-def test_prose_that_an_if_and_its_else_choose_between_is_kept_as_conditional(story_format, source, text):
+def test_prose_under_a_condition_is_marked(story_format, source, text):
     assert bracketed(start_of(source, story_format)) == text
 
 
@@ -158,8 +164,12 @@ def test_passages_that_an_if_and_its_else_include_are_conditional():
 
 
 def bracketed(scene):
-    conditional = [scene.text[start:end] for start, end in scene.voices.conditional]
-    return " ".join(f"[{text}]" if text in conditional else text for text in scene.text.split("\n\n"))
+    """Optional spans in square brackets, and those that mix two sides in curly ones."""
+    spans = [(span, "[]") for span in scene.voices.optional] + [(s, "{}") for s in scene.voices.conditional]
+    text = scene.text
+    for (start, end), (opening, closing) in sorted(spans, reverse=True):
+        text = f"{text[:start]}{opening}{text[start:end]}{closing}{text[end:]}"
+    return text.replace("\n\n", " ")
 
 
 def test_a_long_chain_of_includes_keeps_its_text():
@@ -179,6 +189,16 @@ def test_a_long_chain_of_includes_keeps_its_text():
 )
 def test_ways_back_and_on(rest, links):
     assert scenes_of(read(f":: Start\n[[A]]\n{rest}"))["A"].links == links
+
+
+@pytest.mark.parametrize(
+    ("last", "links"),
+    [("B\n[[Again|Start]]", ()), ("B [loop]\n[[Start]]", ("Start",)), ("B\n[[Start]] [[A]]", ("Start", "A"))],
+)
+def test_a_later_passage_that_only_leads_to_the_start_is_an_ending(last, links):
+    manuscript = read(f":: Start\n[[A]]\n:: A\n[[B]]\n:: {last}")
+    assert scenes_of(manuscript)["B"].links == links
+    assert any("read these as endings" in notice for notice in manuscript.notices) == (not links)
 
 
 @pytest.mark.parametrize(

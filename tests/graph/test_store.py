@@ -1,6 +1,8 @@
 """The stored shape, migrations, and living beside other people's nodes."""
 
 import re
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -121,3 +123,8 @@ def test_the_warning_of_a_writer_that_died_holds_nobody_up(load, cypher):
     cypher(query_text("write/begin_commit"), uid=f"story/{story.name}", story="any", revision=2)
     assert story.view().entity("Ilka").name == "Ilka"
     assert cypher("MATCH (n:Commit {story: 'any'}) RETURN n") == []
+
+
+def test_a_programs_own_names_do_not_confuse_the_node_classes():
+    program = "Entity = Fact = None; from kg.graph.rows import links_by_label; links_by_label()"
+    subprocess.run([sys.executable, "-c", program], check=True)

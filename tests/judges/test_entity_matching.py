@@ -3,6 +3,8 @@ import random
 import pytest
 
 from kg.judges.entities import scan, scanning
+from kg.judges.entities.precedents import Precedent, ranked_by_precedent
+from kg.model.entries import EntityRef
 from kg.model.likeness import ADVISED_ABOVE, DEFAULT_THRESHOLD, EntityRecord, IdentityClue, SignalKind
 from kg.model.reading import Statement
 from kg.model.vocabulary import EntityType
@@ -259,3 +261,28 @@ def test_nothing_is_embedded_unless_a_pair_needs_it(monkeypatch):
 @pytest.mark.parametrize("name", ["", "  ", "?!", "7", "the", "Mr.", "of the", "李明", "a" * 5_000])
 def test_odd_names_match_only_themselves(name):
     assert clear(entry(name, id="a"), entry(name, id="b"), read("Orla")) == {("a", "b")}
+
+
+def test_a_tie_to_one_person_counts_though_it_differs_unless_both_are_family():
+    def relationships(ours, theirs):
+        (match,) = found(read("Aragorn", **ours), read("Aragon", **theirs), read("Gandalf"))
+        signal = next(signal for signal in match.signals if signal.kind is SignalKind.RELATIONSHIPS)
+        return signal.strength > 0, signal.reason
+
+    friend = {"bonds": frozenset({("friend", "Gandalf")}), "associates": frozenset({"Gandalf"})}
+    son, brother = ({"bonds": frozenset({(role, "Gandalf")})} for role in ("son", "brother"))
+    pupil = {"associates": frozenset({"Gandalf"})}
+    assert relationships(friend, pupil) == (True, "both are tied to Gandalf, in different ways")
+    assert relationships(son, brother) == (False, "they are different relatives of Gandalf")
+
+
+@pytest.mark.parametrize(("same", "first"), [(True, "Gandalf"), (False, "Orla")])
+def test_rulings_on_like_pairs_reorder_matches_but_never_advise(same, first):
+    records = {name: read(name) for name in ("Gandalf", "Gandolf", "Orla", "Orla Venn")}
+    typo = Precedent(*(EntityRef(id=name, names=[name]) for name in ("Saruman", "Saraman")), same)
+    ranked = ranked_by_precedent(found(*records.values()), records, [typo] * 20)
+    assert (len(ranked), ranked[0].a) == (2, first)
+    assert max(match.score for match in ranked) <= ADVISED_ABOVE
+    assert [
+        signal.reason for match in ranked for signal in match.signals if signal.kind is SignalKind.RULINGS
+    ] == [f"you merged {20 * same} of 20 pairs with names alike in this way"]

@@ -1,6 +1,7 @@
 """The server as an assistant meets it, through the SDK's own client."""
 
 import os
+import re
 import sys
 from contextlib import contextmanager
 from functools import partial
@@ -12,21 +13,23 @@ from mcp import Client, StdioServerParameters
 from kg.mcp.replies import PAGE_CHARACTERS, paged
 from kg.mcp.server import create_server
 from kg.model.errors import BadInputError, NotFoundError
+from tests.stories import markdown
 from tests.web.ferry import SPOILERS, STORY
 
-WITHHELD = {"check_continuity", "check_passage", "preview_retcon"}
+READING = {"get_reading_task", "submit_reading"}
+WITHHELD = {"check_continuity", "check_passage", "preview_retcon", *READING}
 # Each tool that a spoiler-safe server offers, its arguments, and words of its reply about the whole story.
 LOOKUPS = [
-    ("list_chapters", {}, "The Unmasking (chapter 3): s3"),
+    ("get_outline", {}, "The Unmasking (chapter 3), "),
     ("list_entities", {"type": "character"}, "Corvin (character, 1 mention)"),
     ("ask", {"question": "Is Bram alive in chapter 3?"}, "Bram fell"),
     ("search", {"text": "Who set a fire?"}, "Corvin burned the granary"),
     ("get_entity", {"name": "Wren"}, "has brown eyes [eyes]"),
     ("get_scene", {"position": "end"}, "Corvin burned the granary. Ilsa hid her brown eyes."),
     ("get_state", {}, "Bram: dead"),
+    ("get_relationships", {}, "Bram is Ilsa's brother"),
     ("get_knowledge", {"character": "Ilsa"}, "False\n  The ferry is sound"),
     ("get_writing_context", {"text": "Ilsa looks for Bram."}, "Bram is dead"),
-    ("list_conflicts", {}, "her brown eyes"),
 ]
 
 
@@ -66,12 +69,15 @@ def reader(library, story):
 
 
 def test_the_command_speaks_the_protocol_on_standard_input_and_output(story):
-    command = StdioServerParameters(command=sys.executable, args=["-m", "kg", "mcp"], env=dict(os.environ))
+    command = StdioServerParameters(
+        command=sys.executable, args=["-m", "kg", "mcp", "--read-only"], env=dict(os.environ)
+    )
     with connected(command) as assistant:
         assert {"story", "question"} <= assistant.tools["ask"].input_schema["properties"].keys()
+        assert READING.isdisjoint(assistant.tools)
         assert f"{story.name}: 3 chapters" in assistant.call("list_stories")
         assert "Bram fell" in assistant.call("ask", story=story.name, question="Is Bram alive?")
-        assert 'There is no story called "?"' in assistant.call("list_chapters", story="?", fails=True)
+        assert 'There is no story called "?"' in assistant.call("get_outline", story="?", fails=True)
 
 
 @pytest.mark.parametrize(("tool", "arguments", "expected"), LOOKUPS, ids=[row[0] for row in LOOKUPS])
@@ -96,7 +102,7 @@ def test_a_spoiler_safe_server_goes_back_but_not_on(reader, story):
         assert reader.call("get_state", at=position, fails=True).endswith(refusal)
         assert reader.call("get_scene", position=position, fails=True).endswith(refusal)
     assert reader.call("list_stories") == f"{story.name}: spoiler-safe, up to the end of position 2"
-    assert "offers only the story" in reader.call("list_chapters", story="another", fails=True)
+    assert "offers only the story" in reader.call("get_outline", story="another", fails=True)
 
 
 def test_a_limit_that_does_not_exist_stops_the_server_at_its_start(library, story):
@@ -115,6 +121,51 @@ def test_checks_and_previews_quote_the_text_and_change_nothing(author, story):
     assert "Bram carried the Tollkey" in author.call("preview_retcon", kind="kill", target="Bram", since=2)
     assert "(the new passage)" in author.call("check_passage", text="Ilsa had blue eyes.", after=1)
     assert len(story.history()) == 1
+
+
+def test_an_assistant_reads_resumes_and_is_undone_together(library, load, run_kg):
+    story = load(markdown("Igor smiled. Igor mended the red net.", "Igor frowned. Igor sold the blue net."))
+
+    def next_task(assistant):
+        text = assistant.call("get_reading_task")
+        return re.match(r"Task (\S+):", text)[1], text
+
+    def reading(deed, quote):
+        said = {"entity": "Igor", "text": deed, "quote": quote, "category": "event"}
+        cast = [{"name": "Igor", "type": "character"}]
+        return {"summary": f"Igor {deed}.", "cast": cast, "statements": [said, said | {"quote": "Igor swam"}]}
+
+    with connected(create_server(library, story=story.name)) as assistant:
+        task, text = next_task(assistant)
+        assert ("red net" in text, "blue net" in text) == (True, False)
+        invented = reading("sank", "Igor sank")
+        assert "Nothing was saved" in assistant.call(
+            "submit_reading", task=task, reading=invented, fails=True
+        )
+        receipt = assistant.call("submit_reading", task=task, reading=reading("mended a net", "the red net"))
+        assert 'statements, item 2: the quote "Igor swam" is not in the passage' in receipt
+    story.set_summary(2, "Mine.")
+    with connected(create_server(library, story=story.name)) as assistant:
+        task, text = next_task(assistant)
+        assert "Igor mended a net." in text
+        assistant.call("submit_reading", task=task, reading=reading("sold a net", "the blue net"))
+        slip = {"earlier_quote": "the red net", "later_quote": "the blue net", "summary": "The net changes"}
+        task, _ = next_task(assistant)
+        assert "exact quotes" in assistant.call(
+            "submit_reading", task=task, slips=[slip | {"later_quote": "the green net"}], fails=True
+        )
+        assistant.call("submit_reading", task=task, slips=[slip | {"certainty": "high"}])
+        assert assistant.call("get_reading_task").startswith("Nothing is left")
+        assert "Igor sold the blue net." in assistant.call("check_continuity")
+        assert "no scene task" in assistant.call("submit_reading", task="x", reading=invented, fails=True)
+    assert [scene.summary for scene in story.view().outline()] == ["Igor mended a net.", "Mine."]
+
+    name = story.history()[0].by
+    assert name.startswith("assistant:")
+    assert run_kg("undo", "--by", name, "--story", story.name).returncode == 0
+    assert [change.by == name for change in story.history() if change.undone_by] == [True] * 3
+    assert [(scene.by_model, scene.by_author) for scene in story.view().outline()] == [(0, 0), (0, 1)]
+    assert [fact for fact in story.view().facts() if fact.origin == "model"] == []
 
 
 @pytest.mark.parametrize("text", ["A line.\n" * 4_000, "word " * 6_000, "x" * 30_000], ids=len)

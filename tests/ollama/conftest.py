@@ -2,6 +2,8 @@
 
 import pytest
 
+from kg.judges.llm import client
+from tests.ollama.real_servers import real_ollama
 from tests.ollama.stub import Stub
 
 
@@ -9,6 +11,7 @@ from tests.ollama.stub import Stub
 def stub(monkeypatch):
     with Stub() as started:
         monkeypatch.setenv("OLLAMA_HOST", started.host)
+        monkeypatch.setattr(client, "FIRST_WAIT_SECONDS", 0)
         yield started
 
 
@@ -19,6 +22,12 @@ def settings(monkeypatch, tmp_path):
     path.touch()
     monkeypatch.setenv("KG_SETTINGS", str(path))
     return lambda text: path.write_text(text, encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
+def ollama_host(tmp_path_factory):
+    with real_ollama(tmp_path_factory.mktemp("ollama")) as started:
+        yield started
 
 
 @pytest.fixture

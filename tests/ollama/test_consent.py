@@ -5,18 +5,14 @@ import json
 
 import pytest
 
-from kg.judges.ollama import consent
-from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.scenes import read_scene
-from kg.judges.ollama.settings import load_profiles
-from tests.ollama.samples import manuscript
+from kg.judges.llm import server
+from kg.judges.llm.catalogue import list_models
+from tests.ollama.samples import ask_once, manuscript
 from tests.ollama.stub import Raw
 
 
 def ask(model):
-    asked = Consultation()
-    read_scene(asked, load_profiles(model).by_task["scenes"], "scene 1", "Igor mended the net.", ["Igor"])
-    return asked.warning
+    return ask_once(model).warning
 
 
 @pytest.mark.parametrize("model", ["gpt-oss:120b-cloud", "glm-4.6:cloud", "Maker/Big:Cloud"])
@@ -38,7 +34,7 @@ def test_a_cloud_model_under_another_name_needs_consent(settings, stub):
 
 
 def test_a_tasks_own_model_needs_consent(settings, stub):
-    settings('[ollama]\nallow_remote = ["stub"]\n[ollama.scenes]\nmodel = "big:cloud"')
+    settings('[ollama]\nallow_remote = ["stub"]\n[ollama.answers]\nmodel = "big:cloud"')
     assert "nothing was sent" in ask("stub")
     assert stub.requests == []
 
@@ -56,18 +52,37 @@ def test_a_local_model_may_have_cloud_in_its_name():
 
 @pytest.mark.parametrize("allowing", ['host = "{}"', 'allow_remote = ["stub"]'])
 def test_another_computer_in_ollama_host_needs_consent(allowing, monkeypatch, settings, stub):
-    monkeypatch.setattr(consent, "is_this_computer", lambda host: False)
+    monkeypatch.setattr(server, "is_this_computer", lambda host: False)
     assert "OLLAMA_HOST names another computer" in ask("stub")
     assert stub.requests == []
     settings(f"[ollama]\n{allowing.format(stub.host)}")
     assert ask("stub") is None
 
 
+def test_a_remote_server_is_not_contacted_until_the_model_is_allowed(monkeypatch, settings, stub):
+    monkeypatch.setattr(server, "is_this_computer", lambda host: False)
+    table = f'[ollama]\nallow_remote = ["stub"]\n[llm.far]\nhost = "{stub.host}"\n'
+    settings(f'{table}allow_remote = ["other"]')
+    assert "llm.far.host names another computer, so nothing was sent" in ask("far/stub")
+    assert 'allow_remote = ["stub"] under [llm.far]' in ask("far/stub")
+    assert [found.remote for found in list_models()] == [("stub",), ("far/other",)]
+    assert stub.logins == []
+    settings(f'{table}allow_remote = ["stub"]')
+    assert ask("far/stub") is None
+
+
+def test_a_cloud_model_needs_consent_through_ollamas_openai_api_too(settings, stub):
+    settings(f'[llm.near]\nhost = "{stub.host}"')
+    stub.show = Raw(200, json.dumps({"remote_host": f"http://{stub.host}"}))
+    assert "it runs in the cloud" in ask("near/stub")
+    assert stub.requests == []
+
+
 def test_which_hosts_are_this_computer(monkeypatch):
     monkeypatch.setenv("KG_LOCAL_HOSTS", "ollama")
     unassigned = str(ipaddress.ip_network("2001:db8::/32")[1])
-    assert all(map(consent.is_this_computer, ["localhost", "127.0.0.1", "::1", "0.0.0.0", "ollama"]))
-    assert not any(map(consent.is_this_computer, [unassigned, "attic", "localhost.example"]))
+    assert all(map(server.is_this_computer, ["localhost", "127.0.0.1", "::1", "0.0.0.0", "ollama"]))
+    assert not any(map(server.is_this_computer, [unassigned, "attic", "localhost.example"]))
 
 
 def test_an_import_and_a_question_stand_without_the_cloud_model(library, read, story_name, stub):

@@ -54,8 +54,8 @@ def test_another_model_replaces_a_reading_and_undo_brings_it_back(read, story, s
     read(manuscript(["net"]))
     stub.scenes = {"statements": []}
     read(manuscript(["net"]), llm="another")
-    assert (model_facts(story()), story().history()[0].summary) == ([], "another read 1 scene")
-    story().undo()
+    assert (model_facts(story()), story().history()[1].summary) == ([], "another read 1 scene")
+    story().undo(story().history()[1].revision)
     assert model_facts(story()) == ["mended the net"]
 
 
@@ -108,22 +108,3 @@ def test_28_entities_with_5_facts_take_at_most_28_calls(read, stub):
     job = read(with_facts(names, [*OPEN_FACTS, "keeps bees"]))
     assert job.status == "done"
     assert 0 < job.calls == len(stub.requests) <= 28
-
-
-def test_a_worded_answer_keeps_its_quotes_and_sees_nothing_later(load, stub):
-    view = load(markdown("Igor smiled. Igor had green eyes.", "Igor smiled. Igor had red hair.")).view
-    stub.answers = {"answer": "Igor has green eyes.", "evidence": [1]}
-    plain, worded = (view(1, spoiler_safe=True).ask("Who is Igor?", llm=llm) for llm in (None, "stub"))
-    assert (worded.lines[0].text, worded.lines[1:]) == ("Igor has green eyes.", plain.lines)
-    assert "green eyes" in stub.prompts()[0]
-    assert "red hair" not in stub.prompts()[0]
-
-    stub.answers = {"answer": "He is Igor Gorodetsky.", "evidence": [1]}
-    refused = view(1, spoiler_safe=True).ask("Who is Igor?", llm="stub")
-    assert (refused.text, refused.worded_by) == (plain.text, None)
-    assert refused.warning.startswith("1 of 1 model call failed.")
-
-
-def test_no_model_is_asked_without_evidence(load, stub):
-    assert load(NEAR_NAMES).view().ask("What about zeppelins?", llm="stub").worded_by is None
-    assert stub.requests == []

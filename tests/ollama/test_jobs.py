@@ -20,18 +20,21 @@ from kg.graph.stories import require_story
 from kg.model.errors import ConflictError, NotFoundError
 from kg.model.jobs import JobStage
 from tests.ollama.samples import THINGS, manuscript, model_facts
-from tests.ollama.stub import HANG, PATIENCE_SECONDS, Raw, mendings
+from tests.ollama.stub import HANG, PATIENCE_SECONDS, Raw, citing, completion, mendings, passage_of
 
 EXAMPLES = (Path(__file__).parents[2] / "graphql" / "jobs.graphql").read_text(encoding="utf-8")
 ALL_MENDED = sorted(f"mended the {thing}" for thing in THINGS)
 
 
 def on_scene_3(fault):
-    return lambda prompt: fault if THINGS[2] in prompt else mendings(prompt)
+    return lambda prompt: fault if THINGS[2] in passage_of(prompt) else mendings(prompt)
 
 
 def times_sent(stub):
-    return [sum(f"mended the {thing}" in prompt for prompt in stub.prompts("scenes")) for thing in THINGS]
+    return [
+        sum(f"mended the {thing}" in passage_of(prompt) for prompt in stub.prompts("scenes"))
+        for thing in THINGS
+    ]
 
 
 def await_threads():
@@ -70,6 +73,25 @@ def test_a_failure_is_named_and_resuming_does_only_what_is_left(story, stub, fau
     assert model_facts(story) == ALL_MENDED
 
 
+def test_another_server_reads_in_parallel_and_counts_tokens_before_and_after(story, stub, settings):
+    settings(f'[llm.studio]\nhost = "{stub.host}"\nparallel = 3')
+    [estimate] = story.jobs.estimate("studio/stub", stages=["scenes"])
+    assert (estimate.model, estimate.calls, stub.logins) == ("studio/stub", 5, [])
+    three_at_once = threading.Barrier(3, timeout=PATIENCE_SECONDS)
+
+    def reply(prompt):
+        if len(stub.requests) <= 3:
+            three_at_once.wait()
+        return completion(mendings(prompt), usage={"prompt_tokens": 300, "completion_tokens": 20})
+
+    stub.scenes = reply
+    job = story.jobs.start("studio/stub", stages=["scenes"])
+    assert (job.status, job.model, job.prompt_tokens, job.reply_tokens) == ("done", "studio/stub", 1500, 100)
+    assert model_facts(story) == ALL_MENDED
+    assert estimate.prompt_tokens == pytest.approx(sum(map(len, stub.prompts())) / 4, rel=0.1)
+    assert story.jobs.estimate("studio/stub", stages=["scenes"])[0].calls == 0
+
+
 def test_a_killed_job_resumes_without_repeating_an_answered_call(story, stub):
     stub.scenes = on_scene_3(HANG)
     command = [sys.executable, "-m", "kg", "jobs", "start", "--llm", "stub", "--story", story.name]
@@ -101,7 +123,7 @@ def test_an_edit_made_meanwhile_survives(story, stub, stuck):
     stub.closing.set()
     await_threads()
     assert "is left-handed" in [fact.text for fact in story.view().facts("Wenna")]
-    assert len(model_facts(story)) == 4
+    assert model_facts(story) == ALL_MENDED
 
 
 def test_deleting_the_story_ends_its_job_and_leaves_no_replies(library, cypher, story, stuck):
@@ -149,14 +171,20 @@ def test_the_commands(story_name, stub, tmp_path):
     stub.scenes = on_scene_3(Raw(429))
     imported = kg_("import", str(tmp_path / "draft.md"), "--llm", "stub")
     assert "1 failure" in imported.stdout
+    assert "tokens to send" in imported.stderr
+    assert "tokens sent" in imported.stdout
     assert imported.stderr.count("answered 429") == 1
     assert "incomplete" in kg_("jobs").stdout
     assert "is cancelled" in kg_("jobs", "cancel").stdout
+    for command in (["resume"], ["start", "--llm", "stub", "--json"]):
+        assert CliRunner().invoke(app, ["jobs", *command, "--story", story_name]).exit_code == 1
     stub.scenes = mendings
     assert "0 failures" in kg_("jobs", "resume").stdout
     assert "stub: 0 model calls" in kg_("scan", "--llm", "stub").stdout
-    stub.answers = {"answer": "Igor is a mender.", "evidence": [1]}
-    assert kg_("ask", "Who is Igor?", "--llm", "stub").stdout.startswith("Igor is a mender.")
+    stub.answers = citing("mended the net", "Igor is a mender.")
+    assert "Igor is a mender." in kg_("ask", "Who is Igor?", "--llm", "stub").stdout.splitlines()[0]
+    assert CliRunner().invoke(app, ["jobs", "models"]).stdout == "stub:latest\n"
+    assert "Nothing was sent" in kg_("jobs", "start", "--llm", "other", "--dry-run").stdout
 
 
 def test_the_graphql_examples(library, story, stub):
@@ -174,6 +202,8 @@ def test_the_graphql_examples(library, story, stub):
         TestClient(create_app(library), base_url="http://localhost") as http,
         http.websocket_connect("ws://localhost/graphql", ["graphql-transport-ws"]) as socket,
     ):
+        assert run("Models") == [{"server": "ollama", "models": ["stub:latest"], "problem": None}]
+        assert run("JobEstimate")[0]["calls"] == 5
         assert run("StartJob")["status"] == "RUNNING"
         assert stub.hanging.wait(PATIENCE_SECONDS)
         socket.send_json({"type": "connection_init"})
@@ -189,5 +219,5 @@ def test_the_graphql_examples(library, story, stub):
         run("ResumeJob")
         await_threads()
         assert [job["status"] for job in run("Jobs")] == ["DONE"]
-        stub.answers = {"answer": "Igor is a mender.", "evidence": [1]}
+        stub.answers = citing("mended the net", "Igor is a mender.")
         assert run("WordedAnswer")["wordedBy"] == "stub"

@@ -1,6 +1,6 @@
 import pytest
 
-from kg.judges.ollama.settings import load_profiles
+from kg.judges.llm.settings import load_profiles
 from kg.model.errors import BadInputError
 from tests.ollama.samples import OPEN_FACTS, manuscript, with_facts
 from tests.ollama.stub import Stub
@@ -53,6 +53,11 @@ def test_a_level_of_thinking_and_min_p_reach_ollama(read, settings, stub):
         ("[ollama]\ncall_seconds = 0", "", "ollama.call_seconds: it should be greater than 0"),
         ("[ollama.entities]\nhost = ''", "", "ollama.entities.host: this is not an address"),
         ("[ollama]\nhost = '127.0.0.1:port'", "", "ollama.host: this is not an address"),
+        ("[llm]\nhost = 'localhost'", "", "llm: each server needs a name"),
+        ("[llm.ollama]", "", "llm.ollama: choose a name"),
+        ("[llm.studio]", "", "llm.studio.host: it is missing"),
+        ("[llm.lm-studio]\nhost = 'localhost'\nparallel = 0", "", "llm.lm-studio.parallel: it should be"),
+        ("[llm.studio.options]\nday = 2001-01-01", "", "llm.studio.options.day"),
         ("[olama]", "", "olama: there is no such section"),
         ("[ollama", "", "this is not TOML"),
     ],

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg.judges.ollama.answers import word_answer
-from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.entities import candidate_sets, compare_entities
-from kg.judges.ollama.facts import FactBatch, compare_facts, fact_batches
-from kg.judges.ollama.fitting import passages, size
-from kg.judges.ollama.scenes import read_scene
-from kg.judges.ollama.settings import load_profiles
+from kg.judges.llm.brief import KnownName, SceneBrief
+from kg.judges.llm.consultation import Consultation
+from kg.judges.llm.entities import candidate_sets, compare_entities
+from kg.judges.llm.facts import FactBatch, compare_facts, fact_batches
+from kg.judges.llm.fitting import passages, size
+from kg.judges.llm.scenes import read_scene
+from kg.judges.llm.settings import load_profiles
 from kg.model.likeness import EntityRecord
 from kg.model.reading import Statement
 from kg.model.vocabulary import EntityType
@@ -22,7 +22,8 @@ from tests.ollama.stub import HANG, TRICKLE, Raw, Stub, chat, closed_port, match
 
 GOOD = statement("Igor", "mended the net", "Igor mended the net")
 WHOLE = json.dumps({"statements": [GOOD]})
-SMALL_CONTEXT = "[ollama.options]\nnum_ctx = 2048\nnum_predict = 1024"
+NAMES = [KnownName(EntityType.CHARACTER, (name,)) for name in ("Igor", "Wenna")]
+SMALL_CONTEXT = "[ollama.options]\nnum_ctx = 4096\nnum_predict = 1536"
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def profile(task):
 
 
 def found_in(asked, text=None):
-    findings = read_scene(asked, profile("scenes"), "scene 1", text or scene("net"), ["Igor", "Wenna"])
+    findings = read_scene(asked, profile("scenes"), "scene 1", SceneBrief(text or scene("net"), NAMES))
     return [said.text for finding in findings for said in finding.statements] if findings else None
 
 
@@ -69,17 +70,16 @@ def test_a_reply_may_go_on_from_the_prefill(asked, stub, settings, reply):
     ("reply", "cause"),
     [
         ("", "the reply was empty"),
-        ("\ud800", "not the JSON that was asked for"),
+        ("\ud800", "not a model's reply"),
         ("{}", "not the JSON that was asked for"),
         ("I would rather not.", "not the JSON that was asked for"),
         (WHOLE[:-9], "not the JSON that was asked for"),
         (chat(WHOLE[:-9], done_reason="length"), "cut off"),
         (chat(WHOLE, prompt_eval_count=8192), "the prompt filled the model's context"),
         (Raw(429), "Ollama answered 429 (too many requests)"),
-        (Raw(500, "[]"), "did not answer as Ollama does"),
-        (Raw(404), "ollama pull stub"),
-        (Raw(200, "<html>"), "did not answer as Ollama does"),
-        (Raw(200, "[]"), "did not answer as Ollama does"),
+        (Raw(500, "[]"), "Ollama answered 500"),
+        (Raw(200, "<html>"), "not a model's reply"),
+        (Raw(200, "[]"), "not a model's reply"),
         (Raw(200, "{", {"Content-Length": "50"}), "the connection failed"),
     ],
 )
@@ -105,7 +105,8 @@ def test_a_stage_has_a_time_limit(asked, stub, settings):
     assert len(compared(asked)) == 2
 
 
-def test_a_server_that_keeps_failing_is_given_up(asked, stub):
+def test_a_server_that_keeps_failing_is_given_up(asked, stub, settings):
+    settings("[ollama]\nretries = 0")
     stub.scenes = Raw(503)
     assert [found_in(asked) for _ in range(5)] == [None] * 5
     assert len(stub.requests) == 3
@@ -160,7 +161,7 @@ def test_a_long_scene_is_read_from_first_paragraph_to_last(asked, stub, settings
     settings(SMALL_CONTEXT)
     text = gap.join([scene("net"), *["The rain fell on the grey water all day long."] * 800, scene("sail")])
     assert found_in(asked, text) == ["mended the net", "mended the sail"]
-    assert max(map(size, stub.prompts())) <= 3 * 1024
+    assert max(map(size, stub.prompts())) <= 3 * (4096 - 1536)
 
 
 @given(st.text("ab .\n語😀", max_size=300), st.integers(8, 60))
@@ -197,7 +198,7 @@ def test_a_synopsis_may_bring_in_no_names(asked, stub, synopsis, kept):
 def test_long_entries_are_cut_to_fit(asked, stub, settings):
     settings(SMALL_CONTEXT)
     assert len(compared(asked, facts=tuple(Statement(f"owns boat {n}") for n in range(2000)))) == 2
-    assert size(stub.prompts()[0]) <= 3 * 1024
+    assert size(stub.prompts()[0]) <= 3 * (4096 - 1536)
 
 
 def test_only_clear_verdicts_on_offered_pairs_count(asked, stub):
@@ -219,24 +220,3 @@ def test_an_entity_takes_one_call_unless_its_pairs_overflow(asked, stub, entitie
     batches = fact_batches(profile("facts"), pairs, names)
     findings = [found for batch in batches for found in compare_facts(asked, profile("facts"), batch)]
     assert (len(findings), len(stub.requests)) == (sum(map(len, pairs.values())), calls)
-
-
-@pytest.mark.parametrize(
-    ("answer", "cited", "kept"),
-    [
-        ("Yes. Igor's net is mended.", [1], True),
-        ("Igor mended it.", [1, 3], False),
-        ("Igor mended it.", [], False),
-        ("Igor Gorodetsky mended it.", [1], False),
-        ("Gorodetsky did.", [1], False),
-        ("Yes, Anton did.", [1], False),
-        ("Igor mended 2 nets.", [1], False),
-        ("", [1], False),
-    ],
-)
-def test_an_answer_keeps_to_its_evidence(asked, stub, answer, cited, kept):
-    stub.answers = {"answer": answer, "evidence": cited}
-    worded = word_answer(
-        asked, profile("answers"), "Did Anton mend it?", ["Igor mended the net", "It rained"]
-    )
-    assert (worded, asked.failures) == ((answer, 0) if kept else (None, 1))

@@ -39,6 +39,7 @@ from tests.reading.claim_stories import HINTS, Story
         ("Oren, Mara's papa, came in.", "Oren is Mara's father", "kin", "father", "Mara"),
         ("Ilsa was the half-sister of Tam.", "Ilsa is Tam's half-sister", "kin", "half-sister", "Tam"),
         ("Tam was Oren's apprentice.", "Tam is Oren's apprentice", "ally", "apprentice", "Oren"),
+        ("Tam was Oren's heir.", "Tam is Oren's heir", "bond", "heir", "Oren"),
         ("Tam was Oren's rival.", "Tam is Oren's rival", "enemy", "rival", "Oren"),
         ("Oren was a blacksmith.", "Oren is a blacksmith", None, None, None),
         ("Oren, the miller, came in.", "Oren is the miller", None, None, None),

@@ -80,3 +80,16 @@ def test_mom_is_not_a_mother_who_is_named_beside_her():
         hints=Hints(),
     )
     assert ["Mom"] in [entity.names for entity in story.reading.entities.values()]
+
+
+def test_a_wife_is_not_taken_for_her_husbands_sister():
+    story = Story("Mr. Pell came in with Mrs. Pell. He kissed his sister, and she poured the tea.")
+    assert not {"Mrs. Pell is Mr. Pell's sister", "Mr. Pell is Mrs. Pell's brother"} & story.ties()
+
+
+def test_a_doubtful_reading_does_not_make_one_family_of_two():
+    story = Story(
+        "Ann Vale was Ruth Vale's sister. Hugh Pell was Nora Pell's brother.",
+        "Ann Vale sat with Nora Pell. She looked at her sister and smiled. Her sister smiled back at her.",
+    )
+    assert {tie for tie in story.ties() if "Vale" in tie and "Pell" in tie} == set()

@@ -247,3 +247,34 @@ def test_a_relative_named_in_passing_does_not_take_a_whole_scene():
     )
     last = {book.entities[m.entity].names[0] for m in book.scenes[-1].found.mentions if m.name == "Pell"}
     assert last == {"Odric Pell"}
+
+
+@pytest.mark.parametrize("post", ["Engineer", "Senior Constable"])
+def test_a_post_before_a_full_name_is_not_the_given_name(post):
+    book = cast(f"Then {post} Carla Renteria came in. Carla sat down. Carla took off her hat.")
+    assert entity_named(book, "Carla").names[0] == "Carla Renteria"
+
+
+_SERMON = (
+    'Mr. Pell climbed into the pulpit and opened his book. "Let us pray," said the minister, and he knelt.',
+    'Ruth found Mr. Pell in the vestry, taking off his gown. "Sit down," said the minister kindly.',
+    'Mr. Pell walked home with his head bowed. "I am tired," said the minister to himself.',
+    'Ruth watched Mr. Pell as he lit the lamp. "It is late," said the minister, and he shut his book.',
+    'Mr. Pell was waiting at the gate. "Good morning," said the minister, lifting his hat.',
+)
+
+
+def test_a_role_that_stands_for_one_name_from_the_start_is_that_person():
+    assert "the minister" in entity_named(cast(*_SERMON * 3), "Mr. Pell").names
+
+
+def test_a_role_that_is_linked_to_a_name_only_late_is_only_proposed():
+    book = cast(*['"Go home," said the minister. The minister shut the door.'] * 4, *_SERMON * 3)
+    keys = {entity_named(book, name).key for name in ("the minister", "Mr. Pell")}
+    assert len(keys) == 2
+    assert keys in [{one.a, one.b} for one in book.likenesses]
+
+
+def test_an_everyday_word_that_is_no_post_stays_the_given_name():
+    book = cast("Then Sunny Alder Pell came in. Sunny Alder sat down, and took off his hat.")
+    assert entity_named(book, "Sunny Alder").names[0] == "Sunny Alder Pell"

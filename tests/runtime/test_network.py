@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -79,3 +80,14 @@ def test_any_module_switches_telemetry_off_before_onnxruntime_loads(environment)
         b"1",
         b"False",
     ]
+
+
+def test_the_installed_startup_file_switches_it_off_for_a_program_that_imports_onnxruntime_first(environment):
+    project = HERE.parents[1]
+    wheel = tomllib.loads((project / "pyproject.toml").read_text("utf-8"))["tool"]["hatch"]["build"][
+        "targets"
+    ]
+    [file] = [source for source, target in wheel["wheel"]["force-include"].items() if target.endswith(".pth")]
+    script = "import os, site, sys; site.addsitedir(sys.argv[1]); print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    command = [sys.executable, "-S", "-c", script, (project / file).parent]
+    assert subprocess.check_output(command, env=environment).split() == [b"1"]

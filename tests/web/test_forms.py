@@ -84,7 +84,8 @@ def test_a_slip_is_ruled_on(client, own, action, form, status):
     assert post(client, own, action, item=slip.id, **form).status_code == 200
     report = own.check()
     assert slip.id not in [one.id for one in report.slips]
-    assert {one.status for one in report.dismissed} <= {status}
+    ruled = [one.status for one in report.dismissed] + ["settled" for _ in report.settled]
+    assert ruled == [status]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,10 @@ def test_a_slip_is_ruled_on(client, own, action, form, status):
         ("edit", {"item": "green"}, 400, "The form has no"),
         ("add-fact", {"item": "ilsa", "text": "is tall", "quote": "no such words"}, 400, "no such words"),
         ("merge", {"item": "ilsa", "into": "key"}, 400, "are of different types"),
-        ("undo", {"item": "99"}, 404, "There is no change 99."),
+        ("undo", {"item": "99"}, 404, "There is no change 99.</p>"),
+        ("approve", {"item": ""}, 400, "No candidate was chosen."),
+        ("split", {"item": "ilsa"}, 400, "Choose some of Ilsa"),
+        ("world-time", {"item": "s1", "side": "after", "beside": "1"}, 400, "before or after itself"),
         ("juggle", {}, 404, "There is no change called"),
     ],
 )
@@ -105,7 +109,7 @@ def test_a_bad_form_is_explained_and_changes_nothing(client, ferry, action, form
 
 
 @pytest.mark.parametrize("origin", [None, "null", "https://site.example", "http://localhost:3000"])
-@pytest.mark.parametrize("path", ["/change/remove", "/import"])
+@pytest.mark.parametrize("path", ["/change/remove", "/import", "/backup"])
 def test_only_our_own_pages_may_post(library, ferry, origin, path):
     client = TestClient(create_app(library), base_url="http://localhost:8000", headers=BROWSER)
     headers = {"Origin": origin} if origin else {}
@@ -134,7 +138,7 @@ def test_an_upload_reports_its_stages_and_opens_no_path(client, library, story_n
     (tmp_path / "book.md").write_text("Words on the disk.")
     *stages, last = upload(client, story_name, markdown("Ilsa rowed."), str(tmp_path / "book.md"))
     assert {"Reading", "Saving"} <= {event.get("stage") for event in stages}
-    assert last == {"address": f"/story?story={story_name}"}
+    assert last == {"address": f"/first-look?story={story_name}"}
     assert library.story(story_name).view().scenes(1)[0].text == "Ilsa rowed."
 
 

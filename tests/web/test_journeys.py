@@ -1,71 +1,17 @@
 """The main journeys, in one headless Chromium against one server."""
 
 import re
-import socket
-from threading import Thread
 
 import docx
 import pytest
-import uvicorn
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from kg.api.app import create_app
-from kg.canon.exporting.saving import Export
-from kg.web.addresses import address
-from kg.web.site import write_site
+from kg.web.site import SITE_FORMATS
 from tests import harbour
 from tests.readers import Finds, use_reader
 from tests.stories import chapters, markdown, texts
-from tests.web.chromium import MISSING, find_chromium
-from tests.web.ferry import HOSTILE, STORY
-
-# A limit for a hang, with room for a busy machine.
-PATIENCE_MS = 120_000
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
-
-
-@pytest.fixture(scope="module")
-def server(library):
-    running = uvicorn.Server(uvicorn.Config(create_app(library), log_level="warning"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = Thread(target=running.run, args=[[listener]])
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        running.should_exit = True
-        thread.join()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = find_chromium() or pytest.fail(MISSING, pytrace=False)
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
-
-
-@pytest.fixture
-def page(browser, server):
-    """A test also fails if a script throws, or the page tries what its policy forbids."""
-    opened, faults = browser.new_page(base_url=server), []
-    opened.set_default_timeout(PATIENCE_MS)
-    opened.on("pageerror", lambda error: faults.append(error.message))
-    opened.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-    yield opened
-    opened.close()
-    assert faults == []
-
-
-def visit(page, story, name, **query):
-    page.goto(address(name, {"story": story.name, **query}))
-
-
-def choose(page, name, text):
-    page.set_input_files("[type=file]", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+from tests.web.browsing import choose_file, visit
+from tests.web.ferry import HOSTILE
 
 
 @pytest.mark.parametrize("width", [1280, 390])
@@ -103,12 +49,12 @@ def test_copyedit(page, load, width):
 def test_import_a_book_then_the_wrong_file(page, library, story_name):
     book = markdown("Ilsa rowed across the river.", "Ilsa smiled at the miller.", "Ilsa slept in the loft.")
     page.goto("/")
-    choose(page, f"{story_name}.md", book)
-    expect(page.locator("h1")).to_have_text(story_name)
+    choose_file(page, f"{story_name}.md", book)
+    page.wait_for_url(re.compile("/first-look"))
 
     page.get_by_role("link", name="Drafts").click()
     page.wait_for_url(re.compile("/drafts"))
-    choose(page, "list.md", markdown("Buy eggs and lamp oil."))
+    choose_file(page, "list.md", markdown("Buy eggs and lamp oil."))
     expect(page.locator(".question")).to_contain_text("This would remove about")
     expect(page.locator(".question")).not_to_contain_text("--yes")
     assert len(library.story(story_name).view().chapters()) == 3
@@ -126,15 +72,17 @@ def test_promote_reword_and_dismiss_excerpts(page, load, monkeypatch):
     shown = page.locator(".excerpts > li:visible")
     expect(shown.locator("q")).to_have_text(["She limped badly.", "She wore <i>furs</i>."])
 
-    page.get_by_text("2 more excerpts").click()
+    page.get_by_text("2 more").click()
+    shown.last.get_by_text("Edit").click()
     shown.last.get_by_role("button", name="Make it a fact").click()
     expect(page.locator(".done")).to_contain_text("Promoted an excerpt")
     expect(shown).to_have_count(3)
+    shown.first.get_by_text("Edit").click()
     shown.first.get_by_role("button", name="Dismiss").click()
     expect(page.locator(".done")).to_contain_text("Dismissed the excerpt")
-    shown.last.get_by_text("Reword").click()
+    shown.last.get_by_text("Edit").click()
     shown.last.get_by_role("textbox").fill("is scarred")
-    page.get_by_role("button", name="Save as a fact").click()
+    shown.last.get_by_role("button", name="Make it a fact").click()
     expect(shown).to_have_count(1)
     assert texts(story.view().facts("Ilsa")) == ["is scarred", "was thin"]
 
@@ -175,7 +123,7 @@ def test_follow_a_citation(page, ferry):
 
 
 def test_follow_a_citation_in_the_static_site(page, ferry, tmp_path):
-    Export(ferry.read(None, lambda view_filter: write_site(view_filter, None)), is_folder=True).save(tmp_path)
+    ferry.view().export_as("html-with-text", more=SITE_FORMATS).save(tmp_path)
     page.goto((tmp_path / "index.html").as_uri())
     page.get_by_role("link", name="Tollkey", exact=True).click()
     page.locator("article .cite").first.click()
@@ -198,19 +146,6 @@ def test_merge_with_one_key_and_undo_with_another(page, load):
     expect(page.get_by_role("status")).to_contain_text("Undid")
     expect(page.locator(".card")).to_have_count(1)
     assert len(story.view().entities()) == 2
-
-
-def test_preview_a_retcon_and_list_what_it_breaks(page, load):
-    story = load(STORY)
-    visit(page, story, "what-if")
-    page.get_by_role("link", name="Cut a scene").click()
-    page.get_by_label("Cut a scene").select_option("2")
-    page.get_by_role("button", name="Preview").click()
-    expect(page.locator(".affected")).to_contain_text("The key opens the granary")
-    assert story.to_do() == []
-
-    page.get_by_role("button", name="Put what breaks on the to-do list").click()
-    expect(page.get_by_role("heading", name="To do")).to_be_visible()
 
 
 def test_a_name_that_is_markup_stays_text(page, ferry):

@@ -13,7 +13,8 @@ from kg.web.relationship_graph import lay_out_circle
 from tests.web.ferry import HOSTILE, SPOILERS
 
 PAGES = ["story", "presence", "relationships", "secrets", "find", "review", "what-if", "drafts"]
-PAGES += ["concordance", "style", "voices", "numbers", "outline", "timeline", "recap"]
+PAGES += ["concordance", "style", "voices", "numbers", "outline", "timeline", "recap", "model"]
+PAGES += ["to-do", "export", "threads", "first-look"]
 
 
 def get(client, story, page, **query):
@@ -23,6 +24,13 @@ def get(client, story, page, **query):
 def words_of(response):
     main = response.text.partition("<main")[2]
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", main)).split())
+
+
+def test_an_entry_has_the_form_of_a_line_only_when_asked(client, ferry):
+    assert 'aria-label="Wording"' not in get(client, ferry, "entity", id="ilsa").text
+    asked = get(client, ferry, "entity", id="ilsa", edit="note").text
+    assert re.findall(r'value="([^"]*)" required aria-label="Wording"', asked) == ["is a changeling"]
+    assert "edit=note" not in asked
 
 
 def crawl(client, start):
@@ -96,7 +104,11 @@ def test_asking_for_a_spoiler_gives_none(client, ferry, page, query, status):
         ("scene", {"id": "s1"}, ["at the old ferry", "It establishes Ilsa has green eyes"]),
         ("scene", {"id": "s2"}, ["Later scenes rely on it for", "The key opens the granary"]),
         ("presence", {}, ["Ilsa is present in The Mill"]),
-        ("relationships", {}, ["Bram is Ilsa's brother", "With no known ties Nightjar"]),
+        (
+            "relationships",
+            {},
+            ["Is Ilsa's brother", "What if it were not so?", "With no known ties Nightjar"],
+        ),
         ("secrets", {"about": "the toll is due"}, ["Bram first knows in The Ferry", "Bram said it"]),
         ("find", {"q": "Who has the Tollkey?"}, ["Tollkey is held by Bram"]),
         ("find", {"q": "What is the name of the ferry?"}, ["No answer was found"]),
@@ -125,6 +137,14 @@ def test_the_address_holds_the_sliders_position(client, load, at, step, expected
     chapters = [{"number": None, "scenes": scenes[:1]}, {"number": 1, "scenes": scenes[1:3]}]
     story = load(chapters=[*chapters, {"number": 2, "scenes": scenes[3:]}])
     assert get(client, story, "story", at=at or "", step=step).url.params.get("at") == expected
+
+
+def test_a_reader_reaches_unwritten_chapters_only_by_the_slider(client, load):
+    plan = {"entity": "Odo", "text": "is a ferryman", "since": "chapter 3"}
+    story = load(chapters=[{"scenes": [{"text": "It rained."}]}], facts=[plan])
+    assert "Odo" not in get(client, story, "story", view="reader").text
+    moved = [get(client, story, "story", view="reader", step=step) for step in (1, 3)]
+    assert [(page.url.params["at"], "Odo" in page.text) for page in moved] == [("1", False), ("3", True)]
 
 
 def test_an_empty_story_has_every_page(client, load):
@@ -177,3 +197,11 @@ def test_the_what_if_page_lists_lines(client, ferry, query, shown):
     page = client.get("/what-if", params={"story": ferry.name} | query).text
     assert shown in page.partition('class="verdict')[2]
     assert "<blockquote>" in page
+
+
+def test_the_contents_list_a_series_by_book_and_keep_the_files_names_from_readers(client, load):
+    load("Ilsa rowed.", source="tides")
+    story = load("Bram burned the mill.", source="the traitor")
+    assert "the traitor" in words_of(get(client, story, "story"))
+    shown = words_of(get(client, story, "story", view="reader"))
+    assert ("Book 2" in shown, "traitor" in shown) == (True, False)

@@ -8,6 +8,7 @@ from strawberry import ID, argument, field
 from kg.api.features.history import Change, revise
 from kg.api.features.merging import Reason, Side
 from kg.api.features.style import BREACHES, Breach
+from kg.api.ids import Identified
 from kg.api.operation import Info, Scope
 from kg.api.paging import PAGE, Connection, First, Pager
 from kg.api.values import Evidence, StoryName, Where, described, maybe_id
@@ -24,8 +25,7 @@ class SlipSide:
 
 
 @strawberry.type(description="One cause of a break in continuity, with the passages that it touches.")
-class Slip:
-    id: ID
+class Slip(Identified):
     kind: model.SlipKind
     summary: str
     entity: Side | None
@@ -38,7 +38,8 @@ class Slip:
     @staticmethod
     def of(found: model.Slip) -> "Slip":
         return Slip(
-            id=ID(found.id),
+            stored_id=ID(found.id),
+            variant=found,
             kind=found.kind,
             summary=found.summary,
             entity=Side.of(found.entity) if found.entity else None,
@@ -55,6 +56,13 @@ class Slip:
             status=found.status,
             reason=found.reason,
         )
+
+
+@strawberry.type(description="The side of a slip that the author picked as true, and the others.")
+class Settlement:
+    true_side: str
+    false_sides: list[str]
+    reason: str | None
 
 
 _SLIPS = Pager[model.Slip, Slip]("slips", place_of, lambda _, found: Slip.of(found))
@@ -85,6 +93,13 @@ class CheckReport:
     @described("What the author has ruled on, and the text still has.")
     def dismissed(self, first: First = PAGE, after: str | None = None) -> Connection[Slip]:
         return _SLIPS.page(self.scope, self.report.dismissed, first, after)
+
+    @described("The slips that are no longer found because the author picked a true side.")
+    def settled(self) -> list[Settlement]:
+        return [
+            Settlement(true_side=one.true_side, false_sides=list(one.false_sides), reason=one.reason)
+            for one in self.report.settled
+        ]
 
 
 @strawberry.type(description="The slips that involve a passage. It is not saved, so they cannot be ruled on.")

@@ -7,14 +7,18 @@ from strawberry import argument, field
 
 from kg.api.bible import Entity
 from kg.api.operation import InView, Scope
-from kg.api.paging import PAGE, Connection, First, Pager
+from kg.api.paging import PAGE, Connection, First, Pager, by_quote
 from kg.api.values import EntityName, Evidence, Position, described
 from kg.canon.concordance.hits import HitQuery, find_occurrences
-from kg.canon.concordance.prose import Occurrence, as_hit, count_by_chapter, reading_order
+from kg.canon.concordance.prose import Occurrence, as_hit, reading_order
 from kg.canon.concordance.quantities import quantities_of, quantity_order
+from kg.canon.concordance.strips import count_by_chapter
 from kg.canon.concordance.voices import forms_of_address, line_occurrences
 from kg.model import concordance as model
 from kg.model.reading import SpeechKind
+
+# A hit is recognised after an edit by this much of the text that follows it.
+_FOLLOWING_CHARACTERS = 30
 
 
 @strawberry.type(description="Some words of the text, in their sentence.")
@@ -68,7 +72,7 @@ class FormOfAddress:
     count: int
     first: Hit
     last: Hit
-    guessed: bool = field(description="The speaker of every use is guessed.")
+    guessed: bool = field(description="The text does not plainly say who speaks, or to whom.")
 
     @staticmethod
     def of(scope: Scope, form: model.FormOfAddress) -> "FormOfAddress":
@@ -97,14 +101,25 @@ class Quantity:
         )
 
 
-_HITS = Pager[Occurrence, Hit]("hits", reading_order, lambda s, one: Hit.of(s, as_hit(s.view_filter, one)))
+def _by_following_text(one: Occurrence) -> str:
+    return one.scene.id + (one.heading or one.scene.text[one.start : one.end + _FOLLOWING_CHARACTERS])
+
+
+HITS = Pager[Occurrence, Hit](
+    "hits", reading_order, lambda s, one: Hit.of(s, as_hit(s.view_filter, one)), _by_following_text
+)
 _LINES = Pager[Occurrence, Hit](
-    "lines", reading_order, lambda s, one: Hit.of(s, as_hit(s.view_filter, one, in_sentence=False))
+    "lines",
+    reading_order,
+    lambda s, one: Hit.of(s, as_hit(s.view_filter, one, in_sentence=False)),
+    lambda one: (one.scene.id, one.words),
 )
 _FORMS = Pager[model.FormOfAddress, FormOfAddress](
     "forms of address", lambda _, form: (form.speaker.id, form.addressee.id, form.words), FormOfAddress.of
 )
-_QUANTITIES = Pager[model.Quantity, Quantity]("numbers", quantity_order, Quantity.of)
+_QUANTITIES = Pager[model.Quantity, Quantity](
+    "numbers", quantity_order, Quantity.of, lambda one: (one.entity.id, *by_quote(one.hit.evidence))
+)
 
 
 @strawberry.type
@@ -119,9 +134,7 @@ class StoryFields(InView):
         speaker: Annotated[str | None, argument(description="Only in what they say.")] = None,
     ) -> Concordance | None:
         query = HitQuery(text, all_names, whole_words, narration, speaker)
-        return Concordance(
-            scope=self.scope, found=await self.scope.read(find_occurrences, query), pager=_HITS
-        )
+        return Concordance(scope=self.scope, found=await self.scope.read(find_occurrences, query), pager=HITS)
 
     @described("All that one character says.")
     async def lines(self, name: EntityName) -> Concordance | None:

@@ -6,6 +6,7 @@ import strawberry
 from strawberry import ID, argument, field
 
 from kg.api.features.merging import Side
+from kg.api.ids import Identified
 from kg.api.operation import Info
 from kg.api.values import Evidence, Position, StoryName, Where, described
 from kg.model import draft_changes as model
@@ -21,14 +22,15 @@ class SceneChange:
 
 
 @strawberry.type(description="A fact, a conflict or an assumption, as a sentence with its quote.")
-class Noted:
-    id: ID
+class Noted(Identified):
     text: str
     evidence: Evidence | None
 
     @staticmethod
     def of(noted: model.Noted) -> "Noted":
-        return Noted(id=ID(noted.id), text=noted.text, evidence=Evidence.maybe(noted.evidence))
+        return Noted(
+            stored_id=ID(noted.id), variant=noted, text=noted.text, evidence=Evidence.maybe(noted.evidence)
+        )
 
 
 @strawberry.type
@@ -38,10 +40,13 @@ class ChangedFact:
 
 
 @strawberry.type(description="An entity that has another name, and keeps its id and the author's decisions.")
-class Renamed:
-    id: ID
+class Renamed(Identified):
     before: str
     after: str
+
+    @staticmethod
+    def of(renamed: model.Renamed) -> "Renamed":
+        return Renamed(stored_id=ID(renamed.id), variant=renamed, before=renamed.before, after=renamed.after)
 
 
 @strawberry.type(description="A decision that the draft gives nothing to apply to. It is kept.")
@@ -64,7 +69,7 @@ class DraftChanges:
     facts_gained: list[Noted]
     facts_lost: list[Noted]
     facts_changed: list[ChangedFact]
-    new_conflicts: list[Noted]
+    new_conflicts: list[Noted] = field(description="The new slips and lies, which `check` lists.")
     unsupported: list[Noted] = field(
         description="What later scenes assume, though nothing tells it any more."
     )
@@ -76,9 +81,7 @@ class DraftChanges:
             scenes=[SceneChange(fate=one.fate, position=Position.of(one.position)) for one in changes.scenes],
             entities_gained=list(map(Side.of, changes.entities_gained)),
             entities_lost=list(map(Side.of, changes.entities_lost)),
-            entities_renamed=[
-                Renamed(id=ID(r.id), before=r.before, after=r.after) for r in changes.entities_renamed
-            ],
+            entities_renamed=list(map(Renamed.of, changes.entities_renamed)),
             entries_changed=list(map(Noted.of, changes.entries_changed)),
             facts_gained=list(map(Noted.of, changes.facts_gained)),
             facts_lost=list(map(Noted.of, changes.facts_lost)),
@@ -101,7 +104,8 @@ class ImportReport:
     scenes: int
     entities: int
     facts: int
-    conflicts: int
+    conflicts: int = field(description="Pairs of facts that clash. `story.conflicts` lists them.")
+    slips: int = field(description="Breaks in continuity. `check.slips` lists them.")
     candidates: int = field(description="Pairs that may be one.")
     notices: list[str]
     changes: DraftChanges | None = field(description="Null for a story's first import.")
@@ -118,6 +122,7 @@ class ImportReport:
             entities=report.entities,
             facts=report.facts,
             conflicts=report.conflicts,
+            slips=report.slips,
             candidates=report.candidates,
             notices=list(report.notices),
             changes=DraftChanges.of(report.changes) if report.changes else None,

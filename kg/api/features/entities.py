@@ -1,15 +1,19 @@
 """Look up entities, facts and conflicts, and search."""
 
+from typing import Annotated
+
 import strawberry
-from strawberry import ID, field
+from strawberry import ID, argument, field
 
 from kg.api.bible import ENTITIES, EXCERPTS, FACTS, Ended, Entity, Excerpt, Fact, as_told, chosen_facts
+from kg.api.ids import Identified
 from kg.api.operation import InView, Scope
 from kg.api.paging import PAGE, Connection, First, Pager, check_size
 from kg.api.values import EntityName, Evidence, described
 from kg.canon.views.excerpts import excerpts_about
 from kg.canon.views.facts import conflicts, facts_about
 from kg.canon.views.items import find_fact
+from kg.canon.views.relationships import path_between
 from kg.canon.views.search import search
 from kg.model import bible
 from kg.model.vocabulary import Category, EntityType
@@ -18,19 +22,22 @@ _HITS = 10
 
 
 @strawberry.type(description="Two facts that cannot both be true.")
-class Conflict:
-    id: ID
+class Conflict(Identified):
     facts: list[Fact]
     reason: str
 
     @staticmethod
     def of(scope: Scope, conflict: bible.Conflict) -> "Conflict":
-        return Conflict(id=ID(conflict.id), facts=Fact.each(scope, conflict.facts), reason=conflict.reason)
+        return Conflict(
+            stored_id=ID(conflict.id),
+            variant=scope.view_key,
+            facts=Fact.each(scope, conflict.facts),
+            reason=conflict.reason,
+        )
 
 
-@strawberry.type
-class SearchHit:
-    id: ID = field(description="Of the entity, fact, excerpt or passage.")
+@strawberry.type(description="Its stored id is that of the entity, fact, excerpt or passage.")
+class SearchHit(Identified):
     kind: bible.HitKind
     text: str
     score: float = field(description="From 0 to 1, against the best hit.")
@@ -40,7 +47,8 @@ class SearchHit:
     @staticmethod
     def of(scope: Scope, hit: bible.SearchHit) -> "SearchHit":
         return SearchHit(
-            id=ID(hit.id),
+            stored_id=ID(hit.id),
+            variant=(scope.view_key, hit),
             kind=hit.kind,
             text=hit.text,
             score=hit.score,
@@ -65,6 +73,11 @@ class StoryFields(InView):
     @field
     def entity(self, name: EntityName) -> Entity | None:
         return Entity.of(self.scope, self.scope.view_filter.cast.find(name))
+
+    @described("A shortest chain of relationships, which may point either way. Null if there is none.")
+    async def path(self, start: Annotated[str, argument(name="from")], to: EntityName) -> list[Fact] | None:
+        found = await self.scope.read(path_between, start, to)
+        return None if found is None else Fact.each(self.scope, found)
 
     @described("Of every entity, in the order told.")
     async def facts(
@@ -92,7 +105,8 @@ class StoryFields(InView):
     async def conflicts(self, first: First = PAGE, after: str | None = None) -> Connection[Conflict]:
         return _CONFLICTS.page(self.scope, await self.scope.read(conflicts), first, after)
 
-    @described("Names, facts, excerpts and passages, the best first.")
-    async def search(self, text: str, first: First = _HITS) -> list[SearchHit]:
+    @described("Names, facts, excerpts and passages, the best first. `wordsOnly` skips search by meaning.")
+    async def search(self, text: str, first: First = _HITS, words_only: bool = False) -> list[SearchHit]:
         check_size(first)
-        return [SearchHit.of(self.scope, hit) for hit in await self.scope.read(search, text, limit=first)]
+        hits = await self.scope.read(search, text, limit=first, words_only=words_only)
+        return [SearchHit.of(self.scope, hit) for hit in hits]

@@ -43,7 +43,9 @@ class _Entity(_Placed):
     properties: list[PropertyInput] | None = _optional("Those not named stay as they are.")
 
 
-@strawberry.input(description="If one of that name and type exists, it is edited.")
+@strawberry.input(
+    description="If one of that name and type exists, this adds to it, or is refused if they disagree."
+)
 class EntityInput(_Entity):
     name: str
     aliases: list[str] | None = UNSET

@@ -9,14 +9,12 @@ from typing import Annotated
 import strawberry
 from strawberry import ID, argument, field
 
-from kg.api.operation import Info
+from kg.api.operation import POLL_SECONDS, Info
 from kg.api.values import StoryName, described
 from kg.model import jobs
 from kg.model.jobs import JobStage, JobStatus
 
 JobId = Annotated[ID | None, argument(description="By default, the story's newest job.")]
-
-_POLL_SECONDS = 0.25
 
 strawberry.enum(JobStage)
 strawberry.enum(JobStatus, description="INCOMPLETE: some calls failed. INTERRUPTED: its process ended.")
@@ -36,6 +34,8 @@ class Job:
     failures: int
     refused: int = field(description="Statements, verdicts and synopses that did not pass the checks.")
     findings: int
+    prompt_tokens: int = field(description="By the server's count, or estimated if it gives none.")
+    reply_tokens: int
     warning: str | None
     started: datetime
 
@@ -44,12 +44,42 @@ class Job:
         return Job(**asdict(job))
 
 
+@strawberry.type(description="What a stage has left to ask. An earlier stage may add to it.")
+class StageEstimate:
+    stage: JobStage
+    model: str
+    calls: int
+    prompt_tokens: int
+    most_reply_tokens: int = field(description="If every reply ran to its limit.")
+
+
+@strawberry.type(description="The models of one server that the settings allow.")
+class ServerModels:
+    server: str
+    models: list[str]
+    remote: list[str] = field(description="Those of them that run on another computer.")
+    problem: str | None = field(description="Why there are none.")
+
+
 async def _job(info: Info, story: str | None, key: str | None) -> jobs.Job:
     return await info.context.read(lambda library: library.story(story).jobs.get(key))
 
 
 @strawberry.type
 class Queries:
+    @described("The language models that a job or a question can name. It asks each server.")
+    async def models(self, info: Info) -> list[ServerModels] | None:
+        return [ServerModels(**asdict(one)) for one in await info.context.read(lambda lib: lib.models())]
+
+    @described("The calls and tokens that `startJob` would take. Nothing is sent.")
+    async def job_estimate(
+        self, info: Info, model: str, story: StoryName = None, stages: list[JobStage] | None = None
+    ) -> list[StageEstimate] | None:
+        wanted = JobStage if stages is None else stages
+        # It derives the whole bible, and so queues with the writes.
+        estimates = await info.context.change(story, lambda found: found.jobs.estimate(model, stages=wanted))
+        return [StageEstimate(**asdict(one)) for one in estimates]
+
     @described("The newest first.")
     async def jobs(self, info: Info, story: StoryName = None) -> list[Job] | None:
         return [Job.of(job) for job in await info.context.read(lambda lib: lib.story(story).jobs.all())]
@@ -61,7 +91,7 @@ class Queries:
 
 @strawberry.type
 class Mutations:
-    @described("Have an Ollama model read the story. It returns at once, and each stage is one revision.")
+    @described("Have a language model read the story. It returns at once, and each stage is one revision.")
     async def start_job(
         self, info: Info, model: str, story: StoryName = None, stages: list[JobStage] | None = None
     ) -> Job | None:
@@ -81,7 +111,7 @@ class Mutations:
 
 
 @strawberry.type
-class Subscription:
+class Subscriptions:
     @strawberry.subscription
     async def job_progress(
         self, info: Info, story: StoryName = None, id: JobId = None
@@ -89,7 +119,7 @@ class Subscription:
         job = await _job(info, story, id)
         yield Job.of(job)
         while job.status is JobStatus.RUNNING:
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             if (latest := await _job(info, job.story, job.id)) != job:
                 job = latest
                 yield Job.of(job)

@@ -6,11 +6,13 @@ import strawberry
 from strawberry import ID, argument, field
 
 from kg.api.bible import Entity, Fact
+from kg.api.errors import ReadOnlyError
+from kg.api.ids import Identified
 from kg.api.operation import Info, InView, Scope
 from kg.api.paging import First, check_size
 from kg.api.values import At, EntityName, Evidence, Position, StoryName, WorldTime, described, maybe_id
 from kg.canon.ask.answering import ask
-from kg.canon.ask.wording import worded
+from kg.canon.ask.model_answers import ModelAnswerer
 from kg.canon.jobs import profiles_for
 from kg.canon.knowledge import context, exposure, secrets
 from kg.canon.views.view_filter import ViewOptions
@@ -91,8 +93,7 @@ class Answer:
 
 
 @strawberry.type(description="A fact, or a belief of the character's.")
-class ContextItem:
-    id: ID
+class ContextItem(Identified):
     text: str
     is_belief: bool
     entity: Entity | None
@@ -102,7 +103,8 @@ class ContextItem:
     @staticmethod
     def of(scope: Scope, item: answers.ContextItem) -> "ContextItem":
         return ContextItem(
-            id=ID(item.id),
+            stored_id=ID(item.id),
+            variant=(scope.view_key, item),
             text=item.text,
             is_belief=item.is_belief,
             entity=Entity.maybe(scope, item.entity),
@@ -145,13 +147,15 @@ class Queries:
         at: At = None,
         spoiler_safe: bool | None = None,
         world_time: WorldTime = False,
-        model: Annotated[str | None, argument(description="An Ollama model, to word the answer.")] = None,
+        model: Annotated[
+            str | None, argument(description="A language model to answer from the evidence. See `models`.")
+        ] = None,
     ) -> Answer | None:
+        if model is not None and not info.context.may_write:
+            raise ReadOnlyError("Asking a language model, which may cost money,")
         profiles = None if model is None else await info.context.read(lambda _: profiles_for(model))
         scope = await info.context.scope(story, ViewOptions(at, spoiler_safe, world_time))
-        answer = await scope.read(ask, question)
-        if profiles:
-            answer = await info.context.read(lambda _: worded(answer, profiles))
+        answer = await scope.read(ModelAnswerer(profiles).ask if profiles else ask, question)
         return Answer(
             kind=answer.kind.value,
             position=Position.maybe(answer.position),

@@ -7,6 +7,7 @@ import strawberry
 from strawberry import ID, argument, field
 
 from kg.api.features.history import Change, revise
+from kg.api.ids import Identified
 from kg.api.operation import Info
 from kg.api.paging import PAGE, Connection, First, Pager
 from kg.api.values import StoryName, Where, described
@@ -22,13 +23,12 @@ strawberry.enum(merging.Status, name="CandidateStatus")
 
 
 @strawberry.type(description="An entity with its name, or a fact with its wording.")
-class Side:
-    id: ID
+class Side(Identified):
     name: str
 
     @staticmethod
     def of(named: Named) -> "Side":
-        return Side(id=ID(named.id), name=named.name)
+        return Side(stored_id=ID(named.id), variant=named, name=named.name)
 
 
 @strawberry.type
@@ -37,10 +37,13 @@ class Signal:
     strength: float = field(description="From -1, against, to 1, for.")
     reason: str
 
+    @staticmethod
+    def of(signal: likeness.Signal) -> "Signal":
+        return Signal(kind=signal.kind, strength=signal.strength, reason=signal.reason)
+
 
 @strawberry.type(description="Two entities, or two facts, that are or may be one. Approving merges b into a.")
-class Candidate:
-    id: ID
+class Candidate(Identified):
     kind: merging.CandidateKind
     a: Side
     b: Side
@@ -57,13 +60,14 @@ class Candidate:
     @staticmethod
     def of(found: merging.Candidate) -> "Candidate":
         return Candidate(
-            id=ID(found.id),
+            stored_id=ID(found.id),
+            variant=found,
             kind=found.kind,
             a=Side.of(found.a),
             b=Side.of(found.b),
             subject=Side.of(found.subject) if found.subject else None,
             score=found.score,
-            signals=[Signal(kind=s.kind, strength=s.strength, reason=s.reason) for s in found.signals],
+            signals=list(map(Signal.of, found.signals)),
             certainty=found.certainty,
             advised=found.advised,
             status=found.status,
@@ -154,6 +158,12 @@ class Mutations:
         self, info: Info, candidate: ID, reason: Reason = None, story: StoryName = None
     ) -> Change | None:
         return await revise(info, story, lambda found: found.approve(candidate, reason=reason))
+
+    @described("Merge several pairs in one change.")
+    async def approve_all(
+        self, info: Info, candidates: list[ID], reason: Reason = None, story: StoryName = None
+    ) -> Change | None:
+        return await revise(info, story, lambda found: found.approve(candidates, reason=reason))
 
     @described("The pair is never proposed again. If it was merged, it is parted.")
     async def reject(

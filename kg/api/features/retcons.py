@@ -7,7 +7,7 @@ from kg.api.bible import FACTS, Belief, Entity, Fact, as_learned
 from kg.api.features.history import Change, revise
 from kg.api.features.text import DEPENDENCIES, Dependency
 from kg.api.operation import Info, InView, Scope
-from kg.api.paging import PAGE, Connection, First, Pager
+from kg.api.paging import PAGE, Connection, First, Pager, by_quote
 from kg.api.values import Evidence, Position, StoryName, Where, described
 from kg.canon.retcons.preview import preview
 from kg.canon.views.dependencies import to_do
@@ -143,12 +143,19 @@ _SCENES = Pager[tuple[int, model.AffectedScene], AffectedScene](
     "affected scenes",
     lambda _, ranked: (ranked[0],),
     lambda scope, ranked: AffectedScene.of(scope, ranked[1]),
+    lambda ranked: ranked[1].position.scene,
 )
 _LINES = Pager[tuple[int, model.AffectedLine], AffectedLine](
-    "affected lines", lambda _, ranked: (ranked[0],), lambda _, ranked: AffectedLine.of(ranked[1])
+    "affected lines",
+    lambda _, ranked: (ranked[0],),
+    lambda _, ranked: AffectedLine.of(ranked[1]),
+    lambda ranked: by_quote(ranked[1].evidence),
 )
 _BELIEFS = Pager(
-    "lost beliefs", lambda view_filter, lost: as_learned(view_filter, lost.belief), LostBelief.of
+    "lost beliefs",
+    lambda view_filter, lost: as_learned(view_filter, lost.belief),
+    LostBelief.of,
+    lambda lost: lost.belief.id,
 )
 
 

@@ -1,4 +1,4 @@
-"""List, import, export and delete whole stories."""
+"""List, create, import, export and delete whole stories."""
 
 from base64 import b64decode, b64encode
 from dataclasses import asdict
@@ -10,12 +10,14 @@ from strawberry import field
 from strawberry.scalars import JSON
 
 from kg.api.features.drafts import ImportReport
+from kg.api.features.history import Change
 from kg.api.operation import Info, InView
 from kg.api.values import described
 from kg.canon.exporting.formats import export_as
 from kg.canon.exporting.story_file import export_story
 from kg.canon.library import Library
 from kg.model.errors import BadInputError
+from kg.web.site import SITE_FORMATS
 
 Background = Annotated[
     bool | None,
@@ -61,9 +63,9 @@ class StoryFields(InView):
     async def export(self, character: str | None = None) -> JSON | None:
         return JSON(await self.scope.read(export_story, character))
 
-    @described("The view as json, lorebook, markdown, obsidian, csv or docx. Only a vault has several files.")
+    @described("The view in any format of `kg export`, such as json, lorebook, obsidian, docx or html.")
     async def export_as(self, format: str, character: str | None = None) -> list[ExportedFile] | None:
-        exported = await self.scope.read(export_as, format, character)
+        exported = await self.scope.read(export_as, format, character, SITE_FORMATS)
         return [ExportedFile.of(path, content) for path, content in exported.files.items()]
 
 
@@ -76,6 +78,10 @@ class Queries:
 
 @strawberry.type
 class Mutations:
+    @described("Start an empty story, for entries or scenes. An import creates its story itself.")
+    async def create_story(self, info: Info, story: str) -> Change | None:
+        return Change.of(await info.context.write(lambda library: library.create(story).history()[-1]))
+
     @described("Import text, such as Markdown or Fountain. Importing again makes a new draft.")
     async def import_manuscript(
         self,

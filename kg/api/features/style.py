@@ -9,8 +9,9 @@ from kg.api.bible import Entity
 from kg.api.features.concordance import Hit
 from kg.api.features.history import Change, revise
 from kg.api.features.merging import Reason
+from kg.api.ids import Identified
 from kg.api.operation import Info, InView, Scope
-from kg.api.paging import PAGE, Connection, First, Pager
+from kg.api.paging import PAGE, Connection, First, Pager, by_quote
 from kg.api.values import StoryName, described
 from kg.canon.style.breaches import breach_order
 from kg.canon.style.sheet import style_sheet
@@ -19,14 +20,13 @@ from kg.model.text import name_key
 
 
 @strawberry.type(description="One of the author's rules for terms or voices.")
-class StyleRule:
-    id: ID
+class StyleRule(Identified):
     text: str
     reason: str | None
 
     @staticmethod
     def of(rule: model.StyleRule) -> "StyleRule":
-        return StyleRule(id=ID(rule.id), text=rule.text, reason=rule.reason)
+        return StyleRule(stored_id=ID(rule.id), variant=rule, text=rule.text, reason=rule.reason)
 
 
 @strawberry.type(description="A place where the text breaks a style rule.")
@@ -65,7 +65,10 @@ class ListedName:
 
 
 BREACHES = Pager[model.Breach, Breach](
-    "breaches", breach_order, lambda scope, b: Breach(rule=StyleRule.of(b.rule), hit=Hit.of(scope, b.hit))
+    "breaches",
+    breach_order,
+    lambda scope, b: Breach(rule=StyleRule.of(b.rule), hit=Hit.of(scope, b.hit)),
+    lambda b: (b.rule.id, *by_quote(b.hit.evidence)),
 )
 _VARIANTS = Pager[model.Variants, Variants](
     "variants",
@@ -73,7 +76,10 @@ _VARIANTS = Pager[model.Variants, Variants](
     lambda scope, one: Variants(kind=one.kind, forms=[WordUse.of(scope, form) for form in one.forms]),
 )
 _NAMES = Pager[model.ListedName, ListedName](
-    "names", lambda _, one: (name_key(one.entity.name), one.entity.id), ListedName.of
+    "names",
+    lambda _, one: (name_key(one.entity.name), one.entity.id),
+    ListedName.of,
+    lambda one: one.entity.id,
 )
 _INVENTED = Pager[model.WordUse, WordUse]("invented", lambda _, one: (one.words,), WordUse.of)
 

@@ -1,5 +1,7 @@
 """The outline, the timeline of the whole story, and the story so far."""
 
+from operator import attrgetter
+
 import strawberry
 from strawberry import field
 
@@ -17,7 +19,7 @@ from kg.model import summaries as model
 class SummaryLine:
     position: Position
     text: str
-    evidence: Evidence | None = field(description="Null for the author's summary.")
+    evidence: Evidence | None = field(description="Null for a summary by the author or a language model.")
 
     @staticmethod
     def of(line: model.SummaryLine) -> "SummaryLine":
@@ -30,8 +32,9 @@ class SummaryLine:
 class SceneSummary:
     position: Position
     title: str | None
-    summary: str = field(description="The author's, or else the weightiest events.")
+    summary: str = field(description="The author's, or a language model's, or else the weightiest events.")
     by_author: bool = field(description="Never in a spoiler-safe view.")
+    by_model: bool
     outdated: bool = field(description="The scene has changed since the author wrote its summary.")
     words: int
     viewpoint: Entity | None
@@ -49,6 +52,7 @@ class SceneSummary:
             title=scene.title,
             summary=scene.summary,
             by_author=scene.by_author,
+            by_model=scene.by_model,
             outdated=scene.outdated,
             words=scene.words,
             viewpoint=Entity.maybe(scope, scene.viewpoint),
@@ -62,12 +66,16 @@ class SceneSummary:
 
 
 _OUTLINE = Pager[model.SceneSummary, SceneSummary](
-    "outline", lambda view_filter, one: place(view_filter, one.position, None), SceneSummary.of
+    "outline",
+    lambda view_filter, one: place(view_filter, one.position, None),
+    SceneSummary.of,
+    attrgetter("position.scene"),
 )
 _TIMELINE = Pager[model.SceneSummary, SceneSummary](
     "story timeline",
     lambda view_filter, one: place(view_filter, one.position, None, world_time=True),
     SceneSummary.of,
+    attrgetter("position.scene"),
 )
 
 

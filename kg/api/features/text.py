@@ -4,8 +4,9 @@ import strawberry
 from strawberry import ID, field
 
 from kg.api.bible import Entity
+from kg.api.ids import Identified
 from kg.api.operation import Batch, InView, Scope
-from kg.api.paging import PAGE, Connection, First, Pager, place
+from kg.api.paging import PAGE, Connection, First, Pager, by_quote, place
 from kg.api.values import Evidence, Position, Where, described, maybe_id
 from kg.canon.base.outline import OutlineScene
 from kg.canon.views import scenes
@@ -36,8 +37,7 @@ class Speech:
 
 
 @strawberry.type(description="Something that a scene takes for granted.")
-class Dependency:
-    id: ID
+class Dependency(Identified):
     position: Position
     kind: bible.Need
     assumption: str
@@ -53,7 +53,8 @@ class Dependency:
     @staticmethod
     def of(scope: Scope, need: bible.Dependency) -> "Dependency":
         return Dependency(
-            id=ID(need.id),
+            stored_id=ID(need.id),
+            variant=scope.view_key,
             position=Position.of(need.position),
             kind=need.kind,
             assumption=need.assumption,
@@ -67,8 +68,7 @@ class Dependency:
 
 
 @strawberry.type
-class Scene(InView):
-    id: ID
+class Scene(Identified, InView):
     position: Position
     file: str | None
 
@@ -99,24 +99,31 @@ class Scene(InView):
 
     @described("In reading order.")
     async def speech(self, first: First = PAGE, after: str | None = None) -> Connection[Speech]:
-        return _SPEECH.page(self.scope, await self.scope.load(_SPEECH_OF, self.id), first, after)
+        return _SPEECH.page(self.scope, await self.scope.load(_SPEECH_OF, self.stored_id), first, after)
 
     @described("A spoiler-safe view leaves out those that the author entered.")
     async def dependencies(self, first: First = PAGE, after: str | None = None) -> Connection[Dependency]:
-        return DEPENDENCIES.page(self.scope, await self.scope.load(_DEPENDENCIES_OF, self.id), first, after)
+        return DEPENDENCIES.page(
+            self.scope, await self.scope.load(_DEPENDENCIES_OF, self.stored_id), first, after
+        )
 
     async def _scene(self) -> bible.Scene:
-        [scene] = await self.scope.load(_SCENE, self.id)
+        [scene] = await self.scope.load(_SCENE, self.stored_id)
         return scene
 
     @staticmethod
     def of(scope: Scope, scene: OutlineScene) -> "Scene":
-        return Scene(scope=scope, id=ID(scene.id), position=Position.of(scene.position), file=scene.file)
+        return Scene(
+            scope=scope,
+            stored_id=ID(scene.id),
+            variant=scope.view_key,
+            position=Position.of(scene.position),
+            file=scene.file,
+        )
 
 
 @strawberry.type
-class Chapter:
-    id: ID
+class Chapter(Identified):
     number: int | None = field(
         description="Counts through the whole story. Null for a preface, prologue, letter or epilogue."
     )
@@ -124,17 +131,22 @@ class Chapter:
     label: str = field(description="As the book prints it.")
     parts: list[str] = field(description="The headings of the books and parts that it is in.")
     source: str = field(description="Which book of a series it is in.")
+    written: bool = field(
+        description="False if it is there only for entries that refer to it or a later one."
+    )
     scenes: list[Scene]
 
     @staticmethod
     def of(scope: Scope, chapter: bible.Chapter) -> "Chapter":
         return Chapter(
-            id=ID(chapter.id),
+            stored_id=ID(chapter.id),
+            variant=scope.view_key,
             number=chapter.number,
             title=chapter.title,
             label=chapter.label,
             parts=list(chapter.parts),
             source=chapter.source,
+            written=chapter.written,
             scenes=[Scene.of(scope, scope.view_filter.outline.by_id[key]) for key in chapter.scene_ids],
         )
 
@@ -143,9 +155,12 @@ DEPENDENCIES = Pager(
     "dependencies", lambda view_filter, d: (*place(view_filter, d.position, d.evidence), d.id), Dependency.of
 )
 _SPEECH = Pager(
-    "speech", lambda view_filter, line: place(view_filter, line.text.position, line.text), Speech.of
+    "speech",
+    lambda view_filter, line: place(view_filter, line.text.position, line.text),
+    Speech.of,
+    lambda line: by_quote(line.text),
 )
-_SCENES = Pager("scenes", lambda view_filter, scene: (scene.order,), Scene.of)
+SCENES = Pager("scenes", lambda view_filter, scene: (scene.order,), Scene.of)
 _CHAPTERS = Pager(
     "chapters", lambda view_filter, c: (view_filter.outline.by_id[c.scene_ids[0]].order,), Chapter.of
 )
@@ -165,4 +180,4 @@ class StoryFields(InView):
         found = (
             view_filter.visible_scenes() if position is None else scenes.find_scenes(view_filter, position)
         )
-        return _SCENES.page(self.scope, found, first, after)
+        return SCENES.page(self.scope, found, first, after)

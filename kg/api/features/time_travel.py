@@ -1,11 +1,14 @@
 """States, the world, timelines, and what changed between two positions."""
 
+from operator import attrgetter
+
 import strawberry
 from strawberry import field
 
 from kg.api.bible import ENTITIES, FACTS, Entity, Fact, by_mentions
+from kg.api.cursors import Key
 from kg.api.operation import InView, Scope
-from kg.api.paging import PAGE, Connection, First, Key, Pager, place
+from kg.api.paging import PAGE, Connection, First, Pager, place
 from kg.api.values import EntityName, Evidence, Position, Where, described
 from kg.canon.views import time_travel
 from kg.canon.views.scenes import find_scenes
@@ -101,9 +104,16 @@ def _on_timeline(view_filter: ViewFilter, entry: model.TimelineEntry) -> Key:
     return (*when, entry.fact.id if entry.fact else "", entry.text)
 
 
-_STATES = Pager("states", lambda view_filter, state: by_mentions(view_filter, state.entity), State.of)
+_STATES = Pager(
+    "states",
+    lambda view_filter, state: by_mentions(view_filter, state.entity),
+    State.of,
+    attrgetter("entity.id"),
+)
 _EVENTS = Pager("events", _as_happened, Fact.of)
-_TIMELINE = Pager("timeline", _on_timeline, TimelineEntry.of)
+_TIMELINE = Pager(
+    "timeline", _on_timeline, TimelineEntry.of, lambda entry: (entry.fact and entry.fact.id, entry.text)
+)
 
 
 @strawberry.type

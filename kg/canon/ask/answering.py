@@ -9,6 +9,7 @@ from kg.canon.ask.asked import Asked
 from kg.canon.ask.names import QuestionName, masked, names_in, subject_after, without_owners
 from kg.canon.ask.positions import MarkedQuestion, PlacedQuestion, marked, placed, placed_at_later
 from kg.canon.ask.routes import PROPERTY_ROUTE, RETCON_ROUTE, ROUTES, Route, TextUse
+from kg.canon.ask.shortlist import Shortlist, shortlist
 from kg.canon.ask.text_answers import answer_from_text, misspelling
 from kg.canon.base import result_text
 from kg.canon.views.view_filter import ViewFilter, ViewOptions, open_view_filter
@@ -22,7 +23,7 @@ _LONGEST_QUESTION = 500
 # A route that is less probable than this is not taken: the text is searched instead.
 _LEAST_ROUTE_CHANCE = 0.5
 _TYPOGRAPHY = str.maketrans("‘’`“”", "'''\"\"")
-_HELD_BACK = "This spoiler-safe view has not reached that position, so the answer is for its own."
+HELD_BACK = "This spoiler-safe view has not reached that position, so the answer is for its own."
 _NO_RETCONS = (
     "A retcon's effects lie in later chapters, so a spoiler-safe view cannot show them. Ask as the author."
 )
@@ -56,6 +57,12 @@ def ask(view_filter: ViewFilter, question: str) -> Answer:
     return Answer(question, kind, view_filter.position, text, tuple(lines), warning=warning)
 
 
+def shortlist_for(view_filter: ViewFilter, question: str) -> Shortlist:
+    """The passages that may answer a question, up to the view's position even if it names another."""
+    at = replace(placed(view_filter, marked(view_filter, _tidied(question))), view_filter=view_filter)
+    return shortlist(at, names_in(view_filter.cast, at.text))
+
+
 def _answer(view_filter: ViewFilter, typed: str) -> tuple[QuestionKind, ViewFilter, list[Line]]:
     question = marked(view_filter, _tidied(typed))
     name = _route_name(view_filter, question)
@@ -69,7 +76,7 @@ def _answer(view_filter: ViewFilter, typed: str) -> tuple[QuestionKind, ViewFilt
     route = ROUTES.get(name, PROPERTY_ROUTE)
     at = placed_at_later(view_filter, question) if name == "changes" else placed(view_filter, question)
     kind, lines = _from_graph_or_text(route, at, question.positions)
-    return kind, at.view_filter, [*lines, *[Line(_HELD_BACK, 0)] * at.held_back]
+    return kind, at.view_filter, [*lines, *[Line(HELD_BACK, 0)] * at.held_back]
 
 
 def _tidied(question: str) -> str:
@@ -101,11 +108,19 @@ def _from_graph_or_text(
     if not from_graph:
         if suggestion := misspelling(at, names, needs_name=asked is None and route is not PROPERTY_ROUTE):
             return QuestionKind.UNCLEAR, [Line(f"No answer. {suggestion}", 0), *_as_section(from_text)]
+        if route.kind is QuestionKind.KNOWS and names and not names[0].candidates:
+            return route.kind, [_unknown_knower(at, names[0]), *_as_section(from_text)]
         return QuestionKind.SEARCH, from_text
     if route.text_use is not TextUse.FOLLOWS and not trust.is_no_answer(from_text[0]):
         items = [line for line in from_graph if line.depth]
         return route.kind, [*from_text, *result_text.capped("In the bible", items, None)]
     return route.kind, [*from_graph, *_as_section(from_text)]
+
+
+def _unknown_knower(at: PlacedQuestion, name: QuestionName) -> Line:
+    position = at.view_filter.position
+    by = f" by the end of {position.label}" if position else ""
+    return Line(f"{trust.NO_SIGN} that {name.text} knows this: nobody of that name has appeared{by}.", 0)
 
 
 def _needs_text(route: Route, from_graph: Sequence[Line]) -> bool:

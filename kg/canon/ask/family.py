@@ -6,7 +6,7 @@ from kg.canon.ask import trust
 from kg.canon.ask.asked import Asked
 from kg.canon.base import result_text
 from kg.canon.base.terms import terms
-from kg.canon.views import time_travel
+from kg.canon.views.relationships import relationships
 from kg.model.answers import Line
 from kg.model.bible import Fact
 from kg.model.vocabulary import Category
@@ -33,7 +33,7 @@ _COVERED = {terms(general)[0]: set(terms(roles)) for general, roles in _COVERS.i
 
 def relatives(asked: Asked) -> Iterable[Line]:
     person = asked.entities[0]
-    bonds = time_travel.state(asked.view_filter, person.id).relationships
+    bonds = relationships(asked.view_filter, [person.id])
     said = set(terms(asked.words["question"])).difference(*map(terms, (person.name, *person.aliases)))
     if said & _ANY_KIN:
         return trust.fact_answer(asked.view_filter, [f for f in bonds if f.category is Category.KINSHIP])
@@ -56,7 +56,7 @@ def _role(fact: Fact) -> str:
 
 def relationship(asked: Asked) -> Iterable[Line]:
     one, other = asked.entities
-    ones, others = (time_travel.state(asked.view_filter, e.id).relationships for e in asked.entities)
+    ones, others = (relationships(asked.view_filter, [e.id]) for e in asked.entities)
     if direct := [fact for fact in ones if fact in others]:
         return trust.fact_answer(asked.view_filter, direct)
     through = [f for a in ones for b in others if {a.entity, a.other} & {b.entity, b.other} for f in (a, b)]

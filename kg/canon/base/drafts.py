@@ -9,7 +9,7 @@ from functools import cached_property
 from kg.canon.base.routes import Routes, Waypoint
 from kg.model.errors import BadInputError
 from kg.model.ids import IdSeries, content_id
-from kg.model.manuscript import ChapterText, SceneText, Voices
+from kg.model.manuscript import ChapterText, FileLayout, SceneText, Voices
 from kg.model.moments import STRIDE
 from kg.model.text import words
 from kg.runtime.memo import memoize_each
@@ -46,6 +46,7 @@ class Draft:
         for chapter in chapters:
             for scene in chapter["scenes"]:
                 scene["voices"] = Voices.from_json(scene.get("voices", {}))
+                scene["layout"] = FileLayout.from_json(scene.get("layout", {}))
                 scene["links"] = None if scene.get("links") is None else tuple(scene["links"])
             scenes = [{**scene, "lines": tuple(scene["lines"])} for scene in chapter["scenes"]]
             chapter.update(parts=tuple(chapter["parts"]), scenes=tuple(SceneText(**s) for s in scenes))
@@ -89,7 +90,9 @@ def next_draft(source: str, chapters: Sequence[ChapterText], last: Draft, taken:
         replace(scene, id=ids[index], links=scene.links and tuple(new_ids.get(k, k) for k in scene.links))
         for index, scene in enumerate(scenes)
     )
-    return Draft(_by_route([replace(c, scenes=tuple(next(named) for _ in c.scenes)) for c in chapters]))
+    draft = Draft(_by_route([replace(c, scenes=tuple(next(named) for _ in c.scenes)) for c in chapters]))
+    # An equal draft that an earlier release stored has another id, which it keeps.
+    return last if draft == last else draft
 
 
 def _by_route(chapters: Sequence[ChapterText]) -> tuple[ChapterText, ...]:

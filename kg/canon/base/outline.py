@@ -14,7 +14,7 @@ from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import AmbiguousError, NotFoundError
 from kg.model.ids import recurring_id
 from kg.model.moments import key_of
-from kg.model.text import counted, listed, words
+from kg.model.text import Span, counted, listed, words
 
 _UNITS = {"book": "book", "bk": "book", "volume": "book", "vol": "book", "part": "part", "pt": "part"}
 _UNITS |= {"chapter": "chapter", "chap": "chapter", "ch": "chapter", "scene": "scene", "sc": "scene"}
@@ -33,6 +33,9 @@ class OutlineScene:
     file: str | None = None
     lines: Sequence[int] = ()
     links: Sequence[str] | None = None
+    title: str | None = None
+    # The spans of a passage that only some plays show.
+    optional: Sequence[Span] = ()
 
     @property
     def position(self) -> Position:
@@ -90,18 +93,26 @@ class Outline:
 
     def with_ids(self, ids: Mapping[str, str]) -> "Outline":
         """With new ids for some scenes. `find` still takes the old ones."""
-        chapters = {
-            one.id: replace(one, scene_ids=tuple(ids.get(key, key) for key in one.scene_ids))
-            for one in self.chapters
-        }
-        return Outline(
-            (replace(s, id=ids.get(s.id, s.id), chapter=chapters[s.chapter.id]) for s in self.scenes), ids
+
+        def renamed(keys: Sequence[str]) -> tuple[str, ...]:
+            return tuple(ids.get(key, key) for key in keys)
+
+        chapters = {one.id: replace(one, scene_ids=renamed(one.scene_ids)) for one in self.chapters}
+        scenes = (
+            replace(
+                s, id=ids.get(s.id, s.id), chapter=chapters[s.chapter.id], links=s.links and renamed(s.links)
+            )
+            for s in self.scenes
         )
+        return Outline(scenes, ids)
 
     @cached_property
     def routes(self) -> Routes:
         return Routes(
-            [Waypoint(s.id, s.order, s.links, (s.chapter.source, s.chapter.parts)) for s in self.scenes]
+            [
+                Waypoint(s.id, s.order, s.links, (s.chapter.source, s.chapter.parts), s.optional)
+                for s in self.scenes
+            ]
         )
 
     def told_at(self, told: int | None) -> Position | None:
@@ -128,7 +139,7 @@ class Outline:
         if not self.scenes:
             raise NotFoundError(f'There is no position "{text}": the story has no manuscript yet.')
         plain = " ".join(words(text))
-        if self.routes.branches and (named := [s for s in self.scenes if s.id.casefold() == text.casefold()]):
+        if self.routes.branches and (named := self._by_passage_name(text)):
             return named[:1]
         if plain in ("end", "the end"):
             return self.scenes[-1:]
@@ -144,6 +155,25 @@ class Outline:
             f'There is no position "{text}". The story has {counted(count, "numbered chapter")}; give a '
             'number, "book 2, chapter 3", a chapter title or a scene id.'
         )
+
+    def end_of(self, position: str | int) -> OutlineScene | None:
+        """The scene at whose end a view stands. Past the last unwritten chapter, nothing more changes."""
+        number = chapter_number(str(position)) or 0
+        last = self.chapters[-1] if self.chapters else None
+        if number and (last is None or (not last.written and number > (last.number or 0))):
+            return self.scenes[-1] if last else None
+        return self.find(position)[-1]
+
+    def last_before_unwritten(self) -> OutlineScene | None:
+        """The last scene of the text, if unwritten chapters follow it."""
+        if not self.scenes or self.scenes[-1].chapter.written:
+            return None
+        return next((scene for scene in reversed(self.scenes) if scene.chapter.written), None)
+
+    def _by_passage_name(self, name: str) -> list[OutlineScene]:
+        ids = {key: key for key in self.by_id} | dict(self.other_ids)
+        found = (key for given, key in ids.items() if given.casefold() == name.casefold())
+        return [self.by_id[key] for key in found if key in self.by_id]
 
     def _by_numbers(self, plain: str) -> list[OutlineScene]:
         numbers = _numbers(plain)
@@ -177,7 +207,8 @@ class Outline:
 def chapter_number(position: str) -> int | None:
     """If the position is a chapter's number and no more."""
     numbers = _numbers(" ".join(words(position)))
-    return numbers["chapter"] if numbers.keys() == {"chapter"} else None
+    is_negative = position.lstrip().startswith("-")
+    return numbers["chapter"] if numbers.keys() == {"chapter"} and not is_negative else None
 
 
 def _numbers(plain: str) -> dict[str, int]:
@@ -207,6 +238,7 @@ def _numbered(chapters: Sequence[Chapter], number: int, *, printed: bool) -> lis
 
 def _division(chapters: Sequence[Chapter], unit: str, number: int) -> list[Chapter]:
     """The chapters of one book or part. In a series, a book is a source."""
+    chapters = [chapter for chapter in chapters if chapter.written]
     sources = list(dict.fromkeys(chapter.source for chapter in chapters))
     if unit == "book" and len(sources) > 1:
         return [chapter for chapter in chapters if sources.index(chapter.source) + 1 == number]

@@ -16,7 +16,8 @@ from kg.model.bible import (
 )
 from kg.model.text import listed, sentence
 from kg.model.time_travel import Difference, State, TimelineEntry, World
-from kg.model.vocabulary import EntityType, Learned
+from kg.model.vocabulary import Attribute, EntityType, Learned
+from kg.reading.claims.kinship import Tie, role_of
 
 SHORT_LIST = 12
 _HOW = {Learned.SAW: "saw it", Learned.INFERRED: "worked it out", Learned.RUMOUR: "heard a rumour"}
@@ -69,7 +70,18 @@ def state_lines(state: State, limit: int | None = SHORT_LIST) -> Iterator[Line]:
     yield Line(f"{state.entity.name}: {_standing(state)}", 0)
     yield from map(fact_line, [*filter(None, [state.life_fact]), *state.whereabouts])
     yield from capped("Holding", [fact_line(fact) for fact in state.holding], limit)
-    yield from capped("Relationships", [fact_line(fact) for fact in state.relationships], limit)
+    yield from capped("Relationships", [fact_line(fact) for fact in one_way([state])], limit)
+
+
+def one_way(states: Iterable[State]) -> list[Fact]:
+    """Their relationships. Of "Ann is Bo's mother" and "Bo is Ann's son", only the first."""
+    kept: dict[Tie | str, Fact] = {}
+    for fact in (fact for state in states for fact in state.relationships):
+        role = role_of(fact.value or "") if fact.attribute == Attribute.KIN else None
+        kept.setdefault(
+            Tie(fact.entity.id, role, fact.other.id).key if role and fact.other else fact.id, fact
+        )
+    return list(kept.values())
 
 
 def _standing(state: State) -> str:
@@ -99,8 +111,7 @@ def world_lines(world: World, limit: int | None = SHORT_LIST) -> Iterator[Line]:
         names = [state.entity.name for state in world.states if state.entity.type is kind]
         more = [f"{len(names) - limit:,} more"] if limit and len(names) > limit else []
         yield from capped(heading, [Line(listed(names[:limit] + more))] if names else [], None)
-    bonds = {fact.id: fact for state in world.states for fact in state.relationships}
-    yield from capped("Relationships", [fact_line(fact) for fact in bonds.values()], limit)
+    yield from capped("Relationships", [fact_line(fact) for fact in one_way(world.states)], limit)
     named = [Line(s.entity.name, item=s.entity.id) for s in world.states if s.entity.type is EntityType.EVENT]
     yield from capped(
         "What has happened, latest first", named + [fact_line(fact) for fact in reversed(world.events)], limit

@@ -8,8 +8,10 @@ from collections import deque
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
-from kg.model.moments import key_of
+from kg.model.moments import STRIDE, key_of
+from kg.model.text import Span
 
 # For each scene, by its index, the scenes one step away.
 _Steps = Sequence[Sequence[int]]
@@ -23,6 +25,8 @@ class Waypoint:
     links: Sequence[str] | None
     # Each book starts at its first scene, and its endings lead to the next book.
     book: Hashable = None
+    # The spans of its text that only some plays show.
+    optional: Sequence[Span] = ()
 
 
 class Routes:
@@ -48,10 +52,31 @@ class Routes:
     def leads(self, earlier: int, later: int) -> bool:
         """Whether one route can pass the scene of `earlier` and then be in that of `later`."""
         source, target = self._by_key.get(key_of(earlier)), self._by_key.get(key_of(later))
-        return source is None or target is None or bool(self._origins[target] >> source & 1)
+        if source is None or target is None:
+            return True
+        return (
+            not self._may_exclude(earlier, later)
+            if source == target
+            else bool(self._origins[target] >> source & 1)
+        )
 
     def meet(self, one: int, other: int) -> bool:
-        return self.leads(one, other) or self.leads(other, one)
+        """Whether one play is known to be able to show both. Conditions are not evaluated."""
+        return not self._may_exclude(one, other) and (self.leads(one, other) or self.leads(other, one))
+
+    def is_optional(self, at: int) -> bool:
+        """Whether a play can pass through its scene and not show it."""
+        return self._optional_start(at) is not None
+
+    def avoids_after(self, at: int, others: Iterable[int], here: int | None) -> bool:
+        """Whether a play can go from `at` through the scene `here`, or to an ending, and meet none."""
+        start, key = self._optional_start(at), key_of(at)
+        certain = [one for one in others if self._optional_start(one) in (None, start)]
+        index = self._by_key.get(key)
+        beside = (one for one in certain if self._by_key.get(key_of(one)) == index)
+        if any(index is None or one >= at for one in beside):
+            return False
+        return (None if index is None else key) in self.last_met({key, *map(key_of, certain)}, here)
 
     def in_order(self) -> list[str]:
         """The ids, each after all that can lead to it, but for loops. What no route reaches ends its book."""
@@ -67,7 +92,7 @@ class Routes:
             return [True] * len(things)
         told = [0] * len(self._scenes)
         for bit, moments in enumerate(things):
-            for at in moments:
+            for at in filterfalse(self.is_optional, moments):
                 told[self._by_key.get(key_of(at), 0)] |= 1 << bit
         # A bit for each thing that some route has avoided up to the end of the scene.
         avoided = [0] * len(self._scenes)
@@ -96,6 +121,16 @@ class Routes:
             waiting += (source for source in self._previous[index] if source not in seen)
             seen.update(self._previous[index])
         return found
+
+    def _optional_start(self, at: int) -> int | None:
+        """The first moment of the optional span that it is in."""
+        index, offset = self._by_key.get(key_of(at)), at % STRIDE
+        spans = () if index is None else self._scenes[index].optional
+        return next((at - offset + start for start, end in spans if start <= offset < end), None)
+
+    def _may_exclude(self, one: int, other: int) -> bool:
+        starts = {self._optional_start(one), self._optional_start(other)}
+        return len(starts) > 1 and None not in starts
 
     def _spread(self, loop: Sequence[int], avoided: list[int], told: Sequence[int]) -> None:
         members, waiting, queued = set(loop), deque(loop), set(loop)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kg.canon.concordance.patterns import has_capital, phrase_pattern, spans_of
-from kg.canon.concordance.prose import Occurrence, as_hit, count_by_chapter, mentions_of, visible_prose
+from kg.canon.concordance.patterns import has_capital, name_forms, phrase_pattern, spans_of
+from kg.canon.concordance.prose import Occurrence, as_hit, mentions_of, searched_texts
+from kg.canon.concordance.strips import count_by_chapter
 from kg.canon.views.view_filter import ViewFilter
+from kg.formats.paragraphs import drop_emphasis
 from kg.model.concordance import Concordance
 from kg.model.errors import BadInputError
-from kg.model.text import without_article
 
 _LONGEST_TEXT = 1000
 
@@ -43,36 +44,31 @@ def find_occurrences(view_filter: ViewFilter, query: HitQuery) -> list[Occurrenc
     if query.all_names:
         found = _names(view_filter, text)
     else:
-        pattern = phrase_pattern(text, match_case=has_capital(text))
+        # The text is stored without the marks of emphasis, which a phrase copied from the file may have.
+        pattern = phrase_pattern(drop_emphasis(text).strip() or text, match_case=has_capital(text))
         found = _matches(view_filter, pattern, whole_words=query.whole_words)
     if query.speaker is not None:
         ids = set(view_filter.cast.ids([view_filter.cast.find(query.speaker).id]))
         return [one for one in found if (line := one.line) and line.speaker in ids]
-    return [one for one in found if not (query.narration and (one.heading or one.line))]
+    if query.narration:
+        return [one for one in found if not (one.heading or one.line)]
+    return list(found)
 
 
 def _matches(view_filter: ViewFilter, pattern: re.Pattern[str], *, whole_words: bool) -> Iterator[Occurrence]:
-    above: tuple[str, ...] = ()
-    for scene in visible_prose(view_filter):
-        chapter = view_filter.outline.by_id[scene.id].chapter
-        headings = [part for part in chapter.parts if part not in above]
-        headings += [chapter.title] if chapter.scene_ids[0] == scene.id else []
-        above = chapter.parts
-        for heading in dict.fromkeys(filter(None, (*headings, scene.title))):
-            for start, end in spans_of(pattern, heading, whole_words=whole_words):
-                yield Occurrence(scene, start, end, heading)
-        for start, end in spans_of(pattern, scene.text, whole_words=whole_words):
-            yield Occurrence(scene, start, end)
+    for scene, heading in searched_texts(view_filter):
+        for start, end in spans_of(pattern, heading or scene.text, whole_words=whole_words):
+            yield Occurrence(scene, start, end, heading)
 
 
 def _names(view_filter: ViewFilter, name: str) -> Iterator[Occurrence]:
     """A name that others share, alone or as part of theirs, counts only where it was read as this entity."""
     cast = view_filter.cast
     entity = cast.find(name)
-    names = {without_article(one) for one in (entity.name, *entity.aliases)}
+    names = name_forms(entity)
     own = {one.casefold() for one in names if all(other.id == entity.id for other in cast.with_words(one))}
     read = {(one.scene, one.end) for one in mentions_of(view_filter, entity.id)}
-    forms = {form for one in names for form in (one, one.upper(), one[0].upper() + one[1:])}
+    forms = names | {one.upper() for one in names}
     for found in _matches(view_filter, phrase_pattern(*forms, match_case=True), whole_words=True):
         if found.words.casefold() in own or (not found.heading and (found.scene, found.end) in read):
             yield found

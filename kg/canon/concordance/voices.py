@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from kg.canon.concordance.prose import Occurrence, as_hit, count_by_chapter, visible_prose
+from kg.canon.concordance.prose import Occurrence, as_hit, namings, visible_prose
+from kg.canon.concordance.strips import count_by_chapter
 from kg.canon.views.view_filter import ViewFilter
-from kg.model.bible import Named
+from kg.model.bible import Entity, Named
 from kg.model.concordance import Concordance, FormOfAddress
 from kg.model.text import name_key
 
@@ -61,9 +62,15 @@ def forms_of_address(view_filter: ViewFilter, name: str | None = None) -> list[F
             len(found),
             as_hit(view_filter, found[0]),
             as_hit(view_filter, found[-1]),
-            guessed=all(one.line and one.line.guessed for one in found),
+            guessed=_is_guessed(cast.entities[addressee.id], found),
         )
         for (speaker, addressee, _), found in uses.items()
     ]
     rank = {key: n for n, key in enumerate(cast.entities)}
     return sorted(forms, key=lambda form: (rank[form.speaker.id], rank[form.addressee.id]))
+
+
+def _is_guessed(addressee: Entity, uses: list[Occurrence]) -> bool:
+    """A term such as "sir" does not say who is meant, so one use of it may be to somebody else."""
+    is_doubtful_term = len(uses) == 1 and not namings(addressee, uses)
+    return is_doubtful_term or all(one.line and one.line.guessed for one in uses)

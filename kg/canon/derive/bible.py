@@ -1,13 +1,13 @@
 """Derive every node of a story. The same inputs always give the same rows."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kg.canon.base.caches import cache_folder, memory_cache
 from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.assertions import Assertion, AssertionBuilder
+from kg.canon.derive.assumptions import assumed_needs
 from kg.canon.derive.beliefs import BeliefTracker, belief_rows, claim_rows, end_superseded, entered_beliefs
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.cast_rows import entity_rows, source_rows
@@ -19,16 +19,18 @@ from kg.canon.derive.facts import assign_fact_ids, fact_rows, group_exactly
 from kg.canon.derive.identity import Identities, find_identities
 from kg.canon.derive.lapses import lapse_rows
 from kg.canon.derive.matching import Matching
-from kg.canon.derive.model_findings import add_findings
+from kg.canon.derive.model_reading.combining import add_findings
 from kg.canon.derive.passages import passage_rows
 from kg.canon.derive.readings import read_story
 from kg.canon.derive.recognition import Recogniser
 from kg.canon.derive.references import References
 from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.scenes import ResolvedScene, resolve_scenes, scene_rows
+from kg.canon.derive.scenes import resolve_scenes, scene_rows
 from kg.canon.derive.slips.checks import find_slips
 from kg.canon.derive.slips.detailed_story import detailed_story
+from kg.canon.derive.slips.found import FoundSlip
+from kg.canon.derive.slips.model_slips import model_slips
 from kg.canon.derive.slips.rows import idle_rulings, slip_rows
 from kg.canon.derive.slips.story import CheckedStory
 from kg.canon.derive.splits import apply_split
@@ -37,13 +39,14 @@ from kg.graph.rows import Row
 from kg.graph.stories import StoryKey
 from kg.judges.facts import FactJudge
 from kg.judges.probes import Prober
-from kg.model.decisions import FactRuling, Removal, SlipRuling, Split, WorldTime
-from kg.model.findings import SceneFinding
+from kg.model.decisions import FactRuling, Removal, SlipRuling, Split, Variation, WorldTime
+from kg.model.findings import ContinuityFinding
 from kg.model.likeness import EntityRecord
 from kg.model.merging import FactTally
-from kg.model.moments import end_of
 from kg.model.progress import Progress
-from kg.model.reading import Reading, Statement, Voice
+from kg.model.reading import Reading, SceneReading, Statement, Voice
+from kg.reading import pipeline
+from kg.runtime.memo import Uncompared, memoize_last
 from kg.runtime.memory import collector_paused
 
 
@@ -57,10 +60,21 @@ class Bible:
     # What a language model could help with: unclear pairs of entities, and of each entity's facts.
     open_matches: list[tuple[EntityRecord, EntityRecord]]
     open_pairs: dict[str, list[tuple[Statement, Statement]]]
-    # Gives the names of the entities that a scene mentions, by its id.
-    names_in: Callable[[str], tuple[str, ...]]
+    # Each scene's claims and speakers as our own reader has them, for a language model to correct.
+    uncorrected: list[SceneReading]
     # What the continuity checks looked at, which their weights are fitted on.
     checked: CheckedStory
+
+
+@dataclass(frozen=True, slots=True)
+class _Unruled:
+    """A bible without the nodes of its slips and lapses, and what those are made from."""
+
+    bible: Bible
+    slips: list[FoundSlip]
+    timeline: Timeline
+    # The decisions that found nothing to apply to.
+    idle: list[Removal | FactRuling]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,11 +101,42 @@ def derive_story(story: StoryKey, inputs: StoryInputs, progress: Progress) -> Bi
 
 
 def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
+    """A ruling on a slip changes only its status, so those are applied last, to a bible that is reused."""
+    others = tuple(one for one in inputs.decisions if not isinstance(one.body, SlipRuling | Variation))
+    judge = FactJudge(folder, progress)
+    unruled = _derive_unruled(
+        replace(inputs, decisions=others),
+        list(inputs.drafts),
+        pipeline.VERSION,
+        folder,
+        Uncompared((judge, progress)),
+    )
+    bible, slips, rulings = unruled.bible, unruled.slips, Rulings(inputs.decisions)
+    checked = bible.checked
+    idle = [*unruled.idle, *idle_rulings(slips, checked, rulings)]
+    rows = [
+        *bible.rows,
+        *slip_rows(slips, checked, rulings),
+        *lapse_rows(inputs.decisions, unruled.timeline, checked.cast, checked.identities, idle),
+    ]
+    return replace(bible, rows=rows, facts=replace(bible.facts, nli_calls=judge.nli_calls))
+
+
+@memoize_last
+def _derive_unruled(
+    inputs: StoryInputs,
+    _sources: list[str],
+    _reader: str,
+    folder: Path,
+    tools: Uncompared[tuple[FactJudge, Progress]],
+) -> _Unruled:
+    """It also depends on the order of the sources and on the reader, which `inputs` do not compare."""
+    judge, progress = tools.value
     rulings = Rulings(inputs.decisions)
     timeline = Timeline(inputs)
     reading = read_story(timeline, rulings, folder, progress)
     progress.step("Building the bible")
-    add_findings(reading, timeline, rulings.of(SceneFinding))
+    uncorrected = add_findings(reading, timeline, inputs.decisions, rulings)
     for split in rulings.of(Split):
         apply_split(reading, timeline, split)
     flashbacks = [index for index, scene in enumerate(reading.scenes) if scene.flashback]
@@ -108,9 +153,7 @@ def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
         stated = _statements(reading, timeline, cast, identities, rulings)
 
     exact = group_exactly(stated.narrated + stated.entered, identities, timeline.routes)
-    equivalence = Equivalence(
-        exact, cast, identities, rulings, FactJudge(folder, progress), stated.recogniser
-    )
+    equivalence = Equivalence(exact, cast, identities, rulings, judge, stated.recogniser)
     facts = equivalence.facts
     assign_fact_ids(facts)
 
@@ -120,6 +163,7 @@ def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
     beliefs = tracker.beliefs + entered_beliefs(rulings, timeline, cast, stated.builder, references.fact)
     end_superseded(beliefs, rulings, timeline, references.belief)
     needs = [
+        *assumed_needs(reading, timeline, cast, identities, facts, beliefs),
         *DependencyFinder(cast, facts, beliefs).of_story(scenes, tracker.recalls),
         *entered_needs(rulings, timeline, cast, references, beliefs),
     ]
@@ -132,12 +176,8 @@ def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
     checked = CheckedStory(
         scenes, cast, identities, facts, stated.said, stated.excerpts, beliefs, needs, details, prober
     )
-    slips = find_slips(checked, equivalence.clashes(), dependencies)
-    idle: list[Removal | FactRuling | SlipRuling] = [
-        *stated.removals.idle,
-        *equivalence.idle,
-        *idle_rulings(slips, checked, rulings),
-    ]
+    by_models = model_slips(checked, timeline, rulings.of(ContinuityFinding))
+    slips = find_slips(checked, equivalence.clashes(), dependencies, by_models)
     rows = [
         *source_rows(inputs, timeline),
         *entity_rows(cast, identities),
@@ -148,20 +188,18 @@ def derive(inputs: StoryInputs, folder: Path, progress: Progress) -> Bible:
         *belief_rows(beliefs, cast),
         *dependencies,
         *equivalence.rows(),
-        *slip_rows(slips, checked, rulings),
         *matching.rows(),
-        *lapse_rows(inputs.decisions, timeline, cast, identities, idle),
     ]
-    by_id = {resolved.scene.id: resolved for resolved in scenes}
-    return Bible(
+    bible = Bible(
         rows,
         reading.notices,
         equivalence.tally(),
         matching.open_matches(),
         equivalence.open_pairs(),
-        lambda key: _names_in(by_id[key], cast),
+        uncorrected,
         checked,
     )
+    return _Unruled(bible, slips, timeline, [*stated.removals.idle, *equivalence.idle])
 
 
 def _statements(
@@ -171,7 +209,7 @@ def _statements(
     read, entered = list(builder.read(reading)), list(builder.entered_facts())
     excerpts = list(file_excerpts(reading, timeline, cast))
     recogniser = Recogniser([*read, *entered, *excerpts], timeline, cast, identities, rulings)
-    removals = Removals(recogniser, rulings)
+    removals = Removals(recogniser, rulings, read)
     by_voice = defaultdict(list)
     for assertion in read:
         if assertion.claim and assertion not in removals.struck:
@@ -185,16 +223,4 @@ def _statements(
         by_voice[Voice.BELIEVED],
         by_voice[Voice.SAID],
         [excerpt for excerpt in excerpts if excerpt not in removals.struck],
-    )
-
-
-def _names_in(resolved: ResolvedScene, cast: Cast) -> tuple[str, ...]:
-    """Only names told by the scene's end, so that a model cannot word a fact with a later name."""
-    end = end_of(resolved.scene.order)
-    members = (cast.members[key] for key in resolved.mentioned_in(0, len(resolved.scene.text)))
-    return tuple(
-        name
-        for member in members
-        for name, use in member.names.items()
-        if use.uses and use.is_told_by(end, cast.routes)
     )

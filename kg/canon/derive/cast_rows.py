@@ -44,7 +44,7 @@ def _chapter_row(key: str, chapter: Chapter) -> Row:
         nodes.Chapter,
         id=key,
         name=chapter.label,
-        source=chapter.source,
+        source=chapter.source or None,
         title=chapter.title,
         number=chapter.number,
         printed_number=chapter.printed_number,

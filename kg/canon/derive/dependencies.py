@@ -18,7 +18,7 @@ from kg.model.ids import recurring_id
 from kg.model.moments import AUTHOR_ONLY, end_of
 from kg.model.reading import SpeechKind, Statement
 from kg.model.text import sentence
-from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.model.vocabulary import BOND, Attribute, Category, EntityType, Origin
 from kg.runtime.memo import memoize_each
 
 _DEATH_TERMS = frozenset(terms("dead grave funeral buried mourn corpse killed murdered murder"))
@@ -50,6 +50,8 @@ class DerivedDependency:
     unread: str | None = None
     # The applied retcon that broke it.
     broken_by: str | None = None
+    # Unless it has an entry.
+    origin: Origin = Origin.READ
 
     @property
     def id(self) -> str:
@@ -109,19 +111,21 @@ class DependencyFinder:
             for who in said.keys() & self._by_keyword.keys()
             if (found := said[who].intersection(self._by_keyword[who]))
         }
+        # Both hold for the whole scene, by the fact's index.
+        is_established = cache(lambda index: self._is_established(self._facts[index], TimedSpan(scene.scene)))
+        needed: set[int] = set()
         for start, who, span, found, mentioned in _alluding_mentions(scene, keywords):
+            line = scene.line_at(start)
+            speaker = line.speaker if line and line.kind is not SpeechKind.THOUGHT else None
             for index in sorted({index for keyword in found for index in self._by_keyword[who][keyword]}):
                 fact = self._facts[index]
-                if _names_other_entity(fact, mentioned) and self._is_established(fact, span):
+                if not (is_established(index) and _names_other_entity(fact, mentioned)):
+                    continue
+                if index not in needed:
+                    needed.add(index)
                     yield self._fact(fact, span)
-                    line = scene.line_at(start)
-                    spoken = line and line.kind is not SpeechKind.THOUGHT
-                    if (
-                        line
-                        and spoken
-                        and (known := self._first_belief.get((line.speaker or "", fact.first.meaning)))
-                    ):
-                        yield from self._knowledge(known, span)
+                if speaker and (known := self._first_belief.get((speaker, fact.first.meaning))):
+                    yield from self._knowledge(known, span)
 
     def _plain(self, kind: Need, entity: str, span: TimedSpan) -> DerivedDependency:
         return DerivedDependency(span, kind, f"{self._name(entity, span)} {_PLAIN_WORDINGS[kind]}", entity)
@@ -209,7 +213,7 @@ def _allusion_terms(said: Statement, state: str | None) -> frozenset[str]:
         return frozenset()
     if state == LIFE:
         return _DEATH_TERMS if said.value == "dead" else frozenset()
-    if said.attribute in (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY):
+    if said.attribute in (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, BOND):
         return frozenset(terms(said.value or ""))
     if said.category is Category.EVENT:
         return frozenset([term for term in terms(said.text) if term not in _LIGHT_TERMS][:1])

@@ -163,7 +163,7 @@ def _row(key: str, need: DerivedDependency) -> Row:
         id=key,
         name=need.assumption,
         kind=need.kind.value,
-        origin=(Origin.AUTHOR if need.entry else Origin.READ).value,
+        origin=(Origin.AUTHOR if need.entry else need.origin).value,
         entity=need.entity,
         fact=need.fact,
         belief=need.belief,

@@ -12,7 +12,7 @@ from kg.canon.derive.questions import RELATIONSHIPS
 from kg.canon.derive.scenes import ResolvedScene
 from kg.model.likeness import EntityRecord
 from kg.model.reading import Statement
-from kg.model.vocabulary import EntityType, Origin
+from kg.model.vocabulary import Attribute, Category, EntityType, Origin, is_relationship
 from kg.runtime.memo import memoize_each, memoize_last, reuse
 
 
@@ -23,6 +23,7 @@ def entity_records(
     appearances = _appearances(scenes)
     stated: dict[str, list[Assertion]] = defaultdict(list)
     bonds: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    associates: dict[str, set[str]] = defaultdict(set)
     for fact in facts:
         subject, said = who(fact.subject or ""), fact.statement
         stated[subject].append(fact)
@@ -30,6 +31,10 @@ def entity_records(
             role = said.value or str(said.attribute)
             bonds[subject].add((role, who(fact.other)))
             bonds[who(fact.other)].add((f"has {role}", subject))
+        is_family = said.attribute == Attribute.KIN or said.category is Category.KINSHIP
+        if fact.other and is_relationship(said.category, said.attribute) and not (is_family or said.negated):
+            associates[subject].add(who(fact.other))
+            associates[who(fact.other)].add(subject)
     for key in [key for key in cast.members if key not in identities.links]:
         members = [cast.members[member] for member in identities.members(key)]
         seen = [appearances.get(member.id, _NO_APPEARANCES) for member in members]
@@ -41,6 +46,7 @@ def entity_records(
             [(who(other), lines) for one in seen for other, lines in one.talks.items()],
             [fact.statement for fact in stated.get(key, ())],
             bonds.get(key),
+            associates.get(key),
         )
 
 
@@ -87,6 +93,7 @@ def _record(
     talks: Sequence[tuple[str, int]],
     statements: Sequence[Statement],
     bonds: set[tuple[str, str]] | None,
+    associates: set[str] | None,
 ) -> EntityRecord:
     lines_with: Counter[str] = Counter()
     for other, lines in talks:
@@ -104,4 +111,5 @@ def _record(
         frozenset().union(*(one.present for one in seen)),
         tuple(sorted(lines_with.items())),
         frozenset(bonds or ()),
+        frozenset(associates or ()),
     )

@@ -11,18 +11,19 @@ from kg.canon.base.terms import term_line
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.identity import Identities
-from kg.canon.derive.questions import ONE_VALUE, RELATIONSHIPS, STATES, UNKNOWN, WHEREABOUTS
+from kg.canon.derive.questions import LIFE, ONE_VALUE, RELATIONSHIPS, STATES, UNKNOWN, WHEREABOUTS
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.model.ids import IdSeries
 from kg.model.moments import AUTHOR_ONLY
 from kg.model.text import sentence, shorten
-from kg.model.vocabulary import Attribute, Category
+from kg.model.vocabulary import Attribute, Category, is_relationship
 from kg.runtime.memo import ByFields, memoize_each
 
 _CHANGEABLE = (Category.WHEREABOUTS, Category.POSSESSION, Category.AGE, Category.LIFE)
 _EDGES: dict[str, str] = {Attribute.LOCATION: "IS_IN", Attribute.HOLDER: "HELD_BY"}
-_EDGES |= {attribute.value: edge for attribute, edge in RELATIONSHIPS.items()}
+_EDGES |= {Attribute.KILLER: "KILLED_BY", Attribute.BIRTHPLACE: "BORN_IN"}
+_EDGES |= RELATIONSHIPS
 
 
 @dataclass(slots=True, eq=False)
@@ -157,7 +158,6 @@ def _rows_of_fact(
     group = FactGroup([member.value for member in members], fact, until)
     first, said = group.first, group.first.statement
     other = next((member.other for member in group.members if member.other), None)
-    holds = other and not (said.negated or said.former or said.value == UNKNOWN)
     yield Row(
         nodes.Fact,
         id=group.id,
@@ -172,7 +172,7 @@ def _rows_of_fact(
         constant=constant,
         origin=first.origin.value,
         state=first.state,
-        edge=_EDGES.get(said.attribute or "", "RELATED_TO") if holds else None,
+        edge=_edge_type(first, has_other=other is not None),
         told=first.told,
         since=group.since,
         until=group.until,
@@ -181,3 +181,14 @@ def _rows_of_fact(
         fields = member.fields()
         fields["name"] = shorten(fields.get("quote") or "The author's word", 80)
         yield Row(nodes.Evidence, id=key, fact=group.id, terms=term_line(member.statement.text), **fields)
+
+
+def _edge_type(assertion: Assertion, *, has_other: bool) -> str | None:
+    said = assertion.statement
+    if assertion.state == LIFE:
+        return "BECOMES"
+    if not has_other or said.negated or said.value == UNKNOWN:
+        return None
+    if said.attribute in _EDGES and not said.former:
+        return _EDGES[said.attribute]
+    return "RELATED_TO" if is_relationship(said.category, said.attribute) else None

@@ -14,8 +14,9 @@ from kg.canon.derive.timeline import TimedSpan
 from kg.graph import nodes
 from kg.graph.rows import Row
 from kg.judges.entities import scan
-from kg.model.decisions import EntityEdit, Rejection, ScanOptions
-from kg.model.entries import EntityEntry
+from kg.judges.entities.precedents import Precedent, ranked_by_precedent
+from kg.model.decisions import EntityEdit, Merge, Rejection, ScanOptions
+from kg.model.entries import EntityEntry, EntityRef, Who
 from kg.model.findings import EntityFinding
 from kg.model.ids import content_id
 from kg.model.likeness import EntityRecord, IdentityClue, Match
@@ -66,11 +67,12 @@ class Matching:
                 strongest = max(match.signals, key=lambda signal: signal.strength)
                 self._join(match.a, match.b, THE_RULES, strongest.reason, match)
         self._apply_model_verdicts()
-        for match in matches:
-            pair = self._pair(match.a, match.b)
-            wanted = match.score >= options.threshold and len(self._pending) < options.limit
-            if wanted and self._identities.may_join(match.a, match.b):
-                self._pending.setdefault(pair, match)
+        open_matches = [
+            m for m in matches if m.score >= options.threshold and self._identities.may_join(m.a, m.b)
+        ]
+        for match in ranked_by_precedent(open_matches, self._records, self._precedents()):
+            if len(self._pending) < options.limit:
+                self._pending.setdefault(self._pair(match.a, match.b), match)
         return len(self._identities.links) > links
 
     def open_matches(self) -> list[tuple[EntityRecord, EntityRecord]]:
@@ -127,6 +129,23 @@ class Matching:
                     yield IdentityClue(
                         pair[0], pair[1], _STATED_SCORE, shorten(span.quote or "", 200), stated=True
                     )
+
+    def _precedents(self) -> Iterator[Precedent]:
+        rulings = [
+            *((merge.entity, merge.into, True) for merge in self._rulings.of(Merge)),
+            *((rejection.entity, rejection.other, False) for rejection in self._rulings.of(Rejection)),
+        ]
+        for first, second, same in rulings:
+            one, other = self._reference(first), self._reference(second)
+            if one and other:
+                yield Precedent(one, other, same)
+
+    def _reference(self, who: Who) -> EntityRef | None:
+        """A story file's ruling may have only a name or an id."""
+        if isinstance(who, EntityRef):
+            return who
+        member = self._cast.find(who)
+        return EntityRef(id=member.id, type=member.type, names=tuple(member.names)) if member else None
 
     def _apply_model_verdicts(self) -> None:
         for finding in self._rulings.of(EntityFinding):

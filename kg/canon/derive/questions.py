@@ -6,7 +6,7 @@ from functools import lru_cache
 from kg.model.ids import content_id
 from kg.model.reading import Statement
 from kg.model.text import name_key, words
-from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute
+from kg.model.vocabulary import BOND, WHEREABOUTS_ATTRIBUTES, Attribute
 
 WHEREABOUTS = "whereabouts"
 LIFE = "life"
@@ -22,10 +22,11 @@ ONE_VALUE = (
     Attribute.BIRTHPLACE,
     Attribute.KILLER,
 )
-RELATIONSHIPS = {
+RELATIONSHIPS: dict[str, str] = {
     Attribute.KIN: "KIN_OF",
     Attribute.ALLY: "ALLY_OF",
     Attribute.ENEMY: "ENEMY_OF",
+    BOND: "RELATED_TO",
     Attribute.MEMBER: "MEMBER_OF",
     Attribute.OWNS: "OWNS",
     Attribute.HOME: "LIVES_IN",

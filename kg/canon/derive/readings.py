@@ -22,19 +22,19 @@ from kg.runtime.memo import Uncompared, memoize_each, memoize_last, reuse
 from kg.runtime.pickling import dumps
 
 PARSES = "parses"
-_FILE_VERSION = 3
+_FILE_VERSION = 4
 
 
 def read_story(timeline: Timeline, rulings: Rulings, folder: Path, progress: Progress) -> Reading:
-    if not timeline.scenes:
-        return Reading({}, [])
+    written = [scene for scene in timeline.scenes if scene.chapter.written]
+    unwritten = [SceneReading() for _ in timeline.scenes[len(written) :]]
+    if not written:
+        return Reading({}, unwritten)
     numbers = {chapter.id: number for number, chapter in enumerate(timeline.chapters)}
-    scenes = [
-        SceneInput(s.text, numbers[s.chapter.id], s.chapter.title, s.written.voices) for s in timeline.scenes
-    ]
+    scenes = [SceneInput(s.text, numbers[s.chapter.id], s.chapter.title, s.written.voices) for s in written]
     reading = _read(scenes, _hints(timeline, rulings), pipeline.VERSION, folder, Uncompared(progress))
     # The caller may replace a scene's lists, and add entities.
-    return replace(reading, entities=dict(reading.entities), scenes=list(map(copy, reading.scenes)))
+    return replace(reading, entities=dict(reading.entities), scenes=[*map(copy, reading.scenes), *unwritten])
 
 
 @memoize_last

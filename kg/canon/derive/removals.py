@@ -1,5 +1,9 @@
 """Which of the statements and excerpts that were read the author has removed."""
 
+from collections.abc import Iterable
+
+from kg.canon.derive.assertions import Assertion
+from kg.canon.derive.model_reading.removed_ties import ties_resting_on
 from kg.canon.derive.recognition import BELIEF, CLAIM, EXCERPT, FACT, Item, Recogniser, Search
 from kg.canon.derive.rulings import Rulings
 from kg.model.decisions import Removal
@@ -16,7 +20,7 @@ _SEARCHES = {
 class Removals:
     """Applies the author's `Removal`s to the current reading."""
 
-    def __init__(self, recogniser: Recogniser, rulings: Rulings) -> None:
+    def __init__(self, recogniser: Recogniser, rulings: Rulings, read: Iterable[Assertion]) -> None:
         self.struck: set[Item] = set()
         # Those that match nothing, and whose sentences are gone.
         self.idle: list[Removal] = []
@@ -32,6 +36,7 @@ class Removals:
                 self.struck |= found
             if removal.wordings and not found and not any(map(recogniser.is_quoted, removal.wordings)):
                 self.idle.append(removal)
+        self.struck |= ties_resting_on(self.struck, read, recogniser.who)
 
     def has_belief(self, holder: str, assertion: Item) -> bool:
         return bool(self._disbelieved) and (self._recogniser.who(holder), assertion) in self._disbelieved

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from kg.canon.derive.cast import Cast, EntityIds
@@ -19,6 +20,8 @@ from kg.model.reading import Reading, ReadSegment, SceneReading, SpeechKind
 from kg.model.text import Span, sentence_spans, shorten
 from kg.model.vocabulary import EntityType
 from kg.runtime.memo import memoize_each, reuse
+
+_START, _END, _FIRST = attrgetter("start"), attrgetter("end"), itemgetter(0)
 
 
 @dataclass(slots=True)
@@ -46,6 +49,8 @@ class ResolvedScene:
     # The sentences of each paragraph.
     paragraphs: list[list[Span]]
     segments: list[ReadSegment]
+    # A language model's.
+    summary: str | None
     _sentences: list[Span] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -57,25 +62,25 @@ class ResolvedScene:
         )
 
     def line_at(self, offset: int) -> SpokenLine | None:
-        index = bisect_right(self.lines, offset, key=lambda line: line.start)
+        index = bisect_right(self.lines, offset, key=_START)
         return self.lines[index - 1] if index and offset < self.lines[index - 1].end else None
 
     def lines_in(self, start: int, end: int) -> list[SpokenLine]:
-        first = bisect_right(self.lines, start, key=lambda line: line.end)
-        return self.lines[first : bisect_right(self.lines, end - 1, key=lambda line: line.start)]
+        first = bisect_right(self.lines, start, key=_END)
+        return self.lines[first : bisect_right(self.lines, end - 1, key=_START)]
 
     def segment_at(self, offset: int) -> ReadSegment | None:
-        index = bisect_right(self.segments, offset, key=lambda segment: segment.start)
+        index = bisect_right(self.segments, offset, key=_START)
         return self.segments[index - 1] if index else None
 
     def mentioned_in(self, start: int, end: int) -> list[str]:
-        first, last = (bisect_right(self.mentions, at - 1, key=lambda m: m[0]) for at in (start, end))
+        first, last = (bisect_right(self.mentions, at - 1, key=_FIRST) for at in (start, end))
         return sorted({entity for _, _, entity in self.mentions[first:last]})
 
     def sentence_at(self, offset: int) -> TimedSpan:
         if not self._sentences:
             return TimedSpan(self.scene)
-        index = bisect_right(self._sentences, offset, key=lambda span: span[0])
+        index = bisect_right(self._sentences, offset, key=_FIRST)
         return TimedSpan(self.scene, *self._sentences[max(index - 1, 0)])
 
 
@@ -118,10 +123,11 @@ def _resolve(scene: TimedScene, found: SceneReading, ids: EntityIds) -> Resolved
                 s.guessed,
                 s.addresses,
             )
-            for s in sorted(found.speech, key=lambda speech: speech.start)
+            for s in sorted(found.speech, key=_START)
         ],
         _sentences(scene),
         [_with_ids(segment, ids) for segment in found.segments],
+        found.summary,
     )
 
 
@@ -152,7 +158,7 @@ def _set_speaker(resolved: ResolvedScene, span: TimedSpan, who: str) -> None:
                 span.start, span.end, SpeechKind.SPOKEN, who, None, resolved.present_at(span.start, span.end)
             )
         ]
-        resolved.lines = sorted(resolved.lines + lines, key=lambda line: line.start)
+        resolved.lines = sorted(resolved.lines + lines, key=_START)
     for line in lines:
         line.speaker, line.guessed = who, False
         line.hearers = [hearer for hearer in line.hearers if hearer != who]
@@ -203,10 +209,13 @@ def _scene_row(resolved: ResolvedScene, written: SceneText, links: list[str] | N
         text=scene.text,
         file=written.file,
         lines=list(written.lines),
+        layout=written.layout.to_json(),
         order=scene.order,
         world_order=scene.world_order,
         viewpoint=resolved.viewpoint,
+        summary=resolved.summary,
         links=links,
+        optional=[offset for span in written.voices.optional for offset in span] or None,
     )
 
 

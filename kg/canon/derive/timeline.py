@@ -8,10 +8,11 @@ from typing import Any
 from kg.canon.base.outline import chapters_of
 from kg.canon.base.routes import Routes, Waypoint
 from kg.canon.base.story_inputs import StoryInputs
+from kg.canon.base.unwritten import with_unwritten
 from kg.model.bible import Chapter
 from kg.model.decisions import WorldTime
 from kg.model.entries import Anchor, PlacedEntry, Where
-from kg.model.manuscript import SceneText
+from kg.model.manuscript import FileLayout, SceneText
 from kg.model.moments import ALWAYS, AUTHOR_ONLY, BACKGROUND, END, GAP, moment, sparse_keys
 from kg.model.text import Span, locate, paragraph_spans
 from kg.runtime.memo import memoize_each, reuse
@@ -88,14 +89,13 @@ class Timeline:
     """The scenes of the current drafts, in which it finds the anchors of decisions."""
 
     def __init__(self, inputs: StoryInputs) -> None:
-        self.chapters = chapters_of(inputs.drafts)
+        drafts = with_unwritten(inputs.drafts, inputs.decisions)
+        self.chapters = chapters_of(drafts)
         placed = [(key, chapter) for chapter in self.chapters for key in chapter.scene_ids]
-        texts = [scene for draft in inputs.drafts.values() for scene in draft.scenes()]
+        texts = [scene for draft in drafts.values() for scene in draft.scenes()]
         orders = sparse_keys([inputs.scene_orders.get(key) for key, _ in placed])
         self.scenes = [
-            TimedScene(
-                index, key, chapter, replace(text, file=None, lines=()), order, order, _paragraphs(text.text)
-            )
+            TimedScene(index, key, chapter, _without_lines(text), order, order, _paragraphs(text.text))
             for index, ((key, chapter), text, order) in enumerate(zip(placed, texts, orders, strict=True))
         ]
         self._by_id = {scene.id: scene for scene in self.scenes}
@@ -103,7 +103,13 @@ class Timeline:
         self._texts = [scene.text for scene in texts]
         self.routes = Routes(
             [
-                Waypoint(s.id, s.order, s.written.links, (s.chapter.source, s.chapter.parts))
+                Waypoint(
+                    s.id,
+                    s.order,
+                    s.written.links,
+                    (s.chapter.source, s.chapter.parts),
+                    s.written.voices.optional,
+                )
                 for s in self.scenes
             ]
         )
@@ -197,7 +203,11 @@ class Timeline:
     @property
     def unplaced(self) -> int:
         """Where something with no position is told."""
-        return AUTHOR_ONLY if self.scenes else BACKGROUND
+        return AUTHOR_ONLY if self.chapters and self.chapters[0].written else BACKGROUND
+
+
+def _without_lines(scene: SceneText) -> SceneText:
+    return replace(scene, file=None, lines=(), layout=FileLayout())
 
 
 @memoize_each

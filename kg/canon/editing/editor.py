@@ -10,18 +10,22 @@ from functools import partial
 from typing import Any
 
 from kg.canon.base.story_inputs import StoryInputs
+from kg.canon.base.unwritten import unwritten_in
 from kg.canon.derive.rulings import Rulings
 from kg.canon.editing.effects import refuse_without_effect
-from kg.canon.editing.entity_edits import plan_entity_edit
+from kg.canon.editing.entity_edits import namesakes, plan_entity_edit
 from kg.canon.retcons.applying import as_applied
 from kg.canon.retcons.preview import preview
 from kg.canon.revisions.binding import Binder, entities_of
 from kg.canon.revisions.book_order import as_ordered
 from kg.canon.revisions.writing import Edit
 from kg.canon.views.items import StoredItem, find_item, require_item
+from kg.canon.views.resolution import disagreement_with
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.judges.attributes import interpret
+from kg.judges.synopses import joined
+from kg.model.bible import Entity
 from kg.model.decisions import (
     Assumption,
     Attendance,
@@ -31,6 +35,7 @@ from kg.model.decisions import (
     DependencyRemoval,
     EntityRemoval,
     EntryRemoval,
+    Rejection,
     Removal,
     Speaker,
     Split,
@@ -47,6 +52,7 @@ from kg.model.entries import (
     Entry,
     FactEntry,
     PlacedEntry,
+    StatementEntry,
 )
 from kg.model.errors import BadInputError, ConflictError
 from kg.model.ids import random_id
@@ -87,10 +93,21 @@ class Editor:
                     name: getattr(entry, name)
                     for name in entry.model_fields_set - {"name", "type", "aliases"}
                 }
-                # An addition with no position is for the author only, even if the existing entry has one.
-                return self._edit_entity(same[0].id, given | {"add_aliases": entry.aliases}, in_entry=False)
+                self._refuse_overwriting(same[0], entry)
+                if "synopsis" in given:
+                    given["synopsis"] = self.joined_synopsis(same[0], entry.synopsis or "")
+                return self.add_to_entity(same[0].id, given | {"add_aliases": entry.aliases})
         entry = self._bound(entry.model_copy(update={"id": entry.id or random_id(entry.kind[0])}))
         return self.plan("add", f"Added {self._describe(entry)}", [entry], items=[entry.id or ""])
+
+    def add_to_entity(self, key: str, changes: Mapping[str, Any]) -> Edit:
+        """An addition with no position is for the author only, even if the existing entry has one."""
+        return self._edit_entity(key, changes, in_entry=False)
+
+    def joined_synopsis(self, entity: Entity, text: str) -> str:
+        """Entities that were merged into it keep their own synopses, which are shown after this one."""
+        own = self.view_filter.cast.stored_synopsis(entity.id)
+        return joined(own or "", text, self.view_filter.progress)
 
     def edit(self, key: str, changes: Mapping[str, Any]) -> Edit:
         if not changes or changes.keys() & {"id", "kind"}:
@@ -100,8 +117,9 @@ class Editor:
             return self._edit_entity(key, changes)
         old = self._entries.get(key) or self._as_entry(item)
         fields = listed(changes)
-        if "text" in changes:
-            changes = {**_DERIVED_FROM_TEXT, **changes}
+        if isinstance(old, StatementEntry) and changes.get("text", old.text) != old.text:
+            category = item.node["category"] if item.label == "Fact" else None
+            changes = {**_reworded(changes["text"], category), **changes}
         entry = self._bound(
             build(type(old), **dict(old) | dict(changes)),
             check_quotes=bool({"evidence", "quote"} & changes.keys()),
@@ -150,16 +168,20 @@ class Editor:
         """Make a fact of a claim or an excerpt. The claim is kept, and the excerpt is dismissed."""
         item = require_item(self.view_filter, key, "Claim", "Excerpt")
         node, is_claim = item.node, item.label == "Claim"
-        if text is None and not is_claim:
+        if not is_claim and (text is None or text.split() == node["words"].split()):
             text = _without_subject(node["words"], self.view_filter.cast.ref(node["subject"]).names)
         if text is not None:
-            # A wording that is understood, such as "is Mara's sister", brings its own category.
-            category = None if interpret(text)[0].attribute else node["category"]
-            node = node | _DERIVED_FROM_TEXT | {"text": text, "category": category}
+            node = node | _reworded(text, node["category"])
         entry = self._bound(self._fact_entry(random_id("f"), node, [node]))
         made = [entry] if is_claim else [entry, self._dismissal(node)]
         summary = f"Promoted {'a claim' if is_claim else 'an excerpt'} to {self._describe(entry)}"
         return self.plan("promote", summary, made, items=[entry.id or ""])
+
+    def confirm(self, key: str) -> Edit:
+        """Enter a fact that was read as the author's too, so that it stays whatever a later reader finds."""
+        first = require_item(self.view_filter, key, "Fact").evidence[0]
+        entry = self._bound(self._fact_entry(random_id("f"), first, [first]))
+        return self.plan("confirm", f"Confirmed {self._describe(entry)}", [entry], items=[entry.id or ""])
 
     def dismiss(self, key: str) -> Edit:
         node = require_item(self.view_filter, key, "Excerpt").node
@@ -170,6 +192,10 @@ class Editor:
         if isinstance(ruling, WorldTime) and ruling.before and ruling.after:
             raise BadInputError("A scene happens before one position or after one. Give only one of the two.")
         made = self.binder.bind(ruling)
+        if isinstance(ruling, WorldTime) and (beside := ruling.before or ruling.after):
+            find = self.view_filter.outline.find
+            if all(scene in find(str(beside)) for scene in find(str(ruling.scene))):
+                raise BadInputError("A scene cannot happen before or after itself. Choose another position.")
         who = [] if isinstance(ruling, WorldTime) else entities_of(made[0])
         scenes = [getattr(body, "scene", None) or getattr(body, "line", None) for body in made]
         items = [f"{ruling.kind}:{scene}:{who if isinstance(ruling, Attendance) else ''}" for scene in scenes]
@@ -201,11 +227,32 @@ class Editor:
             for name, value in body
             if name in ("fact", "belief", "supersedes") and value
         ]
+        if unwritten := [number for body in made for number in unwritten_in(body).values()]:
+            summary += f" (chapter {max(unwritten)} is not written yet)"
         decisions = [Decision(random_id("r"), body) for body in made]
         verify = partial(refuse_without_effect, kind, decisions)
         return Edit(
             kind, summary, decisions, withdrawn, items=items, uses=list(dict.fromkeys(uses)), verify=verify
         )
+
+    def _refuse_overwriting(self, entity: Entity, entry: EntityEntry) -> None:
+        """An entry under a name in use may describe someone else."""
+        properties = (
+            key for key, value in entry.properties.items() if entity.properties.get(key, value) != value
+        )
+        text = entry.synopsis or ""
+        clash = next(properties, None) or (text and disagreement_with(self.view_filter, entity, text))
+        if clash:
+            raise ConflictError(
+                f"{entity.name} is in the story already, and the two entries disagree on {clash}. "
+                "Edit that one to change it, or resolve and apply the entry to add a namesake."
+            )
+        # A joined synopsis has one position, which could tell readers the old part too early.
+        is_placed = entry.since or entry.told or entry.background
+        if is_placed and text and (self.view_filter.cast.stored_synopsis(entity.id) or "") not in text:
+            raise ConflictError(
+                f"{entity.name} has a synopsis already. Edit it to replace it, or leave out the position."
+            )
 
     def _refers_to(self, body: Body, entity: str) -> bool:
         """A story file's entries may have a name where others have an id."""
@@ -228,7 +275,17 @@ class Editor:
         if any(isinstance(body, EntityEntry) for body in made):
             withdrawn += self._by_hand([entity.id])
         summary = f"Edited {entity.name} ({listed(name.replace('_', ' ') for name in changes)})"
-        return self.plan("edit", summary, bound, withdrawn, items=[entity.id])
+        others = namesakes(self.view_filter.cast, entity.id, changes.get("name"))
+        if others:
+            summary += f". The {others[0].type} {others[0].name} has that name too, and was not merged"
+        # Without these, the name in common would be enough for the rules to merge them.
+        ref = self.view_filter.cast.ref
+        apart = [
+            Rejection(entity=ref(entity.id), other=ref(one.id), reason="renamed to a name in use")
+            for one in others
+            if one.type is entity.type
+        ]
+        return self.plan("edit", summary, [*bound, *apart], withdrawn, items=[entity.id])
 
     def _bound(self, entry: AnyEntry, *, check_quotes: bool = True) -> AnyEntry:
         for name, label in (("fact", "Fact"), ("belief", "Belief"), ("supersedes", "Belief")):
@@ -342,6 +399,12 @@ class Editor:
 
 def _statement(node: Record) -> dict[str, Any]:
     return {name: node.get(name) for name in ("text", *_DERIVED_FROM_TEXT)}
+
+
+def _reworded(text: object, category: str | None) -> dict[str, Any]:
+    """The category stays, unless the wording has one of its own, as "is Mara's sister" has."""
+    has_own = isinstance(text, str) and interpret(text)[0].attribute
+    return _DERIVED_FROM_TEXT | {"text": text, "category": None if has_own else category}
 
 
 def _without_subject(words: str, names: Sequence[str]) -> str:

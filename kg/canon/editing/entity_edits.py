@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kg.canon.views.visible_cast import VisibleCast
+from kg.model.bible import Entity
 from kg.model.decisions import Decision, EntityEdit
 from kg.model.entries import EntityEntry, EntityRef
 from kg.model.text import name_key
 from kg.model.validation import build
+from kg.model.vocabulary import Origin
 
 _CONTENT = {"name", "type", "add_aliases", "remove_aliases", "synopsis", "properties"}
 
@@ -39,12 +41,23 @@ def plan_entity_edit(
     fields = dict(entry or EntityEntry(id=ref.id, name=ref.names[0], type=ref.type))
     # The entry takes over what earlier edits said, or they would go on overruling it.
     for earlier in [*(d.body for d in notes if isinstance(d.body, EntityEdit)), edit]:
+        # An entry takes the mentions of its names, so under this one it would swallow the namesake.
+        if any(one.origin is Origin.READ for one in namesakes(cast, key, earlier.name)):
+            made.append(EntityEdit(entity=ref, name=earlier.name))
+            earlier = earlier.model_copy(update={"name": None})
+        elif earlier.name:
+            made = [one for one in made if not one.name]
         fields = _applied(fields, earlier)
         if earlier.add_aliases or earlier.remove_aliases:
             made.append(
                 EntityEdit(entity=ref, add_aliases=earlier.add_aliases, remove_aliases=earlier.remove_aliases)
             )
     return [build(EntityEntry, **fields | placing), *made], [d for d in notes if d.source is None]
+
+
+def namesakes(cast: VisibleCast, key: str, name: str | None) -> list[Entity]:
+    """The other entities that have this name."""
+    return [one for one in cast.matching(name) if one.id != key] if name else []
 
 
 def _normalised(changes: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:

@@ -5,11 +5,13 @@ from datetime import UTC, datetime
 from itertools import combinations, product
 from typing import Any
 
+from kg.canon.base.users import current_user
+from kg.canon.derive.identity import Identities, IdentityLink
 from kg.canon.derive.questions import plain_wording
 from kg.canon.derive.rulings import Rulings
 from kg.canon.editing.editor import Editor
 from kg.canon.revisions.binding import entities_of
-from kg.canon.revisions.writing import Edit, current_user
+from kg.canon.revisions.writing import Edit
 from kg.canon.views.candidates import candidates, stored_candidates
 from kg.canon.views.facts import conflicts
 from kg.canon.views.items import find_fact, find_item
@@ -139,11 +141,30 @@ class Merger:
             "split", f"Split {moved} off {entity.name}", [split], items=[split.new_id, entity.id]
         )
 
-    def approve(self, candidate: str) -> Edit:
-        found = self._candidate(candidate, but=Status.MERGED)
-        if found["kind"] == CandidateKind.FACT:
-            return self._rule_on_facts(found["subject"], [tuple(found["sides"])], same=True)
-        return self.merge(found["entities"][1], found["entities"][0], found.get("reveal"))[0]
+    def approve(self, keys: Sequence[str]) -> Edit:
+        if not keys:
+            raise BadInputError("No candidate was chosen. Choose at least one to merge.")
+        edits: list[Edit] = []
+        identities = Identities()
+        for key in dict.fromkeys(keys):
+            found = self._candidate(key, but=Status.MERGED)
+            if found["kind"] == CandidateKind.FACT:
+                edits.append(self._rule_on_facts(found["subject"], [tuple(found["sides"])], same=True))
+                continue
+            into, absorbed = found["entities"]
+            # Of three pairs among three entities, the first two leave nothing for the third to merge.
+            if identities.may_join(absorbed, into):
+                identities.join(absorbed, IdentityLink(into))
+                edits.append(self.merge(absorbed, into, found.get("reveal"))[0])
+        if len(edits) == 1:
+            return edits[0]
+        return self._editor.plan(
+            "merge",
+            f"Merged {counted(len(edits), 'pair')}",
+            [decision.body for edit in edits for decision in edit.made],
+            [decision for edit in edits for decision in edit.withdrawn],
+            items=list(dict.fromkeys(item for edit in edits for item in edit.items)),
+        )
 
     def reject(self, candidate: str) -> Edit:
         found = self._candidate(candidate, but=Status.REJECTED)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from kg.canon.base.drafts import Draft, check_length
 from kg.canon.base.outline import Outline
+from kg.canon.base.unwritten import unwritten_number
 from kg.canon.revisions.writing import Edit
 from kg.model.errors import BadInputError, NotFoundError
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, SceneText
@@ -28,6 +29,8 @@ def save_scene(
 ) -> Edit:
     if not 0 < len(key) <= _LONGEST_ID or not key.isprintable() or key != key.strip():
         raise BadInputError(f"A scene's id has 1 to {_LONGEST_ID} characters, with no space at either end.")
+    if unwritten_number(key):
+        raise BadInputError(f'"{key}" stands for a chapter that is not written yet. Give an id of your own.')
     old = _find(drafts, key)
     scene = SceneText(_as_paragraphs(text), id=key, title=old.title if old and title is None else title)
     scene = replace(scene, links=old.links) if old else scene

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from kg.canon.base.users import current_user
 from kg.canon.editing.editor import Editor
-from kg.canon.revisions.writing import Edit, current_user
+from kg.canon.revisions.writing import Edit
 from kg.canon.views.items import require_item
 from kg.canon.views.slips import require_slip, stored_slips
 from kg.graph.store import Record

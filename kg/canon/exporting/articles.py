@@ -17,12 +17,20 @@ from kg.canon.views.scenes import chapters, scenes
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Accuracy, Belief, Claim, Fact, Named
 from kg.model.compendium import Article, ChapterCast, Compendium
-from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute, EntityType, Learned, Origin
+from kg.model.vocabulary import BOND, WHEREABOUTS_ATTRIBUTES, Attribute, EntityType, Learned, Origin
 
 T = TypeVar("T")
 Told = TypeVar("Told", Fact, Claim, Belief)
 
-_TIES = (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, Attribute.MEMBER, Attribute.HOME, Attribute.HOLDER)
+_TIES = (
+    Attribute.KIN,
+    Attribute.ALLY,
+    Attribute.ENEMY,
+    BOND,
+    Attribute.MEMBER,
+    Attribute.HOME,
+    Attribute.HOLDER,
+)
 
 
 def build_compendium(view_filter: ViewFilter, character: str | None) -> Compendium:

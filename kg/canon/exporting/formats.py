@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Mapping
 
 from kg.canon.exporting.articles import build_compendium
+from kg.canon.exporting.copyediting import copyedit_export, write_style_sheet
 from kg.canon.exporting.saving import Export
 from kg.canon.exporting.story_file import export_story
-from kg.canon.exporting.style_sheet import write_style_sheet
 from kg.canon.views.view_filter import ViewFilter
 from kg.formats.exports import lorebook, markdown, obsidian, table
 from kg.model.compendium import Compendium
@@ -23,6 +23,13 @@ def _story_file(view_filter: ViewFilter, character: str | None) -> dict[str, str
     }
 
 
+def _markdown(view_filter: ViewFilter, character: str | None) -> dict[str, str]:
+    """The copy editor's parts draw on the whole text, which no character knows."""
+    has_text = not character and view_filter.visible_scenes()
+    compendium = build_compendium(view_filter, character)
+    return markdown.write(compendium, copyedit_export(view_filter) if has_text else None)
+
+
 def _from_compendium(write: Callable[[Compendium], dict[str, str]]) -> Writer:
     return lambda view_filter, character: write(build_compendium(view_filter, character))
 
@@ -31,7 +38,7 @@ def _from_compendium(write: Callable[[Compendium], dict[str, str]]) -> Writer:
 FORMATS: dict[str, tuple[Writer, bool]] = {
     "json": (_story_file, False),
     "lorebook": (_from_compendium(lorebook.write), False),
-    "markdown": (_from_compendium(markdown.write), False),
+    "markdown": (_markdown, False),
     "obsidian": (_from_compendium(obsidian.write), True),
     "csv": (_from_compendium(table.write), False),
     "docx": (write_style_sheet, False),

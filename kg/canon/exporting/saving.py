@@ -36,6 +36,10 @@ class Export:
             raise BadInputError("This format is not text. Say where to put it: -o FILE")
         return content
 
+    def encoded(self) -> dict[str, bytes]:
+        """The bytes of each file, by its path in the export."""
+        return {name: _encoded(name, text) for name, text in self.files.items()}
+
     def save(self, path: str | PathLike[str]) -> list[Path]:
         """Write it as the file or folder `path`, in place of an earlier export there.
 
@@ -47,8 +51,8 @@ class Export:
             raise BadInputError(f"{path}: this is a {found}, and the export is a {wanted}. Name a {wanted}.")
         root = target if self.is_folder else target.parent
         contents = {
-            _inside(root, name if self.is_folder else target.name): _encoded(name, text)
-            for name, text in self.files.items()
+            _inside(root, name if self.is_folder else target.name): data
+            for name, data in self.encoded().items()
         }
         try:
             return _replace_export(target, contents)

@@ -104,7 +104,7 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
     if whole:
         story["beliefs"] += author.unlisted(BeliefEntry, story["beliefs"])
         story["dependencies"] += author.unlisted(DependencyEntry, story["dependencies"])
-        _add_voices(story, inputs)
+        _add_voices_and_layouts(story, inputs)
         story["brought_by"] = _brought_by(view_filter, decisions)
         used = {key for decision in decisions for key in keys_in(decision.body)}
         story["decisions"] = [
@@ -117,16 +117,18 @@ def export_story(view_filter: ViewFilter, character: str | None = None) -> Json:
     return _with_masked_ids(story) if character else story
 
 
-def _add_voices(story: Json, inputs: StoryInputs) -> None:
-    voices = {scene.id: scene.voices for draft in inputs.drafts.values() for scene in draft.scenes()}
+def _add_voices_and_layouts(story: Json, inputs: StoryInputs) -> None:
+    written = {scene.id: scene for draft in inputs.drafts.values() for scene in draft.scenes()}
     for scene in (scene for chapter in story["chapters"] for scene in chapter["scenes"]):
-        if voices[scene["id"]] != Voices():
-            scene["voices"] = asdict(voices[scene["id"]])
+        if (voices := written[scene["id"]].voices) != Voices():
+            scene["voices"] = asdict(voices)
+        if layout := written[scene["id"]].layout.to_json():
+            scene["layout"] = layout
 
 
 def _brought_by(view_filter: ViewFilter, decisions: Sequence[Decision]) -> dict[str, str]:
     """A lone book is "", since it takes its name from the file that it is imported from."""
-    books = {chapter.source for chapter in view_filter.outline.chapters}
+    books = {chapter.source for chapter in view_filter.outline.chapters if chapter.written}
     owners = {export_key(decision.body): decision.source for decision in decisions}
     return {key: "" if books == {source} else source for key, source in owners.items() if source}
 
@@ -152,7 +154,7 @@ def _with_masked_ids(story: Json) -> Json:
 
 
 def _chapters(view_filter: ViewFilter, selection: Selection) -> list[Json]:
-    shown = chapters(view_filter)
+    shown = [chapter for chapter in chapters(view_filter) if chapter.written]
     texts = {
         scene.id: scene
         for scene in scenes(view_filter, [key for chapter in shown for key in chapter.scene_ids])

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from kg.canon.base.drafts import Draft
 from kg.canon.base.outline import Outline
+from kg.canon.base.unwritten import unwritten_number
 from kg.model.decisions import Body
 from kg.model.entries import Anchor, DependencyEntry, Model
 from kg.model.errors import BadInputError
@@ -40,6 +41,8 @@ class PlaceChecker:
 
     def _is_exempt(self, field: str, anchor: Anchor) -> bool:
         """An anchor copied from a story's history may have moved or lapsed, which is no error."""
+        if unwritten_number(anchor.scene):
+            return True
         if anchor.opening:
             return not self._texts.get(anchor.scene or "", "").lstrip().startswith(anchor.opening)
         return field == "line" and is_generated(anchor.scene or "")

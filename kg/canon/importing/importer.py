@@ -19,9 +19,10 @@ from kg.model.draft_changes import ImportReport
 from kg.model.errors import ConflictError
 from kg.model.merging import Status
 from kg.model.progress import SILENT, Progress
+from kg.model.slips import SlipKind, SlipStatus
 
 if TYPE_CHECKING:
-    from kg.judges.ollama.settings import Profiles
+    from kg.judges.llm.settings import Profiles
 
 
 def import_story(
@@ -106,6 +107,7 @@ def _report(revision: Revision, before: Snapshot | None, notices: Sequence[str] 
     rows = revision.bible.rows
     counts = Counter(row.node for row in rows)
     sources = [row.values for row in rows if row.node is nodes.Source]
+    slips = [row.values for row in rows if row.node is nodes.Conflict]
     return ImportReport(
         story=revision.story.name,
         revision=revision.story.revision,
@@ -115,7 +117,8 @@ def _report(revision: Revision, before: Snapshot | None, notices: Sequence[str] 
         scenes=counts[nodes.Scene],
         entities=sum(issubclass(row.node, nodes.Entity) and "same_as" not in row.values for row in rows),
         facts=counts[nodes.Fact],
-        conflicts=sum(row.node is nodes.Conflict and is_reported(row.values) for row in rows),
+        conflicts=sum(len(slip["pairs"]) // 2 for slip in slips if slip["status"] == SlipStatus.OPEN),
+        slips=sum(is_reported(slip) and slip["kind"] != SlipKind.LIE for slip in slips),
         candidates=sum(
             row.node is nodes.MergeCandidate and row.values["status"] == Status.PENDING for row in rows
         ),

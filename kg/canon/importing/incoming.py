@@ -54,7 +54,7 @@ class Incoming:
             raise BadInputError(f'{name}: a scene links to "{missing}", which is no scene\'s id. Correct it.')
         for chapter in file.chapters:
             scenes = tuple(
-                SceneText(s.text, s.file or name, s.lines, s.id, s.title, s.voices, s.links)
+                SceneText(s.text, s.file or name, s.lines, s.id, s.title, s.voices, s.links, s.layout)
                 for s in chapter.scenes
             )
             # An outline's empty chapter is still a position.

@@ -7,6 +7,7 @@ from functools import cached_property
 from kg.canon.base.caches import cache_folder, memory_cache
 from kg.canon.base.drafts import Draft, next_draft
 from kg.canon.base.story_inputs import StoryInputs
+from kg.canon.base.unwritten import unwritten_number
 from kg.canon.derive.readings import read_story
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Timeline
@@ -133,7 +134,8 @@ class ImportPlan:
         drafts = dict(self._inputs.drafts)
         scene_ids: dict[str, str] = {}
         for name, chapters in by_source.items():
-            taken = (s.id or "" for other, draft in drafts.items() if other != name for s in draft.scenes())
+            taken = [s.id or "" for other, draft in drafts.items() if other != name for s in draft.scenes()]
+            taken += (s.id or "" for chapter in chapters for s in chapter.scenes if unwritten_number(s.id))
             last = drafts.get(name, Draft())
             # Notes that are added to a book leave its text alone.
             drafts[name] = next_draft(name, chapters, last, taken) if chapters else last

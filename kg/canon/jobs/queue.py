@@ -10,13 +10,14 @@ from kg.graph.jobs import JobRecords, StoredJob
 from kg.graph.store import Store
 from kg.graph.stories import require_story
 from kg.model.errors import BadInputError, ConflictError, LoregraphError, NotFoundError
-from kg.model.jobs import Job, JobStage, JobStatus
+from kg.model.jobs import Job, JobStage, JobStatus, StageEstimate
 from kg.model.progress import SILENT, Progress
+from kg.model.text import listed
 
 if TYPE_CHECKING:
     from kg.canon.jobs.run import JobRun
     from kg.canon.revisions.writing import Revision
-    from kg.judges.ollama.settings import Profiles
+    from kg.judges.llm.settings import Profiles
 
 
 class Jobs:
@@ -39,8 +40,15 @@ class Jobs:
         """Without an id, the newest."""
         return self._find(job).job
 
+    def estimate(self, model: str, *, stages: Iterable[JobStage] = JobStage) -> list[StageEstimate]:
+        """The calls and tokens that `start` would take. Nothing is sent."""
+        from kg.canon.jobs.estimates import estimate_job
+
+        profiles = profiles_for(model)
+        return estimate_job(self._store, self._story.name, profiles, _in_order(stages), self._progress)
+
     def start(self, model: str, *, stages: Iterable[JobStage] = JobStage, wait: bool = True) -> Job:
-        """Ask an Ollama model whatever it has not been asked about the story as it stands."""
+        """Ask a language model whatever it has not been asked about the story as it stands."""
         profiles = profiles_for(model)
         self._require_idle()
         return self._launch(self._new_run(profiles, stages, wait), wait)
@@ -70,10 +78,7 @@ class Jobs:
     def _new_run(
         self, profiles: "Profiles", stages: Iterable[JobStage], wait: bool, alone: bool = True
     ) -> "JobRun":
-        wanted = set(stages)
-        if not wanted or not wanted <= set(JobStage):
-            raise BadInputError("A job needs one or more of the stages scenes, entities and facts.")
-        key = self._records.create(profiles.model, [stage for stage in JobStage if stage in wanted])
+        key = self._records.create(profiles.model, _in_order(stages))
         return self._claim(self._find(key), profiles, wait, alone)
 
     def _require_idle(self) -> None:
@@ -104,6 +109,13 @@ class Jobs:
                 return stored
         which = "no jobs" if job is None else f'no job "{job}"'
         raise NotFoundError(f'"{self._story.name}" has {which}. `kg jobs` lists them.')
+
+
+def _in_order(stages: Iterable[JobStage]) -> list[JobStage]:
+    wanted = set(stages)
+    if not wanted or not wanted <= set(JobStage):
+        raise BadInputError(f"A job needs one or more of the stages {listed(JobStage)}.")
+    return [stage for stage in JobStage if stage in wanted]
 
 
 def _busy(job: Job) -> ConflictError:

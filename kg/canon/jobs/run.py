@@ -1,22 +1,27 @@
 """One run of a job that has been claimed. Each stage is one revision."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from kg.canon.base.story_inputs import StoryInputs, load_decisions, load_inputs
 from kg.canon.derive.bible import Bible, derive_story
-from kg.canon.jobs.stages import STAGES, AnyFinding
+from kg.canon.jobs.estimates import estimate_stage
+from kg.canon.jobs.parallel import as_finished
+from kg.canon.jobs.stages import STAGES, Question
 from kg.canon.revisions.writing import Edit, Revision, revise
 from kg.graph.jobs import JobRecords, StoredReplies
 from kg.graph.store import Store
 from kg.graph.stories import StoryKey, require_story
-from kg.judges.ollama.client import StoppedError
-from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.settings import Profiles
+from kg.judges.llm.consultation import Consultation
+from kg.judges.llm.errors import StoppedError
+from kg.judges.llm.settings import Profiles
+from kg.model.decisions import AnyFinding
 from kg.model.errors import LoregraphError
 from kg.model.jobs import Job, JobStage, JobStatus
 from kg.model.progress import Progress
+from kg.model.text import counted
 
 _HEARTBEAT_SECONDS = 1
 
@@ -37,7 +42,8 @@ class JobRun:
         self._progress = progress
         self._records = JobRecords(store, story)
         self._stop = threading.Event()
-        self._consultation = Consultation(StoredReplies(store, story), self._stop)
+        self._replies = StoredReplies(store, story)
+        self._consultation = Consultation(self._replies, self._stop)
         self._findings = 0
 
     def finish(self, bible: Bible | None = None) -> None:
@@ -64,12 +70,7 @@ class JobRun:
     def _work(self, name: JobStage, bible: Bible) -> Bible:
         stage, profile = STAGES[name], self._profiles.by_task[name]
         questions = stage.questions(profile, bible, load_decisions(self._store, self._story))
-        findings: list[AnyFinding] = []
-        self._report(stage=name.value, done=0, total=len(questions))
-        for done, question in enumerate(questions):
-            self._progress.step(f"{stage.activity} with {profile.model}", done, len(questions))
-            findings += question(self._consultation)
-            self._report(done=done + 1)
+        findings = self._ask(name, questions)
         if not findings:
             return bible
 
@@ -83,10 +84,36 @@ class JobRun:
             self._findings += len(findings)
         return revision.bible
 
+    def _ask(self, name: JobStage, questions: Sequence[Question]) -> list[AnyFinding]:
+        """The findings are in the order of the questions, whichever was answered first."""
+        profile = self._profiles.by_task[name]
+        activity = f"{STAGES[name].activity} with {profile.model}"
+        self._report(stage=name.value, done=0, total=len(questions))
+        estimate = estimate_stage(name, profile, questions, self._replies)
+        if estimate.calls:
+            calls = counted(estimate.calls, "call")
+            self._progress.notice(
+                f"{activity}: {calls}, with about {estimate.prompt_tokens:,} tokens to send."
+            )
+            self._progress.step(activity, 0, len(questions))
+        findings: list[AnyFinding] = []
+        done = 0
+        for wave in STAGES[name].waves(profile, questions):
+            answers: dict[int, Sequence[AnyFinding]] = {}
+            tasks = [partial(question, self._consultation, tuple(findings)) for question in wave]
+            for index, found in as_finished(tasks, profile.parallel):
+                answers[index] = found
+                done += 1
+                self._progress.step(activity, done, len(questions))
+                self._report(done=done)
+            findings += (finding for index in sorted(answers) for finding in answers[index])
+        return findings
+
     def _report(self, **values: object) -> None:
         """Raises StoppedError if the job is no longer this run's."""
         asked = self._consultation
         counts = {"calls": asked.calls, "failures": asked.failures, "refused": asked.refused}
+        counts |= {"prompt_tokens": asked.prompt_tokens, "reply_tokens": asked.reply_tokens}
         if not self._records.report(
             self.job.id, self._claim, findings=self._findings, warning=asked.warning, **counts, **values
         ):

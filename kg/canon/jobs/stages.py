@@ -1,26 +1,29 @@
 """What each stage has left to ask, and the edit that keeps its findings."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.bible import Bible
-from kg.canon.revisions.writing import Edit
+from kg.canon.jobs.briefs import Briefs
+from kg.canon.jobs.continuity_parts import unchecked_batches
+from kg.canon.revisions.writing import BY_MODEL, Edit
 from kg.graph import nodes
-from kg.judges.ollama.consultation import Consultation
-from kg.judges.ollama.entities import candidate_sets, compare_entities
-from kg.judges.ollama.facts import compare_facts, fact_batches
-from kg.judges.ollama.profile import ModelProfile
-from kg.judges.ollama.scenes import read_scene
-from kg.model.decisions import Decision
-from kg.model.findings import EntityFinding, FactFinding, SceneFinding, scene_digest
+from kg.judges.llm.consultation import Consultation
+from kg.judges.llm.continuity import check_continuity
+from kg.judges.llm.entities import candidate_sets, compare_entities
+from kg.judges.llm.facts import compare_facts, fact_batches
+from kg.judges.llm.profile import ModelProfile
+from kg.judges.llm.scenes import read_scene
+from kg.model.decisions import AnyFinding, Decision, topic_of
+from kg.model.findings import ContinuityFinding, SceneFinding
 from kg.model.ids import random_id
 from kg.model.jobs import JobStage
 from kg.model.text import counted
 
-AnyFinding = SceneFinding | EntityFinding | FactFinding
-Question = Callable[[Consultation], Sequence[AnyFinding]]
+# It is given the findings of the stage's earlier waves.
+Question = Callable[[Consultation, Sequence[AnyFinding]], Sequence[AnyFinding]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,24 +35,24 @@ class JobStep:
     # For the audit trail: "read" 3 of "scene".
     verb: str
     noun: str
+    # Whether its questions need the answers to those before them.
+    builds_on_answers: bool = False
+
+    def waves(self, profile: ModelProfile, questions: Sequence[Question]) -> list[Sequence[Question]]:
+        """The questions of one wave may be asked at once, when the wave before it has been answered."""
+        length = profile.parallel if self.builds_on_answers else max(len(questions), 1)
+        return [questions[start : start + length] for start in range(0, len(questions), length)]
 
     def edit(self, model: str, findings: Sequence[AnyFinding], inputs: StoryInputs) -> Edit:
-        standing = {_topic(d.body): d for d in inputs.decisions if isinstance(d.body, AnyFinding)}
+        standing = {topic_of(d.body): d for d in inputs.decisions if isinstance(d.body, AnyFinding)}
         made, withdrawn = [], []
         for finding in findings:
-            old = standing.pop(_topic(finding), None)
+            old = standing.pop(topic_of(finding), None)
             if old is None or _improves(finding, old):
                 made.append(Decision(random_id("r"), finding))
                 withdrawn += [old] if old else []
         summary = f"{model} {self.verb} {counted(len(made), self.noun)}"
-        return Edit("model", summary, made, withdrawn, items=[d.id for d in made + withdrawn])
-
-
-def _topic(finding: AnyFinding) -> Hashable:
-    if isinstance(finding, SceneFinding):
-        return finding.digest
-    sides = (finding.a.id, finding.b.id) if isinstance(finding, EntityFinding) else (finding.a, finding.b)
-    return finding.kind, frozenset(sides)
+        return Edit(BY_MODEL, summary, made, withdrawn, items=[d.id for d in made + withdrawn])
 
 
 def _improves(finding: AnyFinding, old: Decision) -> bool:
@@ -59,31 +62,41 @@ def _improves(finding: AnyFinding, old: Decision) -> bool:
 
 
 def _scenes(profile: ModelProfile, bible: Bible, decisions: Sequence[Decision]) -> list[Question]:
+    briefs = Briefs(bible)
+
+    def read(index: int, consultation: Consultation, earlier: Sequence[AnyFinding]) -> list[SceneFinding]:
+        brief = briefs.of(index, [one for one in earlier if isinstance(one, SceneFinding)])
+        return read_scene(consultation, profile, f"scene {index + 1} of {len(bible.checked.scenes)}", brief)
+
     findings = (decision.body for decision in decisions if isinstance(decision.body, SceneFinding))
-    read = {finding.digest for finding in findings if finding.prompt == profile.fingerprint}
-    scenes = [row.values for row in bible.rows if row.node is nodes.Scene]
-    questions: list[Question] = []
-    for number, scene in enumerate(scenes, 1):
-        digest, names = scene_digest(scene["text"]), bible.names_in(scene["id"])
-        if names and digest not in read:
-            read.add(digest)
-            about = f"scene {number} of {len(scenes)}"
-            questions.append(
-                partial(read_scene, profile=profile, about=about, text=scene["text"], names=names)
-            )
-    return questions
+    unread = briefs.unread(finding for finding in findings if finding.prompt == profile.fingerprint)
+    return [partial(read, index) for index in unread]
 
 
 def _entities(profile: ModelProfile, bible: Bible, _: Sequence[Decision]) -> list[Question]:
     compare = partial(compare_entities, profile=profile, names=_entity_names(bible))
-    return [
-        partial(compare, candidate_set=candidate_set) for candidate_set in candidate_sets(bible.open_matches)
-    ]
+    return [_alone(partial(compare, candidate_set=one)) for one in candidate_sets(bible.open_matches)]
 
 
 def _facts(profile: ModelProfile, bible: Bible, _: Sequence[Decision]) -> list[Question]:
     batches = fact_batches(profile, bible.open_pairs, _entity_names(bible))
-    return [partial(compare_facts, profile=profile, batch=batch) for batch in batches]
+    return [_alone(partial(compare_facts, profile=profile, batch=batch)) for batch in batches]
+
+
+def _continuity(profile: ModelProfile, bible: Bible, decisions: Sequence[Decision]) -> list[Question]:
+    findings = (decision.body for decision in decisions if isinstance(decision.body, ContinuityFinding))
+    checked = [finding for finding in findings if finding.prompt == profile.fingerprint]
+    batches = unchecked_batches(bible, profile.room(), checked)
+    check = partial(check_continuity, profile=profile)
+    return [
+        _alone(partial(check, about=f"continuity, part {number} of {len(batches)}", batch=batch))
+        for number, batch in enumerate(batches, 1)
+    ]
+
+
+def _alone(ask: Callable[[Consultation], Sequence[AnyFinding]]) -> Question:
+    """A question that needs no earlier answer."""
+    return lambda consultation, _: ask(consultation)
 
 
 def _entity_names(bible: Bible) -> dict[str, str]:
@@ -91,7 +104,8 @@ def _entity_names(bible: Bible) -> dict[str, str]:
 
 
 STAGES = {
-    JobStage.SCENES: JobStep("Reading scenes", _scenes, "read", "scene"),
+    JobStage.SCENES: JobStep("Reading scenes", _scenes, "read", "scene", builds_on_answers=True),
     JobStage.ENTITIES: JobStep("Comparing entities", _entities, "compared", "entity pair"),
     JobStage.FACTS: JobStep("Comparing facts", _facts, "compared", "fact pair"),
+    JobStage.CONTINUITY: JobStep("Checking continuity", _continuity, "checked the continuity of", "part"),
 }

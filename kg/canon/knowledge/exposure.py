@@ -7,6 +7,7 @@ from kg.canon.base.terms import terms
 from kg.canon.knowledge.account import Account, account_of, accounts_of, believed
 from kg.canon.knowledge.identities import has_name
 from kg.canon.knowledge.judging import SURE, chances, states, states_converse
+from kg.canon.knowledge.model_news import news_telling
 from kg.canon.knowledge.open_questions import with_answer
 from kg.canon.knowledge.segments import Segment
 from kg.canon.knowledge.shortlist import WordMatch
@@ -15,10 +16,11 @@ from kg.canon.knowledge.wording import quoted_with
 from kg.canon.views.facts import facts_involving
 from kg.canon.views.search import named_in
 from kg.canon.views.view_filter import ViewFilter
+from kg.graph.store import Record
 from kg.model.answers import Contact, Exposure, Knowledge
 from kg.model.bible import Accuracy, Belief, Entity, Fact, Named
 from kg.model.text import sentence, words
-from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, EntityType, Learned
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, EntityType, Learned, Origin
 
 _MOST_EXPOSURES = 3
 # A segment tells the topic at this chance, by the topic's number of keywords: a long topic is more often put
@@ -64,6 +66,7 @@ class _Inquiry:
         self._asked = read_topic(view_filter, about, knower)
         self._topic = with_answer(view_filter, self._asked)
         self._match = WordMatch(view_filter, self._topic)
+        self._news = news_telling(view_filter, self._topic)
         self._stating: dict[str, bool] = {}
 
     def knowledge(self, account: Account) -> Knowledge:
@@ -77,6 +80,16 @@ class _Inquiry:
         sure, likely = self._from_text(account)
         sure += (believed(one) for one in sound if one.accuracy is not Accuracy.UNCERTAIN)
         likely += (believed(one) for one in sound if one.accuracy is Accuracy.UNCERTAIN)
+        if own := [news for news in self._news if news["holder"] in account.ids]:
+            # A model read where they learn it, which beats a guess that they knew it before.
+            first = min(self._view_filter.outline.by_id[news["scene"]].world_order for news in own)
+            likely = [one for one in likely if account.moment(one)[0] >= first]
+            likely += (believed(one) for one in account.beliefs if _is_one_of(one, own))
+            from_facts = [
+                one
+                for one in from_facts
+                if one.contact is not Contact.THOUGHT or account.moment(one)[0] >= first
+            ]
         sure, likely = (account.after_forgetting(found, beliefs) for found in (sure, likely))
         return _knowledge(account, self._about, [*sure, *from_facts], likely)
 
@@ -142,6 +155,17 @@ class _Inquiry:
                 self._view_filter, self._topic, text, [one for one in involved if one]
             )
         return self._stating[text]
+
+
+def _is_one_of(belief: Belief, news: Sequence[Record]) -> bool:
+    cited = belief.evidence
+    return (
+        cited is not None
+        and belief.held
+        and belief.origin is Origin.MODEL
+        and belief.accuracy is not Accuracy.FALSE
+        and any((one["scene"], one["start"]) == (cited.position.scene, cited.start) for one in news)
+    )
 
 
 def _best_of_each_scene(account: Account, ranked: Sequence[Segment]) -> list[Exposure]:

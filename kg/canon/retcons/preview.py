@@ -9,7 +9,7 @@ from kg.canon.retcons.sentence_index import SentenceIndex
 from kg.canon.retcons.spread import Spread, affected_scenes, spread
 from kg.canon.views.beliefs import beliefs_of
 from kg.canon.views.dependencies import dependency
-from kg.canon.views.facts import facts_about
+from kg.canon.views.facts import facts_with_ids
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Fact
 from kg.model.retcon import (
@@ -50,8 +50,8 @@ _EFFORT = {
 def preview(view_filter: ViewFilter, retcon: Retcon) -> RetconReport:
     """`view_filter` is the author's view of the whole story."""
     planned = plan(view_filter, retcon)
-    found = spread(view_filter, planned.loss)
     reach = affected_scenes(view_filter, planned.loss)
+    found = spread(view_filter, planned.loss, reach)
     breaks = [Break(dependency(view_filter, row), chain) for row, chain in found.broken]
     scenes, uses = _scenes(
         view_filter, breaks, (hit for hit in planned.lines if hit.sentence.scene.id in reach)
@@ -138,7 +138,5 @@ def _lost_beliefs(view_filter: ViewFilter, found: Spread, scenes: set[str]) -> t
 
 def _lost_facts(view_filter: ViewFilter, found: Spread, scenes: set[str]) -> tuple[Fact, ...]:
     """Without those that are told before the retcon starts, which keep their evidence."""
-    facts = (
-        facts_about(view_filter, found.facts.values(), ended=True, only=found.facts) if found.facts else []
-    )
+    facts = facts_with_ids(view_filter, found.facts, ended=True)
     return tuple(fact for fact in facts if all(cited.position.scene in scenes for cited in fact.evidence))

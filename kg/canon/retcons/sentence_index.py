@@ -1,6 +1,7 @@
 """The whole story as sentences, each with who is mentioned and who speaks in it."""
 
 import math
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,6 +15,7 @@ from kg.canon.base.terms import terms
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.bible import Citation
+from kg.model.names import TITLES
 from kg.model.text import paragraph_spans, sentence_spans
 from kg.model.vocabulary import EntityType
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_BEFORE_NAME = re.compile(r"\b(\w+) (?=[A-Z])")
 _SHORT_STORY_SENTENCES = 250
 _MARGIN_PER_LOG = 0.035
 
@@ -68,7 +71,9 @@ class SentenceIndex:
 
     @staticmethod
     def of(view_filter: ViewFilter) -> "SentenceIndex":
-        return view_filter.shared("sentences", lambda: SentenceIndex(view_filter))
+        # It holds the outline's scenes, whose labels may be hidden from readers.
+        name = "sentences for readers" if view_filter.spoiler_safe else "sentences"
+        return view_filter.shared(name, lambda: SentenceIndex(view_filter))
 
     def at(self, scene: str, offset: int) -> IndexedSentence | None:
         """None only if the scene is empty."""
@@ -101,6 +106,20 @@ class SentenceIndex:
             for term in set(terms(sentence.text)):
                 found[term].append(sentence)
         return dict(found)
+
+    @cached_property
+    def own_titles(self) -> dict[str, list[str]]:
+        """By entity: titles such as "uncle" or "captain" that the text puts before its name and no other."""
+        bearers: dict[str, set[str]] = defaultdict(set)
+        for sentence in (one for one in self.sentences if one.mentions):
+            for found in _BEFORE_NAME.finditer(sentence.text):
+                if (title := found[1].lower()) in TITLES:
+                    bearers[title] |= {who for a, b, who in sentence.mentions if a <= found.end() < b}
+        titles = defaultdict(list)
+        for title in sorted(bearers):
+            if len(bearers[title]) == 1:
+                titles[bearers[title].pop()].append(title)
+        return dict(titles)
 
     @property
     def chance_margin(self) -> float:

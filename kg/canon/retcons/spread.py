@@ -7,7 +7,7 @@ from itertools import pairwise
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.bible import Need
-from kg.model.moments import ALWAYS, END, moment
+from kg.model.moments import ALWAYS, BACKGROUND, END, key_of, moment
 
 Chain = tuple[str, ...]
 
@@ -36,24 +36,25 @@ class Spread:
     broken: list[tuple[Record, Chain]]
     # By id: (holder, chain)
     beliefs: dict[str, tuple[str, Chain]]
-    # Those left with no evidence, by id: their subject.
-    facts: dict[str, str]
+    # The ids of those left with no evidence.
+    facts: list[str]
 
 
 def affected_scenes(view_filter: ViewFilter, loss: DirectLoss) -> set[str]:
     """The scenes that can break. A change from one passage on leaves other branches alone."""
-    start, leads = view_filter.outline.happening_at(loss.since), view_filter.outline.routes.leads
+    routes = view_filter.outline.routes
+    start = view_filter.outline.happening_at(loss.since) if routes.branches else None
     return {
         scene.id
         for scene in view_filter.outline.scenes
         if moment(scene.world_order) >= loss.since
         and moment(scene.order) < loss.until_told
-        and (start is None or leads(moment(start.order), moment(scene.order)))
+        and (start is None or routes.leads(moment(start.order), moment(scene.order)))
     }.difference(loss.scenes)
 
 
-def spread(view_filter: ViewFilter, loss: DirectLoss) -> Spread:
-    scenes = dict.fromkeys(affected_scenes(view_filter, loss), True)
+def spread(view_filter: ViewFilter, loss: DirectLoss, affected: Iterable[str]) -> Spread:
+    scenes = dict.fromkeys(affected, True)
     entities = view_filter.cast.ids([loss.entity] if loss.entity else [])
     [removed] = view_filter.read(
         "retcon/removed",
@@ -84,7 +85,7 @@ def spread(view_filter: ViewFilter, loss: DirectLoss) -> Spread:
         if key not in beliefs or (len(chain), chain) < (len(beliefs[key][1]), beliefs[key][1]):
             beliefs[key] = holder, chain
     in_order = sorted(broken.values(), key=lambda one: (one[0]["told"], one[0]["id"]))
-    return Spread(in_order, beliefs, dict(lost["facts"]))
+    return Spread(in_order, beliefs, lost["facts"])
 
 
 def _direct_breaks(
@@ -98,7 +99,23 @@ def _direct_breaks(
         evidence=removed["evidence"],
         lost=dict.fromkeys(removed["evidence"], True),
     )
+    if view_filter.outline.routes.branches:
+        rows += _unsupported_on_a_route(view_filter, removed["evidence"])
     return (row["dependency"] for row in rows)
+
+
+def _unsupported_on_a_route(view_filter: ViewFilter, evidence: list[str]) -> Iterator[Record]:
+    """Evidence on another branch does not help a player who came through the passage that loses it."""
+    routes = view_filter.outline.routes
+    for row in view_filter.read(
+        "retcon/partly_supported", evidence=evidence, lost=dict.fromkeys(evidence, True)
+    ):
+        kept, here = row["kept"], key_of(row["dependency"]["told"])
+        reached = (
+            at for at in row["lost"] if at > BACKGROUND and routes.avoids_after(BACKGROUND, kept, key_of(at))
+        )
+        if any(routes.avoids_after(at, kept, here) for at in reached):
+            yield row
 
 
 def _steps(view_filter: ViewFilter, dependencies: list[Record], links: list[Record]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Find the sentences that use a person or a thing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kg.canon.base.terms import stem, terms
 from kg.canon.retcons.found_lines import FoundLine
@@ -12,7 +12,6 @@ from kg.model.retcon import LineKind
 from kg.model.text import words
 from kg.model.vocabulary import EntityType
 
-_BEFORE_NAME = re.compile(r"\b(\w+) (?=[A-Z])")
 # A noun phrase's head is its last word before any of these.
 _AFTER_HEAD = re.compile(r" (?:of|from|in|on|with|to|for|that|which|who) ", re.IGNORECASE)
 
@@ -33,11 +32,11 @@ def entity_uses(
             yield FoundLine(sentence, LineKind.MENTIONS, mentions, likely=mentions_may_stand)
     for sentence in _with_unlinked_name(index, entity) if is_person else ():
         yield FoundLine(sentence, LineKind.MENTIONS, mentions, likely=True)
-    for title in _own_titles(index, entity) if is_person else ():
+    for title in index.own_titles.get(entity.id, ()) if is_person else ():
         used_alone = re.compile(rf"\b(?:the|my|your|his|her|our|their) {title}\b", re.IGNORECASE)
-        for sentence in index.by_term.get(stem(title), ()):
+        for sentence in _without(index, entity, index.by_term.get(stem(title), ())):
             ends = {found.end() for found in used_alone.finditer(sentence.text)}
-            if ends.difference(end for _, end, _ in sentence.mentions) and entity.id not in sentence.entities:
+            if ends.difference(end for _, end, _ in sentence.mentions):
                 yield FoundLine(sentence, LineKind.MENTIONS, f"“{title}” may be {entity.name}", likely=True)
 
 
@@ -46,36 +45,24 @@ def _with_unlinked_name(index: SentenceIndex, entity: Entity) -> Iterator[Indexe
     for name in (entity.name, *entity.aliases):
         is_full = sum(word not in TITLES for word in words(name)) > 1
         whole_word = re.compile(rf"\b{re.escape(name)}\b")
-        scenes = (key for key, text in index.texts.items() if name in text)
-        for sentence in (one for key in scenes for one in index.by_scene[key] if name in one.text):
+        # Those with its rarest word. A name such as "Will" has only words that are not indexed.
+        possible = min(
+            (index.by_term.get(term, []) for term in terms(name)), key=len, default=index.sentences
+        )
+        for sentence in _without(index, entity, [one for one in possible if name in one.text]):
             starts = [found.start() for found in whole_word.finditer(sentence.text)]
             # A word that opens a sentence has a capital whether or not it is a name.
             free = (at for at in starts if at > 1 and not any(a <= at < b for a, b, _ in sentence.mentions))
-            if starts and entity.id not in sentence.entities and (is_full or any(free)):
+            if starts and (is_full or any(free)):
                 yield sentence
 
 
-def _own_titles(index: SentenceIndex, entity: Entity) -> list[str]:
-    """Titles such as "uncle" or "captain" that the text puts before this character's name and no other."""
-    sentences = index.by_entity.get(entity.id, ())
-    titles = {title for sentence in sentences for title, who in _titled(sentence) if who == entity.id}
-    return [
-        title
-        for title in sorted(titles)
-        if all(
-            who == entity.id
-            for sentence in index.by_term.get(stem(title), ())
-            for other, who in _titled(sentence)
-            if other == title
-        )
-    ]
-
-
-def _titled(sentence: IndexedSentence) -> Iterator[tuple[str, str]]:
-    """(title, entity) for each title that comes right before a name."""
-    for found in _BEFORE_NAME.finditer(sentence.text):
-        if (title := found[1].lower()) in TITLES:
-            yield from ((title, who) for start, end, who in sentence.mentions if start <= found.end() < end)
+def _without(
+    index: SentenceIndex, entity: Entity, sentences: Iterable[IndexedSentence]
+) -> list[IndexedSentence]:
+    """The sentences that neither mention the entity nor are spoken by it."""
+    linked = set(index.by_entity.get(entity.id, ()))
+    return [sentence for sentence in sentences if sentence not in linked]
 
 
 def head_noun(phrase: str) -> str:

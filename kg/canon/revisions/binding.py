@@ -1,14 +1,22 @@
 """Turn the names and positions that the author wrote into ones that keep their meaning in later drafts."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from kg.canon.base.drafts import Draft
 from kg.canon.base.outline import Outline, chapter_number
+from kg.canon.base.unwritten import (
+    LAST_UNWRITTEN_CHAPTER,
+    count_chapters,
+    unwritten_id,
+    unwritten_in,
+    unwritten_number,
+)
 from kg.model.decisions import Attendance, Body, Speaker, Viewpoint, WorldTime
-from kg.model.entries import Anchor, DependencyEntry, EntityRef, Model, StatementEntry, Where, Who
-from kg.model.errors import BadInputError
-from kg.model.text import locate, shorten
+from kg.model.entries import Anchor, DependencyEntry, EntityRef, Entry, Model, StatementEntry, Where, Who
+from kg.model.errors import BadInputError, NotFoundError
+from kg.model.text import counted, locate, shorten
 
 WHO_FIELDS = ("entity", "other", "holder", "about", "source", "character", "into")
 _OPENING_CHARACTERS = 80
@@ -33,11 +41,14 @@ class Binder:
         self._who = who
         self._renamed = renamed or {}
         self._chapters = chapters or {}
+        self._written = count_chapters(drafts)
 
     def bind(self, body: Body, *, check_quotes: bool = True) -> list[Body]:
         """A ruling on a whole chapter becomes one for each of its scenes."""
         changes: dict[str, Any] = {}
         for field, value in body:
+            if isinstance(body, Entry) and field in _WHERE_FIELDS and isinstance(value, str):
+                value = self._unwritten(value) or value
             if field in WHO_FIELDS and isinstance(value, str):
                 changes[field] = self._who(value)
             elif field in TOLD_FIELDS and isinstance(value, str):
@@ -57,7 +68,35 @@ class Binder:
 
     def anchor(self, scene: str) -> Anchor:
         """The start of a scene."""
-        return Anchor(scene=scene, opening=opening_of(self._texts[scene]))
+        return Anchor(
+            scene=scene, opening=None if unwritten_number(scene) else opening_of(self._texts[scene])
+        )
+
+    def with_written_chapters(self, body: Body) -> Body:
+        """Bind the positions that were in unwritten chapters, if the drafts now have those."""
+        written = {field: unwritten_id(n) for field, n in unwritten_in(body).items() if n <= self._written}
+        return self.bind(body.model_copy(update=written), check_quotes=False)[0] if written else body
+
+    def _unwritten(self, position: str) -> str | None:
+        """The id for a chapter after the last. If the story has text, a bare number may be a typo."""
+        number = chapter_number(position) or 0
+        if number <= self._written or self._outline.routes.branches:
+            return None
+        # It may be a scene's id, or a title such as "1984".
+        with suppress(NotFoundError):
+            self._scene_ids(position)
+            return None
+        if number > LAST_UNWRITTEN_CHAPTER:
+            raise BadInputError(
+                f'There is no position "{position}". Unwritten chapters go up to {LAST_UNWRITTEN_CHAPTER:,}.'
+            )
+        if self._texts and not position.lower().startswith("ch"):
+            chapters = counted(self._written, "numbered chapter")
+            raise NotFoundError(
+                f'There is no position "{position}". The story has {chapters}; '
+                f'for one that is not written yet, say "chapter {number}".'
+            )
+        return unwritten_id(number)
 
     def _quotes(self, body: Body) -> dict[str, Any]:
         if isinstance(body, StatementEntry):
@@ -79,7 +118,7 @@ class Binder:
                 "the evidence has no quote. Add the text's own words, or leave the evidence out."
             )
         for key in self._scene_ids(position) if position else self._texts:
-            if span := locate(self._texts[key], quote):
+            if span := locate(self._texts.get(key, ""), quote):
                 return Anchor(scene=key, quote=self._texts[key][span[0] : span[1]])
         where = f'"{position}"' if position else "the story"
         raise BadInputError(f'the quote "{shorten(quote)}" is not in {where}. Copy it from the text exactly.')
@@ -93,6 +132,9 @@ class Binder:
 
     def _scene_ids(self, position: str, *, ids_first: bool = True) -> list[str]:
         key = self._renamed.get(position, position)
+        if unwritten := unwritten_number(key):
+            is_written = unwritten <= self._written
+            return [scene.id for scene in self._outline.find(unwritten)] if is_written else [key]
         if key in self._texts and (ids_first or not position.isdigit()):
             return [key]
         if (number := chapter_number(position)) in self._chapters:
@@ -104,6 +146,10 @@ class Binder:
         if since is not None and since == until:
             raise BadInputError(
                 '"until" is the same as "since", so it would never hold. Give a later position.'
+            )
+        if since and until and (unwritten_number(since.scene) or 0) > (unwritten_number(until.scene) or 0):
+            raise BadInputError(
+                '"until" comes before "since", so it would never hold. Give a later position.'
             )
 
 

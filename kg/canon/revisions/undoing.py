@@ -11,7 +11,7 @@ from kg.canon.revisions.decision_diff import entry_id
 from kg.canon.revisions.following.amending import DraftFollower
 from kg.canon.revisions.history import all_changes
 from kg.canon.revisions.past_sources import PastSources, decisions_in
-from kg.canon.revisions.writing import REPAIR, REREAD, Edit
+from kg.canon.revisions.writing import CREATE, REPAIR, REREAD, Edit
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.decisions import Decision
@@ -58,7 +58,7 @@ def plan_undo(view_filter: ViewFilter, inputs: StoryInputs, revision: int | None
 
 def _to_undo(changes: Sequence[Record], revision: int | None) -> Record:
     if revision is None:
-        edits = (one for one in changes if not one["undoes"] and one["kind"] not in (REPAIR, REREAD))
+        edits = (one for one in changes if not one["undoes"] and one["kind"] not in (CREATE, REPAIR, REREAD))
         standing = next((change for change in edits if not change["undone_by"]), None)
         if standing is None:
             raise NotFoundError("There is nothing left to undo.")
@@ -68,6 +68,8 @@ def _to_undo(changes: Sequence[Record], revision: int | None) -> Record:
         raise NotFoundError(f"There is no change {revision}. `kg history` lists them.")
     if change["kind"] == REREAD:
         raise ConflictError(f"Change {revision} cannot be undone: the earlier reader is no longer installed.")
+    if change["kind"] == CREATE:
+        raise ConflictError(f"Change {revision} created the story. To take it back, delete the story.")
     if change["kind"] == REPAIR:
         raise ConflictError(f"Change {revision} only repaired the bible, so there is nothing to undo.")
     if change["undone_by"]:

@@ -1,6 +1,5 @@
 """The one way that a story changes: edit its inputs, derive the bible, commit the difference."""
 
-import getpass
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,8 +11,11 @@ from kg.canon.base.caches import clear_memory_cache, memory_cache, saved_rows
 from kg.canon.base.draft_store import draft_row
 from kg.canon.base.drafts import Draft
 from kg.canon.base.story_inputs import StoryInputs, load_inputs
+from kg.canon.base.unwritten import unwritten_in
+from kg.canon.base.users import current_user
 from kg.canon.derive.bible import Bible, derive_story
 from kg.canon.revisions.bases import WordedBible, lacking_bases
+from kg.canon.revisions.binding import Binder
 from kg.canon.revisions.comparing import Snapshot
 from kg.canon.revisions.following.amending import DraftFollower
 from kg.canon.revisions.following.renames import Renames
@@ -34,10 +36,14 @@ from kg.model.ids import random_id
 from kg.model.progress import SILENT, Progress
 from kg.reading import pipeline
 
+# The kind of the edit that starts an empty story.
+CREATE = "create"
 # The kind of an edit that writes every derived node again, whatever its digest says.
 REPAIR = "repair"
 # The kind of an edit that changes nothing but the reader.
 REREAD = "reread"
+# The kind of an edit that keeps a language model's findings.
+BY_MODEL = "model"
 
 _SYSTEM_USER = "Loregraph"
 _ATTEMPTS = 12
@@ -57,6 +63,8 @@ class Edit:
     items: Sequence[str] = ()
     uses: Sequence[str] = ()
     undoes: int | None = None
+    # Later revisions that it takes back together with that one.
+    also_undoes: Sequence[int] = ()
     # Ids for entities to keep, as in `StoryInputs`, where the story has none for them yet.
     name_uses: Mapping[str, Counter[str]] = field(default_factory=dict)
     # New bodies for standing decisions, which keep their ids and their order.
@@ -110,7 +118,7 @@ def revise(
         edit = replace(edit, made=[*edit.made, *_bases(store, story, inputs, edit.made, in_force=False)])
         try:
             reread = None
-            if is_outdated(inputs):
+            if _is_outdated(inputs):
                 reread = _read_again(store, story, inputs, dry_run, progress)
                 if edit.kind == REREAD:
                     return reread
@@ -118,7 +126,7 @@ def revise(
                     progress.notice(f"{reread.change.summary}.")
                 story = reread.story
                 inputs = reread.inputs if dry_run else load_inputs(store, story)
-            edit, following = _following_drafts(store, story, inputs, edit)
+            edit, following = _with_written_chapters(*_following_drafts(store, story, inputs, edit))
             bible = derive_story(story, following, progress)
             change = _save(store, story, inputs, edit, bible, by, dry_run, progress)
         except StaleRevisionError:
@@ -130,7 +138,7 @@ def revise(
     )
 
 
-def is_outdated(inputs: StoryInputs) -> bool:
+def _is_outdated(inputs: StoryInputs) -> bool:
     """Whether its stored bible comes from another reader than this one."""
     return inputs.reader != pipeline.VERSION and any(draft.chapters for draft in inputs.drafts.values())
 
@@ -170,6 +178,22 @@ def _following_drafts(
     return edit, _applied(replace(inputs, name_uses=follower.name_uses()), edit)
 
 
+def _with_written_chapters(edit: Edit, following: StoryInputs) -> tuple[Edit, StoryInputs]:
+    """Tie decisions on unwritten chapters to the text, once it has them. They then move with it."""
+    waiting = [decision for decision in following.decisions if unwritten_in(decision.body)]
+    if not waiting:
+        return edit, following
+    binder = Binder(following.drafts, lambda name: name)
+    bodies = ((decision, binder.with_written_chapters(decision.body)) for decision in waiting)
+    bound = {decision.id: replace(decision, body=body) for decision, body in bodies if body != decision.body}
+    made = {decision.id: bound.get(decision.id, decision) for decision in edit.made}
+    amended = {decision.id: decision for decision in edit.amended} | bound
+    return (
+        replace(edit, made=list(made.values()), amended=[d for d in amended.values() if d.id not in made]),
+        replace(following, decisions=tuple(bound.get(one.id, one) for one in following.decisions)),
+    )
+
+
 def _bases(
     store: Store, story: StoryKey, inputs: StoryInputs, decisions: Sequence[Decision], *, in_force: bool
 ) -> list[Decision]:
@@ -193,8 +217,8 @@ def _save(
     changed = difference(store, story, bible.rows, saved=saved_rows(story), rewrite=edit.kind == REPAIR)
     if edit.verify:
         edit.verify(bible, changed)
-    new_reader = edit.kind == REREAD and is_outdated(inputs)
-    if not (changed or edit.made or edit.withdrawn or edit.undoes or new_reader):
+    new_reader = edit.kind == REREAD and _is_outdated(inputs)
+    if not (changed or edit.made or edit.withdrawn or edit.undoes or new_reader or edit.kind == CREATE):
         if find_story(store, story.name) != story:
             raise StaleRevisionError
         memory_cache(story).saved = story.revision, bible.rows
@@ -266,13 +290,6 @@ def _state(decisions: Sequence[Decision], drafts: Mapping[str, Draft | None], **
     )
 
 
-def current_user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "author"
-
-
 def _records(edit: Edit, change: Change, changed: GraphDiff) -> Iterator[Row]:
     for order, decision in enumerate(edit.made):
         yield Row(
@@ -300,6 +317,7 @@ def _records(edit: Edit, change: Change, changed: GraphDiff) -> Iterator[Row]:
         uses=list(edit.uses),
         affects=sorted({key for row, _ in changed.created + changed.updated if (key := _entity_of(row))}),
         undoes=edit.undoes,
+        also_undoes=list(edit.also_undoes) or None,
     )
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import Levenshtein
 
 from kg.canon.concordance.patterns import WORD_END, has_capital, phrase_pattern, phrase_source, spans_of
-from kg.canon.concordance.prose import Occurrence, ProseScene, as_hit, visible_prose
-from kg.canon.style.rules import Rule, entity_of, shown_rule, stored_rules
+from kg.canon.concordance.prose import Occurrence, ProseScene, as_hit, searched_texts
+from kg.canon.style.rules import Rule, shown_rule, stored_rules
 from kg.canon.views.revision_cache import cached
+from kg.canon.views.rulings import entity_of
 from kg.canon.views.view_filter import ViewFilter
 from kg.canon.views.visible_cast import VisibleCast
 from kg.model.bible import Entity
@@ -29,15 +30,19 @@ _CONTRACTION = re.compile(
 _OPENS_SENTENCE = re.compile(r"(?:\A|[.!?…\n]|[\"“‘])[\W_]*\Z")
 _LOOK_BACK = 8
 
+# A scene with a heading above it, or with None for its own text.
+_Texts = Sequence[tuple[ProseScene, str | None]]
+
 
 def find_breaches(view_filter: ViewFilter) -> tuple[Breach, ...]:
     """In reading order."""
     return cached(view_filter.story, ("breaches", view_filter.bounds), lambda: _all_breaches(view_filter))
 
 
-def breach_order(view_filter: ViewFilter, breach: Breach) -> tuple[int, int, str]:
-    hit = breach.hit
-    return view_filter.outline.by_id[hit.position.scene].order, hit.start + hit.offset, breach.rule.id
+def breach_order(view_filter: ViewFilter, breach: Breach) -> tuple[int, int, str, int, str]:
+    """A hit in a heading has an empty span, and comes before those in the scene."""
+    hit, order = breach.hit, view_filter.outline.by_id[breach.hit.position.scene].order
+    return order, int(hit.end > 0), "" if hit.end else hit.quote, hit.start + hit.offset, breach.rule.id
 
 
 def _all_breaches(view_filter: ViewFilter) -> tuple[Breach, ...]:
@@ -50,18 +55,16 @@ def _all_breaches(view_filter: ViewFilter) -> tuple[Breach, ...]:
 
 
 def breaking_places(view_filter: ViewFilter, rule: Rule) -> Iterator[Occurrence]:
-    cast, scenes = view_filter.cast, visible_prose(view_filter)
+    cast, texts = view_filter.cast, list(searched_texts(view_filter))
     if isinstance(rule, VoiceRule):
-        yield from _voice_breaches(cast, scenes, rule)
+        yield from _voice_breaches(cast, texts, rule)
         return
     for term in rule.banned:
-        found = _banned_uses(cast, scenes, rule, term)
+        found = _banned_uses(cast, texts, rule, term)
         yield from (one for one in found if not (rule.narration_only and one.line))
 
 
-def _banned_uses(
-    cast: VisibleCast, scenes: Sequence[ProseScene], rule: TermRule, term: str
-) -> Iterator[Occurrence]:
+def _banned_uses(cast: VisibleCast, texts: _Texts, rule: TermRule, term: str) -> Iterator[Occurrence]:
     preferred = rule.preferred or ""
     only_case_differs = preferred.casefold() == term.casefold()
     is_respelling = (
@@ -79,20 +82,20 @@ def _banned_uses(
         # With its endings, "toward" would allow the banned "towards".
         own = phrase_source(preferred) + ("" if term.startswith(preferred) else endings)
         allowed.append(re.compile(own, 0 if only_case_differs else re.IGNORECASE))
-    for found in _uses(scenes, pattern, allowed):
+    for found in _uses(texts, pattern, allowed):
         before = found.scene.text[max(found.start - _LOOK_BACK, 0) : found.start]
         needs_capital = only_case_differs and term[1:] == preferred[1:] and term[0].isupper()
-        if not (needs_capital and _OPENS_SENTENCE.search(before)):
+        if not (needs_capital and (found.heading or _OPENS_SENTENCE.search(before))):
             yield found
 
 
-def _voice_breaches(cast: VisibleCast, scenes: Sequence[ProseScene], rule: VoiceRule) -> Iterator[Occurrence]:
+def _voice_breaches(cast: VisibleCast, texts: _Texts, rule: VoiceRule) -> Iterator[Occurrence]:
     """A line whose speaker is unknown breaks no rule."""
     character = entity_of(cast, rule.character)
     other = entity_of(cast, rule.other) if rule.other else None
     if character is None or (rule.other and other is None):
         return
-    for found in _ruled_words(cast, scenes, rule, other):
+    for found in _ruled_words(cast, texts, rule, other):
         speaker = cast.named(line.speaker) if (line := found.line) else None
         # Anyone may say their own name.
         if speaker and not (other and speaker.id == other.id):
@@ -100,14 +103,14 @@ def _voice_breaches(cast: VisibleCast, scenes: Sequence[ProseScene], rule: Voice
 
 
 def _ruled_words(
-    cast: VisibleCast, scenes: Sequence[ProseScene], rule: VoiceRule, other: Entity | None
+    cast: VisibleCast, texts: _Texts, rule: VoiceRule, other: Entity | None
 ) -> Iterator[Occurrence]:
     """The places that break the rule if the wrong character says them."""
     if rule.words is None:
-        yield from _uses(scenes, _CONTRACTION)
+        yield from _uses(texts, _CONTRACTION)
         return
     if not rule.calls:
-        yield from _uses(scenes, phrase_pattern(rule.words, match_case=False))
+        yield from _uses(texts, phrase_pattern(rule.words, match_case=False))
         return
     key, bearers = name_key(rule.words), cast.matching(rule.words)
     is_name = bearers == [other] if other else has_capital(rule.words)
@@ -115,9 +118,9 @@ def _ruled_words(
         # It also counts when they are spoken of, but not as part of a longer name.
         longer = (name for name in _names_with(cast, rule.words) if name_key(name) != key)
         name = phrase_pattern(rule.words, match_case=has_capital(rule.words))
-        yield from _uses(scenes, name, [phrase_pattern(*longer, match_case=False)])
+        yield from _uses(texts, name, [phrase_pattern(*longer, match_case=False)])
         return
-    for scene in scenes:
+    for scene in (scene for scene, heading in texts if not heading):
         for address in (address for line in scene.lines for address in line.addresses):
             found = Occurrence(scene, address.start, address.end)
             if other is None or cast.shown(address.entity) == other.id:
@@ -129,12 +132,13 @@ def _names_with(cast: VisibleCast, words: str) -> list[str]:
 
 
 def _uses(
-    scenes: Sequence[ProseScene], pattern: re.Pattern[str], allowed: Sequence[re.Pattern[str]] = ()
+    texts: _Texts, pattern: re.Pattern[str], allowed: Sequence[re.Pattern[str]] = ()
 ) -> Iterator[Occurrence]:
     """Whole-word matches, apart from those inside a match of an `allowed` pattern."""
-    for scene in scenes:
-        spans = list(spans_of(pattern, scene.text))
-        skipped = [span for one in allowed for span in spans_of(one, scene.text)] if spans else []
+    for scene, heading in texts:
+        text = heading or scene.text
+        spans = list(spans_of(pattern, text))
+        skipped = [span for one in allowed for span in spans_of(one, text)] if spans else []
         for start, end in spans:
             if not any(first <= start and end <= last for first, last in skipped):
-                yield Occurrence(scene, start, end)
+                yield Occurrence(scene, start, end, heading)

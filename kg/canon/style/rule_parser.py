@@ -29,6 +29,7 @@ _PATTERNS = tuple(
     )
 )
 _QUOTED = re.compile(r"(?:(.+?) )?[\"“‘'](.+)[\"”’']")
+_NO_WORDS = re.compile(r"(?:^| )[\"“‘'] ?[\"”’']$")
 _PRONOUNS = ("her", "him", "them", "it")
 _ANYONE = ("anyone", "anybody")
 
@@ -37,12 +38,18 @@ def parse_voice_rule(cast: VisibleCast, text: str, reason: str | None = None) ->
     sentence = " ".join(text.split()).removesuffix(".")
     for how, pattern in _PATTERNS if len(sentence) <= _LONGEST_RULE else ():
         if match := pattern.fullmatch(sentence):
-            fields = {"character": cast.ref(match["who"]), "how": how, "reason": reason}
-            verb, rest = match["verb"].lower(), match["rest"]
+            speaker, verb, rest = cast.ref(match["who"]), match["verb"].lower(), match["rest"]
+            if _NO_WORDS.search(rest):
+                raise BadInputError("The quotation marks are empty. Put the words of the rule between them.")
+            fields = {"character": speaker, "how": how, "reason": reason}
             if verb == "call":
                 other, words = _called(cast, rest)
                 if other is None and how == "always":
                     raise BadInputError(f'The rule does not say who is called "{words}". Give their name.')
+                if other and how != "only" and cast.shown(other.id) == cast.shown(speaker.id):
+                    raise BadInputError(
+                        f"The rule has {speaker.names[0]} both calling and being called. Name who is called."
+                    )
                 return build(VoiceRule, **fields, calls=True, other=other, words=words)
             if verb == "use" and rest.lower() == "contractions":
                 return build(VoiceRule, **fields)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from kg.canon.views.rulings import entity_of, standing_rulings
 from kg.canon.views.view_filter import ViewFilter
 from kg.canon.views.visible_cast import VisibleCast
-from kg.model.bible import Entity
-from kg.model.decisions import TermRule, VoiceRule, load_body
+from kg.model.decisions import TermRule, VoiceRule
 from kg.model.entries import EntityRef, Who
 from kg.model.style import StyleRule
 from kg.model.text import listed
@@ -14,10 +14,7 @@ Rule = TermRule | VoiceRule
 
 
 def stored_rules(view_filter: ViewFilter) -> dict[str, Rule]:
-    """By id. A rule has no position and may name anything, so a spoiler-safe view has none."""
-    rows = [] if view_filter.spoiler_safe else view_filter.read("concordance/rules")
-    bodies = ((row["id"], load_body(row["body"])) for row in rows)
-    return {key: body for key, body in bodies if isinstance(body, Rule)}
+    return standing_rulings(view_filter, TermRule, VoiceRule)
 
 
 def shown_rule(cast: VisibleCast, key: str, rule: Rule) -> StyleRule:
@@ -41,13 +38,6 @@ def rule_text(cast: VisibleCast, rule: Rule) -> str:
         action = f"says {_quoted([rule.words])}"
     who = _name(cast, rule.character)
     return f"Only {who} {action}" if rule.how == "only" else f"{who} {rule.how} {action}"
-
-
-def entity_of(cast: VisibleCast, who: Who) -> Entity | None:
-    """None if the view does not have them. A story file's rule may give a name in place of an id."""
-    key, names = (who.id, who.names) if isinstance(who, EntityRef) else (who, (who,))
-    by_name = (entity for name in names for entity in cast.matching(name))
-    return cast.entities.get(cast.shown(key)) or next(by_name, None)
 
 
 def _name(cast: VisibleCast, who: Who) -> str:

@@ -1,9 +1,10 @@
 """Draft a view's style sheet from its text."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from kg.canon.concordance.patterns import has_capital, phrase_pattern, spans_of
+from kg.canon.concordance.patterns import has_capital, name_forms, phrase_pattern, spans_of
 from kg.canon.concordance.prose import Occurrence, ProseScene, as_hit, visible_prose
 from kg.canon.style.rules import shown_rule, stored_rules
 from kg.canon.style.word_counts import Form, WordCounts
@@ -11,8 +12,10 @@ from kg.canon.views.revision_cache import cached
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Entity
 from kg.model.style import ListedName, StyleSheet, Variants, WordUse
-from kg.model.text import name_key, without_article, words
+from kg.model.text import name_key, words
 from kg.model.vocabulary import EntityType, Origin
+
+_OWNER = re.compile(r".*['’]s? ")
 
 
 def style_sheet(view_filter: ViewFilter) -> StyleSheet:
@@ -27,7 +30,7 @@ def _draft(view_filter: ViewFilter) -> StyleSheet:
     counts = _word_counts(tuple(scenes.values()))
     entities = sorted(filter(_has_proper_name, cast.entities.values()), key=lambda one: name_key(one.name))
     named = {word for entity in entities for name in (entity.name, *entity.aliases) for word in words(name)}
-    named |= {f"{word}s" for word in named}
+    named |= {word + plural for word in named for plural in ("s", "es")}
     firsts = (next(_first_uses(scenes, entity), None) for entity in entities)
     return StyleSheet(
         tuple(shown_rule(cast, key, rule) for key, rule in stored_rules(view_filter).items()),
@@ -41,8 +44,9 @@ def _draft(view_filter: ViewFilter) -> StyleSheet:
 
 
 def _has_proper_name(entity: Entity) -> bool:
-    """The cast also has things such as "the kitchen", which need no place on a style sheet."""
-    return entity.type is EntityType.CHARACTER or entity.origin is Origin.AUTHOR or has_capital(entity.name)
+    """The cast also has things such as "the kitchen" and "Ann's letter", which a style sheet leaves out."""
+    is_proper = has_capital(_OWNER.sub("", entity.name))
+    return entity.type is EntityType.CHARACTER or entity.origin is Origin.AUTHOR or is_proper
 
 
 # A new rule makes a new revision with the same scenes, whose words need not be counted again.
@@ -55,8 +59,7 @@ def _first_uses(scenes: Mapping[str, ProseScene], entity: Entity) -> Iterator[Oc
     """The uses of its names, from the scene in which it is first named."""
     if not entity.mentions:
         return
-    names = [without_article(name) for name in (entity.name, *entity.aliases)]
-    pattern = phrase_pattern(*names, *(name[0].upper() + name[1:] for name in names), match_case=True)
+    pattern = phrase_pattern(*name_forms(entity), match_case=True)
     keys, first = list(scenes), entity.first_told.scene if entity.first_told else ""
     for key in keys[keys.index(first) if first in scenes else 0 :]:
         yield from (Occurrence(scenes[key], *span) for span in spans_of(pattern, scenes[key].text))

@@ -17,10 +17,13 @@ _PAIR = re.compile(r"(?<![\w'’-])(?=([^\W\d_]+ [^\W\d_]+)(?![\w'’-]))")
 _AFTER_ARTICLE = re.compile(r"\b[Tt]he ([^\W\d_]{3,})(?![\w-]| [A-Z])")
 # The spelling list pairs each with a word that also means something else: a cheque and a check.
 _NOT_ONLY_SPELLINGS = frozenset(
-    "cheque cheques draught draughts kerb storey storeys tranquilly tyre tyres".split()
+    """cheque cheques draught draughts kerb licence licences practise practises storey storeys tranquilly
+    tyre tyres""".split()
 )
 # Shorter words are mostly fragments or foreign: "à" is no spelling of "a".
 _SHORTEST_WORD = 4
+# The spelling list lacks these pairs.
+_WITHOUT_S = {f"{word}s": word for word in ("afterward", "backward", "downward", "toward", "upward")}
 
 # A way of writing a word, how often it is used, and its first use.
 Form = tuple[str, int, Occurrence]
@@ -42,8 +45,14 @@ class _Tally:
         for form in wanted:
             if scene := self._first.get(form):
                 pattern = phrase_pattern(form, match_case=self._match_case)
-                if span := next(spans_of(pattern, scene.text), None):
-                    yield form, self.counts[form], Occurrence(scene, *span)
+                if uses := [Occurrence(scene, *span) for span in spans_of(pattern, scene.text)]:
+                    yield _as_written(form, uses), self.counts[form], uses[0]
+
+
+def _as_written(form: str, uses: Sequence[Occurrence]) -> str:
+    """In lower case, unless it has a capital in the middle of a sentence, as a name does."""
+    inside = [one.words for one in uses if one.scene.text[max(one.start - 2, 0) : one.start][:1].islower()]
+    return form if not inside or form in inside else inside[0]
 
 
 class WordCounts:
@@ -81,20 +90,28 @@ class WordCounts:
     def _spellings(self) -> Iterator[list[Form]]:
         groups = defaultdict(list)
         for word in (word for word in self._words.counts if word.isalpha() and len(word) >= _SHORTEST_WORD):
-            groups[word if word in _NOT_ONLY_SPELLINGS else _american(word)].append(word)
+            key = word if word in _NOT_ONLY_SPELLINGS else _american(_WITHOUT_S.get(word, word))
+            groups[key].append(word)
         yield from (list(self._words.forms(group)) for _, group in sorted(groups.items()) if group[1:])
 
     def _hyphens(self) -> Iterator[list[Form]]:
         hyphenated = sorted(word for word in self._words.counts if "-" in word and word[0].isalpha())
         spaced, pairs = {word.replace("-", " ") for word in hyphenated}, _Tally()
         for scene in self._scenes:
-            pairs.add(scene, [pair for pair in _PAIR.findall(scene.text.lower()) if pair in spaced])
+            found = _PAIR.findall(scene.text.lower())
+            pairs.add(scene, [pair for pair in found if pair in spaced or self._is_also_one_word(pair)])
+        for pair in sorted(pairs.counts.keys() - spaced):
+            yield [*self._words.forms([pair.replace(" ", "")]), *pairs.forms([pair])]
         for word in hyphenated:
             if others := [
                 *self._words.forms([word.replace("-", "")]),
                 *pairs.forms([word.replace("-", " ")]),
             ]:
                 yield [*self._words.forms([word]), *others]
+
+    def _is_also_one_word(self, pair: str) -> bool:
+        """Short parts mostly meet by chance, as in "may be" and "a way"."""
+        return pair.replace(" ", "") in self._words.counts and min(map(len, pair.split())) >= _SHORTEST_WORD
 
     def _capitals(self) -> Iterator[list[Form]]:
         nouns = _Tally(match_case=True)

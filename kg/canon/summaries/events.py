@@ -4,12 +4,16 @@ import math
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 
 from kg.canon.base.terms import terms
 from kg.canon.knowledge.segments import Segment
 from kg.canon.views.visible_cast import VisibleCast
+
+Weighed = tuple[Segment, float]
+# The start, end and weight of a sentence that was read as an event or a death.
+Happening = tuple[int, int, float]
 
 # A scene is cut into stretches of about this many characters, and each gives one event.
 _STRETCH = 3000
@@ -22,34 +26,46 @@ _IF_SPOKEN = 0.2
 _BY_ENTITIES = (0.2, 0.5, 0.85, 1.0)
 # The reader weighs what lasts, so a plain deed gets almost nothing.
 _LEAST_NEWS = 0.02
+# For a segment in which the reader found no event or death.
+_IF_NO_HAPPENING = 0.1
 _PRONOUNS = frozenset(("he", "she", "him", "her", "his"))
 _SENTENCE_ENDS = (".", "!", "?", "…")
 _QUOTE_MARKS = "\"'“”‘’"
 
 
-def key_segments(segments: Sequence[Segment]) -> list[tuple[Segment, float]]:
-    """The weightiest of each stretch, with its weight, so that a long scene is covered to its end."""
-    if not segments:
-        return []
-    length = segments[-1].end
-    count = max(round(length / _STRETCH), _FEWEST_STRETCHES)
+def weighed_segments(segments: Sequence[Segment]) -> list[Weighed]:
+    """Those of a scene that could stand for it, with the weights that their words give them."""
     stating = [one for one in segments if one.states_something and any(map(str.isalpha, one.text))]
     whole = [one for one in stating if not _is_fragment(one)] or stating
     own_terms = {one: set(terms(one.text)) for one in segments}
     uses = Counter(term for found in own_terms.values() for term in found)
-    weighed = [(one, _weight(one, [uses[term] for term in own_terms[one]])) for one in whole]
-    stretches = groupby(weighed, lambda pair: pair[0].start * count // length)
+    return [(one, _weight(one, [uses[term] for term in own_terms[one]])) for one in whole]
+
+
+def key_segments(weighed: Sequence[Weighed], happenings: Sequence[Happening]) -> list[Weighed]:
+    """The weightiest of each stretch, so that a long scene is covered to its end."""
+    if not weighed:
+        return []
+    length = weighed[-1][0].end
+    count = max(round(length / _STRETCH), _FEWEST_STRETCHES)
+
+    def reweighed(segment: Segment, weight: float) -> Weighed:
+        told = (gravity for start, end, gravity in happenings if start < segment.end and segment.start < end)
+        return segment, weight * (_IF_NO_HAPPENING + (1 - _IF_NO_HAPPENING) * max(told, default=0) ** 2)
+
+    stretches = groupby(starmap(reweighed, weighed), lambda pair: pair[0].start * count // length)
     return [max(stretch, key=itemgetter(1)) for _, stretch in stretches]
 
 
 def _weight(segment: Segment, term_uses: Sequence[int]) -> float:
-    """Higher for news, for narration, for several entities, and for words that recur in the scene."""
+    """Higher for news, narration, several entities, words that recur in the scene, and being shown whole."""
     news = math.sqrt(max(segment.weight, _LEAST_NEWS))
     entities = len({entity for *_, entity in segment.mentions})
     recurring = sum(uses > 1 for uses in term_uses)
     centrality = (recurring + 1) / (len(term_uses) + _FEW_WORDS)
     voice = _IF_SPOKEN if segment.is_speech else 1
-    return news * centrality * voice * _BY_ENTITIES[min(entities, len(_BY_ENTITIES) - 1)]
+    shown = min(_LONGEST_EVENT / len(segment.text), 1) ** 2
+    return news * centrality * voice * shown * _BY_ENTITIES[min(entities, len(_BY_ENTITIES) - 1)]
 
 
 def event_text(cast: VisibleCast, segment: Segment) -> str:
@@ -62,14 +78,14 @@ def event_text(cast: VisibleCast, segment: Segment) -> str:
 
 
 def _is_fragment(segment: Segment) -> bool:
-    """It is very short, or is part of a sentence, as a speech tag is."""
+    """It is very short speech, or is part of a sentence, as a speech tag is."""
     text = segment.text.strip(_QUOTE_MARKS + "_() ")
     is_cut = (
         text[:1].islower()
         or not text[:1].isalnum()
         or (not segment.is_speech and not text.endswith(_SENTENCE_ENDS))
     )
-    return is_cut or len(text.split()) < _FEW_WORDS
+    return is_cut or (segment.is_speech and len(text.split()) < _FEW_WORDS)
 
 
 def _with_names(cast: VisibleCast, segment: Segment) -> str:

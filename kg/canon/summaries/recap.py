@@ -21,4 +21,4 @@ def recap(view_filter: ViewFilter) -> list[SummaryLine]:
 
 
 def _lines(scene: SceneSummary) -> list[SummaryLine]:
-    return [scene.headline] if scene.by_author and scene.headline else list(scene.events)
+    return [scene.headline] if scene.is_written and scene.headline else list(scene.events)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kg.canon.base.story_inputs import load_inputs
 from kg.canon.derive.timeline import TimedScene, Timeline
 from kg.canon.views.revision_cache import cached
+from kg.canon.views.rulings import standing_rulings
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.decisions import Summary
 from kg.model.findings import scene_digest
@@ -24,7 +25,7 @@ def author_summaries(view_filter: ViewFilter) -> dict[str, AuthorSummary]:
 
 
 def _load(view_filter: ViewFilter) -> dict[str, AuthorSummary]:
-    summaries = [Summary.model_validate_json(row["body"]) for row in view_filter.read("summaries/rewritten")]
+    summaries = standing_rulings(view_filter, Summary).values()
     if not summaries:
         return {}
     timeline = Timeline(load_inputs(view_filter.store, view_filter.story))

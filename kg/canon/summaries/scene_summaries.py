@@ -1,13 +1,13 @@
 """The outline of a view, in reading order and in world time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from kg.canon.concordance.prose import visible_prose
 from kg.canon.derive.questions import UNKNOWN
 from kg.canon.knowledge.segments import Segment, segment_index
-from kg.canon.summaries.events import event_text, key_segments
+from kg.canon.summaries.events import Weighed, event_text, key_segments, weighed_segments
 from kg.canon.summaries.rewritten import author_summaries
 from kg.canon.summaries.times import stated_times
 from kg.canon.views.facts import facts_about
@@ -27,10 +27,12 @@ class _SceneParts:
     """What every view's summary of a scene is made from. Entities are stored ids."""
 
     viewpoint: str | None
+    # A language model's.
+    summary: str | None
     present: Sequence[str]
     # Those that the narration mentions, the most mentioned first.
     narrated: Sequence[str]
-    events: Sequence[tuple[Segment, float]]
+    segments: Sequence[Weighed]
     times: Sequence[tuple[Segment, Span]]
 
 
@@ -53,25 +55,28 @@ def main_events(events: Sequence[SummaryLine]) -> list[SummaryLine]:
 
 def _summaries(view_filter: ViewFilter) -> Iterator[SceneSummary]:
     cast, scenes = view_filter.cast, view_filter.visible_scenes()
-    all_parts = cached(view_filter.story, "summary parts", lambda: _load_parts(view_filter))
+    all_parts = view_filter.shared("summary parts", lambda: _load_parts(view_filter))
+    chosen = view_filter.shared("key segments", lambda: _key_segments(view_filter, all_parts))
     rewritten, stated_places = author_summaries(view_filter), _stated_places(view_filter)
     in_world = sorted(scenes, key=lambda scene: scene.world_order)
     for scene, happening, prose in zip(scenes, in_world, visible_prose(view_filter), strict=True):
         parts, own, position = all_parts[scene.id], rewritten.get(scene.id), scene.position
         events = tuple(
             SummaryLine(position, event_text(cast, one), _cite(view_filter, one), weight)
-            for one, weight in parts.events
+            for one, weight in chosen[scene.id]
         )
+        written = own.text if own else parts.summary and view_filter.worded(parts.summary)
         stated = tuple(stated_places.get(scene.id, ()))
         places = stated or _locations(view_filter, parts.narrated)[:_MOST_GUESSED_PLACES]
         yield SceneSummary(
             chapter=position.chapter,
             scene=scene.id,
-            summary=own.text if own else " ".join(event.text for event in main_events(events)),
+            summary=written or " ".join(event.text for event in main_events(events)),
             by_author=own is not None,
+            by_model=own is None and written is not None,
             outdated=own is not None and own.outdated,
             position=position,
-            title=prose.title,
+            title=scene.title,
             words=len(prose.text.split()),
             viewpoint=cast.named(parts.viewpoint),
             present=cast.all_named(parts.present),
@@ -85,14 +90,25 @@ def _summaries(view_filter: ViewFilter) -> Iterator[SceneSummary]:
 
 def _load_parts(view_filter: ViewFilter) -> dict[str, _SceneParts]:
     index, parts = segment_index(view_filter), {}
-    for row in view_filter.store.read("summaries/scenes", story=view_filter.story.id):
+    for row in view_filter.read("summaries/scenes"):
         segments = index.by_scene[row["id"]]
         mentions = Counter(who for one in segments if not one.is_speech for *_, who in one.mentions)
         narrated = [who for who, _ in mentions.most_common()]
         parts[row["id"]] = _SceneParts(
-            row["viewpoint"], row["present"], narrated, key_segments(segments), stated_times(segments)
+            row["viewpoint"],
+            row["summary"],
+            row["present"],
+            narrated,
+            weighed_segments(segments),
+            stated_times(segments),
         )
     return parts
+
+
+def _key_segments(view_filter: ViewFilter, parts: Mapping[str, _SceneParts]) -> dict[str, list[Weighed]]:
+    """Apart from the parts, which are kept when the author edits a fact."""
+    rows = view_filter.read("summaries/happenings")
+    return {row["id"]: key_segments(parts[row["id"]].segments, row["happenings"]) for row in rows}
 
 
 def _stated_places(view_filter: ViewFilter) -> dict[str, list[Named]]:

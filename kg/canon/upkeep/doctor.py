@@ -42,7 +42,7 @@ def examine(*, repair: bool, progress: Progress) -> Iterator[Checkup]:
 
 
 def _settings() -> Checkup:
-    from kg.judges.ollama.settings import load_profiles
+    from kg.judges.llm.settings import load_profiles
 
     try:
         load_access()

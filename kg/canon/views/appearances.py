@@ -2,16 +2,16 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from kg.canon.views.facts import facts_about
+from kg.canon.views.relationships import ties
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Entity, Fact, Position
-from kg.model.vocabulary import BOND_CATEGORIES, Attribute, EntityType
+from kg.model.vocabulary import BOND, BOND_CATEGORIES, Attribute, EntityType
 
-_BOND_ATTRIBUTES = (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, Attribute.MEMBER, Attribute.KILLER)
+_BOND_ATTRIBUTES = (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, BOND, Attribute.MEMBER, Attribute.KILLER)
 _COMPANIONS_EACH = 2
 
 
@@ -48,6 +48,15 @@ def cast_of(view_filter: ViewFilter, *types: EntityType) -> list[Entity]:
     return [entity for entity in view_filter.cast.entities.values() if entity.type in types]
 
 
+def presence_by_scene(view_filter: ViewFilter, entities: Iterable[str]) -> dict[str, dict[str, bool]]:
+    """For each entity, the ids of its scenes in the order told, and whether it is there or only spoken of."""
+    found: dict[str, dict[str, bool]] = {entity: {} for entity in entities}
+    for row in view_filter.read("view/presence", entities=view_filter.cast.ids(found)):
+        scenes = found[view_filter.cast.shown(row["entity"])]
+        scenes[row["scene"]] = scenes.get(row["scene"]) or row["present"]
+    return found
+
+
 def attendance(view_filter: ViewFilter, entities: Sequence[Entity]) -> dict[str, dict[str, ChapterPresence]]:
     """By entity id, then by chapter id."""
     found: dict[str, dict[str, ChapterPresence]] = {entity.id: {} for entity in entities}
@@ -63,13 +72,14 @@ def attendance(view_filter: ViewFilter, entities: Sequence[Entity]) -> dict[str,
 
 
 def _is_bond(fact: Fact) -> bool:
-    tied = fact.category in BOND_CATEGORIES or fact.attribute in _BOND_ATTRIBUTES
-    return tied and not fact.negated and fact.other is not None and fact.other != fact.entity
+    return fact.category in BOND_CATEGORIES or fact.attribute in _BOND_ATTRIBUTES
 
 
 def network(view_filter: ViewFilter, cast: Sequence[Entity]) -> SocialGraph:
     ids = {entity.id for entity in cast}
-    bonds = tuple(f for f in facts_about(view_filter, ids) if _is_bond(f) and f.other and f.other.id in ids)
+    bonds = tuple(
+        f for f in ties(view_filter, ids) if _is_bond(f) and f.other and {f.entity.id, f.other.id} <= ids
+    )
     present: dict[str, set[str]] = defaultdict(set)
     for row in view_filter.read("view/presence", entities=view_filter.cast.ids(ids)):
         if row["present"]:

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from kg.canon.derive.questions import UNKNOWN
 from kg.canon.views.ranking import CATEGORY_WEIGHTS
+from kg.canon.views.route_beliefs import with_beliefs_by_route
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.bible import Accuracy, Belief, Named
 from kg.model.text import sentence
 from kg.model.vocabulary import Attribute, Category, EntityType, Learned, Origin
 
-UNCERTAIN_BELOW = 0.7
 _SECRET_WEIGHT = 2.0
 _FALSE_WEIGHT = 3.0
 _AUTHOR_WEIGHT = 10.0
@@ -22,9 +22,17 @@ def beliefs_of(
 ) -> list[Belief]:
     """In the order learned. Those forgotten or superseded come only with `ended`. `only` lists ids."""
     wanted = None if only is None else dict.fromkeys(only, True)
+    by_route = view_filter.outline.routes.branches and not view_filter.world_time
+    # Whether a belief ends on a route depends on the other answers to its question.
     rows = view_filter.read(
-        "knowledge/beliefs", holders=view_filter.cast.ids(holders), ended=ended, only=wanted
+        "knowledge/beliefs",
+        holders=view_filter.cast.ids(holders),
+        ended=ended or by_route,
+        only=None if by_route else wanted,
     )
+    if by_route:
+        rows = [row for row in with_beliefs_by_route(view_filter, rows) if ended or row["until"] is None]
+        rows = [row for row in rows if wanted is None or row["belief"]["id"] in wanted]
     return [belief for row in rows if (belief := _belief(view_filter, row))]
 
 
@@ -71,7 +79,7 @@ def _belief(view_filter: ViewFilter, row: Record) -> Belief | None:
         category=Category(found["category"]),
         attribute=found["attribute"],
         other=named(found["other"]),
-        accuracy=_accuracy(found["confidence"], right=row["right"]),
+        accuracy=Accuracy.of(found["confidence"], right=row["right"]),
         confidence=found["confidence"],
         learned=Learned(found["learned"]),
         source=named(found["source"]),
@@ -87,9 +95,3 @@ def _belief(view_filter: ViewFilter, row: Record) -> Belief | None:
 
 def _text(found: Record, about: Named | None) -> str:
     return found["sentence"] or sentence(about.name if about else "", found["text"])
-
-
-def _accuracy(confidence: float, *, right: bool | None) -> Accuracy:
-    if confidence < UNCERTAIN_BELOW:
-        return Accuracy.UNCERTAIN
-    return Accuracy.UNVERIFIED if right is None else Accuracy.TRUE if right else Accuracy.FALSE

@@ -7,7 +7,7 @@ from kg.canon.views.route_states import with_ends_by_route
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.bible import Claim, Conflict, Fact, Named
-from kg.model.vocabulary import Category, Origin
+from kg.model.vocabulary import Attribute, Category, Origin
 
 # The weight of the author's entries, and of what format 1 stored.
 _DEFAULT_WEIGHT = 0.5
@@ -19,33 +19,50 @@ def facts_about(
     *,
     ended: bool = False,
     attributes: Sequence[str] | None = None,
-    only: Collection[str] | None = None,
+    also: Collection[str] = (),
 ) -> list[Fact]:
-    """In the order told. Those that have stopped holding come only with `ended`. `only` lists ids."""
+    """In the order told. Those that have stopped holding come only with `ended`.
+
+    `attributes` narrows the entities' facts, and `also` has the ids of further ones.
+    """
     by_route = view_filter.outline.routes.branches and not view_filter.world_time
+    subjects, wanted = dict.fromkeys(map(view_filter.cast.shown, entities)), dict.fromkeys(also, True)
+    if not subjects and not wanted:
+        return []
     rows = view_filter.read(
         "view/facts",
-        entities=view_filter.cast.ids(entities),
-        ended=ended or by_route,
+        entities=view_filter.cast.ids(subjects),
         attributes=attributes,
+        only=wanted or None,
         # Where a state ends on a route depends on the others of its kind.
-        only=None if only is None or by_route else dict.fromkeys(only, True),
+        ended=ended or by_route,
+        rivals=by_route,
     )
     if by_route:
         rows = [row for row in with_ends_by_route(view_filter, rows) if ended or row["until"] is None]
-        rows = [row for row in rows if only is None or row["id"] in only]
-    return [
+        rows = [row for row in rows if row["subject"] in subjects or row["id"] in wanted]
+    facts = (
         _fact(view_filter, row, subject)
         for row in rows
         if (subject := view_filter.cast.named(row["subject"]))
-    ]
+    )
+    return [fact for fact in facts if fact.entered or not _is_own_relative(fact)]
+
+
+def _is_own_relative(fact: Fact) -> bool:
+    """Whether it is a family tie between two entities that are one in this view."""
+    return fact.attribute == Attribute.KIN and fact.other == fact.entity
+
+
+def facts_with_ids(view_filter: ViewFilter, ids: Collection[str], *, ended: bool = False) -> list[Fact]:
+    return facts_about(view_filter, (), ended=ended, also=ids)
 
 
 def facts_involving(view_filter: ViewFilter, entities: Iterable[str], *, ended: bool = False) -> list[Fact]:
     """The facts of `entities`, and others' facts in which they are the other entity."""
     wanted = set(entities)
     [row] = view_filter.read("view/related", entities=view_filter.cast.ids(wanted))
-    found = facts_about(view_filter, [*wanted, *row["subjects"]], ended=ended)
+    found = facts_about(view_filter, wanted, ended=ended, also=row["facts"])
     return [fact for fact in found if fact.entity.id in wanted or (fact.other and fact.other.id in wanted)]
 
 
@@ -71,6 +88,7 @@ def combined(group: list[Fact]) -> Fact:
         group[0],
         wordings=tuple(dict.fromkeys(text for fact in group for text in fact.wordings)),
         evidence=tuple(dict.fromkeys(citation for fact in group for citation in fact.evidence)),
+        includes=tuple(fact.id for fact in group[1:]),
     )
 
 
@@ -118,8 +136,8 @@ def claims_about(view_filter: ViewFilter, entities: Iterable[str]) -> list[Claim
 
 def conflicts(view_filter: ViewFilter) -> list[Conflict]:
     rows = view_filter.read("view/conflicts")
-    subjects = [subject for row in rows for subject in row["subjects"]]
-    facts = {fact.id: fact for fact in facts_about(view_filter, subjects, ended=True)}
+    ids = [key for row in rows for key in row["facts"]]
+    facts = {fact.id: fact for fact in facts_with_ids(view_filter, ids, ended=True)}
     return [
         Conflict(row["id"], (facts[row["facts"][0]], facts[row["facts"][1]]), row["reason"])
         for row in rows

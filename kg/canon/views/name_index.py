@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from kg.canon.base.routes import Routes
 from kg.canon.views.bounds import Bounds
 from kg.canon.views.id_masks import names_in_id, words_in_id
 from kg.graph.store import Record
@@ -96,15 +98,21 @@ class NameIndex:
             properties=entity["properties"] if entered else None,
         )
 
-    def spells_hidden_name(self, key: str, order: int) -> bool:
-        """Whether a scene's id has a proper name that is told later, or whose bearer is not in the scene."""
+    def names_in(self, label: str) -> set[str]:
+        """The words of proper names that an id, a title or a file's name spells."""
+        return names_in_id(label, self._proper_names) if words_in_id(label) else set()
+
+    def spells_hidden_name(self, label: str, orders: Sequence[int], routes: Routes) -> bool:
+        """Whether it has a name that is told after the first of these scenes, or of someone not in them."""
+        end = end_of(orders[0])
 
         def is_shown(entity: str, told: list[int]) -> bool:
-            is_mentioned = any(key_of(at) == order for at, *_ in self._mentions.get(entity, ()))
-            return is_mentioned and any(BACKGROUND <= at <= end_of(order) for at in told)
+            is_mentioned = any(key_of(at) in orders for at, *_ in self._mentions.get(entity, ()))
+            return is_mentioned and any(BACKGROUND <= at <= end and routes.leads(at, end) for at in told)
 
-        spelled = names_in_id(key, self._proper_names) if words_in_id(key) else ()
-        return not all(any(is_shown(*one) for one in self._proper_names[word]) for word in spelled)
+        return not all(
+            any(is_shown(*one) for one in self._proper_names[word]) for word in self.names_in(label)
+        )
 
     @cached_property
     def _proper_names(self) -> dict[str, list[tuple[str, list[int]]]]:

@@ -86,6 +86,11 @@ class ReferencedScene:
             }
         )
 
+    def names_in(self, span: Span) -> list[str]:
+        """Of those who are mentioned there, by name or by a pronoun."""
+        names = (self._name(who, {}) for start, _, who in self._mentions if span[0] <= start < span[1])
+        return list(dict.fromkeys(filter(None, names)))
+
     def resolve(self, first: int, last: int, names: Mapping[str, str]) -> ResolvedText:
         """The passages from `first` to `last`. `names` gives the name to use for an entity, by its id."""
         start, end = self.passages[first][0], self.passages[last][1]

@@ -54,7 +54,7 @@ def scenes(view_filter: ViewFilter, ids: Iterable[str]) -> list[Scene]:
             Scene(
                 key,
                 placed.position,
-                scene["title"],
+                placed.title,
                 scene["text"],
                 placed.file,
                 lines,

@@ -20,7 +20,9 @@ _LEAST_COSINE = 0.35
 _RANK_OFFSET = 10
 
 
-def search(view_filter: ViewFilter, text: str, *, limit: int = 10) -> list[SearchHit]:
+def search(
+    view_filter: ViewFilter, text: str, *, limit: int = 10, words_only: bool = False
+) -> list[SearchHit]:
     """Entities with that name, then the other hits, scored from 0 to 1 against the best."""
     entity_hits = [
         SearchHit(entity.id, HitKind.ENTITY, entity.name, 1.0, Named(entity.id, entity.name), None)
@@ -28,7 +30,7 @@ def search(view_filter: ViewFilter, text: str, *, limit: int = 10) -> list[Searc
     ]
     by_words = search_by_words(view_filter, text, limit=limit)
     # A name has no meaning to search by.
-    by_meaning = [] if entity_hits else _search_by_meaning(view_filter, text, limit)
+    by_meaning = [] if entity_hits or words_only else _search_by_meaning(view_filter, text, limit)
     return [*entity_hits, *(_fused(by_words, by_meaning) if by_meaning else by_words)][:limit]
 
 
@@ -39,8 +41,7 @@ def search_by_words(view_filter: ViewFilter, text: str, *, limit: int) -> list[S
         return []
     rows = view_filter.read(
         "view/search",
-        lucene=lucene_query(view_filter, wanted),
-        terms=wanted,
+        term_queries=[lucene_query(view_filter, [term]) for term in wanted],
         entities=[view_filter.cast.ids([entity.id]) for entity in named_in(view_filter, text)],
         limit=limit * _ROWS_PER_HIT,
     )

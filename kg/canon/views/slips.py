@@ -1,20 +1,39 @@
 """List a story's continuity slips."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from kg.canon.base.story_inputs import load_decisions
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
+from kg.model.decisions import SlipRuling
 from kg.model.errors import BadInputError, NotFoundError
 from kg.model.moments import END, moment
-from kg.model.slips import LEAST_CONFIDENCE, CheckReport, Slip, SlipKind, SlipSide, SlipStatus
+from kg.model.slips import LEAST_CONFIDENCE, CheckReport, Settlement, Slip, SlipKind, SlipSide, SlipStatus
 
 _WORTH_A_LOOK = 10
 
 
 def check(view_filter: ViewFilter, min_confidence: float) -> CheckReport:
     require_confidence(min_confidence)
-    return report_of(view_filter, stored_slips(view_filter), min_confidence)
+    rows = stored_slips(view_filter)
+    return replace(report_of(view_filter, rows, min_confidence), settled=tuple(_settled(view_filter, rows)))
+
+
+def _settled(view_filter: ViewFilter, rows: Iterable[Record]) -> Iterator[Settlement]:
+    """Picking a side removes the facts of the others, so most such slips are left only in the ruling."""
+    found = {
+        (row["topic"], side["text"])
+        for row in rows
+        if row["status"] == SlipStatus.SETTLED
+        for side in row["sides"]
+    }
+    for decision in load_decisions(view_filter.store, view_filter.story):
+        ruling = decision.body
+        if isinstance(ruling, SlipRuling) and ruling.true and (ruling.topic, ruling.true) not in found:
+            false = tuple(view_filter.worded(side) for side in ruling.sides if side != ruling.true)
+            yield Settlement(view_filter.worded(ruling.true), false, ruling.reason)
 
 
 def require_confidence(confidence: float) -> None:

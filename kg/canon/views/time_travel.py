@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from kg.canon.derive.questions import UNKNOWN
 from kg.canon.views.facts import facts_about, facts_involving
+from kg.canon.views.relationships import facts_on_edges, joins_two
 from kg.canon.views.scenes import find_scenes
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Entity, Fact, Named, Position
@@ -12,12 +13,12 @@ from kg.model.errors import BadInputError
 from kg.model.text import sentence
 from kg.model.time_travel import Difference, State, TimelineEntry, World
 from kg.model.vocabulary import (
-    BOND_CATEGORIES,
     STATE_ATTRIBUTES,
     WHEREABOUTS_ATTRIBUTES,
     Attribute,
     Category,
     EntityType,
+    is_relationship,
 )
 
 
@@ -26,48 +27,35 @@ class _CurrentFacts:
 
     def __init__(self, view_filter: ViewFilter, facts: Sequence[Fact]) -> None:
         self._view_filter = view_filter
-        self.where: dict[str, Fact] = {}
+        self._where: dict[str, Fact] = {}
         self._life: dict[str, Fact] = {}
         self._held: dict[str, list[Fact]] = defaultdict(list)
-        self._bonds: dict[str, list[Fact]] = defaultdict(list)
-        self.add(facts)
-
-    def add(self, facts: Sequence[Fact], *, only_whereabouts: bool = False) -> None:
+        self._relationships: dict[str, list[Fact]] = defaultdict(list)
         for fact in (fact for fact in facts if not fact.negated):
             if fact.attribute in WHEREABOUTS_ATTRIBUTES:
-                self.where[fact.entity.id] = fact
-            if only_whereabouts:
-                continue
+                self._where[fact.entity.id] = fact
             if fact.attribute == Attribute.LIFE:
                 self._life[fact.entity.id] = fact
             elif fact.other and fact.attribute == Attribute.HOLDER and fact.value != UNKNOWN:
                 self._held[fact.other.id].append(fact)
-            elif fact.other and fact.other != fact.entity and _is_bond(fact):
-                self._bonds[fact.entity.id].append(fact)
-                self._bonds[fact.other.id].append(fact)
+            elif fact.other and joins_two(fact) and is_relationship(fact.category, fact.attribute):
+                self._relationships[fact.entity.id].append(fact)
+                self._relationships[fact.other.id].append(fact)
 
     def state(self, entity: Entity) -> State:
         life = self._life.get(entity.id)
-        chain = whereabouts_chain(entity.id, self.where)
+        chain = whereabouts_chain(entity.id, self._where)
         last = chain[-1] if chain else None
         place = (
             last.other if last and last.attribute == Attribute.LOCATION and last.value != UNKNOWN else None
         )
-        held, bonds = tuple(self._held[entity.id]), tuple(self._bonds[entity.id])
+        held, bonds = tuple(self._held[entity.id]), tuple(self._relationships[entity.id])
         return State(entity, life.value if life else self._presumed(entity), life, chain, place, held, bonds)
 
     def _presumed(self, entity: Entity) -> str | None:
         if entity.type is not EntityType.CHARACTER:
             return None
         return "alive" if self._view_filter.cast.has_appeared(entity.id) else UNKNOWN
-
-
-def _is_bond(fact: Fact) -> bool:
-    return (
-        fact.category in BOND_CATEGORIES
-        or fact.attribute in (Attribute.OWNS, Attribute.HOME)
-        or fact.category is Category.OTHER
-    )
 
 
 def whereabouts_chain(entity: str, where: Mapping[str, Fact]) -> tuple[Fact, ...]:
@@ -82,16 +70,18 @@ def whereabouts_chain(entity: str, where: Mapping[str, Fact]) -> tuple[Fact, ...
 
 def state(view_filter: ViewFilter, name: str) -> State:
     entity = view_filter.cast.find(name)
-    current = _CurrentFacts(view_filter, facts_involving(view_filter, [entity.id]))
-    asked = {entity.id}
-    while (
-        (chain := whereabouts_chain(entity.id, current.where))
-        and (outer := chain[-1].other)
-        and outer.id not in asked
-    ):
-        asked.add(outer.id)
-        current.add(facts_about(view_filter, [outer.id]), only_whereabouts=True)
-    return current.state(entity)
+    rows = view_filter.read(
+        "view/whereabouts",
+        entities=view_filter.cast.ids([entity.id]),
+        ended=view_filter.outline.routes.branches,
+    )
+    facts = facts_about(
+        view_filter,
+        (row["entity"] for row in rows),
+        attributes=STATE_ATTRIBUTES,
+        also=facts_on_edges(view_filter, [entity.id]),
+    )
+    return _CurrentFacts(view_filter, facts).state(entity)
 
 
 def world(view_filter: ViewFilter) -> World:

@@ -6,15 +6,15 @@ from typing import TypeVar
 
 from kg.canon.base.outline import Outline, OutlineScene, chapter_label
 from kg.canon.views.bounds import Bounds, bounds_at
-from kg.canon.views.id_masks import masked, unmasked, with_scene_masks
+from kg.canon.views.id_masks import masked, names_in_id, unmasked, with_scene_masks
 from kg.canon.views.name_index import NameIndex
+from kg.canon.views.reader_outline import outline_for_readers, scene_masks
 from kg.canon.views.revision_cache import cached, loaded
 from kg.canon.views.visible_cast import Merges, NameTest, RevealedMerge, VisibleCast
 from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey, find_story, require_story
 from kg.model.bible import Chapter, Citation, Position
 from kg.model.errors import ConflictError
-from kg.model.ids import content_id
 from kg.model.moments import BACKGROUND, STRIDE, end_of
 from kg.model.progress import SILENT, Progress
 
@@ -90,9 +90,7 @@ class ViewFilter:
     def _item_masks(self) -> dict[str, str]:
         if not self.spoiler_safe:
             return {}
-        items = cached(
-            self.story, "chosen ids", lambda: self.store.read("view/chosen_ids", story=self.story.id)
-        )
+        items = cached(self.story, "chosen ids", lambda: _items_with_names(self.store, self.story))
         return (
             cached(self.story, ("masks", self.bounds), lambda: self.cast.item_masks(items)) if items else {}
         )
@@ -178,7 +176,11 @@ def unaffected_values(story: StoryKey, changed: Set[str]) -> dict[Hashable, obje
 def _view_filter(store: Store, story: StoryKey, options: ViewOptions) -> ViewFilter:
     safe = options.at is not None if options.spoiler_safe is None else options.spoiler_safe
     outline, masks = cached(story, ("shown outline", safe), lambda: _shown_outline(store, story, safe=safe))
-    scene = None if options.at is None else outline.find(options.at)[-1]
+    if options.at is not None:
+        scene = outline.end_of(options.at)
+    else:
+        # No reader has been told what is planned for the chapters that are not written yet.
+        scene = outline.last_before_unwritten() if safe else None
     bounds = bounds_at(outline, scene, safe=safe, world_time=options.world_time)
     cast = cached(story, bounds, lambda: _load_cast(store, story, outline, bounds))
     return ViewFilter(store, story, outline, scene, options.world_time, bounds, cast, options.progress, masks)
@@ -188,18 +190,21 @@ def _shown_outline(store: Store, story: StoryKey, *, safe: bool) -> tuple[Outlin
     """The outline, and the masks that it has in place of scene ids that spell a hidden name."""
     outline = cached(story, "outline", lambda: _load_outline(store, story))
     name_index = _name_index(store, story)
-    # In a branching story a scene's id is its name, which readers see.
-    scenes = () if outline.routes.branches else outline.scenes
-    masks = {s.id: content_id("s", s.id) for s in scenes if name_index.spells_hidden_name(s.id, s.order)}
-    if not masks:
-        return outline, {}
+    masks = scene_masks(outline, name_index)
     if safe:
-        return outline.with_ids(masks), masks
-    return Outline(outline.scenes, {mask: key for key, mask in masks.items()}), {}
+        return outline_for_readers(outline, name_index, masks), masks
+    return Outline(outline.scenes, {mask: key for key, mask in masks.items()}) if masks else outline, {}
 
 
 def _name_index(store: Store, story: StoryKey) -> NameIndex:
     return cached(story, "names", lambda: NameIndex(store.read("view/cast", story=story.id)[0]))
+
+
+def _items_with_names(store: Store, story: StoryKey) -> list[Record]:
+    """The facts and beliefs whose ids spell a name. No others can need a mask."""
+    name_words = _name_index(store, story).keys_by_word
+    rows = store.read("view/chosen_ids", story=story.id)
+    return [row for row in rows if names_in_id(row["id"], name_words)]
 
 
 def _parameters(story: StoryKey, bounds: Bounds) -> Record:
@@ -223,7 +228,10 @@ def _load_outline(store: Store, story: StoryKey) -> Outline:
         label = chapter_label(found["title"], found["parts"], found["number"], found["printed_number"])
         scene_ids = tuple(scene["id"] for scene in row["scenes"])
         chapter = Chapter(**found, source=row["source"], label=label, scene_ids=scene_ids)
-        scenes += [OutlineScene(chapter=chapter, **scene) for scene in row["scenes"]]
+        for scene in row["scenes"]:
+            offsets = scene["optional"] or ()
+            optional = tuple(zip(offsets[::2], offsets[1::2], strict=True))
+            scenes.append(OutlineScene(chapter=chapter, **scene | {"optional": optional}))
     return Outline(scenes)
 
 

@@ -147,6 +147,11 @@ class VisibleCast:
         member = self._visible(entity)
         return [one.name for one in member.names] if member else []
 
+    def stored_synopsis(self, entity: str) -> str | None:
+        """That of one stored entity, without those that a merge adds."""
+        member = self._visible(entity)
+        return member.synopsis if member else None
+
     @cached_property
     def reveals(self) -> list[RevealedMerge]:
         merged = (self._index.entities[key] for key in self._merges.survivors)
@@ -255,6 +260,8 @@ class VisibleCast:
             return by_id
         if name in self.members and (group := self._group(name)):
             return group[0]
+        if not name.strip():
+            raise NotFoundError("The name is empty. Give a name or an id.")
         key = name_key(name)
         found = self._called(key) or self._partly_called(set(key.split()))
         if not found:

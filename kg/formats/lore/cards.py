@@ -75,7 +75,7 @@ def _card(given: Input) -> Fields:
 
 def _text(given: Input) -> str:
     if given.is_zip:
-        return decode(given.name, given.tree.read(_IN_ZIP))
+        return decode(given.name, given.tree.read(_IN_ZIP)).text
     return _text_in_picture(given) if given.data.startswith(_PNG) else given.text
 
 
@@ -88,7 +88,7 @@ def _text_in_picture(given: Input) -> str:
             "use the original file, or export the card as JSON."
         )
     try:
-        return decode(given.name, base64.b64decode(encoded + b"=="))
+        return decode(given.name, base64.b64decode(encoded + b"==")).text
     except (ValueError, BadInputError):
         raise BadInputError(f"{given.name}: the card in this picture is damaged. Export it again.") from None
 

@@ -18,7 +18,7 @@ from kg.formats.obsidian.notes import Note
 from kg.formats.struck_text import StruckText
 from kg.formats.structure.chapters import build_manuscript
 from kg.formats.structure.headings import HeadingKind
-from kg.formats.trees import Tree, open_folder, printable
+from kg.formats.trees import Tree, printable
 from kg.model.errors import BadInputError
 from kg.model.manuscript import ChapterText, Manuscript
 from kg.model.text import counted
@@ -120,7 +120,7 @@ def _open(given: Input) -> tuple[Tree, str | None]:
         return given.tree, None
     if given.path is None:
         raise BadInputError(f"{given.name}: a note alone has no scenes. Send the vault's folder, zipped.")
-    return open_folder(given.path.parent), given.path.name
+    return given.open_folder(given.path.parent), given.path.name
 
 
 def _notes(tree: Tree) -> list[Note]:

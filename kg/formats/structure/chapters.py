@@ -1,23 +1,18 @@
 """Blocks of any format to a manuscript: parts, chapters and scenes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 
-from kg.formats.blocks import Block, Document
+from kg.formats.blocks import Block, Document, to_scene
+from kg.formats.notices import first_few
 from kg.formats.structure.contents import find_contents
 from kg.formats.structure.headings import HeadingKind, ends_sentence, parse_heading
 from kg.formats.structure.outline import outline
 from kg.formats.structure.roles import BlockRole, ClassifiedBlock
+from kg.formats.structure.scene_files import join_scene_files
 from kg.formats.structure.title_page import book_title, is_metadata, prose_start, title_from_name
-from kg.model.manuscript import (
-    PARAGRAPH_BREAK,
-    ChapterText,
-    Manuscript,
-    SceneText,
-    Voices,
-    viewpoint_named_by,
-)
+from kg.model.manuscript import ChapterText, Manuscript, SceneText, Voices, viewpoint_named_by
 
 OPENING_TITLE = "Opening"
 CLOSING_TITLE = "After the end"
@@ -33,6 +28,8 @@ class _Section:
     file: str
     head: ClassifiedBlock | None
     title: str = ""
+    # The heading and its subtitles.
+    title_blocks: list[Block] = field(default_factory=list)
     body: list[ClassifiedBlock] = field(default_factory=list)
 
     @property
@@ -59,7 +56,10 @@ def build_manuscript(documents: Sequence[Document]) -> Manuscript:
     book = _ChapterBuilder(documents, sections)
     for section, following in zip(sections, [*sections[1:], None], strict=False):
         book.add(section, following)
-    return Manuscript(tuple(book.chapters), book.title, (*notices, *book.notices))
+    chapters, joined = join_scene_files(book.chapters)
+    if joined:
+        notices.append(f"Several files were read as the scenes of one chapter in: {first_few(joined)}.")
+    return Manuscript(tuple(chapters), book.title, (*notices, *book.notices))
 
 
 def _left_out(blocks: Sequence[Block], what: str) -> str:
@@ -75,9 +75,10 @@ def _sections(entries: Sequence[ClassifiedBlock]) -> list[_Section]:
         for entry in in_file:
             current = sections[-1]
             if entry.role in _HEADS:
-                sections.append(_Section(file, entry, entry.block.text))
+                sections.append(_Section(file, entry, entry.block.text, [entry.block]))
             elif entry.role is BlockRole.SUBTITLE:
                 current.title += (" " if ends_sentence(current.title) else ": ") + entry.block.text
+                current.title_blocks.append(entry.block)
             else:
                 current.body.append(entry)
     return [section for section in sections if section.head or section.body]
@@ -89,6 +90,7 @@ class _ChapterBuilder:
         self.chapters: list[ChapterText] = []
         self.notices: list[str] = []
         self._parts: dict[str, str] = {}
+        self._headings_since_last_chapter: list[Block] = []
         self._is_one_file = len(documents) == 1
         self._file_titles = {d.blocks[0].file: d.title for d in documents if d.blocks}
         self._files_with_chapters = {
@@ -99,6 +101,7 @@ class _ChapterBuilder:
         }
 
     def add(self, section: _Section, following: _Section | None) -> None:
+        self._headings_since_last_chapter += section.title_blocks
         if section.head is None:
             self._add_file_start(section)
         elif section.role is BlockRole.END:
@@ -167,8 +170,15 @@ class _ChapterBuilder:
     def _append(
         self, title: str, body: Sequence[ClassifiedBlock], numbered: bool, number: int | None = None
     ) -> bool:
-        if scenes := _scenes(body):
-            self.chapters.append(ChapterText(title, scenes, numbered, number, tuple(self._parts.values())))
+        parts = tuple(self._parts.values())
+        headings = [
+            block
+            for block in self._headings_since_last_chapter
+            if any(block.text in heading for heading in (*parts, title))
+        ]
+        if scenes := _scenes(body, headings):
+            self.chapters.append(ChapterText(title, scenes, numbered, number, parts))
+            self._headings_since_last_chapter = []
         return bool(scenes)
 
 
@@ -178,27 +188,23 @@ def _is_metadata(entry: ClassifiedBlock) -> bool:
     )
 
 
-def _scenes(body: Sequence[ClassifiedBlock]) -> tuple[SceneText, ...]:
-    scenes: list[tuple[str | None, list[Block]]] = [(None, [])]
+def _scenes(body: Sequence[ClassifiedBlock], headings: Sequence[Block]) -> tuple[SceneText, ...]:
+    """`headings` are those above the first scene."""
+    scenes: list[tuple[Block | None, list[Block]]] = [(None, [])]
     for entry in body:
         if entry.role is BlockRole.SCENE:
             title, paragraphs = scenes[-1]
-            named = entry.block.text if entry.kind is not HeadingKind.NUMERAL else None
+            named = entry.block if entry.block.text and entry.kind is not HeadingKind.NUMERAL else None
             scenes.append((named or (None if paragraphs else title), []))
         else:
             scenes[-1][1].append(entry.block)
-    # "Ann's POV" holds until the next such line.
-    viewpoints: list[str | None] = []
-    for title, _ in scenes:
-        viewpoints.append(viewpoint_named_by(title or "") or (viewpoints[-1] if viewpoints else None))
-    return tuple(
-        SceneText(
-            text=PARAGRAPH_BREAK.join(block.text for block in paragraphs),
-            file=paragraphs[0].file,
-            lines=tuple(block.line for block in paragraphs),
-            title=title,
-            voices=Voices(viewpoint=viewpoint),
-        )
-        for (title, paragraphs), viewpoint in zip(scenes, viewpoints, strict=True)
-        if paragraphs
-    )
+    found: list[SceneText] = []
+    viewpoint = None
+    for title, paragraphs in scenes:
+        # "Ann's POV" holds until the next such line.
+        viewpoint = (viewpoint_named_by(title.text) if title else None) or viewpoint
+        if paragraphs:
+            above = [*(() if found else headings), *filter(None, [title])]
+            scene = to_scene(paragraphs, title.text if title else None, above)
+            found.append(replace(scene, voices=Voices(viewpoint=viewpoint)))
+    return tuple(found)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from kg.formats.blocks import AUTHORS_NOTES, Block, Document
+from kg.formats.blocks import AUTHORS_NOTES, Block, Document, moved_offsets
 from kg.formats.structure.authors_notes import find_notes, without_notes_inside
 from kg.formats.structure.matter_finder import MatterFinder
 from kg.formats.structure.matter_titles import (
@@ -37,7 +37,7 @@ class MatterFilter:
         kept: list[list[Block]] = [[] for _ in documents]
         for block, title, file in zip(book.blocks, titles, book.files, strict=True):
             if not (title and self._sets_aside(title)):
-                kept[file].append(replace(block, text=self._without_notes_inside(block.text)))
+                kept[file].append(block.with_text(self._without_notes_inside(block.text)))
         return [replace(d, blocks=tuple(blocks)) for d, blocks in zip(documents, kept, strict=True)]
 
     def from_chapters(self, chapters: Sequence[ChapterText]) -> list[ChapterText]:
@@ -70,9 +70,15 @@ class MatterFilter:
         notes = {
             index for note in find_notes(paragraphs) if self._sets_aside(AUTHORS_NOTES) for index in note
         }
-        kept = (self._without_notes_inside(text) for n, text in enumerate(paragraphs) if n not in notes)
+        kept = {n: self._without_notes_inside(text) for n, text in enumerate(paragraphs) if n not in notes}
         lines = tuple(line for n, line in enumerate(scene.lines) if n not in notes)
-        return replace(scene, text=PARAGRAPH_BREAK.join(kept), lines=lines)
+        wraps = (
+            moved_offsets(offsets, paragraphs[n], kept[n])
+            for n, offsets in enumerate(scene.layout.wraps)
+            if n in kept
+        )
+        layout = replace(scene.layout, wraps=tuple(wraps))
+        return replace(scene, text=PARAGRAPH_BREAK.join(kept.values()), lines=lines, layout=layout)
 
     def _without_notes_inside(self, text: str) -> str:
         shorter = without_notes_inside(text)

@@ -27,6 +27,8 @@ class ConditionArm:
     choice: _Choice
     outer: "ConditionArm | None" = None
     has_prose: bool = False
+    # False for the passage itself, and for a hook that is always shown.
+    is_conditional: bool = False
     # The choice that an `else` directly inside this side would go on with.
     last: _Choice | None = None
 
@@ -37,6 +39,11 @@ class ConditionArm:
             self.choice.sides_with_prose += 1
             if self.outer:
                 self.outer.mark_prose()
+
+    @property
+    def condition(self) -> "ConditionArm | None":
+        """The innermost arm around it that only some plays show."""
+        return self if self.is_conditional else self.outer and self.outer.condition
 
     @property
     def rivalry(self) -> _Choice | None:
@@ -57,7 +64,7 @@ class Conditions:
         choice = (self.side.last if opens is Opens.ELSE else None) or _Choice()
         if opens is not Opens.PLAIN:
             self.side.last = choice
-        self.side = ConditionArm(choice, self.side)
+        self.side = ConditionArm(choice, self.side, is_conditional=opens is not Opens.PLAIN)
 
     def leave(self) -> None:
         if self.side.outer:

@@ -22,7 +22,10 @@ def _insert(page: RenderedPassage, match: re.Match[str]) -> None:
 def _modifier(page: RenderedPassage, match: re.Match[str]) -> None:
     """A Chapbook modifier applies until the next one."""
     page.conditions.leave()
-    page.conditions.enter(Opens.ELSE if re.search(r"[\[;] *else\b", match[0]) else Opens.IF)
+    condition = re.search(r"[\[;] *(if|ifnever|unless|else)\b", match[0])
+    page.conditions.enter(
+        Opens.PLAIN if not condition else Opens.ELSE if condition[1] == "else" else Opens.IF
+    )
 
 
 def _template(page: RenderedPassage, match: re.Match[str]) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from html import unescape
+from itertools import groupby
 
 from kg.formats.layout import tidy
 from kg.formats.paragraphs import drop_emphasis
@@ -19,12 +20,21 @@ _WORD = re.compile(r"[^\W_]")
 
 
 @dataclass(frozen=True, slots=True)
+class Run:
+    """Words of a paragraph that stand under one condition, or none."""
+
+    text: str
+    condition: ConditionArm | None
+
+
+@dataclass(frozen=True, slots=True)
 class TwineParagraph:
     text: str
     # Counted from 0 in the passage.
     line: int
-    # It has prose that an `if` and its `else` choose between.
-    is_rival: bool = False
+    runs: tuple[Run, ...] = ()
+    # The name of its own passage, where another includes that under a condition.
+    optional_passage: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +54,11 @@ class _Line:
 
     def shown(self) -> TwineParagraph:
         text = _plain("".join(text for text, _, _ in self.pieces))
-        is_rival = any(is_prose and side.rivalry for _, is_prose, side in self.pieces)
-        return TwineParagraph(text, self.number or 0, is_rival)
+        runs = (
+            Run(_plain("".join(text for text, _, _ in pieces)), condition)
+            for condition, pieces in groupby(self.pieces, key=lambda piece: piece[2].condition)
+        )
+        return TwineParagraph(text, self.number or 0, tuple(run for run in runs if _WORD.search(run.text)))
 
     @property
     def is_prose(self) -> bool:
@@ -99,19 +112,18 @@ class RenderedPassage:
 
     def paragraphs(self) -> Iterator[TwineParagraph]:
         """A line of nothing but links is a choice, which has not happened yet."""
-        run: list[TwineParagraph] = []
+        joined: list[TwineParagraph] = []
         for line in [*self._lines, _Line()]:
             shown = line.shown()
             text = shown.text
-            goes_on = bool(run and text) and (text[0].islower() or not ends_sentence(run[-1].text))
+            goes_on = bool(joined and text) and (text[0].islower() or not ends_sentence(joined[-1].text))
             is_prose = line.is_prose or (goes_on and text[0].islower())
-            if run and not (goes_on and is_prose):
-                yield TwineParagraph(
-                    " ".join(part.text for part in run), run[0].line, any(p.is_rival for p in run)
-                )
-                run = []
+            if joined and not (goes_on and is_prose):
+                runs = tuple(one for part in joined for one in part.runs)
+                yield TwineParagraph(" ".join(part.text for part in joined), joined[0].line, runs)
+                joined = []
             if is_prose and _WORD.search(text):
-                run.append(shown)
+                joined.append(shown)
 
 
 def _plain(line: str) -> str:

@@ -1,18 +1,19 @@
 """Passages to scenes: their prose without its markup, and their links."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from kg.formats.notices import notice_of
+from kg.formats.twine.conditional_text import conditional_voices
 from kg.formats.twine.conditions import MAX_NESTING, TooDeepError
 from kg.formats.twine.dialects import dialect_of
 from kg.formats.twine.markup import Dialect
-from kg.formats.twine.rendering import RenderedPassage, TwineParagraph
+from kg.formats.twine.rendering import RenderedPassage
 from kg.formats.twine.story import TwinePassage, TwineStory
 from kg.formats.twine.targets import LinkTargets
 from kg.model.errors import BadInputError
-from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText, Voices
+from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, Manuscript, SceneText
 from kg.model.text import shorten
 
 LONGEST_ID = 200
@@ -21,6 +22,7 @@ MAX_INCLUDES = 2_000_000
 MAX_CHARACTERS = 50_000_000
 
 _ENDING_TAGS = frozenset({"end", "ending"})
+_LOOP_TAGS = frozenset({"loop"})
 
 
 def to_manuscript(file: str, stories: Sequence[TwineStory]) -> Manuscript:
@@ -59,14 +61,6 @@ def _unused(name: str, taken: Counter[str]) -> str:
     return found
 
 
-def _alternative_spans(paragraphs: Sequence[TwineParagraph]) -> Iterator[tuple[int, int]]:
-    start = 0
-    for paragraph in paragraphs:
-        if paragraph.is_rival:
-            yield start, start + len(paragraph.text)
-        start += len(paragraph.text) + len(PARAGRAPH_BREAK)
-
-
 def _page(dialect: Dialect, passage: TwinePassage) -> RenderedPassage:
     try:
         return dialect.read(passage.source)
@@ -96,10 +90,11 @@ class _PassageGraph:
         for include in (include for page in self._pages.values() for include in page.includes):
             if not with_prose.isdisjoint(self._targets.of(include.name)):
                 include.side.mark_prose()
-        self._within = {name: self._inside(name, rivals=True) for name in self.passages}
+        self._within = {name: self._inside(name, conditional=True) for name in self.passages}
         self._always = {
-            name: {other for _, other in self._inside(name, rivals=False)} for name in self.passages
+            name: {other for _, other in self._inside(name, conditional=False)} for name in self.passages
         }
+        self._taken_for_endings: list[str] = []
         self.links = self._links()
 
     def scenes(self) -> Iterator[tuple[str, SceneText]]:
@@ -109,7 +104,7 @@ class _PassageGraph:
         parts, size = self._included() - self._linked(), 0
         for name, passage in self.passages.items():
             shown = [
-                TwineParagraph(p.text, line, p.is_rival or other not in self._always[name])
+                replace(p, line=line, optional_passage=None if other in self._always[name] else other)
                 for line, other in self._within[name]
                 for p in own[other]
             ]
@@ -119,7 +114,7 @@ class _PassageGraph:
             if (size := size + len(text)) > MAX_CHARACTERS:
                 raise self._too_many_includes()
             lines = tuple(passage.line + p.line for p in paragraphs)
-            voices = Voices(conditional=tuple(_alternative_spans(paragraphs)))
+            voices = conditional_voices(paragraphs)
             yield name, SceneText(text, passage.file, lines, title=name, voices=voices)
 
     def notices(self) -> Iterator[str]:
@@ -130,19 +125,20 @@ class _PassageGraph:
         yield from notice_of(file, "links lead to the last of the passages that share a name", twice)
         broken = [t for page in self._pages.values() for t in page.targets if self._targets.is_broken(t)]
         yield from notice_of(file, "found no passage for the links to", list(dict.fromkeys(broken)))
-        again = [
-            name for name, targets in self.links.items() if self._start in targets and name != self._start
-        ]
+        endings = 'read these as endings (tag one "loop" if its link to the start goes on with the game)'
+        yield from notice_of(file, endings, self._taken_for_endings)
+        returning = (name for name, targets in self.links.items() if self._start in targets)
+        again = [n for n in returning if n != self._start and not self.passages[n].has_tag(_LOOP_TAGS)]
         yield from notice_of(file, 'tag these "ending" if their link to the start begins a new game', again)
         used = self._linked() | self._included()
         unused = [name for name, p in self.passages.items() if name not in used and not p.is_machinery]
         yield from notice_of(file, "no route reaches these passages, as nothing links to them", unused)
 
-    def _inside(self, name: str, *, rivals: bool) -> list[tuple[int, str]]:
+    def _inside(self, name: str, *, conditional: bool) -> list[tuple[int, str]]:
         """The passages that it shows, each once, with the line at which it does."""
 
         def below(outer: str) -> list[tuple[int, str]]:
-            includes = (one for one in self._pages[outer].includes if rivals or not one.side.rivalry)
+            includes = (one for one in self._pages[outer].includes if conditional or not one.side.condition)
             return [(one.line, other) for one in includes for other in self._targets.of(one.name)][::-1]
 
         found, seen, waiting = [], {name}, below(name)
@@ -174,7 +170,16 @@ class _PassageGraph:
             # "Play again" begins another route.
             if self.passages[name].has_tag(_ENDING_TAGS):
                 links[name].pop(self._start, None)
+            elif self._only_restarts(name, links):
+                links[name].clear()
+                self._taken_for_endings.append(name)
         return links
+
+    def _only_restarts(self, name: str, links: Mapping[str, Mapping[str, None]]) -> bool:
+        """Its one link is to the start. A passage next to the start is rather a room off a hall."""
+        is_next_to_start = name == self._start or name in links[self._start]
+        is_loop = is_next_to_start or self.passages[name].has_tag(_LOOP_TAGS)
+        return list(links[name]) == [self._start] and not is_loop
 
     def _linked(self) -> set[str]:
         return {self._start, *(t for name, targets in self.links.items() for t in targets if t != name)}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from xml.etree.ElementTree import Element
 
 from kg.formats.blocks import Block
+from kg.formats.gaps import with_breaks_at_gaps
 from kg.formats.gutenberg import without_boilerplate
 from kg.formats.layout import join_heading, split_at_breaks, to_block
 from kg.formats.paragraphs import SourceLine, is_scene_break
@@ -39,6 +40,8 @@ class HtmlParagraph:
     anchors: list[str] = field(default_factory=list)
     # As `Block.aside`.
     aside: str | None = None
+    # How many empty paragraphs stand right above it.
+    empty_above: int = 0
 
 
 def read_paragraphs(
@@ -55,10 +58,11 @@ def as_blocks(paragraphs: Sequence[HtmlParagraph], file: str) -> list[Block]:
     lines, _ = without_boilerplate(
         [SourceLine(p.text, n, level=p.level) for n, p in enumerate(paragraphs, 1)]
     )
-    return [
+    blocks = [
         replace(to_block(line.text, file, line.number, line.level), aside=paragraphs[line.number - 1].aside)
         for line in lines
     ]
+    return list(with_breaks_at_gaps(blocks, {n: p.empty_above for n, p in enumerate(paragraphs, 1)}))
 
 
 class _Page:
@@ -79,6 +83,7 @@ class _Page:
         self._anchors: list[str] = []
         self._level: int | None = None
         self._aside: str | None = None
+        self._empty = 0
 
     def add(self, element: Element, parent_tag: str) -> None:
         is_block = element.tag in _BLOCKS or element in self._asides
@@ -104,8 +109,8 @@ class _Page:
     def end_paragraph(self) -> None:
         text, self._pieces = self._struck.remove("".join(self._pieces)), []
         for piece in filter(None, [join_heading(text.split("\n"))] if self._level else split_at_breaks(text)):
-            self.paragraphs.append(HtmlParagraph(piece, self._level, self._anchors, self._aside))
-            self._anchors = []
+            self.paragraphs.append(HtmlParagraph(piece, self._level, self._anchors, self._aside, self._empty))
+            self._anchors, self._empty = [], 0
 
     def _open(self, element: Element) -> None:
         tag = element.tag
@@ -115,6 +120,7 @@ class _Page:
             self.paragraphs.append(HtmlParagraph(SCENE_BREAK, aside=self._aside))
         if tag == "img" and not self._level and _is_ornament(element.get("alt", "")):
             self._pieces.append(f"\n{SCENE_BREAK}\n")
+        self._empty += _is_empty_line(element)
         self._anchors += _anchors(element)
         self._pieces.append({"br": "\n", "td": " ", "th": " "}.get(tag, ""))
         self._level = _HEADINGS.get(tag, self._level)
@@ -126,6 +132,14 @@ class _Page:
 
 def _anchors(element: Element) -> list[str]:
     return [element.attrib[name] for name in ("id", "name") if name in element.attrib]
+
+
+def _is_empty_line(element: Element) -> bool:
+    """A paragraph with only a line break or a non-breaking space. One with nothing at all takes no room."""
+    if element.tag != "p" or (text := "".join(element.itertext())).strip():
+        return False
+    tags = {each.tag for each in element.iter()}
+    return tags.isdisjoint(("img", "svg")) and ("br" in tags or "\N{NO-BREAK SPACE}" in text)
 
 
 def _is_not_prose(element: Element) -> bool:

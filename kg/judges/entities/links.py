@@ -129,6 +129,11 @@ class NameLinks:
 
 @memoize_each
 def _links(_pair: Pair, one: EntityFeatures, other: EntityFeatures) -> list[NameLink]:
+    return links_between(one, other)
+
+
+def links_between(one: EntityFeatures, other: EntityFeatures) -> list[NameLink]:
+    """The strongest first."""
     return sorted((*_one_way(one, other), *_one_way(other, one)), key=lambda link: -link.weight)
 
 

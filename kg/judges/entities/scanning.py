@@ -15,18 +15,16 @@ from kg.judges.entities.links import NameLinks
 from kg.judges.entities.naming import NameMatch
 from kg.judges.entities.shortlist import Pair, pair_of
 from kg.judges.entities.signals import WeightedReason
-from kg.model.likeness import ADVISED_ABOVE, EntityRecord, IdentityClue, Match, Signal, SignalKind
+from kg.model.likeness import ADVISED_ABOVE, EntityRecord, IdentityClue, Match, SignalKind
 from kg.model.progress import SILENT, Progress
 from kg.model.vocabulary import EntityType
 from kg.runtime.memo import Uncompared, memoize_each, memoize_last
 
 Reasons = dict[SignalKind, WeightedReason]
 
-_MAX_SCORE_FOR_REVIEW = ADVISED_ABOVE - 0.01
+MAX_SCORE_FOR_REVIEW = ADVISED_ABOVE - 0.01
 _MIN_SCORE_WHEN_CLEAR = 0.95
 _MAX_WITHOUT_NAMES = signals.MAX_FROM_MEANING + signals.MAX_FROM_BONDS + signals.MAX_FROM_SCENES
-# Log-odds at which a signal is shown at three quarters of full strength.
-_STRONG = 3.0
 # These three all say that the names are one person's, so only the strongest counts.
 _NAMING = (SignalKind.NAME, SignalKind.ALIAS, SignalKind.TEXT)
 
@@ -147,12 +145,8 @@ class _Scan:
         if clear:
             score = max(score, _MIN_SCORE_WHEN_CLEAR)
         elif not self._may_merge_unreviewed(pair):
-            score = min(score, _MAX_SCORE_FOR_REVIEW)
-        shown = tuple(
-            Signal(kind, round(math.tanh(reasons[kind].weight / _STRONG), 2), reasons[kind].reason)
-            for kind in SignalKind
-            if kind in reasons
-        )
+            score = min(score, MAX_SCORE_FOR_REVIEW)
+        shown = tuple(reasons[kind].as_signal(kind) for kind in SignalKind if kind in reasons)
         return Match(*pair, round(score, 3), shown, clear)
 
     def _may_merge_unreviewed(self, pair: Pair) -> bool:

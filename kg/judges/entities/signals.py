@@ -1,7 +1,7 @@
 """Each kind of evidence that two entities are one, as log-odds with a reason."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from kg.judges.entities.features import (
@@ -14,7 +14,7 @@ from kg.judges.entities.features import (
 )
 from kg.judges.entities.links import NameLink
 from kg.judges.entities.naming import NameMatch
-from kg.model.likeness import IdentityClue
+from kg.model.likeness import IdentityClue, Signal, SignalKind
 from kg.model.text import counted, listed
 
 # Log-odds that two entities are one before anything is known of them: about 1 in 20 on a shortlist.
@@ -31,6 +31,10 @@ _FIRST_LINE = -1.5
 # Someone who is addressed by one name and answers under the other seems to talk to themselves.
 _LINES_EXCUSED_BY_CLUE = 2
 _EACH_BOND = 0.6
+# For sharing all their ties, though of other kinds. Those with many ties share a few by chance.
+_ALL_TIES_SHARED = 0.5
+# Log-odds at which a signal is shown at three quarters of full strength.
+_STRONG = 3.0
 _MAX_CLUE_CHANCE = 0.99
 _WORDINGS = {
     NameMatch.SAME: "both are named {full}",
@@ -48,6 +52,9 @@ _WORDINGS = {
 class WeightedReason(NamedTuple):
     weight: float
     reason: str
+
+    def as_signal(self, kind: SignalKind) -> Signal:
+        return Signal(kind, round(math.tanh(self.weight / _STRONG), 2), self.reason)
 
 
 def from_names(
@@ -122,9 +129,23 @@ def from_bonds(
 ) -> WeightedReason:
     if tie := tie_between(one, other):
         return WeightedReason(_RULED_OUT, tie)
-    shared = sorted(one.record.bonds & other.record.bonds)
-    if not shared:
-        return WeightedReason(0.0, "they share no relationship")
-    whom = sorted({features[to].name.text for _, to in shared if to in features})
-    reason = f"they have the same tie to {listed(whom[:3]) or 'someone'}"
-    return WeightedReason(min(_EACH_BOND * len(shared), MAX_FROM_BONDS), reason)
+    ours, theirs = one.record, other.record
+    same_ties = ours.bonds & theirs.bonds
+    alike = {to for _, to in same_ties}
+    our_ties, their_ties = ({to for _, to in side.bonds} | side.associates for side in (ours, theirs))
+    unlike = (our_ties & their_ties) - alike
+    # To be someone's brother and someone's son is no sign of being one person.
+    relatives = unlike - ours.associates - theirs.associates
+    wordings = {
+        "they have the same tie to {}": alike,
+        "both are tied to {}, in different ways": unlike - relatives,
+        "they are different relatives of {}": relatives,
+    }
+    reasons = [wording.format(_names(ids, features)) for wording, ids in wordings.items() if ids]
+    share = len(unlike - relatives) / max(len(our_ties | their_ties), 1)
+    weight = _EACH_BOND * len(same_ties) + _ALL_TIES_SHARED * share
+    return WeightedReason(min(weight, MAX_FROM_BONDS), "; ".join(reasons) or "they share no relationship")
+
+
+def _names(ids: Iterable[str], features: Mapping[str, EntityFeatures]) -> str:
+    return listed(sorted({features[key].name.text for key in ids if key in features})[:3]) or "someone"

@@ -11,6 +11,7 @@ from kg.reading.book import Book
 from kg.reading.cast import lexicon
 from kg.reading.cast.occurrence import FoldedName, OccurrenceGroup
 from kg.reading.cast.person import MARRIED_TITLES
+from kg.reading.cast.spelling import without_post
 
 # A character's main name is never more than this many times rarer than their commonest name.
 _MAX_RARITY_OF_MAIN_NAME = 15
@@ -66,8 +67,9 @@ def _names(group: OccurrenceGroup) -> list[str]:
 def _without_title(text: str) -> str:
     """ "Inspector Ann Vale" is also "Ann Vale", but "Mrs. John Vale" is not John Vale."""
     name = FoldedName.of(text)
-    rest = text.split()[-len(name.words) :]
-    if not name.title or len(name.words) < 2 or not (rest[0].istitle() and rest[0].isalpha()):
+    words = without_post(name.words)
+    rest = text.split()[-len(words) :]
+    if len(words) < 2 or not (rest[0].istitle() and rest[0].isalpha()):
         return text
     is_husbands = (
         name.gender == FEMALE and name.title in MARRIED_TITLES and GIVEN_NAMES.get(name.words[0]) != FEMALE
@@ -97,6 +99,6 @@ def _main_name_rank(name: FoldedName, count: int, commonest: FoldedName) -> tupl
 
 def _is_one_off_nickname(name: FoldedName, commonest: FoldedName) -> bool:
     """Whether it is like a single "Lucky Ash" or "Ash the Bold" among many uses of "Ash"."""
-    first = name.words[0]
+    first = without_post(name.words)[0]
     is_everyday = first not in commonest.words and first not in GIVEN_NAMES and lexicon.in_dictionary(first)
     return name != commonest and not name.title and (is_everyday or "the" in name.words)

@@ -7,7 +7,11 @@ from kg.model.names import FULL_NAMES, GIVEN_NAMES, is_clipped, is_listed_pet_na
 from kg.reading.cast import lexicon
 from kg.reading.cast.cooccurrence import NameNeighbours, between
 from kg.reading.cast.cues import is_vocative
-from kg.reading.cast.descriptions import descriptions_near_one_name, synonymous_descriptions
+from kg.reading.cast.descriptions import (
+    descriptions_near_one_name,
+    linked_descriptions,
+    synonymous_descriptions,
+)
 from kg.reading.cast.marriage import brides, wives
 from kg.reading.cast.person import CoOccurrence, Person, PossibleMatch, owners_of, partners_of
 from kg.reading.cast.spelling import sound_of
@@ -28,6 +32,7 @@ def match_people(people: list[Person], neighbours: NameNeighbours) -> list[Possi
     for search in (
         _pet_names,
         _appositions,
+        linked_descriptions,
         _other_names,
         wives,
         brides,

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from kg.model.names import FILLERS, is_clipped, is_listed_pet_name, is_misspelt
+from kg.model.names import FILLERS, GIVEN_NAMES, TITLES, is_clipped, is_listed_pet_name, is_misspelt
+from kg.reading.cast import lexicon
 from kg.reading.cast.occurrence import FoldedName
 
 _SAINT = re.compile(r"\b(?:st|saint) ")
@@ -19,12 +20,20 @@ def sound_of(word: str) -> str:
 
 
 def core(name: FoldedName) -> list[str]:
-    """The words that tell one person from another: no initials, particles or epithet."""
+    """The words that tell one person from another: no post, initials, particles or epithet."""
     for link in ("of", "the"):
         if link in name.words:
             return list(name.words[: name.words.index(link)]) or [" ".join(name.words)]
-    words = _SAINT.sub("st-", " ".join(name.words)).split()
+    words = _SAINT.sub("st-", " ".join(without_post(name.words))).split()
     return [word for word in words if len(word) > 1 and word not in FILLERS] or words
+
+
+def without_post(words: tuple[str, ...]) -> tuple[str, ...]:
+    """Drop a post that stands before a full name, as in "Senior Constable Ann Vale"."""
+    post, name = words[:-2], words[-2:]
+    is_post = bool(post) and (post[-1] in TITLES or post[-1] in lexicon.PERSON_NOUNS)
+    is_everyday = all(word not in GIVEN_NAMES and lexicon.in_dictionary(word) for word in post)
+    return name if is_post and is_everyday and {"of", "the", *FILLERS}.isdisjoint(words) else words
 
 
 def is_numeral(word: str) -> bool:

@@ -78,8 +78,8 @@ class FactCandidate:
         )
         start, end = quote_span(self.context.tokens[first.index : last.index + 1], self.words)
         for party in filter(None, (self.subject, self.other)):
-            scene, named = self.context.names.first_named(party.entity) or (-1, 0)
-            if scene == self.context.scene.index and end < named <= self.anchor.sentence.end:
+            named = self.context.names.first_named(party.entity, self.context.scene)
+            if named is not None and end < named <= self.anchor.sentence.end:
                 end = named
         return start, end
 

@@ -9,13 +9,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
-from kg.reading.book import Book
+from kg.reading.book import Book, BookScene
 from kg.reading.claims.family_evidence import FamilyEvidence
 from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, KinRole, Tie, gender_of, role_of
 from kg.reading.claims.ties import TieReading
 from kg.reading.encoder.linear import LinearModel
 
-MIN_TIE_CHANCE = 0.6
+MIN_TIE_CHANCE, _SURE = 0.6, 0.85
+# A tie that makes one family of two implies many others, so it needs more.
+_MIN_CHANCE_TO_JOIN_FAMILIES = 0.9
 _MIN_CHANCE_TO_CITE = 0.5
 _MIN_STATED_CHANCE = 0.75
 # The product of its premises' chances. One doubtful tie would otherwise spread through a whole family.
@@ -40,28 +42,55 @@ class FamilyTree:
         self.chances = {tie: LinearModel.TIE.chance(self.evidence.features(tie)) for tie in self._readings}
         # The readings that each accepted tie cites, in reading order.
         self.cited: dict[Tie, list[TieReading]] = {}
-        for tie in sorted(self.chances, key=lambda tie: -self.chances[tie]):
-            if self._is_accepted(tie) and (cited := self._cite(tie)):
-                self.cited[tie] = cited
-                self.chances[tie] = max(self.chances[tie], self._stated_chance(tie))
         self._relatives: dict[tuple[str, KinRole], dict[str, TieReading]] = defaultdict(dict)
-        for cited in self.cited.values():
-            self._record(cited[0])
-        self._infer(same)
+        same, ranked = list(same), sorted(self.chances.items(), key=lambda item: -item[1])
+        # What follows from the sure ties comes before the doubtful ones, so that it can rule them out.
+        for takes_sure in (True, False):
+            for tie, chance in ranked:
+                if (chance >= _SURE or self._is_stated(tie)) == takes_sure:
+                    self._add(tie, chance)
+            self._infer(same)
 
-    def relative(self, owner: str, word: str, scene: int) -> str | None:
+    def relative(self, owner: str, word: str, scene: BookScene) -> str | None:
         """The one person who has been shown, by the end of that scene, to be the owner's "father"."""
         role, gender = role_of(word), gender_of(word)
         known = self._relatives.get((owner, role), {}) if role else {}
         fitting = [who for who in known if gender is None or self._entities[who].gender in (None, gender)]
-        return fitting[0] if len(fitting) == 1 and known[fitting[0]].candidate.position[0] <= scene else None
+        is_shown = len(fitting) == 1 and known[fitting[0]].candidate.position[0] <= scene.index
+        return fitting[0] if is_shown else None
 
-    def _is_accepted(self, tie: Tie) -> bool:
+    def _add(self, tie: Tie, chance: float) -> None:
+        if self._is_accepted(tie, chance) and (cited := self._cite(tie)):
+            self.cited[tie] = cited
+            self.chances[tie] = max(self.chances[tie], self._stated_chance(tie))
+            self._record(cited[0])
+
+    def _is_accepted(self, tie: Tie, chance: float) -> bool:
         if self._is_stated(tie):
             return True
-        return self.chances[tie] >= MIN_TIE_CHANCE and not any(
-            self._excludes(known, tie) for known in self.cited
-        )
+        if chance < MIN_TIE_CHANCE or not self._is_possible(tie):
+            return False
+        return chance >= _MIN_CHANCE_TO_JOIN_FAMILIES or not self._joins_families(tie)
+
+    def _is_possible(self, tie: Tie) -> bool:
+        """ "Mrs. Ash" has her name by marriage, so she is not the sister of Mr. Ash."""
+        if tie.role == SIBLING and self.evidence.have_a_couples_titles(tie):
+            return False
+        return not any(self._excludes(known, tie) for known in self.cited)
+
+    def _joins_families(self, tie: Tie) -> bool:
+        """Whether it makes siblings of two people who each have other siblings, or other parents."""
+        if tie.role != SIBLING:
+            return False
+        one, other = (self._family_of_birth(who) for who in (tie.relative, tie.owner))
+        return bool(one and other) and one.isdisjoint(other) and not self._share_a_surname(tie)
+
+    def _family_of_birth(self, who: str) -> set[str]:
+        sides = (side for tie in self.cited for side in (tie, tie.converse))
+        return {side.relative for side in sides if side.owner == who and side.role in (PARENT, SIBLING)}
+
+    def _share_a_surname(self, tie: Tie) -> bool:
+        return not self.evidence.surnames[tie.relative].isdisjoint(self.evidence.surnames[tie.owner])
 
     def _is_stated(self, tie: Tie) -> bool:
         """A stated tie is kept even if it conflicts with another."""
@@ -135,7 +164,9 @@ class FamilyTree:
                 chance = math.prod(self.chances[premise.tie.key] for premise in premises)
                 if not is_new or chance < _MIN_INFERRED_CHANCE:
                     continue
-                if any(self._excludes(known, tie.key) for known in self.cited):
+                if not self._is_possible(tie.key):
+                    continue
+                if chance < _MIN_CHANCE_TO_JOIN_FAMILIES and self._surnames_differ(tie.relative, tie.owner):
                     continue
                 later = max(premises, key=lambda reading: reading.candidate.position)
                 reading = TieReading(tie, later.candidate, is_shown=True)

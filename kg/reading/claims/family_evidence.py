@@ -82,7 +82,7 @@ class FamilyEvidence:
             f"role {kind}": 1,
             f"surnames {self._surname_match(tie)}": 1,
             f"surnames {self._surname_match(tie)} of {kind}": 1,
-            f"couple's titles of {kind}": self._have_a_couples_titles(tie),
+            f"couple's titles of {kind}": self.have_a_couples_titles(tie),
             "unnamed": any(self._entities[who].names[0].islower() for who in (tie.relative, tie.owner)),
             "named for another tie": any(
                 role_of(self._entities[s.relative].names[0].lower()) not in (None, s.role) for s in sides
@@ -98,7 +98,7 @@ class FamilyEvidence:
         one, other = self.surnames[tie.relative], self.surnames[tie.owner]
         return "alike" if one & other else "unlike" if one and other else "unknown"
 
-    def _have_a_couples_titles(self, tie: Tie) -> bool:
+    def have_a_couples_titles(self, tie: Tie) -> bool:
         one, other = (
             {(words[0], words[-1]) for words in _words(self._entities[who])}
             for who in (tie.relative, tie.owner)

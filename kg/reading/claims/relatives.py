@@ -47,9 +47,8 @@ def possible_relatives(
                 0.5, abs(token.index - anchor.index) / _HALF_WEIGHT_DISTANCE + rank
             )
             features[key]["in the sentence"] = token.sentence is anchor.sentence and key not in parties
-            features[key]["new"] = (first := context.names.first_named(key)) is not None and (
-                first[0] == context.scene.index and 0 < first[1] - anchor.end < 5 * _REACH and not rank
-            )
+            first = context.names.first_named(key, context.scene)
+            features[key]["new"] = first is not None and 0 < first - anchor.end < 5 * _REACH and not rank
     is_stated = any(own.get("stated", 0) >= _SURE for own in features.values())
     possible = parties if is_stated else features
     return ((parties.get(key) or Party(key, anchor, 1.0, 0.0), features[key]) for key in possible)

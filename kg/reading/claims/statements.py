@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from kg.judges.attributes import interpret
+from kg.judges.attributes import interpret, is_alliance
 from kg.judges.numbers import with_digits
 from kg.model.reading import Statement
 from kg.model.text import name_key
-from kg.model.vocabulary import Attribute, Category, EntityType
+from kg.model.vocabulary import BOND, Attribute, Category, EntityType
 from kg.reading.claims.attribution import attribution
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
@@ -178,6 +178,6 @@ def _statement(
         or (wanted is EntityType.CHARACTER and not is_role)
     ):
         return statement, other
-    return replace(
-        statement, attribute=attribute, value=anchor.lower if wanted is EntityType.CHARACTER else None
-    ), party
+    role = anchor.lower if wanted is EntityType.CHARACTER else None
+    is_other_bond = attribute is Attribute.ALLY and not is_alliance(role)
+    return replace(statement, attribute=BOND if is_other_bond else attribute, value=role), party

@@ -40,6 +40,6 @@ class SubjectFinder:
         owner = context.party_at(noun.child("poss"), EntityType.CHARACTER) if role_of(word) else None
         if owner is None or noun.tag == "NNS":
             return None
-        if known := self._family.relative(owner.entity, word, context.scene.index):
+        if known := self._family.relative(owner.entity, word, context.scene):
             return Party(known, noun, pointer_chance, owner.referent_chance), None
         return replace(owner, pointer_chance=pointer_chance), word

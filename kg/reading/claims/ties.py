@@ -64,7 +64,9 @@ def tie_readings(context: SceneContext, mark: Mark) -> Iterator[TieReading]:
         ):
             gender = context.entity(relative).gender
             own = word if gender_of(word) or word.endswith("twin") else role.word(gender)
-            statement = tie_statement(name, own, _seniority(anchor), denied=mark.denied >= _LIKELY)
+            # The whole book may confirm that Ann is a daughter, but not that she is this "eldest daughter".
+            seniority = _seniority(anchor) if features.get("stated", 0) >= _LIKELY else ""
+            statement = tie_statement(name, own, seniority, denied=mark.denied >= _LIKELY)
             candidate = FactCandidate(context, mark, relative, statement, attributed, [anchor], owner)
             candidate.chance, candidate.weight = role_chance * relative.chance, _WEIGHT
             yield TieReading(

@@ -4,7 +4,16 @@ from collections.abc import Container, Iterator
 
 from kg.model.details import Aspect, Cue, ReadDetail
 from kg.model.vocabulary import EntityType
-from kg.reading.details.grammar import NOUNS, clause_cues, clause_head, is_verb, lemma, object_of, subject_of
+from kg.reading.details.grammar import (
+    NOUNS,
+    SUBJECTS,
+    clause_cues,
+    clause_head,
+    is_verb,
+    lemma,
+    object_of,
+    subject_of,
+)
 from kg.reading.details.scene import DetailScene
 from kg.reading.discourse.words import PERSON_NOUNS
 from kg.reading.encoder.marks import NO_WORD, Mark
@@ -32,6 +41,8 @@ def acts(scene: DetailScene) -> Iterator[ReadDetail]:
             # "Never learned to drive" and "did not know how to swim" deny the second verb.
             weight, cues = max(weight, scene.weight(governor, *_LASTING)), outer & _DENYING
             cues |= {Cue.CAN} if governor.lemma in ("learn", "know") else set()
+        if _continues_perfect(verb):
+            cues.add(Cue.PERFECT)
         noun = object_of(verb)
         target = noun if noun and noun.pos in NOUNS else None
         if noun and noun.dep == "dobj":
@@ -44,6 +55,17 @@ def acts(scene: DetailScene) -> Iterator[ReadDetail]:
             else Cue.UNREAL not in detail.cues
         ):
             yield detail
+
+
+def _continues_perfect(verb: Token) -> bool:
+    """In "had cut the ash and bound the handle" the parser takes the second verb for a simple past.
+
+    A comma, as in "had finished, and walked out", starts a new clause.
+    """
+    if verb.dep != "conj" or verb.child(*SUBJECTS, "aux"):
+        return False
+    joiners = [child.text for child in verb.head.children if verb.head.index < child.index < verb.index]
+    return "," not in joiners and (Cue.PERFECT in clause_cues(verb.head) or _continues_perfect(verb.head))
 
 
 def _speaker_after(scene: DetailScene, verb: Token) -> Token | None:

@@ -3,9 +3,7 @@
 import re
 
 from kg.model.reading import SpeechKind
-from kg.reading.book import Book
 from kg.reading.discourse import words
-from kg.reading.discourse.narrators import character_named
 from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole, is_entity
 from kg.reading.discourse.quoted_lines import QuotedLine
 from kg.reading.quotes import SALUTATION, WRITING, is_signature
@@ -25,13 +23,13 @@ _ANNOUNCING = _READING_VERBS | _WRITING_VERBS | frozenset("run follow content ef
 _LAST_CLAUSE = re.compile(r"(?:^|[,\n—–-]|[a-z]{3}\.)[\W_]*((?:Mrs?\. )?[^,.\n—–_*-]+)[\W_]*$")
 
 
-def classify_lines(book: Book, people: ScenePeople, lines: list[QuotedLine]) -> None:
+def classify_lines(people: ScenePeople, lines: list[QuotedLine]) -> None:
     """Set the kind of every line, and the writer and reader of letters."""
     last_writer = None
     for passage in _passages(people, lines):
         if _is_letter(people, passage):
             _set_writer_and_reader(
-                book, people, passage, last_writer if _has_same_writer(passage[0].before) else None
+                people, passage, last_writer if _has_same_writer(passage[0].before) else None
             )
             last_writer = passage[0].speech.speaker
         else:
@@ -124,15 +122,13 @@ def _is_read_at_once(passage: list[QuotedLine], closing: list[Token]) -> bool:
     return bare and opens and not conversational
 
 
-def _set_writer_and_reader(
-    book: Book, people: ScenePeople, letter: list[QuotedLine], last_writer: str | None
-) -> None:
+def _set_writer_and_reader(people: ScenePeople, letter: list[QuotedLine], last_writer: str | None) -> None:
     lead_in = letter[0].before[-_LEAD_IN:] + [token for line in letter for token in line.after]
     nearest_first = (people.at.get(token.index) for token in reversed(lead_in))
     named = [phrase for phrase in nearest_first if phrase and is_entity(phrase.who)]
     greeted = next((who for line in letter[:_HEADING_LINES] for who in _greeted(people, line)), None)
     writers = [
-        _signed(book, people, letter),
+        _signed(people, letter),
         *(phrase.who for phrase in named if _writes(phrase) and phrase.form is not PhraseForm.THIRD),
         last_writer,
         *(phrase.who for phrase in named if _writes(phrase)),
@@ -175,7 +171,7 @@ def _greeted(people: ScenePeople, line: QuotedLine) -> list[str]:
     return [p.who for p in line.phrases if p.form is PhraseForm.NAME and p.who and p.head.start < end]
 
 
-def _signed(book: Book, people: ScenePeople, letter: list[QuotedLine]) -> str | None:
+def _signed(people: ScenePeople, letter: list[QuotedLine]) -> str | None:
     for line in reversed(letter[1:]):
         text = _text(people, line)
         if is_signature(text) and not SALUTATION.match(text):
@@ -183,9 +179,7 @@ def _signed(book: Book, people: ScenePeople, letter: list[QuotedLine]) -> str | 
             ending = _LAST_CLAUSE.search(text)
             names = [phrase.who for phrase in line.phrases if phrase.form is PhraseForm.NAME]
             written = [ending[1].strip(), *ending[1].split()] if ending and ending[1].isupper() else []
-            if who := next(
-                filter(None, [*names[-1:], *(character_named(book, name) for name in written)]), None
-            ):
+            if who := next(filter(None, [*names[-1:], *map(people.characters.named, written)]), None):
                 return who
     return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -9,9 +10,12 @@ from kg.model.manuscript import viewpoint_named_by
 from kg.model.names import NARRATOR
 from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
-from kg.reading.book import Book
+from kg.reading.book import Book, BookScene
 from kg.reading.discourse import words
-from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole
+from kg.reading.discourse.characters import Characters
+from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole, find_people
+from kg.reading.discourse.quoted_lines import find_lines
+from kg.reading.scene_cache import book_wide
 
 # The share of the narration's tokens that are "I", "me" or "my". An author's asides stay well below it.
 _FIRST_PERSON_SHARE = 0.012
@@ -29,12 +33,28 @@ _LONG_WITHOUT_I = 300
 _HEADING_PARTS = re.compile(r"[.:,|~/()\[\]—–]| - |(?<=\d) ")
 
 
+@dataclass(frozen=True, slots=True)
+class _NarratorCues:
+    """What one scene shows of who narrates it."""
+
+    # In its narration: the number of tokens, of "I", "me" and "my", of subjects, and of "I" as a subject.
+    tokens: int
+    first_person: int
+    subjects: int
+    own_subjects: int
+    # It has "I said" or the like.
+    speaks: bool
+    # Each character's score as narrator, and how often the narration makes their name a subject.
+    scores: Counter[str]
+    third_person_uses: Counter[str]
+
+
 @dataclass(slots=True, eq=False)
 class _Chapter:
-    """A first-person chapter, with the evidence of who narrates it."""
+    """A chapter, with the evidence of who narrates it."""
 
-    scenes: list[ScenePeople]
-    # Each character's score as narrator, and how often the narration makes their name a subject.
+    scenes: dict[BookScene, _NarratorCues]
+    # The sums over its scenes, once it has been scored.
     scores: Counter[str] = field(default_factory=Counter)
     third_person_uses: Counter[str] = field(default_factory=Counter)
     # The character who is named in the chapter's title and is never a subject of its narration.
@@ -46,62 +66,50 @@ class _Chapter:
         return self.third_person_uses[who] <= (_MAX_SELF_MENTIONS if self.scores[who] else 0)
 
 
-def character_named(book: Book, name: str) -> str | None:
-    """The key of the character with this name. An author's entry that the text never names is added."""
-    wanted = name.casefold()
-    for entity in book.entities.values():
-        if entity.type is EntityType.CHARACTER and wanted in map(str.casefold, entity.names):
-            return entity.key
-    for index, entry in enumerate(book.hints.entities):
-        if entry.type is EntityType.CHARACTER and wanted in map(str.casefold, entry.names):
-            entered = next((entity.key for entity in book.entities.values() if entity.known == index), None)
-            key = entered or f"(entry {index})"
-            return book.entities.setdefault(
-                key, ReadEntity(key, entry.type, list(entry.names), known=index)
-            ).key
-    return None
-
-
-def find_narrators(book: Book, scenes: list[ScenePeople]) -> None:
-    for people in scenes:
-        if (author := people.scene.voices.author) and (who := character_named(book, author)):
-            _set_narrator(people, who)
-    _infer_narrators(book, [people for people in scenes if not people.scene.voices.author])
-
-
-def _infer_narrators(book: Book, scenes: list[ScenePeople]) -> None:
-    chapters = [_Chapter(list(group)) for _, group in groupby(scenes, lambda people: people.scene.chapter)]
-    first_person = [chapter for chapter in chapters if _is_first_person(chapter.scenes)]
-    # In a book that is mostly first-person, so is a chapter in which the narrator only watches.
-    if len(first_person) * 2 > len(chapters):
-        first_person = [chapter for chapter in chapters if any(map(_first_person_phrases, chapter.scenes))]
-    elif len(first_person) * _RARE_FIRST_PERSON_RATIO < len(chapters):
-        first_person = [
-            chapter for chapter in first_person if any(map(_paragraphs_narrator_speaks, chapter.scenes))
-        ]
+def find_narrators(book: Book) -> None:
+    """Set each scene's `narrator`."""
+    characters = Characters(book)
+    cues = {}
+    for scene in book.scenes:
+        if scene.voices.author:
+            scene.narrator = characters.named(scene.voices.author)
+        else:
+            cues[scene] = book.cache.run(_narrator_cues, scene, book_wide(characters))
+    chapters = [_Chapter(dict(group)) for _, group in groupby(cues.items(), lambda item: item[0].chapter)]
+    first_person = _first_person_chapters(chapters)
     for chapter in first_person:
-        _score_narrators(book, chapter)
-    first_person = [part for chapter in first_person for part in _by_narrator(book, chapter)]
+        _score_narrators(characters, chapter)
+    first_person = [part for chapter in first_person for part in _by_narrator(characters, chapter)]
     narrators = _named_narrators(first_person)
     chosen = dict(book.hints.viewpoints)
     for chapter in first_person:
         allowed = [who for who in narrators if chapter.allows(who)]
         usual = max(allowed, key=chapter.scores.__getitem__, default=None)
-        for people in chapter.scenes:
-            corrected = (
-                character_named(book, chosen[people.scene.index]) if people.scene.index in chosen else None
-            )
-            if not _is_third_person(people):
-                _assign_narrator(book, people, corrected or usual)
+        for scene, own in chapter.scenes.items():
+            corrected = characters.named(chosen[scene.index]) if scene.index in chosen else None
+            # A long scene with no "I" in it is third-person, even among first-person ones.
+            if own.first_person or own.tokens <= _LONG_WITHOUT_I:
+                _assign_narrator(book, scene, corrected or usual)
+    book.cache.note_scenes_changed()
 
 
-def _by_narrator(book: Book, chapter: _Chapter) -> list[_Chapter]:
+def _first_person_chapters(chapters: list[_Chapter]) -> list[_Chapter]:
+    found = [chapter for chapter in chapters if _is_first_person(chapter.scenes.values())]
+    # In a book that is mostly first-person, so is a chapter in which the narrator only watches.
+    if len(found) * 2 > len(chapters):
+        return [chapter for chapter in chapters if any(own.first_person for own in chapter.scenes.values())]
+    if len(found) * _RARE_FIRST_PERSON_RATIO < len(chapters):
+        return [chapter for chapter in found if any(own.speaks for own in chapter.scenes.values())]
+    return found
+
+
+def _by_narrator(characters: Characters, chapter: _Chapter) -> list[_Chapter]:
     """Split the chapter into scenes, if two of them have narrators who each name the other in narration."""
     if len(chapter.scenes) == 1 or chapter.titled:
         return [chapter]
-    parts = [_Chapter([people]) for people in chapter.scenes]
+    parts = [_Chapter({scene: own}) for scene, own in chapter.scenes.items()]
     for part in parts:
-        _score_narrators(book, part)
+        _score_narrators(characters, part)
     narrators = [
         (who, part)
         for part in parts
@@ -116,68 +124,68 @@ def _by_narrator(book: Book, chapter: _Chapter) -> list[_Chapter]:
     return parts if alternate else [chapter]
 
 
-def _is_third_person(people: ScenePeople) -> bool:
-    """A long scene with no "I" in it, among first-person ones."""
-    narration = len(people.scene.parsed.tokens) - len(people.scene.speech_at)
-    return narration > _LONG_WITHOUT_I and not _first_person_phrases(people)
-
-
-def _first_person_phrases(people: ScenePeople) -> list[Phrase]:
-    return [phrase for phrase in people.phrases if phrase.form is PhraseForm.FIRST and phrase.quote is None]
-
-
 def _paragraphs_narrator_speaks(people: ScenePeople) -> set[int]:
     """The paragraphs of dialogue that have "I said" or the like."""
     tokens = people.scene.parsed.tokens
     dialogue = {tokens[index].sentence.paragraph for index in people.scene.speech_at}
-    says = (
-        phrase.head
-        for phrase in _first_person_phrases(people)
-        if phrase.head.head.lemma in words.SPEECH_VERBS
-    )
+    says = (phrase.head for phrase in people.narrating if phrase.head.head.lemma in words.SPEECH_VERBS)
     return dialogue.intersection(token.sentence.paragraph for token in says)
 
 
-def _is_first_person(scenes: list[ScenePeople]) -> bool:
-    own = [phrase for people in scenes for phrase in _first_person_phrases(people)]
-    tokens = sum(len(people.scene.parsed.tokens) - len(people.scene.speech_at) for people in scenes)
-    subjects = [
-        p for people in scenes for p in people.phrases if p.quote is None and p.role is SyntacticRole.SUBJECT
-    ]
-    own_subjects = sum(phrase.form is PhraseForm.FIRST for phrase in subjects)
-    return len(own) > _FIRST_PERSON_SHARE * tokens and own_subjects >= _FIRST_PERSON_SUBJECTS * len(subjects)
+def _is_first_person(scenes: Collection[_NarratorCues]) -> bool:
+    tokens, subjects = sum(own.tokens for own in scenes), sum(own.subjects for own in scenes)
+    return (
+        sum(own.first_person for own in scenes) > _FIRST_PERSON_SHARE * tokens
+        and sum(own.own_subjects for own in scenes) >= _FIRST_PERSON_SUBJECTS * subjects
+    )
 
 
-def _score_narrators(book: Book, chapter: _Chapter) -> None:
-    for people in chapter.scenes:
-        own = {phrase.head.sentence.paragraph for phrase in _first_person_phrases(people)}
-        speaking = _paragraphs_narrator_speaks(people)
-        for phrase in people.phrases:
-            if phrase.who is None:
-                continue
-            paragraph = phrase.head.sentence.paragraph
-            if phrase.form is PhraseForm.NAME and phrase.quote is not None:
-                chapter.scores[phrase.who] += _MIN_NARRATOR_SCORE * (
-                    people.scene.narrator_chance(phrase.last) >= _SURE
-                )
-            if gives_own_name(people, phrase) and (phrase.quote is None or paragraph in speaking):
-                chapter.scores[phrase.who] += _INTRODUCES_SELF
-            elif phrase.quote is None:
-                chapter.third_person_uses[phrase.who] += phrase.role is SyntacticRole.SUBJECT
-            elif phrase.role is SyntacticRole.ADDRESS and paragraph not in speaking:
-                answered = paragraph + 1 in speaking or paragraph - 1 in speaking
-                chapter.scores[phrase.who] += 2 if answered else bool(own & {paragraph, paragraph + 1})
-    titled = _named_by_heading(book, chapter)
+def _narrator_cues(scene: BookScene, characters: Characters) -> _NarratorCues:
+    people = find_people(scene, characters)
+    find_lines(people)  # It corrects the roles of the phrases in dialogue tags.
+    own = {phrase.head.sentence.paragraph for phrase in people.narrating}
+    speaking = _paragraphs_narrator_speaks(people)
+    scores, third_person_uses = Counter[str](), Counter[str]()
+    for phrase in people.phrases:
+        if phrase.who is None:
+            continue
+        paragraph = phrase.head.sentence.paragraph
+        if phrase.form is PhraseForm.NAME and phrase.quote is not None:
+            scores[phrase.who] += _MIN_NARRATOR_SCORE * (scene.narrator_chance(phrase.last) >= _SURE)
+        if gives_own_name(people, phrase) and (phrase.quote is None or paragraph in speaking):
+            scores[phrase.who] += _INTRODUCES_SELF
+        elif phrase.quote is None:
+            third_person_uses[phrase.who] += phrase.role is SyntacticRole.SUBJECT
+        elif phrase.role is SyntacticRole.ADDRESS and paragraph not in speaking:
+            answered = paragraph + 1 in speaking or paragraph - 1 in speaking
+            scores[phrase.who] += 2 if answered else bool(own & {paragraph, paragraph + 1})
+    subjects = [p.form for p in people.phrases if p.quote is None and p.role is SyntacticRole.SUBJECT]
+    return _NarratorCues(
+        tokens=len(scene.parsed.tokens) - len(scene.speech_at),
+        first_person=len(people.narrating),
+        subjects=len(subjects),
+        own_subjects=subjects.count(PhraseForm.FIRST),
+        speaks=bool(speaking),
+        scores=scores,
+        third_person_uses=third_person_uses,
+    )
+
+
+def _score_narrators(characters: Characters, chapter: _Chapter) -> None:
+    for own in chapter.scenes.values():
+        chapter.scores.update(own.scores)
+        chapter.third_person_uses.update(own.third_person_uses)
+    titled = _named_by_heading(characters, next(iter(chapter.scenes)).chapter_title)
     if titled and not chapter.third_person_uses[titled]:
         chapter.titled = titled
         chapter.scores[titled] += _MIN_NARRATOR_SCORE
 
 
-def _named_by_heading(book: Book, chapter: _Chapter) -> str | None:
+def _named_by_heading(characters: Characters, title: str) -> str | None:
     """ "3. Ann", "Chapter 3 (Ann)", "Ann's POV: The Ford"."""
-    parts = _HEADING_PARTS.split(chapter.scenes[0].scene.chapter_title)
+    parts = _HEADING_PARTS.split(title)
     names = (viewpoint_named_by(part) or part.strip() for part in reversed(parts))
-    return next(filter(None, (character_named(book, name) for name in names if name)), None)
+    return next(filter(None, (characters.named(name) for name in names if name)), None)
 
 
 def gives_own_name(people: ScenePeople, name: Phrase) -> bool:
@@ -203,21 +211,15 @@ def _named_narrators(chapters: list[_Chapter]) -> list[str]:
     return narrators
 
 
-def _assign_narrator(book: Book, people: ScenePeople, who: str | None) -> None:
+def _assign_narrator(book: Book, scene: BookScene, who: str | None) -> None:
     key = who or _unnamed_narrator(book)
     names = book.entities[key].names
     if NARRATOR not in names:
         names.append(NARRATOR)
-    _set_narrator(people, key)
-
-
-def _set_narrator(people: ScenePeople, key: str) -> None:
-    people.narrator = key
-    for phrase in _first_person_phrases(people):
-        phrase.who = key
+    scene.narrator = key
 
 
 def _unnamed_narrator(book: Book) -> str:
     entered = any(NARRATOR in entry.names for entry in book.hints.entities)
-    key = (character_named(book, NARRATOR) if entered else None) or "(narrator)"
+    key = (Characters(book).named(NARRATOR) if entered else None) or "(narrator)"
     return book.entities.setdefault(key, ReadEntity(key, EntityType.CHARACTER, [NARRATOR])).key

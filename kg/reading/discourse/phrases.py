@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from kg.model.vocabulary import EntityType
-from kg.reading.book import Book, BookScene
+from kg.reading.book import BookScene
 from kg.reading.discourse import words
+from kg.reading.discourse.characters import Characters
 from kg.reading.encoder.scheme import TYPES
 from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON, THIRD_PERSON
 from kg.reading.tokens import Token
@@ -95,6 +96,7 @@ class ScenePeople:
     """A scene with its phrases, in reading order and by the index of their head."""
 
     scene: BookScene
+    characters: Characters
     phrases: list[Phrase]
     at: dict[int, Phrase]
     # As `at`, but with every token of a name.
@@ -105,6 +107,16 @@ class ScenePeople:
         names = (phrase for phrase in self.phrases if phrase.form is PhraseForm.NAME)
         self.within = self.at | {index: name for name in names for index in range(name.first, name.last + 1)}
 
+    @property
+    def narrating(self) -> list[Phrase]:
+        """Each "I", "me" and "my" outside the quoted spans."""
+        return [phrase for phrase in self.phrases if phrase.form is PhraseForm.FIRST and phrase.quote is None]
+
+    def set_narrator(self, who: str | None) -> None:
+        self.narrator = who
+        for phrase in self.narrating:
+            phrase.who = who
+
     def owner_of(self, phrase: Phrase) -> "Phrase | None":
         owner = phrase.head.child("poss")
         return self.at.get(owner.index) if owner else None
@@ -114,7 +126,7 @@ def is_entity(who: str | None) -> bool:
     return who is not None and not who.startswith(NON_ENTITY_PREFIX)
 
 
-def find_people(book: Book, scene: BookScene) -> ScenePeople:
+def find_people(scene: BookScene, characters: Characters) -> ScenePeople:
     phrases = []
     tokens, mention_at = scene.parsed.tokens, scene.mention_at
     for token in tokens:
@@ -124,7 +136,7 @@ def find_people(book: Book, scene: BookScene) -> ScenePeople:
                 continue
             phrase = _pronoun(token) or _description(scene, token)
         elif mention_at.get(token.index - 1) is not mention:
-            phrase = _name(book, scene, token)
+            phrase = _name(scene, characters, token)
         else:
             continue
         if phrase:
@@ -136,7 +148,7 @@ def find_people(book: Book, scene: BookScene) -> ScenePeople:
             ):
                 phrase.role = SyntacticRole.ADDRESS
             phrases.append(phrase)
-    return ScenePeople(scene, phrases, {phrase.head.index: phrase for phrase in phrases})
+    return ScenePeople(scene, characters, phrases, {phrase.head.index: phrase for phrase in phrases})
 
 
 def _role(token: Token) -> SyntacticRole:
@@ -147,10 +159,9 @@ def _role(token: Token) -> SyntacticRole:
     return _ROLES.get(token.dep, SyntacticRole.OTHER)
 
 
-def _name(book: Book, scene: BookScene, first: Token) -> Phrase | None:
+def _name(scene: BookScene, characters: Characters, first: Token) -> Phrase | None:
     mention = scene.mention_at[first.index]
-    entity = book.entities[mention.entity]
-    if entity.type is not EntityType.CHARACTER:
+    if not characters.has(who := mention.entity):
         return None
     last = first.index
     while scene.mention_at.get(last + 1) is mention:
@@ -158,7 +169,7 @@ def _name(book: Book, scene: BookScene, first: Token) -> Phrase | None:
     span = scene.parsed.tokens[first.index : last + 1]
     outward = (t for t in reversed(span) if t.head is t or not first.index <= t.head.index <= last)
     head = next(outward, span[-1])
-    return Phrase(head, first.index, last, PhraseForm.NAME, _role(head), entity.gender, who=entity.key)
+    return Phrase(head, first.index, last, PhraseForm.NAME, _role(head), characters.gender(who), who=who)
 
 
 def _pronoun(token: Token) -> Phrase | None:

@@ -9,14 +9,14 @@ import json
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice, repeat
 from pathlib import Path
 
-from kg.reading.book import Book
 from kg.reading.discourse import grammar, words
+from kg.reading.discourse.characters import Characters
 from kg.reading.discourse.phrases import (
     NON_ENTITY_PREFIX,
     Phrase,
@@ -26,8 +26,9 @@ from kg.reading.discourse.phrases import (
     is_entity,
 )
 from kg.reading.discourse.pointers import chance_of_other_noun, people_pointed_at
+from kg.reading.discourse.recent_people import FARTHEST, EarlierReferent, Referent, passed_on
 from kg.reading.discourse.relations import KnownRelations, apposed_phrase, relation_of
-from kg.reading.discourse.viewpoints import guess_viewpoint, is_thinking
+from kg.reading.discourse.viewpoints import is_thinking
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -39,36 +40,15 @@ _NON_ENTITY_REACH = 300
 _REREAD = 80
 # Distances count tokens through the book; a scene break counts as this many.
 _SCENE_GAP = 150
-_DISTANCES = (3, 7, 14, 25, 45, 80, 150, 400)
+_DISTANCES = (3, 7, 14, 25, 45, 80, 150, FARTHEST)
 _SALIENCES = (0.1, 0.4, 0.8, 1.3, 2, 3, 5, 8)
-_SALIENCE_HALF_LIFE = 120
 _PROMINENCES = (1, 2, 4, 8, 16, 32)
-_PROMINENCE_HALF_LIFE = 1000
 # A description needs a high chance to be resolved, since later pronouns inherit its referent.
 _SURE_OF_DESCRIPTION = 0.6
 # The exponent of the ranking's chance when it is combined with the network's, and the floor under it.
 _RANKING_POWER, _RANKING_FLOOR = 0.35, 0.02
 _BEARER_CHANCE = 0.85
 _VIEWPOINT_CHANCE = 0.75
-
-
-@dataclass(slots=True, eq=False)
-class Referent:
-    """A recently mentioned person whom a later pronoun or description may refer to."""
-
-    who: str
-    gender: str | None
-    # The name or description that last brought them up, and their latest phrase of any form.
-    anchor: Phrase
-    last: Phrase
-    position: int = 0
-    subject: Phrase | None = None
-    subject_position: int | None = None
-    narrated_position: int | None = None
-    salience: float = 0.0
-    noun: str = ""
-    # Like salience, but it decays slowly enough to outlast a paragraph about someone else.
-    prominence: float = 0.0
 
 
 @dataclass(slots=True)
@@ -101,21 +81,24 @@ def shipped_ranker() -> Ranker:
 
 
 class ReferentResolver:
-    """Resolves pronouns and descriptions in one pass over a book, scene by scene."""
+    """Resolves the pronouns and descriptions of a scene, in one pass over it."""
 
-    def __init__(self, book: Book, relations: KnownRelations, rank: Ranker) -> None:
-        self._book, self._relations, self._rank = book, relations, rank
+    def __init__(
+        self,
+        characters: Characters,
+        relations: KnownRelations,
+        rank: Ranker,
+        earlier: Iterable[EarlierReferent],
+        viewpoint: str | None,
+    ) -> None:
+        self._characters, self._relations = characters, relations
+        self._rank, self._viewpoint = rank, viewpoint
         # The most recently mentioned comes last.
-        self._recent: dict[str, Referent] = {}
+        self._recent = {referent.who: referent.restored() for referent in earlier}
         self._last_pronoun: dict[tuple[str | None, bool], Phrase] = {}
-        self._offset = 0
-        self._chapter: int | None = None
-        self._viewpoint: str | None = None
 
-    def resolve(self, people: ScenePeople, *, in_speech: bool) -> None:
-        self._carry_over(people)
-        self._viewpoint = guess_viewpoint(self._book, people)
-        self._last_pronoun.clear()
+    def resolve(self, people: ScenePeople, *, in_speech: bool) -> list[EarlierReferent]:
+        """Returns those whom the next scene may go on about."""
         reread_until = 0
         for place, phrase in enumerate(people.phrases):
             if phrase.form in (PhraseForm.FIRST, PhraseForm.SECOND) or (
@@ -134,24 +117,14 @@ class ReferentResolver:
             if phrase.pinned or phrase.quote is not None or phrase.who != earlier:
                 reread_until = phrase.first + _REREAD
             self._remember(phrase)
-        self._offset += len(people.scene.parsed.tokens) + (0 if people.scene.voices.author else _SCENE_GAP)
-
-    def _carry_over(self, people: ScenePeople) -> None:
-        """Reorder the recent people, so that a scene's opening "he" is the last scene's main figure."""
-        cast = [referent for referent in self._recent.values() if is_entity(referent.who)]
-        named = {phrase.who for phrase in people.phrases if phrase.form is PhraseForm.NAME}
-        if people.scene.chapter != self._chapter and not people.scene.voices.author:
-            # A new chapter, unlike a chat's next message, may be about anyone, so it has to name them.
-            cast = [referent for referent in cast if referent.who in named]
-        self._chapter = people.scene.chapter
-        cast.sort(key=lambda referent: _prominence(referent, self._offset))
-        self._recent = {referent.who: referent for referent in cast}
+        gap = 0 if people.scene.voices.author else _SCENE_GAP
+        return passed_on(self._recent.values(), len(people.scene.parsed.tokens) + gap)
 
     def _resolve_pronoun(self, people: ScenePeople, place: int) -> None:
         phrase, viewpoint = people.phrases[place], self._viewpoint
         barred = grammar.ruled_out(people, phrase)
         options = self._pronoun_options(people, place, barred)
-        fits = viewpoint and grammar.agree(self._book.entities[viewpoint].gender, phrase.gender)
+        fits = viewpoint and grammar.agree(self._characters.gender(viewpoint), phrase.gender)
         if viewpoint and fits and viewpoint not in barred and self._means_viewpoint(phrase, options):
             phrase.who, phrase.chances = viewpoint, {viewpoint: _VIEWPOINT_CHANCE}
         else:
@@ -159,7 +132,7 @@ class ReferentResolver:
 
     def _means_viewpoint(self, pronoun: Phrase, options: list[ReferentOption]) -> bool:
         """Whether it means the viewpoint character: it opens the scene, or a paragraph with a thought."""
-        lasts = [o.referent.last for o in options if o.referent and o.referent.position >= self._offset]
+        lasts = [o.referent.last for o in options if o.referent and o.referent.position >= 0]
         if pronoun.quote is not None or not lasts:
             return pronoun.quote is None
         paragraph = pronoun.head.sentence.paragraph
@@ -172,7 +145,7 @@ class ReferentResolver:
         ):
             return None
         noun = phrase.head.lower
-        oldest = max(self._offset, self._offset + phrase.head.index - _NON_ENTITY_REACH)
+        oldest = max(0, phrase.head.index - _NON_ENTITY_REACH)
         nearby = [referent.who for referent in self._recent.values() if referent.position >= oldest]
         if phrase.form is PhraseForm.POSSESSED:
             bearers = [
@@ -240,19 +213,18 @@ class ReferentResolver:
         phrase.who = best if phrase.chances[best] >= least else newcomer
 
     def _may_be(self, people: ScenePeople, phrase: Phrase, who: str) -> bool:
-        entity = self._book.entities.get(who)
         is_narrator = who == people.narrator and phrase.quote is None
-        return entity is None or (grammar.agree(entity.gender, phrase.gender) and not is_narrator)
+        return grammar.agree(self._characters.gender(who), phrase.gender) and not is_narrator
 
     def _remember(self, phrase: Phrase) -> None:
         if phrase.who is None:
             return
-        position = self._offset + phrase.head.index
+        position = phrase.head.index
         referent = self._recent.pop(phrase.who, None) or self._introduce(phrase.who, phrase)
-        referent.salience = _salience(referent, position) + (
+        referent.salience = referent.salience_at(position) + (
             1.0 if phrase.role is SyntacticRole.SUBJECT else 0.5
         )
-        referent.prominence = _prominence(referent, position) + 1
+        referent.prominence = referent.prominence_at(position) + 1
         referent.last, referent.position = phrase, position
         referent.gender = referent.gender or phrase.gender
         if phrase.form is not PhraseForm.THIRD:
@@ -268,14 +240,13 @@ class ReferentResolver:
             del self._recent[next(iter(self._recent))]
 
     def _introduce(self, who: str, phrase: Phrase) -> Referent:
-        entity = self._book.entities.get(who)
-        return Referent(who, entity.gender if entity else None, phrase, phrase)
+        return Referent(who, self._characters.gender(who), phrase, phrase)
 
     def _candidates(
         self, people: ScenePeople, phrase: Phrase, barred: Container[str] = ()
     ) -> Iterator[Referent]:
         narrator = people.narrator if phrase.quote is None else None
-        oldest = self._offset + phrase.head.index - _NON_ENTITY_REACH
+        oldest = phrase.head.index - _NON_ENTITY_REACH
         fitting = (
             referent
             for referent in reversed(self._recent.values())
@@ -298,7 +269,7 @@ class ReferentResolver:
         for rank, referent in enumerate(self._candidates(people, phrase, barred)):
             features = self._history(people, phrase, referent)
             last = referent.last
-            gap = grammar.sentence_gap(last.head, phrase.head) if referent.position >= self._offset else "far"
+            gap = grammar.sentence_gap(last.head, phrase.head) if referent.position >= 0 else "far"
             features += (
                 f"rank {rank} {layer}",
                 f"last {last.role} {gap} {case}",
@@ -362,13 +333,13 @@ class ReferentResolver:
 
     def _history(self, people: ScenePeople, phrase: Phrase, referent: Referent) -> list[str]:
         """How lately and how much the referent has been mentioned, and their part in the dialogue."""
-        position = self._offset + phrase.head.index
+        position = phrase.head.index
         last = referent.last
         features = [
             f"distance {_distance(referent.position, position)}",
             f"subject {_distance(referent.subject_position, position)}",
-            f"salience {bisect_left(_SALIENCES, _salience(referent, position))}",
-            f"standing {bisect_left(_PROMINENCES, _prominence(referent, position))} {phrase.quote is None}",
+            f"salience {bisect_left(_SALIENCES, referent.salience_at(position))}",
+            f"standing {bisect_left(_PROMINENCES, referent.prominence_at(position))} {phrase.quote is None}",
         ]
         if phrase.quote is None:
             features.append(f"narrated {_distance(referent.narrated_position, position)}")
@@ -389,11 +360,3 @@ class ReferentResolver:
 
 def _distance(then: int | None, now: int) -> int:
     return len(_DISTANCES) if then is None else bisect_left(_DISTANCES, now - then)
-
-
-def _salience(referent: Referent, position: int) -> float:
-    return referent.salience * math.pow(0.5, (position - referent.position) / _SALIENCE_HALF_LIFE)
-
-
-def _prominence(referent: Referent, position: int) -> float:
-    return referent.prominence * math.pow(0.5, (position - referent.position) / _PROMINENCE_HALF_LIFE)

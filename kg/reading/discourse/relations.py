@@ -1,7 +1,8 @@
 """Who "her mother" or "the miller" is, from what the book says and from the forms of names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
@@ -47,6 +48,25 @@ def apposed_phrase(people: ScenePeople, phrase: Phrase) -> Phrase | None:
     return found if head.dep == "attr" or found.form is PhraseForm.NAME else None
 
 
+class Description(NamedTuple):
+    """What the text calls a character: "sister", and whose, in "her sister Ann"."""
+
+    who: str
+    noun: str
+    owner: str | None
+
+
+def find_descriptions(people: ScenePeople) -> Iterator[Description]:
+    for phrase in people.phrases:
+        if phrase.form not in (PhraseForm.DEFINITE, PhraseForm.POSSESSED, PhraseForm.INDEFINITE):
+            continue
+        named = apposed_phrase(people, phrase)
+        if named and named.who and is_entity(named.who):
+            owner = people.owner_of(phrase)
+            whose = owner.who if owner and is_entity(owner.who) and owner.who != named.who else None
+            yield Description(named.who, phrase.head.lower, whose)
+
+
 class KnownRelations:
     """The relatives and describing nouns known for each character, for resolving descriptions."""
 
@@ -57,17 +77,11 @@ class KnownRelations:
         self._nouns: set[tuple[str, str]] = set()
         self._guess_families(characters)
 
-    def learn(self, people: ScenePeople) -> None:
-        for phrase in people.phrases:
-            if phrase.form not in (PhraseForm.DEFINITE, PhraseForm.POSSESSED, PhraseForm.INDEFINITE):
-                continue
-            named = apposed_phrase(people, phrase)
-            if named is None or named.who is None or not is_entity(named.who):
-                continue
-            self._nouns.add((named.who, phrase.head.lower))
-            owner = people.owner_of(phrase)
-            if owner and owner.who and is_entity(owner.who) and owner.who != named.who:
-                self._add(owner.who, relation_of(phrase), named.who, weight=2)
+    def learn(self, descriptions: Iterable[Description]) -> None:
+        for who, noun, owner in descriptions:
+            self._nouns.add((who, noun))
+            if owner:
+                self._add(owner, words.SAME_RELATION.get(noun, noun), who, weight=2)
 
     def is_called(self, who: str, noun: str) -> bool:
         return (who, noun) in self._nouns

@@ -25,39 +25,37 @@ _LINE_FADE = 0.88
 _HALF_LIFE = 150
 _TIME_SKIP_FADE = 0.2
 _SCENE_FADE = 0.05
+# What carries over to the next scene is rounded, so that an edit changes few later scenes.
+_CARRIED_DIGITS = 3
 _NARRATOR_SHARE = 0.2
 _ANYONE_SHARE = 0.02
 _MOST_PEOPLE = 6
 _MAX_TRACKED = 10
 
 
-class SpeakerCandidates:
-    """Scores who may speak each line.
+def speaker_priors(
+    people: ScenePeople, lines: list[QuotedLine], talking: PersonScores
+) -> tuple[list[PersonScores], PersonScores]:
+    """For each line, each person's prior chance of speaking it; and `talking` for the next scene.
 
-    A little carries over to the next scene, which may continue the talk.
+    `talking` is the little that carries over from the scene before, whose talk this one may continue.
     """
-
-    def __init__(self) -> None:
-        self._earlier: PersonScores = {}
-
-    def around(self, people: ScenePeople, lines: list[QuotedLine]) -> list[PersonScores]:
-        """For each line, each person's prior chance of speaking it."""
-        cues = [_LineCues(people, line) for line in lines]
-        earlier = _blend(self._earlier, _SCENE_FADE, {})
-        before = []
-        for line_cues in cues:
-            earlier = _blend(earlier, line_cues.fade, _blend(line_cues.narrated, 1, line_cues.own))
-            earlier |= {who: earlier[who] * _GONE for who in line_cues.gone if who in earlier}
-            before.append(earlier)
-        self._earlier = {who: weight for who, weight in earlier.items() if is_entity(who)}
-        shares = []
-        later: PersonScores = {}
-        for weights, line_cues in zip(reversed(before), reversed(cues), strict=True):
-            shares.append(_shares(_blend(later, _FROM_LATER, weights), people.narrator))
-            later = _blend(
-                _blend(later, 1, _blend(line_cues.narrated, _FROM_LATER, line_cues.own)), line_cues.fade, {}
-            )
-        return shares[::-1]
+    cues = [_LineCues(people, line) for line in lines]
+    earlier = talking
+    before = []
+    for line_cues in cues:
+        earlier = _blend(earlier, line_cues.fade, _blend(line_cues.narrated, 1, line_cues.own))
+        earlier |= {who: earlier[who] * _GONE for who in line_cues.gone if who in earlier}
+        before.append(earlier)
+    shares = []
+    later: PersonScores = {}
+    for weights, line_cues in zip(reversed(before), reversed(cues), strict=True):
+        shares.append(_shares(_blend(later, _FROM_LATER, weights), people.narrator))
+        later = _blend(
+            _blend(later, 1, _blend(line_cues.narrated, _FROM_LATER, line_cues.own)), line_cues.fade, {}
+        )
+    faded = {who: round(weight * _SCENE_FADE, _CARRIED_DIGITS) for who, weight in earlier.items()}
+    return shares[::-1], {who: weight for who, weight in sorted(faded.items()) if weight and is_entity(who)}
 
 
 class _LineCues:

@@ -4,8 +4,8 @@ import math
 from collections import defaultdict
 
 from kg.model.reading import SpeechKind
-from kg.reading.book import Book
 from kg.reading.discourse import words
+from kg.reading.discourse.characters import Characters
 from kg.reading.discourse.narrators import gives_own_name
 from kg.reading.discourse.phrases import (
     NON_ENTITY_PREFIX,
@@ -17,8 +17,8 @@ from kg.reading.discourse.phrases import (
 )
 from kg.reading.discourse.pointers import people_pointed_at
 from kg.reading.discourse.quoted_lines import QuotedLine
-from kg.reading.discourse.speaker_candidates import ANYONE, PersonScores, SpeakerCandidates
-from kg.reading.discourse.speech_styles import SpeechStyles
+from kg.reading.discourse.speaker_candidates import ANYONE, PersonScores, speaker_priors
+from kg.reading.discourse.speech_styles import SpeechStyles, words_of
 from kg.reading.discourse.time_shifts import skips_ahead
 from kg.reading.discourse.turns import SpeakerCues, State, TurnChances, decode
 
@@ -59,25 +59,29 @@ _DENIALS = ("not", "n't", "no", "nothing", "silent")
 
 
 class SpeakerAttributor:
-    """Decides the speaker and addressee of each quoted line of one book, scene by scene."""
+    """Decides the speaker and addressee of each quoted line of a scene."""
 
-    def __init__(self, book: Book, dialogue: list[list[QuotedLine]]) -> None:
-        self._entities = book.entities
-        self._styles = SpeechStyles(dialogue)
-        self._candidates = SpeakerCandidates()
+    def __init__(self, characters: Characters, styles: SpeechStyles) -> None:
+        self._characters, self._styles = characters, styles
 
     def attribute(
-        self, people: ScenePeople, lines: list[QuotedLine], corrections: dict[QuotedLine, str], dead: set[str]
-    ) -> None:
-        """Set each line's speaker and addressee.
+        self,
+        people: ScenePeople,
+        lines: list[QuotedLine],
+        corrections: dict[QuotedLine, str],
+        dead: set[str],
+        talking: PersonScores,
+    ) -> PersonScores:
+        """Set each line's speaker and addressee. Takes and returns `talking` as `speaker_priors` does.
 
         The `dead` are never guessed to speak, but a tag may name them.
         """
         spoken = [line for line in lines if line.speech.kind is not SpeechKind.LETTER]
         misread = _misread_lines(people, spoken, corrections)
+        priors, talking = speaker_priors(people, spoken, talking)
         evidence = [
             self._evidence(people, line, around, corrections.get(line), use_pointers=line not in misread)
-            for line, around in zip(spoken, self._candidates.around(people, spoken), strict=True)
+            for line, around in zip(spoken, priors, strict=True)
         ]
         for line, clues in zip(spoken, evidence, strict=True):
             for who in () if line.remembered else dead.intersection(clues.around):
@@ -87,6 +91,7 @@ class SpeakerAttributor:
             self._assign(line, chances)
         for line, who in corrections.items():
             line.speech.speaker, line.speakers = who, {who: 1.0}
+        return talking
 
     def _evidence(
         self,
@@ -104,7 +109,7 @@ class SpeakerAttributor:
             around.setdefault(named, _ADDED_CANDIDATE_PRIOR)
             evidence.speaker[named] += 3 * _CERTAIN if corrected else _CERTAIN
         else:
-            evidence.speaker.update(self._styles.likeness(line, around))
+            evidence.speaker.update(self._styles.likeness(words_of(line), tuple(around)))
             if use_pointers:
                 self._weigh_pointers(people, evidence, line)
             for who, share in around.items():
@@ -200,8 +205,8 @@ class SpeakerAttributor:
                     evidence.listener[who] += _WRONG_TERM
 
     def _contradicts(self, who: str, gender: str | None) -> bool:
-        entity = self._entities.get(who)
-        own = entity.gender if entity else words.gender_of(who.removeprefix(NON_ENTITY_PREFIX))
+        noun = who.removeprefix(NON_ENTITY_PREFIX)
+        own = self._characters.gender(who) if is_entity(who) else words.gender_of(noun)
         return bool(gender and own and own != gender)
 
     def _assign(self, line: QuotedLine, chances: dict[State, float]) -> None:

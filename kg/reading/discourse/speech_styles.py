@@ -3,6 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import repeat
 
 from kg.reading.discourse.phrases import is_entity
 from kg.reading.discourse.quoted_lines import QuotedLine
@@ -13,49 +15,74 @@ _COMMON_WORDS = 1000
 _COMMON_SHARE = 0.4
 # Words are far from independent, so their evidence is discounted, the more so in a long speech.
 _DISCOUNT = 0.7
-_MAX_LOG_ODDS = 8.0
+_MAX_LOG_ODDS = 8
 _SURE_OF_TAG = 0.85
+# Counts are rounded to powers of these, and the log odds to whole numbers. An edit of dialogue then leaves
+# the odds in most scenes as they were, so those scenes are not read again.
+_WORD_COUNT_STEP, _TOTAL_STEP = 2, 1.1
+
+# For each speaker: in how many lines they use each word.
+SpokenWords = dict[str, Counter[str]]
 
 
 class SpeechStyles:
     """A word-frequency model of each character's speech, for guessing who speaks an untagged line."""
 
-    def __init__(self, dialogue: Iterable[list[QuotedLine]]) -> None:
-        common: Counter[str] = Counter()
+    def __init__(self, scenes: Iterable[SpokenWords]) -> None:
         own: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for lines in dialogue:
-            speaker = None
-            for line in lines:
-                speaker = _tagged(line) if line.tag or not line.joined else speaker
-                if speaker:
-                    own[speaker].update(_words(line))
-                    common.update(_words(line))
-        total = common.total()
+        for spoken in scenes:
+            for who, said in spoken.items():
+                own[who].update(said)
+        common: Counter[str] = Counter()
+        for said in own.values():
+            common.update(said)
         self._known = frozenset(common)
+        total = _rounded(common.total(), _TOTAL_STEP)
         # The log odds of a word from this speaker against the common style are its lift plus the base.
-        padding = {
-            who: _COMMON_WORDS + said.total() * _COMMON_SHARE / (1 - _COMMON_SHARE)
-            for who, said in own.items()
-        }
-        self._base = {who: -math.log1p(said.total() / padding[who]) for who, said in own.items()}
-        self._lift = {
-            who: {word: math.log1p(n * total / (padding[who] * common[word])) for word, n in said.items()}
-            for who, said in own.items()
-        }
+        self._base: dict[str, float] = {}
+        self._lift: dict[str, dict[str, float]] = {}
+        for who, said in own.items():
+            size = _rounded(said.total(), _TOTAL_STEP)
+            padding = _COMMON_WORDS + size * _COMMON_SHARE / (1 - _COMMON_SHARE)
+            self._base[who] = -math.log1p(size / padding)
+            self._lift[who] = {
+                word: math.log1p(_rounded(count) * total / (padding * _rounded(common[word])))
+                for word, count in said.items()
+            }
 
-    def likeness(self, line: QuotedLine, candidates: Iterable[str]) -> dict[str, float]:
-        """The log odds that the line is in each one's voice."""
-        said = [word for word in _words(line) if word in self._known]
+    def likeness(self, words: tuple[str, ...], candidates: tuple[str, ...]) -> dict[str, int]:
+        """The log odds that a line with these words is in each one's voice."""
+        said = [word for word in words if word in self._known]
         scale = _DISCOUNT / (1 + len(said)) ** 0.25
         return {
-            who: _bounded(scale * (len(said) * self._base[who] + sum([lift.get(word, 0.0) for word in said])))
+            who: _coarse(scale * (len(said) * self._base[who] + sum(map(lift.get, said, repeat(0.0)))))
             for who in candidates
             if (lift := self._lift.get(who))
         }
 
 
-def _bounded(odds: float) -> float:
-    return max(-_MAX_LOG_ODDS, min(odds, _MAX_LOG_ODDS))
+def spoken_words(lines: list[QuotedLine]) -> SpokenWords:
+    """Of the lines whose tags surely give their speakers."""
+    spoken: SpokenWords = defaultdict(Counter)
+    speaker = None
+    for line in lines:
+        speaker = _tagged(line) if line.tag or not line.joined else speaker
+        if speaker:
+            spoken[speaker].update(words_of(line))
+    return dict(spoken)
+
+
+def words_of(line: QuotedLine) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([token.lower for token in line.tokens if token.text not in ",."]))
+
+
+@lru_cache(maxsize=4096)
+def _rounded(count: int, step: float = _WORD_COUNT_STEP) -> float:
+    return count and math.pow(step, round(math.log(count, step)))
+
+
+def _coarse(odds: float) -> int:
+    return max(-_MAX_LOG_ODDS, min(round(odds), _MAX_LOG_ODDS))
 
 
 def _tagged(line: QuotedLine) -> str | None:
@@ -68,7 +95,3 @@ def _tagged(line: QuotedLine) -> str | None:
     ):
         return subject.who
     return None
-
-
-def _words(line: QuotedLine) -> list[str]:
-    return list(dict.fromkeys([token.lower for token in line.tokens if token.text not in ",."]))

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from kg.reading.book import Book
-from kg.reading.discourse.narrators import character_named
 from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole
 
 # Only the viewpoint character is shown doing these.
@@ -20,19 +18,19 @@ def is_thinking(phrase: Phrase) -> bool:
     )
 
 
-def guess_viewpoint(book: Book, people: ScenePeople) -> str | None:
+def guess_viewpoint(people: ScenePeople, chosen: str | None) -> str | None:
     """A guess from names alone, before pronouns are resolved: the author's choice, or the only thinker."""
     if people.narrator:
         return None
     thinkers = {
         phrase.who for phrase in people.phrases if phrase.form is PhraseForm.NAME and is_thinking(phrase)
     }
-    return _chosen(book, people) or (thinkers.pop() if len(thinkers) == 1 else None)
+    return chosen or (thinkers.pop() if len(thinkers) == 1 else None)
 
 
-def find_viewpoint(book: Book, people: ScenePeople) -> str | None:
+def find_viewpoint(people: ScenePeople, chosen: str | None) -> str | None:
     """The author's choice, else the narrator, else whoever acts and above all thinks the most."""
-    if given := _chosen(book, people) or people.narrator:
+    if given := chosen or people.narrator:
         return given
     present = {stretch.entity for stretch in people.scene.found.presence}
     scores: Counter[str] = Counter()
@@ -40,8 +38,3 @@ def find_viewpoint(book: Book, people: ScenePeople) -> str | None:
         if phrase.quote is None and phrase.role is SyntacticRole.SUBJECT and phrase.who in present:
             scores[phrase.who] += _INNER_WEIGHT if phrase.head.head.lemma in _INNER_VERBS else 1
     return max(scores, key=scores.__getitem__, default=None)
-
-
-def _chosen(book: Book, people: ScenePeople) -> str | None:
-    names = (name for index, name in book.hints.viewpoints if index == people.scene.index)
-    return next(filter(None, (character_named(book, name) for name in names)), None)

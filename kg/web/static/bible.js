@@ -1,9 +1,23 @@
-// The slider, the keys and the highlights. Pages can be read and edited without it.
+// The slider, the keys, the highlights and the filter. Pages can be read and edited without it.
 "use strict";
 
 const SLIDE_PAUSE_MS = 120;
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const setBusy = (busy) => document.body.classList.toggle("busy", busy);
+
+function swapIn(page) {
+  for (const part of all("[data-swap]")) part.replaceWith(page.getElementById(part.id) ?? part);
+  document.title = page.title;
+  markCard(document.querySelector(".card"));
+  showScrollHints();
+}
+
+// What was on the page is removed, since it may give away more than the slider's new position allows.
+function showFailure(message = "Loregraph did not answer. Check that it is still running.") {
+  const alert = Object.assign(document.createElement("p"), { className: "lead failure", role: "alert" });
+  alert.textContent = `${message} Move the slider to try again.`;
+  document.getElementById("page").replaceChildren(alert);
+}
 
 // The page is swapped around the slider, which so keeps the focus and the finger.
 function watchSlider(form) {
@@ -12,17 +26,17 @@ function watchSlider(form) {
   async function load() {
     const address = `${form.getAttribute("action")}?${new URLSearchParams(new FormData(form))}`;
     const { signal } = (request = new AbortController());
+    let page;
     try {
       const response = await fetch(address, { signal });
-      const page = new DOMParser().parseFromString(await response.text(), "text/html");
-      for (const part of all("[data-swap]")) part.replaceWith(page.getElementById(part.id));
-      document.title = page.title;
-      history.replaceState(null, "", response.url);
-      markCard(document.querySelector(".card"));
-      setBusy(false);
+      page = new DOMParser().parseFromString(await response.text(), "text/html");
+      if (page.getElementById("kept")) history.replaceState(null, "", response.url);
     } catch {
-      if (!signal.aborted) location.assign(address);
+      if (signal.aborted) return;
     }
+    if (page?.getElementById("kept")) swapIn(page);
+    else showFailure(page?.querySelector("[role=alert]")?.textContent);
+    setBusy(false);
   }
 
   form.addEventListener("input", ({ target }) => {
@@ -43,7 +57,7 @@ function markCard(card) {
 }
 
 function onKey(event) {
-  const typing = event.target.matches("textarea, select, input:not([type=range], [type=radio])");
+  const typing = event.target.matches("textarea, select, input:not([type=range], [type=radio], [type=checkbox])");
   if (typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   const cards = all(".card");
   const marked = document.querySelector(".card.marked");
@@ -54,7 +68,7 @@ function onKey(event) {
   );
   if (!control) return;
   event.preventDefault();
-  if (control.matches("input")) control.select();
+  if (control.matches("[type=search]")) control.select();
   else control.click();
 }
 
@@ -75,14 +89,64 @@ function lightQuote() {
   }
 }
 
+function showScrollHints() {
+  for (const hint of all(".scroll-hint")) {
+    const picture = hint.nextElementSibling;
+    hint.hidden = picture.scrollWidth <= picture.clientWidth;
+  }
+}
+
+// Shows only the lines of an entry that have all the words typed, wherever they are folded.
+function filterLines({ target }) {
+  if (!target.matches(".filter")) return;
+  const wanted = target.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const lines = document.querySelector(".lines");
+  lines.classList.toggle("filtered", wanted.length > 0);
+  for (const fold of all("details.more", lines)) fold.open = wanted.length > 0;
+  for (const line of all("li", lines)) {
+    const parts = [...line.childNodes].filter((node) => !node.matches?.(".correct"));
+    const text = parts.map((node) => node.textContent).join("").toLowerCase();
+    line.hidden = !wanted.every((word) => text.includes(word));
+  }
+}
+
+// Puts a line's form in place of its link, so that the filter and the open folds stay as they are.
+async function openLineForm(link) {
+  const text = await fetch(link.href).then((response) => response.text()).catch(() => "");
+  const form = new DOMParser().parseFromString(text, "text/html").getElementById("editing");
+  if (!form) return location.assign(link.href);
+  form.removeAttribute("id");
+  link.replaceWith(form);
+  (form.querySelector("[name=text]") ?? form.querySelector("summary")).focus();
+}
+
+function onClick(event) {
+  const { target } = event;
+  if (target.matches("a.correct")) {
+    event.preventDefault();
+    openLineForm(target);
+  }
+  if (target.matches("[data-back]")) history.back();
+  if (target.matches("[data-tick-all]")) for (const box of target.form.elements) box.checked = true;
+}
+
+const pageName = () => `${location.pathname} ${new URLSearchParams(location.search).get("id")}`;
+
+// By the headings that it is under, since a change may add or remove other folds.
+function foldName(fold) {
+  const heading = fold.closest("section, aside, main").querySelector("h1, h2, h3");
+  return `${heading?.firstChild.textContent} ${fold.closest("dd")?.previousElementSibling.textContent}`;
+}
+
 // A change loads the page again, which should open where it was left.
 function keepPlace(event) {
-  if (event.target.method !== "post") return;
+  if (event.target.method !== "post" || event.target.matches("[data-download], .dropzone")) return;
   if (document.body.classList.contains("busy")) return event.preventDefault();
   setBusy(true);
   const card = all(".card").indexOf(event.target.closest(".card"));
-  const open = all("details[data-fold][open]").map((each) => each.dataset.fold);
-  sessionStorage.setItem("place", JSON.stringify({ path: location.pathname, top: scrollY, card, open }));
+  const open = all("details.more[open]").map(foldName);
+  const filter = document.querySelector(".filter")?.value;
+  sessionStorage.setItem("place", JSON.stringify({ page: pageName(), top: scrollY, card, open, filter }));
 }
 
 function restorePlace() {
@@ -90,8 +154,10 @@ function restorePlace() {
   markCard(cards[0]);
   if (!document.querySelector(".done")) return;
   const place = JSON.parse(sessionStorage.getItem("place"));
-  if (place?.path !== location.pathname) return;
-  for (const each of all("details[data-fold]")) each.open = place.open.includes(each.dataset.fold);
+  if (place?.page !== pageName()) return;
+  for (const each of all("details.more")) each.open = place.open.includes(foldName(each));
+  const filter = document.querySelector(".filter");
+  if (filter && place.filter) filterLines({ target: Object.assign(filter, { value: place.filter }) });
   scrollTo(0, place.top);
   cards[Math.min(place.card, cards.length - 1)]?.focus();
 }
@@ -101,9 +167,12 @@ document.addEventListener("submit", keepPlace);
 document.addEventListener("pointerover", lightTies);
 document.addEventListener("focusin", lightTies);
 document.addEventListener("focusin", ({ target }) => markCard(target.closest?.(".card")));
-document.addEventListener("click", ({ target }) => target.matches("[data-back]") && history.back());
+document.addEventListener("click", onClick);
+document.addEventListener("input", filterLines);
+addEventListener("resize", showScrollHints);
 addEventListener("hashchange", lightQuote);
 addEventListener("pageshow", () => setBusy(false));
 all("form#time").forEach(watchSlider);
 lightQuote();
+showScrollHints();
 restorePlace();

@@ -322,3 +322,12 @@ def test_the_authors_notes_answer_where_there_is_no_manuscript(load):
     first, source = view.ask("Where does Oren keep his savings?").lines
     assert "teapot" in first.text
     assert (source.text, bool(source.item)) == ("Oren keeps his savings in a teapot", True)
+
+
+def test_someone_who_has_not_yet_appeared_shows_no_sign_of_knowing(story):
+    answer = story.view(at=1).ask("Does Odo know that the bell is cracked?")
+    assert (answer.kind, answer.lines[0].text) == (
+        "knows",
+        "No sign was found that Odo knows this: nobody of that name has appeared"
+        " by the end of Chapter 1: Wet Boots.",
+    )

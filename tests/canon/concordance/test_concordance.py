@@ -35,6 +35,7 @@ def test_a_hit_has_its_line_and_each_chapter_its_count(story):
     [
         ("can't", {}, ["can’t"]),
         ("very  grey", {}, ["very grey"]),
+        ("_very_ grey", {}, ["very grey"]),
         ("(.*)", {}, []),
         ("grey", {"narration": True}, ["grey", "grey"]),
         ("Mara", {"speaker": "Ilsa"}, ["Mara"]),
@@ -86,12 +87,15 @@ def test_numbers_that_are_stated_come_before_those_beside_a_mention(story):
         ("six feet two inches", "measure"),
         ("two hundred and ten miles", "measure"),
         ("£1,500", "money"),
-        ("ten thousand pounds", "money"),
+        ("ten thousand pounds", "money_or_weight"),
         ("fourth of May, 1812", "date"),
         ("six o’clock", "date"),
         ("one week", "duration"),
         ("Twenty-one", "count"),
         ("a hundred horsemen", "count"),
+        ("an hundred miles", "measure"),
+        ("two or three French cooks", "count"),
+        ("three sons-in-law", "count"),
     ],
 )
 def test_a_unit_says_what_kind_a_quantity_is(words, kind):

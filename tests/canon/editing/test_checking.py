@@ -59,9 +59,10 @@ def test_a_new_value_reopens_a_slip_unless_the_attribute_varies(load, rule, open
     assert len(load(markdown(GREEN, BROWN, BLUE)).check().slips) == open_after
 
 
-def test_the_false_side_leaves_the_bible_until_the_slip_is_made_again(load):
+def test_the_false_side_leaves_the_bible_until_the_slip_is_made_again(load, run_kg):
     story = load(EYES)
     story.pick_side(only(story).id, 1)
+    assert "Settled as true: Ilka has green eyes" in run_kg("check", "--dismissed", "-s", story.name).stdout
     load(markdown("The rain came.", GREEN, BROWN))
     assert (story.check().slips, texts(story.view().facts("Ilka"))) == ((), ["has green eyes"])
     assert only(load(markdown(GREEN, BROWN, "Ilka narrowed her brown eyes."))).kind == "facts"

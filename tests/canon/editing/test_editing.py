@@ -199,3 +199,16 @@ def test_an_undo_is_refused_while_later_changes_stand_on_it(story):
         story.undo(3)
     story.undo(undone.revision)
     assert story.view().entity("Key").type == "item"
+
+
+def test_renaming_an_entry_to_a_name_in_use_keeps_the_two_apart_and_says_so(story):
+    ilka = story.view().entity("Ilka")
+    [key] = story.add(kg.EntityEntry(name="Zed", synopsis="A smith.")).items
+    assert story.edit(key, name="Ilka").summary == (
+        "Edited Zed (name). The character Ilka has that name too, and was not merged"
+    )
+    story.edit(key, since=2)
+    found = {one.id: one.mentions for one in story.view().entities() if one.name == "Ilka"}
+    assert found == {ilka.id: ilka.mentions, key: 0}
+    story.merge(key, into=ilka.id)
+    assert story.view().entity("Zed").id == ilka.id

@@ -160,6 +160,15 @@ def test_a_typo_is_a_candidate_until_it_is_rejected_for_good(load):
     assert len(names(story)) == 2
 
 
+def test_three_pairs_among_three_names_are_approved_in_one_change(load, run_kg):
+    story = load(entities=[{"name": f"Gand{vowel}lf", "synopsis": "A wizard."} for vowel in "aou"])
+    pairs = [found.id for found in story.candidates()]
+    assert "Merged 2 pairs" in run_kg("approve", *pairs, "-s", story.name).stdout
+    assert (len(pairs), len(names(story))) == (3, 1)
+    story.undo()
+    assert len(names(story)) == 3
+
+
 def test_auto_merge_takes_only_what_is_advised_and_keeps_the_reveal(load):
     alike = '{0} had red hair. {0} was Ilka\'s brother. "Good day," said {0}.'
     load(markdown(alike.format("Finch"), '"My real name is Lucan," said Finch.', alike.format("Lucan")))
@@ -224,3 +233,19 @@ def test_merges_and_splits_come_back_from_an_export(library, load):
     copy = library.story(library.import_data(story.view().export(), story=f"{story.name}-copy").story)
     for at in (1, 2, None):
         assert copy.view(at).entities() == story.view(at).entities()
+
+
+def test_ties_and_rulings_reach_the_ranking(load):
+    story = load(
+        entities=[{"name": name} for name in ("Aragorn", "Aragarn", "Saruman", "Saraman", "Gandalf")],
+        facts=[
+            {"entity": "Aragorn", "text": "is a friend of Gandalf"},
+            {"entity": "Gandalf", "text": "taught him the old tongues", "other": "Aragarn"},
+        ],
+    )
+    tied, other = story.candidates()
+    assert "both are tied to Gandalf, in different ways" in [signal.reason for signal in tied.signals]
+    story.reject(other.id)
+    [after] = story.candidates()
+    assert after.score < tied.score
+    assert after.signals[-1].reason == "you merged 0 of 1 pair with names alike in this way"

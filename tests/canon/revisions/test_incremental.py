@@ -43,6 +43,7 @@ EDITS = [
     lambda story, n: story.set_speaker("We leave at dawn", ["Jessa", "Ilka"][n % 2]),
     lambda story, n: story.set_presence(f"s{n + 1}", "Oren", present=n < 2),
     lambda story, n: story.set_world_time(f"s{n + 1}", before="s1"),
+    lambda story, n: story.let_vary(["Ilka", "Oren"][n % 2], "eye colour"),
     lambda story, _: story.undo(),
     lambda story, _: story.undo(),
 ]

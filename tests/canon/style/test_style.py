@@ -6,14 +6,17 @@ import docx
 import pytest
 from typer.testing import CliRunner
 
+from kg.canon.concordance.prose import ProseScene
 from kg.canon.importing import watching
 from kg.canon.style.breaches import breaking_places
 from kg.canon.style.rule_parser import parse_voice_rule
 from kg.canon.style.rules import rule_text
+from kg.canon.style.word_counts import WordCounts
 from kg.canon.views.view_filter import ViewOptions
 from kg.cli.app import app
 from kg.model.decisions import TermRule
 from kg.model.errors import ConflictError, LoregraphError
+from kg.model.manuscript import FileLayout
 from tests.harbour import BOOK
 from tests.stories import texts
 
@@ -40,6 +43,19 @@ def test_the_sheet_is_drafted_from_the_book(story):
     assert ("Oren", 5) in [(one.entity.name, one.first.line) for one in sheet.names]
 
 
+def test_a_name_keeps_its_capitals_and_a_noun_is_no_spelling_of_its_verb():
+    text = (
+        "They practise the practice in Dove Dale, or in Dovedale. Every body went toward the steward, "
+        "and everybody ran towards the stewards. It may be, maybe."
+    )
+    variants = WordCounts([ProseScene("s", text, [], FileLayout())]).variants
+    assert [{words for words, *_ in forms} for _, forms in variants] == [
+        {"toward", "towards"},
+        {"Dovedale", "Dove Dale"},
+        {"everybody", "every body"},
+    ]
+
+
 def test_the_word_export_keeps_to_its_view(story, tmp_path):
     exported = story.view(at=2).export_as("docx")
     exported.save(tmp_path / "sheet.docx")
@@ -61,6 +77,7 @@ def test_the_word_export_keeps_to_its_view(story, tmp_path):
         ("Ilsa Gray", "Ilsa", {}, ["Ilsa", "Ilsa", "Ilsa"]),
         (None, "very grey", {}, ["very grey"]),
         (None, "boat", {}, []),
+        (None, "chapter 2", {}, ["Chapter 2"]),
         ("boat", "boats", {}, ["boats", "boats"]),
         ("boats", "boat", {}, []),
     ],
@@ -99,6 +116,9 @@ def test_what_breaks_a_voice_rule(view_filter, text, expected):
         (lambda story: story.add_voice_rule("Oren never uses slang"), "cannot be understood"),
         (lambda story: story.add_voice_rule("Zed never says no"), 'Nothing is called "Zed"'),
         (lambda story: story.add_voice_rule("Oren always calls her pet"), "does not say who"),
+        (lambda story: story.add_voice_rule('Oren never says ""'), "quotation marks are empty"),
+        (lambda story: story.add_voice_rule("Oren never calls Oren pet"), "both calling and being called"),
+        (lambda story: story.view().lines(" "), "The name is empty"),
         (lambda story: story.remove_style_rule("grey"), "No style rule"),
     ],
 )

@@ -7,7 +7,7 @@ import docx
 import pytest
 
 from kg.canon.knowledge.segments import Segment
-from kg.canon.summaries.events import key_segments
+from kg.canon.summaries.events import key_segments, weighed_segments
 from kg.canon.summaries.times import time_spans
 from kg.model.errors import AmbiguousError, BadInputError, NotFoundError
 from tests.stories import markdown, texts
@@ -103,12 +103,14 @@ def test_a_summary_comes_through_a_story_file_and_lapses_with_its_scene(story, l
     assert "Oren, whom Ilsa" in repr(copy.lapsed())
 
 
-def test_a_long_scene_is_covered_to_its_end_though_its_start_weighs_most():
+def test_a_long_scene_is_covered_to_its_end_and_an_event_stands_for_its_stretch():
     def segment(n):
         text = "The tide came in again.".ljust(100)
         return Segment(n, "s", n, n * 100, n * 100 + 100, 0, 0, text, (), {}, (), 1 / (n + 1), False, (), ())
 
-    assert [one.number for one, _ in key_segments(list(map(segment, range(300))))] == list(range(0, 300, 30))
+    weighed = weighed_segments(list(map(segment, range(300))))
+    assert [one.number for one, _ in key_segments(weighed, [])] == list(range(0, 300, 30))
+    assert key_segments(weighed, [(4000, 4100, 0.9)])[1][0].number == 40
 
 
 @pytest.mark.parametrize(

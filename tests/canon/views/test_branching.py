@@ -173,8 +173,8 @@ def test_every_query_of_a_view_leaves_out_other_branches():
         p.stem: p.read_text("utf-8") for kind in ("view", "knowledge") for p in (folder / kind).iterdir()
     }
     blind = [name for name, query in queries.items() if "$told" in query and "$unseen" not in query]
-    # It only shortlists entities, whose facts are then read.
-    assert blind == ["related"]
+    # They only shortlist, and the facts are then read.
+    assert sorted(blind) == ["relationships", "whereabouts"]
 
 
 def test_a_story_files_link_must_lead_somewhere(load):
@@ -182,11 +182,101 @@ def test_a_story_files_link_must_lead_somewhere(load):
         load(chapters=[{"scenes": [{"id": "a", "text": "", "links": ["b"]}]}])
 
 
-def test_what_an_if_and_its_else_choose_between_is_searched_but_is_no_fact(library, story_name):
-    twee = ":: Start\nIlka had red hair.\n\n<<if $a>>Ilka had green eyes.<<else>>Ilka had brown eyes.<</if>>"
+def cited(scene, quote):
+    return {"evidence": [{"scene": scene, "quote": quote}]}
+
+
+def passage(key, text, *links, optional=()):
+    spans = [(text.index(part), text.index(part) + len(part)) for part in optional]
+    return {
+        "title": key,
+        "scenes": [{"id": key, "text": text, "links": links, "voices": {"optional": spans}}],
+    }
+
+
+@pytest.fixture(scope="module")
+def diamond(load_shared):
+    """Left and Right lead from Start to Join. Only some plays show the marks in Join."""
+    story = {
+        "chapters": [
+            passage("Start", "mark s.", "Left", "Right"),
+            passage("Left", "mark l.", "Join"),
+            passage("Right", "mark r.", "Join"),
+            passage("Join", "mark a. mark b.", "Last", optional=["mark a.", "mark b."]),
+            passage("Last", "mark z."),
+        ],
+        "entities": [
+            {"name": name, "type": "location", "since": "Start"} for name in ("Karn", "Velm", "Ost")
+        ],
+        "facts": [
+            {"entity": "Ilka", "text": "is in Karn", **cited("Start", "mark s")},
+            {"entity": "Ilka", "text": "is in Velm", **cited("Join", "mark a")},
+            {"entity": "Ilka", "text": "is in Ost", **cited("Last", "mark z")},
+            {"entity": "Ilka", "text": "has green eyes", **cited("Join", "mark a")},
+            {"entity": "Ilka", "text": "has brown eyes", **cited("Join", "mark b")},
+            {"entity": "Ilka", "text": "has red hair", **cited("Join", "mark b")},
+            {"entity": "Ilka", "text": "has black hair", **cited("Last", "mark z")},
+            {"entity": "Oren", "text": "is in Velm", **cited("Left", "mark l")},
+            {"entity": "Oren", "text": "is in Ost", **cited("Right", "mark r")},
+            *(
+                {
+                    "id": key,
+                    "entity": "Oren",
+                    "text": text,
+                    "evidence": [{"scene": s, "quote": "mark"} for s in told],
+                }
+                for key, text, told in [
+                    ("smith", "is a blacksmith", ["Left", "Right"]),
+                    ("lame", "walks with a limp", ["Start", "Left"]),
+                ]
+            ),
+        ],
+        "beliefs": [
+            {"holder": "Ilka", "text": f"Oren is in {place}", "since": at}
+            for at, place in [("Start", "Karn"), ("Left", "Velm"), ("Right", "Ost"), ("Last", "Karn")]
+        ],
+        "dependencies": [{"scene": "Last", "assumption": key, "fact": key} for key in ("smith", "lame")],
+    }
+    return load_shared(story)
+
+
+def test_what_a_condition_shows_is_variable_and_ends_no_state(diamond):
+    facts = {fact.text: fact.constant for fact in diamond.view(at="Join").facts("Ilka")}
+    assert facts == dict.fromkeys(
+        ["is in Velm", "has green eyes", "has brown eyes", "has red hair"], False
+    ) | {"is in Karn": True}
+    assert [fact.text for fact in diamond.view().facts("Ilka") if fact.other] == ["is in Ost"]
+
+
+def test_two_conditions_may_exclude_each_other_so_they_make_no_slip(diamond):
+    assert [texts(one.facts) for one in diamond.view().conflicts()] == [["has red hair", "has black hair"]]
+
+
+@pytest.mark.parametrize(
+    ("at", "places"), [("Left", ["Velm"]), ("Join", ["Ost", "Velm"]), ("Last", ["Karn"])]
+)
+def test_where_branches_join_a_character_has_the_belief_of_each(diamond, at, places):
+    assert sorted(belief.other.name for belief in diamond.view(at=at).beliefs("Ilka")) == places
+
+
+def test_no_belief_is_false_for_what_another_branch_tells(diamond):
+    assert "false" not in [belief.accuracy for belief in diamond.view(at="Join").beliefs("Ilka")]
+
+
+def test_a_cut_breaks_what_only_another_branch_still_tells(diamond):
+    report = diamond.preview_retcon(kg.Retcon(kg.RetconKind.CUT_SCENE, "Left"))
+    assert [one.dependency.assumption for scene in report.scenes for one in scene.breaks] == ["smith"]
+
+
+def test_the_sides_of_an_if_are_read_unless_one_sentence_mixes_them(library, story_name):
+    twee = """:: Start
+        <<if $a>>Ilka had green eyes.<<else>>Ilka had brown eyes.<</if>>
+
+        Ilka had <<if $a>>red<<else>>black<</if>> hair."""
     library.import_data(twee, story=story_name, name="game.twee")
-    library.import_data(library.story(story_name).view().export(), story=f"{story_name} again")
-    for name in (story_name, f"{story_name} again"):
-        view = library.story(name).view()
-        assert texts(view.facts("Ilka")) == ["has red hair"]
-        assert "Ilka had brown eyes." in view.search("brown")[0].text
+    story = library.story(story_name)
+    assert {fact.text: fact.constant for fact in story.view().facts("Ilka")} == {
+        "has green eyes": False,
+        "has brown eyes": False,
+    }
+    assert story.check().slips == ()

@@ -38,6 +38,7 @@ def test_passages_are_found_by_meaning_within_the_view(library, load, monkeypatc
 
 def test_a_passage_is_embedded_once_and_not_on_import(load, embedded):
     story = load(markdown(DOG, OTHERS))
+    assert texts(story.view().search("a happy spaniel", words_only=True)) == [DOG]
     assert DOG not in embedded
     story.view().search("a happy dog")
     assert DOG in embedded

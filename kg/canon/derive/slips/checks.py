@@ -45,7 +45,9 @@ _OF_DETAILS = (
 _OF_FACTS = (acts_of_the_dead, contradicting_statements)
 
 
-def find_slips(story: CheckedStory, clashes: Iterable[Clash], dependencies: Iterable[Row]) -> list[FoundSlip]:
+def find_slips(
+    story: CheckedStory, clashes: Iterable[Clash], dependencies: Iterable[Row], by_models: Iterable[FoundSlip]
+) -> list[FoundSlip]:
     by_rule = [
         *clashing_facts(story, clashes),
         *contradicted_notes(story),
@@ -60,6 +62,11 @@ def find_slips(story: CheckedStory, clashes: Iterable[Clash], dependencies: Iter
     for suspect, weighed_slip in weighed(shortlist(story.details, scored), story.prober):
         for found in on_one_route([weighed_slip], story.cast.routes):
             _add(slips, found, may_be_a_lie=suspect.may_be_a_lie)
+    for found in on_one_route(by_models, story.cast.routes):
+        # A model's account of the same passages is clearer than that of a check that was unsure.
+        least = min(found.confidence, DEFAULT_CONFIDENCE)
+        slips = [old for old in slips if old.confidence >= least or not old.covers(found)]
+        _add(slips, found, may_be_a_lie=False)
     return slips
 
 

@@ -46,7 +46,7 @@ def acts_of_the_dead(story: CheckedStory) -> Iterator[Suspect]:
         acts = [
             act
             for act in all_acts.get(death.who, ())
-            if death.since < act.when < death.until and death.since < act.span.when and _is_alive_in(act)
+            if act.when < death.until and death.since < act.sentence_when and _is_alive_in(act)
             if story.details.can_precede(told, [act])
         ]
         by_scene = groupby((act for act in acts if act.read.weight < _LIKELY), key=lambda act: act.scene)

@@ -21,11 +21,12 @@ _MOST_ACTS = 3
 
 
 def denied_acts(story: DetailedStory) -> Iterator[DetailPair]:
+    negated = Cue.NEGATED
     for acts in story.by_owner(Aspect.ACT).values():
-        denials = [one for one in acts if one.has(Cue.NEGATED) and _may_last(one)]
+        denials = [one for one in acts if negated in one.read.cues and _may_last(one)]
         by_verb: dict[str, list[Detail]] = defaultdict(list)
         for act in acts if denials else ():
-            if not act.has(Cue.NEGATED):
+            if negated not in act.read.cues:
                 by_verb[act.read.verb].append(act)
         lessons = [one.when for one in by_verb.get("learn", ()) if one.is_happening]
         for denial in denials:

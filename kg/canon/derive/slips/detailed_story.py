@@ -5,6 +5,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from operator import attrgetter
 
 from kg.canon.base.routes import Routes
 from kg.canon.derive.assertions import Assertion
@@ -96,12 +98,17 @@ class DetailedStory:
     def years_between(self, earlier: int, later: int) -> float:
         """How many years the narration lets pass between two moments. Infinite where it gives no number."""
         lapses = self.of(Aspect.YEARS_PASS)
-        first, last = (bisect_left(lapses, at, key=lambda one: one.when) for at in (earlier, later + 1))
+        first, last = (bisect_left(lapses, at, key=attrgetter("when")) for at in (earlier, later + 1))
         return sum(int(one.value) if one.value else math.inf for one in lapses[first:last])
 
     def rarity(self, terms: Iterable[str]) -> float:
         """How rare the words that two passages share are: 0.63 for each that only they have."""
-        return math.fsum(1 / math.log2(1 + max(self.words.uses.get(term, 0), 2)) for term in terms)
+        return math.fsum(map(_rarity, map(self.words.uses.get, terms)))
+
+
+@cache
+def _rarity(uses: int | None) -> float:
+    return 1 / math.log2(1 + max(uses or 0, 2))
 
 
 def detailed_story(

@@ -16,6 +16,7 @@ _REACH = 130
 # In characters. Nearer than this, a writer means two values to differ.
 _APART = 1_500
 _POSSESSIVES = ("his", "my", "your", "its")
+_NOT_HAPPENING = frozenset((Cue.SPOKEN, Cue.UNREAL, Cue.NEGATED, Cue.PERFECT))
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +38,11 @@ class Detail:
         return TimedSpan(self.scene.scene, *self.read.sentence)
 
     @property
+    def sentence_when(self) -> int:
+        """As `span.when`, without making the span."""
+        return self.when - self.read.word[0] + self.read.sentence[0]
+
+    @property
     def told(self) -> int:
         return moment(self.scene.scene.order, self.read.word[0])
 
@@ -56,7 +62,7 @@ class Detail:
     @property
     def is_happening(self) -> bool:
         """The narration tells it as taking place at that point."""
-        return not self.has(Cue.SPOKEN, Cue.UNREAL, Cue.NEGATED, Cue.PERFECT)
+        return self.read.cues.isdisjoint(_NOT_HAPPENING)
 
     @property
     def is_stated_outright(self) -> bool:

@@ -1,9 +1,12 @@
 """A thing that is used after it was destroyed, lost or given away."""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from operator import attrgetter
 
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.questions import LIFE, UNKNOWN
@@ -13,10 +16,11 @@ from kg.canon.derive.slips.found import FoundSide, FoundSlip
 from kg.canon.derive.slips.story import CheckedStory
 from kg.canon.derive.slips.suspects import Answers, DetailPair, Features, needed
 from kg.judges.lexicon import BODY
-from kg.judges.probes import Entails, Near, Probe
+from kg.judges.probes import Entails, Near, Probe, Prober
 from kg.model.details import Aspect, Cue
 from kg.model.moments import ALWAYS, END
 from kg.model.slips import SlipKind
+from kg.runtime.memo import Uncompared, memoize_last
 
 DESTROYED, LOST, GIVEN = "destroyed", "lost", "given away"
 # Each named by a few verbs, for the embedding model.
@@ -40,19 +44,29 @@ def uses_of_what_is_gone(story: DetailedStory) -> Iterator[DetailPair]:
     by_noun: dict[str, list[Detail]] = defaultdict(list)
     for use in story.of(Aspect.USE):
         by_noun[use.read.noun].append(use)
+    at_hand = set(filter(_is_at_hand, story.of(Aspect.USE)))
     endings = [one for one in story.of(Aspect.ENDING) if one.read.noun not in BODY]
-    verbs = {one.read.verb: Near(one.read.verb, sum(_FATES.values(), ())) for one in endings}
-    nearness = story.prober.answer(list(verbs.values()))
+    nearness = _nearness_to_a_fate(sorted({one.read.verb for one in endings}), Uncompared(story.prober))
     for ending in endings:
-        is_ending = nearness[verbs[ending.read.verb]]
+        is_ending = nearness[ending.read.verb]
         if is_ending < _MAY_END and ending.read.weight < _LIKELY_ENDING:
             continue
         named = by_noun[ending.read.noun]
-        later = [one for one in named if one.span.when > ending.when and story.can_precede([ending], [one])]
-        uses = [one for one in later if _is_at_hand(one) and _may_be_it(one, ending)]
-        for use in [one for one in uses if one.is_apart_from(ending)][:_USES_WEIGHED]:
+        after = named[bisect_right(named, ending.when, key=attrgetter("when")) :]
+        later = [one for one in after if one.sentence_when > ending.when]
+        if story.routes.branches:
+            later = [one for one in later if story.can_precede([ending], [one])]
+        uses = [one for one in later if one in at_hand and _may_be_it(one, ending)]
+        for use in islice(filter(ending.is_apart_from, uses), _USES_WEIGHED):
             between = [one for one in later if one.when < use.when and one.is_apart_from(ending)]
             yield _UseAfterEnding(story, "item", ending, use, is_ending, between, uses)
+
+
+@memoize_last
+def _nearness_to_a_fate(verbs: Sequence[str], prober: Uncompared[Prober]) -> dict[str, float]:
+    probes = [Near(verb, sum(_FATES.values(), ())) for verb in verbs]
+    answers = prober.value.answer(probes)
+    return {probe.text: answers[probe] for probe in probes}
 
 
 def uses_of_what_the_author_ended(story: CheckedStory) -> Iterator[FoundSlip]:
@@ -61,7 +75,7 @@ def uses_of_what_the_author_ended(story: CheckedStory) -> Iterator[FoundSlip]:
         uses = [
             one.span
             for one in story.details.of(Aspect.USE)
-            if one.thing == item and fact.since < one.span.when < (fact.until or END) and _is_at_hand(one)
+            if one.thing == item and fact.since < one.sentence_when < (fact.until or END) and _is_at_hand(one)
             if story.details.can_precede(fact.members, [one])
         ]
         if uses:

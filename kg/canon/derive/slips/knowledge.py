@@ -4,7 +4,7 @@ People learn much between scenes, so silence proves nothing: a later passage mus
 an earlier one must call it a secret.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -44,8 +44,10 @@ class _Sayings:
 
     def like(self, who: str, news: Detail) -> list[Detail]:
         """Their statements that share rare words with the news, the earliest first."""
-        lists = (self.with_term(who, term) for term in news.read.terms)
-        counts = Counter(one for own in lists if len(own) <= _MOST_SAYINGS for one in own)
+        counts: dict[Detail, int] = {}
+        for own in filter(None, map(self._by_term[who].get, news.read.terms)):
+            for one in own if len(own) <= _MOST_SAYINGS else ():
+                counts[one] = counts.get(one, 0) + 1
         terms, rarity = set(news.read.terms), self._story.rarity
         alike = (one for one, count in counts.items() if count >= _FEWEST_TERMS and not one.has(Cue.UNREAL))
         matching = (one for one in alike if rarity(terms.intersection(one.read.terms)) >= _LEAST_RARITY)

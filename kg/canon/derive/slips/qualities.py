@@ -1,5 +1,6 @@
 """A thing with two colours or two materials, and a mark or an injury on two sides."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
@@ -14,8 +15,9 @@ from kg.canon.derive.slips.suspects import (
     pairs_by_key,
 )
 from kg.judges.lexicon import BODY, MATERIALS, SHADES
-from kg.judges.probes import Entails, Near, Probe
+from kg.judges.probes import Entails, Near, Probe, Prober
 from kg.model.details import Aspect, Cue
+from kg.runtime.memo import Uncompared, memoize_each
 
 _MEANINGS = {Aspect.COLOUR: SHADES, Aspect.MATERIAL: MATERIALS}
 _OF_THE_BODY = BODY | {"tooth", "lash", "moustache", "whisker", "complexion", "mouth", "throat"}
@@ -25,10 +27,14 @@ _SAME_THING = 0.55
 
 def clashing_qualities(story: DetailedStory) -> Iterator[DetailPair]:
     for aspect, table in _MEANINGS.items():
+        alike: dict[Hashable, list[Detail]] = defaultdict(list)
+        for detail in story.of(aspect):
+            alike[detail.read.noun, detail.read.values].append(detail)
         for a, b in pairs_by_key(filter(_is_lasting, story.of(aspect)), _keys):
             ours, theirs = ({shade for value in one.read.values for shade in table[value]} for one in (a, b))
             if ours.isdisjoint(theirs) and not _has_aged(story, a, b) and _may_be_one_thing(story, a, b):
-                first = _first_with_value(story, b, since=a.when)
+                # Where the text would tell of the change, if there was one.
+                first = next(one for one in alike[b.read.noun, b.read.values] if one.when >= a.when)
                 if not any(map(_is_change, (b, first))) and not (a.read.noun in BODY and _is_change(a)):
                     yield _Qualities(story, aspect.value, a, b, first)
     for a, b in pairs_by_key(story.of(Aspect.SIDE), lambda one: [one.owner or one.read.noun]):
@@ -62,14 +68,13 @@ def _may_be_one_thing(story: DetailedStory, a: Detail, b: Detail) -> bool:
         return True
     if len({_holder(a), _holder(b)} - {None}) > 1:
         return False
-    return a.read.noun == b.read.noun or story.prober.cosines(a.read.noun, [b.read.noun])[0] >= _SAME_THING
+    nouns = a.read.noun, b.read.noun
+    return nouns[0] == nouns[1] or _cosine(nouns, Uncompared(story.prober)) >= _SAME_THING
 
 
-def _first_with_value(story: DetailedStory, detail: Detail, since: int) -> Detail:
-    """Where the text would tell of the change, if there was one."""
-    read = detail.read
-    alike = (one for one in story.of(read.aspect) if one.read.noun == read.noun)
-    return next(one for one in alike if one.read.values == read.values and one.when >= since)
+@memoize_each
+def _cosine(nouns: tuple[str, str], prober: Uncompared[Prober]) -> float:
+    return prober.value.cosines(nouns[0], nouns[1:])[0]
 
 
 def _is_change(detail: Detail) -> bool:

@@ -1,12 +1,13 @@
 """Facts, claims and excerpts about one entity that are near in meaning, and that contradict each other."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from kg.canon.derive.assertions import Assertion
+from kg.canon.derive.excerpts import FiledExcerpt
 from kg.canon.derive.slips.details import SOMEONE
 from kg.canon.derive.slips.found import FoundSide, FoundSlip
 from kg.canon.derive.slips.story import CheckedStory
@@ -17,7 +18,7 @@ from kg.judges.statements import parse_statement
 from kg.model.slips import SlipKind
 from kg.model.text import sentence, shorten
 from kg.model.vocabulary import Category
-from kg.runtime.memo import Uncompared, memoize_each
+from kg.runtime.memo import Uncompared, memoize_each, memoize_last
 
 _LASTING = (
     Category.LOOKS,
@@ -79,11 +80,16 @@ def _by_entity_and_category(story: CheckedStory) -> dict[tuple[str, Category], l
         add(fact.first, is_spoken=False)
     for claim in story.said:
         add(claim, is_spoken=True)
-    for excerpt in story.excerpts:
-        if excerpt.category in _LASTING and len(excerpt.words) <= _LONGEST:
-            said = _Said(" ".join(excerpt.words.split()), excerpt.span, excerpt.weight, is_excerpt=True)
-            groups[story.who(excerpt.subject), excerpt.category].append(said)
+    for excerpt, said in _lasting_excerpts(story.excerpts):
+        groups[story.who(excerpt.subject), excerpt.category].append(said)
     return groups
+
+
+@memoize_last
+def _lasting_excerpts(excerpts: Sequence[FiledExcerpt]) -> Iterator[tuple[FiledExcerpt, _Said]]:
+    for one in excerpts:
+        if one.category in _LASTING and len(one.words) <= _LONGEST:
+            yield one, _Said(" ".join(one.words.split()), one.span, one.weight, is_excerpt=True)
 
 
 @dataclass(eq=False)

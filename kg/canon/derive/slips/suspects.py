@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 from kg.canon.derive.slips.detailed_story import DetailedStory
@@ -80,7 +81,7 @@ class DetailPair(Suspect):
     def spans(self) -> tuple[TimedSpan, TimedSpan]:
         return self.earlier.span, self.later.span
 
-    @property
+    @cached_property
     def shared_terms(self) -> list[str]:
         """The words around both details, the rarest first."""
         shared = set(self.earlier.read.terms).intersection(self.later.read.terms)
@@ -100,7 +101,7 @@ class DetailPair(Suspect):
         shared = details.rarity(self.shared_terms)
         fewest = min(details.rarity(one.read.terms) for one in self.both)
         return {
-            **{f"{cue}": (a.has(cue) + b.has(cue)) / 2 for cue in _WEIGHED_CUES},
+            **{cue: ((cue in a.read.cues) + (cue in b.read.cues)) / 2 for cue in _WEIGHED_CUES},
             "later is indefinite": b.has(Cue.INDEFINITE),
             "one is plural": a.has(Cue.PLURAL) != b.has(Cue.PLURAL),
             "least weight": min(a.read.weight, b.read.weight, 1),
@@ -146,6 +147,7 @@ class DetailPair(Suspect):
 
 
 _WEIGHED_CUES = (Cue.SPOKEN, Cue.UNREAL, Cue.GUESSED, Cue.NEGATED)
+_DOUBTFUL = (Cue.GUESSED, Cue.UNREAL, Cue.NEGATED)
 
 
 def book_length(story: DetailedStory) -> float:
@@ -168,12 +170,17 @@ def pairs_by_key(
     details: Iterable[Detail], keys: Callable[[Detail], Iterable[Hashable]]
 ) -> Iterator[tuple[Detail, Detail]]:
     """Those that share a key, differ in value and lie apart, the earlier first. Each key gives few pairs."""
-    groups: dict[Hashable, dict[Hashable, list[Detail]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[Hashable, list[Detail]] = defaultdict(list)
     for detail in details:
         for key in keys(detail):
-            groups[key][detail.read.values].append(detail)
+            groups[key].append(detail)
     seen = set()
-    for by_value in (group for group in groups.values() if len(group) > 1):
+    for group in (group for group in groups.values() if len(group) > 1):
+        by_value = defaultdict(list)
+        for detail in group:
+            by_value[detail.read.values].append(detail)
+        if len(by_value) == 1:
+            continue
         best = [sorted(own, key=_clearest_first)[:_MOST_FOR_A_VALUE] for own in by_value.values()]
         best.sort(key=lambda own: _clearest_first(own[0]))
         for these, those in combinations(best[:_MOST_VALUES], 2):
@@ -184,7 +191,7 @@ def pairs_by_key(
 
 
 def _clearest_first(detail: Detail) -> tuple[bool, float]:
-    return detail.has(Cue.GUESSED, Cue.UNREAL, Cue.NEGATED), -detail.read.weight
+    return detail.has(*_DOUBTFUL), -detail.read.weight
 
 
 def may_share_an_owner(a: Detail, b: Detail) -> bool:

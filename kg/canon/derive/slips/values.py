@@ -1,8 +1,9 @@
 """One matter that is given two numbers, dates, names or places."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from kg.canon.derive.slips.detailed_story import DetailedStory
 from kg.canon.derive.slips.details import SOMEONE, Detail
@@ -15,10 +16,11 @@ from kg.canon.derive.slips.suspects import (
     own_words,
     pairs_by_key,
 )
-from kg.judges.probes import Alike, Entails, Near, Probe
-from kg.model.details import Aspect, Cue
+from kg.judges.probes import Alike, Entails, Near, Probe, Prober
+from kg.model.details import Aspect, Cue, ReadDetail
 from kg.model.text import words
 from kg.reading.discourse.words import PLAIN_NOUNS, RELATION_NOUNS
+from kg.runtime.memo import Uncompared, memoize_each
 
 # A word that the book uses more often than this is no sign that two passages are about one matter.
 _RARE_WORD_USES, _RARE_WORD_SHARE = 25, 1 / 4_000
@@ -85,13 +87,19 @@ def _comparable(story: DetailedStory, aspect: Aspect) -> list[Detail]:
 
 def _origins(story: DetailedStory) -> set[Detail]:
     """The places that someone may be from, for those of whom the trained reader finds one."""
-    by_owner = story.by_owner(Aspect.PLACE).values()
-    places = [one for own in by_owner if any(one.read.weight >= _LIKELY_ORIGIN for one in own) for one in own]
-    probes = {
-        one: Near(" ".join(one.read.terms), _ORIGIN) for one in places if one.read.weight < _LEAST_ORIGIN
-    }
-    nearness = story.prober.answer(list(probes.values()))
-    return {one for one in places if one not in probes or nearness[probes[one]] == 1}
+    origins: set[Detail] = set()
+    for owner, places in story.by_owner(Aspect.PLACE).items():
+        if any(one.read.weight >= _LIKELY_ORIGIN for one in places):
+            reads = [one.read for one in places]
+            origins.update(compress(places, _are_origins(owner, reads, Uncompared(story.prober))))
+    return origins
+
+
+@memoize_each
+def _are_origins(_owner: str, places: Sequence[ReadDetail], prober: Uncompared[Prober]) -> list[bool]:
+    probes = {one: Near(" ".join(one.terms), _ORIGIN) for one in places if one.weight < _LEAST_ORIGIN}
+    nearness = prober.value.answer(list(probes.values()))
+    return [one not in probes or nearness[probes[one]] == 1 for one in places]
 
 
 def _are_two_names(a: Detail, b: Detail) -> bool:

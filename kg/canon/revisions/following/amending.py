@@ -36,7 +36,7 @@ from kg.model.decisions import (
     WorldTime,
 )
 from kg.model.entries import Anchor, EntityRef, Model, StatementEntry
-from kg.model.findings import SceneFinding
+from kg.model.findings import ContinuityFinding, SceneFinding
 from kg.model.lore import LoreRecord, LoreSettings
 from kg.model.text import name_key
 
@@ -47,7 +47,7 @@ _TEXT_FIELDS = frozenset(
     """name names aliases add_aliases remove_aliases synopsis properties text value key words beside
     assumption description topic sides true a b entity other holder about source character into""".split()
 )
-_NEVER_AMENDED = (SceneFinding, LoreRecord, LoreSettings)
+_NEVER_AMENDED = (SceneFinding, ContinuityFinding, LoreRecord, LoreSettings)
 # The fields that mean all of a scene, and not its start.
 _WHOLE_SCENES = {(Viewpoint, "scene"), (Attendance, "scene"), (Split, "scenes")}
 _WHOLE_SCENES |= {(WorldTime, "scene"), (WorldTime, "after")}

@@ -1,0 +1,1 @@
+"""A language model, on any server. One file a task, each with its prompt, its reply and its checks."""

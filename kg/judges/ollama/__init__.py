@@ -1,1 +1,0 @@
-"""A language model, through Ollama. One file a task, each with its prompt, its reply and its checks."""
