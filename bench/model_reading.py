@@ -2,6 +2,8 @@
 
 prompts  collects the answers that are in the folder, and writes there the prompts that can be asked next.
          Answer each NAME.txt with the bare JSON in NAME.json beside it, and run it again until none is left.
+         What was refused, and why, is printed. A reply that is refused whole becomes NAME.refused, and its
+         prompt comes again with the reasons. Continuity prompts come last, as they show later scenes.
 replay   imports each manuscript as the story "replay-NAME", with the kept replies served over loopback.
 
 A reply is kept under its story and its passage's text, so it still replays after our own reader changes.
@@ -18,11 +20,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from textwrap import indent
 
 import kg
 from kg.canon.base.story_inputs import load_inputs
 from kg.canon.derive.bible import Bible, derive_story
-from kg.canon.jobs.continuity_parts import fits_whole
 from kg.canon.jobs.stages import STAGES
 from kg.judges.llm.consultation import Consultation, R, T
 from kg.judges.llm.errors import BadReplyError
@@ -70,17 +72,22 @@ class KeptReplies(Consultation):
         asked, kept = self._prompts / f"{key}.txt", self._kept / f"{key}.json"
         answer = asked.with_suffix(".json")
         source = answer if answer.exists() else kept
+        self.refusals.clear()
         try:
             checked = check(kind.model_validate_json(source.read_bytes()))
         except (OSError, ValueError, BadReplyError) as error:
-            if source.exists():
-                print(f"  {source} cannot be used: {error}")
-                source.replace(asked.with_suffix(".refused"))
             asked.parent.mkdir(parents=True, exist_ok=True)
+            if source.exists():
+                reasons = "\n".join(self.refusals) or str(error)
+                print(f"{source} cannot be used:\n{indent(reasons, '  ')}")
+                shutil.move(source, asked.with_suffix(".refused"))
+                prompt = f"Your last reply was refused:\n{reasons}\n\n{prompt}"
             asked.write_text(prompt, encoding="utf-8")
             self.written += 1
             raise UnansweredError from None
         if source is answer:
+            if self.refusals:
+                print(f"{answer} is kept, but for:", *self.refusals, sep="\n  ")
             kept.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(answer, kept)
         asked.unlink(missing_ok=True)
@@ -106,10 +113,7 @@ def write_prompts(library: kg.Library, manuscript: Path, replies: Path, prompts:
     store, key = library.story(f"replay-{name}").read(None, lambda view: (view.store, view.story))
     inputs = replace(load_inputs(store, key), decisions=())
     bible, kept = derive_story(key, inputs, SILENT), KeptReplies(replies / name, prompts / name)
-    findings = kept.run(JobStage.SCENES, bible)
-    if fits_whole(bible.checked, load_profiles(MODEL).by_task[JobStage.CONTINUITY].room()):
-        kept.run(JobStage.CONTINUITY, bible)
-    elif findings is not None:
+    if (findings := kept.run(JobStage.SCENES, bible)) is not None:
         decisions = tuple(Decision(random_id("r"), finding) for finding in findings)
         kept.run(JobStage.CONTINUITY, derive_story(key, replace(inputs, decisions=decisions), SILENT))
     print(f"{name}: {kept.written} to answer; {kept.refused} items of the replies so far were refused")

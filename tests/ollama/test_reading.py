@@ -81,6 +81,8 @@ def test_a_reading_reaches_the_outline_knowledge_retcons_and_the_check(load, stu
     learned = story.view().knows("Wenna", "that Igor concealed the ledger")
     assert (learned.since.chapter, learned.source.name) == (2, "pedlar")
     assert not story.view(1, spoiler_safe=False).knows("Wenna", "that Igor concealed the ledger").knows
+    news = story.view().ask("What does Wenna know in chapter 2?").lines[2]
+    assert news.text == "Igor hid the ledger under a stair (told by pedlar)"
     cut = story.preview_retcon(Retcon(RetconKind.CUT_SCENE, "1"))
     assumed = [one.dependency.assumption for scene in cut.scenes for one in scene.breaks]
     assert "Igor hid the ledger under a stair" in assumed
@@ -181,3 +183,17 @@ def test_the_story_so_far_marks_what_characters_only_said():
         "- Igor is old (only said, by Igor)",
         "- Igor is rich (only said, by a character)",
     ]
+
+
+def test_a_later_name_is_refused_though_its_words_have_been_told():
+    text = "Igor had nineteen hens, and Mara envied Voss."
+    names = NameWords.of(["Mara Voss"], [text, "She was Mara Voss now."])
+    said = statement("Igor", "is envied by Mara Voss", "had nineteen hens")
+    _, [refusal] = checked({"statements": [said]}, text, untold=names.without(names.told_by(text)))
+    assert refusal.endswith('has "Mara Voss", which the story has not told so far')
+
+
+@pytest.mark.parametrize(("igor", "wenna"), [(True, False), (None, None)])
+def test_one_who_is_not_marked_present_is_absent_if_another_is_marked(igor, wenna):
+    finding, _ = checked({"cast": [CAST[1] | {"present": igor}, CAST[0]]}, "Igor thought of Wenna.")
+    assert [one.present for one in finding.entities] == [igor, wenna]

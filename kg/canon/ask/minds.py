@@ -15,7 +15,7 @@ from kg.canon.views.search import named_in
 from kg.canon.views.time_travel import state
 from kg.model.answers import Line
 from kg.model.bible import Accuracy, Belief, Citation
-from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Attribute, Learned, Origin
 
 _MOST_SECRETS = 8
 
@@ -50,7 +50,14 @@ def beliefs(asked: Asked) -> Iterable[Line]:
     rest = [one for one in found if one not in plain or not any(_is_in(quote, one) for quote in quoted)]
 
     def line(item: NewsItem) -> Line:
-        stated = [one.text for one in plain if _is_in(item.quote, one)]
+        within = [one for one in plain if _is_in(item.quote, one)]
+        if read := [
+            one for one in within if one.origin is Origin.MODEL and one.learned is not Learned.UNKNOWN
+        ]:
+            best = max(read, key=lambda one: one.confidence)
+            how = result_text.how_learned(best.learned, best.source.name if best.source else None)
+            return Line(_captioned(list(dict.fromkeys(one.text for one in read)), how), 1, item.quote)
+        stated = [one.text for one in within]
         how = result_text.how_exposed(account.exposure(item.segment))
         return Line(
             _captioned(stated, how if account.known[item.segment.number] else f"likely {how}"), 1, item.quote

@@ -30,7 +30,7 @@ class Briefs:
         self._digests = list(map(scene_digest, self._texts))
         names = (name for one in self._cast.members.values() for name in one.names)
         self._name_words = NameWords.of(names, self._texts)
-        self._name_words_in = [self._name_words.keys.intersection(words(text)) for text in self._texts]
+        self._name_words_in = list(map(self._name_words.told_by, self._texts))
         self._stated: dict[int, list[EarlierStatement]] = defaultdict(list)
         for fact in bible.checked.facts:
             first, attribute = fact.first, fact.first.statement.attribute
@@ -71,7 +71,7 @@ class Briefs:
             ],
             list(self._draft(index)),
             [self._texts[n] for n in before],
-            self._name_words.not_in(word for n in (*before, index) for word in self._name_words_in[n]),
+            self._name_words.without(key for n in (*before, index) for key in self._name_words_in[n]),
             self._uncorrected[index].speech,
         )
 

@@ -43,7 +43,7 @@ def unchecked_batches(
     return [ContinuityBatch(batch, texts) for batch in batches(sized, room, _MOST_PARTS)]
 
 
-def fits_whole(story: CheckedStory, room: int) -> bool:
+def _fits_whole(story: CheckedStory, room: int) -> bool:
     """Then a model is shown the text, which has every detail that the statements leave out."""
     return size(_text(story)) <= min(room, _LONGEST_TEXT_BYTES) and not story.cast.routes.branches
 
@@ -53,7 +53,7 @@ def _text(story: CheckedStory) -> str:
 
 
 def _parts(story: CheckedStory, room: int) -> Iterator[ContinuityPart]:
-    if fits_whole(story, room):
+    if _fits_whole(story, room):
         yield from [ContinuityPart(_WHOLE_TEXT, _text(story))] if story.scenes else []
         return
     by_entity: dict[str, dict[str, _Line]] = defaultdict(dict)

@@ -6,6 +6,7 @@ from itertools import islice
 
 from kg.canon.base.terms import terms
 from kg.canon.knowledge.account import Account
+from kg.canon.knowledge.model_news import ModelNews, model_news_of
 from kg.canon.knowledge.segments import Mask, Segment, SegmentIndex, segment_index
 from kg.canon.knowledge.wording import quoted_with
 from kg.canon.views.view_filter import ViewFilter
@@ -13,6 +14,8 @@ from kg.model.answers import Contact
 from kg.model.bible import Chapter, Citation
 
 _MOST_NEWEST, _MOST_EARLIER = 12, 6
+# Of what a model says that they learn in one chapter. A shorter list is filled up to `_LEAST_IF_READ`.
+_MOST_LEARNED, _LEAST_IF_READ = 20, 6
 # A segment of fewer words than this, such as "I know.", needs the higher weight.
 _FEW_TERMS = 2
 _LEAST_WEIGHT, _LEAST_IF_SHORT = 0.012, 0.08
@@ -41,16 +44,26 @@ def news_of(account: Account) -> News:
     def weight(segment: Segment) -> float:
         return segment.weight * _WORTH.get(segment.contact(account.ids) or Contact.THOUGHT, 1)
 
-    return _news(account.view_filter, account.possibly_known, weight)
+    told, known = model_news_of(account), account.possibly_known.copy()
+    # Where a model has said who learns what, a guess that they were listening is left out.
+    for segment in (one for scene in told.scenes for one in account.index.by_scene.get(scene, ())):
+        known[segment.number] = account.known[segment.number]
+    return _news(account.view_filter, known, weight, told)
 
 
 def news_of_reader(view_filter: ViewFilter) -> News:
-    return _news(view_filter, segment_index(view_filter).visible(view_filter), lambda segment: segment.weight)
+    visible = segment_index(view_filter).visible(view_filter)
+    return _news(view_filter, visible, lambda segment: segment.weight, ModelNews())
 
 
-def _news(view_filter: ViewFilter, known: Mask, weight: Callable[[Segment], float]) -> News:
+def _news(view_filter: ViewFilter, known: Mask, weight: Callable[[Segment], float], told: ModelNews) -> News:
+    """What a model says they learn comes first, and little else is listed from the scenes that it read."""
     index, scenes = segment_index(view_filter), view_filter.outline.by_id
-    segments = [one for one in index.chosen(known) if _says_enough(one) and weight(one) >= _LEAST_WEIGHT]
+    segments = [
+        one
+        for one in index.chosen(known)
+        if one in told.learned or (_says_enough(one) and weight(one) >= _LEAST_WEIGHT)
+    ]
     if not segments:
         return News(None, [], [])
     last = segments[-1]
@@ -60,9 +73,17 @@ def _news(view_filter: ViewFilter, known: Mask, weight: Callable[[Segment], floa
         (one for one in segments if one.scene not in chapter.scene_ids),
         key=lambda one: -weight(one) * (_FADED + (1 - _FADED) * one.number / last.number),
     )
+    learned = [one for one in segments if one in told.learned and one.scene in chapter.scene_ids]
+    is_read = all(one.scene in told.scenes for one in newest)
+    most = max(_LEAST_IF_READ if is_read else _MOST_NEWEST, min(len(learned), _MOST_LEARNED))
+    newest = [*learned, *newest]
+    earlier = [
+        *(one for one in earlier if one in told.learned),
+        *(one for one in earlier if one.scene not in told.scenes),
+    ]
     return News(
         chapter,
-        list(islice(_items(view_filter, index, newest, known), _MOST_NEWEST)),
+        list(islice(_items(view_filter, index, newest, known), most)),
         list(islice(_items(view_filter, index, earlier, known), _MOST_EARLIER)),
     )
 

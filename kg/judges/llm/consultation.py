@@ -4,7 +4,7 @@ import re
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Protocol, TypeVar
 
@@ -56,6 +56,8 @@ class Consultation:
         self.failures = 0
         # How many statements, verdicts and synopses failed the tasks' checks.
         self.refused = 0
+        # Why, for the items of readings and of the continuity pass.
+        self.refusals: list[str] = []
         self.prompt_tokens = 0
         self.reply_tokens = 0
         self._unasked = 0
@@ -80,6 +82,11 @@ class Consultation:
     def count_refused(self, count: int) -> None:
         with self._lock:
             self.refused += count
+
+    def record_refusals(self, reasons: Sequence[str]) -> None:
+        with self._lock:
+            self.refused += len(reasons)
+            self.refusals += reasons
 
     def ask(
         self, profile: ModelProfile, about: str, prompt: str, kind: type[R], check: Callable[[R], T]

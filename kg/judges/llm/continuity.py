@@ -140,7 +140,7 @@ def _check(
     consultation: Consultation, profile: ModelProfile, batch: ContinuityBatch, reply: ContinuityReply
 ) -> list[ContinuityFinding]:
     findings, refusals = batch.findings(reply.slips, profile.model, profile.fingerprint)
-    consultation.count_refused(len(refusals))
+    consultation.record_refusals(refusals)
     return findings
 
 

@@ -70,6 +70,8 @@ class PassageCheck:
     def finding(self, reply: SceneReply, model: str, prompt: str, *, saw_draft: bool) -> SceneFinding:
         # The cast comes first, since it adds to the names.
         entities = self._each("cast", reply.cast, self._entity)
+        if any(entity.present for entity in entities):
+            entities = tuple(map(_absent_unless_marked, entities))
         self._names |= {name_key(entity.name): entity.name for entity in entities}
         news = self._each("news", reply.news, self._news)
         return SceneFinding(
@@ -236,6 +238,12 @@ class PassageCheck:
             raise _RefusedError(f"its text is empty or over {_LONGEST_TEXT} characters long")
         _refuse_untold(f'"{shorten(text)}"', self._untold(text))
         return text
+
+
+def _absent_unless_marked(entity: FoundEntity) -> FoundEntity:
+    """The prompt says to leave out a field that would be false."""
+    is_unmarked = entity.type is EntityType.CHARACTER and entity.present is None
+    return entity.model_copy(update={"present": False}) if is_unmarked else entity
 
 
 def _refuse_untold(wording: str, untold: Iterable[str]) -> None:

@@ -42,9 +42,10 @@ def _check(
     check = PassageCheck(brief, passage)
     saw_draft = "draft" in profile.template.get_identifiers()
     finding = check.finding(reply, profile.model, profile.fingerprint, saw_draft=saw_draft)
-    consultation.count_refused(len(check.refusals))
+    consultation.record_refusals(check.refusals)
     if reply.statements and not finding.statements:
-        raise BadReplyError("every statement had a name or a quote that is not in the scene")
+        reason = next(one for one in check.refusals if one.startswith("statements"))
+        raise BadReplyError(f"every statement was refused ({reason})")
     return finding
 
 

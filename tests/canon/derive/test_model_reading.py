@@ -13,10 +13,12 @@ from kg.model.entries import EntityRef
 from kg.model.findings import SceneFinding, scene_digest
 from kg.model.reading import (
     MentionKind,
+    Presence,
     ReadClaim,
     ReadEntity,
     Reading,
     ReadMention,
+    ReadSegment,
     ReadSpeech,
     SceneReading,
     Statement,
@@ -32,6 +34,10 @@ def person(name, *aliases, **more):
 def kin(entity, value, other, quote, **more):
     said = {"entity": entity, "text": f"is {other}'s {value}", "quote": quote}
     return said | {"attribute": "kin", "value": value, "other": other, **more}
+
+
+def dead(entity, quote, **more):
+    return {"entity": entity, "text": "died", "quote": quote, "attribute": "life", "value": "dead", **more}
 
 
 def ref(*names):
@@ -305,8 +311,119 @@ def test_of_what_is_said_only_a_tie_that_is_neither_doubted_nor_denied_is_a_fact
 
 def test_a_speaker_is_corrected_and_one_who_learns_from_a_line_hears_it():
     book = Book([["Tam"], ["Ann"], ["Bo"]], 'Tam, Ann and Bo sat. "Tam is poor."')
-    book.reading.scenes[0].speech[0].speaker = "Tam"
+    book.reading.scenes[0].speech[0].speaker = book.reading.scenes[0].viewpoint = "Tam"
     news = {"entity": "Tam", "text": "is poor", "quote": "Tam is poor", "holder": "Bo", "learned": "told"}
     book.read({"speakers": [{"quote": "Tam is poor", "speaker": "Ann"}], "statements": [news]})
     [line] = book.reading.scenes[0].speech
     assert (line.speaker, line.hearers) == ("Ann", ("Tam", "Bo"))
+
+
+@pytest.mark.parametrize(
+    ("later", "finding", "is_fact"),
+    [
+        ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone", speaker="Ann")]}, True),
+        ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone", speaker="Tam")]}, False),
+        ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone")]}, False),
+        ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone", speaker="Ann", doubtful=True)]}, False),
+        ("Ann dug.", {"assumptions": [{"entity": "Bo", "text": "is dead", "quote": "Ann dug"}]}, True),
+        ("Ann dug.", {"assumptions": [{"entity": "Bo", "text": "is rich", "quote": "Ann dug"}]}, False),
+        ("Ann wore black.", {"statements": [kin("Ann", "widow", "Bo", "wore black")]}, True),
+        *(
+            ("Ann paled.", {"statements": [news | {"holder": "Ann", "learned": how}]}, how == "saw")
+            for news in [{"entity": "Bo", "text": "is dead", "quote": "Ann paled"}]
+            for how in ("saw", "rumour")
+        ),
+    ],
+)
+def test_a_spoken_death_is_a_fact_from_the_scene_that_bears_it_out(later, finding, is_fact):
+    book = Book([["Tam"], ["Ann"], ["Bo"]], '"Bo died," Tam told Ann.', later)
+    book.read({"statements": [dead("Bo", "Bo died", speaker="Tam")]}, finding)
+    facts = [
+        [one for one in scene.claims if one.statement.text == "is dead"] for scene in book.reading.scenes
+    ]
+    assert [sum(one.voice == "narrated" for one in found) for found in facts] == [0, is_fact]
+    assert "Bo died" in book.claims("said")
+
+
+@pytest.mark.parametrize("sign", ["denial", "presence", "guise", "flashback"])
+def test_a_death_that_many_tell_of_is_no_fact_if_the_dead_turn_out_to_live(sign):
+    book = Book(
+        [["Tam"], ["Ann"], ["Bo"], ["Cal"]], '"Bo died," Tam said. "Bo fell," Ann said.', "Cal is Bo."
+    )
+    told = [dead("Bo", "Bo died", speaker="Tam"), dead("Bo", "Bo fell", speaker="Ann")]
+    last, finding = book.reading.scenes[1], {}
+    if sign == "denial":
+        finding = {"statements": [dead("Bo", "Cal is Bo", text="lives", value="alive", speaker="Cal")]}
+    elif sign == "guise":
+        finding = {"reveals": [{"guise": "Cal", "true_self": "Bo", "quote": "Cal is Bo"}]}
+    if sign != "denial":
+        last.presence, last.flashback = [Presence("Cal" if finding else "Bo", 0, 9)], sign == "flashback"
+    assert book.read({"statements": told}, finding).claims() == ["Bo is dead"] * (sign == "flashback")
+
+
+def test_one_who_is_shown_killed_is_dead():
+    shot = {"entity": "Bo", "text": "was shot", "quote": "Tam shot Bo", "attribute": "killer", "other": "Tam"}
+    book = Book([["Tam"], ["Bo"]], "Tam shot Bo.")
+    assert book.read({"statements": [shot]}).claims() == ["Bo is dead", "Bo was shot"]
+
+
+@pytest.mark.parametrize("doubtful", [False, True])
+def test_a_death_that_our_reader_found_a_line_to_take_for_granted_stands_unless_doubted(doubtful):
+    book = Book([["Bo"]], '"It has rained since Bo died."')
+    book.claim(0, "Bo", "is dead", "since Bo died", attribute="life", value="dead")
+    book.read({"statements": [dead("Bo", "since Bo died", doubtful=doubtful)]})
+    assert book.claims() == ["Bo is dead"] * (not doubtful)
+
+
+@pytest.mark.parametrize(
+    ("exact", "is_news", "values"),
+    [
+        ("stepmother", False, {"stepmother", "stepchild"}),
+        ("kind foster mother", False, {"foster-mother", "foster-child"}),
+        ("mother in law", False, {"mother-in-law", "child-in-law"}),
+        ("stepmother", True, {"stepmother", "stepchild", "mother", "child"}),
+    ],
+)
+def test_a_stepmother_who_is_called_mother_is_no_parent_unless_that_comes_as_news(exact, is_news, values):
+    book = Book([["Ann"], ["Tam"]], "Ann raised Tam.", "Tam kissed his mother.")
+    plain = kin("Ann", "mother", "Tam", "his mother")
+    news = {key: plain[key] for key in ("entity", "text", "quote")} | {"holder": "Tam", "learned": "told"}
+    book.read(
+        {"statements": [kin("Ann", exact, "Tam", "Ann raised")]}, {"statements": [plain, *[news] * is_news]}
+    )
+    assert {one.statement.value for scene in book.reading.scenes for one in scene.claims} == values
+
+
+@pytest.mark.parametrize(("count", "is_thorough"), [(4, False), (5, True)])
+def test_our_facts_that_a_thorough_reading_passes_over_become_excerpts(count, is_thorough):
+    book = Book([["Tam"]], "Tam kept hens. Tam was a prophet.")
+    book.claim(0, "Tam", "is a prophet", "Tam was a prophet.")
+    said = [{"entity": "Tam", "text": f"keeps hen {n}", "quote": "kept hens"} for n in range(count)]
+    book.read({"statements": said, "prompt": "p"})
+    assert ("Tam is a prophet" in book.claims()) is not is_thorough
+    assert [(one.entity, one.start) for one in book.reading.scenes[0].excerpts] == [("Tam", 15)] * is_thorough
+
+
+def test_a_later_name_is_left_out_though_its_words_have_been_told():
+    wordings = (
+        "met Mara Voss",
+        "met mara voss",
+        "met Mara and Voss",
+        "met Hope",
+        "has hope",
+        "met Black Tam",
+    )
+    said = [{"entity": "Tam", "text": text, "quote": "Tam had hope"} for text in wordings]
+    first = "Tam had hope, more hope, and a black hat. Mara hated Voss."
+    book = Book([["Tam", "Black Tam"], ["Mara Voss"], ["Hope"]], first, "Mara Voss, Hope and Black Tam sat.")
+    assert book.read({"statements": said}).claims() == ["Tam has hope", "Tam met Mara and Voss"]
+
+
+def test_a_hearer_whom_the_model_does_not_list_among_the_learners_only_may_know_the_news():
+    book = Book([["Tam"], ["Ann"], ["Bo"], ["Cal"]], '"Tam is poor."')
+    [scene] = book.reading.scenes
+    scene.speech[0].speaker, scene.speech[0].hearers = "Ann", ("Tam", "Bo", "Cal")
+    scene.viewpoint, scene.segments = "Cal", [ReadSegment(0, 14, 0.1)]
+    news = {"entity": "Tam", "text": "is poor", "quote": "Tam is poor", "holder": "Bo", "learned": "told"}
+    [scene] = book.read({"statements": [news]}).reading.scenes
+    assert (scene.speech[0].hearers, scene.segments[0].possible) == (("Bo", "Cal"), ("Tam",))

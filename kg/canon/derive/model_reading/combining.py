@@ -6,6 +6,7 @@ from functools import partial
 
 from kg.canon.derive.model_reading.author_limits import AuthorLimits
 from kg.canon.derive.model_reading.cast import correct_cast
+from kg.canon.derive.model_reading.deaths import establish_deaths
 from kg.canon.derive.model_reading.family import complete_ties, reconcile
 from kg.canon.derive.model_reading.later_names import without_later_names
 from kg.canon.derive.model_reading.statements import SceneCorrection
@@ -13,7 +14,7 @@ from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import Timeline
 from kg.model.decisions import Decision
 from kg.model.findings import SceneFinding, scene_digest
-from kg.model.reading import Reading, SceneReading
+from kg.model.reading import ReadClaim, Reading, SceneReading
 
 
 def add_findings(
@@ -28,9 +29,11 @@ def add_findings(
     findings = without_later_names(findings, reading, texts)
     find = correct_cast(reading, texts, findings, AuthorLimits(decisions, rulings))
     uncorrected = list(map(copy, reading.scenes))
+    doubted: set[ReadClaim] = set()
     for index, finding in findings.items():
         scene = reading.scenes[index]
-        SceneCorrection(scene, texts[index], reading.entities, partial(find, index)).apply(finding)
+        doubted |= SceneCorrection(scene, texts[index], reading.entities, partial(find, index)).apply(finding)
     reconcile(reading)
+    establish_deaths(reading, doubted)
     complete_ties(reading)
     return uncorrected

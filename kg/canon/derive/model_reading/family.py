@@ -6,20 +6,19 @@ from dataclasses import replace
 
 from kg.canon.derive.model_reading.statements import relatives_in
 from kg.model.names import NARRATOR
-from kg.model.reading import ReadClaim, Reading, Voice
+from kg.model.reading import ReadClaim, Reading, SceneReading, Voice
 from kg.model.vocabulary import Origin
 from kg.reading.claims.inflection import article
-from kg.reading.claims.kinship import PARENT, SIBLING, Tie, gender_of, role_of
+from kg.reading.claims.kinship import PARENT, SIBLING, KinRole, Tie, gender_of, role_of
+
+# A half-sister is a sister, and an ex-wife was a wife. A stepmother is not a mother.
+_SAME_TIE_PREFIXES = ("", "half-", "ex-")
 
 
 def reconcile(reading: Reading) -> None:
     """A spoken tie that a later scene denies is only a claim. A model's tie beats our reader's."""
-    stated = [
-        (index, claim)
-        for index, scene in enumerate(reading.scenes)
-        for claim in scene.claims
-        if claim.origin is Origin.MODEL and claim.voice is Voice.NARRATED and _topic(claim)
-    ]
+    _drop_loose_ties(reading)
+    stated = _stated(reading)
     denied_in = {_topic(claim): index for index, claim in stated if claim.statement.negated}
     roles: dict[frozenset[str] | None, set[Tie | None]] = defaultdict(set)
     for _, claim in stated:
@@ -36,6 +35,45 @@ def reconcile(reading: Reading) -> None:
                 claims.append(claim)
         if claims != scene.claims:
             scene.claims = claims
+
+
+def _stated(reading: Reading) -> list[tuple[int, ReadClaim]]:
+    """The ties that models found as facts, each with its scene's index."""
+    return [
+        (index, claim)
+        for index, scene in enumerate(reading.scenes)
+        for claim in scene.claims
+        if claim.origin is Origin.MODEL and claim.voice is Voice.NARRATED and _topic(claim)
+    ]
+
+
+def _drop_loose_ties(reading: Reading) -> None:
+    """People say "mother" of a stepmother and "brother" of a brother-in-law. That gives no second tie,
+    unless the exact one is denied, or the plain one later comes as news: "She is your real mother."
+    """
+    stated = _stated(reading)
+    denied = {_topic(claim) for _, claim in stated if claim.statement.negated}
+    exact_from: dict[Tie | None, int] = {}
+    for index, claim in stated:
+        tie = _tie(claim)
+        if tie and tie.key not in denied and (tie.role.suffix or tie.role.prefix not in _SAME_TIE_PREFIXES):
+            exact_from.setdefault(tie._replace(role=KinRole(tie.role.name)).key, index)
+    loose = [(n, claim) for n, claim in stated if _topic(claim) in exact_from and not claim.statement.negated]
+    revealed = {
+        _topic(claim)
+        for index, claim in loose
+        if index > exact_from[_topic(claim)] and _is_news(claim, reading.scenes[index])
+    }
+    for index, claim in loose:
+        if _topic(claim) not in revealed:
+            scene = reading.scenes[index]
+            scene.claims = [one for one in scene.claims if one is not claim]
+
+
+def _is_news(tie: ReadClaim, scene: SceneReading) -> bool:
+    """Whether someone learns it in the scene."""
+    learned = (one for one in scene.claims if one.origin is Origin.MODEL and one.voice is Voice.BELIEVED)
+    return _topic(tie) in map(_topic, learned)
 
 
 def complete_ties(reading: Reading) -> None:

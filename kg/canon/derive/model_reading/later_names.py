@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from kg.judges.llm.name_words import NameWords
 from kg.model.findings import SceneFinding
 from kg.model.reading import Reading
-from kg.model.text import words
 
 
 def without_later_names(
@@ -18,7 +17,7 @@ def without_later_names(
     )
     untold, kept = NameWords.of(names, texts), {}
     for index, text in enumerate(texts):
-        untold = untold.not_in(words(text))
+        untold = untold.without(untold.told_by(text))
         if index in findings:
             kept[index] = _without(untold, findings[index])
     return kept

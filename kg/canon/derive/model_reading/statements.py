@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from kg.canon.base.terms import terms
+from kg.canon.derive.model_reading.deaths import is_death
+from kg.canon.derive.model_reading.learners import expose_to_news
 from kg.canon.derive.recognition import mostly_shared
 from kg.judges.attributes import interpret
 from kg.judges.numbers import with_digits
@@ -12,6 +14,7 @@ from kg.model.reading import (
     ReadAssumption,
     ReadClaim,
     ReadEntity,
+    ReadExcerpt,
     ReadSpeech,
     SceneReading,
     Statement,
@@ -24,11 +27,12 @@ from kg.model.vocabulary import STATE_ATTRIBUTES, Attribute, Category, EntityTyp
 from kg.reading.claims.kinship import role_of
 
 _CONFIDENCE = 0.85
-# For a belief, confidence is the holder's.
-_SUSPECTED, _LEARNED = 0.75, 0.9
+# For a belief, confidence is the holder's. News has more than what they merely hear said.
+_SUSPECTED, NEWS_CONFIDENCE = 0.75, 0.9
 _WEIGHT, _MINOR_WEIGHT = 0.7, 0.2
-# Its segments then come first among a character's news.
-_NEWS_WEIGHT = 0.95
+# A reading with this many statements is thorough. The prompt asks for one in 30 to 60 words.
+_LEAST_IF_THOROUGH, _MOST_WORDS_A_STATEMENT = 5, 120
+_LONGEST_NAME_WORDS = 4
 _LIFE_VALUES = ("alive", "dead", "ghost", "returned", "destroyed")
 _NEED_OTHER = (Attribute.KIN, Attribute.ALLY, Attribute.ENEMY, Attribute.HOLDER, Attribute.KILLER)
 _CATEGORIES = {Attribute.KIN: Category.KINSHIP, Attribute.LIFE: Category.LIFE}
@@ -49,16 +53,16 @@ class SceneCorrection:
         self._entities = entities
         self._find_key = find
 
-    def apply(self, finding: SceneFinding) -> None:
+    def apply(self, finding: SceneFinding) -> set[ReadClaim]:
+        """Returns the claims that the model doubts."""
         scene = self._scene
         for correction in finding.speakers:
             self._set_speaker(correction.quote, correction.speaker, every_line=True)
         for found in finding.statements:
             self._set_speaker(found.quote, found.speaker, every_line=False)
-        claims = list(filter(None, map(self._claim, finding.statements)))
-        for claim in claims:
-            if claim.voice is Voice.BELIEVED and claim.learned is not Learned.UNKNOWN:
-                self._expose(claim)
+        made = [(found, claim) for found in finding.statements if (claim := self._claim(found))]
+        claims, doubted = [claim for _, claim in made], {claim for found, claim in made if found.doubtful}
+        expose_to_news(scene, claims)
         wrong = {claim for one in finding.misreadings for claim in self._misread(one.entity, one.text)}
         wrong_ties = {relatives_in(claim) for claim in wrong} - {None}
         replacing = [claim for claim in claims if claim.voice is not Voice.BELIEVED and finding.saw_draft]
@@ -67,28 +71,52 @@ class SceneCorrection:
             for own in scene.claims
             if own not in wrong
             and relatives_in(own) not in wrong_ties
-            and not any(_replaces(claim, own) for claim in replacing)
+            and not any(
+                _replaces(claim, own) and (claim in doubted or not self._is_granted_death(claim, own))
+                for claim in replacing
+            )
         )
-        scene.claims = [*kept, *claims]
+        scene.claims = list(kept)
+        if finding.prompt and len(replacing) >= self._count_if_thorough():
+            _file_as_excerpts(scene)
+        scene.claims += claims
         scene.summary = finding.summary
         scene.assumptions = [
             ReadAssumption(subject, one.text, *span)
             for one in finding.assumptions
             if (subject := self._find(one.entity)) and (span := locate(self._text, one.quote))
         ]
+        return doubted
+
+    def _count_if_thorough(self) -> float:
+        return max(_LEAST_IF_THOROUGH, len(self._text.split()) / _MOST_WORDS_A_STATEMENT)
+
+    def _is_granted_death(self, claim: ReadClaim, own: ReadClaim) -> bool:
+        """Whether both tell of one death, which our reader found that a line takes for granted."""
+        is_same = claim.subject == own.subject and is_death(claim.statement) and is_death(own.statement)
+        is_spoken = claim.voice is Voice.SAID and line_quoted(self._scene.speech, (claim.start, claim.end))
+        return is_same and bool(is_spoken) and own.voice is Voice.NARRATED
 
     def _claim(self, found: FoundStatement) -> ReadClaim | None:
         subject, holder = self._find(found.entity), self._find(found.holder)
         span = locate(self._text, found.quote)
         if not subject or not span or (found.holder and not holder):
             return None
-        said, other = self._statement(found, subject)
-        if not other and self._is_own_relative(found, subject):
-            return None
+        said, named = interpret(found.text)
+        other = self._find(found.other) or self._find(named)
+        if other == subject:
+            if Attribute.KIN in (found.attribute, said.attribute):
+                return None  # A family tie between two names that have since been joined.
+            other = None
+        if named and not other and not said.value:
+            # In "is in the village and was rebuilt", the words after "in" are no name.
+            is_name = len(named.split()) <= _LONGEST_NAME_WORDS
+            said = replace(said, value=named) if is_name else Statement(said.text, negated=said.negated)
+        said = self._statement(found, said, subject, other)
         line = line_quoted(self._scene.speech, span)
         if holder:
             voice, is_news = Voice.BELIEVED, found.learned not in (Learned.UNKNOWN, Learned.RUMOUR)
-            confidence = _LEARNED if is_news else _SUSPECTED
+            confidence = NEWS_CONFIDENCE if is_news else _SUSPECTED
         else:
             # Said is not true, whatever the model takes it for. Speech mostly takes a family tie for granted
             # ("my brother"), so, as with our own reader, one stands unless it is doubted or later denied.
@@ -111,11 +139,10 @@ class SceneCorrection:
             weight=_MINOR_WEIGHT if found.minor else _WEIGHT,
         )
 
-    def _statement(self, found: FoundStatement, subject: str) -> tuple[Statement, str | None]:
-        """With the model's attribute if it has what that needs, or else with any that its words give."""
-        said, named = interpret(found.text)
-        other = self._find(found.other) or self._find(named)
-        other = None if other == subject else other
+    def _statement(
+        self, found: FoundStatement, said: Statement, subject: str, other: str | None
+    ) -> Statement:
+        """With the model's attribute if it has what that needs, or else as `said`, which its words give."""
         if found.attribute and (value := self._value(found, subject, other)) is not None:
             said = Statement(
                 found.text,
@@ -125,17 +152,9 @@ class SceneCorrection:
                 found.negated,
                 found.former,
             )
-        elif named and not other and not said.value:
-            said = replace(said, value=named)
         if said.category is Category.OTHER and found.category:
             said = replace(said, category=found.category)
-        return said, other
-
-    def _is_own_relative(self, found: FoundStatement, subject: str) -> bool:
-        """Whether it is a family tie between two names that have since been joined."""
-        said, named = interpret(found.text)
-        is_kin = Attribute.KIN in (found.attribute, said.attribute)
-        return is_kin and subject == (self._find(found.other) or self._find(named))
+        return said
 
     def _value(self, found: FoundStatement, subject: str, other: str | None) -> str | None:
         """None if the attribute cannot stand, and "" if it needs no value."""
@@ -144,8 +163,7 @@ class SceneCorrection:
             return None
         match found.attribute:
             case Attribute.KIN:
-                word = next((word for word in (value, *value.split()) if role_of(word)), None)
-                return word if kind is EntityType.CHARACTER else None
+                return _kin_word(value) if kind is EntityType.CHARACTER else None
             case Attribute.LIFE:
                 return value if value in _LIFE_VALUES else None
             case Attribute.HOLDER:
@@ -189,27 +207,6 @@ class SceneCorrection:
 
         self._scene.speech = [corrected(line) if line in lines else line for line in self._scene.speech]
 
-    def _expose(self, news: ReadClaim) -> None:
-        """One who learns something knows the words that tell it."""
-        scene, holder = self._scene, news.by or ""
-        lines = lines_in(scene.speech, (news.start, news.end))
-        scene.speech = [
-            replace(line, hearers=(*line.hearers, holder))
-            if line in lines and holder not in (line.speaker, *line.hearers)
-            else line
-            for line in scene.speech
-        ]
-        scene.segments = [
-            replace(
-                one,
-                weight=max(one.weight, _NEWS_WEIGHT),
-                knowers=tuple(dict.fromkeys([*one.knowers, holder])),
-            )
-            if one.start < news.end and news.start < one.end
-            else one
-            for one in scene.segments
-        ]
-
     def _find(self, name: str | None) -> str | None:
         key = self._find_key(name)
         return key if key in self._entities else None
@@ -221,6 +218,33 @@ class SceneCorrection:
 def relatives_in(claim: ReadClaim) -> frozenset[str] | None:
     is_kin = claim.statement.attribute == Attribute.KIN and claim.other
     return frozenset((claim.subject, claim.other or "")) if is_kin else None
+
+
+def _file_as_excerpts(scene: SceneReading) -> None:
+    """Our reader's facts that a thorough reading passed over are often wrong or trivial. Those with an
+    attribute stay, since later scenes go by them.
+    """
+    unsure = [one for one in scene.claims if one.voice is Voice.NARRATED and not one.statement.attribute]
+    excerpts = {(one.entity, one.start, one.end): one for one in scene.excerpts}
+    added = []
+    for claim in unsure:
+        span = claim.start, claim.end
+        excerpt = ReadExcerpt(
+            claim.subject, claim.statement.category, *span, claim.words or span, claim.weight
+        )
+        if excerpts.setdefault((claim.subject, *span), excerpt) is excerpt:
+            added.append(excerpt)
+    scene.claims = [one for one in scene.claims if one not in unsure]
+    scene.excerpts = [*scene.excerpts, *added]
+
+
+def _kin_word(value: str) -> str | None:
+    """The longest in it: "elder foster brother" is a "foster-brother"."""
+    parts = value.split()
+    runs = (
+        "-".join(parts[at : at + n]) for n in range(len(parts), 0, -1) for at in range(len(parts) - n + 1)
+    )
+    return next((run for run in runs if role_of(run)), None)
 
 
 def _replaces(claim: ReadClaim, own: ReadClaim) -> bool:
