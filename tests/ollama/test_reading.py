@@ -157,12 +157,13 @@ def test_a_summary_gives_no_name_that_the_story_has_not_told(summary, is_kept):
         ("sold 40 hens to ZORVAN's Mill", '"ZORVAN", "Mill" and "40"'),
         ("sells hens to a captain at a mill", None),
         ("bought 12 hens on Monday", None),
+        ("bought hens on 17 July, and an egg on the 12th", None),
         ("sells hens to Hope", '"Hope"'),
     ],
 )
 def test_a_refusal_names_each_word_that_the_story_has_not_told_in_any_case(text, untold):
     said = statement("Igor", text, "had nineteen hens", value="zorvan")
-    earlier = ["On Monday twelve hens came, and with them hope."]
+    earlier = ["On Monday the 17th of July twelve hens came, and with them hope."]
     finding, refusals = checked({"statements": [said]}, untold=LATER, earlier_texts=earlier)
     refusal = f'statements, item 1: "{text}" has {untold}, which the story has not told so far'
     assert refusals == ([refusal] if untold else [])

@@ -39,6 +39,7 @@ _LONGEST_SUMMARY = 800
 _NOBODY = ("", "none", "null")
 _PRONOUNS = frozenset("i me my you your he him his she her it its we us our they them their".split())
 _SENTENCE_OPENER = re.compile(r"(?:^|(?<=[.!?:] ))\w+")
+_ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 
 T = TypeVar("T")
 F = TypeVar("F")
@@ -65,7 +66,7 @@ class PassageCheck:
         earlier = (line.text for scene in brief.earlier for line in scene.statements)
         summaries = (scene.summary or "" for scene in brief.earlier)
         given = "\n".join([passage, *known, *earlier, *summaries])
-        self._given = {*words(given), *words(with_digits(given.lower()))}
+        self._given = {*words(given), *words(_as_digits(given))}
 
     def finding(self, reply: SceneReply, model: str, prompt: str, *, saw_draft: bool) -> SceneFinding:
         # The cast comes first, since it adds to the names.
@@ -202,13 +203,14 @@ class PassageCheck:
 
     def _untold(self, wording: str) -> list[str]:
         """Its names and numbers that the story has not told by this passage."""
-        new = (word for word in inventions(wording, self._given) if not self._is_in_earlier_scene(word))
+        plain = _ORDINAL_ENDING.sub("", wording)
+        new = (word for word in inventions(plain, self._given) if not self._is_in_earlier_scene(word))
         return [*self._brief.untold.used_by(wording), *new]
 
     def _is_in_earlier_scene(self, word: str) -> bool:
         """Case counts, so that an earlier "hope" does not tell the name "Hope"."""
         texts = self._brief.earlier_texts
-        searched = (with_digits(text.lower()) for text in texts) if word.isdigit() else texts
+        searched = map(_as_digits, texts) if word.isdigit() else texts
         return any(map(name_pattern([word]).search, searched))
 
     def _who(self, name: str) -> str:
@@ -238,6 +240,11 @@ class PassageCheck:
             raise _RefusedError(f"its text is empty or over {_LONGEST_TEXT} characters long")
         _refuse_untold(f'"{shorten(text)}"', self._untold(text))
         return text
+
+
+def _as_digits(text: str) -> str:
+    """Both "nineteen" and "19th" tell the number 19."""
+    return _ORDINAL_ENDING.sub("", with_digits(text.lower()))
 
 
 def _absent_unless_marked(entity: FoundEntity) -> FoundEntity:
