@@ -1,6 +1,7 @@
 """Add the speakers whom the file's structure names, as a chat log or a screenplay does, in any language."""
 
 from bisect import bisect_left
+from dataclasses import replace
 from operator import attrgetter
 
 from kg.reading.book import Book
@@ -19,4 +20,4 @@ def add_declared_speakers(book: Book) -> None:
         for start, end, speaker in scene.voices.speech or ():
             index = bisect_left(speech, start, key=attrgetter("start"))
             if speaker and index < len(speech) and speech[index].end <= end:
-                speech[index].speaker = speech[index].speaker or credited.get(speaker)
+                speech[index] = replace(speech[index], speaker=speech[index].speaker or credited.get(speaker))

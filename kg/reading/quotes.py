@@ -6,8 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
+from kg.model.manuscript import Voices
 from kg.model.reading import ReadSpeech, SpeechKind
-from kg.reading.book import Book, BookScene
+from kg.reading.book import Book
+from kg.reading.tokens import ParsedScene
+from kg.runtime.memo import memoize_each
 
 _Span = tuple[int, int]
 # A function from a paragraph to its quoted spans. A span with no opening mark starts at 0, and one with no
@@ -53,30 +56,40 @@ _SIGNATURE_WORDS = 7
 def find_quotes(book: Book) -> None:
     usual = _commonest_style(scene.parsed.text for scene in book.scenes)
     for scene in book.scenes:
-        if scene.voices.speech is not None:
-            _record(scene, [ReadSpeech(start, end) for start, end, _ in scene.voices.speech])
-            continue
-        text = scene.parsed.text
-        # A series may mix editions, so a scene with none of the usual marks is judged alone.
-        style = usual if _STYLE_PATTERNS[usual].search(text) else _commonest_style(iter([text]))
-        letters = list(_unquoted_letters(scene))
-        letter_starts = {start for start, _ in letters}
-        paragraphs = [span for span in scene.parsed.paragraphs if span[0] not in letter_starts]
-        speech = [ReadSpeech(*span) for span in _quoted(text, paragraphs, style)]
-        speech += [ReadSpeech(*span, kind=SpeechKind.LETTER) for span in letters]
-        _record(scene, speech)
+        speech, scene.speech_at = _speech(scene.parsed, scene.voices, usual)
+        scene.found.speech = list(speech)
 
 
-def _record(scene: BookScene, speech: list[ReadSpeech]) -> None:
-    text, tokens = scene.parsed.text, scene.parsed.tokens
-    starts = [token.start for token in tokens]
+@memoize_each
+def _speech(
+    parsed: ParsedScene, voices: Voices, usual: _QuoteStyle
+) -> tuple[list[ReadSpeech], dict[int, int]]:
+    if voices.speech is not None:
+        return _indexed(parsed, [ReadSpeech(start, end) for start, end, _ in voices.speech])
+    text = parsed.text
+    # A series may mix editions, so a scene with none of the usual marks is judged alone.
+    style = usual if _STYLE_PATTERNS[usual].search(text) else _commonest_style(iter([text]))
+    letters = list(_unquoted_letters(parsed))
+    letter_starts = {start for start, _ in letters}
+    paragraphs = [span for span in parsed.paragraphs if span[0] not in letter_starts]
+    speech = [ReadSpeech(*span) for span in _quoted(text, paragraphs, style)]
+    speech += [ReadSpeech(*span, kind=SpeechKind.LETTER) for span in letters]
+    return _indexed(parsed, speech)
+
+
+def _indexed(parsed: ParsedScene, speech: list[ReadSpeech]) -> tuple[list[ReadSpeech], dict[int, int]]:
+    """The spans that have words, trimmed and in order, and the index of the one that each token is in."""
+    starts = [token.start for token in parsed.tokens]
+    kept: list[ReadSpeech] = []
+    speech_at: dict[int, int] = {}
     for span in sorted(speech, key=lambda span: span.start):
-        words = text[span.start : span.end]
+        words = parsed.text[span.start : span.end]
         span.start, span.end = span.end - len(words.lstrip()), span.start + len(words.rstrip())
         inside = range(bisect_left(starts, span.start), bisect_left(starts, span.end))
         if inside and any(map(str.isalnum, words)):
-            scene.speech_at.update(dict.fromkeys(inside, len(scene.found.speech)))
-            scene.found.speech.append(span)
+            speech_at.update(dict.fromkeys(inside, len(kept)))
+            kept.append(span)
+    return kept, speech_at
 
 
 def _quoted(text: str, paragraphs: list[_Span], style: _QuoteStyle) -> Iterator[_Span]:
@@ -176,14 +189,19 @@ _STYLE_PATTERNS: dict[_QuoteStyle, re.Pattern[str]] = {
 def _commonest_style(texts: Iterator[str]) -> _QuoteStyle:
     counts: Counter[_QuoteStyle] = Counter(dict.fromkeys(_STYLE_PATTERNS, 0))
     for text in texts:
-        counts.update({style: len(pattern.findall(text)) for style, pattern in _STYLE_PATTERNS.items()})
+        counts.update(_style_counts(text))
     return counts.most_common(1)[0][0]
 
 
-def _unquoted_letters(scene: BookScene) -> Iterator[_Span]:
+@memoize_each
+def _style_counts(text: str) -> dict[_QuoteStyle, int]:
+    return {style: len(pattern.findall(text)) for style, pattern in _STYLE_PATTERNS.items()}
+
+
+def _unquoted_letters(parsed: ParsedScene) -> Iterator[_Span]:
     """The paragraphs of letters that are printed without quotation marks."""
-    spans = scene.parsed.paragraphs
-    texts = [scene.parsed.text[start:end] for start, end in spans]
+    spans = parsed.paragraphs
+    texts = [parsed.text[start:end] for start, end in spans]
     index = 0
     while index < len(texts):
         length = _letter_length(texts[index - 1] if index else "", texts[index : index + _LONGEST_LETTER])

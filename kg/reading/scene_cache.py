@@ -3,14 +3,17 @@
 import hashlib
 import marshal
 import pickle
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass, fields
-from functools import partial
+from dataclasses import dataclass, fields, is_dataclass
+from enum import EnumType
+from functools import cache, partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from kg.reading.encoder.marks import Mark
-from kg.reading.tokens import Sentence, Token
+from kg.reading.tokens import ParsedScene, Sentence, Token
+from kg.runtime.memo import Uncompared, memoize_each
 from kg.runtime.pickling import Reducer, dumps
 
 if TYPE_CHECKING:
@@ -18,7 +21,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_PLACE = ("index", "chapter", "chapter_title")
+# The scene's place, what follows from its text and its speech, and what is digested in parts.
+_NOT_DIGESTED = ("index", "chapter", "chapter_title", "marks", "speech_at", "parsed", "found", "mention_at")
+# The first byte of a stored result: whether it refers to the scene or to a source, which each reading makes.
+_BOUND, _FREE = b"b", b"f"
+# It stands for the scene among the arguments of a logged call.
+_THE_SCENE = ...
 
 # (the index of a step's argument, its method, that method's arguments)
 _Call = tuple[int, str, tuple[object, ...]]
@@ -50,6 +58,8 @@ class SceneCache:
     def run(self, step: Callable[..., T], scene: "BookScene", *arguments: object) -> T:
         """`step(scene, *arguments)`, which must change nothing and read nothing else.
 
+        Later readings share its result, so nobody may change that either.
+
         It must not depend on the scene's place in the book, so that adding a scene leaves the later ones
         alone. A book-wide source that needs the place is given the scene.
 
@@ -68,16 +78,22 @@ class SceneCache:
         answers: list[tuple[_Call, object]]
         result: T
         if data := self._stored.get(key):
-            answers, result = codec.load(data)
-        if not data or any(getattr(sources[n], name)(*asked) != was for (n, name, asked), was in answers):
+            is_free = data.startswith(_FREE)
+            answers, result = (
+                _loaded(key, data, scene.parsed, Uncompared(codec)) if is_free else codec.load(data)
+            )
+        if not data or not _are_still_true(answers, sources, scene):
             log: dict[_Call, object] = {}
             given = [
                 _Recorder(n, one.source, log) if isinstance(one, _BookWide) else one
                 for n, one in enumerate(arguments)
             ]
             result = step(scene, *given)
-            data = codec.dump((list(log.items()), result))
-            if codec.has_met_recorder:
+            answers = [
+                ((n, name, _replaced(asked, scene, _THE_SCENE)), was) for (n, name, asked), was in log.items()
+            ]
+            data = codec.dump((answers, result))
+            if data.startswith(_BOUND):
                 # Through its stored form, so that it refers to the sources and not to their recorders.
                 result = codec.load(data)[1]
         self.used[key] = data
@@ -89,14 +105,14 @@ class SceneCache:
 
     def _state(self, scene: "BookScene") -> bytes:
         if scene not in self._states:
-            # The parse and the marks follow from the text, and `found` has the mentions in full.
-            state = {one.name: getattr(scene, one.name) for one in fields(scene) if one.name not in _PLACE}
-            state |= {
-                "parsed": scene.parsed.text,
-                "marks": None,
-                "mention_at": {index: (one.start, one.entity) for index, one in scene.mention_at.items()},
-            }
-            self._states[scene] = _digest(*map(_as_bytes, state.values()))
+            state = [
+                scene.parsed.text,
+                *(getattr(scene, one.name) for one in fields(scene) if one.name not in _NOT_DIGESTED),
+                *(getattr(scene.found, one.name) for one in fields(scene.found)),
+                list(scene.mention_at),
+                list(map(attrgetter("start", "entity"), scene.mention_at.values())),
+            ]
+            self._states[scene] = _digest(*map(_as_bytes, state))
         return self._states[scene]
 
 
@@ -129,7 +145,7 @@ class _Codec:
 
     def __init__(self, scene: "BookScene", sources: Sequence[object]) -> None:
         self._scene = scene
-        self.has_met_recorder = False
+        self._is_bound = False
         self._parts: dict[str, Sequence[object]] = {
             "token": scene.parsed.tokens,
             "mark": scene.marks.statements,
@@ -138,26 +154,44 @@ class _Codec:
         }
 
     def dump(self, value: object, *, canonical: bool = False) -> bytes:
-        marks = {id(mark): index for index, mark in enumerate(self._scene.marks.statements)}
+        self._is_bound = False
+        marks = cache(lambda: {id(mark): index for index, mark in enumerate(self._scene.marks.statements)})
         reducers: dict[type, Reducer] = {
             Token: lambda token: (_part, ("token", token.index)),
             Sentence: lambda sentence: (getattr, (sentence.tokens[0], "sentence")),
-            Mark: lambda mark: (_part, ("mark", marks[id(mark)])),
-            type(self._scene): lambda _: (_part, ("scene", 0)),
-            _Recorder: self._reduce_recorder,
+            Mark: lambda mark: (_part, ("mark", marks()[id(mark)])),
+            type(self._scene): lambda _: self._bind("scene", 0),
+            _Recorder: lambda recorder: self._bind("source", recorder._index),
         }
-        return dumps(value, reducers, canonical=canonical)
+        data = dumps(value, reducers, canonical=canonical)
+        return (_BOUND if self._is_bound else _FREE) + data
 
-    def _reduce_recorder(self, recorder: _Recorder) -> object:
-        self.has_met_recorder = True
-        return _part, ("source", recorder._index)
+    def _bind(self, kind: str, index: int) -> object:
+        self._is_bound = True
+        return _part, (kind, index)
 
     def load(self, data: bytes) -> Any:
         token = _loading.set(self._parts)
         try:
-            return pickle.loads(data)
+            return pickle.loads(memoryview(data)[1:])
         finally:
             _loading.reset(token)
+
+
+@memoize_each
+def _loaded(_key: bytes, data: bytes, _parsed: ParsedScene, codec: Uncompared[_Codec]) -> Any:
+    return codec.value.load(data)
+
+
+def _are_still_true(answers: list[tuple[_Call, object]], sources: Sequence[object], scene: object) -> bool:
+    for (n, name, asked), was in answers:
+        if getattr(sources[n], name)(*_replaced(asked, _THE_SCENE, scene)) != was:
+            return False
+    return True
+
+
+def _replaced(values: tuple[object, ...], old: object, new: object) -> tuple[object, ...]:
+    return tuple([new if one is old else one for one in values]) if old in values else values
 
 
 _loading: ContextVar[Mapping[str, Sequence[object]]] = ContextVar("parts")
@@ -169,10 +203,17 @@ def _part(kind: str, index: int) -> object:
 
 def _as_bytes(value: Any) -> bytes:
     """marshal is faster, but takes only built-in types. Its version 2 does not record which are shared."""
+    if isinstance(value, list) and value and is_dataclass(value[0]):
+        value = list(map(_field_values(cast(Hashable, type(value[0]))), value))
     try:
         return marshal.dumps(value, 2)
     except ValueError:
         return repr(value).encode(errors="replace")
+
+
+@cache
+def _field_values(kind: Any) -> Callable[[object], object]:
+    return attrgetter(*(one.name + "._value_" * isinstance(one.type, EnumType) for one in fields(kind)))
 
 
 def _digest(*parts: bytes) -> bytes:

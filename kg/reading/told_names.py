@@ -1,12 +1,17 @@
 """Choose an entity's name at a position in the story, from the names that the text has used by then."""
 
 from collections import Counter
+from operator import attrgetter
 
 from kg.model.names import NARRATOR
+from kg.model.reading import ReadMention
 from kg.reading.book import Book, BookScene
-from kg.reading.tokens import Token
+from kg.reading.tokens import ParsedScene, Token
 
 _ARTICLES = ("the ", "a ", "an ")
+
+# (entity, name)
+_Use = tuple[str, str]
 
 
 class ToldNames:
@@ -21,15 +26,12 @@ class ToldNames:
         for scene in book.scenes:
             for name, key in scene.found.credited.items():
                 self._first.setdefault((key, name), (scene.index, 0))
-            for mention in sorted(scene.found.mentions, key=lambda mention: mention.start):
-                if mention.name:
-                    for name in book.entities[mention.entity].names:
-                        if name == mention.name or (" " in name and mention.name.endswith(f" {name}")):
-                            self._first.setdefault((mention.entity, name), (scene.index, mention.end))
-                    before = scene.parsed.text[max(0, mention.start - 6) : mention.start].lower().strip(" _*")
-                    self._definite[mention.entity, mention.name] += (
-                        1 if before.split()[-1:] == ["the"] else -1
-                    )
+            ends, definite = _uses(scene.parsed, [one for one in scene.found.mentions if one.name])
+            for (key, used), end in ends.items():
+                for name in () if (key, used) in self._definite else book.entities[key].names:
+                    if name == used or (" " in name and used.endswith(f" {name}")):
+                        self._first.setdefault((key, name), (scene.index, end))
+            self._definite.update(definite)
 
     def name(self, entity: str, scene: BookScene, at: Token) -> str | None:
         """The best name used by the end of the word's sentence, fit to stand inside a sentence."""
@@ -47,3 +49,16 @@ class ToldNames:
         uses = (self._first.get((entity, name)) for name in self._entities[entity].names)
         index, offset = min(filter(None, uses), default=(None, None))
         return offset if index == scene.index else None
+
+
+def _uses(parsed: ParsedScene, mentions: list[ReadMention]) -> tuple[dict[_Use, int], dict[_Use, int]]:
+    """For each (entity, name) in a scene: where its first use ends, and how much more often "the" precedes."""
+    ends: dict[_Use, int] = {}
+    definite: dict[_Use, int] = {}
+    for mention in sorted(mentions, key=attrgetter("start")):
+        use = mention.entity, mention.name or ""
+        before = parsed.text[max(0, mention.start - 6) : mention.start].lower()
+        is_definite = "the" in before and before.strip(" _*").split()[-1] == "the"
+        ends.setdefault(use, mention.end)
+        definite[use] = definite.get(use, 0) + (1 if is_definite else -1)
+    return ends, definite

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, product
+from operator import itemgetter
 
 from rapidfuzz.distance import LCSseq, Prefix
 
@@ -207,19 +208,18 @@ class _PairFeatures:
         return found
 
     def _read_neighbours(self, people: list[Person]) -> None:
-        ordered = sorted(((s, p) for p in people for s in p.occurrences), key=lambda item: item[0].position)
-        for at, (occurrence, person) in enumerate(ordered):
-            around = ordered[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]
-            self._adjacent.update(
-                {
-                    (person, other): 1
-                    for near, other in around
-                    if other is not person
-                    and near.scene is occurrence.scene
-                    and not near.spoken
-                    and abs(near.first.index - occurrence.first.index) < _NEAR_TOKENS
-                }
-            )
+        by_scene = defaultdict(list)
+        for person in people:
+            for occurrence in person.occurrences:
+                by_scene[occurrence.scene].append((occurrence.first.index, occurrence.spoken, person))
+        for scene in sorted(by_scene, key=lambda scene: scene.index):
+            ordered = sorted(by_scene[scene], key=itemgetter(0))
+            for at, (index, _, person) in enumerate(ordered):
+                counted = [person]
+                for near, spoken, other in ordered[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]:
+                    if not spoken and other not in counted and abs(near - index) < _NEAR_TOKENS:
+                        counted.append(other)
+                        self._adjacent[person, other] += 1
 
     def pairs(self) -> Iterator[Pair]:
         narrators = [person for person, chances in self._narrator.items() if max(chances) >= _LIKELY]
@@ -293,7 +293,7 @@ def _spelling_features(one: Person, other: Person) -> Features:
         "other titles": bool(one.titles and other.titles) and one.titles.isdisjoint(other.titles),
         "only one is a wife": bool(one.titles & MARRIED_TITLES) != bool(other.titles & MARRIED_TITLES),
         "titled surname and given name": max(
-            bool(a.titles and not a.given and a.surnames & b.surnames) * _given_name_share(b)
+            _given_name_share(b) if a.titles and not a.given and a.surnames & b.surnames else 0.0
             for a, b in ((one, other), (other, one))
         ),
         "same title": not one.titles.isdisjoint(other.titles),

@@ -66,34 +66,16 @@ class Capitalisation:
         )
         return english >= _MIN_ENGLISH_SHARE * words.total()
 
-    def lower_count(self, word: str) -> int:
-        return self._lower[word]
+    def is_written(self, text: str, times: int = 1) -> bool:
+        """The book has exactly this spelling at least so many times."""
+        return self._lower[text] >= times
 
     def is_common(self, word: str) -> bool:
         """The book writes it in lower case more often than not."""
         return self._lower[word] > self._capital[word]
 
-    def is_name(self, token: Token, scene: BookScene) -> bool:
-        text = word_of(token.text)
-        word = fold(text)
-        if len(text) < 2 or not text[0].isupper():
-            return False
-        capitals, chance = self._capital[word], sum(scene.marks.names.get(token.index, ()))
-        mostly_capital = capitals > _MOSTLY_CAPITAL * self._lower[word]
-        if self.english and (word in lexicon.FUNCTION_WORDS or _is_contraction(text)):
-            is_usual = mostly_capital and capitals >= _MIN_CAPITALS_FOR_FUNCTION_WORD and token.pos == "PROPN"
-            return is_usual or (chance >= _SURE and word != "the")
-        if (
-            mostly_capital
-            or word in TITLES
-            or not (token.text.isupper() or is_first_word(token, scene.parsed.tokens))
-        ):
-            return True
-        if not self.english:
-            return not self._lower[word] and (
-                word in GIVEN_NAMES or (len(word) > 3 and self._lower[token.text] > 2)
-            )
-        return chance >= (_SURE if self.is_common(word) else _LIKELY)
+    def is_mostly_capital(self, word: str, times: int = 1) -> bool:
+        return self._capital[word] >= times and self._capital[word] > _MOSTLY_CAPITAL * self._lower[word]
 
     def is_initials(self, word: str) -> bool:
         """Whether an all-capitals word is an acronym ("TVA"), and not a shouted name ("ASH")."""
@@ -105,6 +87,28 @@ class Capitalisation:
             and letters not in TITLES
             and letters not in GIVEN_NAMES
         )
+
+
+def is_name(token: Token, scene: BookScene, casing: Capitalisation, *, english: bool) -> bool:
+    text = word_of(token.text)
+    word = fold(text)
+    if len(text) < 2 or not text[0].isupper():
+        return False
+    chance = sum(scene.marks.names.get(token.index, ()))
+    if english and (word in lexicon.FUNCTION_WORDS or _is_contraction(text)):
+        is_usual = token.pos == "PROPN" and casing.is_mostly_capital(word, _MIN_CAPITALS_FOR_FUNCTION_WORD)
+        return is_usual or (chance >= _SURE and word != "the")
+    if (
+        word in TITLES
+        or not (token.text.isupper() or is_first_word(token, scene.parsed.tokens))
+        or casing.is_mostly_capital(word)
+    ):
+        return True
+    if not english:
+        return not casing.is_written(word) and (
+            word in GIVEN_NAMES or (len(word) > 3 and casing.is_written(token.text, 3))
+        )
+    return chance >= (_SURE if casing.is_common(word) else _LIKELY)
 
 
 def is_first_word(token: Token, tokens: list[Token]) -> bool:

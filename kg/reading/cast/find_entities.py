@@ -41,6 +41,7 @@ def find_cast(book: Book) -> None:
     others = join_short_names(_merged_by_entry(group for group in groups if group.type is not CHARACTER))
     namesakes = list(split_namesakes(people))
     book.likenesses += _likenesses(possible_matches, add_entities(book, [*people, *namesakes, *others]))
+    book.cache.note_scenes_changed()
 
 
 def named_groups(book: Book) -> list[OccurrenceGroup]:
@@ -62,8 +63,8 @@ def _name_groups(book: Book, casing: Capitalisation) -> list[OccurrenceGroup]:
         hits = list(known.find(scene))
         listed += hits
         hit_at = {index: hit for hit in hits for index in hit.indexes}
-        for span in find_spans(scene, casing):
-            if all(span.surrounds(hit_at[index]) for index in span.indexes if index in hit_at):
+        for span in find_spans(book, scene, casing):
+            if not hits or all(span.surrounds(hit_at[index]) for index in span.indexes if index in hit_at):
                 forms[span.name].append(span)
     repair(forms)
     entered = {hit.name: book.hints.entities[hit.known].type for hit in listed if hit.known is not None}

@@ -74,6 +74,8 @@ class NameOccurrence:
     @property
     def type_chances(self) -> list[float]:
         """The network's chance that it is a name of each of `scheme.TYPES`."""
+        if self.first is self.last and (own := self.scene.marks.names.get(self.first.index)):
+            return own
         marked = [own for index in self.indexes if (own := self.scene.marks.names.get(index))]
         return [sum(column) / len(self.indexes) for column in zip([0.0] * len(TYPES), *marked, strict=True)]
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from kg.model.names import ENDEARMENTS, GIVEN_NAMES, PARTICLES, TITLES
-from kg.reading.book import BookScene
+from kg.reading.book import Book, BookScene
 from kg.reading.cast import lexicon
-from kg.reading.cast.casing import ABBREVIATIONS, Capitalisation, is_first_word, word_of
+from kg.reading.cast.casing import ABBREVIATIONS, Capitalisation, is_first_word, is_name, word_of
 from kg.reading.cast.lexicon import fold
 from kg.reading.cast.occurrence import FoldedName, NameOccurrence, is_joined_by_underscore
+from kg.reading.scene_cache import book_wide
 from kg.reading.tokens import Token
 
 _INITIALS = re.compile(r"(?:[A-Z]\.)+|[B-HJ-NP-Z]")
@@ -30,27 +31,39 @@ _MAX_TOKENS = 40
 _SURE = 0.8
 
 
-def find_spans(scene: BookScene, casing: Capitalisation) -> Iterator[NameOccurrence]:
+def find_spans(book: Book, scene: BookScene, casing: Capitalisation) -> Iterator[NameOccurrence]:
     """Runs of capitalised words, with the initials and particles between them."""
-    finder = _SpanFinder(scene, casing)
-    resume = 0
+    tokens = scene.parsed.tokens
+    for first, last, end, text, name in book.cache.run(_spans, scene, book_wide(casing), casing.english):
+        yield NameOccurrence(scene, tokens[first], tokens[last], end, text, name)
+
+
+def _spans(
+    scene: BookScene, casing: Capitalisation, english: bool
+) -> list[tuple[int, int, int, str, FoldedName]]:
+    """As plain values, since later steps change the occurrences."""
+    finder = _SpanFinder(scene, casing, english)
+    found, resume = [], 0
     for token in scene.parsed.tokens:
         if token.index >= resume and not token.text.islower() and finder.starts(token):
             run = finder.run_from(token)
             resume = run[-1].index + 1
-            if occurrence := occurrence_of(scene, run[0], run[-1]):
-                if len(run) == 1 and token.text.isupper() and casing.is_initials(token.text):
-                    occurrence.text = token.text
-                yield occurrence
+            if one := occurrence_of(scene, run[0], run[-1]):
+                is_acronym = len(run) == 1 and token.text.isupper() and casing.is_initials(token.text)
+                found.append(
+                    (token.index, run[-1].index, one.end, token.text if is_acronym else one.text, one.name)
+                )
+    return found
 
 
 class _SpanFinder:
     """Decides where a name starts in one scene, and how far it extends."""
 
-    def __init__(self, scene: BookScene, casing: Capitalisation) -> None:
+    def __init__(self, scene: BookScene, casing: Capitalisation, english: bool) -> None:
         self.scene = scene
         self.tokens = scene.parsed.tokens
         self.casing = casing
+        self.english = english
 
     def starts(self, token: Token) -> bool:
         if _INITIALS.fullmatch(token.text):
@@ -82,7 +95,9 @@ class _SpanFinder:
     def _is_name(self, token: Token) -> bool:
         if is_joined_by_underscore(self.scene, token.end):
             return False
-        return self.casing.is_name(token, self.scene) or bool(_ELIDED.fullmatch(token.text))
+        return is_name(token, self.scene, self.casing, english=self.english) or bool(
+            _ELIDED.fullmatch(token.text)
+        )
 
     def _next(self, token: Token) -> Token | None:
         if token is self.tokens[-1]:
@@ -144,19 +159,19 @@ class _SpanFinder:
             return fold(last.text).removesuffix("s") in _TAKES_OF or fold(last.text) in _TAKES_OF
         if link.lower == "and":
             if len(run) > 2 and run[-2].lower == "of":  # "the School of Law and Letters"
-                return all(self.casing.lower_count(word.lower) for word in (last, token))
+                return all(self.casing.is_written(word.lower) for word in (last, token))
             return len(run) == 1 and self._is_inn_name(last, token)
         if link.text == "the":  # "Oren the Bold"
             return len(run) == 1 and token.head is last and token.lower not in TITLES
         if link.lower == "'s":
             return token.lower in lexicon.PLACE_NOUNS and token.text.istitle()
-        return link.text in PARTICLES and (self.casing.english or link.text in ("de", "von", "van"))
+        return link.text in PARTICLES and (self.english or link.text in ("de", "von", "van"))
 
     def _stands_before_name(self, token: Token, following: Token) -> bool:
         if fold(token.text) in _NEVER_BEFORE_A_NAME and _is_personal(following):
             return True
         is_no_name = sum(self.scene.marks.names.get(token.index, ())) < 1 - _SURE
-        return self.casing.english and is_no_name and self._is_inside_name(following)
+        return self.english and is_no_name and self._is_inside_name(following)
 
     def _is_inside_name(self, token: Token) -> bool:
         return sum(self.scene.marks.names.get(token.index, ())) >= _SURE

@@ -161,9 +161,9 @@ def _signs_of_life(book: Book) -> tuple[dict[str, list[Position]], dict[str, lis
         for speech, chance in zip(scene.found.speech, scene.speaker_chances, strict=True):
             if speech.speaker and speech.kind is SpeechKind.SPOKEN and chance >= _SURE_OF_SPEAKER:
                 lines[speech.speaker].append((scene.index, speech.start))
-        for index, mention in sorted(scene.mention_at.items()):
+        for index in sorted(index for index, one in scene.mention_at.items() if one.kind is MentionKind.NAME):
             token = scene.parsed.tokens[index]
             acts = token.dep == "nsubj" and token.head.pos == "VERB" and token.head.tag in ("VBD", "VBZ")
-            if acts and mention.kind is MentionKind.NAME and index not in scene.speech_at:
-                actions[mention.entity].append((scene.index, token.start))
+            if acts and index not in scene.speech_at:
+                actions[scene.mention_at[index].entity].append((scene.index, token.start))
     return lines, actions

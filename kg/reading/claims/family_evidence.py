@@ -3,9 +3,9 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from kg.model.names import TITLES
-from kg.model.reading import ReadEntity
 from kg.model.vocabulary import EntityType
 from kg.reading.book import Book
 from kg.reading.claims.kinship import CHILD, PARENT, SIBLING, SPOUSE, KinRole, Tie, role_of
@@ -36,10 +36,10 @@ class FamilyEvidence:
         self._slot_totals = {slot: sum(own.values()) for slot, own in places.items()}
         self._scenes: dict[str, set[int]] = defaultdict(set)
         for scene in book.scenes:
-            for mention in scene.found.mentions:
-                self._scenes[mention.entity].add(scene.index)
+            for entity in {mention.entity for mention in scene.found.mentions}:
+                self._scenes[entity].add(scene.index)
         self._people = sum(entity.type is EntityType.CHARACTER for entity in book.entities.values())
-        self.surnames = {key: _surnames(entity) for key, entity in book.entities.items()}
+        self.surnames = {key: _surnames(*entity.names) for key, entity in book.entities.items()}
 
     def features(self, tie: Tie) -> Features:
         readings = self.readings[tie]
@@ -59,9 +59,10 @@ class FamilyEvidence:
             if tie.role in (SPOUSE, SIBLING)
             else ""
         )
-        features: Counter[str] = Counter()
+        features: dict[str, float] = defaultdict(float)
         for reading in readings:
-            features.update({name: reading.role_chance * value for name, value in reading.features.items()})
+            for name, value in reading.features.items():
+                features[name] += reading.role_chance * value
         return {
             "log best": log(best),
             "best": best,
@@ -99,20 +100,19 @@ class FamilyEvidence:
         return "alike" if one & other else "unlike" if one and other else "unknown"
 
     def have_a_couples_titles(self, tie: Tie) -> bool:
-        one, other = (
-            {(words[0], words[-1]) for words in _words(self._entities[who])}
-            for who in (tie.relative, tie.owner)
-        )
-        return any({a, b} in _COUPLES and name == also for a, name in one for b, also in other)
+        one, other = (_words(*self._entities[who].names) for who in (tie.relative, tie.owner))
+        return any(a[-1] == b[-1] and {a[0], b[0]} in _COUPLES for a in one for b in other)
 
 
-def _words(entity: ReadEntity) -> list[list[str]]:
-    return [words for name in entity.names if len(words := name.lower().replace(".", "").split()) > 1]
+@lru_cache(maxsize=16_384)
+def _words(*names: str) -> list[list[str]]:
+    return [words for name in names if len(words := name.lower().replace(".", "").split()) > 1]
 
 
-def _surnames(entity: ReadEntity) -> set[str]:
-    """The entity's surnames. A single word after "Aunt" or "Sir" is a given name, and is left out."""
-    names = _words(entity)
+@lru_cache(maxsize=16_384)
+def _surnames(*names: str) -> set[str]:
+    """An entity's surnames. A single word after "Aunt" or "Sir" is a given name, and is left out."""
+    split = _words(*names)
     return {
-        words[-1] for words in names if len(words) > 2 or words[0] not in TITLES or words[0] in _FORMAL_TITLES
-    } - {words[0] for words in names}
+        words[-1] for words in split if len(words) > 2 or words[0] not in TITLES or words[0] in _FORMAL_TITLES
+    } - {words[0] for words in split}

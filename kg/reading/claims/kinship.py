@@ -1,6 +1,7 @@
 """The words for relatives, and the tie that each stands for."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from kg.model.names import FEMALE, MALE
@@ -47,7 +48,7 @@ class KinRole(NamedTuple):
 
     @property
     def converse(self) -> "KinRole":
-        return self._replace(name=_ROLES[self.name][2])
+        return KinRole(_ROLES[self.name][2], self.prefix, self.suffix)
 
     def word(self, gender: str | None) -> str:
         male, female, _ = _ROLES[self.name]
@@ -97,6 +98,7 @@ def gender_of(word: str) -> str | None:
     return _WORDS.get(_parts(word)[1], ("", None))[1]
 
 
+@lru_cache(maxsize=4096)
 def _parts(word: str) -> tuple[str, str, str]:
     prefix, plain, suffix = _AFFIXES.fullmatch(word).groups("")  # type: ignore[union-attr]
     return prefix, SAME_RELATION.get(plain, plain), suffix

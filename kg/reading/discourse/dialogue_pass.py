@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 
 from kg.model.reading import MentionKind, ReadMention, SceneReading
 from kg.reading.book import BookScene
@@ -59,9 +59,12 @@ class DialogueOutcome:
     listener_chances: list[float]
 
     def add_to(self, scene: BookScene) -> None:
-        scene.found = replace(self.found, mentions=[*scene.found.mentions, *self.mention_at.values()])
+        """It copies what later steps change, since the outcome is cached."""
+        mentions = [*scene.found.mentions, *self.mention_at.values()]
+        scene.found = SceneReading(*(copy(getattr(self.found, one.name)) for one in fields(self.found)))
+        scene.found.mentions = mentions
         scene.mention_at |= self.mention_at
-        scene.referent_chances, scene.guessed = self.referent_chances, self.guessed
+        scene.referent_chances, scene.guessed = dict(self.referent_chances), self.guessed
         scene.speaker_chances, scene.listener_chances = self.speaker_chances, self.listener_chances
 
 

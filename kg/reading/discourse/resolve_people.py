@@ -11,7 +11,7 @@ from kg.reading.discourse.narration_pass import Narration, SceneSetting, resolve
 from kg.reading.discourse.narrators import find_narrators
 from kg.reading.discourse.referents import Ranker
 from kg.reading.discourse.relations import KnownRelations
-from kg.reading.discourse.speech_styles import SpeechStyles
+from kg.reading.discourse.speech_styles import speech_styles
 from kg.reading.scene_cache import book_wide
 
 
@@ -32,7 +32,7 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
         narrations.append(book.cache.run(resolve_narration, scene, setting, recent, *shared))
         relations.learn(narrations[-1].descriptions)
 
-    styles = book_wide(SpeechStyles(narration.spoken for narration in narrations))
+    styles = book_wide(speech_styles([narration.spoken for narration in narrations]))
     so_far = SoFar()
     for scene, setting, narration in zip(book.scenes, settings, narrations, strict=True):
         if _opens_chapter(book, scene.index):

@@ -3,11 +3,12 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import repeat
 
 from kg.reading.discourse.phrases import is_entity
 from kg.reading.discourse.quoted_lines import QuotedLine
+from kg.runtime.memo import memoize_last
 
 # Everyone is taken to have said this many words in the book's common style, besides their own.
 _COMMON_WORDS = 1000
@@ -49,8 +50,9 @@ class SpeechStyles:
                 word: math.log1p(_rounded(count) * total / (padding * _rounded(common[word])))
                 for word, count in said.items()
             }
+        self.likeness = cache(self._likeness)
 
-    def likeness(self, words: tuple[str, ...], candidates: tuple[str, ...]) -> dict[str, int]:
+    def _likeness(self, words: tuple[str, ...], candidates: tuple[str, ...]) -> dict[str, int]:
         """The log odds that a line with these words is in each one's voice."""
         said = [word for word in words if word in self._known]
         scale = _DISCOUNT / (1 + len(said)) ** 0.25
@@ -59,6 +61,11 @@ class SpeechStyles:
             for who in candidates
             if (lift := self._lift.get(who))
         }
+
+
+@memoize_last
+def speech_styles(scenes: list[SpokenWords]) -> SpeechStyles:
+    return SpeechStyles(scenes)
 
 
 def spoken_words(lines: list[QuotedLine]) -> SpokenWords:
