@@ -52,7 +52,7 @@ class ToldNames:
 
 
 def _uses(parsed: ParsedScene, mentions: list[ReadMention]) -> tuple[dict[_Use, int], dict[_Use, int]]:
-    """For each (entity, name) in a scene: where its first use ends, and how much more often "the" precedes."""
+    """For each name in a scene: where its first use ends, and how much more often it follows "the"."""
     ends: dict[_Use, int] = {}
     definite: dict[_Use, int] = {}
     for mention in sorted(mentions, key=attrgetter("start")):

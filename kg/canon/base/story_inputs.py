@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from kg.canon.base.caches import memory_cache
 from kg.canon.base.draft_store import load_draft
 from kg.canon.base.drafts import Draft
+from kg.canon.base.revision_cache import cached
 from kg.graph.store import Store
 from kg.graph.stories import StoryKey
 from kg.model.decisions import Decision, load_body
@@ -28,9 +29,6 @@ class StoryInputs:
 def load_inputs(store: Store, story: StoryKey) -> StoryInputs:
     if not story.revision:
         return StoryInputs()
-    uses: dict[str, Counter[str]] = defaultdict(Counter)
-    for entity, name, count in store.read("story/name_uses", story=story.id)[0]["names"]:
-        uses[name_key(name)][entity] += count + 1
     sources = store.read("story/sources", story=story.id)
     # Deriving without the draft would delete the book's scenes.
     if lost := next((row["name"] for row in sources if not row["whole"]), None):
@@ -46,10 +44,19 @@ def load_inputs(store: Store, story: StoryKey) -> StoryInputs:
     return StoryInputs(
         drafts,
         load_decisions(store, story),
-        dict(store.read("story/scene_orders", story=story.id)[0]["orders"]),
-        dict(uses),
+        cached(
+            story, "scene orders", lambda: dict(store.read("story/scene_orders", story=story.id)[0]["orders"])
+        ),
+        cached(story, "name uses", lambda: _name_uses(store, story)),
         stored_reader(store, story),
     )
+
+
+def _name_uses(store: Store, story: StoryKey) -> dict[str, Counter[str]]:
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for entity, name, count in store.read("story/name_uses", story=story.id)[0]["names"]:
+        uses[name_key(name)][entity] += count + 1
+    return dict(uses)
 
 
 def stored_reader(store: Store, story: StoryKey) -> str | None:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from kg.canon.base.revision_cache import cached
 from kg.canon.concordance.measures import find_quantities
 from kg.canon.concordance.prose import Occurrence, ProseScene, as_hit, mentions_of, visible_prose
 from kg.canon.views.excerpts import excerpts_about
 from kg.canon.views.facts import claims_about, facts_about
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.view_filter import ViewFilter
 from kg.judges.numbers import with_digits
 from kg.judges.pounds import kinds_of_pounds

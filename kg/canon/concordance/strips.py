@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from kg.canon.base.revision_cache import cached
 from kg.canon.concordance.prose import Occurrence
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.scenes import chapters
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Named

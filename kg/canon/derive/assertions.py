@@ -1,8 +1,7 @@
 """Turn the reader's claims and the author's entries into assertions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, NamedTuple
 
 from kg.canon.derive.cast import Cast
@@ -15,14 +14,17 @@ from kg.model.entries import FactEntry, StatementEntry
 from kg.model.reading import ReadClaim, Reading, Statement
 from kg.model.text import shorten
 from kg.model.vocabulary import Attribute, Category, EntityType, Origin
-from kg.runtime.memo import memoize_each
+from kg.runtime.memo import memoize_each, reuse
 
 _CAPTION = 80
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Assertion:
-    """One occurrence of a statement, read or entered, with its entities and its place in time."""
+    """One occurrence of a statement, read or entered, with its entities and its place in time.
+
+    It is the same object from one derivation to the next for as long as it stays the same.
+    """
 
     subject: str | None
     statement: Statement
@@ -40,6 +42,13 @@ class Assertion:
     lasting: bool | None = None
     # Where an entry with no quote is told.
     placed: TimedSpan | None = None
+    # If a later assertion gave it its end: itself without that end.
+    unended: "Assertion | None" = None
+
+    @property
+    def as_stated(self) -> "Assertion":
+        """The object that the author's decisions are matched to."""
+        return self.unended or self
 
     @property
     def state(self) -> str | None:
@@ -91,26 +100,23 @@ class Assertion:
 
 class _Party(NamedTuple):
     id: str
-    # Whom it is merged into in every view.
-    survivor_from_start: str
     gender: str | None
 
 
 @memoize_each
 def _assertions_of(
     scene: TimedScene, claims: Sequence[ReadClaim], parties: Sequence[tuple[_Party | None, _Party | None]]
-) -> Iterator[Callable[[], Assertion]]:
-    """`parties` has each claim's subject and other entity, unless the author removed them."""
+) -> Iterator[Assertion]:
+    """`parties` has each claim's subject and other entity before merges, unless the author removed them."""
     pairs = sorted(zip(claims, parties, strict=True), key=lambda pair: (pair[0].start, pair[0].mention))
     for claim, (subject, other) in pairs:
         if subject and (other or not claim.other):
             span, said = TimedSpan(scene, claim.start, claim.end), claim.statement
-            other_id, other_openly, gender = other or (None, None, None)
-            asked = question(subject.survivor_from_start, said, other_openly, gender)
+            other_id, gender = other or (None, None)
+            asked = question(subject.id, said, other_id, gender)
             # Two changes in one sentence happen in the order of their mentions.
             when = span.when + min(max(claim.mention - claim.start, 0), claim.end - claim.start)
-            yield partial(
-                Assertion,
+            yield Assertion(
                 subject.id,
                 said,
                 other_id,
@@ -135,19 +141,22 @@ class AssertionBuilder:
 
     def read(self, reading: Reading) -> Iterator[Assertion]:
         ids = self._cast.entity_ids().by_key
-        survivor_from_start, members = self._identities.survivor_from_start, self._cast.members
-        known = {key: _Party(one, survivor_from_start(one), members[one].gender) for key, one in ids.items()}
+        merged, members = self._identities.links, self._cast.members
+        known = {key: _Party(one, members[one].gender) for key, one in ids.items()}
         for scene, found in zip(self._timeline.scenes, reading.scenes, strict=True):
             parties = [(known.get(claim.subject), known.get(claim.other)) for claim in found.claims]
-            # New objects each time, since the end of a state is set on them later.
-            yield from (make() for make in _assertions_of(scene, found.claims, parties))
+            for one in _assertions_of(scene, found.claims, parties):
+                if one.subject in merged or one.other in merged:
+                    asked = self._question(one.subject, one.statement, one.other)
+                    yield reuse((one, asked), replace(one, question=asked))
+                else:
+                    yield one
 
     def entered_facts(self) -> Iterator[Assertion]:
         for key, entry in self._rulings.by_id(FactEntry).items():
             subject = self._cast.require(entry.entity).id
-            for assertion in self.entered(key, entry, subject, entry.text):
-                assertion.lasting = entry.lasting
-                yield assertion
+            for index, assertion in enumerate(self.entered(key, entry, subject, entry.text)):
+                yield reuse((key, index, assertion.question), replace(assertion, lasting=entry.lasting))
 
     def entered(self, key: str, entry: StatementEntry, subject: str | None, text: str) -> list[Assertion]:
         """One for each of the entry's quotes that the text still has, or else one with no quote."""

@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from kg.canon.base.routes import Routes
 from kg.canon.derive.assertions import Assertion, AssertionBuilder
-from kg.canon.derive.cast import Cast, CastMember
+from kg.canon.derive.cast import Cast, CastMember, EntityIds
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.identity import Identities
 from kg.canon.derive.questions import LIFE, PARENT_SLOTS, STATES, WHEREABOUTS
+from kg.canon.derive.recognition import Item
 from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.scenes import ResolvedScene
@@ -23,7 +24,7 @@ from kg.model.moments import AUTHOR_ONLY
 from kg.model.reading import ReadClaim, ReadSegment, SpeechKind, Voice
 from kg.model.text import sentence, shorten
 from kg.model.vocabulary import EntityType, Learned
-from kg.runtime.memo import ByFields, memoize_each
+from kg.runtime.memo import ByFields, memoize_each, memoize_last, reuse
 
 _TOLD_CONFIDENCE = 0.8
 _LONGEST_NAME_WORDS = 5
@@ -57,18 +58,50 @@ class Recall:
     span: TimedSpan
 
 
-class BeliefTracker:
+@dataclass(frozen=True, slots=True)
+class _Holders:
+    """All that following beliefs needs to know of the entities and of the author's decisions."""
+
+    ids: EntityIds
+    characters: set[str]
+    # For each entity that is merged into another in every view: that one.
+    survivors: dict[str, str]
+    disbelieved: set[tuple[str, Item]]
+
+
+def read_beliefs(
+    assertions: Sequence[Assertion],
+    scenes: Sequence[ResolvedScene],
+    cast: Cast,
+    identities: Identities,
+    removals: Removals,
+) -> tuple[list[HeldBelief], list[Recall]]:
+    """`assertions` are those that were read."""
+    characters = {key for key, member in cast.members.items() if member.type is EntityType.CHARACTER}
+    survivors = {key: identities.survivor_from_start(key) for key in identities.links}
+    holders = _Holders(cast.entity_ids(), characters, survivors, removals.disbelieved)
+    return _read_beliefs(assertions, scenes, holders, cast.routes)
+
+
+@memoize_last
+def _read_beliefs(
+    assertions: Sequence[Assertion], scenes: Sequence[ResolvedScene], holders: _Holders, routes: Routes
+) -> tuple[list[HeldBelief], list[Recall]]:
+    tracker = _BeliefTracker(scenes, holders, routes)
+    tracker.follow(assertions)
+    return tracker.beliefs, tracker.recalls
+
+
+class _BeliefTracker:
     """Follows what each character has been exposed to, in the order that things happen."""
 
-    def __init__(
-        self, scenes: Sequence[ResolvedScene], cast: Cast, identities: Identities, removals: Removals
-    ) -> None:
+    def __init__(self, scenes: Sequence[ResolvedScene], holders: _Holders, routes: Routes) -> None:
         self.beliefs: list[HeldBelief] = []
         self.recalls: list[Recall] = []
         self._scenes = scenes
-        self._cast = cast
-        self._survivor_from_start = identities.survivor_from_start
-        self._removals = removals
+        self._holders = holders
+        self._ids = holders.ids
+        self._routes = routes
         self._series = IdSeries("b")
         self._held: dict[tuple[str, str | None, str], list[HeldBelief]] = defaultdict(list)
 
@@ -78,11 +111,11 @@ class BeliefTracker:
             claim, span = assertion.claim, assertion.span
             if claim is None or span is None:
                 continue
-            by = self._cast.id_of(claim.by)
+            by = self._ids.id_of(claim.by)
             if claim.voice is Voice.SAID:
-                self._hear(assertion, claim, span, speaker_of(assertion, self._scenes, self._cast))
+                self._hear(assertion, claim, span, speaker_of(assertion, self._scenes, self._ids))
             elif claim.voice is Voice.BELIEVED and by:
-                self._learn(by, assertion, claim.learned, claim.confidence, self._cast.id_of(claim.source))
+                self._learn(by, assertion, claim.learned, claim.confidence, self._ids.id_of(claim.source))
             elif claim.voice is Voice.NARRATED:
                 narrated[assertion.question.topic, assertion.question.slot].append(assertion)
                 for witness in self._witnesses(assertion, span, by) if claim.witnessed else ():
@@ -136,7 +169,7 @@ class BeliefTracker:
         segment = self._segment(assertion)
         if segment and segment.is_secret:
             return list(segment.knowers)
-        involved = [who for who in (doer, assertion.other) if who and self._is_character(who)]
+        involved = [who for who in (doer, assertion.other) if who and who in self._holders.characters]
         return sorted({*self._scenes[span.scene.index].present_at(span.start, span.end), *involved})
 
     def _learn(
@@ -154,7 +187,8 @@ class BeliefTracker:
             return
         # Where one is, or that one lives, is no belief worth listing.
         own_state = assertion.state and key[0] == assertion.question.topic
-        if own_state or not self._is_character(holder) or self._removals.has_belief(holder, assertion):
+        is_removed = (holder, assertion.as_stated) in self._holders.disbelieved
+        if own_state or is_removed or holder not in self._holders.characters:
             return
         scene = assertion.span and assertion.span.scene.id
         belief_id = self._series.next(holder, assertion.subject, assertion.statement.text, scene)
@@ -164,14 +198,14 @@ class BeliefTracker:
     def _latest(self, holder: str, assertion: Assertion) -> HeldBelief | None:
         """Their last answer to the same question, but none that they came by on another branch."""
         earlier = reversed(self._held[self._key(holder, assertion)])
-        leads = self._cast.routes.leads
+        leads = self._routes.leads
         return next((held for held in earlier if leads(held.assertion.told, assertion.told)), None)
 
     def _key(self, holder: str, assertion: Assertion) -> tuple[str, str | None, str]:
         return self._survivor_from_start(holder), assertion.question.topic, assertion.question.slot
 
-    def _is_character(self, entity: str) -> bool:
-        return self._cast.members[entity].type is EntityType.CHARACTER
+    def _survivor_from_start(self, entity: str) -> str:
+        return self._holders.survivors.get(entity, entity)
 
 
 def _refutes(truth: Assertion, said: Assertion) -> bool:
@@ -185,7 +219,7 @@ def _refutes(truth: Assertion, said: Assertion) -> bool:
     return not (truth.statement.negated or said.statement.negated)
 
 
-def speaker_of(assertion: Assertion, scenes: Sequence[ResolvedScene], cast: Cast) -> str | None:
+def speaker_of(assertion: Assertion, scenes: Sequence[ResolvedScene], cast: Cast | EntityIds) -> str | None:
     """The line's speaker, whom the author may have corrected, or else who is reported to have said it."""
     claim, span = assertion.claim, assertion.span
     line = claim and span and scenes[span.scene.index].line_at(claim.mention)
@@ -206,35 +240,37 @@ def entered_beliefs(
         about, text = _split_subject(entry, holder, cast)
         assertion = builder.entered(key, entry, about.id if about else None, text)[0]
         if fact := find_fact(entry.fact):
-            assertion.subject, assertion.question = fact.subject, fact.first.question
+            assertion = replace(assertion, subject=fact.subject, question=fact.first.question)
+        assertion = reuse(key, assertion)
         cast.require(holder.id, assertion.told)
         source = cast.require(entry.source, assertion.told).id if entry.source else None
         learned = entry.learned or (Learned.TOLD if source else Learned.UNKNOWN)
         revealed = timeline.find_told(entry.revealed)
         told = revealed.told if revealed else timeline.unplaced
-        beliefs.append(
-            HeldBelief(
-                key, holder.id, assertion, learned, entry.confidence, source, entry.text, entry.true, told
-            )
+        belief = HeldBelief(
+            key, holder.id, assertion, learned, entry.confidence, source, entry.text, entry.true, told
         )
+        beliefs.append(reuse(key, belief))
     return beliefs
 
 
-def end_superseded(
+def with_superseded_ended(
     beliefs: Sequence[HeldBelief],
     rulings: Rulings,
     timeline: Timeline,
     find_belief: Callable[[str | None, Sequence[HeldBelief]], HeldBelief | None],
-) -> None:
+) -> list[HeldBelief]:
     by_id = {belief.id: belief for belief in beliefs}
+    ended: dict[HeldBelief, HeldBelief] = {}
     for key, entry in rulings.by_id(BeliefEntry).items():
         start = by_id[key].assertion.span or timeline.find(entry.since or entry.told)
-        if (old := find_belief(entry.supersedes, beliefs)) and start:
-            # Others may hold the same assertion, and go on holding it.
-            old.assertion = copy(old.assertion)
-            old.assertion.until = start
-            if old.verdict is False and old.verdict_told == AUTHOR_ONLY:
-                old.verdict_told = start.told
+        if (found := find_belief(entry.supersedes, beliefs)) and start:
+            old = ended.get(found, found)
+            assertion = reuse((old.id, key), replace(old.assertion, until=start))
+            is_revealed_here = old.verdict is False and old.verdict_told == AUTHOR_ONLY
+            told = start.told if is_revealed_here else old.verdict_told
+            ended[found] = reuse((old.id, key), replace(old, assertion=assertion, verdict_told=told))
+    return [ended.get(belief, belief) for belief in beliefs]
 
 
 def _split_subject(entry: BeliefEntry, holder: CastMember, cast: Cast) -> tuple[CastMember | None, str]:
@@ -254,36 +290,36 @@ def _possessive(holder: CastMember) -> Callable[[re.Match[str]], str]:
     return lambda match: f"{match[1]}{match[2] or ''} {holder.name}'s"
 
 
-def belief_rows(beliefs: Iterable[HeldBelief], cast: Cast) -> Iterator[Row]:
-    for belief in beliefs:
-        own: dict[str, object] = {
-            "holder": belief.holder,
-            "source": belief.source,
-            "learned": belief.learned.value,
-            "confidence": belief.confidence,
-            "sentence": belief.sentence,
-            "verdict": belief.verdict,
-            "verdict_told": None if belief.verdict is None else belief.verdict_told,
-            "lie_told": belief.lie_told,
-        }
-        said = belief.sentence or sentence(
-            cast.members[belief.assertion.subject or ""].name, belief.assertion.statement.text
-        )
-        yield _belief_row(belief.id, said, ByFields(belief.assertion), own)
+@memoize_last
+def belief_rows(beliefs: Sequence[HeldBelief], names: Mapping[str, str]) -> list[Row]:
+    return [_belief_row(one.id, ByFields(one), names.get(one.assertion.subject or "", "")) for one in beliefs]
 
 
 @memoize_each
-def _belief_row(key: str, said: str, assertion: ByFields[Assertion], own: dict[str, object]) -> Row:
-    return Row(nodes.Belief, id=key, **assertion.value.fields() | own | {"name": shorten(said, 120)})
+def _belief_row(key: str, compared: ByFields[HeldBelief], subject: str) -> Row:
+    belief = compared.value
+    own = {
+        "holder": belief.holder,
+        "source": belief.source,
+        "learned": belief.learned.value,
+        "confidence": belief.confidence,
+        "sentence": belief.sentence,
+        "verdict": belief.verdict,
+        "verdict_told": None if belief.verdict is None else belief.verdict_told,
+        "lie_told": belief.lie_told,
+        "name": shorten(belief.sentence or sentence(subject, belief.assertion.statement.text), 120),
+    }
+    return Row(nodes.Belief, id=key, **belief.assertion.fields() | own)
 
 
-def claim_rows(claims: Iterable[Assertion], scenes: Sequence[ResolvedScene], cast: Cast) -> Iterator[Row]:
+@memoize_last
+def claim_rows(claims: Sequence[Assertion], scenes: Sequence[ResolvedScene], ids: EntityIds) -> Iterator[Row]:
     series = IdSeries("c")
     for claim in claims:
         key = series.next(claim.subject, claim.statement.text, claim.span and claim.span.scene.id)
-        yield _claim_row(key, ByFields(claim), speaker_of(claim, scenes, cast))
+        yield _claim_row(key, claim, speaker_of(claim, scenes, ids))
 
 
 @memoize_each
-def _claim_row(key: str, claim: ByFields[Assertion], speaker: str | None) -> Row:
-    return Row(nodes.Claim, id=key, speaker=speaker, **claim.value.fields())
+def _claim_row(key: str, claim: Assertion, speaker: str | None) -> Row:
+    return Row(nodes.Claim, id=key, speaker=speaker, **claim.fields())

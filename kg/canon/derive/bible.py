@@ -8,14 +8,20 @@ from kg.canon.base.caches import cache_folder, memory_cache
 from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.assertions import Assertion, AssertionBuilder
 from kg.canon.derive.assumptions import assumed_needs
-from kg.canon.derive.beliefs import BeliefTracker, belief_rows, claim_rows, end_superseded, entered_beliefs
+from kg.canon.derive.beliefs import (
+    belief_rows,
+    claim_rows,
+    entered_beliefs,
+    read_beliefs,
+    with_superseded_ended,
+)
 from kg.canon.derive.cast import Cast
 from kg.canon.derive.cast_rows import entity_rows, source_rows
-from kg.canon.derive.dependencies import DependencyFinder
+from kg.canon.derive.dependencies import read_needs
 from kg.canon.derive.dependency_rulings import dependency_rows, entered_needs, standing_needs
 from kg.canon.derive.equivalence import Equivalence
 from kg.canon.derive.excerpts import FiledExcerpt, excerpt_rows, file_excerpts
-from kg.canon.derive.facts import assign_fact_ids, fact_rows, group_exactly
+from kg.canon.derive.facts import assign_fact_ids, fact_rows, group_exactly, with_ended_states
 from kg.canon.derive.identity import Identities, find_identities
 from kg.canon.derive.lapses import lapse_rows
 from kg.canon.derive.matching import Matching
@@ -152,25 +158,28 @@ def _derive_unruled(
         # Which question a statement answers depends on who is who.
         stated = _statements(reading, timeline, cast, identities, rulings)
 
-    exact = group_exactly(stated.narrated + stated.entered, identities, timeline.routes)
+    facts_stated = with_ended_states(stated.narrated + stated.entered, identities)
+    exact = group_exactly(facts_stated, identities, timeline.routes)
     equivalence = Equivalence(exact, cast, identities, rulings, judge, stated.recogniser)
     facts = equivalence.facts
     assign_fact_ids(facts)
 
-    tracker = BeliefTracker(scenes, cast, identities, stated.removals)
-    tracker.follow(stated.narrated + stated.believed + stated.said)
-    references = References(stated.recogniser, stated.removals, facts, tracker.beliefs)
-    beliefs = tracker.beliefs + entered_beliefs(rulings, timeline, cast, stated.builder, references.fact)
-    end_superseded(beliefs, rulings, timeline, references.belief)
+    read = [one for one in facts_stated if one.claim] + stated.believed + stated.said
+    learned, recalls = read_beliefs(read, scenes, cast, identities, stated.removals)
+    references = References(stated.recogniser, stated.removals, facts, learned)
+    beliefs = learned + entered_beliefs(rulings, timeline, cast, stated.builder, references.fact)
+    beliefs = with_superseded_ended(beliefs, rulings, timeline, references.belief)
+    # These are the last to change the cast, which memoized steps may then take as an argument.
+    entered = list(entered_needs(rulings, timeline, cast, references, beliefs))
     needs = [
         *assumed_needs(reading, timeline, cast, identities, facts, beliefs),
-        *DependencyFinder(cast, facts, beliefs).of_story(scenes, tracker.recalls),
-        *entered_needs(rulings, timeline, cast, references, beliefs),
+        *read_needs(scenes, cast, facts, beliefs, recalls),
+        *entered,
     ]
     standing = standing_needs(needs, rulings, timeline, references)
-    needs += [need for need in standing if need.broken_by]
+    needs = needs + [need for need in standing if need.broken_by]
 
-    dependencies = list(dependency_rows(standing))
+    dependencies = dependency_rows(standing)
     prober = Prober(folder, progress)
     details = detailed_story(reading, scenes, cast, identities, stated.removals.struck, prober)
     checked = CheckedStory(
@@ -183,9 +192,9 @@ def _derive_unruled(
         *entity_rows(cast, identities),
         *(row for one in scenes for row in (*scene_rows(one, cast, timeline), *passage_rows(one))),
         *fact_rows(facts, cast),
-        *claim_rows(stated.said, scenes, cast),
+        *claim_rows(stated.said, scenes, cast.entity_ids()),
         *excerpt_rows(stated.excerpts),
-        *belief_rows(beliefs, cast),
+        *belief_rows(beliefs, {key: member.name for key, member in cast.members.items()}),
         *dependencies,
         *equivalence.rows(),
         *matching.rows(),

@@ -15,7 +15,7 @@ from kg.model.names import NARRATOR
 from kg.model.reading import ReadEntity, Reading, ReadMention
 from kg.model.text import name_key, words
 from kg.model.vocabulary import EntityType, Origin
-from kg.runtime.memo import Uncompared, memoize_last, reuse
+from kg.runtime.memo import memoize_last, reuse
 
 
 @dataclass(slots=True)
@@ -26,6 +26,9 @@ class CastName:
     uses: int = 0
     # In a branching story, where it is told again to readers who cannot have met it.
     retold: list[int] = field(default_factory=list)
+
+    def copy(self) -> "CastName":
+        return CastName(self.told, self.uses, list(self.retold))
 
     def is_told_by(self, told: int, routes: Routes) -> bool:
         return any(AUTHOR_ONLY < at <= told and routes.leads(at, told) for at in (self.told, *self.retold))
@@ -180,11 +183,12 @@ class Cast:
         split_off: Sequence[str],
         name_uses: Mapping[str, Counter[str]],
     ) -> dict[str, str]:
-        names = self._names_told(reading)
+        found = [(scene.credited, scene.mentions) for scene in reading.scenes]
+        names = _names_told(self._timeline.scenes, found, reading.entities, self.routes)
         ids = _entry_ids(reading, entries, name_uses)
         ids |= {key: key for key in split_off}
         used = {*entries, *split_off}
-        for _, key, old in sorted(_overlaps(names, name_uses)):
+        for _, key, old in _overlaps(names, name_uses):
             # The id of an undone split is not reused.
             if key not in ids and old not in used and not old.startswith(SPLIT_ID_PREFIX):
                 ids[key] = old
@@ -198,21 +202,13 @@ class Cast:
                 self.members[ids[key]] = CastMember(
                     ids[key],
                     entity.type,
-                    names[key],
+                    # Copies, since entries add to them.
+                    {name: use.copy() for name, use in names[key].items()},
                     Origin.READ,
                     entity.gender,
                     read_names=tuple(names[key]),
                 )
         return ids
-
-    def _names_told(self, reading: Reading) -> dict[str, dict[str, CastName]]:
-        found = [(scene.credited, scene.mentions) for scene in reading.scenes]
-        told = _names_told(self._timeline.scenes, found, reading.entities, Uncompared(self.routes))
-        # Copies, since entries add to them.
-        return {
-            key: {name: CastName(use.told, use.uses, list(use.retold)) for name, use in names.items()}
-            for key, names in told.items()
-        }
 
     def _enter(self, key: str, entry: EntityEntry) -> None:
         member = self.members.setdefault(key, CastMember(key, entry.type, {}, Origin.AUTHOR))
@@ -307,9 +303,9 @@ def _names_told(
     scenes: Sequence[TimedScene],
     found: Sequence[tuple[Mapping[str, str], Sequence[ReadMention]]],
     entities: Mapping[str, ReadEntity],
-    routes: Uncompared[Routes],
+    routes: Routes,
 ) -> dict[str, dict[str, CastName]]:
-    """`found` has each scene's declared speakers and mentions. The routes follow from the scenes."""
+    """`found` has each scene's declared speakers and mentions."""
     used: dict[str, dict[str, CastName]] = defaultdict(dict)
     for scene, (credited, mentions) in zip(scenes, found, strict=True):
         for name, key in credited.items():
@@ -319,8 +315,8 @@ def _names_told(
             names = used[mention.entity]
             if name not in names:
                 names[name] = CastName(TimedSpan(scene, mention.start).told)
-            elif routes.value.branches:
-                names[name].add_position(TimedSpan(scene, mention.start).told, routes.value)
+            elif routes.branches:
+                names[name].add_position(TimedSpan(scene, mention.start).told, routes)
             names[name].uses += 1
     return {key: _in_rank(entity, used[key]) for key, entity in entities.items()}
 
@@ -344,13 +340,16 @@ def _earlier(one: int, other: int) -> int:
     return min((told for told in (one, other) if told != AUTHOR_ONLY), default=AUTHOR_ONLY)
 
 
+@memoize_last
 def _overlaps(
     names: Mapping[str, Mapping[str, CastName]], name_uses: Mapping[str, Counter[str]]
-) -> Iterable[tuple[int, str, str]]:
-    """(minus the mentions in common, key in the reading, stored id)"""
+) -> list[tuple[int, str, str]]:
+    """(minus the mentions in common, key in the reading, stored id), the greatest overlap first."""
+    found = []
     for key, own in names.items():
         shared: dict[str, int] = defaultdict(int)
         for name, use in own.items():
             for old, uses in name_uses.get(name_key(name), {}).items():
                 shared[old] += min(uses, use.uses + 1)
-        yield from ((-count, key, old) for old, count in shared.items())
+        found += [(-count, key, old) for old, count in shared.items()]
+    return sorted(found)

@@ -1,17 +1,18 @@
 """What each scene takes for granted from earlier ones."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import takewhile
 
+from kg.canon.base.routes import Routes
 from kg.canon.base.terms import terms
 from kg.canon.derive.beliefs import HeldBelief, Recall
-from kg.canon.derive.cast import Cast
+from kg.canon.derive.cast import Cast, CastMember
 from kg.canon.derive.facts import FactGroup
-from kg.canon.derive.questions import LIFE, RELATIONSHIPS, UNKNOWN, WHEREABOUTS
-from kg.canon.derive.scenes import ResolvedScene
+from kg.canon.derive.questions import LIFE, RELATIONSHIPS, UNKNOWN, WHEREABOUTS, Question
+from kg.canon.derive.scenes import ResolvedScene, entities_in
 from kg.canon.derive.timeline import TimedSpan
 from kg.model.bible import Need
 from kg.model.ids import recurring_id
@@ -19,7 +20,7 @@ from kg.model.moments import AUTHOR_ONLY, end_of
 from kg.model.reading import SpeechKind, Statement
 from kg.model.text import sentence
 from kg.model.vocabulary import BOND, Attribute, Category, EntityType, Origin
-from kg.runtime.memo import memoize_each
+from kg.runtime.memo import ByFields, memoize_each, memoize_last, reuse
 
 _DEATH_TERMS = frozenset(terms("dead grave funeral buried mourn corpse killed murdered murder"))
 _LIGHT_TERMS = frozenset(terms("has was got made went came took gave left found not never once"))
@@ -60,77 +61,122 @@ class DerivedDependency:
         )
 
 
-class DependencyFinder:
-    """Finds the dependencies of every scene in its reading: presence, restated facts and recalled beliefs."""
+@dataclass(frozen=True, slots=True, eq=False)
+class _Subject:
+    """An entity, with those of its facts that a scene can need without stating them."""
 
-    def __init__(self, cast: Cast, facts: Sequence[FactGroup], beliefs: Sequence[HeldBelief]) -> None:
-        self._cast = cast
-        self._facts = facts
-        # By entity and then by word: the indexes of the facts that a later sentence may allude to.
-        self._by_keyword: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-        self._holdings: dict[str, list[FactGroup]] = defaultdict(list)
-        for index, fact in enumerate(facts):
-            if fact.first.statement.attribute == Attribute.HOLDER and fact.first.state:
-                self._holdings[fact.subject].append(fact)
-            else:
-                for keyword in _allusion_terms(fact.first.statement, fact.first.state):
-                    self._by_keyword[fact.subject][keyword].append(index)
-        self._first_belief = {(b.holder, b.assertion.meaning): b for b in reversed(beliefs)}
+    compared: ByFields[CastMember]
+    facts: list[ByFields[FactGroup]]
 
-    def of_story(
-        self, scenes: Iterable[ResolvedScene], recalls: Iterable[Recall]
-    ) -> Iterator[DerivedDependency]:
-        for fact in self._facts:
-            for later in fact.members[1:]:
-                if later.span and self._is_established(fact, later.span) and fact.first.state != WHEREABOUTS:
-                    yield self._fact(fact, later.span)
-        for scene in scenes:
-            yield from self._presence_needs(scene)
-            yield from self._allusions(scene)
-        for recall in recalls:
-            yield from self._knowledge(recall.belief, recall.span)
 
-    def _presence_needs(self, scene: ResolvedScene) -> Iterator[DerivedDependency]:
+# A line's speaker alludes to a fact with this meaning, in this sentence.
+_Allusion = tuple[str, tuple[Question, bool], TimedSpan]
+
+
+def read_needs(
+    scenes: Sequence[ResolvedScene],
+    cast: Cast,
+    facts: Sequence[FactGroup],
+    beliefs: Sequence[HeldBelief],
+    recalls: Sequence[Recall],
+) -> Iterator[DerivedDependency]:
+    """The dependencies that the reading shows: restated facts, presence, allusions and recalled beliefs."""
+    routes, own = cast.routes, defaultdict(list)
+    for fact in facts:
+        if _is_holding(fact) or _allusion_terms(fact.first.statement, fact.first.state):
+            own[fact.subject].append(ByFields(fact))
+    subjects = {key: reuse(key, _Subject(ByFields(one), own[key])) for key, one in cast.members.items()}
+    for fact in facts:
+        if len(fact.members) > 1 and fact.first.state != WHEREABOUTS:
+            yield from _restatements(fact.id, ByFields(fact), subjects[fact.subject], routes)
+    allusions: list[_Allusion] = []
+    for scene in scenes:
+        needs, spoken = _needs_of_scene(scene, {who: subjects[who] for who in entities_in(scene)}, routes)
+        yield from needs
+        allusions += spoken
+    yield from _knowledge_needs(allusions, beliefs, recalls, subjects, routes)
+
+
+@memoize_each
+def _restatements(
+    _key: str, fact: ByFields[FactGroup], subject: _Subject, routes: Routes
+) -> Iterator[DerivedDependency]:
+    finder = _NeedFinder({fact.value.subject: subject}, routes)
+    for later in fact.value.members[1:]:
+        if later.span and finder.is_established(fact.value, later.span):
+            yield finder.fact_need(fact.value, later.span)
+
+
+@memoize_each
+def _needs_of_scene(
+    scene: ResolvedScene, subjects: Mapping[str, _Subject], routes: Routes
+) -> tuple[list[DerivedDependency], list[_Allusion]]:
+    finder = _NeedFinder(subjects, routes)
+    needs, spoken = list(finder.presence_needs(scene)), []
+    needed: set[str] = set()
+    for fact, span, speaker in finder.allusions(scene):
+        if fact.id not in needed:
+            needed.add(fact.id)
+            needs.append(finder.fact_need(fact, span))
+        if speaker:
+            spoken.append((speaker, fact.first.meaning, span))
+    return needs, spoken
+
+
+@memoize_last
+def _knowledge_needs(
+    allusions: Sequence[_Allusion],
+    beliefs: Sequence[HeldBelief],
+    recalls: Sequence[Recall],
+    subjects: Mapping[str, _Subject],
+    routes: Routes,
+) -> Iterator[DerivedDependency]:
+    finder = _NeedFinder(subjects, routes)
+    first = {(belief.holder, belief.assertion.meaning): belief for belief in reversed(beliefs)}
+    for speaker, meaning, span in allusions:
+        if known := first.get((speaker, meaning)):
+            yield from finder.knowledge_needs(known, span)
+    for recall in recalls:
+        yield from finder.knowledge_needs(recall.belief, recall.span)
+
+
+class _NeedFinder:
+    """Finds and words the dependencies on some entities."""
+
+    def __init__(self, subjects: Mapping[str, _Subject], routes: Routes) -> None:
+        self._subjects = subjects
+        self._routes = routes
+
+    def presence_needs(self, scene: ResolvedScene) -> Iterator[DerivedDependency]:
         """Those who act or speak must be alive; things that the narration handles must exist."""
         present, shown = _first_shown(scene)
         for who, span in present:
             yield self._plain(Need.ALIVE, who, span)
         for who, start in shown.items():
-            if kind := NEED_OF_TYPE.get(self._cast.members[who].type):
+            subject = self._subjects[who]
+            if kind := NEED_OF_TYPE.get(subject.compared.value.type):
                 span = scene.sentence_at(start)
                 yield self._plain(kind, who, span)
-                for fact in self._holdings.get(who, ()):
+                for fact in filter(_is_holding, (one.value for one in subject.facts)):
                     held = fact.since < span.when and (fact.until is None or span.when <= fact.until)
-                    if held and self._is_established(fact, span) and fact.first.other in scene.presence:
-                        yield self._fact(fact, span)
+                    if held and self.is_established(fact, span) and fact.first.other in scene.presence:
+                        yield self.fact_need(fact, span)
 
-    def _allusions(self, scene: ResolvedScene) -> Iterator[DerivedDependency]:
+    def allusions(self, scene: ResolvedScene) -> Iterator[tuple[FactGroup, TimedSpan, str | None]]:
+        """Each earlier fact that a sentence alludes to, with who speaks that sentence."""
         said = _terms_by_entity(scene)
-        keywords = {
-            who: found
-            for who in said.keys() & self._by_keyword.keys()
-            if (found := said[who].intersection(self._by_keyword[who]))
-        }
-        # Both hold for the whole scene, by the fact's index.
-        is_established = cache(lambda index: self._is_established(self._facts[index], TimedSpan(scene.scene)))
-        needed: set[int] = set()
+        by_keyword = {who: _by_keyword(self._subjects[who]) for who in said}
+        keywords = {who: found for who in said if (found := said[who].intersection(by_keyword[who]))}
+        is_established = cache(lambda fact: self.is_established(fact, TimedSpan(scene.scene)))
         for start, who, span, found, mentioned in _alluding_mentions(scene, keywords):
             line = scene.line_at(start)
             speaker = line.speaker if line and line.kind is not SpeechKind.THOUGHT else None
-            for index in sorted({index for keyword in found for index in self._by_keyword[who][keyword]}):
-                fact = self._facts[index]
-                if not (is_established(index) and _names_other_entity(fact, mentioned)):
-                    continue
-                if index not in needed:
-                    needed.add(index)
-                    yield self._fact(fact, span)
-                if speaker and (known := self._first_belief.get((speaker, fact.first.meaning))):
-                    yield from self._knowledge(known, span)
+            for index in sorted({index for keyword in found for index in by_keyword[who][keyword]}):
+                fact = self._subjects[who].facts[index].value
+                if is_established(fact) and _names_other_entity(fact, mentioned):
+                    yield fact, span, speaker
 
-    def _plain(self, kind: Need, entity: str, span: TimedSpan) -> DerivedDependency:
-        return DerivedDependency(span, kind, f"{self._name(entity, span)} {_PLAIN_WORDINGS[kind]}", entity)
-
-    def _fact(self, fact: FactGroup, span: TimedSpan) -> DerivedDependency:
+    def fact_need(self, fact: FactGroup, span: TimedSpan) -> DerivedDependency:
         said = fact.first.statement
         happened = said.category in (Category.EVENT, Category.LIFE)
         kind = Need.RELATIONSHIP if said.attribute in RELATIONSHIPS else Need.EVENT if happened else Need.FACT
@@ -138,23 +184,40 @@ class DependencyFinder:
         slot, evidence = fact.first.question.slot, sole_evidence(fact, span, kind)
         return DerivedDependency(span, kind, assumption, fact.subject, fact.id, slot=slot, evidence=evidence)
 
-    def _knowledge(self, belief: HeldBelief, span: TimedSpan) -> Iterator[DerivedDependency]:
+    def knowledge_needs(self, belief: HeldBelief, span: TimedSpan) -> Iterator[DerivedDependency]:
         known = belief.assertion
         is_earlier = known.span and known.span.scene.order < span.scene.order
-        if known.subject and is_earlier and self._cast.routes.leads(known.told, span.told):
+        if known.subject and is_earlier and self._routes.leads(known.told, span.told):
             what = sentence(self._name(known.subject, span), known.statement.text)
             assumption = f"{self._name(belief.holder, span)}{HAS_LEARNED}{what}"
             yield DerivedDependency(
                 span, Need.KNOWLEDGE, assumption, known.subject, None, belief.id, known.question.slot
             )
 
-    def _name(self, entity: str, span: TimedSpan) -> str:
-        return self._cast.members[entity].name_at(end_of(span.scene.order), self._cast.routes)
-
-    def _is_established(self, fact: FactGroup, span: TimedSpan) -> bool:
+    def is_established(self, fact: FactGroup, span: TimedSpan) -> bool:
         start = TimedSpan(span.scene).told
         earlier = takewhile(lambda member: AUTHOR_ONLY < member.told < start, fact.members)
-        return any(self._cast.routes.leads(member.told, start) for member in earlier)
+        return any(self._routes.leads(member.told, start) for member in earlier)
+
+    def _plain(self, kind: Need, entity: str, span: TimedSpan) -> DerivedDependency:
+        return DerivedDependency(span, kind, f"{self._name(entity, span)} {_PLAIN_WORDINGS[kind]}", entity)
+
+    def _name(self, entity: str, span: TimedSpan) -> str:
+        return self._subjects[entity].compared.value.name_at(end_of(span.scene.order), self._routes)
+
+
+def _is_holding(fact: FactGroup) -> bool:
+    return fact.first.statement.attribute == Attribute.HOLDER and bool(fact.first.state)
+
+
+@memoize_each
+def _by_keyword(subject: _Subject) -> dict[str, list[int]]:
+    """For each word, the indexes of the facts that a later sentence may allude to by it."""
+    found = defaultdict(list)
+    for index, fact in enumerate(one.value for one in subject.facts):
+        for keyword in () if _is_holding(fact) else _allusion_terms(fact.first.statement, fact.first.state):
+            found[keyword].append(index)
+    return dict(found)
 
 
 @memoize_each

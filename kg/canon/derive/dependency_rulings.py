@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from kg.canon.derive.beliefs import HeldBelief
 from kg.canon.derive.cast import Cast
@@ -18,7 +19,7 @@ from kg.model.entries import Anchor, DependencyEntry
 from kg.model.text import locate
 from kg.model.vocabulary import Origin
 from kg.reading import pipeline
-from kg.runtime.memo import memoize_each
+from kg.runtime.memo import memoize_each, memoize_last
 
 _ORPHANED = "what it needs is no longer in the story"
 
@@ -63,23 +64,31 @@ def entered_needs(
 
 
 def standing_needs(
-    needs: Iterable[DerivedDependency], rulings: Rulings, timeline: Timeline, references: References
+    needs: Sequence[DerivedDependency], rulings: Rulings, timeline: Timeline, references: References
 ) -> list[DerivedDependency]:
     """One for each thing that a scene needs, without those removed, and with the broken ones marked."""
+    first = _first_of_each(needs)
+    retcons, removals = rulings.of(AppliedRetcon), rulings.of(DependencyRemoval)
+    if not (retcons or removals):
+        return list(first.values())
+    first = first | {need.id: need for retcon in retcons for need in _lines_left(retcon, timeline)}
+    matcher = _NeedMatcher(first.values(), timeline, references)
+    for retcon in retcons:
+        for assumption in retcon.broken:
+            for need in matcher.find(assumption) or matcher.restore(assumption):
+                first[need.id] = replace(first.get(need.id, need), broken_by=retcon.description)
+    removed = {need.id for one in removals for need in matcher.find(one.dependency) if not need.entry}
+    return [need for key, need in first.items() if key not in removed]
+
+
+@memoize_last
+def _first_of_each(needs: Sequence[DerivedDependency]) -> dict[str, DerivedDependency]:
     first: dict[str, DerivedDependency] = {}
     for need in sorted(needs, key=lambda need: need.span.told):
         # An edited dependency keeps its id, and takes the place of the one that was read.
-        if need.entry or need.id not in first:
-            first[need.id] = need
-    first |= {need.id: need for retcon in rulings.of(AppliedRetcon) for need in _lines_left(retcon, timeline)}
-    matcher = _NeedMatcher(first.values(), timeline, references)
-    for retcon in rulings.of(AppliedRetcon):
-        for assumption in retcon.broken:
-            for need in matcher.find(assumption) or matcher.restore(assumption):
-                first.setdefault(need.id, need).broken_by = retcon.description
-    removals = rulings.of(DependencyRemoval)
-    removed = {need.id for one in removals for need in matcher.find(one.dependency) if not need.entry}
-    return [need for key, need in first.items() if key not in removed]
+        if (key := need.id) not in first or need.entry:
+            first[key] = need
+    return first
 
 
 def _lines_left(retcon: AppliedRetcon, timeline: Timeline) -> Iterator[DerivedDependency]:
@@ -152,8 +161,9 @@ class _NeedMatcher:
         return (need.fact or need.belief) in self._needed[basis]
 
 
-def dependency_rows(needs: Iterable[DerivedDependency]) -> Iterator[Row]:
-    return (_row(need.id, need) for need in needs)
+@memoize_last
+def dependency_rows(needs: Sequence[DerivedDependency]) -> list[Row]:
+    return [_row(need.id, need) for need in needs]
 
 
 @memoize_each

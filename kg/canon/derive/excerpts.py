@@ -1,6 +1,6 @@
 """The sentences that the reader filed under an entity. Nothing else is derived from them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -14,7 +14,7 @@ from kg.model.ids import IdSeries
 from kg.model.reading import ReadExcerpt, Reading
 from kg.model.text import shorten
 from kg.model.vocabulary import Category
-from kg.runtime.memo import memoize_each
+from kg.runtime.memo import memoize_each, memoize_last
 
 _CAPTION = 80
 
@@ -47,7 +47,8 @@ def _filed(
             yield FiledExcerpt(subject, excerpt.category, span, words.quote, words.start, excerpt.weight)
 
 
-def excerpt_rows(excerpts: Iterable[FiledExcerpt]) -> Iterator[Row]:
+@memoize_last
+def excerpt_rows(excerpts: Sequence[FiledExcerpt]) -> Iterator[Row]:
     """`excerpts` are in reading order."""
     for scene, own in groupby(excerpts, attrgetter("span.scene")):
         yield from _rows_of_scene(scene, list(own))

@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from kg.canon.base.routes import Routes
@@ -18,7 +18,7 @@ from kg.model.ids import IdSeries
 from kg.model.moments import AUTHOR_ONLY
 from kg.model.text import sentence, shorten
 from kg.model.vocabulary import Attribute, Category, is_relationship
-from kg.runtime.memo import ByFields, memoize_each
+from kg.runtime.memo import memoize_each, reuse
 
 _CHANGEABLE = (Category.WHEREABOUTS, Category.POSSESSION, Category.AGE, Category.LIFE)
 _EDGES: dict[str, str] = {Attribute.LOCATION: "IS_IN", Attribute.HOLDER: "HELD_BY"}
@@ -68,7 +68,6 @@ def group_exactly(assertions: Sequence[Assertion], identities: Identities, route
     """Group assertions with the same wording. Each unbroken period in a state is a separate fact."""
     alike: dict[Hashable, list[Assertion]] = defaultdict(list)
     states: dict[Hashable, list[Assertion]] = defaultdict(list)
-    _end_states(assertions, identities)
     for assertion in assertions:
         subject = identities.survivor_from_start(assertion.subject or "")
         if assertion.state and not assertion.until:
@@ -89,9 +88,10 @@ def group_exactly(assertions: Sequence[Assertion], identities: Identities, route
     return groups
 
 
-def _end_states(assertions: Iterable[Assertion], identities: Identities) -> None:
+def with_ended_states(assertions: Sequence[Assertion], identities: Identities) -> list[Assertion]:
     """ "Is not dead" ends "is dead", and what is destroyed is no longer anywhere."""
     current: dict[tuple[str, str], list[Assertion]] = {}
+    replaced: dict[Assertion, Assertion] = {}
     changes = (assertion for assertion in assertions if assertion.question.slot in STATES)
     for assertion in sorted(changes, key=lambda assertion: assertion.when):
         subject, asked = identities.survivor_from_start(assertion.subject or ""), assertion.question
@@ -103,7 +103,9 @@ def _end_states(assertions: Iterable[Assertion], identities: Identities) -> None
             if asked.answer == "destroyed":
                 ended = current.pop((subject, WHEREABOUTS), [])
         for earlier in ended:
-            earlier.until = earlier.until or assertion.span or assertion.placed
+            until = earlier.until or assertion.span or assertion.placed
+            replaced[earlier] = reuse(earlier, replace(earlier, until=until, unended=earlier))
+    return [replaced.get(assertion, assertion) for assertion in assertions]
 
 
 def _periods(history: Sequence[Assertion]) -> list[FactGroup]:
@@ -145,17 +147,17 @@ def assign_fact_ids(groups: list[FactGroup]) -> None:
 def fact_rows(groups: Sequence[FactGroup], cast: Cast) -> Iterator[Row]:
     unavoidable = cast.routes.unavoidable([[member.told for member in group.members] for group in groups])
     for group, constant in zip(groups, unavoidable, strict=True):
-        name, members = cast.members[group.subject].name, list(map(ByFields, group.members))
+        name = cast.members[group.subject].name
         yield from _rows_of_fact(
-            group.id, members, group.until, name, constant if cast.routes.branches else None
+            group.id, group.members, group.until, name, constant if cast.routes.branches else None
         )
 
 
 @memoize_each
 def _rows_of_fact(
-    fact: str, members: list[ByFields[Assertion]], until: int | None, name: str, constant: bool | None
+    fact: str, members: list[Assertion], until: int | None, name: str, constant: bool | None
 ) -> Iterator[Row]:
-    group = FactGroup([member.value for member in members], fact, until)
+    group = FactGroup(members, fact, until)
     first, said = group.first, group.first.statement
     other = next((member.other for member in group.members if member.other), None)
     yield Row(

@@ -103,6 +103,11 @@ class Recogniser:
         member = self._cast.find(entity) if entity else None
         return self._identities.survivor(member.id) if member else None
 
+    def members(self, entity: Who | None) -> list[str]:
+        """The entity and all that are one with it."""
+        survivor = self.who(entity)
+        return self._identities.members(survivor) if survivor else []
+
     def bases(self, key: str) -> list[Basis]:
         return self._bases.get(key, [])
 

@@ -46,7 +46,7 @@ class References:
 
     def facts(self, basis: Basis, *, everywhere: bool) -> list[FactGroup]:
         found = self.recogniser.find(basis, _FACTS, everywhere=everywhere)
-        return [fact for fact in self._facts if not found.isdisjoint(fact.members)]
+        return [fact for fact in self._facts if not found.isdisjoint(one.as_stated for one in fact.members)]
 
     def beliefs(self, basis: Basis, *, everywhere: bool) -> list[HeldBelief]:
         """The holder may have learned it from an earlier statement, which the last reader missed."""
@@ -56,14 +56,14 @@ class References:
         held = [
             one for one in self._beliefs if one.assertion.meaning in meanings and who(one.holder) == holder
         ]
-        return sorted(held, key=lambda one: one.assertion not in found)
+        return sorted(held, key=lambda one: one.assertion.as_stated not in found)
 
     def is_only_unread(self, basis: Basis) -> bool:
         """Another reader found it, the text still has its sentence, and the author has not removed it."""
         holder = self.recogniser.who(basis.holder)
 
         def is_removed(item: Item) -> bool:
-            return item in self._removals.struck or bool(holder and self._removals.has_belief(holder, item))
+            return item in self._removals.struck or (holder, item) in self._removals.disbelieved
 
         if basis.reader == pipeline.VERSION or not self.recogniser.has_quote(basis):
             return False

@@ -1,6 +1,7 @@
 """Which of the statements and excerpts that were read the author has removed."""
 
 from collections.abc import Iterable
+from itertools import product
 
 from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.model_reading.removed_ties import ties_resting_on
@@ -24,19 +25,15 @@ class Removals:
         self.struck: set[Item] = set()
         # Those that match nothing, and whose sentences are gone.
         self.idle: list[Removal] = []
-        self._recogniser = recogniser
-        self._disbelieved: set[tuple[str | None, Item]] = set()
+        # Each holder with an item that they do not believe.
+        self.disbelieved: set[tuple[str, Item]] = set()
         for removal in rulings.of(Removal):
             search = _SEARCHES[removal.what]
             found = {item for wording in removal.wordings for item in recogniser.worded(wording, search)}
             if removal.what == BELIEF:
-                holder = recogniser.who(removal.holder)
-                self._disbelieved.update((holder, item) for item in found)
+                self.disbelieved.update(product(recogniser.members(removal.holder), found))
             else:
                 self.struck |= found
             if removal.wordings and not found and not any(map(recogniser.is_quoted, removal.wordings)):
                 self.idle.append(removal)
         self.struck |= ties_resting_on(self.struck, read, recogniser.who)
-
-    def has_belief(self, holder: str, assertion: Item) -> bool:
-        return bool(self._disbelieved) and (self._recogniser.who(holder), assertion) in self._disbelieved

@@ -15,7 +15,7 @@ from kg.model.entries import Anchor, PlacedEntry, Where
 from kg.model.manuscript import FileLayout, SceneText
 from kg.model.moments import ALWAYS, AUTHOR_ONLY, BACKGROUND, END, GAP, moment, sparse_keys
 from kg.model.text import Span, locate, paragraph_spans
-from kg.runtime.memo import memoize_each, reuse
+from kg.runtime.memo import memoize_each, memoize_last, reuse
 
 # Room for flashbacks before the first scene.
 _EARLIEST_KEY = -GAP * 65_536
@@ -101,18 +101,13 @@ class Timeline:
         self._by_id = {scene.id: scene for scene in self.scenes}
         self.with_lines = texts
         self._texts = [scene.text for scene in texts]
-        self.routes = Routes(
-            [
-                Waypoint(
-                    s.id,
-                    s.order,
-                    s.written.links,
-                    (s.chapter.source, s.chapter.parts),
-                    s.written.voices.optional,
-                )
-                for s in self.scenes
-            ]
-        )
+        waypoints = [
+            Waypoint(
+                s.id, s.order, s.written.links, (s.chapter.source, s.chapter.parts), s.written.voices.optional
+            )
+            for s in self.scenes
+        ]
+        self.routes = _routes(waypoints if any(one.links is not None for one in waypoints) else [])
 
     def set_world_time(self, flashbacks: Collection[int], rulings: Sequence[WorldTime]) -> None:
         """A flashback comes before the story unless the author says when it happens."""
@@ -204,6 +199,12 @@ class Timeline:
     def unplaced(self) -> int:
         """Where something with no position is told."""
         return AUTHOR_ONLY if self.chapters and self.chapters[0].written else BACKGROUND
+
+
+@memoize_last
+def _routes(waypoints: Sequence[Waypoint]) -> Routes:
+    """The same object while the links stay the same, so that a memoized step can take it as an argument."""
+    return Routes(waypoints)
 
 
 def _without_lines(scene: SceneText) -> SceneText:

@@ -27,7 +27,7 @@ def refuse_without_effect(kind: str, made: Sequence[Decision], bible: Bible, dif
         raise BadInputError(_MUST_CHANGE[kind])
     if not any(isinstance(decision.body, Merge | EntityRemoval) for decision in made):
         return
-    entities = {row.values["id"]: row.values for row in bible.rows if issubclass(row.node, nodes.Entity)}
+    entities = {row.values["id"]: row.values for row in bible.rows if row.family == "Entity"}
     merges = {entity.get("same_as_decision") for entity in entities.values()}
     for decision in made:
         body = decision.body

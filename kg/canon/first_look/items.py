@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from kg.canon.base.revision_cache import cached
 from kg.canon.concordance.prose import as_hit, mentions_of, namings
 from kg.canon.views.appearances import cast_of
 from kg.canon.views.facts import facts_about, facts_involving
 from kg.canon.views.ranking import fate_among
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.rulings import entity_of, standing_rulings
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Citation, Entity, Fact, Named, Position

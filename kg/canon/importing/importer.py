@@ -115,7 +115,7 @@ def _report(revision: Revision, before: Snapshot | None, notices: Sequence[str] 
         sources=tuple(source["name"] for source in sources),
         chapters=sum(source["chapters"] for source in sources),
         scenes=counts[nodes.Scene],
-        entities=sum(issubclass(row.node, nodes.Entity) and "same_as" not in row.values for row in rows),
+        entities=sum(row.family == "Entity" and "same_as" not in row.values for row in rows),
         facts=counts[nodes.Fact],
         conflicts=sum(len(slip["pairs"]) // 2 for slip in slips if slip["status"] == SlipStatus.OPEN),
         slips=sum(is_reported(slip) and slip["kind"] != SlipKind.LIE for slip in slips),

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg.canon.base.caches import cache_folder
+from kg.canon.base.revision_cache import cached
 from kg.canon.base.terms import terms
 from kg.canon.knowledge.segments import Mask, Segment, segment_index
 from kg.canon.knowledge.topic import Keyword, Topic
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.view_filter import ViewFilter
 from kg.judges.embeddings import embed
 

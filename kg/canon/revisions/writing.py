@@ -10,6 +10,7 @@ from kg.canon.base.backups import back_up_in_data_folder
 from kg.canon.base.caches import clear_memory_cache, memory_cache, saved_rows
 from kg.canon.base.draft_store import draft_row
 from kg.canon.base.drafts import Draft
+from kg.canon.base.revision_cache import store_loaded
 from kg.canon.base.story_inputs import StoryInputs, load_inputs
 from kg.canon.base.unwritten import unwritten_in
 from kg.canon.base.users import current_user
@@ -20,7 +21,6 @@ from kg.canon.revisions.comparing import Snapshot
 from kg.canon.revisions.following.amending import DraftFollower
 from kg.canon.revisions.following.renames import Renames
 from kg.canon.revisions.reading_changes import compare_readings, tally
-from kg.canon.views.revision_cache import store_loaded
 from kg.canon.views.view_filter import unaffected_values
 from kg.graph import nodes
 from kg.graph.rows import Row

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
+from kg.canon.base.revision_cache import cached
 from kg.canon.concordance.patterns import WORD_END, has_capital, phrase_pattern, phrase_source, spans_of
 from kg.canon.concordance.prose import Occurrence, ProseScene, as_hit, searched_texts
 from kg.canon.style.rules import Rule, shown_rule, stored_rules
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.rulings import entity_of
 from kg.canon.views.view_filter import ViewFilter
 from kg.canon.views.visible_cast import VisibleCast

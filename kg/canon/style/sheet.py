@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+from kg.canon.base.revision_cache import cached
 from kg.canon.concordance.patterns import has_capital, name_forms, phrase_pattern, spans_of
 from kg.canon.concordance.prose import Occurrence, ProseScene, as_hit, visible_prose
 from kg.canon.style.rules import shown_rule, stored_rules
 from kg.canon.style.word_counts import Form, WordCounts
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Entity
 from kg.model.style import ListedName, StyleSheet, Variants, WordUse

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from kg.canon.base.revision_cache import cached
 from kg.canon.base.story_inputs import load_inputs
 from kg.canon.derive.timeline import TimedScene, Timeline
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.rulings import standing_rulings
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.decisions import Summary

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from kg.canon.base.revision_cache import cached
 from kg.canon.concordance.prose import visible_prose
 from kg.canon.derive.questions import UNKNOWN
 from kg.canon.knowledge.segments import Segment, segment_index
@@ -11,7 +12,6 @@ from kg.canon.summaries.events import Weighed, event_text, key_segments, weighed
 from kg.canon.summaries.rewritten import author_summaries
 from kg.canon.summaries.times import stated_times
 from kg.canon.views.facts import facts_about
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Citation, Named
 from kg.model.summaries import SceneSummary, SummaryLine

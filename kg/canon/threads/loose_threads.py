@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from kg.canon.base.revision_cache import cached
 from kg.canon.threads.aims import dropped_aims
 from kg.canon.threads.dropouts import dropouts
 from kg.canon.threads.early_uses import early_uses
 from kg.canon.threads.told_text import ToldText
-from kg.canon.views.revision_cache import cached
 from kg.canon.views.rulings import entity_of, standing_rulings
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.decisions import ThreadDismissal

@@ -7,7 +7,7 @@ Vectors are also cached by text, so a later draft embeds only what is new.
 from collections.abc import Collection, Sequence
 
 from kg.canon.base.caches import cache_folder
-from kg.canon.views.revision_cache import cached
+from kg.canon.base.revision_cache import cached
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.errors import UnavailableError

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from kg.canon.base.outline import Outline, OutlineScene, chapter_label
+from kg.canon.base.revision_cache import cached, loaded
 from kg.canon.views.bounds import Bounds, bounds_at
 from kg.canon.views.id_masks import masked, names_in_id, unmasked, with_scene_masks
 from kg.canon.views.name_index import NameIndex
 from kg.canon.views.reader_outline import outline_for_readers, scene_masks
-from kg.canon.views.revision_cache import cached, loaded
 from kg.canon.views.visible_cast import Merges, NameTest, RevealedMerge, VisibleCast
 from kg.graph.store import Record, Store
 from kg.graph.stories import StoryKey, find_story, require_story
@@ -25,6 +25,8 @@ _ATTEMPTS = 8
 _READ_FROM = {
     "outline": ("Source", "Chapter", "Scene"),
     "names": ("Entity", "Alias", "Mention"),
+    "name uses": ("Alias",),
+    "scene orders": ("Scene",),
     "prose": ("Scene", "Speech"),
     "segments": ("Scene", "Passage", "Mention"),
     "word vectors": ("Scene", "Passage", "Mention"),

@@ -9,6 +9,7 @@ from kg.reading.cast.cues import CHARACTER, is_trade_after_name, speaks
 from kg.reading.cast.name_usage import refers_to_many_people
 from kg.reading.cast.nouns import common_nouns, min_noun_uses, type_chance
 from kg.reading.cast.occurrence import NameOccurrence, OccurrenceGroup
+from kg.reading.tokens import Token
 
 _LIKELY = 0.5
 _ACTOR_USES_FACTOR = 3
@@ -26,7 +27,7 @@ def find_unnamed_characters(book: Book, taken: set[tuple[int, int]]) -> Iterator
 
 
 def _is_a_person(occurrences: Sequence[NameOccurrence]) -> bool:
-    definite = [occurrence for occurrence in occurrences if _with_article(occurrence)]
+    definite = [occurrence for occurrence in occurrences if _definite_article(occurrence)]
     chances = sum(type_chance(occurrence, CHARACTER) for occurrence in definite)
     return occurrences[0].last.tag != "NNS" and chances > _LIKELY * len(definite)
 
@@ -37,7 +38,7 @@ def _is_one_recurring_person(occurrences: Sequence[NameOccurrence], min_uses: fl
         return False
     if refers_to_many_people(occurrences) and noun not in lexicon.UNNAMED:
         return False
-    speeches = sum(speaks(s.last) and not s.spoken and _with_article(s) is not None for s in occurrences)
+    speeches = sum(speaks(s.last) and not s.spoken and _definite_article(s) is not None for s in occurrences)
     as_subject = [s for s in occurrences if s.last.dep == "nsubj" and s.before() == "the" and not s.spoken]
     if min_uses <= 1:
         return speeches > 0 or len(as_subject) > 1
@@ -64,10 +65,14 @@ def _follows_a_name(occurrence: NameOccurrence) -> bool:
     return sum(named) > _LIKELY / 2
 
 
+def _definite_article(occurrence: NameOccurrence) -> Token | None:
+    article = occurrence.last.child("det")
+    return article if article and article.lower == "the" else None
+
+
 def _with_article(occurrence: NameOccurrence) -> NameOccurrence | None:
     """ "The stranger" is one person; "a stranger" is anyone."""
-    article = occurrence.last.child("det")
-    if article is None or article.lower != "the":
+    if not (article := _definite_article(occurrence)):
         return None
     if article.index + 1 != occurrence.first.index:
         return replace(occurrence, is_description=True)

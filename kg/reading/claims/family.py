@@ -7,6 +7,7 @@ it, or speech takes it for granted ("Dad", "my sister Ann"). What a character as
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import combinations, product
 
 from kg.reading.book import Book, BookScene
@@ -37,9 +38,10 @@ class FamilyTree:
         self._entities = book.entities
         readings = list(readings)
         self.evidence = FamilyEvidence(book, readings)
-        self._shown_evidence = FamilyEvidence(book, (reading for reading in readings if reading.is_shown))
+        self._shown_evidence = cache(lambda: FamilyEvidence(book, (one for one in readings if one.is_shown)))
         self._readings = self.evidence.readings
         self.chances = {tie: LinearModel.TIE.chance(self.evidence.features(tie)) for tie in self._readings}
+        self._stated = {tie: _stated_chance(own) for tie, own in self._readings.items()}
         # The readings that each accepted tie cites, in reading order.
         self.cited: dict[Tie, list[TieReading]] = {}
         self._relatives: dict[tuple[str, KinRole], dict[str, TieReading]] = defaultdict(dict)
@@ -62,7 +64,7 @@ class FamilyTree:
     def _add(self, tie: Tie, chance: float) -> None:
         if self._is_accepted(tie, chance) and (cited := self._cite(tie)):
             self.cited[tie] = cited
-            self.chances[tie] = max(self.chances[tie], self._stated_chance(tie))
+            self.chances[tie] = max(self.chances[tie], self._stated[tie])
             self._record(cited[0])
 
     def _is_accepted(self, tie: Tie, chance: float) -> bool:
@@ -94,21 +96,7 @@ class FamilyTree:
 
     def _is_stated(self, tie: Tie) -> bool:
         """A stated tie is kept even if it conflicts with another."""
-        return self._stated_chance(tie) >= _MIN_STATED_CHANCE
-
-    def _stated_chance(self, tie: Tie) -> float:
-        """The chance of the best reading in which the narration gives the tie with both names."""
-        stated = (
-            reading.chance
-            for reading in self._readings[tie]
-            if reading.is_shown
-            and all(
-                party and reading.candidate.context.is_name(party.token)
-                for party in (reading.candidate.subject, reading.candidate.other)
-            )
-            and reading.candidate.context.speech(reading.candidate.anchor) is None
-        )
-        return max(stated, default=0.0)
+        return self._stated[tie] >= _MIN_STATED_CHANCE
 
     def _excludes(self, one: Tie, other: Tie) -> bool:
         if one == other or not {one.relative, one.owner} & {other.relative, other.owner}:
@@ -147,7 +135,7 @@ class FamilyTree:
         ]
         if not (shown and claimed) or self._is_stated(tie):
             return shown
-        if LinearModel.TIE.chance(self._shown_evidence.features(tie)) >= MIN_TIE_CHANCE:
+        if LinearModel.TIE.chance(self._shown_evidence().features(tie)) >= MIN_TIE_CHANCE:
             return shown
         return [reading for reading in shown if reading.candidate.position[0] >= min(claimed)[0]]
 
@@ -199,6 +187,19 @@ class FamilyTree:
     def _surnames_differ(self, a: str, b: str) -> bool:
         one, other = self.evidence.surnames[a], self.evidence.surnames[b]
         return bool(one and other) and one.isdisjoint(other)
+
+
+def _stated_chance(readings: Iterable[TieReading]) -> float:
+    """The chance of the best reading in which the narration gives the tie with both names."""
+    shown = (reading.candidate for reading in readings if reading.is_shown)
+    stated = (
+        one.chance
+        for one in shown
+        if one.chance
+        and all(party and one.context.is_name(party.token) for party in (one.subject, one.other))
+        and one.context.speech(one.anchor) is None
+    )
+    return max(stated, default=0.0)
 
 
 def _citation_score(reading: TieReading) -> float:

@@ -69,7 +69,7 @@ class Tie(NamedTuple):
     @property
     def key(self) -> "Tie":
         """The same for a tie and its converse."""
-        return min(self, self.converse)
+        return self if self.relative < self.owner else min(self, self.converse)
 
 
 PARENT, CHILD, SPOUSE, SIBLING = map(KinRole, ("parent", "child", "spouse", "sibling"))
