@@ -16,6 +16,7 @@ from kg.judges import inference
 from kg.judges.cache import Cache, content_key
 from kg.model.progress import SILENT, Progress
 from kg.runtime.files import explaining_disk_errors
+from kg.runtime.memo import recall_each
 from kg.runtime.models import hub_file
 
 if TYPE_CHECKING:
@@ -35,6 +36,11 @@ def embed(
     texts: Sequence[str], cache_folder: Path | None = None, progress: Progress = SILENT
 ) -> NDArray[np.float32]:
     """One row of length 1 for each text, so that a dot product is a cosine. A long text is truncated."""
+    rows = bytearray().join(recall_each(embed, texts, partial(_vectors, cache_folder, progress)))
+    return np.frombuffer(rows, np.float32).reshape(len(texts), DIMENSIONS)
+
+
+def _vectors(cache_folder: Path | None, progress: Progress, texts: Sequence[str]) -> dict[str, bytes]:
     store = Cache(cache_folder, "embeddings")
     keys = {text: content_key(_GRAPH_SHA256, text) for text in texts}
     vectors = store.read(list(keys.values()))
@@ -46,8 +52,7 @@ def embed(
         fresh = dict(zip(map(keys.__getitem__, batch), inference.in_parallel(encoder, batch), strict=True))
         store.write(fresh)
         vectors |= fresh
-    rows = bytearray().join(vectors[keys[text]] for text in texts)
-    return np.frombuffer(rows, np.float32).reshape(len(texts), DIMENSIONS)
+    return {text: vectors[key] for text, key in keys.items()}
 
 
 def _embed_one(model: "TextEmbedding", text: str) -> bytes:

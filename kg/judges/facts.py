@@ -44,11 +44,11 @@ class FactJudge:
 
     def shortlist(self, lists: Sequence[Sequence[Statement]]) -> list[list[tuple[int, int]]]:
         """For each subject's statements, the pairs worth judging, as sorted indexes, the lower first."""
-        subjects = [[parse_statement(said) for said in listed] if len(listed) > 1 else [] for listed in lists]
-        forms = list(dict.fromkeys(parsed.form for statements in subjects for parsed in statements))
 
         @cache
         def vectors() -> dict[str, NDArray[np.float32]]:
+            compared = (said for listed in lists if len(listed) > 1 for said in listed)
+            forms = list(dict.fromkeys(parse_statement(said).form for said in compared))
             return dict(zip(forms, embed(forms, self._cache_folder, self._progress), strict=True))
 
         return [

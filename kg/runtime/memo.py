@@ -9,7 +9,7 @@ Outside `Memo.active` every call runs.
 import dataclasses
 import inspect
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
@@ -18,6 +18,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 P = ParamSpec("P")
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 # For each key: the arguments of its last call, and the result.
 _Table = dict[Hashable, tuple[object, Any]]
@@ -83,18 +84,30 @@ class ByFields(Generic[T]):
 
 def memoize_each(function: Callable[P, T]) -> Callable[P, T]:
     """Remember one call for each value of the first argument, such as a scene or an entity's id."""
-    return _memoized(function, lambda args: args[0])
+    return _memoized(function, each=True)
 
 
 def memoize_last(function: Callable[P, T]) -> Callable[P, T]:
     """Remember only the last call."""
-    return _memoized(function, lambda _: None)
+    return _memoized(function, each=False)
 
 
 def reuse(key: Hashable, value: T) -> T:
     """The last object of this dataclass under this key if its fields were equal, or else `value`."""
     kind = cast(Hashable, type(value))
-    return _recall(kind, key, (_getter(kind)(value),), lambda: value)
+    return _recall(kind, key, (_getter(kind)(value),), _same, (value,), {})
+
+
+def recall_each(
+    name: Hashable, keys: Sequence[K], compute: Callable[[Sequence[K]], Mapping[K, T]]
+) -> list[T]:
+    """For results that are made in batches. `compute` gets only the keys that are not remembered."""
+    run = _run.get() or _Run(defaultdict(dict))
+    table, used = run.tables[name], run.used[name]
+    if missing := [key for key in keys if key not in table]:
+        table.update((key, (None, value)) for key, value in compute(missing).items())
+    used.update((key, table[key]) for key in keys)
+    return [table[key][1] for key in keys]
 
 
 @cache
@@ -102,27 +115,40 @@ def _getter(kind: Any) -> Callable[[object], object]:
     return attrgetter(*(field.name for field in dataclasses.fields(kind)))
 
 
-def _memoized(function: Callable[P, T], key: Callable[[tuple[Any, ...]], Hashable]) -> Callable[P, T]:
+def _same(value: T) -> T:
+    return value
+
+
+def _memoized(function: Callable[P, T], *, each: bool) -> Callable[P, T]:
     @wraps(function)
     def call(*args: P.args, **options: P.kwargs) -> T:
-        return _recall(function, key(args), (options, *args), lambda: function(*args, **options))
+        return _recall(function, args[0] if each else None, (options, *args), function, args, options)
 
     @wraps(function)
     def generate(*args: P.args, **options: P.kwargs) -> Any:
-        return iter(_recall(function, key(args), (options, *args), lambda: [*generator(*args, **options)]))
+        return iter(_recall(function, args[0] if each else None, (options, *args), listed, args, options))
 
-    generator = cast(Callable[P, Iterator[Any]], function)
+    def listed(*args: P.args, **options: P.kwargs) -> list[Any]:
+        return [*cast(Iterator[Any], function(*args, **options))]
+
     return generate if inspect.isgeneratorfunction(function) else call
 
 
-def _recall(name: Hashable, key: Hashable, arguments: tuple[object, ...], compute: Callable[[], T]) -> T:
+def _recall(
+    name: Hashable,
+    key: Hashable,
+    compared: tuple[object, ...],
+    compute: Callable[..., T],
+    args: tuple[object, ...],
+    options: dict[str, Any],
+) -> T:
     if (run := _run.get()) is None:
-        return compute()
+        return compute(*args, **options)
     table = run.tables[name]
     last = table.get(key)
-    if last is None or last[0] != arguments:
-        kept = tuple(_DROPPED if isinstance(one, Uncompared) else one for one in arguments)
-        last = table[key] = (kept, compute())
+    if last is None or last[0] != compared:
+        kept = tuple(_DROPPED if isinstance(one, Uncompared) else one for one in compared)
+        last = table[key] = (kept, compute(*args, **options))
     run.used[name][key] = last
     result: T = last[1]
     return result

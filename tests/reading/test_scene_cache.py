@@ -7,6 +7,7 @@ from kg.reading.book import BookScene
 from kg.reading.parse import parse_scenes
 from kg.reading.pipeline import read
 from kg.reading.scene_cache import SceneCache, book_wide
+from kg.runtime.memo import Memo
 
 RUNS = []
 
@@ -63,3 +64,19 @@ def test_added_dialogue_leaves_distant_scenes_alone_and_reads_as_if_afresh(is_ne
     assert reading(edited, second) == reading(edited, None)
     run_again = [key for key, result in second.used.items() if first.used.get(key) != result]
     assert len(run_again) < 2 * len(second.used) / len(texts)
+
+
+def test_a_reading_does_not_change_the_results_that_it_shares_with_the_next():
+    """Joining "Mom" to her name rewrites lines and pronouns that come from cached steps."""
+    start = 'Mom drove me to the rink. Mom never came in. I told Mom that we had lost. "Oh," said Mom.'
+    rest = "ran the school canteen. Olga Pell was five feet tall. I was afraid of her."
+    endings = [f"My mother, Olga Pell, {rest}", f"Olga Pell {rest}"]
+    memo, stored, joined = Memo(), {}, []
+    for ending in (endings[0], *endings):
+        scenes, cache = [SceneInput(start), SceneInput(ending, 1)], SceneCache(stored)
+        with memo.active():
+            reading = read(scenes, scene_cache=cache)
+        assert reading == read(scenes)
+        stored = cache.used
+        joined.append(["Olga Pell", "Mom"] in [entity.names for entity in reading.entities.values()])
+    assert joined == [True, True, False]

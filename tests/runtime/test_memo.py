@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kg.runtime.memo import Memo, Uncompared, memoize_each, memoize_last, reuse
+from kg.runtime.memo import Memo, Uncompared, memoize_each, memoize_last, recall_each, reuse
 
 
 @memoize_each
@@ -25,6 +25,20 @@ def test_a_call_runs_again_only_if_its_arguments_changed():
     with memo.active():
         assert boxed([1]) is boxed([1])
     assert boxed([1]) is not boxed([1])
+
+
+def test_a_batch_gets_only_the_keys_that_are_new():
+    memo, batches = Memo(), []
+
+    def capitals(keys):
+        batches.append(keys)
+        return {key: key.upper() for key in keys}
+
+    with memo.active():
+        assert recall_each("capitals", ["a", "b"], capitals) == ["A", "B"]
+        assert recall_each("capitals", ["c", "b"], capitals) == ["C", "B"]
+    assert recall_each("capitals", ["a"], capitals) == ["A"]
+    assert batches == [["a", "b"], ["c"], ["a"]]
 
 
 def test_keys_that_are_no_longer_used_are_dropped():

@@ -291,7 +291,8 @@ def _possessive(holder: CastMember) -> Callable[[re.Match[str]], str]:
 
 
 @memoize_last
-def belief_rows(beliefs: Sequence[HeldBelief], names: Mapping[str, str]) -> list[Row]:
+def belief_rows(beliefs: Sequence[HeldBelief], members: Mapping[str, CastMember]) -> list[Row]:
+    names = {key: member.name for key, member in members.items()}
     return [_belief_row(one.id, ByFields(one), names.get(one.assertion.subject or "", "")) for one in beliefs]
 
 

@@ -15,7 +15,7 @@ from kg.canon.derive.beliefs import (
     read_beliefs,
     with_superseded_ended,
 )
-from kg.canon.derive.cast import Cast
+from kg.canon.derive.cast import Cast, CastMember
 from kg.canon.derive.cast_rows import entity_rows, source_rows
 from kg.canon.derive.dependencies import read_needs
 from kg.canon.derive.dependency_rulings import dependency_rows, entered_needs, standing_needs
@@ -32,7 +32,7 @@ from kg.canon.derive.recognition import Recogniser
 from kg.canon.derive.references import References
 from kg.canon.derive.removals import Removals
 from kg.canon.derive.rulings import Rulings
-from kg.canon.derive.scenes import resolve_scenes, scene_rows
+from kg.canon.derive.scenes import ResolvedScene, resolve_scenes, scene_rows
 from kg.canon.derive.slips.checks import find_slips
 from kg.canon.derive.slips.detailed_story import detailed_story
 from kg.canon.derive.slips.found import FoundSlip
@@ -48,6 +48,7 @@ from kg.judges.probes import Prober
 from kg.model.decisions import FactRuling, Removal, SlipRuling, Split, Variation, WorldTime
 from kg.model.findings import ContinuityFinding
 from kg.model.likeness import EntityRecord
+from kg.model.manuscript import SceneText
 from kg.model.merging import FactTally
 from kg.model.progress import Progress
 from kg.model.reading import Reading, SceneReading, Statement, Voice
@@ -169,8 +170,8 @@ def _derive_unruled(
     references = References(stated.recogniser, stated.removals, facts, learned)
     beliefs = learned + entered_beliefs(rulings, timeline, cast, stated.builder, references.fact)
     beliefs = with_superseded_ended(beliefs, rulings, timeline, references.belief)
-    # These are the last to change the cast, which memoized steps may then take as an argument.
     entered = list(entered_needs(rulings, timeline, cast, references, beliefs))
+    cast.reuse_members()
     needs = [
         *assumed_needs(reading, timeline, cast, identities, facts, beliefs),
         *read_needs(scenes, cast, facts, beliefs, recalls),
@@ -190,11 +191,11 @@ def _derive_unruled(
     rows = [
         *source_rows(inputs, timeline),
         *entity_rows(cast, identities),
-        *(row for one in scenes for row in (*scene_rows(one, cast, timeline), *passage_rows(one))),
+        *_rows_of_scenes(scenes, cast.members, timeline.with_lines, Uncompared(timeline)),
         *fact_rows(facts, cast),
         *claim_rows(stated.said, scenes, cast.entity_ids()),
         *excerpt_rows(stated.excerpts),
-        *belief_rows(beliefs, {key: member.name for key, member in cast.members.items()}),
+        *belief_rows(beliefs, cast.members),
         *dependencies,
         *equivalence.rows(),
         *matching.rows(),
@@ -209,6 +210,16 @@ def _derive_unruled(
         checked,
     )
     return _Unruled(bible, slips, timeline, [*stated.removals.idle, *equivalence.idle])
+
+
+@memoize_last
+def _rows_of_scenes(
+    scenes: list[ResolvedScene],
+    members: dict[str, CastMember],
+    _written: list[SceneText],
+    timeline: Uncompared[Timeline],
+) -> list[Row]:
+    return [row for one in scenes for row in (*scene_rows(one, members, timeline.value), *passage_rows(one))]
 
 
 def _statements(

@@ -143,6 +143,14 @@ class Cast:
         """As a value, which a memoized function can take in place of the cast."""
         return reuse(None, EntityIds({key: one for key, one in self._ids.items() if one in self.members}))
 
+    def reuse_members(self) -> None:
+        """Take the last derivation's object for each unchanged entity. No entity may change after this."""
+        # The key has the order of the dictionaries, which their equality leaves out.
+        reused = {one: reuse((one.id, *one.names, *one.properties), one) for one in self.members.values()}
+        self.members = {key: reused[one] for key, one in self.members.items()}
+        for bearers in self._by_name.values():
+            bearers[:] = map(reused.get, bearers, bearers)
+
     def find(self, who: Who) -> CastMember | None:
         key, names = (who.id, who.names) if isinstance(who, EntityRef) else (who, (who,))
         same_id = self.members.get(key)

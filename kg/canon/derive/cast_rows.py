@@ -1,6 +1,6 @@
 """The nodes of the sources, the chapters and the entities."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.cast import Cast, CastMember
@@ -11,7 +11,7 @@ from kg.graph.rows import Row
 from kg.model.bible import Chapter
 from kg.model.ids import content_id
 from kg.model.vocabulary import EntityType
-from kg.runtime.memo import ByFields, memoize_each
+from kg.runtime.memo import Uncompared, memoize_each, memoize_last
 
 _ENTITY_LABELS = {
     EntityType.CHARACTER: nodes.Character,
@@ -52,19 +52,26 @@ def _chapter_row(key: str, chapter: Chapter) -> Row:
     )
 
 
-def entity_rows(cast: Cast, identities: Identities) -> Iterator[Row]:
-    for key, member in cast.members.items():
-        link = identities.links.get(key)
-        absorbed = [] if link else identities.members(key)[1:]
-        names = [name for one in (key, *absorbed) for name in cast.members[one].names]
-        yield from _rows_of_entity(key, ByFields(member), link, absorbed, names)
+def entity_rows(cast: Cast, identities: Identities) -> list[Row]:
+    return _rows_of_entities(cast.members, identities.links, Uncompared(identities))
+
+
+@memoize_last
+def _rows_of_entities(
+    members: Mapping[str, CastMember], links: Mapping[str, IdentityLink], identities: Uncompared[Identities]
+) -> list[Row]:
+    rows: list[Row] = []
+    for key, member in members.items():
+        absorbed = [] if key in links else identities.value.members(key)[1:]
+        names = [name for one in (key, *absorbed) for name in members[one].names]
+        rows += _rows_of_entity(key, member, links.get(key), absorbed, names)
+    return rows
 
 
 @memoize_each
 def _rows_of_entity(
-    key: str, compared: ByFields[CastMember], link: IdentityLink | None, absorbed: list[str], names: list[str]
+    key: str, member: CastMember, link: IdentityLink | None, absorbed: list[str], names: list[str]
 ) -> Iterator[Row]:
-    member = compared.value
     yield Row(
         _ENTITY_LABELS[member.type],
         id=key,

@@ -65,8 +65,8 @@ class DerivedDependency:
 class _Subject:
     """An entity, with those of its facts that a scene can need without stating them."""
 
-    compared: ByFields[CastMember]
-    facts: list[ByFields[FactGroup]]
+    member: CastMember
+    facts: list[FactGroup]
 
 
 # A line's speaker alludes to a fact with this meaning, in this sentence.
@@ -81,11 +81,12 @@ def read_needs(
     recalls: Sequence[Recall],
 ) -> Iterator[DerivedDependency]:
     """The dependencies that the reading shows: restated facts, presence, allusions and recalled beliefs."""
-    routes, own = cast.routes, defaultdict(list)
-    for fact in facts:
-        if _is_holding(fact) or _allusion_terms(fact.first.statement, fact.first.state):
-            own[fact.subject].append(ByFields(fact))
-    subjects = {key: reuse(key, _Subject(ByFields(one), own[key])) for key, one in cast.members.items()}
+    implied = [
+        reuse(fact.id, fact)
+        for fact in facts
+        if _is_holding(fact) or _allusion_terms(fact.first.statement, fact.first.state)
+    ]
+    routes, subjects = cast.routes, _subjects(cast.members, implied)
     for fact in facts:
         if len(fact.members) > 1 and fact.first.state != WHEREABOUTS:
             yield from _restatements(fact.id, ByFields(fact), subjects[fact.subject], routes)
@@ -95,6 +96,14 @@ def read_needs(
         yield from needs
         allusions += spoken
     yield from _knowledge_needs(allusions, beliefs, recalls, subjects, routes)
+
+
+@memoize_last
+def _subjects(members: Mapping[str, CastMember], facts: Sequence[FactGroup]) -> dict[str, _Subject]:
+    own = defaultdict(list)
+    for fact in facts:
+        own[fact.subject].append(fact)
+    return {key: reuse(key, _Subject(member, own[key])) for key, member in members.items()}
 
 
 @memoize_each
@@ -154,10 +163,10 @@ class _NeedFinder:
             yield self._plain(Need.ALIVE, who, span)
         for who, start in shown.items():
             subject = self._subjects[who]
-            if kind := NEED_OF_TYPE.get(subject.compared.value.type):
+            if kind := NEED_OF_TYPE.get(subject.member.type):
                 span = scene.sentence_at(start)
                 yield self._plain(kind, who, span)
-                for fact in filter(_is_holding, (one.value for one in subject.facts)):
+                for fact in filter(_is_holding, subject.facts):
                     held = fact.since < span.when and (fact.until is None or span.when <= fact.until)
                     if held and self.is_established(fact, span) and fact.first.other in scene.presence:
                         yield self.fact_need(fact, span)
@@ -172,7 +181,7 @@ class _NeedFinder:
             line = scene.line_at(start)
             speaker = line.speaker if line and line.kind is not SpeechKind.THOUGHT else None
             for index in sorted({index for keyword in found for index in by_keyword[who][keyword]}):
-                fact = self._subjects[who].facts[index].value
+                fact = self._subjects[who].facts[index]
                 if is_established(fact) and _names_other_entity(fact, mentioned):
                     yield fact, span, speaker
 
@@ -203,7 +212,7 @@ class _NeedFinder:
         return DerivedDependency(span, kind, f"{self._name(entity, span)} {_PLAIN_WORDINGS[kind]}", entity)
 
     def _name(self, entity: str, span: TimedSpan) -> str:
-        return self._subjects[entity].compared.value.name_at(end_of(span.scene.order), self._routes)
+        return self._subjects[entity].member.name_at(end_of(span.scene.order), self._routes)
 
 
 def _is_holding(fact: FactGroup) -> bool:
@@ -214,7 +223,7 @@ def _is_holding(fact: FactGroup) -> bool:
 def _by_keyword(subject: _Subject) -> dict[str, list[int]]:
     """For each word, the indexes of the facts that a later sentence may allude to by it."""
     found = defaultdict(list)
-    for index, fact in enumerate(one.value for one in subject.facts):
+    for index, fact in enumerate(subject.facts):
         for keyword in () if _is_holding(fact) else _allusion_terms(fact.first.statement, fact.first.state):
             found[keyword].append(index)
     return dict(found)

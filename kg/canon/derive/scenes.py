@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from kg.canon.derive.cast import Cast, EntityIds
+from kg.canon.derive.cast import Cast, CastMember, EntityIds
 from kg.canon.derive.rulings import Rulings
 from kg.canon.derive.timeline import TimedScene, TimedSpan, Timeline
 from kg.graph import nodes
@@ -184,8 +184,8 @@ def _set_attendance(resolved: ResolvedScene, who: str, *, present: bool) -> None
             line.hearers = sorted(others | {who} if present and line.speaker != who else others)
 
 
-def scene_rows(resolved: ResolvedScene, cast: Cast, timeline: Timeline) -> Iterator[Row]:
-    members = map(cast.members.__getitem__, entities_in(resolved))
+def scene_rows(resolved: ResolvedScene, cast: Mapping[str, CastMember], timeline: Timeline) -> Iterator[Row]:
+    members = map(cast.__getitem__, entities_in(resolved))
     yield _scene_row(resolved, timeline.with_lines[resolved.scene.index], timeline.links_of(resolved.scene))
     yield from _mention_rows(resolved, {member.id: (member.name, member.type) for member in members})
     yield from _speech_rows(resolved)

@@ -1,15 +1,15 @@
 """Which names of two entities match, and which other entities those names could mean."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 from kg.judges.entities.features import EntityFeatures, are_distinct
 from kg.judges.entities.naming import TYPOS, ComparedName, NameMatch, likeness
 from kg.judges.entities.shortlist import Pair, pair_of
-from kg.runtime.memo import memoize_each
+from kg.runtime.memo import Uncompared, memoize_each
 
 # The log-odds that each kind of match adds.
 _WEIGHTS = {
@@ -93,7 +93,10 @@ class NameLinks:
             pair: found for pair in pairs if (found := _links(pair, *map(features.__getitem__, pair)))
         }
         self._from: dict[str, dict[str, NameLink]] = defaultdict(dict)
-        for links in self._all.values():
+        self._touching: dict[str, list[list[NameLink]]] = defaultdict(list)
+        for pair, links in sorted(self._all.items()):
+            for entity in pair:
+                self._touching[entity].append(links)
             for link in links:
                 self._from[link.short_owner.id].setdefault(link.full_owner.id, link)
 
@@ -106,6 +109,11 @@ class NameLinks:
 
     def rivals(self, link: NameLink) -> list[EntityFeatures]:
         """The others whom the name fits as well, and who cannot be the same as its match."""
+        around = [self._touching[owner.id] for owner in (link.short_owner, link.full_owner)]
+        key = link.short_owner, link.full_owner, link.short.text, link.full.text
+        return _rivals(key, around, Uncompared(partial(self._rivals, link)))
+
+    def _rivals(self, link: NameLink) -> list[EntityFeatures]:
         sides = [(link.short_owner, link.full_owner)]
         if link.likeness is NameMatch.SAME and not link.is_alias:
             sides.append((link.full_owner, link.short_owner))
@@ -130,6 +138,14 @@ class NameLinks:
 @memoize_each
 def _links(_pair: Pair, one: EntityFeatures, other: EntityFeatures) -> list[NameLink]:
     return links_between(one, other)
+
+
+@memoize_each
+def _rivals(
+    _link: Hashable, _around: list[list[list[NameLink]]], find: Uncompared[Callable[[], list[EntityFeatures]]]
+) -> list[EntityFeatures]:
+    """A link's rivals follow from all the links of its two entities."""
+    return find.value()
 
 
 def links_between(one: EntityFeatures, other: EntityFeatures) -> list[NameLink]:

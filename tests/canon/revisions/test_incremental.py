@@ -21,7 +21,7 @@ SCENES = [
     "Ilka picked up the sword. She had green eyes.\n\nIlka went to Karn. Her brother Tobin was a smith.",
     '"Take it," Ilka said to Tobin. She gave him the sword.\n\n"Oren is a thief," he said.',
     'Tobin drew the sword. Ilka narrowed her brown eyes.\n\n"Ilka was born in Karn," Tobin said to Oren.',
-    'Oren sat down with Jessa.\n\n"We leave at dawn," Oren said. Jessa had red hair. She went to Velmar.',
+    'Oren Vale sat with Jessa.\n\n"We leave at dawn," Oren said. Jessa had red hair. She went to Velmar.',
 ]
 ADDITIONS = [
     "Jessa died that winter.",
@@ -44,9 +44,20 @@ EDITS = [
     lambda story, n: story.set_presence(f"s{n + 1}", "Oren", present=n < 2),
     lambda story, n: story.set_world_time(f"s{n + 1}", before="s1"),
     lambda story, n: story.let_vary(["Ilka", "Oren"][n % 2], "eye colour"),
+    lambda story, n: story.edit("Oren", name=["Oren Vale", "Oren"][n % 2]),
+    lambda story, n: story.remove(a_belief(story, n)),
+    lambda story, n: story.add(
+        kg.BeliefEntry(holder="Tobin", text="Oren is honest", since="s4", supersedes=a_belief(story, n))
+    ),
+    lambda story, n: story.apply_retcon(kg.Retcon(kg.RetconKind.KILL, ["Ilka", "Tobin"][n % 2], since="s2")),
     lambda story, _: story.undo(),
     lambda story, _: story.undo(),
 ]
+
+
+def a_belief(story, n):
+    held = story.view().beliefs(["Ilka", "Tobin"][n % 2])
+    return held[0].id if held else "none"
 
 
 @on_the_database(3)
@@ -79,6 +90,22 @@ def test_an_edit_does_not_derive_the_other_scenes_again(library, load):
     assert passages() == first
     story.save_scene("s4", f"{SCENES[3]} It rained.")
     assert {row.values["scene"] for row in passages() - first} == {"s4"}
+
+
+def test_a_new_fact_leaves_beliefs_and_dependencies_alone_and_a_rename_does_not(library, load):
+    story = load(chapters=chapters(*SCENES))
+
+    def derived():
+        rows = saved_rows(require_story(library._store, story.name))
+        return {row for row in rows if row.family in ("Belief", "Claim", "Dependency")}
+
+    first = derived()
+    story.add(kg.FactEntry(entity="Oren", text="keeps bees"))
+    assert derived() == first
+    # It is one of his names already, so only their order changes.
+    assert "Oren Vale is alive" in {row.values["name"] for row in first}
+    story.edit("Oren Vale", name="Oren")
+    assert "Oren Vale is alive" not in {row.values["name"] for row in derived()}
 
 
 def test_saves_share_the_book_and_every_draft_comes_back_from_a_copy(library, load, cypher):

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from kg.canon.derive.assertions import Assertion
 from kg.canon.derive.facts import FactGroup
 from kg.canon.derive.questions import LIFE
+from kg.canon.derive.slips.detailed_story import DetailedStory
 from kg.canon.derive.slips.details import SOMEONE, Detail
 from kg.canon.derive.slips.found import FoundSide, FoundSlip
 from kg.canon.derive.slips.story import CheckedStory
@@ -19,6 +21,7 @@ from kg.model.moments import ALWAYS, END
 from kg.model.slips import SlipKind
 from kg.model.text import counted
 from kg.model.vocabulary import Origin
+from kg.runtime.memo import memoize_each
 
 _LIKELY = 0.5
 _SCENES_WEIGHED = 3
@@ -40,19 +43,29 @@ class _Death:
 
 
 def acts_of_the_dead(story: CheckedStory) -> Iterator[Suspect]:
-    all_acts = story.details.by_owner(Aspect.ACT)
     for death in _deaths(story):
         told = death.source.members if isinstance(death.source, FactGroup) else [death.source]
-        acts = [
-            act
-            for act in all_acts.get(death.who, ())
-            if act.when < death.until and death.since < act.sentence_when and _is_alive_in(act)
-            if story.details.can_precede(told, [act])
-        ]
-        by_scene = groupby((act for act in acts if act.read.weight < _LIKELY), key=lambda act: act.scene)
-        for _, own in islice(by_scene, _SCENES_WEIGHED):
-            act = min(own, key=lambda one: (one.has(Cue.SUBORDINATE), one.has(Cue.BY_PRONOUN)))
-            yield _ActAfterDeath(story.details, "dead", death, act, acts)
+        acts, weighed = _acts_between((death.who, death.since, death.until), told, story.details)
+        yield from (_ActAfterDeath(story.details, "dead", death, act, acts) for act in weighed)
+
+
+@memoize_each
+def _acts_between(
+    period: tuple[str, int, int], told: Sequence[Assertion | Detail], story: DetailedStory
+) -> tuple[list[Detail], list[Detail]]:
+    """All that someone does while dead, and the clearest act in each of the first scenes."""
+    who, since, until = period
+    acts = [
+        act
+        for act in story.by_owner(Aspect.ACT).get(who, ())
+        if since < act.when < until and since < act.sentence_when and _is_alive_in(act)
+        if story.can_precede(told, [act])
+    ]
+    by_scene = groupby((act for act in acts if act.read.weight < _LIKELY), key=lambda act: act.scene)
+    return acts, [
+        min(own, key=lambda one: (one.has(Cue.SUBORDINATE), one.has(Cue.BY_PRONOUN)))
+        for _, own in islice(by_scene, _SCENES_WEIGHED)
+    ]
 
 
 def _deaths(story: CheckedStory) -> Iterator[_Death]:

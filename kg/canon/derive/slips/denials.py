@@ -9,9 +9,10 @@ from kg.canon.derive.slips.detailed_story import DetailedStory
 from kg.canon.derive.slips.details import SOMEONE, Detail
 from kg.canon.derive.slips.found import FoundSide, FoundSlip
 from kg.canon.derive.slips.suspects import Answers, DetailPair, Features, needed, own_words
-from kg.judges.probes import Alike, Contradicts, Entails, Near, Probe
+from kg.judges.probes import Alike, Contradicts, Entails, Near, Probe, Prober
 from kg.model.details import Aspect, Cue
 from kg.model.slips import SlipKind
+from kg.runtime.memo import Uncompared, memoize_each
 
 _LEAST_WEIGHT = 0.1
 # A denial that is surely lasting is also compared with acts in other words: "drive" and "park the car".
@@ -21,30 +22,31 @@ _MOST_ACTS = 3
 
 
 def denied_acts(story: DetailedStory) -> Iterator[DetailPair]:
+    for owner, acts in story.by_owner(Aspect.ACT).items():
+        for denial, act, rivals, learns in _denied(owner, acts, Uncompared(story.prober)):
+            earlier, later = sorted((denial, act), key=lambda one: one.when)
+            yield _DeniedAct(story, "denial", earlier, later, denial, rivals, learns)
+
+
+@memoize_each
+def _denied(
+    _owner: str, acts: Sequence[Detail], prober: Uncompared[Prober]
+) -> Iterator[tuple[Detail, Detail, int, bool]]:
+    """Each denial with an act, the number of such acts, and whether the person learns something between."""
     negated = Cue.NEGATED
-    for acts in story.by_owner(Aspect.ACT).values():
-        denials = [one for one in acts if negated in one.read.cues and _may_last(one)]
-        by_verb: dict[str, list[Detail]] = defaultdict(list)
-        for act in acts if denials else ():
-            if negated not in act.read.cues:
-                by_verb[act.read.verb].append(act)
-        lessons = [one.when for one in by_verb.get("learn", ()) if one.is_happening]
-        for denial in denials:
-            same = [one for one in by_verb.get(denial.read.verb, ()) if _may_share_an_object(denial, one)]
-            is_plain = denial.read.weight >= _SURE and not denial.read.noun and not denial.has(Cue.OBJECT)
-            rivals = same or (_related(story, denial, acts) if is_plain else [])
-            nearest = sorted(filter(denial.is_apart_from, rivals), key=lambda one: not one.is_happening)
-            for act in islice(nearest, _MOST_ACTS):
-                earlier, later = sorted((denial, act), key=lambda one: one.when)
-                yield _DeniedAct(
-                    story,
-                    "denial",
-                    earlier,
-                    later,
-                    denial,
-                    len(rivals),
-                    any(denial.when < when <= act.when for when in lessons),
-                )
+    denials = [one for one in acts if negated in one.read.cues and _may_last(one)]
+    by_verb: dict[str, list[Detail]] = defaultdict(list)
+    for act in acts if denials else ():
+        if negated not in act.read.cues:
+            by_verb[act.read.verb].append(act)
+    lessons = [one.when for one in by_verb.get("learn", ()) if one.is_happening]
+    for denial in denials:
+        same = [one for one in by_verb.get(denial.read.verb, ()) if _may_share_an_object(denial, one)]
+        is_plain = denial.read.weight >= _SURE and not denial.read.noun and not denial.has(Cue.OBJECT)
+        rivals = same or (_related(prober.value, denial, acts) if is_plain else [])
+        nearest = sorted(filter(denial.is_apart_from, rivals), key=lambda one: not one.is_happening)
+        for act in islice(nearest, _MOST_ACTS):
+            yield denial, act, len(rivals), any(denial.when < when <= act.when for when in lessons)
 
 
 def _may_last(denial: Detail) -> bool:
@@ -56,10 +58,10 @@ def _may_share_an_object(denial: Detail, act: Detail) -> bool:
     return not (denial.thing and act.thing) or denial.thing == act.thing
 
 
-def _related(story: DetailedStory, denial: Detail, acts: Sequence[Detail]) -> list[Detail]:
+def _related(prober: Prober, denial: Detail, acts: Sequence[Detail]) -> list[Detail]:
     real = [one for one in acts if one.is_happening]
     words = list(dict.fromkeys(word for one in real for word in (one.read.verb, one.read.noun) if word))
-    cosines = dict(zip(words, story.prober.cosines(denial.read.verb, words), strict=True))
+    cosines = dict(zip(words, prober.cosines(denial.read.verb, words), strict=True))
     scores = {one: max(cosines[one.read.verb], cosines.get(one.read.noun, 0)) for one in real}
     return sorted((one for one in real if scores[one] >= _RELATED), key=lambda one: -scores[one])
 

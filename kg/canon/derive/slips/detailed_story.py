@@ -23,7 +23,7 @@ from kg.reading.pronouns import FIRST_PERSON
 from kg.runtime.memo import Uncompared, memoize_each, memoize_last
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _SceneDetails:
     by_aspect: Mapping[Aspect, list[Detail]]
     # Where the mentions that are names, or "I", start.
@@ -126,12 +126,9 @@ def detailed_story(
             gone[one.span.scene.index].append(one.claim.words or (one.span.start, one.span.end))
     survivors = {key: identities.survivor(key) for key in identities.links}
     details = [
-        _scene_details(
-            scene,
-            found.details,
-            found.mentions,
+        _merged(
+            _scene_details(scene, found.details, found.mentions, sorted(gone.get(index, ()))),
             {key: survivors[key] for key in _mentioned(scene).intersection(survivors)},
-            sorted(gone.get(index, ())),
         )
         for index, (scene, found) in enumerate(zip(scenes, reading.scenes, strict=True))
     ]
@@ -153,6 +150,22 @@ def _story(
 
 
 @memoize_each
+def _merged(details: _SceneDetails, survivors: Mapping[str, str]) -> _SceneDetails:
+    """A detail that has no merged entity stays the same object."""
+
+    def merged(one: Detail) -> Detail:
+        keys = one.thing, one.owner, one.doer
+        if survivors.keys().isdisjoint(keys):
+            return one
+        return Detail(one.read, one.scene, *(key and survivors.get(key, key) for key in keys))
+
+    if not survivors:
+        return details
+    by_aspect = {aspect: list(map(merged, own)) for aspect, own in details.by_aspect.items()}
+    return _SceneDetails(by_aspect, details.names)
+
+
+@memoize_each
 def _mentioned(scene: ResolvedScene) -> frozenset[str]:
     return frozenset(key for _, _, key in scene.mentions)
 
@@ -162,10 +175,9 @@ def _scene_details(
     scene: ResolvedScene,
     details: Sequence[ReadDetail],
     mentions: Sequence[ReadMention],
-    survivors: Mapping[str, str],
     gone: Sequence[Span],
 ) -> _SceneDetails:
-    entities: dict[int | None, str] = {at: survivors.get(key, key) for at, _, key in scene.mentions}
+    entities: dict[int | None, str] = {at: key for at, _, key in scene.mentions}
     who, by_aspect = entities.get, defaultdict(list)
     for read in details:
         if not any(start <= read.word[0] < end for start, end in gone):

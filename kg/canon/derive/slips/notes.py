@@ -46,12 +46,13 @@ _IN_SYNOPSIS = [
 def contradicted_notes(story: CheckedStory) -> Iterator[FoundSlip]:
     read: dict[str, list[FactGroup]] = defaultdict(list)
     entered: dict[str, list[object]] = defaultdict(list)
-    for fact in story.facts:
+    written = {key: one for key, one in story.cast.members.items() if one.synopsis or one.properties}
+    for fact in story.facts if written else ():
         if any(member.entry for member in fact.members):
             entered[story.who(fact.subject)] += (trait.key for _, trait in traits_in(story, fact.first))
         if fact.first.span and not is_changing(story, fact.first):
             read[story.who(fact.subject)].append(fact)
-    for key, member in story.cast.members.items():
+    for key, member in written.items():
         who = story.who(key)
         # A table's "Eyes" is an entered fact too, whose clash is already a slip.
         seen = set(entered[who])

@@ -8,6 +8,8 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from kg.canon.derive.cast import CastMember
+from kg.canon.derive.slips.detailed_story import DetailedStory
 from kg.canon.derive.slips.found import FoundSide, FoundSlip
 from kg.canon.derive.slips.story import CheckedStory
 from kg.canon.derive.timeline import TimedSpan
@@ -15,7 +17,7 @@ from kg.model.names import GIVEN_NAMES, TITLES
 from kg.model.slips import SlipKind
 from kg.model.text import CAPITALISED_WORD, words
 from kg.model.vocabulary import EntityType
-from kg.runtime.memo import memoize_last
+from kg.runtime.memo import Uncompared, memoize_last
 
 _SURE = 0.85
 _LIKELY = 0.65
@@ -42,6 +44,15 @@ _INFLECTION = re.compile(r"(?<=....(?:[oóeéë]v|[ií]n))[as]$|(?<=...sm)[ae]n$
 
 
 def spelled_two_ways(story: CheckedStory) -> Iterator[FoundSlip]:
+    return _spelled_two_ways(story.details, list(story.cast.members.values()), Uncompared(story))
+
+
+@memoize_last
+def _spelled_two_ways(
+    _details: DetailedStory, _members: list[CastMember], checked: Uncompared[CheckedStory]
+) -> Iterator[FoundSlip]:
+    """Of the story, it reads only the details, their scenes and the entities."""
+    story = checked.value
     uses = story.details.words.capitalised
     counts = {word: use.count for word, use in uses.items()}
     owners = _owners(story)

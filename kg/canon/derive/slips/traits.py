@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from kg.canon.derive.assertions import Assertion
+from kg.canon.derive.slips.detailed_story import DetailedStory
 from kg.canon.derive.slips.story import CheckedStory
 from kg.judges.lexicon import TIES
 from kg.judges.statements import parse_statement
 from kg.judges.traits import Trait, traits_of
 from kg.model.vocabulary import Attribute
+from kg.runtime.memo import memoize_each
 
 FAMILY_TIE = "family tie"
 SIDE = "side of the body"
@@ -33,11 +35,18 @@ _BY_ENTITY = ("father", "mother", Attribute.KILLER)
 
 def traits_in(story: CheckedStory, assertion: Assertion) -> Iterator[tuple[str, Trait]]:
     """Each trait with the entity that has it. A relative or a killer is compared by entity, not by name."""
+    return _traits(assertion, story.details, assertion.question.answer in story.cast.members)
+
+
+@memoize_each
+def _traits(
+    assertion: Assertion, story: DetailedStory, answer_is_entity: bool
+) -> Iterator[tuple[str, Trait]]:
     subject, said, asked = story.who(assertion.subject), assertion.statement, assertion.question
     if said.negated or said.former or assertion.until or assertion.lasting is False:
         return
     settled = {FAMILY_TIE}
-    if asked.slot in _BY_ENTITY and asked.answer in story.cast.members:
+    if asked.slot in _BY_ENTITY and answer_is_entity:
         settled.add(asked.slot)
         yield story.who(asked.topic), Trait(asked.slot, frozenset({story.who(asked.answer)}))
     if said.attribute == Attribute.KIN and assertion.other and (ties := TIES.get(said.value or "")):
