@@ -31,6 +31,11 @@ def test_joins_the_names_of_one_character(text, expected):
     assert characters(cast(text)) == {frozenset(names.split("|")) for names in expected}
 
 
+def test_miss_and_mrs_of_one_surname_are_two_women():
+    book = cast("Ruth Pell came in. Miss Pell sat down. Ruth smiled. Mrs. Pell was tired.")
+    assert entity_named(book, "Miss Pell") is not entity_named(book, "Mrs. Pell")
+
+
 def test_the_full_name_is_the_main_name():
     book = cast("Mara smiled. Mara sat. Miss Voss slept. MARA VOSS woke. Mara ran.")
     assert entity_named(book, "Mara").names[0] == "Mara Voss"

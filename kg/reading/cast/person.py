@@ -45,11 +45,20 @@ class Person(OccurrenceGroup):
         return sum(occurrence.spoken for occurrence in self.occurrences) / max(len(self.occurrences), 1)
 
     def is_compatible(self, other: Person) -> bool:
-        """Whether the two could be one person: their genders and the author's entries do not differ."""
+        """Whether the two could be one person, by their genders, the author's entries and their titles."""
         return (
             self is not other
             and len({self.gender, other.gender} - {None}) < 2
             and len({self.known, other.known} - {None}) < 2
+            and not (self._is_miss_to_mrs(other) or other._is_miss_to_mrs(self))
+        )
+
+    def _is_miss_to_mrs(self, other: Person) -> bool:
+        """Miss Ash is not Mrs. Ash, who has that name by marriage."""
+        return any(
+            mine.title == "miss" and theirs.title == "mrs" and mine.words and mine.words == theirs.words
+            for mine in self.forms
+            for theirs in other.forms
         )
 
     def absorb(self, other: Person) -> None:
