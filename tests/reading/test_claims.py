@@ -43,6 +43,14 @@ from tests.reading.claim_stories import HINTS, Story
         ("Tam was Oren's rival.", "Tam is Oren's rival", "enemy", "rival", "Oren"),
         ("Oren was a blacksmith.", "Oren is a blacksmith", None, None, None),
         ("Oren, the miller, came in.", "Oren is the miller", None, None, None),
+        ("Oren (furnace man) lit the fires.", "Oren is a furnace man", None, None, None),
+        ("Oren, clerk of the parish, came in.", "Oren is clerk of the parish", None, None, None),
+        ("Oren was there, with the drawling voice.", "Oren has a drawling voice", None, None, None),
+        ("Mara, superintendent of the\n\nHome.", "Mara is a superintendent", None, None, None),
+        ("Mara had been pretty.", "Mara had been pretty", None, None, None),
+        ("Oren had eyes of a pale, rinsed blue.", "Oren has eyes of a pale, rinsed blue", None, None, None),
+        ("Mara had always been shy.", "Mara has always been shy", None, None, None),
+        ("The father of Mara was a smith.", "Mara has a father who is a smith", None, None, None),
         ("Mara was born in Karn.", "Mara was born in Karn", "birthplace", "karn", "Karn"),
         ("Mara lived in Karn.", "Mara lives in Karn", "home", None, "Karn"),
         ("Mara could not swim.", "Mara cannot swim", None, None, None),
@@ -125,6 +133,48 @@ def test_states_are_witnessed(text, state, other):
     story = Story(text)
     claim = story.claim(state)
     assert (claim.witnessed, story.name(claim.other)) == (True, other)
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("Oren and Tam were old.", ["Oren is old", "Tam is old"]),
+        ("Oren and old Tam came in.", ["Tam is old"]),
+        ("Oren and Tam, a tall boy, came in.", ["Tam is a tall boy"]),
+        ("Oren and Tam were old friends.", []),
+        ("Oren and Tam hated each other.", []),
+        ("Oren and Tam were twelve and nine.", []),
+    ],
+)
+def test_people_joined_by_and_share_only_what_holds_of_each(text, facts):
+    assert Story(text).told() == facts
+
+
+@pytest.mark.parametrize(
+    ("text", "ties"),
+    [
+        ("Oren was the son of Mara's sister.", set()),
+        ("Mara's mother's sister, Ilsa, came in.", set()),
+        ("Oren's second wife, the mother of Mara, came in.", set()),
+        (
+            "Tam was the son of Mara's sister Ilsa.",
+            {"Tam is Ilsa's son", "Ilsa is Tam's mother", "Ilsa is Mara's sister", "Mara is Ilsa's sister"},
+        ),
+    ],
+)
+def test_a_relative_of_a_relative_is_not_ones_own(text, ties):
+    assert Story(text).ties() == ties
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Oren's second wife, the mother of Mara, had deserted him for a singer.",
+        "Mara came in. The landlady, a big Irish woman, came out and held out her hand to Mara.",
+    ],
+)
+def test_a_description_of_someone_else_gives_no_fact_of_the_one_named(text):
+    assert not [fact for fact in Story(text).told() if fact.startswith("Mara ")]
 
 
 def test_who_loses_a_thing_does_not_hold_it():

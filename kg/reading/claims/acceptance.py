@@ -35,6 +35,8 @@ def score_candidate(candidate: FactCandidate) -> None:
 
 
 def is_fact(candidate: FactCandidate) -> bool:
+    if candidate.subject.chance < _LIKELY:
+        return False
     mark, parties = candidate.mark, filter(None, (candidate.subject, candidate.other))
     by_network = mark.chance * candidate.attribution.chance * math.prod(party.chance for party in parties)
     if candidate.statement.attribute in _PLAIN_VALUES:

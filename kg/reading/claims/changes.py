@@ -77,7 +77,7 @@ class ChangeReader:
         if mark.chance < _LEAST_CHANCE:
             return
         anchor = context.tokens[mark.anchor]
-        for subject, relative in self._subjects.of(context, mark.subject):
+        for subject, relative in self._subjects.of(context, mark):
             if context.entity(subject).type not in _SUBJECT_TYPES[change]:
                 continue
             for statement, other in (

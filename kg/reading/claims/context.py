@@ -105,8 +105,11 @@ class SceneContext:
             return None
         return self.party([(token.index, 1.0)], *types)
 
-    def with_conjuncts(self, party: Party, choices: Choices) -> list[Party]:
-        """The party, and any others joined to it by "and": "Mara and Tam"."""
+    def with_conjuncts(self, party: Party, choices: Choices, anchor: Token) -> list[Party]:
+        """The party, and any others joined to it by "and" who share what the anchor says.
+
+        "Mara and Tam were old" is said of both, but "Mara and old Tam" only of him.
+        """
         first = party.token
         while first.dep in ("conj", "compound") and first.head.pos in ("PROPN", "NOUN", "PRON"):
             first = first.head
@@ -114,6 +117,8 @@ class SceneContext:
         for token in listed:
             listed += (child for child in token.children if child.dep == "conj")
         if len(listed) == 1 or not any(child.lower == "and" for token in listed for child in token.children):
+            return [party]
+        if anchor.tag != "NNS" and anchor in first.subtree():
             return [party]
         inside = {word.index for token in listed for word in (token, *token.children)}
         pointer_chance = max(

@@ -104,7 +104,7 @@ def excerpt_candidates(
 
 def _relevant_marks(context: SceneContext, subjects: SubjectFinder, mark: Mark) -> Iterator[_RelevantMark]:
     seen = set()
-    for party, relative in subjects.of(context, mark.subject):
+    for party, relative in subjects.of(context, mark):
         seen.add(party.entity)
         yield _RelevantMark(mark, party, "relative" if relative else "subject")
     named = (context.party_at(word) for word in _likely_words(context, mark))

@@ -15,6 +15,7 @@ _SPELLED_OUT = {
 }
 _BE = {(False, False): "is", (False, True): "are", (True, False): "was", (True, True): "were"}
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
+_LASTING = frozenset("always never ever for since all long".split())
 
 
 def spelled_out(token: Token) -> str | None:
@@ -28,6 +29,15 @@ def spelled_out(token: Token) -> str | None:
 
 def is_finite(token: Token) -> bool:
     return token.tag in _FINITE
+
+
+def is_over(verb: Token) -> bool:
+    """ "Had been fair" tells of an earlier time, unless something makes it last: "had always been fair"."""
+    main = verb.head
+    is_state = main.lemma in ("be", "have") or main.child("auxpass")
+    if verb.tag != "VBD" or verb.dep != "aux" or main.tag != "VBN" or not is_state:
+        return False
+    return not any(word.lower in _LASTING or word.dep == "nummod" for word in main.subtree())
 
 
 def be(*, past: bool, plural: bool) -> str:

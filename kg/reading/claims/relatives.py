@@ -8,6 +8,7 @@ from dataclasses import replace
 from kg.model.reading import MentionKind
 from kg.model.vocabulary import EntityType
 from kg.reading.claims.context import Party, SceneContext
+from kg.reading.claims.kin_phrases import other_people
 from kg.reading.encoder.linear import Features
 from kg.reading.encoder.marks import Mark
 from kg.reading.tokens import Token
@@ -26,10 +27,13 @@ def possible_relatives(
     """The people whom the network points at and those named nearby, each with features for the tie model."""
     anchor = context.tokens[mark.anchor]
 
+    others = (context.party_at(word) for word in other_people(anchor) if context.is_name(word))
+    barred = {owner.entity, *(party.entity for party in others if party)}
+
     def fits(key: str) -> bool:
         entity = context.entities[key]
         is_other_sex = gender and entity.gender not in (None, gender)
-        return key != owner.entity and entity.type is EntityType.CHARACTER and not is_other_sex
+        return key not in barred and entity.type is EntityType.CHARACTER and not is_other_sex
 
     parties = {party.entity: party for party in _pointed_at(context, mark) if fits(party.entity)}
     features: dict[str, Features] = defaultdict(dict, {key: {} for key in parties})
@@ -64,7 +68,7 @@ def _pointed_at(context: SceneContext, mark: Mark) -> list[Party]:
         for own in context.parties_by_entity(mark.subject, with_guesses=True)
     ]
     best = context.party(mark.subject)
-    listed = context.with_conjuncts(best, mark.subject) if best else []
+    listed = context.with_conjuncts(best, mark.subject, context.tokens[mark.anchor]) if best else []
     return [party for party in (*found, *listed) if party.chance >= _LEAST_CHANCE]
 
 

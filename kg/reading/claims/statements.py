@@ -76,7 +76,8 @@ def statement_candidates(
     if mark.chance < _LEAST_CHANCE:
         return
     kind, lead = likeliest(KINDS, mark.kinds), likeliest(LEADS, mark.leads)
-    for subject, relative in subjects.of(context, mark.subject):
+    found = list(subjects.of(context, mark))
+    for subject, relative in found:
         if subject.chance < _MIN_SUBJECT_CHANCE:
             continue
         wording = worded(context, mark, kind, lead, subject)
@@ -86,6 +87,7 @@ def statement_candidates(
             _repeats_a_change(wording)
             or _drops_a_denial(subject, wording)
             or _is_own_name(context, subject, wording)
+            or (len(found) > 1 and _holds_only_jointly(context.tokens[mark.anchor], kind, wording))
         ):
             continue
         if kind in (StatementKind.BOND, StatementKind.FOE) and wording.text.startswith(
@@ -123,6 +125,13 @@ def _is_own_name(context: SceneContext, subject: Party, wording: Predicate) -> b
     """Whether the wording only repeats the subject's name: "the Judge is the Judge"."""
     rest = name_key(re.sub(r"^(?:is|was) (?:an? |the )?", "", wording.text))
     return any(rest == name_key(name).removeprefix("the ") for name in context.entity(subject).names)
+
+
+def _holds_only_jointly(anchor: Token, kind: StatementKind, wording: Predicate) -> bool:
+    """Whether it cannot be said of each subject alone: "are friends", "hate each other", "are 9 and 12"."""
+    is_plural = anchor.tag == "NNS" and anchor.dep in ("attr", "appos")
+    is_mutual = "each other" in wording.text or "one another" in wording.text
+    return is_plural or is_mutual or (kind is StatementKind.AGE and " and " in wording.text)
 
 
 def _drops_a_denial(subject: Party, wording: Predicate) -> bool:

@@ -8,12 +8,14 @@ from kg.model.vocabulary import Attribute, Category, EntityType
 from kg.reading.claims.attribution import attribution
 from kg.reading.claims.candidates import FactCandidate
 from kg.reading.claims.context import Party, SceneContext
+from kg.reading.claims.kin_phrases import is_kin_noun
 from kg.reading.claims.kinship import SPOUSE, Tie, gender_of, kin_word, role_of
 from kg.reading.claims.relatives import possible_relatives
 from kg.reading.discourse.phrases import is_address
 from kg.reading.encoder.linear import Features
-from kg.reading.encoder.marks import NO_WORD, Choices, Mark
+from kg.reading.encoder.marks import NO_WORD, Mark
 from kg.reading.encoder.scheme import TAKEN_AS_TRUE, ChangeKind
+from kg.reading.noun_phrases import owner_of
 from kg.reading.tokens import Token
 
 _LIKELY, _LEAST_CHANCE = 0.5, 0.2
@@ -90,20 +92,19 @@ def tie_statement(owner: str, word: str, seniority: str = "", *, denied: bool = 
     return Statement(text, Category.KINSHIP, Attribute.KIN, value, denied, former)
 
 
-def _people(context: SceneContext, choices: Choices) -> list[Party]:
-    party = context.party(choices, EntityType.CHARACTER)
-    return context.with_conjuncts(party, choices) if party else []
-
-
 def _owners(context: SceneContext, mark: Mark) -> list[Party]:
     """The people whose relative it is. For a bare "Dad", that is the speaker."""
     anchor = context.tokens[mark.anchor]
+    if (owner := owner_of(anchor)) and is_kin_noun(owner):
+        # The son of Ann's sister is not Ann's son, wherever the network points.
+        return [party] if (party := context.party_at(owner, EntityType.CHARACTER)) else []
     is_bare = mark.change is ChangeKind.KIN and anchor.child("poss", "det", "prep") is None
     speaker = (
         context.speaker(anchor) if is_bare and (anchor.text.istitle() or context.speech(anchor)) else None
     )
     nobody = sum(chance for index, chance in mark.other if index == NO_WORD)
-    owners = _people(context, mark.other)
+    pointed = context.party(mark.other, EntityType.CHARACTER)
+    owners = context.with_conjuncts(pointed, mark.other, anchor) if pointed else []
     if speaker and (not owners or owners[0].entity == speaker.entity or nobody > owners[0].pointer_chance):
         pointer_chance = nobody + sum(
             owner.pointer_chance for owner in owners if owner.entity == speaker.entity

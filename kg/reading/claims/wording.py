@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from kg.model.names import FEMALE, MALE
 from kg.model.reading import MentionKind
 from kg.model.vocabulary import EntityType
 from kg.reading.claims.context import Party, SceneContext
-from kg.reading.claims.inflection import agreeing, article, be, is_finite, present, spelled_out
-from kg.reading.claims.phrasing import best_words, is_word
-from kg.reading.encoder.linear import LinearModel
+from kg.reading.claims.inflection import agreeing, article, be, is_finite, is_over, present, spelled_out
+from kg.reading.claims.kept_words import kept_words
 from kg.reading.encoder.marks import Mark
 from kg.reading.encoder.scheme import PredicateStart, StatementKind
 from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON, THIRD_PERSON
@@ -33,7 +31,6 @@ _PRONOUNS = {
 }
 _UNCOUNTED = frozenset("hair skin fur blood breath health money work magic sight eyesight hearing".split())
 _DESCRIBING = ("ADJ", "ADV", "CCONJ", "PUNCT")
-_DROPPED_AT_END = ("CCONJ", "SCONJ", "DET", "PUNCT")
 _QUOTE_AND_EMPHASIS_MARKS = re.compile(r'["“”„«»*_]')
 
 
@@ -49,33 +46,6 @@ class Predicate:
     unresolved: list[Token] = field(default_factory=list)
     # The chance that the kept words are exactly those that a labeller would keep.
     chance: float = 1.0
-
-
-def kept_words(context: SceneContext, mark: Mark) -> tuple[list[Token], float]:
-    """The chosen words, extended to whole names and hyphenated words, and the chance that they are right."""
-    tokens, mention_at = context.tokens, context.scene.mention_at
-    best, chance = best_words(tokens, mark, LinearModel.PHRASING.weights)
-    is_spoken = mark.anchor in context.scene.speech_at
-    chosen = {token.index for token in best if (token.index in context.scene.speech_at) == is_spoken}
-    sentence = tokens[mark.anchor].sentence.tokens
-    for order in (sentence, sentence[::-1]):
-        for token, following in pairwise(order):
-            is_one_name = token.index in mention_at and mention_at[token.index] is mention_at.get(
-                following.index
-            )
-            if token.index in chosen and (is_one_name or _is_one_word(token, following)):
-                chosen.add(following.index)
-    words = [tokens[index] for index in sorted(chosen) if is_word(tokens[index])]
-    while len(words) > 1 and words[-1].pos in _DROPPED_AT_END and words[-1].index != mark.anchor:
-        words.pop()
-    while len(words) > 1 and words[0].pos == "CCONJ":
-        words.pop(0)
-    return words or [tokens[mark.anchor]], chance
-
-
-def _is_one_word(one: Token, other: Token) -> bool:
-    first, second = sorted((one, other), key=lambda token: token.index)
-    return first.end == second.start and "-" in (first.text, second.text)
 
 
 def worded(
@@ -110,11 +80,30 @@ class _PredicateWriter:
             self._inflect(opening, plural=self._plural)
             self._wording.text = self._join(self._kept)
         else:
-            rest = self._join(self._kept)
-            self._wording.text = f"{self._lead(lead, opening, rest)} {rest}"
+            lead, words = self._with_fitting_article(lead)
+            rest = self._join(words)
+            self._wording.text = f"{self._lead(lead, words, opening, rest)} {rest}"
         return self._wording
 
-    def _lead(self, lead: PredicateStart, opening: Token, rest: str) -> str:
+    def _with_fitting_article(self, lead: PredicateStart) -> tuple[PredicateStart, list[Token]]:
+        """ "Ann, locksmith," gives "is a locksmith", and "the long face" gives "has a long face"."""
+        kept, noun = self._kept, _top(self._kept)
+        is_common_noun = noun.pos in ("NOUN", "PROPN") and noun.text.islower()
+        if not (self._is_person and is_common_noun and _is_one_of_many(noun, kept)):
+            return lead, kept
+        is_counted = noun.tag != "NNS" and noun.lower not in _UNCOUNTED
+        determiners = [word for word in noun.children if word.dep in ("det", "poss", "nummod")]
+        if lead is PredicateStart.HAVE and self._kind is StatementKind.LOOKS and noun.head.lemma != "have":
+            words = kept[1:] if kept[0].lower == "the" else kept
+            needs_article = is_counted and determiners and not set(determiners) & set(words)
+            return PredicateStart.HAVE_A if needs_article else lead, words
+        is_bare_role = self._kind is StatementKind.ROLE and not determiners and noun.dep != "attr"
+        return (
+            PredicateStart.BE_A if lead is PredicateStart.BE and is_counted and is_bare_role else lead,
+            kept,
+        )
+
+    def _lead(self, lead: PredicateStart, words: list[Token], opening: Token, rest: str) -> str:
         verb, _, determiner = (
             lead.value if lead not in (PredicateStart.NONE, PredicateStart.POSSESSIVE) else "is"
         ).partition(" ")
@@ -124,13 +113,14 @@ class _PredicateWriter:
             auxiliary is not None and auxiliary.tag in ("VBZ", "VBP") and self._kind is not StatementKind.PAST
         )
         past = self._past and not (self._kind is StatementKind.BORN and opening.pos != "VERB")
+        past = past or (verb == "has" and any(map(is_over, (*opening.children, *opening.head.children))))
         if verb == "is":
-            word = be(past=past, plural=self._plural)
+            word = be(past=past, plural=self._plural and "a" not in (determiner, words[0].lemma))
         elif past and not is_told_in_present:
             word = "had" if verb == "has" else "wore"
         else:
             word = present("have" if verb == "has" else "wear", plural=self._plural)
-        if not determiner or self._kept[0].tag in ("DT", "PRP$"):
+        if not determiner or words[0].tag in ("DT", "PRP$"):
             return word
         return f"{word} {article(rest) if determiner == 'a' else determiner}"
 
@@ -171,9 +161,7 @@ class _PredicateWriter:
             and (is_finite(token) or (token.tag == "VB" and main.tag == "VBP"))
             and _first_conjunct(token) is _first_conjunct(main)
         ]
-        to_present = not self._past and not (
-            verb.lower == "used" and self._context.tokens[verb.index + 1 :][:1]
-        )
+        to_present = not (self._past or verb.lower == "used" or is_over(verb))
         for token in (verb, *(token for token in joined if not token.child("nsubj"))):
             self._forms[token] = agreeing(token, to_present=to_present, plural=plural)
 
@@ -267,6 +255,19 @@ class _PredicateWriter:
         tag = "NN" if pronoun.lower in _NEUTER_PRONOUNS else "NNS"
         is_subjects = not self._is_person and self._plural == (tag == "NNS")
         return is_subjects or any(token.tag == tag and token.index < pronoun.index for token in self._kept)
+
+
+def _top(words: list[Token]) -> Token:
+    return next((word for word in words if word.head not in words or word.head is word), words[0])
+
+
+def _is_one_of_many(noun: Token, kept: list[Token]) -> bool:
+    """Whether nothing singles it out, as in "clerk of the parish" or "the finest hands"."""
+    return not any(
+        word.tag in ("JJS", "RBS") or word.dep in ("relcl", "acl") or word.lower in ("of", "to")
+        for word in noun.children
+        if word in kept
+    )
 
 
 def _first_conjunct(verb: Token) -> Token:

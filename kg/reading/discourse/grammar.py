@@ -1,6 +1,7 @@
 """Grammatical relations between a pronoun and the other phrases of its sentence and paragraph."""
 
 from kg.reading.discourse.phrases import Phrase, PhraseForm, ScenePeople, SyntacticRole
+from kg.reading.noun_phrases import apposed, owner_of
 from kg.reading.tokens import Token
 
 _LOOK_AHEAD = 4
@@ -59,6 +60,12 @@ def ruled_out(people: ScenePeople, pronoun: Phrase) -> set[str]:
     # Use only sure phrases: one non-entity key may cover several people, and a wrong guess would spread.
     sure = (phrase for phrase in found if phrase and phrase.quote == pronoun.quote and phrase.is_sure)
     return {phrase.who for phrase in sure if phrase.who}
+
+
+def owners(people: ScenePeople, description: Phrase) -> set[str]:
+    """Those whom it cannot mean: both Tom and Ann, in "Tom's wife, the mother of Ann"."""
+    found = (people.at.get(word.index) for word in map(owner_of, apposed(description.head)) if word)
+    return {phrase.who for phrase in found if phrase and phrase.who}
 
 
 def _equated_with(noun: Token) -> list[Token]:

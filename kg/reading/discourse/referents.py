@@ -171,7 +171,7 @@ class ReferentResolver:
         whose = owner.who if owner else None
         if phrase.form is not PhraseForm.INDEFINITE:
             options = self._description_options(people, phrase, whose)
-            self._choose(people, phrase, options, _SURE_OF_DESCRIPTION, [whose] if whose else [])
+            self._choose(people, phrase, options, _SURE_OF_DESCRIPTION, grammar.owners(people, phrase))
         if is_entity(phrase.who) and phrase.chances:
             return
         sole = self._relations.sole(whose, relation_of(phrase)) if whose else None
@@ -197,6 +197,10 @@ class ReferentResolver:
         pointed = people_pointed_at(people, choices)
         if is_pronoun and (unlisted := chance_of_other_noun(people, choices)):
             pointed[newcomer] = pointed.get(newcomer, 0) + unlisted
+        if not is_pronoun:
+            # The network took it for someone whom it cannot mean, which says nothing for anyone else.
+            mistaken = sum(chance for who, chance in pointed.items() if who in barred and who != newcomer)
+            pointed[newcomer] = pointed.get(newcomer, 0) + mistaken
         # The chance that the network gives to no known person is shared out by the ranking.
         unassigned = max(1 - sum(pointed.values()), _RANKING_FLOOR)
         weights = {
