@@ -13,7 +13,7 @@ from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.base.unwritten import unwritten_in
 from kg.canon.derive.rulings import Rulings
 from kg.canon.editing.effects import refuse_without_effect
-from kg.canon.editing.entity_edits import namesakes, plan_entity_edit
+from kg.canon.editing.entity_edits import namesakes, plan_entity_edit, warning_of_shared_aliases
 from kg.canon.retcons.applying import as_applied
 from kg.canon.retcons.preview import preview
 from kg.canon.revisions.binding import Binder, entities_of
@@ -33,6 +33,7 @@ from kg.model.decisions import (
     Body,
     Decision,
     DependencyRemoval,
+    EntityEdit,
     EntityRemoval,
     EntryRemoval,
     Rejection,
@@ -98,7 +99,10 @@ class Editor:
                     given["synopsis"] = self.joined_synopsis(same[0], entry.synopsis or "")
                 return self.add_to_entity(same[0].id, given | {"add_aliases": entry.aliases})
         entry = self._bound(entry.model_copy(update={"id": entry.id or random_id(entry.kind[0])}))
-        return self.plan("add", f"Added {self._describe(entry)}", [entry], items=[entry.id or ""])
+        summary = f"Added {self._describe(entry)}"
+        if isinstance(entry, EntityEntry):
+            summary += warning_of_shared_aliases(self.view_filter.cast, entry.id or "", entry.aliases)
+        return self.plan("add", summary, [entry], items=[entry.id or ""])
 
     def add_to_entity(self, key: str, changes: Mapping[str, Any]) -> Edit:
         """An addition with no position is for the author only, even if the existing entry has one."""
@@ -278,6 +282,8 @@ class Editor:
         others = namesakes(self.view_filter.cast, entity.id, changes.get("name"))
         if others:
             summary += f". The {others[0].type} {others[0].name} has that name too, and was not merged"
+        aliases = [alias for body in made if isinstance(body, EntityEdit) for alias in body.add_aliases]
+        summary += warning_of_shared_aliases(self.view_filter.cast, entity.id, aliases)
         # Without these, the name in common would be enough for the rules to merge them.
         ref = self.view_filter.cast.ref
         apart = [

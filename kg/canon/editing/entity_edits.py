@@ -60,6 +60,16 @@ def namesakes(cast: VisibleCast, key: str, name: str | None) -> list[Entity]:
     return [one for one in cast.matching(name) if one.id != key] if name else []
 
 
+def warning_of_shared_aliases(cast: VisibleCast, key: str, aliases: Sequence[str]) -> str:
+    """A sentence for each alias that takes the text's mentions from another entity, and so may absorb it."""
+    return "".join(
+        f'. "{alias}" was a name of the {other.type} {other.name}, and may take its mentions'
+        for alias in aliases
+        for other in namesakes(cast, key, alias)
+        if other.mentions and name_key(alias) in map(name_key, (other.name, *other.aliases))
+    )
+
+
 def _normalised(changes: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
     """Turn `aliases` (the whole list, perhaps as "Jav, Red") into additions and removals."""
     result = dict(changes)

@@ -201,6 +201,15 @@ def test_an_undo_is_refused_while_later_changes_stand_on_it(story):
     assert story.view().entity("Key").type == "item"
 
 
+def test_an_alias_that_is_the_name_of_another_is_reported(story):
+    added = story.add(kg.EntityEntry(name="Zed", aliases=["Ilka"]))
+    warning = '"Ilka" was a name of the character Ilka, and may take its mentions'
+    assert added.summary == f"Added the character Zed. {warning}"
+    story.undo()
+    [key] = story.add(kg.EntityEntry(name="Zed")).items
+    assert story.edit(key, aliases="Ilka, Wren").summary == f"Edited Zed (aliases). {warning}"
+
+
 def test_renaming_an_entry_to_a_name_in_use_keeps_the_two_apart_and_says_so(story):
     ilka = story.view().entity("Ilka")
     [key] = story.add(kg.EntityEntry(name="Zed", synopsis="A smith.")).items
