@@ -321,10 +321,8 @@ def test_a_speaker_is_corrected_and_one_who_learns_from_a_line_hears_it():
 @pytest.mark.parametrize(
     ("later", "finding", "is_fact"),
     [
-        ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone", speaker="Ann")]}, True),
-        ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone", speaker="Tam")]}, False),
+        ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone", speaker="Ann")]}, False),
         ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone")]}, False),
-        ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone", speaker="Ann", doubtful=True)]}, False),
         ("Ann dug.", {"assumptions": [{"entity": "Bo", "text": "is dead", "quote": "Ann dug"}]}, True),
         ("Ann dug.", {"assumptions": [{"entity": "Bo", "text": "is rich", "quote": "Ann dug"}]}, False),
         ("Ann wore black.", {"statements": [kin("Ann", "widow", "Bo", "wore black")]}, True),
@@ -346,11 +344,10 @@ def test_a_spoken_death_is_a_fact_from_the_scene_that_bears_it_out(later, findin
 
 
 @pytest.mark.parametrize("sign", ["denial", "presence", "guise", "flashback"])
-def test_a_death_that_many_tell_of_is_no_fact_if_the_dead_turn_out_to_live(sign):
-    book = Book(
-        [["Tam"], ["Ann"], ["Bo"], ["Cal"]], '"Bo died," Tam said. "Bo fell," Ann said.', "Cal is Bo."
-    )
-    told = [dead("Bo", "Bo died", speaker="Tam"), dead("Bo", "Bo fell", speaker="Ann")]
+def test_a_death_that_is_witnessed_is_no_fact_if_the_dead_turn_out_to_live(sign):
+    book = Book([["Tam"], ["Ann"], ["Bo"], ["Cal"]], '"Bo died," Tam said. Ann paled.', "Cal is Bo.")
+    seen = {"entity": "Bo", "text": "is dead", "quote": "Ann paled", "holder": "Ann", "learned": "saw"}
+    told = [dead("Bo", "Bo died", speaker="Tam"), seen]
     last, finding = book.reading.scenes[1], {}
     if sign == "denial":
         finding = {"statements": [dead("Bo", "Cal is Bo", text="lives", value="alive", speaker="Cal")]}

@@ -12,7 +12,6 @@ from kg.model.reading import ReadClaim, Reading, SceneReading, SpeechKind, State
 from kg.model.vocabulary import Attribute, Category, EntityType, Learned, Origin
 
 _DEAD = Statement("is dead", Category.LIFE, Attribute.LIFE.value, "dead")
-_VOICES_NEEDED = 2
 
 
 class _Report(NamedTuple):
@@ -20,14 +19,13 @@ class _Report(NamedTuple):
 
     scene: int
     claim: ReadClaim
-    # Whether the story stands behind it. If not, it is the word of `speaker`, who may be unknown.
+    # Whether the story stands behind it, or it is only a character's word.
     is_shown: bool
-    speaker: str | None = None
 
 
 def establish_deaths(reading: Reading, doubted: Set[ReadClaim]) -> None:
-    """One character's word stays a claim. A death is a fact from where the story or a second voice bears it
-    out, unless it is later denied or the dead appear. The fact says no more than "is dead".
+    """What characters say stays a claim, however many say it. A death is a fact from where the story bears
+    it out, unless it is later denied or the dead appear. The fact says no more than "is dead".
     """
     reports: dict[str, list[_Report]] = defaultdict(list)
     for index, scene in enumerate(reading.scenes):
@@ -40,7 +38,9 @@ def establish_deaths(reading: Reading, doubted: Set[ReadClaim]) -> None:
         if reading.entities[who].type is not EntityType.CHARACTER:
             continue
         standing = [one for one in told if (one.scene, one.claim.start) > last_alive.get(who, (-1, 0))]
-        if (proof := _bearing_out(standing)) and not _is_recorded_by(reading, who, proof.scene):
+        shown = (one for one in standing if one.is_shown)
+        proof = min(shown, key=lambda one: (one.scene, one.claim.start), default=None)
+        if proof and not _is_recorded_by(reading, who, proof.scene):
             scene = reading.scenes[proof.scene]
             scene.claims = [*scene.claims, _fact(proof.claim)]
 
@@ -59,13 +59,13 @@ def _stated(index: int, scene: SceneReading, doubted: Set[ReadClaim]) -> Iterato
             continue
         said, is_narrated = claim.statement, claim.voice is Voice.NARRATED
         if _tells_of_death(said):
-            yield _Report(index, claim, is_narrated, claim.by)
+            yield _Report(index, claim, is_narrated)
         elif is_narrated and claim.other and said.value in ("widow", "widower") and not said.negated:
             yield _Report(index, replace(claim, subject=claim.other), is_shown=True)
 
 
 def _repeated(index: int, scene: SceneReading, reports: dict[str, list[_Report]]) -> Iterator[_Report]:
-    """The news of a reported death, and the passages that rely on one. Neither comes with an attribute."""
+    """The sight of a reported death, and the passages that rely on one. Neither comes with an attribute."""
 
     def report_of(subject: str, text: str) -> _Report | None:
         is_plain, wording = _tells_of_death(interpret(text)[0]), frozenset(terms(text))
@@ -76,20 +76,14 @@ def _repeated(index: int, scene: SceneReading, reports: dict[str, list[_Report]]
         return None
 
     for news in scene.claims:
-        is_news = news.origin is Origin.MODEL and news.learned in (Learned.SAW, Learned.TOLD)
-        if is_news and not news.statement.negated and report_of(news.subject, news.statement.text):
-            # Who tells it is counted by their statement, if the same words gave one.
-            is_counted = any(
-                one.scene == index and one.claim.start < news.end and news.start < one.claim.end
-                for one in reports[news.subject]
-            )
-            if not is_counted:
-                yield _Report(index, news, news.learned is Learned.SAW, news.source)
+        is_seen = news.origin is Origin.MODEL and news.learned is Learned.SAW
+        if is_seen and not news.statement.negated and report_of(news.subject, news.statement.text):
+            yield _Report(index, news, not line_quoted(scene.speech, (news.start, news.end)))
     for need in scene.assumptions:
         if (report := report_of(need.subject, need.text)) and report.scene < index:
             line = line_quoted(scene.speech, (need.start, need.end))
             claim = replace(report.claim, start=need.start, end=need.end, mention=need.start)
-            yield _Report(index, claim, line is None, line.speaker if line else None)
+            yield _Report(index, claim, line is None)
 
 
 def _last_signs_of_life(reading: Reading) -> dict[str, tuple[int, int]]:
@@ -117,15 +111,6 @@ def _denies_death(claim: ReadClaim) -> bool:
     said = claim.statement
     lives = said.value in ("alive", "returned") and not (said.negated or said.former)
     return said.attribute == Attribute.LIFE and (lives or (said.value == _DEAD.value and said.negated))
-
-
-def _bearing_out(reports: list[_Report]) -> _Report | None:
-    speakers: set[str | None] = set()
-    for report in sorted(reports, key=lambda one: (one.scene, one.claim.start)):
-        speakers |= {report.speaker} - {None}
-        if report.is_shown or len(speakers) >= _VOICES_NEEDED:
-            return report
-    return None
 
 
 def _is_recorded_by(reading: Reading, who: str, index: int) -> bool:
