@@ -11,7 +11,7 @@ def merge_entities(book: Book, absorbed: str, survivor: str) -> None:
     book.likenesses = [one for one in book.likenesses if absorbed not in (one.a, one.b)]
     for scene in book.scenes:
         _rename(scene, absorbed, survivor)
-    book.cache.note_scenes_changed()
+    book.cache.note_scenes_changed(book.scenes)
 
 
 def _rename(scene: BookScene, absorbed: str, survivor: str) -> None:

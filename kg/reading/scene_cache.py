@@ -3,7 +3,7 @@
 import hashlib
 import marshal
 import pickle
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, fields, is_dataclass
 from enum import EnumType
@@ -99,9 +99,10 @@ class SceneCache:
         self.used[key] = data
         return result
 
-    def note_scenes_changed(self) -> None:
+    def note_scenes_changed(self, scenes: Iterable["BookScene"]) -> None:
         """Call it after changing the narrator, mentions, speech or presence of scenes that had a step."""
-        self._states.clear()
+        for scene in scenes:
+            self._states.pop(scene, None)
 
     def _state(self, scene: "BookScene") -> bytes:
         if scene not in self._states:

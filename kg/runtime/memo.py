@@ -21,7 +21,7 @@ T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 # For each key: the arguments of its last call, and the result.
-_Table = dict[Hashable, tuple[object, Any]]
+_Table = dict[Hashable, tuple[tuple[object, ...], Any]]
 
 
 class Memo:
@@ -58,7 +58,7 @@ _run: ContextVar[_Run | None] = ContextVar("memo", default=None)
 
 @dataclasses.dataclass(slots=True)
 class Uncompared(Generic[T]):
-    """An argument that has no bearing on the result, such as a progress display."""
+    """An argument that has no bearing on the result, such as a progress display. It comes last."""
 
     value: T = dataclasses.field(compare=False)
 
@@ -95,7 +95,8 @@ def memoize_last(function: Callable[P, T]) -> Callable[P, T]:
 def reuse(key: Hashable, value: T) -> T:
     """The last object of this dataclass under this key if its fields were equal, or else `value`."""
     kind = cast(Hashable, type(value))
-    return _recall(kind, key, (_getter(kind)(value),), _same, (value,), {})
+    kept: T = _recall(kind, key, (_getter(kind)(value),), _same, (value,), {})
+    return kept
 
 
 def recall_each(
@@ -105,7 +106,7 @@ def recall_each(
     run = _run.get() or _Run(defaultdict(dict))
     table, used = run.tables[name], run.used[name]
     if missing := [key for key in keys if key not in table]:
-        table.update((key, (None, value)) for key, value in compute(missing).items())
+        table.update((key, ((), value)) for key, value in compute(missing).items())
     used.update((key, table[key]) for key in keys)
     return [table[key][1] for key in keys]
 
@@ -149,6 +150,9 @@ def _recall(
     if last is None or last[0] != compared:
         kept = tuple(_DROPPED if isinstance(one, Uncompared) else one for one in compared)
         last = table[key] = (kept, compute(*args, **options))
+    elif last[0][-1] is not _DROPPED:
+        # The newer of two equal arguments is likelier to be given again, and is then compared by identity.
+        last = table[key] = (compared, last[1])
     run.used[name][key] = last
     result: T = last[1]
     return result

@@ -1,6 +1,7 @@
 """Read the story with the author's hints, or reuse the last reading if neither has changed."""
 
 import pickle
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from kg.model.reading import Hints, KnownEntity, Reading, SceneInput, SceneReadi
 from kg.model.vocabulary import EntityType
 from kg.reading import pipeline
 from kg.reading.scene_cache import SceneCache
-from kg.runtime.files import keep_if_possible
+from kg.runtime.files import replacing
 from kg.runtime.memo import Uncompared, memoize_each, memoize_last, reuse
 from kg.runtime.pickling import dumps
 
@@ -51,7 +52,7 @@ def _read(
     for outdated in folder.glob("reading-*.pickle"):
         outdated.unlink(missing_ok=True)
     pickled = list(map(_pickled, scenes, reading.scenes))
-    keep_if_possible(path, dumps((replace(reading, scenes=[]), pickled)))
+    _keep(path, (replace(reading, scenes=[]), pickled))
     return reading
 
 
@@ -63,13 +64,22 @@ def _read_changes(
     reading = pipeline.read(
         scenes, hints=hints, cache_folder=folder / PARSES, scene_cache=cache, progress=progress
     )
-    keep_if_possible(path, dumps({version: cache.used}))
+    _keep(path, {version: cache.used})
     return reading
+
+
+def _keep(path: Path, value: object) -> None:
+    """Straight to the file, since a novel's takes tens of megabytes."""
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path, durable=False) as stream:
+            pickle.dump(value, stream, pickle.HIGHEST_PROTOCOL)
 
 
 def _load(path: Path) -> Any:
     try:
-        return pickle.loads(path.read_bytes())
+        with path.open("rb") as stream:
+            return pickle.load(stream)
     except (OSError, pickle.UnpicklingError, EOFError):
         return None
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,24 +32,20 @@ def by_name(features: Sequence[EntityFeatures]) -> set[Pair]:
 
 @memoize_each
 def _by_name(_kind: EntityType, names_of: Mapping[str, Sequence[ComparedName]]) -> set[Pair]:
-    named = [(entity, name, *_keys(name)) for entity, names in names_of.items() for name in names]
     index: dict[Hashable, dict[str, None]] = defaultdict(dict)
-    for entity, name, filed_under, _ in named:
-        for key in (*filed_under, name.key):
-            index[key][entity] = None
+    for entity, names in names_of.items():
+        for name in names:
+            for key in _index_keys(name):
+                index[name.marks, key][entity] = None
+            index[name.key][entity] = None
     pairs = set()
-    for entity, name, _, looked_up in named:
-        found = filter(None, map(index.get, looked_up))
-        others = {other for ids in found if len(ids) <= _MAX_BEARERS for other in ids}
-        others.update(islice(index[name.key], _MAX_BEARERS))
-        pairs |= {pair_of(entity, other) for other in others if other != entity}
+    for entity, names in names_of.items():
+        for name in names:
+            found = [index.get((name.marks, key), {}) for key in _lookup_keys(name)]
+            bearers = [other for ids in found if len(ids) <= _MAX_BEARERS for other in ids]
+            namesakes = [other for other, _ in zip(index[name.key], range(_MAX_BEARERS), strict=False)]
+            pairs |= {pair_of(entity, other) for other in (*bearers, *namesakes) if other != entity}
     return pairs
-
-
-@memoize_each
-def _keys(name: ComparedName) -> tuple[list[Hashable], list[Hashable]]:
-    """Those that it is filed under, and those that it looks up."""
-    return [(name.marks, key) for key in _index_keys(name)], [(name.marks, key) for key in _lookup_keys(name)]
 
 
 def _index_keys(name: ComparedName) -> Iterator[Hashable]:

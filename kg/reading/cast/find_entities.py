@@ -41,7 +41,7 @@ def find_cast(book: Book) -> None:
     others = join_short_names(_merged_by_entry(group for group in groups if group.type is not CHARACTER))
     namesakes = list(split_namesakes(people))
     book.likenesses += _likenesses(possible_matches, add_entities(book, [*people, *namesakes, *others]))
-    book.cache.note_scenes_changed()
+    book.cache.note_scenes_changed(book.scenes)
 
 
 def named_groups(book: Book) -> list[OccurrenceGroup]:

@@ -90,7 +90,7 @@ def find_narrators(book: Book) -> None:
             # A long scene with no "I" in it is third-person, even among first-person ones.
             if own.first_person or own.tokens <= _LONG_WITHOUT_I:
                 _assign_narrator(book, scene, corrected or usual)
-    book.cache.note_scenes_changed()
+    book.cache.note_scenes_changed(scene for scene in book.scenes if scene.narrator)
 
 
 def _first_person_chapters(chapters: list[_Chapter]) -> list[_Chapter]:

@@ -41,7 +41,7 @@ def follow_people(book: Book, rank: Ranker | None = None) -> None:
             resolve_dialogue, scene, setting, narration.resolutions, so_far, *shared, styles
         )
         outcome.add_to(scene)
-    book.cache.note_scenes_changed()
+    book.cache.note_scenes_changed(book.scenes)
 
 
 def _settings(book: Book, characters: Characters, rank: Ranker | None) -> Iterator[SceneSetting]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
 from rapidfuzz import process
@@ -17,7 +17,7 @@ from kg.model.names import GIVEN_NAMES, TITLES
 from kg.model.slips import SlipKind
 from kg.model.text import CAPITALISED_WORD, words
 from kg.model.vocabulary import EntityType
-from kg.runtime.memo import Uncompared, memoize_last
+from kg.runtime.memo import Uncompared, memoize_each, memoize_last
 
 _SURE = 0.85
 _LIKELY = 0.65
@@ -80,12 +80,9 @@ def _owners(story: CheckedStory) -> dict[str, str]:
 @memoize_last
 def _alike(counts: Mapping[str, int], in_names: frozenset[str]) -> Iterator[tuple[str, str]]:
     """Each rare spelling, with the usual one."""
-    names = sorted((word for word in in_names if word in counts), key=lambda word: (-counts[word], word))
+    near = _near_names(counts, in_names)
     for word, count in counts.items():
-        if len(word) < _SHORTEST or word.lower() in TITLES:
-            continue
-        near = process.extract(word, names, scorer=OSA.distance, score_cutoff=2, limit=None)
-        for usual, distance, _ in near:
+        for usual, distance in sorted(near.get(word, ()), key=lambda one: (one[1], -counts[one[0]], one[0])):
             is_rarer = (count, usual) < (counts[usual], word)
             is_rare = count <= max(_RARE, _RARE_SHARE * counts[usual])
             if (
@@ -97,6 +94,26 @@ def _alike(counts: Mapping[str, int], in_names: frozenset[str]) -> Iterator[tupl
             ):
                 yield word, usual
                 break
+
+
+def _near_names(words: Collection[str], in_names: frozenset[str]) -> dict[str, list[tuple[str, float]]]:
+    """For each word, the words of names that are at most two letters from it, with their distances."""
+    names = _in_order(in_names.intersection(words))
+    return {
+        word: _near(word, names) for word in words if len(word) >= _SHORTEST and word.lower() not in TITLES
+    }
+
+
+@memoize_last
+def _in_order(names: frozenset[str]) -> list[str]:
+    """The same list while they stay the same, which is quick to compare."""
+    return sorted(names)
+
+
+@memoize_each
+def _near(word: str, names: list[str]) -> list[tuple[str, float]]:
+    found = process.extract(word, names, scorer=OSA.distance, score_cutoff=2, limit=None)
+    return [(name, distance) for name, distance, _ in found]
 
 
 def _is_close(one: str, other: str, distance: float) -> bool:
