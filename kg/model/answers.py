@@ -60,6 +60,8 @@ class Knowledge:
     exposures: tuple[Exposure, ...]
     # The first exposure puts it in other words, or is only a suspicion.
     likely: bool = False
+    # For one of whom no sign was found: the passage that came closest, if any did.
+    closest: Exposure | None = None
 
 
 class QuestionKind(StrEnum):

@@ -195,6 +195,8 @@ def knowledge_lines(knowledge: Knowledge) -> Iterator[Line]:
         how = how_exposed(exposure)
         text = f"{exposure.text} ({how})" if exposure.text else how[0].upper() + how[1:]
         yield Line(text, 1, exposure.evidence, exposure.belief)
+    if closest := knowledge.closest:
+        yield Line(f"The closest passage ({how_exposed(closest)})", 1, closest.evidence)
 
 
 def knower_lines(knowers: Sequence[Knowledge], limit: int | None = SHORT_LIST) -> Iterator[Line]:

@@ -37,3 +37,9 @@ def terms(text: str) -> list[str]:
 def term_line(text: str) -> str:
     """Padded, so that Cypher finds a whole term with CONTAINS."""
     return f" {' '.join(terms(text))} "
+
+
+# They give a sentence its polarity or its mood. A search would gain nothing by them.
+FUNCTION_TERMS = frozenset(
+    terms("not no never nor cannot don doesn didn isn wasn hasn couldn may might must shall up out off")
+)

@@ -1,11 +1,12 @@
 """The one account of what a character knows. Every command that speaks of their knowledge reads it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from kg.canon.base.terms import terms
+from kg.canon.knowledge.family_secrets import FamilySecret, family_secrets
 from kg.canon.knowledge.identities import how_learned
 from kg.canon.knowledge.segments import Segment, segment_index
 from kg.canon.views.beliefs import beliefs_of
@@ -15,7 +16,8 @@ from kg.canon.views.visible_cast import RevealedMerge
 from kg.model.answers import Contact, Exposure
 from kg.model.bible import Accuracy, Belief, Citation, Entity, Fact, Position
 from kg.model.text import sentence
-from kg.model.vocabulary import Attribute, Category, Learned, Origin
+from kg.model.vocabulary import Attribute, Category, EntityType, Learned, Origin
+from kg.reading.claims.kinship import role_of
 
 _LEARNED = {Contact.HEARD: Learned.TOLD, Contact.READ: Learned.READ, Contact.SAW: Learned.SAW}
 
@@ -27,10 +29,14 @@ class Account:
         self.character = character
         self.ids = view_filter.cast.ids([character.id])
         self.index = segment_index(view_filter)
-        visible = self.index.visible(view_filter)
-        self.known = self.index.known_to(self.ids) & visible
-        # An answer that rests on the rest of these is only likely, and no export has them.
-        self.possibly_known = self.index.possibly_known_to(self.ids) & visible
+        self._family_secrets = list(family_secrets(view_filter, self.ids))
+        withheld = [one.number for secret in self._family_secrets for one in secret.withheld]
+        # Up to the end of the story.
+        self.ever_possibly_known = self.index.possibly_known_to(self.ids)
+        self.ever_possibly_known[withheld] = False
+        # An answer that rests on one of these that is not `known` is only likely, and no export has it.
+        self.possibly_known = self.ever_possibly_known & self.index.visible(view_filter)
+        self.known = self.index.known_to(self.ids) & self.possibly_known
         self.beliefs = beliefs
         others = [reveal for reveal in view_filter.cast.reveals if reveal.entity not in self.ids]
         learned = {reveal: how_learned(view_filter, reveal, self.known, beliefs) for reveal in others}
@@ -70,7 +76,10 @@ class Account:
             exposure = self.exposure(self._segments(cited)[0])
             if not (is_mistaken and exposure.contact is Contact.THOUGHT):
                 found.append(replace(exposure, evidence=cited, text=said))
-        if not found and not is_mistaken and (self._is_own(fact) or self._is_background(fact)):
+        if secret := self._secret_of(fact):
+            if self.known[secret.told_in.number]:
+                found.append(replace(self.exposure(secret.told_in), text=said))
+        elif not found and not is_mistaken and (self._is_own(fact) or self._is_background(fact)):
             cited_first = next(iter(fact.evidence), None)
             found.append(Exposure(Contact.THOUGHT, Learned.UNKNOWN, None, fact.since, cited_first, said))
         forgotten = [
@@ -93,6 +102,14 @@ class Account:
     def moment(self, exposure: Exposure) -> tuple[float, int]:
         """A key for the order in which things happen."""
         return self._order(exposure.position), exposure.evidence.start if exposure.evidence else 0
+
+    def _secret_of(self, fact: Fact) -> FamilySecret | None:
+        if fact.attribute != Attribute.KIN or fact.negated or fact.other is None:
+            return None
+        relatives = {fact.entity.id, fact.other.id} - {self.character.id}
+        ids = self.view_filter.cast.ids(relatives) if len(relatives) == 1 else ()
+        role = role_of(fact.value or "")
+        return next((one for one in self._family_secrets if one.relative in ids and role in one.roles), None)
 
     def _is_own(self, fact: Fact) -> bool:
         """People know their own family and deeds, unless the text says that they do not."""
@@ -134,12 +151,21 @@ class Account:
 
 
 def account_of(view_filter: ViewFilter, name: str) -> Account:
-    return accounts_of(view_filter, [view_filter.cast.find(name)])[0]
+    characters = [view_filter.cast.find(name)]
+    return _accounts(view_filter, characters, _beliefs_by_holder(view_filter, characters))[0]
 
 
-def accounts_of(view_filter: ViewFilter, characters: Sequence[Entity]) -> list[Account]:
-    beliefs = _beliefs_by_holder(view_filter, characters)
-    accounts = [Account(view_filter, one, beliefs[one.id]) for one in characters]
+def all_accounts(view_filter: ViewFilter) -> list[Account]:
+    cast = [entity for entity in view_filter.cast.entities.values() if entity.type is EntityType.CHARACTER]
+    return _accounts(
+        view_filter, cast, view_filter.remembered("beliefs", lambda: _beliefs_by_holder(view_filter, cast))
+    )
+
+
+def _accounts(
+    view_filter: ViewFilter, characters: Sequence[Entity], beliefs: Mapping[str, list[Belief]]
+) -> list[Account]:
+    accounts = [Account(view_filter, one, beliefs.get(one.id, ())) for one in characters]
     by_cast = defaultdict(list)
     for account in accounts:
         if account.view_filter.cast is not view_filter.cast:

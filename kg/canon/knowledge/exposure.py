@@ -1,33 +1,36 @@
 """Whether a character knows about something, and since when."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from kg.canon.base.terms import terms
-from kg.canon.knowledge.account import Account, account_of, accounts_of, believed
+from kg.canon.knowledge.account import Account, account_of, all_accounts, believed
 from kg.canon.knowledge.identities import has_name
-from kg.canon.knowledge.judging import SURE, chances, states, states_converse
+from kg.canon.knowledge.judging import Verdict, states, states_converse, verdicts
 from kg.canon.knowledge.model_news import news_telling
 from kg.canon.knowledge.open_questions import with_answer
 from kg.canon.knowledge.segments import Segment
 from kg.canon.knowledge.shortlist import WordMatch
 from kg.canon.knowledge.topic import read_topic
 from kg.canon.knowledge.wording import quoted_with
-from kg.canon.views.facts import facts_involving
+from kg.canon.views.facts import facts_about, facts_involving
 from kg.canon.views.search import named_in
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
 from kg.model.answers import Contact, Exposure, Knowledge
 from kg.model.bible import Accuracy, Belief, Entity, Fact, Named
 from kg.model.text import sentence, words
-from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, EntityType, Learned, Origin
+from kg.model.vocabulary import WHEREABOUTS_ATTRIBUTES, Learned, Origin
 
 _MOST_EXPOSURES = 3
-# A segment tells the topic at this chance, by the topic's number of keywords: a long topic is more often put
-# in other words, and less often matched by accident.
-_ENOUGH = (0.15, 0.15, 0.08, 0.05)
-# It must also have these shares of the best chance and of the best score by words.
-_SHARE_OF_BEST, _SHARE_OF_WORDS = 0.6, 0.55
+# A scene tells the topic at this chance, if it also has this share of the best scene's chance.
+_ENOUGH, _SHARE_OF_BEST = 0.25, 0.85
+# How much each further segment adds to the chance of a scene's best one. They are not independent.
+_SUPPORT = 0.5
+# At this chance it may be the source of the character's own words, or be shown as the closest passage.
+_WORTH_SHOWING = 0.02
 
 
 def knows(view_filter: ViewFilter, name: str, about: str) -> Knowledge:
@@ -44,16 +47,20 @@ def knowledge_of(account: Account, about: str, asked_in: ViewFilter) -> Knowledg
 def who_knows(view_filter: ViewFilter, about: str) -> list[Knowledge]:
     """The earliest to know first."""
     names = _names_of_one(view_filter, about)
-    cast = [entity for entity in view_filter.cast.entities.values() if entity.type is EntityType.CHARACTER]
-    inquiries: dict[object, _Inquiry] = {}
-    found = []
-    for account in accounts_of(view_filter, cast):
-        own = account.view_filter
-        if not names and own.cast not in inquiries:
-            inquiries[own.cast] = _Inquiry(own, about, None)
-        one = _of_identity(account, about, names) if names else inquiries[own.cast].knowledge(account)
-        if one.knows:
-            found.append((account.moment(one.exposures[0]), one))
+    by_cast = defaultdict(list)
+    for account in all_accounts(view_filter):
+        by_cast[account.view_filter.cast].append(account)
+    found: list[tuple[tuple[float, int], Knowledge]] = []
+    for accounts in by_cast.values():
+        if names:
+            answers = [_of_identity(account, about, names) for account in accounts]
+        else:
+            answers = _Inquiry(accounts[0].view_filter, about, None).knowledge_of_each(accounts)
+        found += (
+            (account.moment(one.exposures[0]), one)
+            for account, one in zip(accounts, answers, strict=True)
+            if one.knows
+        )
     return [one for _, one in sorted(found, key=lambda pair: pair[0])]
 
 
@@ -67,7 +74,13 @@ class _Inquiry:
         self._topic = with_answer(view_filter, self._asked)
         self._match = WordMatch(view_filter, self._topic)
         self._news = news_telling(view_filter, self._topic)
+        self._verdicts: dict[Segment, Verdict] = {}
         self._stating: dict[str, bool] = {}
+
+    def knowledge_of_each(self, accounts: Sequence[Account]) -> list[Knowledge]:
+        # The models use every core only when they are given many segments at once.
+        self._judge([segment for account in accounts for segment in self._shortlist(account)])
+        return [*map(self.knowledge, accounts)]
 
     def knowledge(self, account: Account) -> Knowledge:
         beliefs = [belief for belief in account.beliefs if self._is_stated_by(belief)]
@@ -91,51 +104,75 @@ class _Inquiry:
                 if one.contact is not Contact.THOUGHT or account.moment(one)[0] >= first
             ]
         sure, likely = (account.after_forgetting(found, beliefs) for found in (sure, likely))
-        return _knowledge(account, self._about, [*sure, *from_facts], likely)
+        found = _knowledge(account, self._about, [*sure, *from_facts], likely)
+        return found if found.knows or beliefs else replace(found, closest=self._closest(account))
 
     def _from_text(self, account: Account) -> tuple[list[Exposure], list[Exposure]]:
         """The sure exposures and the likely ones."""
         if self._topic.is_one_entity:
             mentions = account.index.chosen(self._match.verbatim & account.known)
             return [_exposure(account, one) for one in mentions[:_MOST_EXPOSURES]], []
-        # The author's view weighs later chapters too: a clear statement there outweighs a vague one before.
-        shortlist = self._match.best(account.index.possibly_known_to(account.ids))
-        if not any(account.possibly_known[segment.number] for segment in shortlist):
-            return [], []
-        judged = dict(
-            zip(shortlist, chances(self._view_filter, self._topic, self._match, shortlist), strict=True)
-        )
+        judged = self._judged(account)
         hits = [one for one in self._hits(account, judged) if account.possibly_known[one.number]]
-        sure = [one for one in hits if judged[one] == SURE and account.known[one.number]]
+        sure = [one for one in hits if judged[one].is_sure and account.known[one.number]]
         likely = [one for one in hits if one not in sure]
         return _best_of_each_scene(account, sure), _best_of_each_scene(account, likely)
 
-    def _hits(self, account: Account, judged: Mapping[Segment, float]) -> Iterator[Segment]:
+    def _shortlist(self, account: Account) -> list[Segment]:
+        if self._topic.is_one_entity:
+            return []
+        # The author's view weighs later chapters too: a clear statement there outweighs a vague one before.
+        found = self._match.best(account.ever_possibly_known)
+        return found if any(account.possibly_known[segment.number] for segment in found) else []
+
+    def _judge(self, segments: Sequence[Segment]) -> None:
+        new = [one for one in dict.fromkeys(segments) if one not in self._verdicts]
+        self._verdicts.update(
+            zip(new, verdicts(self._view_filter, self._topic, self._match, new), strict=True)
+        )
+
+    def _judged(self, account: Account) -> dict[Segment, Verdict]:
+        """The character's shortlist, the likeliest first."""
+        self._judge(shortlist := self._shortlist(account))
+        ranked = sorted(
+            shortlist, key=lambda one: (not self._verdicts[one].is_sure, -self._verdicts[one].chance)
+        )
+        return {one: self._verdicts[one] for one in ranked}
+
+    def _hits(self, account: Account, judged: Mapping[Segment, Verdict]) -> Iterator[Segment]:
         """The segments that tell the topic, the likeliest first."""
-        scores = self._match.scores
-        most_words = max(scores[segment.number] for segment in judged)
-        ranked = sorted(judged, key=lambda segment: -judged[segment])
-        worded = [
-            one for one in ranked if judged[one] == SURE or scores[one.number] >= _SHARE_OF_WORDS * most_words
-        ]
-        best, least = worded[0], _ENOUGH[min(len(self._topic.keywords), len(_ENOUGH) - 1)]
-        if judged[best] < least:
+        sound = {segment: verdict for segment, verdict in judged.items() if not verdict.is_doubtful}
+        by_scene = _chances_by_scene(sound)
+        least = max(_ENOUGH, _SHARE_OF_BEST * max(by_scene.values(), default=0))
+        best = next((one for one in sound if sound[one].is_sure or by_scene[one.scene] >= least), None)
+        if best is None:
             return
         chapter = self._view_filter.outline.by_id[best.scene].chapter
-        for segment in ranked:
+        for segment, verdict in sound.items():
             # One who speaks of a thing may have just been told it in other words.
             is_source = best.speaker in account.ids and segment.speaker not in (None, *account.ids)
-            is_source &= segment.scene in chapter.scene_ids and judged[segment] >= min(_ENOUGH)
-            if is_source or (
-                segment in worded and judged[segment] >= max(least, _SHARE_OF_BEST * judged[best])
-            ):
+            is_source &= segment.scene in chapter.scene_ids and segment.number < best.number
+            # A weak segment adds to its scene's chance, but is not cited.
+            is_likely = by_scene[segment.scene] >= least and verdict.chance >= _SUPPORT * _ENOUGH
+            if verdict.is_sure or is_likely or (is_source and verdict.chance >= _WORTH_SHOWING):
                 yield segment
+
+    def _closest(self, account: Account) -> Exposure | None:
+        judged = self._judged(account)
+        best = next(iter(judged), None)
+        is_shown = best and judged[best].chance >= _WORTH_SHOWING and account.possibly_known[best.number]
+        return _exposure(account, best) if best and is_shown else None
 
     @cached_property
     def _facts(self) -> list[Fact]:
-        cast = self._view_filter.cast
-        named = {*self._topic.entities, *(entity.id for entity in named_in(self._view_filter, self._about))}
-        facts = facts_involving(self._view_filter, named or cast.entities, ended=True)
+        view_filter = self._view_filter
+        named = {*self._topic.entities, *(entity.id for entity in named_in(view_filter, self._about))}
+        if named:
+            facts = facts_involving(view_filter, named, ended=True)
+        else:
+            facts = view_filter.remembered(
+                "facts", lambda: facts_about(view_filter, view_filter.cast.entities, ended=True)
+            )
         return [
             fact
             for fact in facts
@@ -155,6 +192,16 @@ class _Inquiry:
                 self._view_filter, self._topic, text, [one for one in involved if one]
             )
         return self._stating[text]
+
+
+def _chances_by_scene(ranked: Mapping[Segment, Verdict]) -> dict[str, float]:
+    found: dict[str, float] = {}
+    for segment, verdict in ranked.items():
+        so_far = found.get(segment.scene)
+        found[segment.scene] = (
+            verdict.chance if so_far is None else so_far + (1 - so_far) * _SUPPORT * verdict.chance
+        )
+    return found
 
 
 def _is_one_of(belief: Belief, news: Sequence[Record]) -> bool:

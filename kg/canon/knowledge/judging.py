@@ -4,21 +4,21 @@ import json
 import math
 import re
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
 from kg.canon.base.caches import cache_folder
 from kg.canon.base.terms import terms
 from kg.canon.knowledge.segments import Segment, segment_index
-from kg.canon.knowledge.shortlist import WordMatch, like_terms
+from kg.canon.knowledge.shortlist import WordMatch, read_weights
 from kg.canon.knowledge.topic import Topic
-from kg.canon.knowledge.wording import resolved, with_context
+from kg.canon.knowledge.wording import resolved, with_context, without_names
+from kg.canon.views.like_terms import like_terms
 from kg.canon.views.view_filter import ViewFilter
 from kg.judges.cache import Cache, content_key
 from kg.judges.embeddings import embed
-from kg.judges.pair_models import NLI
-from kg.model.answers import Contact
+from kg.judges.pair_models import NLI, RERANKER, PairModel
 from kg.model.bible import Fact, Named
 from kg.model.text import words
 from kg.model.vocabulary import Attribute, EntityType
@@ -26,7 +26,7 @@ from kg.reading.claims.kinship import role_of
 from kg.reading.pronouns import FIRST_PERSON, SECOND_PERSON
 
 # Made by `python -m training.knowledge`.
-WEIGHTS = Path(__file__).with_name("weights.json")
+WEIGHTS = Path(__file__).with_name("judging_weights.json")
 
 # As `inference` gives them: chances of about 0.9 and 0.1.
 _ENTAILED, _MAY_BE_ENTAILED = 0.25, -0.25
@@ -34,41 +34,42 @@ _ENTAILED, _MAY_BE_ENTAILED = 0.25, -0.25
 _FOR_LENGTH = 0.5
 # As `like_terms` gives it: how near a word of a fact must be to stand for a word of the topic.
 _ALIKE = 0.3
-SURE, _MOST_UNSURE = 1.0, 0.99
+_RELEVANCE_SCALE = 5
 
 Features = dict[str, float]
 Pairs = Sequence[tuple[str, str]]
 
 
-def chances(
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    chance: float
+    # It has every word of the topic, and entails it.
+    is_sure: bool
+    # It may be shown as the closest passage, but is too weak a ground to say that anyone knows.
+    is_doubtful: bool
+
+
+def verdicts(
     view_filter: ViewFilter, topic: Topic, match: WordMatch, segments: Sequence[Segment]
-) -> list[float]:
-    """`SURE` only for a segment that has every word of the topic, and entails it."""
+) -> list[Verdict]:
     found = zip(segments, features(view_filter, topic, match, segments), strict=True)
-    return [
-        0.0 if is_of_someone_else(view_filter, topic, match, segment) else _chance(one, match, segment)
-        for segment, one in found
-    ]
+    return [_verdict(one, match, segment) for segment, one in found]
 
 
-def _chance(features: Features, match: WordMatch, segment: Segment) -> float:
-    if match.verbatim[segment.number]:
-        if features["entailment"] >= _ENTAILED:
-            return SURE
-        if min(features["contradiction"], features["contradiction in context"]) >= _ENTAILED:
-            return 0.0
-    weights = _weights()
-    score = (
-        weights["bias"]
-        - _FOR_LENGTH * match.length
-        + sum(weights[name] * value for name, value in features.items())
+def _verdict(features: Features, match: WordMatch, segment: Segment) -> Verdict:
+    weights = read_weights(WEIGHTS)
+    score = weights["bias"] + sum(weights[name] * value for name, value in features.items())
+    chance = (1 + math.tanh((score - _FOR_LENGTH * match.length) / 2)) / 2
+    is_verbatim = match.verbatim[segment.number]
+    if is_verbatim and features["contradiction"] >= _ENTAILED:
+        return Verdict(0.0, is_sure=False, is_doubtful=True)
+    # Its neighbours' words are not enough. Nor is one word of like meaning: a pilot is not a captain.
+    least = 1 if len(match.keywords) == 1 else _ALIKE
+    lacks_words = bool(match.keywords) and all(one[segment.number] < least for one in match.keywords)
+    is_doubtful = bool(features["of someone else"]) or (
+        lacks_words and features["entailment"] < _MAY_BE_ENTAILED
     )
-    chance = min((1 + math.tanh(score / 2)) / 2, _MOST_UNSURE)
-    has_a_word = not match.keywords or any(one[segment.number] >= 1 for one in match.keywords)
-    if has_a_word or features["entailment"] >= _MAY_BE_ENTAILED:
-        return chance
-    # Words of like meaning count for less, and one alone for nothing: a pilot is not a captain.
-    return chance / 2 if match.keywords[1:] else 0.0
+    return Verdict(chance, bool(is_verbatim and features["entailment"] >= _ENTAILED), is_doubtful)
 
 
 def states(view_filter: ViewFilter, topic: Topic, text: str, involved: Sequence[Named]) -> bool:
@@ -82,8 +83,9 @@ def states(view_filter: ViewFilter, topic: Topic, text: str, involved: Sequence[
     missing = [one for one in topic.keywords if not said.issuperset(terms(one.text))]
     if 2 * len(missing) > len(topic.keywords) + 1:
         return False
+    texts = segment_index(view_filter).texts.values()
     if any(
-        said.isdisjoint(term for term, near in like_terms(view_filter, one.text) if near >= _ALIKE)
+        said.isdisjoint(term for term, near in like_terms(view_filter, texts, one.text) if near >= _ALIKE)
         for one in missing
     ):
         return False
@@ -108,37 +110,27 @@ def features(
     if not segments:
         return []
     index = segment_index(view_filter)
-    contexts = [with_context(index, segment) for segment in segments]
     alone = [resolved(view_filter, topic, segment, stated_only=True) for segment in segments]
     among = [
-        " ".join(text if one is segment else resolved(view_filter, topic, one) for one in context)
-        for segment, text, context in zip(segments, alone, contexts, strict=True)
+        " ".join(resolved(view_filter, topic, one) for one in with_context(index, segment))
+        for segment in segments
     ]
-    inferred = inference(view_filter, [(text, topic.sentence) for text in (*alone, *among)])
-    vectors = embed([topic.sentence, *alone], cache_folder(view_filter.story), view_filter.progress)
-    found = []
-    for n, (segment, context) in enumerate(zip(segments, contexts, strict=True)):
-        numbers = [one.number for one in context]
-        keywords = _mean([one[segment.number] for one in match.keywords], match.worth)
-        names = [float(one[segment.number]) for one in match.names]
-        nearby = [float(one[numbers].max()) for one in match.keywords]
-        found.append(
-            {
-                "keywords": keywords,
-                "rarity found": math.log1p(sum(a * b for a, b in zip(nearby, match.worth, strict=True))),
-                "names": _mean(names),
-                "names nearby": _mean([float(one[numbers].max()) for one in match.names]),
-                "keywords and names": keywords * min(names, default=1.0),
-                "entailment": inferred[n][0],
-                "contradiction": inferred[n][1],
-                "entailment in context": inferred[n + len(segments)][0],
-                "contradiction in context": inferred[n + len(segments)][1],
-                "cosine": float(vectors[n + 1] @ vectors[0]),
-                "news": math.log(segment.weight + 0.01) / 2,
-                "told": segment.is_speech or Contact.HEARD in segment.contacts.values(),
-            }
-        )
-    return found
+    inferred = inference(view_filter, [(text, topic.sentence) for text in alone])
+    relevance = _logits(view_filter, RERANKER, [(topic.text, text) for text in among])
+    nameless = [topic.without_names(view_filter), *(without_names(view_filter, one) for one in segments)]
+    vectors = embed(nameless, cache_folder(view_filter.story), view_filter.progress)
+    return [
+        {
+            **{name: float(values[segment.number]) for name, values in match.features.items()},
+            "number of keywords": math.log1p(len(match.keywords)),
+            "entailment": inferred[n][0],
+            "contradiction": inferred[n][1],
+            "relevance": relevance[n][0] / _RELEVANCE_SCALE,
+            "cosine": float(vectors[n + 1] @ vectors[0]),
+            "of someone else": is_of_someone_else(view_filter, topic, match, segment),
+        }
+        for n, segment in enumerate(segments)
+    ]
 
 
 def is_of_someone_else(view_filter: ViewFilter, topic: Topic, match: WordMatch, segment: Segment) -> bool:
@@ -146,7 +138,7 @@ def is_of_someone_else(view_filter: ViewFilter, topic: Topic, match: WordMatch, 
 
     A pronoun is no proof, since it may have been misread. Nor is "Dad", who may have another name too.
     """
-    if not (topic.names and topic.names[0].is_name) or match.names[0][segment.number] >= 1:
+    if not (topic.names and topic.names[0].is_name) or match.names[0][segment.number] > 0:
         return False
     if _is_present_but_unnamed(view_filter, topic, segment):
         return True
@@ -179,19 +171,19 @@ def inference(view_filter: ViewFilter, pairs: Pairs) -> list[tuple[float, float]
     def odds(own: float, *others: float) -> float:
         return (own - math.log(sum(map(math.exp, others)))) / 8
 
-    logits = _logits(view_filter, pairs)
+    logits = _logits(view_filter, NLI, pairs)
     return [
         (odds(entails, denies, neutral), odds(denies, entails, neutral))
         for denies, entails, neutral in logits
     ]
 
 
-def _logits(view_filter: ViewFilter, pairs: Pairs) -> list[list[float]]:
+def _logits(view_filter: ViewFilter, model: PairModel, pairs: Pairs) -> list[list[float]]:
     store = Cache(cache_folder(view_filter.story), "knowledge")
-    keys = {pair: content_key(NLI.weights_sha256, *pair) for pair in pairs}
+    keys = {pair: content_key(model.weights_sha256, *pair) for pair in pairs}
     found = store.read(list(keys.values()))
     missing = [pair for pair, key in keys.items() if key not in found]
-    outputs = NLI.run(missing, view_filter.progress)
+    outputs = model.run(missing, view_filter.progress)
     fresh = {
         keys[pair]: json.dumps(one.logits.tolist()).encode()
         for pair, one in zip(missing, outputs, strict=True)
@@ -199,13 +191,3 @@ def _logits(view_filter: ViewFilter, pairs: Pairs) -> list[list[float]]:
     store.write(fresh)
     found |= fresh
     return [json.loads(found[keys[pair]]) for pair in pairs]
-
-
-def _mean(values: Sequence[float], worth: Sequence[float] | None = None) -> float:
-    worth = worth or [1.0] * len(values)
-    return float(sum(a * b for a, b in zip(values, worth, strict=True)) / sum(worth)) if values else 1.0
-
-
-@cache
-def _weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS.read_bytes()))

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.canon.base.terms import stem, terms
+from kg.canon.base.terms import terms
 from kg.canon.derive.passages import NARRATION
 from kg.canon.views.view_filter import ViewFilter
 from kg.graph.store import Record
@@ -18,9 +18,20 @@ from kg.model.answers import Contact
 from kg.model.bible import Citation
 from kg.model.moments import STRIDE
 from kg.model.text import Span, words
+from kg.reading.discourse.words import SAME_RELATION
 
 # For each segment of the story, in order, whether it is meant.
 Mask = NDArray[np.bool_]
+# By a key, the numbers of the segments that have it.
+Inverted = dict[str, NDArray[np.int32]]
+
+_TELLING_VERBS = """said says told tells explained explains confided confides admitted admits confessed
+    confesses announced announces informed informs mentioned mentions reported reports revealed reveals
+    described describes assured assures warned warns""".split()
+# With any of these, nobody else may have been told: "She said nothing", "he told himself".
+_UNTOLD = "not t never nothing nobody no myself himself herself themselves".split()
+# In segments: how near to reported speech someone must be, before and after it, to have likely heard it.
+_BESIDE_REPORT = np.array([1, 2, 3])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -76,7 +87,7 @@ class SegmentIndex:
     """Finds a story's segments by word, by entity, by who knows them and by place."""
 
     def __init__(self, scenes: Sequence[Record]) -> None:
-        self._texts: dict[str, str] = {scene["id"]: scene["text"] for scene in scenes}
+        self.texts: dict[str, str] = {scene["id"]: scene["text"] for scene in scenes}
         self.segments: list[Segment] = []
         self.by_scene: dict[str, list[Segment]] = {}
         for scene in scenes:
@@ -87,6 +98,7 @@ class SegmentIndex:
         self.weights = np.array([segment.weight for segment in self.segments])
         self.stating = np.array([segment.states_something for segment in self.segments], np.bool_)
         self.scene_keys = self._told // STRIDE
+        self._by_speaker = self._inverted((s.number, s.speaker) for s in self.segments if s.speaker)
         self._by_knower = self._inverted((s.number, key) for s in self.segments for key in s.contacts)
         self._by_possible = self._inverted((s.number, key) for s in self.segments for key in s.possible)
         self._by_entity = self._inverted((s.number, key) for s in self.segments for *_, key in s.mentions)
@@ -106,13 +118,25 @@ class SegmentIndex:
         return self._mask(self._by_knower, ids)
 
     def possibly_known_to(self, ids: Sequence[str]) -> Mask:
-        return self.known_to(ids) | self._mask(self._by_possible, ids)
+        known = self.known_to(ids) | self._mask(self._by_possible, ids)
+        known[self._reports_near(ids, known)] = True
+        return known
+
+    def spoken_by(self, ids: Iterable[str]) -> Mask:
+        return self._mask(self._by_speaker, ids)
 
     def mentioning(self, ids: Iterable[str]) -> Mask:
         return self._mask(self._by_entity, ids)
 
     def with_term(self, term: str) -> Mask:
         return self._mask(self._by_term, [term])
+
+    def with_unreal_term(self, term: str) -> Mask:
+        """Those that have it in a question, a condition or a wish."""
+        return self._mask(self._by_unreal_term, [term])
+
+    def with_words(self, any_of: Iterable[str]) -> Mask:
+        return self._mask(self._by_word, any_of)
 
     def at(self, number: int) -> Segment | None:
         return self.segments[number] if 0 <= number < len(self.segments) else None
@@ -127,28 +151,60 @@ class SegmentIndex:
 
     def cite(self, view_filter: ViewFilter, first: Segment, last: Segment) -> Citation | None:
         start, end = first.start, last.end
-        span = {"start": start, "end": end, "quote": self._texts[first.scene][start:end]}
+        span = {"start": start, "end": end, "quote": self.texts[first.scene][start:end]}
         return view_filter.cite(span | {"scene": first.scene, "paragraph": first.paragraph})
 
     @cached_property
-    def vocabulary(self) -> dict[str, str]:
-        """Each term, with its shortest word."""
-        found = sorted({word for text in self._texts.values() for word in words(text)}, reverse=True)
-        by_length = sorted(found, key=len, reverse=True)
-        return {term: word for word in by_length if terms(word) and (term := stem(word)) in self._by_term}
+    def told(self) -> Mask:
+        """Speech, whether quoted or reported."""
+        found = np.array(
+            [s.is_speech or Contact.HEARD in s.contacts.values() for s in self.segments], np.bool_
+        )
+        found[self._reports] = True
+        return found
 
     @cached_property
-    def _by_term(self) -> dict[str, list[int]]:
-        return self._inverted((s.number, term) for s in self.segments for term in terms(s.stated))
+    def _reports(self) -> NDArray[np.int64]:
+        """The numbers of the segments of narration that report speech, but not who hears it."""
+
+        def is_tag(segment: Segment) -> bool:
+            beside = filter(None, (self.at(segment.number - 1), self.at(segment.number + 1)))
+            return any(one.is_speech and one.paragraph == segment.paragraph for one in beside)
+
+        found = self.chosen(self.with_words(_TELLING_VERBS) & ~self.with_words(_UNTOLD))
+        narrated = (one for one in found if not (one.is_speech or Contact.HEARD in one.contacts.values()))
+        return np.array([one.number for one in narrated if not is_tag(one)], np.int64)
+
+    def _reports_near(self, ids: Sequence[str], known: Mask) -> list[int]:
+        """Those that fall within what a character is there for, or that name them at its edge."""
+        reports = self._reports[:, None]
+        before, after = (
+            (known[beside] & (self.scene_keys[beside] == self.scene_keys[reports])).any(axis=1)
+            for beside in np.clip([reports - _BESIDE_REPORT, reports + _BESIDE_REPORT], 0, len(known) - 1)
+        )
+        near = self._reports[before & after | (before | after) & self.mentioning(ids)[self._reports]]
+        return [number for number in near if set(ids).isdisjoint(self.segments[number].unaware)]
+
+    @cached_property
+    def _by_word(self) -> Inverted:
+        return self._inverted((s.number, word) for s in self.segments for word in words(s.text))
+
+    @cached_property
+    def _by_term(self) -> Inverted:
+        return self._inverted((s.number, term) for s in self.segments for term in _terms(s.stated))
+
+    @cached_property
+    def _by_unreal_term(self) -> Inverted:
+        return self._inverted((s.number, term) for s in self.segments if s.unreal for term in _terms(s.text))
 
     @staticmethod
-    def _inverted(pairs: Iterable[tuple[int, str]]) -> dict[str, list[int]]:
+    def _inverted(pairs: Iterable[tuple[int, str]]) -> Inverted:
         found = defaultdict(list)
         for number, key in pairs:
             found[key].append(number)
-        return dict(found)
+        return {key: np.array(numbers, np.int32) for key, numbers in found.items()}
 
-    def _mask(self, index: dict[str, list[int]], keys: Iterable[str]) -> Mask:
+    def _mask(self, index: Inverted, keys: Iterable[str]) -> Mask:
         mask = np.zeros(len(self.segments), np.bool_)
         for key in keys:
             mask[index.get(key, [])] = True
@@ -157,6 +213,11 @@ class SegmentIndex:
 
 def segment_index(view_filter: ViewFilter) -> SegmentIndex:
     return view_filter.shared("segments", lambda: SegmentIndex(view_filter.read("knowledge/segments")))
+
+
+def _terms(text: str) -> list[str]:
+    """With "grandfather" beside "Grandad"."""
+    return terms(" ".join([text, *filter(None, map(SAME_RELATION.get, words(text)))]))
 
 
 def _scene_segments(scene: Record, number: int) -> Iterator[Segment]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kg.canon.base.terms import terms
+from kg.canon.base.terms import FUNCTION_TERMS, terms
 from kg.canon.views.facts import facts_involving
 from kg.canon.views.view_filter import ViewFilter
 from kg.model.bible import Entity
@@ -17,10 +17,6 @@ _CONJUNCTION = re.compile(r"\s*(?:that|about|of|whether|if)\s+", re.IGNORECASE)
 _INTERROGATIVE = re.compile(r"(who|whom|where|what|which|when|why|how)\s+", re.IGNORECASE)
 _THIRD_PERSON = re.compile(r"\b(?:(?P<owner>his|her|their)(?=\s+\w)|he|she|him|her)\b", re.IGNORECASE)
 _COPULA = re.compile(r"\b(?:is|was)(?: not)? $")
-# They give a sentence its polarity, which the inference model reads. A search would gain nothing by them.
-_FUNCTION_TERMS = frozenset(
-    terms("not no never nor cannot don doesn didn isn wasn hasn may might must shall up out off")
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +58,18 @@ class Topic:
     def sentence(self) -> str:
         return f"{self.text[:1].upper()}{self.text[1:]}."
 
+    def without_names(self, view_filter: ViewFilter) -> str:
+        """With "they" for each character, since a shared name makes any two sentences look alike."""
+        text = self.text
+        for name in self.names:
+            if (
+                name.is_name
+                and name.entity
+                and view_filter.cast.entities[name.entity].type is EntityType.CHARACTER
+            ):
+                text = text.replace(f"{name.text}'s", "their").replace(name.text, "they")
+        return text
+
     def names_by_entity(self) -> dict[str | None, str]:
         """What the topic calls each person and named thing."""
         return {name.entity: name.phrase or name.text for name in self.names if name.is_name or name.phrase}
@@ -82,7 +90,7 @@ def read_topic(view_filter: ViewFilter, about: str, knower: Entity | None = None
     is_cased = not (text.isupper() or (text.istitle() and len(said) > 2))
     keywords = []
     for word in (word for n, word in enumerate(said) if n not in taken):
-        if set(terms(word[0])) - _FUNCTION_TERMS:
+        if set(terms(word[0])) - FUNCTION_TERMS:
             owner = owners.get(word.start())
             if relative := owner and _relative(view_filter, owner, word[0]):
                 names.append(Keyword(word[0], relative, phrase=f"{owner and owner.name}'s {word[0]}"))

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from kg.canon.base.terms import terms
 from kg.canon.knowledge.segments import Mask, Segment, SegmentIndex
 from kg.canon.knowledge.topic import Topic
 from kg.canon.views.view_filter import ViewFilter
+from kg.model.vocabulary import EntityType
 
 _PERSONAL = frozenset("i me he him she her you it".split())
 _POSSESSIVE = frozenset("my his your".split())
@@ -58,6 +60,27 @@ def resolved(view_filter: ViewFilter, topic: Topic, segment: Segment, *, stated_
             pieces += [text[done:start], replacement]
         done = max(done, end)
     return " ".join(_MARKS.sub("", "".join([*pieces, text[done:]])).split())
+
+
+def without_names(view_filter: ViewFilter, segment: Segment) -> str:
+    """With "they" for each character's name, as `Topic.without_names` has."""
+    text, limit = segment.text, segment.end
+    for start, end, key in reversed(segment.mentions):
+        entity = view_filter.cast.entities.get(view_filter.cast.shown(key))
+        before, name, after = (
+            text[: start - segment.start],
+            text[start - segment.start : end - segment.start],
+            text[end - segment.start :],
+        )
+        if (
+            entity
+            and entity.type is EntityType.CHARACTER
+            and end <= limit
+            and name[:1].isupper()
+            and terms(name)
+        ):
+            text, limit = f"{before}they{after}", start
+    return _MARKS.sub("", text)
 
 
 def with_context(index: SegmentIndex, segment: Segment) -> list[Segment]:

@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from kg.canon.base.caches import cache_folder
 from kg.canon.base.outline import OutlineScene
@@ -12,10 +14,15 @@ from kg.canon.retcons.sentence_index import IndexedSentence, SentenceIndex, vect
 from kg.canon.retcons.suppositions import split_names
 from kg.canon.views.facts import facts_about
 from kg.canon.views.view_filter import ViewFilter
+from kg.graph.store import Record
 from kg.model.bible import Fact
 from kg.model.retcon import LineKind
 from kg.model.text import sentence, words
 from kg.model.vocabulary import Category, EntityType
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 # Two sentences score the cosine of their rarer words, plus this much for each new noun in common.
 _NOUN_WEIGHT = 0.15
@@ -59,24 +66,22 @@ def by_passage(
 
     index = SentenceIndex.of(view_filter)
     before = [scene for scene in view_filter.outline.scenes if scene.order < sources[0].order]
+    rows, all_vectors = view_filter.shared("passages for retcons", lambda: _passages(view_filter))
     groups = [
-        view_filter.read("retcon/passages", scenes=[scene.id for scene in scenes], shortest=_SHORTEST_PASSAGE)
-        for scenes in (before, sources, later)
+        [n for n, row in enumerate(rows) if row["scene"] in ids]
+        for ids in ({scene.id for scene in scenes} for scenes in (before, sources, later))
     ]
-    _, told, candidates = groups
+    told, candidates = ([rows[n] for n in group] for group in groups[1:])
     if not (told and candidates):
         return
-    old, new, vectors = (vectors_of(view_filter, [row["quote"] for row in group]) for group in groups)
+    old, new, vectors = (all_vectors[group] for group in groups)
     cosines = vectors @ new.T
     best = cosines.max(axis=1)
     # There are more earlier passages to match by chance, so the closest few of them are passed over.
     rank = math.isqrt(len(old) // len(new)) or 1
-    leads = best - (-np.sort(-(vectors @ old.T))[:, rank - 1] if len(old) else 0)
-    close = [
-        n
-        for n in (-leads).argsort()
-        if leads[n] >= _LEAST_LEAD and best[n] >= _LEAST_PASSAGE + index.chance_margin
-    ]
+    near = np.flatnonzero(best >= _LEAST_PASSAGE + index.chance_margin)
+    leads = best[near] - (-np.sort(-(vectors[near] @ old.T))[:, rank - 1] if len(old) else 0)
+    close = [near[n] for n in (-leads).argsort() if leads[n] >= _LEAST_LEAD]
     for n in close[:_MAX_PASSAGES]:
         here, there = (
             index.between(row["scene"], row["start"], row["end"])
@@ -100,7 +105,9 @@ def by_fact(
     facts = _founding_facts(view_filter, sources)
     people = {fact.id: _people(view_filter, source) for fact, source in facts}
     everyone = set().union(*people.values())
-    sentences = [one for one in index.in_scenes(later) if one.entities & everyone][:_MAX_SENTENCES]
+    sentences = list(
+        islice((one for one in index.in_scenes(later) if one.entities & everyone), _MAX_SENTENCES)
+    )
     texts = [
         *(split_names(view_filter, fact.text)[1] for fact, _ in facts),
         *map(index.without_names, sentences),
@@ -116,6 +123,13 @@ def by_fact(
                 closest.setdefault(sentences[n].scene.id, sentences[n])
         reason = f"follows from: {sentence(fact.entity.name, fact.text)}"
         yield from (FoundLine(one, LineKind.REFERS_BACK, reason, True, source) for one in closest.values())
+
+
+def _passages(view_filter: ViewFilter) -> tuple[list[Record], "NDArray[np.float32]"]:
+    """All the story's, with their vectors."""
+    scenes = [scene.id for scene in view_filter.outline.scenes]
+    rows = view_filter.read("retcon/passages", scenes=scenes, shortest=_SHORTEST_PASSAGE)
+    return rows, vectors_of(view_filter, [row["quote"] for row in rows])
 
 
 def _reference(found: IndexedSentence, source: IndexedSentence) -> FoundLine:

@@ -1,9 +1,10 @@
 """Find, by meaning, the sentences that show a trait or tell of an event that the author would change."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
-from kg.canon.base.terms import terms
+from kg.canon.base.terms import FUNCTION_TERMS, terms
 from kg.canon.retcons.found_lines import FoundLine
 from kg.canon.retcons.sentence_index import IndexedSentence, SentenceIndex, vectors_of
 from kg.canon.views.facts import facts_about
@@ -13,16 +14,21 @@ from kg.model.retcon import LineKind
 from kg.model.text import words
 from kg.model.vocabulary import EntityType
 
-# A sentence's score is its cosine with the matter, plus these: for having the matter's words, and for
-# being about the person. bench/retcons.py measures them.
-_TERMS_WEIGHT = 0.3
-_ABOUT_BONUS = 0.15
+# A sentence's score is its cosine with the matter, plus these: for being about the person, for having the
+# matter's rarest word, and for having words like all of them. bench/retcons.py measures them.
+_ABOUT_BONUS, _WORD_WEIGHT, _LIKE_WORDS_WEIGHT = 0.16, 0.08, 0.24
+# If the supposition names nobody, every sentence has this in place of the first.
+_NAMELESS_BONUS = 0.1
 # And this, where it also describes a noun of the matter: "her dark eyes" for "has blue eyes".
 _DESCRIBED_BONUS = 0.2
 _MAX_PARSED = 200
-_LEAST_SCORE = 0.42
+# It loses this share of its distance from the best, and gains this by the log of its number of words: a
+# short sentence's cosine is high more often by chance.
+_BEHIND_WEIGHT, _LENGTH_WEIGHT = 0.32, 0.066
+_MOST_WORDS_COUNTED = 40
+_LEAST_SCORE = 0.55
 # An event is placed only by a sentence that is this much better.
-_SURE_MARGIN = 0.15
+_SURE_MARGIN = 0.27
 _BEST_FEW = 8
 _MAX_EMBEDDED = 2_000
 # The least cosine between a fact and a supposition that replaces it.
@@ -93,22 +99,50 @@ def _margins(
 ) -> dict[IndexedSentence, float]:
     """How far each sentence's score is above the least. In a long story, only some are scored."""
     index = SentenceIndex.of(view_filter)
-    bonus = dict.fromkeys(index.sentences, 0.0)
-    bonus |= {one: _ABOUT_BONUS for entity in entities for one in index.by_entity.get(entity.id, ())}
-    weights = {term: index.rarity(term) ** 3 for term in terms(matter)}
-    for term, weight in weights.items():
-        for sentence in index.by_term.get(term, ()):
-            bonus[sentence] += _TERMS_WEIGHT * weight / max(sum(weights.values()), 1)
     own = {one for entity in entities for one in index.by_entity.get(entity.id, ())}
-    with_terms = dict.fromkeys(one for term in weights for one in index.by_term.get(term, ()) if one in own)
+    bonus = dict.fromkeys(index.sentences, 0.0 if entities else _NAMELESS_BONUS) | dict.fromkeys(
+        own, _ABOUT_BONUS
+    )
+    for sentence, score in _word_scores(view_filter, matter).items():
+        bonus[sentence] += score
+    with_terms = dict.fromkeys(
+        one for term in terms(matter) for one in index.by_term.get(term, ()) if one in own
+    )
     for sentence in _describing(sorted(with_terms, key=lambda one: -bonus[one])[:_MAX_PARSED], matter):
         bonus[sentence] += _DESCRIBED_BONUS
     shortlist = sorted(bonus, key=lambda one: -bonus[one])[:_MAX_EMBEDDED]
-    texts = [matter, *map(index.without_names, shortlist)]
-    vectors = vectors_of(view_filter, texts)
-    least = _LEAST_SCORE + index.chance_margin
+    vectors = vectors_of(view_filter, [matter, *map(index.without_names, shortlist)])
     cosines = (vectors[1:] @ vectors[0]).tolist()
-    return {one: bonus[one] + cosine - least for one, cosine in zip(shortlist, cosines, strict=True)}
+    scores = {one: bonus[one] + cosine for one, cosine in zip(shortlist, cosines, strict=True)}
+    best, least = max(scores.values(), default=0.0), _LEAST_SCORE + index.chance_margin
+    return {
+        one: score
+        - _BEHIND_WEIGHT * (best - score)
+        + _LENGTH_WEIGHT * math.log1p(min(len(one.text.split()), _MOST_WORDS_COUNTED))
+        - least
+        for one, score in scores.items()
+    }
+
+
+def _word_scores(view_filter: ViewFilter, matter: str) -> dict[IndexedSentence, float]:
+    """For having the matter's words, or words like them: "lame" for "limp". Rare ones count for more."""
+    # Imported late, so that a retcon which needs no model does not wait for one.
+    from kg.canon.views.like_terms import like_terms
+
+    index = SentenceIndex.of(view_filter)
+    wanted = {term: word for word in words(matter) for term in terms(word) if term not in FUNCTION_TERMS}
+    scores = {
+        sentence: _WORD_WEIGHT * index.rarity(term) ** 2
+        for term in sorted(wanted, key=index.rarity)
+        for sentence in index.by_term.get(term, ())
+    }
+    for word in wanted.values():
+        alike = like_terms(view_filter, index.texts.values(), word)
+        by_worth = sorted((likeness * index.rarity(term), term) for term, likeness in alike)
+        best = {sentence: worth for worth, term in by_worth for sentence in index.by_term.get(term, ())}
+        for sentence, worth in best.items():
+            scores[sentence] = scores.get(sentence, 0.0) + _LIKE_WORDS_WEIGHT * worth / len(wanted)
+    return scores
 
 
 def _describing(sentences: Sequence[IndexedSentence], matter: str) -> Iterator[IndexedSentence]:

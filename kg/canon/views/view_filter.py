@@ -29,6 +29,7 @@ _READ_FROM = {
     "scene orders": ("Scene",),
     "prose": ("Scene", "Speech"),
     "segments": ("Scene", "Passage", "Mention"),
+    "kin words": ("Scene", "Passage", "Mention"),
     "word vectors": ("Scene", "Passage", "Mention"),
     "summary parts": ("Scene", "Passage", "Mention"),
 }
@@ -83,6 +84,10 @@ class ViewFilter:
     def shared(self, what: str, load: Callable[[], T]) -> T:
         """Cache a value that has scenes' ids, for all the views of this revision that show the same ids."""
         return cached(self.story, (what, "masked") if self.scene_masks else what, load)
+
+    def remembered(self, what: str, load: Callable[[], T]) -> T:
+        """Cache a value for the views of this revision that show just what this one does."""
+        return cached(self.story, (what, self.bounds, self.world_time, self.cast, self.stored_wordings), load)
 
     def stored_ids(self, shown: Iterable[str]) -> set[str]:
         """The author's own ids for facts or beliefs, which this view may show masked."""

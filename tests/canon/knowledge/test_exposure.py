@@ -6,6 +6,7 @@ import pytest
 
 import kg
 from kg.model.errors import BadInputError
+from tests.stories import markdown
 
 TEXT = """# Chapter 1
 
@@ -97,6 +98,28 @@ def test_knowledge_starts_where_it_was_told(story, name, about, chapter, source,
 def test_nothing_is_found_without_exposure(story, name, about, at):
     found = story.view(at).knows(name, about)
     assert (found.knows, found.since, found.exposures) == (False, None, ())
+
+
+def test_the_closest_passage_is_shown_but_is_not_called_knowledge(story):
+    found = story.view().knows("Corin", "Hesper sold the mare")
+    assert (found.knows, "Odo sold the mare" in found.closest.evidence.quote) == (False, True)
+    first, closest = story.view().ask("When does Corin learn that Hesper sold the mare?").lines
+    assert first.text.startswith("No sign") and closest.text.startswith("The closest passage")
+    assert story.view(2, spoiler_safe=False).knows("Ilse", "Piet has fled").closest is None
+
+
+def test_reported_speech_is_likely_heard_by_those_who_are_there(load):
+    story = load(
+        markdown(
+            'Ilse sat with Corin. "More tea?" said Ilse.\n\n'
+            "Corin confided that he had pawned the violin.\n\n"
+            '"Oh dear," said Ilse.\n\n'
+            "Corin never admitted that he had drowned the kittens.\n\n"
+            '"Good night," said Ilse.'
+        )
+    )
+    assert story.view().knows("Ilse", "Corin pawned the violin").knows
+    assert not story.view().knows("Ilse", "Corin drowned the kittens").knows
 
 
 def test_those_who_know_come_in_order(story):

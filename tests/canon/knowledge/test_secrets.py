@@ -58,6 +58,39 @@ def test_people_know_their_own_family(story):
     assert story.view(1).knows("Mara", "Oren is her father").knows
 
 
+@pytest.mark.parametrize(
+    ("opening", "telling"),
+    [
+        ("Nessa was the daughter of Aldous.", "Aldous is your father"),
+        ("Aldous was Nessa's father. Nessa fed the goats.", "You are Aldous's daughter"),
+        ("Aldous was Nessa's father.", "Your real father is Aldous"),
+    ],
+)
+def test_a_parentage_that_has_to_be_told_is_not_known_before(load, opening, telling):
+    story = load(
+        markdown(
+            f'Nessa met Hugh at the well. "Good morning, Hugh," said Nessa.\n\n* * *\n\n{opening}',
+            'Aldous rode to the coast. "Faster," said Aldous.',
+            f'Hugh found Nessa in the barn. "{telling}," Hugh said to Nessa.',
+        )
+    )
+    for safe in (True, False):
+        assert not story.view(2, spoiler_safe=safe).knows("Nessa", "Aldous is her father").knows
+    assert not any(word in exported(story.view(2), "Nessa") for word in ("father", "daughter"))
+    found = story.view().knows("Nessa", "Aldous is her father")
+    assert (found.since.chapter, found.source.name) == (3, "Hugh")
+
+
+def test_a_reminder_of_a_tie_does_not_make_it_a_secret(load):
+    story = load(
+        markdown(
+            'Aldous was Nessa\'s father. "Good morning, Father," Nessa said to Aldous.',
+            '"I am your father, and you will obey me," Aldous said to Nessa.',
+        )
+    )
+    assert story.view().knows("Nessa", "Aldous is her father").since.chapter == 1
+
+
 def test_a_death_far_away_is_not_seen(story):
     assert not story.view().knows("Tobin", "Oren is dead").knows
     assert "died" not in exported(story.view(), "Tobin")
