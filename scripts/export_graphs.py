@@ -1,22 +1,27 @@
 """Export the graphs in kg/judges/graphs, and check each against the transformers library.
 
 Each is PyTorch's standard ONNX export, with every weight replaced by its offset in the publisher's
-safetensors file. Run it with `make graphs`.
+safetensors file. Run it with `make graphs`, or name the models' repositories to export only those.
 """
 
 import copy
 import io
 import json
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import onnx
+import t5_parts
 import torch
 import transformers
 
+from kg.judges.inference import open_session
 from kg.judges.pair_models import ANSWER_FINDER, NLI, RERANKER, PairModel
+from kg.judges.pinned_models import PinnedModel, open_tokenizer
+from kg.judges.short_answers import ANSWER_WRITER, START_TOKEN
 from kg.model.progress import SILENT
 from kg.runtime import hub
 
@@ -25,11 +30,12 @@ HEADS = {
     RERANKER: transformers.AutoModelForSequenceClassification,
     ANSWER_FINDER: transformers.AutoModelForQuestionAnswering,
 }
-OPSET = 17
+OPSET, T5_OPSET = 17, 20
 TOLERANCE, QUANTISED_TOLERANCE = 1e-3, 2.0
 HEADER_LENGTH_BYTES = 8
 # Of two lengths, and the second fills the model's window, so that a shape fixed by tracing would show.
 CHECK_PAIRS = [("Who has the key?", "Mara has it."), ("Where is Jon?", "Jon rode on to the ford. " * 99)]
+CHECK_TOKENS, LIKELY_TOKENS = 200, 5
 # What onnxruntime's quantize_dynamic writes, except that the weights are quantised as the model loads.
 # They get seven bits, since eight can overflow on processors without VNNI.
 INTEGER_PRODUCT = onnx.parser.parse_graph("""
@@ -46,6 +52,30 @@ product (float[] x, float[] w) => (float[] y) {
     y_float = Cast <to = 1> (y_int)
     scale = Mul(x_scale, w_scale)
     y = Mul(y_float, scale)
+}""")
+# T5 has a few very large activations, so each token is scaled by itself. It is also the largest model, so
+# its weights, which come untransposed, are quantised in fewer steps.
+T5_PRODUCT = onnx.parser.parse_graph("""
+product (float[] x, float[] w) => (float[] y) {
+    levels = Constant <value_float = 63.0> ()
+    last = Constant <value_ints = [-1]> ()
+    zero = Constant <value = int8 {0}> ()
+    sizes = Abs(w)
+    largest = ReduceMax <keepdims = 0> (sizes, last)
+    w_scale = Div(largest, levels)
+    rows = Shape(w_scale)
+    zeros = Expand(zero, rows)
+    w_rows = QuantizeLinear <axis = 0> (w, w_scale, zeros)
+    w_int = Transpose(w_rows)
+    x_sizes = Abs(x)
+    x_largest = ReduceMax(x_sizes, last)
+    x_unit = Div(x, x_largest)
+    x_int, x_scale, x_zero = DynamicQuantizeLinear(x_unit)
+    y_int = MatMulInteger(x_int, w_int, x_zero)
+    y_float = Cast <to = 1> (y_int)
+    scale = Mul(x_scale, w_scale)
+    y_unit = Mul(y_float, scale)
+    y = Mul(y_unit, x_largest)
 }""")
 
 
@@ -64,25 +94,29 @@ class Logits(torch.nn.Module):
         return torch.stack([output.start_logits, output.end_logits], dim=1)
 
 
-def load(model: PairModel) -> Logits:
+def load(model: PinnedModel, head: type) -> transformers.PreTrainedModel:
     with tempfile.TemporaryDirectory() as scratch:
         hub.download(model.repo, model.commit, "config.json", Path(scratch), SILENT)
         shutil.copy(model.weights(), scratch)
-        return Logits(HEADS[model].from_pretrained(scratch, attn_implementation="eager")).eval()
+        return head.from_pretrained(scratch, attn_implementation="eager").eval()
 
 
-def trace(network: Logits) -> onnx.ModelProto:
-    inputs = ["input_ids", "token_type_ids"]
-    example = torch.full((2, 9), 5), torch.zeros((2, 9), dtype=torch.int64)
+def trace(
+    network: torch.nn.Module,
+    example: dict[str, torch.Tensor],
+    outputs: list[str],
+    axes: dict[str, dict[int, str]],
+    opset: int,
+) -> onnx.ModelProto:
     exported = io.BytesIO()
     torch.onnx.export(
         network,
-        example,
+        tuple(example.values()),
         exported,
-        input_names=inputs,
-        output_names=["logits"],
-        dynamic_axes={name: {0: "batch", 1: "tokens"} for name in inputs},
-        opset_version=OPSET,
+        input_names=list(example),
+        output_names=outputs,
+        dynamic_axes=axes,
+        opset_version=opset,
         dynamo=False,
         # Folding would rename and transpose the weights. onnxruntime folds them as it loads.
         do_constant_folding=False,
@@ -101,19 +135,23 @@ def point_at_weights(graph: onnx.GraphProto, weights: Path) -> None:
         tensor.ClearField("raw_data")
 
 
-def quantise(graph: onnx.GraphProto) -> None:
-    """Replace each product with a transposed weight by `INTEGER_PRODUCT`."""
+def quantise(graph: onnx.GraphProto, product: onnx.GraphProto) -> None:
+    """Replace each product with a transposed weight by the steps of `product`."""
     weights = {tensor.name for tensor in graph.initializer}
     dense = {
-        node.output[0] for node in graph.node if node.op_type == "Transpose" and node.input[0] in weights
+        n.output[0]: n.input[0] for n in graph.node if n.op_type == "Transpose" and n.input[0] in weights
     }
+    transposes = any(step.op_type == "Transpose" for step in product.node)
     nodes = []
     for node in graph.node:
+        if transposes and node.output[0] in dense:
+            continue
         if node.op_type != "MatMul" or node.input[1] not in dense:
             nodes.append(node)
             continue
-        outer = {"x": node.input[0], "w": node.input[1], "y": node.output[0]}
-        for step in map(copy.deepcopy, INTEGER_PRODUCT.node):
+        weight = dense[node.input[1]] if transposes else node.input[1]
+        outer = {"x": node.input[0], "w": weight, "y": node.output[0]}
+        for step in map(copy.deepcopy, product.node):
             for names in (step.input, step.output):
                 names[:] = [outer.get(name, f"{node.name}/{name}") for name in names]
             nodes.append(step)
@@ -121,26 +159,68 @@ def quantise(graph: onnx.GraphProto) -> None:
     graph.node.extend(nodes)
 
 
-def largest_error(model: PairModel, network: Logits) -> float:
+def export_pair_model(model: PairModel) -> float:
+    """Returns the largest error in a logit."""
+    network = Logits(load(model, HEADS[model])).eval()
+    example = {"input_ids": torch.full((2, 9), 5), "token_type_ids": torch.zeros((2, 9), dtype=torch.int64)}
+    exported = trace(
+        network, example, ["logits"], {name: {0: "batch", 1: "tokens"} for name in example}, OPSET
+    )
+    point_at_weights(exported.graph, model.weights())
+    if model.quantised:
+        quantise(exported.graph, INTEGER_PRODUCT)
+    model.graph().write_bytes(exported.SerializeToString())
     errors = []
     for tokens, logits in model.run(CHECK_PAIRS):
-        with torch.no_grad():
-            expected = network(torch.tensor([tokens.ids]), torch.tensor([tokens.type_ids]))[0]
+        expected = network(torch.tensor([tokens.ids]), torch.tensor([tokens.type_ids]))[0]
         errors.append(np.abs(logits - expected.numpy()).max())
     return float(max(errors))
 
 
-def main() -> None:
-    for model in HEADS:
-        network = load(model)
-        exported = trace(network)
+def export_t5(model: PinnedModel) -> float:
+    """Returns the largest error in the log probability of a likely token."""
+    network = load(model, transformers.T5ForConditionalGeneration)
+    encoder, decoder = t5_parts.Encoder(network).eval(), t5_parts.Decoder(network).eval()
+    tokens, axes = torch.full((9,), 5), {"tokens": {0: "tokens"}}
+    layers = range(network.config.num_decoder_layers)
+    names = [f"{kind}_{layer}" for layer in layers for kind in ("keys", "values")]
+    memory = dict(zip(names, encoder(tokens), strict=True))
+    memory_axes = {name: {2 if name.startswith("keys") else 1: "prompt"} for name in names}
+    parts = {
+        "encoder": trace(encoder, {"tokens": tokens}, names, axes | memory_axes, T5_OPSET),
+        "decoder": trace(
+            decoder, {"tokens": tokens[:3], **memory}, ["scores", "attention"], axes | memory_axes, T5_OPSET
+        ),
+    }
+    sessions = {}
+    for part, exported in parts.items():
         point_at_weights(exported.graph, model.weights())
-        if model.quantised:
-            quantise(exported.graph)
-        model.graph.write_bytes(exported.SerializeToString())
-        error = largest_error(model, network)
-        print(f"{model.graph.name}: {model.graph.stat().st_size:,} bytes, logits within {error:.2g}")
-        if not error <= (QUANTISED_TOLERANCE if model.quantised else TOLERANCE):
+        quantise(exported.graph, T5_PRODUCT)
+        model.graph(part).write_bytes(exported.SerializeToString())
+        sessions[part] = open_session(model.graph(part).read_bytes(), weights_folder=model.weights().parent)
+    tokenizer, errors = open_tokenizer(model.vocabulary(), CHECK_TOKENS), []
+    for question, passage in CHECK_PAIRS:
+        prompt = tokenizer.encode(f"{question} {passage}").ids
+        written = [START_TOKEN, tokenizer.encode(passage).ids[0]]
+        found = dict(zip(names, sessions["encoder"].run(None, {"tokens": np.array(prompt)}), strict=True))
+        scores, _ = sessions["decoder"].run(None, {"tokens": np.array(written), **found})
+        logits = network(torch.tensor([prompt]), decoder_input_ids=torch.tensor([written])).logits
+        expected = logits[0, -1].log_softmax(-1).topk(LIKELY_TOKENS)
+        errors.append(np.abs(scores[expected.indices.numpy()] - expected.values.numpy()).max())
+    return float(max(errors))
+
+
+@torch.no_grad()
+def main() -> None:
+    for model in (*HEADS, ANSWER_WRITER):
+        if sys.argv[1:] and model.repo not in sys.argv[1:]:
+            continue
+        if isinstance(model, PairModel):
+            error, is_exact = export_pair_model(model), not model.quantised
+        else:
+            error, is_exact = export_t5(model), False
+        print(f"{model.repo}: logits within {error:.2g}")
+        if not error <= (TOLERANCE if is_exact else QUANTISED_TOLERANCE):
             raise SystemExit("That is too far from what the transformers library computes.")
 
 

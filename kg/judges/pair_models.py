@@ -1,8 +1,4 @@
-"""Pretrained transformers that read a pair of texts, run on onnxruntime with no PyTorch.
-
-They are published as safetensors only. The package holds each one's ONNX graph, in which every weight is
-an offset into the publisher's file. `scripts/export_graphs.py` makes the graphs.
-"""
+"""Pretrained transformers that read a pair of texts."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg.judges.inference import encodable, in_parallel, open_session
+from kg.judges.pinned_models import PinnedModel, open_tokenizer
 from kg.model.progress import SILENT, Progress
-from kg.runtime.models import hub_file
 
 if TYPE_CHECKING:
     from tokenizers import Encoding, Tokenizer
@@ -30,33 +26,17 @@ class PairOutput(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class PairModel:
-    """A model on Hugging Face, pinned to a commit and to the checksums of its files."""
-
-    repo: str
-    commit: str
-    weights_sha256: str
-    tokenizer_sha256: str
+class PairModel(PinnedModel):
     # For both texts together. The longer one is truncated first.
     max_tokens: int
     # Whether its dense layers run on 8-bit integers: faster on passages, and less exact.
     quantised: bool
 
-    @property
-    def graph(self) -> Path:
-        return Path(__file__).with_name("graphs") / f"{self.repo.partition('/')[2]}.onnx"
-
-    def weights(self, progress: Progress = SILENT) -> Path:
-        return hub_file(self.repo, "model.safetensors", self.weights_sha256, progress, commit=self.commit)
-
     def run(self, pairs: Sequence[tuple[str, str]], progress: Progress = SILENT) -> list[PairOutput]:
         """One output for each pair. The model is downloaded and loaded when first needed."""
         if not pairs:
             return []
-        vocabulary = hub_file(
-            self.repo, "tokenizer.json", self.tokenizer_sha256, progress, commit=self.commit
-        )
-        session, tokenizer = _load(self, self.weights(progress), vocabulary)
+        session, tokenizer = _load(self, self.weights(progress), self.vocabulary(progress))
         tokens = [tokenizer.encode(encodable(a), encodable(b)) for a, b in pairs]
         # Quantisation scales by the whole batch's range, so one pair would affect another.
         batches = _batches_of_equal_length(tokens, 1 if self.quantised else _BATCH_SIZE)
@@ -95,14 +75,8 @@ ANSWER_FINDER = PairModel(
 
 @cache
 def _load(model: PairModel, weights: Path, vocabulary: Path) -> tuple[Any, "Tokenizer"]:
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(model.max_tokens)
-    # A manuscript that contains "[SEP]" or "</s>" must not be read as ending there.
-    tokenizer.encode_special_tokens = True
-    return open_session(model.graph.read_bytes(), weights_folder=weights.parent), tokenizer
+    session = open_session(model.graph().read_bytes(), weights_folder=weights.parent)
+    return session, open_tokenizer(vocabulary, model.max_tokens)
 
 
 def _batches_of_equal_length(tokens: Sequence["Encoding"], size: int) -> list[list[int]]:

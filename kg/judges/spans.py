@@ -1,7 +1,7 @@
 """Extractive question answering: which words of a passage answer a question."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,6 @@ from kg.judges.pair_models import ANSWER_FINDER, PairOutput
 from kg.model.progress import SILENT, Progress
 
 _MAX_ANSWER_TOKENS = 30
-_SPANS_PER_PASSAGE = 3
 
 
 class AnswerSpan(NamedTuple):
@@ -23,32 +22,21 @@ class AnswerSpan(NamedTuple):
 
 
 def find_answers(question: str, passages: Sequence[str], progress: Progress = SILENT) -> list[AnswerSpan]:
-    """The best span of each passage."""
-    empty = AnswerSpan(0, 0, -math.inf, 0.0)
-    return [next(iter(found), empty) for found in find_answer_spans(question, passages, progress)]
+    """The best span of each passage. Only its first 250 words or so are read."""
+    return [*map(_best_span, ANSWER_FINDER.run([(question, passage) for passage in passages], progress))]
 
 
-def find_answer_spans(
-    question: str, passages: Sequence[str], progress: Progress = SILENT
-) -> list[list[AnswerSpan]]:
-    """The best few spans of each passage that do not overlap. Only its first 250 words or so are read."""
-    outputs = ANSWER_FINDER.run([(question, passage) for passage in passages], progress)
-    return [list(_best_spans(output)) for output in outputs]
-
-
-def _best_spans(output: PairOutput) -> Iterator[AnswerSpan]:
+def _best_span(output: PairOutput) -> AnswerSpan:
     starts, ends = output.logits
     no_answer = float(starts[0] + ends[0])
     in_passage = np.flatnonzero([text == 1 for text in output.tokens.sequence_ids])
+    if not in_passage.size:
+        return AnswerSpan(0, 0, -math.inf, 0.0)
     lengths = in_passage - in_passage[:, None] + 1
     # A row for each first token, and a column for each last.
     scores = starts[in_passage, None] + ends[in_passage]
     scores[(lengths < 1) | (lengths > _MAX_ANSWER_TOKENS)] = -math.inf
     offsets = output.tokens.offsets
-    for _ in range(_SPANS_PER_PASSAGE):
-        if not np.isfinite(scores).any():
-            return
-        first, last = np.unravel_index(scores.argmax(), scores.shape)
-        start, end = offsets[in_passage[first]][0], offsets[in_passage[last]][1]
-        yield AnswerSpan(start, end, float(scores[first, last]), no_answer)
-        scores[: last + 1, first:] = -math.inf
+    first, last = np.unravel_index(scores.argmax(), scores.shape)
+    start, end = offsets[in_passage[first]][0], offsets[in_passage[last]][1]
+    return AnswerSpan(start, end, float(scores[first, last]), no_answer)

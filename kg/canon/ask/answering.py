@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kg.canon.ask import trust, what_ifs
+from kg.canon.ask import trust, unknown_names, what_ifs
 from kg.canon.ask.asked import Asked
 from kg.canon.ask.names import QuestionName, masked, names_in, subject_after, without_owners
 from kg.canon.ask.positions import MarkedQuestion, PlacedQuestion, marked, placed, placed_at_later
 from kg.canon.ask.routes import PROPERTY_ROUTE, RETCON_ROUTE, ROUTES, Route, TextUse
 from kg.canon.ask.shortlist import Shortlist, shortlist
-from kg.canon.ask.text_answers import answer_from_text, misspelling
+from kg.canon.ask.text_answers import answer_from_text
 from kg.canon.base import result_text
 from kg.canon.views.view_filter import ViewFilter, ViewOptions, open_view_filter
 from kg.judges import routing
@@ -104,23 +104,34 @@ def _from_graph_or_text(
     from_graph = list(route.answerer(asked)) if asked else []
     if from_graph and not _needs_text(route, from_graph):
         return route.kind, from_graph
-    from_text = answer_from_text(at, names, unsettled=bool(asked) and route.text_use is TextUse.BEATS_DOUBT)
     if not from_graph:
-        if suggestion := misspelling(at, names, needs_name=asked is None and route is not PROPERTY_ROUTE):
-            return QuestionKind.UNCLEAR, [Line(f"No answer. {suggestion}", 0), *_as_section(from_text)]
-        if route.kind is QuestionKind.KNOWS and names and not names[0].candidates:
-            return route.kind, [_unknown_knower(at, names[0]), *_as_section(from_text)]
-        return QuestionKind.SEARCH, from_text
+        return _from_text_alone(route, at, names, is_routed=bool(asked))
+    from_text = answer_from_text(at, names, unsettled=route.text_use is TextUse.BEATS_DOUBT)
     if route.text_use is not TextUse.FOLLOWS and not trust.is_no_answer(from_text[0]):
         items = [line for line in from_graph if line.depth]
         return route.kind, [*from_text, *result_text.capped("In the bible", items, None)]
     return route.kind, [*from_graph, *_as_section(from_text)]
 
 
-def _unknown_knower(at: PlacedQuestion, name: QuestionName) -> Line:
-    position = at.view_filter.position
-    by = f" by the end of {position.label}" if position else ""
-    return Line(f"{trust.NO_SIGN} that {name.text} knows this: nobody of that name has appeared{by}.", 0)
+def _from_text_alone(
+    route: Route, at: PlacedQuestion, names: Sequence[QuestionName], *, is_routed: bool
+) -> tuple[QuestionKind, list[Line]]:
+    """`is_routed` is false if the question lacks the names that its route needs."""
+    needs_name = not is_routed and route is not PROPERTY_ROUTE
+    unknown = unknown_names.never_used(at, names, needs_name=needs_name)
+    absent = next((name for name in names if name.text in unknown), None)
+    unsettled = bool(absent) or (is_routed and route.text_use is TextUse.BEATS_DOUBT)
+    from_text = answer_from_text(at, names, unsettled=unsettled)
+    if suggestion := unknown_names.misspelling(at, unknown):
+        return QuestionKind.UNCLEAR, [suggestion, *_as_section(from_text)]
+    if route.kind is QuestionKind.KNOWS and names and not names[0].candidates:
+        return route.kind, [unknown_names.unknown_knower(at, names[0]), *_as_section(from_text)]
+    if not absent:
+        return QuestionKind.SEARCH, from_text
+    if trust.is_no_answer(from_text[0]) or (needs_name and absent is names[0]):
+        return QuestionKind.SEARCH, [unknown_names.no_answer(at, absent), *_as_section(from_text)]
+    # It may be no name at all, as in "her Christian name", so the answer stands.
+    return QuestionKind.SEARCH, [*from_text, unknown_names.absence(absent.text)]
 
 
 def _needs_text(route: Route, from_graph: Sequence[Line]) -> bool:

@@ -1,27 +1,22 @@
-"""Rerank a shortlist, extract an answer from each of the best, and weigh those answers."""
+"""Find each written answer in the text, and describe it so that it can be weighed."""
 
-import json
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
-from kg.canon.ask.question_form import asks_for_name, has_wrong_form
-from kg.canon.ask.quotes import quote_around, sentences_around
-from kg.canon.ask.shortlist import Shortlist
+from kg.canon.ask.chances import chance
+from kg.canon.ask.close_reading import CloseReading, Sentence
+from kg.canon.ask.closest import CloseSentence
+from kg.canon.ask.question_form import asks_for_name, asks_for_reason
 from kg.canon.base.terms import terms
-from kg.canon.views.resolved_text import ResolvedText
-from kg.judges import relevance, spans
-from kg.judges.spans import AnswerSpan
+from kg.judges.short_answers import ShortAnswer
 from kg.model.answers import Line
-from kg.model.progress import Progress
-from kg.model.text import words
+from kg.model.names import TITLES
+from kg.model.text import Span, words
 
-WEIGHTS = Path(relevance.__file__).with_name("weights") / "answers.json"
-_MOST_READ = 7
-# The reranker misses some passages that the searches put first, so a place in the shortlist counts too.
-_SHORTLIST_WEIGHT = 1.5
+_LEAST_SCORE = -6.0
+_EDGE_MARKS = ' ,.;:!?"“”_*'
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,95 +25,77 @@ class AnswerCandidate:
 
     answer: str
     source: Line
-    # False for a name that was put in for a pronoun or a speaker, which the quote does not show.
+    # False for the model's own words, and for a name that was put in for a pronoun or a speaker.
     is_in_source: bool
     features: Mapping[str, float]
 
     @property
     def chance(self) -> float:
-        """That the answer is right. `python -m training.answers` fits the weights."""
-        score = sum(weight * self.features[name] for name, weight in _weights().items())
-        return (1 + math.tanh(score / 2)) / 2
+        return chance("answer", self.features)
 
 
-@cache
-def _weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS.read_text(encoding="utf-8")))
+def candidates(reading: CloseReading, closest: Sequence[CloseSentence]) -> list[AnswerCandidate]:
+    """An answer that only repeats the question is none."""
+    asked = set(words(reading.found.question))
+    answers = [one for one in reading.answers if not asked.issuperset(words(one.text))]
+    return [_candidate(reading, one, *_located(one, closest)) for one in answers]
 
 
-@dataclass(frozen=True, slots=True)
-class _Extracted:
-    source: ResolvedText | Line
-    # Its source's place in the shortlist, and its score from the reranker.
-    rank: int
-    relevance: float
-    span: AnswerSpan
-    # The score of its source's best span.
-    best_score: float
-
-    @property
-    def answer(self) -> str:
-        return " ".join(self.source.text[self.span.start : self.span.end].split()).strip(' ,.;:!?"“”_*')
-
-
-def candidates(found: Shortlist, progress: Progress) -> list[AnswerCandidate]:
-    question = f"{found.question[:1].upper()}{found.question[1:]}?"
-    sources: list[ResolvedText | Line] = [*found.entries, *found.windows]
-    scores = relevance.score_passages(question, [source.text for source in sources], progress)
-    best = sorted(range(len(sources)), key=lambda n: _SHORTLIST_WEIGHT * math.log1p(n) - scores[n])[
-        :_MOST_READ
-    ]
-    answers = spans.find_answer_spans(question, [sources[n].text for n in best], progress)
-    extracted = [
-        _Extracted(sources[n], n, scores[n], span, own[0].score)
-        for n, own in zip(best, answers, strict=True)
-        for span in own
-    ]
-    extracted = [one for one in extracted if words(one.answer)]
-    return [_candidate(found, one, extracted) for one in extracted]
-
-
-def _candidate(found: Shortlist, one: _Extracted, extracted: Sequence[_Extracted]) -> AnswerCandidate:
-    if isinstance(one.source, Line):
-        line, sentence, is_inserted = one.source, one.source.text, False
-    else:
-        span = one.source.in_scene(one.span.start, one.span.end)
-        line = Line("", 1, one.source.scene.cite(quote_around(one.source, span, found.weights)))
-        sentence = one.source.part(sentences_around(one.source, span))
-        is_inserted = not line.evidence or words(one.answer)[-1] not in words(line.evidence.quote)
-    asked = set(found.weights).union(*(terms(name) for e in found.entities for name in (e.name, *e.aliases)))
-    new = set(terms(one.answer)) - asked
-    agreeing = [o for o in extracted if o.source is not one.source and new.intersection(terms(o.answer))]
-    rivals = [o.span.score for o in extracted if o is not one and o not in agreeing]
-    names = {
-        term for entity in found.entities for name in (entity.name, *entity.aliases) for term in terms(name)
-    }
-    matter = {term: weight for term, weight in found.weights.items() if term not in names}
+def _candidate(
+    reading: CloseReading, answer: ShortAnswer, sentence: Sentence, span: Span | None
+) -> AnswerCandidate:
+    found = reading.found
+    line = sentence.line(found, span)
+    text = sentence.source.text[slice(*span)] if span else answer.text
+    text = " ".join(text.split()).strip(_EDGE_MARKS)
+    is_in_source = bool(span) and words(text)[-1] in words(
+        line.evidence.quote if line.evidence else line.text
+    )
+    new = found.new_terms(text)
+    others = [other for other in reading.answers if other is not answer]
+    agreeing = [other for other in others if new.intersection(terms(other.text))]
+    rivals = [other for other in others if not new.intersection(terms(other.text))]
+    marks = reading.marks_with(new)
+    rival_marks = [one.mark for one in reading.sources if one.mark and one.mark not in marks]
     features = {
         "bias": 1.0,
-        "relevance": one.relevance,
-        "relevance behind the best": one.relevance - max(other.relevance for other in extracted),
-        "place in the shortlist": math.log1p(one.rank),
-        "span score": one.span.score,
-        "span behind the best of its passage": one.span.score - one.best_score,
-        "span ahead of its rivals": max(one.span.score - max(rivals, default=0), 0),
-        "margin over no answer": max(one.span.score - one.span.no_answer_score, 0),
-        "others that agree": math.log1p(len({other.rank for other in agreeing})),
-        "best score that agrees": max([0, *(other.span.score for other in agreeing)]),
-        "terms in the sentence": _share(found.weights, sentence),
-        "terms but names in the sentence": _share(matter, sentence),
-        "terms but names in the passage": _share(matter, one.source.text),
-        "terms not in the story": sum(found.weights[term] for term in found.absent)
-        / (sum(found.weights.values()) or 1),
-        "only repeats the question": float(not new),
-        "is a name put in for a pronoun": float(is_inserted),
-        "wrong form": float(has_wrong_form(found.question, one.answer)),
+        "score": max(answer.score, _LEAST_SCORE),
+        "chance": math.exp(answer.score),
+        "refusal score": max(answer.refusal_score, _LEAST_SCORE),
+        "another agrees": float(bool(agreeing)),
+        "chance of a rival": sum(math.exp(other.score) for other in rivals),
+        "marks that agree": math.log1p(len(marks)),
+        "best mark that agrees": max([0, *(mark.score for mark in marks)]),
+        "its margin over no answer": max([0, *(mark.score - mark.no_answer_score for mark in marks)]),
+        "best rival mark": max([0, *(mark.score for mark in rival_marks)]),
+        "place in the shortlist": math.log1p(sentence.source.rank),
+        "attention": sentence.attention,
+        "terms in the sentence": found.share_of_terms(sentence.text),
+        "no term but names in the passage": float(not found.share_of_matter(sentence.source.text)),
+        "terms but names in the passage": found.share_of_matter(sentence.source.text),
+        "is not in its quote": float(not is_in_source),
         "asks for a name": float(asks_for_name(found.question)),
-        "answer length": math.log(len(one.answer.split())),
+        "asks for a reason": float(asks_for_reason(found.question)),
     }
-    return AnswerCandidate(one.answer, line, not is_inserted, features)
+    return AnswerCandidate(text + "…" * answer.is_cut_off, line, is_in_source, features)
 
 
-def _share(weights: Mapping[str, float], text: str) -> float:
-    present = set(terms(text))
-    return sum(weight for term, weight in weights.items() if term in present) / (sum(weights.values()) or 1)
+def _located(answer: ShortAnswer, closest: Sequence[CloseSentence]) -> tuple[Sentence, Span | None]:
+    """The likeliest sentence that was read and has the answer, and the answer's span if it is all there."""
+    read = [one.sentence for one in closest if one.sentence.source.answer is answer]
+    # The model may give a name in full that the sentence gives in part.
+    name_parts = set(words(answer.text)).difference(TITLES) if answer.text.istitle() else set()
+    for sentence in read:
+        span = next(_occurrences(answer, sentence), None)
+        if span or name_parts.intersection(words(sentence.text)):
+            return sentence, span
+    return read[0], None
+
+
+def _occurrences(answer: ShortAnswer, sentence: Sentence) -> Iterator[Span]:
+    """Those that start in the sentence, whatever their case and punctuation."""
+    said = r"[\W_]*".join(map(re.escape, re.findall(r"[^\W_]+", answer.text)))
+    ending = r"[^\W_]*" if answer.is_cut_off else r"(?![^\W_])"
+    pattern = re.compile(rf"[$£€]?(?<![^\W_]){said}{ending}%?", re.IGNORECASE)
+    matches = pattern.finditer(sentence.source.text, sentence.start)
+    return (match.span() for match in matches if match.start() < sentence.end)

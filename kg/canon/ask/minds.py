@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from kg.canon.ask import unknown_names
 from kg.canon.ask.asked import Asked
 from kg.canon.base import result_text
 from kg.canon.knowledge import exposure, secrets
@@ -122,18 +123,20 @@ def where_believed(asked: Asked) -> Iterable[Line]:
 
 def knows(asked: Asked) -> Iterable[Line]:
     found = exposure.knows(asked.view_filter, asked.entities[0].id, asked.words["about"])
-    return [*result_text.knowledge_lines(found), *(() if found.exposures else _misspelt(asked))]
+    return [*result_text.knowledge_lines(found), *(() if found.exposures else _unknown_names(asked))]
 
 
 def who_knows(asked: Asked) -> Iterable[Line]:
     found = exposure.who_knows(asked.view_filter, asked.words["about"])
-    return [*result_text.knower_lines(found), *(() if found else _misspelt(asked))]
+    return [*result_text.knower_lines(found), *(() if found else _unknown_names(asked))]
 
 
-def _misspelt(asked: Asked) -> Iterable[Line]:
+def _unknown_names(asked: Asked) -> Iterable[Line]:
     for name in read_topic(asked.view_filter, asked.words["about"]).names:
         if not name.entity and (suggestion := asked.view_filter.cast.suggestion(name.text)):
             yield Line(f'Nothing is called "{name.text}".{suggestion}', 0)
+        elif not name.entity and not unknown_names.is_used(asked.view_filter, name.text):
+            yield unknown_names.absence(name.text)
 
 
 def unknown_to(asked: Asked) -> Iterable[Line]:

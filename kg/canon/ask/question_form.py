@@ -9,6 +9,7 @@ INTERROGATIVES = frozenset("who whom whose what where when why how which".split(
 _AUXILIARIES = frozenset("is was are were do does did has have had can could will would".split())
 _WANTS_NAME = re.compile(r"(?i)^who(?:m|se)?\b|\b(?:name|named|called)\b")
 _WANTS_NUMBER = re.compile(r"(?i)\bhow (?:many|much|old|long|far)\b")
+_WANTS_REASON = re.compile(r"(?i)^(?:why|how (?:do|does|did|is|was))\b")
 _NUMBER = re.compile(rf"(?i)\d|\b(?![ivxlcdm]+\b){NUMERAL}|hundred|thousand|million|dozen")
 
 
@@ -24,6 +25,10 @@ def asks_yes_or_no(question: str) -> bool:
 
 def asks_for_name(question: str) -> bool:
     return bool(_WANTS_NAME.search(question))
+
+
+def asks_for_reason(question: str) -> bool:
+    return bool(_WANTS_REASON.search(question))
 
 
 def has_wrong_form(question: str, answer: str) -> bool:

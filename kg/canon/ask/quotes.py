@@ -11,7 +11,7 @@ _LONGEST = 230
 _SHORTEST = 80
 
 
-def sentences_around(window: ResolvedText, answer: Span) -> Span:
+def _sentences_around(window: ResolvedText, answer: Span) -> Span:
     sentences = window.sentences()
     start = max((start for start, _ in sentences if start <= answer[0]), default=window.start)
     return start, min((end for _, end in sentences if answer[1] <= end), default=window.end)
@@ -19,7 +19,7 @@ def sentences_around(window: ResolvedText, answer: Span) -> Span:
 
 def quote_around(window: ResolvedText, answer: Span, weights: Mapping[str, float]) -> Span:
     """The answer's sentence. A short one gains the neighbours with most of the question's terms."""
-    start, end = sentences_around(window, answer)
+    start, end = _sentences_around(window, answer)
     if end - start > _LONGEST:
         return _cut(window.scene.text, (start, end), answer)
     sentences = window.sentences()

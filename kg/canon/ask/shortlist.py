@@ -1,12 +1,13 @@
 """The stretches of text, and the author's entries, that may answer a question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from kg.canon.ask.names import QuestionName
 from kg.canon.ask.positions import PlacedQuestion
 from kg.canon.base import result_text
+from kg.canon.base.terms import terms
 from kg.canon.views import retrieval
 from kg.canon.views.passage_vectors import query_vector
 from kg.canon.views.resolved_text import ReferencedScene, ResolvedText, referenced_scenes
@@ -26,14 +27,38 @@ _MOST_ENTRIES = 4
 @dataclass(frozen=True, slots=True)
 class Shortlist:
     question: str
-    # The entities that the question names beyond doubt.
-    entities: list[Entity]
     # Each of the question's terms with its weight, and those that the view's text never has.
     weights: dict[str, float]
     absent: frozenset[str]
     windows: list[ResolvedText]
     # What the author entered, which no passage states.
     entries: list[Line]
+    # The terms of every name of the entities that the question names beyond doubt.
+    name_terms: frozenset[str]
+
+    @property
+    def as_sentence(self) -> str:
+        return f"{self.question[:1].upper()}{self.question[1:]}?"
+
+    @property
+    def absent_share(self) -> float:
+        return _share(self.weights, self.absent)
+
+    def share_of_terms(self, text: str) -> float:
+        """How much of the question's terms a text has, by weight."""
+        return _share(self.weights, set(terms(text)))
+
+    def share_of_matter(self, text: str) -> float:
+        """The same, leaving out names."""
+        matter = {term: weight for term, weight in self.weights.items() if term not in self.name_terms}
+        return _share(matter, set(terms(text)))
+
+    def new_terms(self, answer: str) -> set[str]:
+        return set(terms(answer)).difference(self.weights, self.name_terms)
+
+
+def _share(weights: Mapping[str, float], present: Collection[str]) -> float:
+    return sum(weight for term, weight in weights.items() if term in present) / (sum(weights.values()) or 1)
 
 
 def shortlist(at: PlacedQuestion, names: Sequence[QuestionName]) -> Shortlist:
@@ -57,7 +82,10 @@ def shortlist(at: PlacedQuestion, names: Sequence[QuestionName]) -> Shortlist:
     as_asked = {name.candidates[0].id: name.text for name in known}
     windows = [scene.resolve(*span, as_asked) for scene, span in _windows(scenes, passages)][:_MOST_WINDOWS]
     absent = frozenset(term for term, count in by_words.counts.items() if not count)
-    return Shortlist(question, entities, by_words.weights, absent, windows, _entries(at, entities))
+    name_terms = frozenset(
+        term for one in entities for name in (one.name, *one.aliases) for term in terms(name)
+    )
+    return Shortlist(question, by_words.weights, absent, windows, _entries(at, entities), name_terms)
 
 
 def _windows(

@@ -22,6 +22,11 @@ def first_line(text: str, *, sure: bool) -> Line:
     return Line(text if sure else f"{LIKELY}: {text}", 0)
 
 
+def by_the_end_of(view_filter: ViewFilter) -> str:
+    """Words to add to a line that says what was not found."""
+    return f" by the end of {view_filter.position.label}" if view_filter.position else ""
+
+
 def is_plain(line: Line) -> bool:
     return LIKELY.lower() not in line.text.lower() and not is_no_answer(line)
 

@@ -46,10 +46,13 @@ class ResolvedText:
         passages = (span for span in self.scene.passages if self.start <= span[0] < self.end)
         return [span for passage in passages for span in sentence_spans(self.scene.text, passage)]
 
+    def in_text(self, span: Span) -> Span:
+        """The span of `text` that a span of the scene has become."""
+        return bisect_right(self.offsets, span[0] - 1), bisect_right(self.offsets, span[1] - 1)
+
     def part(self, span: Span) -> str:
         """The resolved text of a span of the scene."""
-        first, last = (bisect_right(self.offsets, at - 1) for at in span)
-        return self.text[first:last]
+        return self.text[slice(*self.in_text(span))]
 
 
 class ReferencedScene:

@@ -331,3 +331,22 @@ def test_someone_who_has_not_yet_appeared_shows_no_sign_of_knowing(story):
         "No sign was found that Odo knows this: nobody of that name has appeared"
         " by the end of Chapter 1: Wet Boots.",
     )
+
+
+@pytest.mark.parametrize("question", ["Where is Zebulon?", "Who is Zebulon's father?", "How old is Zebulon?"])
+def test_a_question_about_a_name_that_the_story_never_uses_says_so(story, question):
+    assert story.view(1).ask(question).lines[0].text == (
+        'No answer was found by the end of Chapter 1: Wet Boots. The name "Zebulon" has not appeared.'
+    )
+
+
+@pytest.mark.parametrize("question", ["What did Zebulon carry to the gate?", "Who knows about Zebulon?"])
+def test_no_answer_is_plain_if_a_name_has_not_appeared(story, question):
+    answer = story.view().ask(question)
+    assert answer.text.startswith(("Likely", "No answer", "No sign"))
+    assert 'The name "Zebulon" has not appeared.' in answer.text
+
+
+def test_a_name_from_a_later_chapter_is_absent_like_any_other(story):
+    later, never = (story.view(1).ask(f"Where is {name}?").lines[0].text for name in ("Fenn", "Zebulon"))
+    assert later == never.replace("Zebulon", "Fenn")
