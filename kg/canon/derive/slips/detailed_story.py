@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from operator import attrgetter
+from typing import NamedTuple
 
 from kg.canon.base.routes import Routes
 from kg.canon.derive.assertions import Assertion
@@ -19,8 +20,15 @@ from kg.judges.probes import Prober
 from kg.model.details import Aspect, BookWords, ReadDetail
 from kg.model.reading import MentionKind, Reading, ReadMention
 from kg.model.text import Span
+from kg.model.vocabulary import EntityType
 from kg.reading.pronouns import FIRST_PERSON
 from kg.runtime.memo import Uncompared, memoize_each, memoize_last
+
+
+class _Entity(NamedTuple):
+    name: str
+    gender: str | None
+    type: EntityType
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -39,8 +47,7 @@ class DetailedStory:
     words: BookWords
     # For each entity that was merged away: the one that remains.
     _survivors: Mapping[str, str]
-    # Each entity's name and gender.
-    _entities: Mapping[str, tuple[str, str | None]]
+    _entities: Mapping[str, _Entity]
     routes: Routes
     prober: Prober
     _by_aspect: dict[Aspect, list[Detail]] = field(default_factory=dict)
@@ -51,10 +58,13 @@ class DetailedStory:
         return self._survivors.get(entity or "", entity or "")
 
     def name(self, entity: str | None) -> str:
-        return self._entities[self.who(entity)][0]
+        return self._entities[self.who(entity)].name
 
     def gender(self, entity: str) -> str | None:
-        return self._entities[entity][1]
+        return self._entities[entity].gender
+
+    def is_character(self, entity: str) -> bool:
+        return self._entities[entity].type is EntityType.CHARACTER
 
     def of(self, aspect: Aspect) -> list[Detail]:
         if aspect not in self._by_aspect:
@@ -132,7 +142,7 @@ def detailed_story(
         )
         for index, (scene, found) in enumerate(zip(scenes, reading.scenes, strict=True))
     ]
-    entities = {key: (member.name, member.gender) for key, member in cast.members.items()}
+    entities = {key: _Entity(one.name, one.gender, one.type) for key, one in cast.members.items()}
     # The routes follow from the scenes.
     return _story(scenes, details, reading.words, survivors, entities, Uncompared((cast.routes, prober)))
 
@@ -143,7 +153,7 @@ def _story(
     details: Sequence[_SceneDetails],
     words: BookWords,
     survivors: Mapping[str, str],
-    entities: Mapping[str, tuple[str, str | None]],
+    entities: Mapping[str, _Entity],
     tools: Uncompared[tuple[Routes, Prober]],
 ) -> DetailedStory:
     return DetailedStory(scenes, details, words, survivors, entities, *tools.value)
@@ -180,7 +190,8 @@ def _scene_details(
     entities: dict[int | None, str] = {at: key for at, _, key in scene.mentions}
     who, by_aspect = entities.get, defaultdict(list)
     for read in details:
-        if not any(start <= read.word[0] < end for start, end in gone):
+        first, last = read.sentence if read.aspect is Aspect.SENTENCE else read.word
+        if not any(start < last and first < end for start, end in gone):
             by_aspect[read.aspect].append(
                 Detail(read, scene, who(read.thing), who(read.owner), who(read.doer))
             )
