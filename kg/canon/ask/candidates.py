@@ -27,6 +27,8 @@ class AnswerCandidate:
     source: Line
     # False for the model's own words, and for a name that was put in for a pronoun or a speaker.
     is_in_source: bool
+    # Whether its passage has any of the question's terms, apart from names.
+    has_matter: bool
     features: Mapping[str, float]
 
     @property
@@ -57,6 +59,7 @@ def _candidate(
     rivals = [other for other in others if not new.intersection(terms(other.text))]
     marks = reading.marks_with(new)
     rival_marks = [one.mark for one in reading.sources if one.mark and one.mark not in marks]
+    matter = found.share_of_matter(sentence.source.text)
     features = {
         "bias": 1.0,
         "score": max(answer.score, _LEAST_SCORE),
@@ -71,13 +74,13 @@ def _candidate(
         "place in the shortlist": math.log1p(sentence.source.rank),
         "attention": sentence.attention,
         "terms in the sentence": found.share_of_terms(sentence.text),
-        "no term but names in the passage": float(not found.share_of_matter(sentence.source.text)),
-        "terms but names in the passage": found.share_of_matter(sentence.source.text),
+        "no term but names in the passage": float(not matter),
+        "terms but names in the passage": matter,
         "is not in its quote": float(not is_in_source),
         "asks for a name": float(asks_for_name(found.question)),
         "asks for a reason": float(asks_for_reason(found.question)),
     }
-    return AnswerCandidate(text + "…" * answer.is_cut_off, line, is_in_source, features)
+    return AnswerCandidate(text + "…" * answer.is_cut_off, line, is_in_source, matter > 0, features)
 
 
 def _located(answer: ShortAnswer, closest: Sequence[CloseSentence]) -> tuple[Sentence, Span | None]:

@@ -21,8 +21,9 @@ from kg.model.text import shorten
 # The least chances of being right at which an answer is given plainly, and as likely.
 PLAIN_CHANCE = 0.85
 LIKELY_CHANCE = 0.48
-# For a matter that the reader looks for, such as kin or age, and did not settle. It is never given plainly.
-_UNSETTLED_CHANCE = 0.6
+# For a passage that shares only names with the question, and for a matter that the reader looks for, such
+# as kin or age, and did not settle. The latter is never given plainly.
+_STRICT_CHANCE = 0.6
 # For a question of yes or no: the least chance that the first sentence holds the answer.
 _SENTENCE_CHANCE = 0.3
 _MOST_QUOTES = 6
@@ -50,7 +51,7 @@ def _answer_and_quotes(reading: CloseReading, *, unsettled: bool) -> tuple[Line 
         # The model's yes or no is little better than a guess.
         if closest and closest[0].chance >= _SENTENCE_CHANCE:
             opening = Line("The answer is likely in the first of these.", 0)
-    elif best and best.chance >= (_UNSETTLED_CHANCE if unsettled else LIKELY_CHANCE):
+    elif best and best.chance >= (_STRICT_CHANCE if unsettled or not best.has_matter else LIKELY_CHANCE):
         opening, sources = _first_line(best, may_be_plain=not unsettled), [best.source]
     lines = chain(sources, (one.sentence.line(reading.found) for one in closest))
     return opening, list(islice(_without_overlaps(lines), _MOST_QUOTES))
