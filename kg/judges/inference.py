@@ -1,7 +1,7 @@
 """Opening ONNX models, and running them on several cores."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,10 +14,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
-def open_session(
-    graph: Path | bytes, *, weights_folder: Path | None = None, replaced: Mapping[str, Any] | None = None
-) -> Any:
-    """`replaced` has arrays to use in place of some of the weights in the folder."""
+def open_session(graph: Path | bytes, *, weights_folder: Path | None = None) -> Any:
     import onnxruntime
 
     # For a program that switched telemetry on for itself, and imported onnxruntime before kg.
@@ -27,9 +24,6 @@ def open_session(
     options.log_severity_level = _ERRORS_ONLY
     if weights_folder:
         options.add_session_config_entry(_WEIGHTS_FOLDER_OPTION, str(weights_folder))
-    if replaced:
-        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, replaced.values()))
-        options.add_external_initializers(list(replaced), values)
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg.judges.pair_models import NLI, PairModel
+from kg.judges.pair_models import NLI
 from kg.model.progress import SILENT, Progress
 
 
@@ -17,9 +17,7 @@ class Chances(NamedTuple):
     neutral: float
 
 
-def infer(
-    pairs: Sequence[tuple[str, str]], progress: Progress = SILENT, model: PairModel = NLI
-) -> list[Chances]:
+def infer(pairs: Sequence[tuple[str, str]], progress: Progress = SILENT) -> list[Chances]:
     """For each premise and hypothesis, whether the hypothesis follows from the premise."""
-    weights = (np.exp(output.logits.astype(float)) for output in model.run(pairs, progress))
+    weights = (np.exp(output.logits.astype(float)) for output in NLI.run(pairs, progress))
     return [Chances(*(row / row.sum()).tolist()) for row in weights]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.judges.adapters import adapted_weights, adapter_checksum
 from kg.judges.inference import encodable, in_parallel, open_session
 from kg.judges.pinned_models import PinnedModel, open_tokenizer
 from kg.model.progress import SILENT, Progress
@@ -32,22 +31,12 @@ class PairModel(PinnedModel):
     max_tokens: int
     # Whether its dense layers run on 8-bit integers: faster on passages, and less exact.
     quantised: bool
-    # Our own changes to its weights: see `adapted_weights`.
-    adapter: Path | None = None
-
-    @property
-    def version(self) -> str:
-        """For the keys of cached outputs."""
-        return self.weights_sha256 + (adapter_checksum(self.adapter) if self.adapter else "")
-
-    def tokenizer(self, progress: Progress = SILENT) -> "Tokenizer":
-        return _load_tokenizer(self.vocabulary(progress), self.max_tokens)
 
     def run(self, pairs: Sequence[tuple[str, str]], progress: Progress = SILENT) -> list[PairOutput]:
         """One output for each pair. The model is downloaded and loaded when first needed."""
         if not pairs:
             return []
-        session, tokenizer = _load(self, self.weights(progress)), self.tokenizer(progress)
+        session, tokenizer = _load(self, self.weights(progress), self.vocabulary(progress))
         tokens = [tokenizer.encode(encodable(a), encodable(b)) for a, b in pairs]
         # Quantisation scales by the whole batch's range, so one pair would affect another.
         batches = _batches_of_equal_length(tokens, 1 if self.quantised else _BATCH_SIZE)
@@ -66,8 +55,6 @@ NLI = PairModel(
     max_tokens=128,
     quantised=False,
 )
-# Its chance of a contradiction is that of a continuity slip. `python -m training.slips.pair_model` trains it.
-SLIP_FINDER = replace(NLI, adapter=Path(__file__).with_name("graphs") / "slip-adapter.npz")
 RERANKER = PairModel(
     repo="cross-encoder/ms-marco-MiniLM-L6-v2",
     commit="233902d25c440f23af6f7d6e94d2946bac0bee0a",
@@ -87,15 +74,9 @@ ANSWER_FINDER = PairModel(
 
 
 @cache
-def _load(model: PairModel, weights: Path) -> Any:
-    replaced = adapted_weights(weights, model.adapter) if model.adapter else None
-    return open_session(model.graph().read_bytes(), weights_folder=weights.parent, replaced=replaced)
-
-
-@cache
-def _load_tokenizer(vocabulary: Path, max_tokens: int) -> "Tokenizer":
-    """A model and its adapted form share one."""
-    return open_tokenizer(vocabulary, max_tokens)
+def _load(model: PairModel, weights: Path, vocabulary: Path) -> tuple[Any, "Tokenizer"]:
+    session = open_session(model.graph().read_bytes(), weights_folder=weights.parent)
+    return session, open_tokenizer(vocabulary, model.max_tokens)
 
 
 def _batches_of_equal_length(tokens: Sequence["Encoding"], size: int) -> list[list[int]]:

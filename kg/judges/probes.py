@@ -1,6 +1,5 @@
 """Questions about what short texts mean, which the embedding and inference models answer with a number."""
 
-import math
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from kg.judges import nli
 from kg.judges.cache import Cache, content_key
 from kg.judges.embeddings import DIMENSIONS, embed
-from kg.judges.pair_models import NLI, SLIP_FINDER, PairModel
+from kg.judges.pair_models import NLI
 from kg.model.progress import SILENT, Progress
 from kg.model.text import words
 
@@ -40,14 +39,6 @@ class Contradicts:
 
 
 @dataclass(frozen=True, slots=True)
-class Clashes:
-    """The log of the odds that two passages of a story make a continuity slip."""
-
-    earlier: str
-    later: str
-
-
-@dataclass(frozen=True, slots=True)
 class Alike:
     """The cosine of two texts."""
 
@@ -67,7 +58,7 @@ class Near:
         return [word for word in words(self.text) if len(word) >= _SHORTEST_WORD]
 
 
-Probe = Entails | Contradicts | Clashes | Alike | Near
+Probe = Entails | Contradicts | Alike | Near
 
 
 class Prober:
@@ -80,9 +71,7 @@ class Prober:
 
     def answer(self, probes: Sequence[Probe]) -> dict[Probe, float]:
         inferences = [one for one in probes if isinstance(one, Entails | Contradicts)]
-        chances = self._infer(NLI, [(one.premise, one.hypothesis) for one in inferences])
-        passages = [(one.earlier, one.later) for one in probes if isinstance(one, Clashes)]
-        slips = self._infer(SLIP_FINDER, passages)
+        chances = self._infer(list(dict.fromkeys((one.premise, one.hypothesis) for one in inferences)))
         self.vectors([text for one in probes for text in _texts_to_embed(one)])
         answers: dict[Probe, float] = {}
         for probe in probes:
@@ -91,9 +80,6 @@ class Prober:
                     answers[probe] = chances[premise, hypothesis].entailment
                 case Contradicts(premise, hypothesis):
                     answers[probe] = chances[premise, hypothesis].contradiction
-                case Clashes(earlier, later):
-                    slip, *others = slips[earlier, later]
-                    answers[probe] = math.log(slip / sum(others))
                 case Alike(one, other):
                     answers[probe] = self.cosines(one, [other])[0]
                 case Near(_, examples):
@@ -113,17 +99,15 @@ class Prober:
             )
         return np.array([self._vectors[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
 
-    def _infer(
-        self, model: PairModel, pairs: Sequence[tuple[str, str]]
-    ) -> dict[tuple[str, str], nli.Chances]:
+    def _infer(self, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], nli.Chances]:
         cache = Cache(self._cache_folder, "inferences")
-        keys = {pair: content_key(model.version, *pair) for pair in pairs}
+        keys = {pair: content_key(NLI.weights_sha256, *pair) for pair in pairs}
         known = cache.read(list(keys.values()))
-        missing = [pair for pair, key in keys.items() if key not in known]
+        missing = [pair for pair in pairs if keys[pair] not in known]
         for start in range(0, len(missing), _PAIRS_BETWEEN_SAVES):
             self._progress.step("Looking for slips", start, len(missing))
             batch = missing[start : start + _PAIRS_BETWEEN_SAVES]
-            found = zip(batch, nli.infer(batch, self._progress, model), strict=True)
+            found = zip(batch, nli.infer(batch, self._progress), strict=True)
             fresh = {keys[pair]: _CHANCES.pack(*chances) for pair, chances in found}
             cache.write(fresh)
             known |= fresh

@@ -30,7 +30,6 @@ class Aspect(StrEnum):
     ENDING = auto()  # none; `noun` may be destroyed, lost or given away
     USE = auto()  # none; `noun` is named, and another detail ends it or says that there is none
     SAYING = auto()  # none; a sentence of dialogue
-    SENTENCE = auto()  # the kinds of statement that a sentence may make; `terms` has all its words
     LEARNING = auto()  # none; the owner may learn `terms` here, or not know them yet
 
 

@@ -7,18 +7,18 @@ def _names(text: str) -> list[str]:
 
 _FOR = _names(
     """a fact, a skill, act by name, alike, alive, both hurt, both mark, both of origin, both say so,
-    cannot, clash, contradiction, death by name, death is sure, denial is short, denies it, dies, does it,
-    ended, hair or eyes, has only one, implied, in the name's clause, is an object, is news,
-    is unknown, lasting, least weight, limit is stated, manners differ, modifiers agree, most weight,
-    never, rare name, rare pronouns, rare verb, reader sees an ending, same doer, same matter, same object,
+    cannot, contradiction, death by name, death is sure, denial is short, denies it, dies, does it, ended,
+    few statements, hair or eyes, has only one, implied, in the name's clause, is an object, is news,
+    is unknown, lasting, least weight, limit is stated, manners differ, modifiers agree, most weight, near,
+    never, rare name, rare pronouns, rare verb, reader sees an ending, same doer, same object, same opening,
     same other time, same owner, same part, same thing, same verb, says the news, secret, share of words,
-    shared words, solid, some owner, some sign of an end, someone uses it, speaks,
+    shared words, solid, some owner, some sign of an end, someone uses it, speaks, sure contradiction,
     verb ends, younger than before, younger than the years allow"""
 )
 _AGAINST = _names(
     """another between, another has it, as a corpse, backstory, both pick one out, changed,
     changes by itself, clothing, death is spoken, denial is subordinate, doubtful in a long book,
-    ending is of any, far apart in size, from afar, gained over years, guessed, guesses,
+    ending is of any, excerpt, far apart in size, from afar, gained over years, guessed, guesses,
     in a scene of the death, later is indefinite, later scenes, learned before, learns between, length,
     many acts, may have been gained,
     may be some only, modifiers differ, named between, negated, not until then, noun uses,

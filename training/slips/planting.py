@@ -1,21 +1,21 @@
-"""Add labelled passages to stories that are taken to have no slip, and label the pairs of passages."""
+"""Plant labelled passages in stories that are taken to have no slip, and collect the checks' suspects."""
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from kg.canon.base.drafts import Draft, next_draft
 from kg.canon.base.story_inputs import StoryInputs
 from kg.canon.derive.bible import derive
-from kg.canon.derive.slips.story import CheckedStory
-from kg.canon.derive.timeline import TimedSpan
+from kg.canon.derive.slips.checks import find_suspects
+from kg.canon.derive.slips.suspects import Suspect
 from kg.formats.manuscripts import read_manuscript
 from kg.model.manuscript import PARAGRAPH_BREAK, ChapterText, SceneText
 from kg.model.progress import SILENT
-from training.slips.labels import FINE, Continuation, Plant
 
+FINE = "fine"
 _NAMES = {
     "F": """Ilka Nora Greta Hester Lucia Mabel Odette Petra Rhoda Sylvia Tessa Una Vera Wanda Yvonne Zelda
         Bridget""",
@@ -35,64 +35,50 @@ _MOST_IN_PASSING = 9
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
-    is_slip: bool
-    # What was added to make the pair. None for a chance pair.
-    source: Plant | Continuation | None = None
+class Plant:
+    label: str
+    noun: str | None
+    passages: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Host:
-    """A story, as the checks see it, after passages were added."""
-
-    name: str
-    story: CheckedStory
-    # For each scene: the plant or continuation that it is from, and which of its passages or wordings.
-    origins: Sequence[tuple[Plant | Continuation, int] | None]
+class Example:
+    suspect: Suspect
+    # None for two passages of the host story.
+    plant: Plant | None
 
     @property
-    def wording(self) -> int:
-        """Which wording of its continuations it has."""
-        return next((one[1] for one in self.origins if one and isinstance(one[0], Continuation)), 0)
-
-    def source(self, span: TimedSpan) -> Plant | Continuation | None:
-        origin = self.origins[span.scene.index]
-        return origin[0] if origin else None
-
-    def label(self, earlier: TimedSpan, later: TimedSpan) -> Label | None:
-        """None if it is not known, as for a pair that mixes two plants."""
-        match self.origins[earlier.scene.index], self.origins[later.scene.index]:
-            case None, None:
-                return Label(False)
-            case None, (Continuation() as added, wording):
-                if earlier.overlaps(added.earlier):
-                    return Label(wording == 0, added)
-                # The story may tell the same thing twice, so a slip may contradict other sentences too.
-                return None if wording == 0 else Label(False)
-            case (Plant() as plant, first), (other, last) if plant is other:
-                if plant.label == FINE:
-                    return Label(False, plant)
-                if first == 0 and last == len(plant.passages) - 1:
-                    return Label(True, plant)
-        return None
+    def is_slip(self) -> bool:
+        return self.plant is not None and self.plant.label != FINE
 
 
-def host(
-    path: Path, plants: Sequence[Plant], continuations: Sequence[Continuation], wording: int, cache: Path
-) -> Host:
-    """`wording` says which wording of each continuation to add."""
-    chapters = list(read_manuscript([path]).chapters)
-    origins: list[tuple[Plant | Continuation, int] | None] = [None for one in chapters for _ in one.scenes]
-    added: list[tuple[str, Plant | Continuation, int]] = [
-        (one.wordings[wording], one, wording) for one in continuations if wording < len(one.wordings)
-    ]
+def read_plants() -> Iterator[Plant]:
+    for line in Path(__file__).with_name("plants.txt").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            head, *passages = line.split(" | ")
+            label, _, noun = head.partition(" ")
+            yield Plant(label.replace("_", " "), noun or None, tuple(passages))
+
+
+def examples(host: Path, plants: Sequence[Plant], cache: Path) -> Iterator[Example]:
+    """A suspect that mixes two plants, or a plant and the host, has no label and is left out."""
+    chapters = list(read_manuscript([host]).chapters)
+    origins: list[tuple[Plant, int] | None] = [None for chapter in chapters for _ in chapter.scenes]
     for number, plant in enumerate(plants):
-        added += ((text, plant, part) for part, text in enumerate(_scenes(plant, number), -1))
-    for text, source, part in added:
-        chapters.append(ChapterText(f"Chapter {len(chapters) + 1}", (SceneText(text),)))
-        origins.append((source, part))
-    inputs = StoryInputs({"book": next_draft("book", chapters, Draft(), ())}, ())
-    return Host(path.stem, derive(inputs, cache, SILENT).checked, origins)
+        for part, text in enumerate(_scenes(plant, number), -1):
+            chapters.append(ChapterText(f"Chapter {len(chapters) + 1}", (SceneText(text),)))
+            origins.append((plant, part))
+    story = derive(
+        StoryInputs({"book": next_draft("book", chapters, Draft(), ())}, ()), cache, SILENT
+    ).checked
+    for suspect in find_suspects(story):
+        one, other = (origins[span.scene.index] for span in suspect.spans)
+        if one is None and other is None:
+            yield Example(suspect, None)
+        elif one and other and (plant := one[0]) is other[0]:
+            is_planted = plant.label == suspect.check and min(one[1], other[1]) == 0
+            if is_planted or plant.label == FINE:
+                yield Example(suspect, plant)
 
 
 def _scenes(plant: Plant, number: int) -> list[str]:

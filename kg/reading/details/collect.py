@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping
 from kg.model.details import Aspect, Cue, ReadDetail
 from kg.model.reading import ReadEntity
 from kg.reading.book import Book, BookScene
-from kg.reading.details import events, names, numbers, qualities, sentences, speech
+from kg.reading.details import events, names, numbers, qualities, speech
 from kg.reading.details.scene import DetailScene
 from kg.reading.scene_cache import book_wide
 
@@ -24,7 +24,6 @@ _READERS = (
     events.endings,
     speech.sayings,
     speech.learnings,
-    sentences.sentences,
 )
 
 

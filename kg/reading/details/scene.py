@@ -22,7 +22,7 @@ from kg.reading.tokens import Token
 _TERM_REACH = 12
 _PRONOUN_REACH = 120
 _NOUNS_GUESSED = 2
-_LIKELY, _POSSIBLE = 0.5, 0.08
+_LIKELY = 0.5
 _WITHOUT_TERMS = (Aspect.ACT, Aspect.USE, Aspect.GENDER)
 _ITEM = TYPES.index(EntityType.ITEM)
 
@@ -159,22 +159,8 @@ class DetailScene:
         )
         return max(chances, default=0.0)
 
-    def kinds(self, words: Iterable[Token]) -> tuple[str, ...]:
-        """The kinds of lasting statement that the words may be in."""
-        marks = {id(mark): mark for word in words for mark, _ in self._marks.get(word.index, ())}
-        return tuple(
-            kind.value
-            for number, kind in enumerate(KINDS)
-            if any(mark.chance * mark.kinds[number] >= _POSSIBLE for mark in marks.values())
-        )
-
     def terms(self, words: Iterable[Token]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(lemma(word) for word in words if grammar.is_content(word)))
-
-    def shared_cues(self, cues: Iterable[Cue]) -> frozenset[Cue]:
-        """One object for equal sets, so that a stored reading has each once."""
-        frozen = frozenset(cues)
-        return self._cue_sets.setdefault(frozen, frozen)
 
     def detail(
         self,
@@ -207,13 +193,14 @@ class DetailScene:
         if terms is None and aspect not in _WITHOUT_TERMS:
             near = (one for one in sentence if 0 < abs(one.index - word.index) <= _TERM_REACH)
             terms = self.terms(one for one in near if not self.is_name_of_person(one))
+        frozen = frozenset(found)
         return ReadDetail(
             aspect,
             values,
             (word.start, word.end),
             grammar.clause_span(clause or word),
             quote_span(sentence, [word]),
-            self.shared_cues(found),
+            self._cue_sets.setdefault(frozen, frozen),
             called or (lemma(noun) if noun else ""),
             grammar.modifiers_of(noun) if noun else (),
             lemma(verb),

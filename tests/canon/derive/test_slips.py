@@ -60,8 +60,6 @@ def quotes(slip):
         ("facts", "Oren's wife, Anna, kept the shop.", "Oren wrote to his wife, Edith."),
         ("facts", "Ilka's father had drowned in the weir.", "Ilka's father had died of a fever."),
         ("facts", "Dr. Sayle took off his hat. Dr. Sayle shut his bag.", "Dr. Sayle washed her hands."),
-        ("facts", "Oren played the cornet in the town band.", "Oren played the tuba in the town band."),
-        ("facts", "Ilka hid the deeds in the bread oven.", "Ilka had hidden the deeds under the stairs."),
         ("dead", "Oren died that night.", "Oren walked into the yard."),
         ("dead", "Oren died that night.", "Oren had finished, and walked into the yard."),
         ("dead", "Ilka killed Oren.", '"Pass the salt," said Oren.'),

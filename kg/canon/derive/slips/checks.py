@@ -20,15 +20,15 @@ from kg.canon.derive.slips.lies import lies_or_slips
 from kg.canon.derive.slips.notes import contradicted_notes
 from kg.canon.derive.slips.pronouns import clashing_pronouns
 from kg.canon.derive.slips.qualities import clashing_qualities
-from kg.canon.derive.slips.sentences import clashing_sentences
 from kg.canon.derive.slips.spellings import spelled_two_ways
+from kg.canon.derive.slips.statements import contradicting_statements
 from kg.canon.derive.slips.story import CheckedStory
 from kg.canon.derive.slips.suspects import Suspect
 from kg.canon.derive.slips.values import clashing_values
 from kg.canon.derive.slips.weighing import Scored, shortlist, weighed
 from kg.graph.rows import Row
 from kg.model.slips import DEFAULT_CONFIDENCE, SlipKind
-from kg.runtime.memo import memoize_each, memoize_last
+from kg.runtime.memo import memoize_each
 
 _OF_DETAILS = (
     clashing_qualities,
@@ -41,6 +41,8 @@ _OF_DETAILS = (
     uses_of_what_is_gone,
     known_too_early,
 )
+# These look at the facts too, so they run again after every edit.
+_OF_FACTS = (acts_of_the_dead, contradicting_statements)
 
 
 def find_slips(
@@ -56,17 +58,10 @@ def find_slips(
     ]
     slips = list(on_one_route(by_rule, story.cast.routes))
     scored = [one for find in _OF_DETAILS for one in _likeliest(find, story.details)]
-    # This check looks at the facts too, so it runs again after every edit.
-    scored += map(Scored.of, acts_of_the_dead(story))
+    scored += (Scored.of(suspect) for find in _OF_FACTS for suspect in find(story))
     for suspect, weighed_slip in weighed(shortlist(story.details, scored), story.prober):
         for found in on_one_route([weighed_slip], story.cast.routes):
             _add(slips, found, may_be_a_lie=suspect.may_be_a_lie)
-    for suspect, weighed_slip in _of_sentences(story.details):
-        # A check that knows the kind of slip words it better.
-        sure = (old for old in slips if old.confidence >= DEFAULT_CONFIDENCE)
-        if not any(old.cites(span) for old in sure for span in suspect.spans):
-            for found in on_one_route([weighed_slip], story.cast.routes):
-                _add(slips, found, may_be_a_lie=suspect.may_be_a_lie)
     for found in on_one_route(by_models, story.cast.routes):
         # A model's account of the same passages is clearer than that of a check that was unsure.
         least = min(found.confidence, DEFAULT_CONFIDENCE)
@@ -78,18 +73,12 @@ def find_slips(
 def find_suspects(story: CheckedStory) -> Iterator[Suspect]:
     """All of them, for fitting the weights."""
     yield from (suspect for find in _OF_DETAILS for suspect in find(story.details))
-    yield from acts_of_the_dead(story)
-    yield from clashing_sentences(story.details)
+    yield from (suspect for find in _OF_FACTS for suspect in find(story))
 
 
 @memoize_each
 def _likeliest(find: Callable[[DetailedStory], Iterator[Suspect]], story: DetailedStory) -> list[Scored]:
     return shortlist(story, map(Scored.of, find(story)))
-
-
-@memoize_last
-def _of_sentences(story: DetailedStory) -> Iterator[tuple[Suspect, FoundSlip]]:
-    yield from weighed(list(map(Scored.of, clashing_sentences(story))), story.prober)
 
 
 def _add(slips: list[FoundSlip], new: FoundSlip, *, may_be_a_lie: bool) -> None:

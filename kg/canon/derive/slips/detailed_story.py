@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from kg.canon.base.routes import Routes
 from kg.canon.derive.assertions import Assertion
@@ -20,15 +19,8 @@ from kg.judges.probes import Prober
 from kg.model.details import Aspect, BookWords, ReadDetail
 from kg.model.reading import MentionKind, Reading, ReadMention
 from kg.model.text import Span
-from kg.model.vocabulary import EntityType
 from kg.reading.pronouns import FIRST_PERSON
 from kg.runtime.memo import Uncompared, memoize_each, memoize_last
-
-
-class _Entity(NamedTuple):
-    name: str
-    gender: str | None
-    type: EntityType
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,7 +39,8 @@ class DetailedStory:
     words: BookWords
     # For each entity that was merged away: the one that remains.
     _survivors: Mapping[str, str]
-    _entities: Mapping[str, _Entity]
+    # Each entity's name and gender.
+    _entities: Mapping[str, tuple[str, str | None]]
     routes: Routes
     prober: Prober
     _by_aspect: dict[Aspect, list[Detail]] = field(default_factory=dict)
@@ -58,13 +51,10 @@ class DetailedStory:
         return self._survivors.get(entity or "", entity or "")
 
     def name(self, entity: str | None) -> str:
-        return self._entities[self.who(entity)].name
+        return self._entities[self.who(entity)][0]
 
     def gender(self, entity: str) -> str | None:
-        return self._entities[entity].gender
-
-    def is_character(self, entity: str) -> bool:
-        return self._entities[entity].type is EntityType.CHARACTER
+        return self._entities[entity][1]
 
     def of(self, aspect: Aspect) -> list[Detail]:
         if aspect not in self._by_aspect:
@@ -142,7 +132,7 @@ def detailed_story(
         )
         for index, (scene, found) in enumerate(zip(scenes, reading.scenes, strict=True))
     ]
-    entities = {key: _Entity(one.name, one.gender, one.type) for key, one in cast.members.items()}
+    entities = {key: (member.name, member.gender) for key, member in cast.members.items()}
     # The routes follow from the scenes.
     return _story(scenes, details, reading.words, survivors, entities, Uncompared((cast.routes, prober)))
 
@@ -153,7 +143,7 @@ def _story(
     details: Sequence[_SceneDetails],
     words: BookWords,
     survivors: Mapping[str, str],
-    entities: Mapping[str, _Entity],
+    entities: Mapping[str, tuple[str, str | None]],
     tools: Uncompared[tuple[Routes, Prober]],
 ) -> DetailedStory:
     return DetailedStory(scenes, details, words, survivors, entities, *tools.value)
@@ -190,8 +180,7 @@ def _scene_details(
     entities: dict[int | None, str] = {at: key for at, _, key in scene.mentions}
     who, by_aspect = entities.get, defaultdict(list)
     for read in details:
-        first, last = read.sentence if read.aspect is Aspect.SENTENCE else read.word
-        if not any(start < last and first < end for start, end in gone):
+        if not any(start <= read.word[0] < end for start, end in gone):
             by_aspect[read.aspect].append(
                 Detail(read, scene, who(read.thing), who(read.owner), who(read.doer))
             )

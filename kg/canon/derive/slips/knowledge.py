@@ -122,9 +122,6 @@ class _EarlyNews(DetailPair):
             "teller had it from them": self.story.who(news.speaker) in hearers,
         }
 
-    def clash(self) -> None:
-        return None
-
     def probes(self) -> dict[str, Probe]:
         said, news = self.both
         probes: dict[str, Probe] = {

@@ -60,9 +60,6 @@ class _Pronouns(DetailPair):
         near = map(self.story.who, detail.scene.mentioned_in(max(at - _NEAR, 0), at))
         return any(key != detail.owner and self.story.gender(key) == detail.value for key in near)
 
-    def clash(self) -> None:
-        return None
-
     def probes(self) -> dict[str, Probe]:
         return {}
 

@@ -11,9 +11,8 @@ from itertools import combinations
 from kg.canon.derive.slips.detailed_story import DetailedStory
 from kg.canon.derive.slips.details import Detail
 from kg.canon.derive.slips.found import FoundSide, FoundSlip
-from kg.canon.derive.slips.pair_text import pair_text
 from kg.canon.derive.timeline import TimedSpan
-from kg.judges.probes import Clashes, Probe
+from kg.judges.probes import Probe
 from kg.model.details import Cue
 from kg.model.slips import SlipKind
 from kg.model.text import shorten
@@ -45,13 +44,9 @@ class Suspect(ABC):
     def features(self) -> Features:
         """What can be told with no model."""
 
-    def clash(self) -> Clashes | None:
-        """What to ask the pair model. None where it is no judge, as of who is alive or who knows what."""
-        return None
-
+    @abstractmethod
     def probes(self) -> dict[str, Probe]:
-        """What else to ask the models."""
-        return {}
+        """What to ask the models."""
 
     def answered(self, answers: Answers) -> Features:
         """The features that follow from the models' answers."""
@@ -100,9 +95,6 @@ class DetailPair(Suspect):
     @property
     def may_be_a_lie(self) -> bool:
         return self.later.is_stated_outright
-
-    def clash(self) -> Clashes | None:
-        return Clashes(*pair_text(self.story, *self.spans, self.both))
 
     def features(self) -> Features:
         a, b, details = self.earlier, self.later, self.story

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from kg.canon.derive.slips.detailed_story import DetailedStory
 from kg.canon.derive.slips.found import FoundSlip
@@ -25,10 +24,6 @@ Weights = Mapping[str, Mapping[str, float]]
 # Any reading may be wrong.
 _SUREST = 0.95
 _LEAST_TO_SHORTLIST = 0.03
-# Scales the pair model's log of the odds to the size of the other features.
-_ODDS_FOR_A_UNIT = 3
-# It overlooks some slips in long sentences, so it must not outweigh every other feature.
-_LEAST_CLASH = -1.0
 # The models read this many suspects, and one more for each so many words.
 _SHORTLIST, _WORDS_FOR_ONE_MORE = 24, 4_000
 
@@ -47,14 +42,6 @@ class Scored:
         return Scored(suspect, features, chance(weights or _weights()["shortlist"], suspect.check, features))
 
 
-class Answered(NamedTuple):
-    """A suspect that the models have read, with the features for the second model."""
-
-    suspect: Suspect
-    features: Features
-    answers: Answers
-
-
 def first_features(suspect: Suspect) -> Features:
     """A longer book has more chance pairs for each real slip."""
     return suspect.features() | {"bias": 1, "length": book_length(suspect.story)}
@@ -67,23 +54,24 @@ def shortlist(story: DetailedStory, scored: Iterable[Scored]) -> list[Scored]:
 
 def weighed(listed: Sequence[Scored], prober: Prober) -> Iterator[tuple[Suspect, FoundSlip]]:
     """Those that are worth at least a look, the surest first."""
-    weights = _weights()["verdict"]
-    judged = ((chance(weights, one.suspect.check, one.features), one) for one in ask(prober, listed))
-    for confidence, (suspect, _, answers) in sorted(judged, key=lambda one: -one[0]):
+    weights, suspects = _weights()["verdict"], [one.suspect for one in listed]
+    judged = (
+        (
+            chance(weights, one.suspect.check, one.features | one.suspect.answered(answers)),
+            one.suspect,
+            answers,
+        )
+        for one, answers in zip(listed, ask(prober, suspects), strict=True)
+    )
+    for confidence, suspect, answers in sorted(judged, key=lambda one: -one[0]):
         if confidence >= LEAST_CONFIDENCE and not suspect.is_ruled_out(answers):
             yield suspect, suspect.slip(answers, min(confidence, _SUREST))
 
 
-def ask(prober: Prober, listed: Sequence[Scored]) -> Iterator[Answered]:
-    asked = [(one.suspect.clash(), one.suspect.probes()) for one in listed]
-    probes = [probe for clash, own in asked for probe in (clash, *own.values()) if probe]
-    found = _answers(probes, Uncompared(prober))
-    for one, (clash, own) in zip(listed, asked, strict=True):
-        answers = {name: found[probe] for name, probe in own.items()}
-        features = one.features | one.suspect.answered(answers)
-        if clash:
-            features["clash"] = max(found[clash] / _ODDS_FOR_A_UNIT, _LEAST_CLASH)
-        yield Answered(one.suspect, features, answers)
+def ask(prober: Prober, suspects: Sequence[Suspect]) -> list[Answers]:
+    probes = [suspect.probes() for suspect in suspects]
+    answers = _answers([probe for own in probes for probe in own.values()], Uncompared(prober))
+    return [{name: answers[probe] for name, probe in own.items()} for own in probes]
 
 
 @memoize_last
