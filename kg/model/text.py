@@ -7,7 +7,8 @@ from functools import lru_cache
 
 Span = tuple[int, int]
 
-CAPITALISED_WORD = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]+")
+# "McBride" is one word.
+CAPITALISED_WORD = re.compile(r"(?:[A-ZÀ-Þ][a-zß-ÿ]+)+")
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")

@@ -19,7 +19,7 @@ from kg.reading.scene_cache import SceneCache
 from kg.runtime.memory import collector_paused
 
 # Stored with each story, which is read again when it differs. Change it whenever a reading may change.
-VERSION = "5"
+VERSION = "6"
 
 
 @collector_paused()

@@ -48,7 +48,9 @@ def numbers(scene: DetailScene) -> Iterator[ReadDetail]:
         elif (
             first.index and (label := scene.tokens[first.index - 1]).pos in NOUNS and not first.text.islower()
         ):
-            yield scene.detail(Aspect.RANK, last, value, noun=label)
+            # "Room 12" numbers a room, but "May 12" numbers no May.
+            if not is_date(label):
+                yield scene.detail(Aspect.RANK, last, value, noun=label)
         elif last.head.lower == "of" and last.head.head.tag == "JJS":
             # "The youngest of five" has four brothers and sisters.
             owner, others = scene.doer(last), str(int(value) - 1)

@@ -137,6 +137,8 @@ def test_a_slip_is_found_with_both_quotes(slips_in, kind, first, second):
             '"The well is dry," said Ilka.',
         ),
         ("Tomas Marden waved. Tomas Marden sat.", "Edda Marten laughed. The Mardens left."),
+        ("Sallie McBride waved. Sallie McBride sat.", "Dr. Brice came. Dr. Brice sat. Dr. Brice left."),
+        ("February 15.\n\nIlka wrote to Oren.", "February 27.\n\nOren wrote to Ilka."),
     ],
     ids=" ".join,
 )
