@@ -2,6 +2,7 @@
 and can be undone, but every decision of the author's beats them.
 """
 
+import re
 from typing import Literal
 
 from kg.model.entries import EntityRef, Model, Name, Text
@@ -15,6 +16,12 @@ class ModelFinding(Model):
     model: Name
     # A hash of the prompt and options that it was asked with. Empty if a part of the question got no reply.
     prompt: str = ""
+
+
+def owner_in(name: str) -> str | None:
+    """Ann, if the name is "Ann's mother", as models call one whom the text never names."""
+    match = re.fullmatch(r"(.+)['’]s ([^A-Z]+)", name)
+    return match[1] if match else None
 
 
 class FoundEntity(Model):

@@ -198,3 +198,18 @@ def test_a_later_name_is_refused_though_its_words_have_been_told():
 def test_one_who_is_not_marked_present_is_absent_if_another_is_marked(igor, wenna):
     finding, _ = checked({"cast": [CAST[1] | {"present": igor}, CAST[0]]}, "Igor thought of Wenna.")
     assert [one.present for one in finding.entities] == [igor, wenna]
+
+
+@pytest.mark.parametrize(
+    ("name", "described_as", "is_kept"),
+    [
+        ("Igor's mother", "his mother", True),
+        ("Igor's mother", "", False),
+        ("Igor's mother", "the widow", False),
+        ("Wenna's mother", "his mother", False),
+    ],
+)
+def test_one_who_has_no_name_may_be_called_after_a_told_one(name, described_as, is_kept):
+    cast = [{"name": name, "type": "character", "described_as": described_as}]
+    finding = checked({"cast": cast}, "Igor buried his mother.")[0]
+    assert [one.name for one in finding.entities] == [name] * is_kept

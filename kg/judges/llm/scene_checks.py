@@ -26,6 +26,7 @@ from kg.model.findings import (
     FoundSpeaker,
     FoundStatement,
     SceneFinding,
+    owner_in,
     scene_digest,
 )
 from kg.model.names import NARRATOR
@@ -107,6 +108,10 @@ class PassageCheck:
     def _entity(self, entry: CastEntry) -> FoundEntity:
         given = [" ".join(name.split()) for name in (entry.name, *entry.aliases)]
         names = list(dict.fromkeys(self._known.get(name_key(n), n) for n in given if self._is_name(n)))
+        described = verified_quote(self._passage, entry.described_as)
+        described = described if len(entry.described_as) <= _LONGEST_NAME else None
+        if not names and described and self._is_named_by_owner(given[0]):
+            names = given[:1]
         if not names:
             raise _RefusedError(f'"{shorten(entry.name)}" is neither in the passage nor a known name')
         if entry.type is None:
@@ -115,12 +120,11 @@ class PassageCheck:
         self._names |= dict.fromkeys(map(name_key, filter(words, given)), names[0])
         is_person = entry.type is EntityType.CHARACTER
         aliases = (n for n in names[1:] if not (is_person and n.islower()) or name_key(n) in self._known)
-        described = verified_quote(self._passage, entry.described_as)
         return FoundEntity(
             name=names[0],
             type=entry.type,
             aliases=tuple(aliases),
-            described_as=described if len(entry.described_as) <= _LONGEST_NAME else None,
+            described_as=described,
             gender=entry.gender if is_person else None,
             present=entry.present if is_person else None,
         )
@@ -130,6 +134,10 @@ class PassageCheck:
         if not words(name) or key in _PRONOUNS or len(name) > _LONGEST_NAME:
             return False
         return key in self._known or f" {key} " in self._passage_words or self._is_in_earlier_scene(name)
+
+    def _is_named_by_owner(self, name: str) -> bool:
+        owner = owner_in(name)
+        return bool(owner and self._is_name(owner)) and len(name) <= _LONGEST_NAME and not self._untold(name)
 
     def _reveal(self, reveal: SceneReveal) -> FoundReveal:
         guise, true_self = (

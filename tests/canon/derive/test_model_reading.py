@@ -424,3 +424,12 @@ def test_a_hearer_whom_the_model_does_not_list_among_the_learners_only_may_know_
     news = {"entity": "Tam", "text": "is poor", "quote": "Tam is poor", "holder": "Bo", "learned": "told"}
     [scene] = book.read({"statements": [news]}).reading.scenes
     assert (scene.speech[0].hearers, scene.segments[0].possible) == (("Bo", "Cal"), ("Tam",))
+
+
+@pytest.mark.parametrize("is_told", [True, False])
+def test_an_unnamed_relative_is_named_where_described_unless_that_gives_a_later_name(is_told):
+    book = Book([["Ann"]], "Ann wept. Her mother died." if is_told else "Her mother died.", "Ann left.")
+    mother = person("Ann's mother", described_as="Her mother")
+    book.read({"entities": [mother], "statements": [dead("Ann's mother", "Her mother died")]})
+    assert ("Ann's mother" in [one.name for one in book.reading.scenes[0].mentions]) is is_told
+    assert len(book.claims()) == is_told

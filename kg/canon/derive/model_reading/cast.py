@@ -8,7 +8,7 @@ from functools import partial
 from kg.canon.derive.model_reading.author_limits import AuthorLimits
 from kg.canon.derive.model_reading.who_is_who import Identity, WhoIsWho
 from kg.canon.derive.moving import Moves
-from kg.model.findings import SceneFinding
+from kg.model.findings import SceneFinding, owner_in
 from kg.model.names import NARRATOR
 from kg.model.reading import (
     MentionKind,
@@ -92,7 +92,9 @@ def _add_mentions(scene: SceneReading, text: str, index: int, finding: SceneFind
     for entry in finding.entities:
         identity, spans = who.find(index, entry.name), _occurrences(text, entry.described_as or "")
         if identity and spans:
-            new.append(ReadMention(identity.entity.key, *spans[0], MentionKind.DESCRIPTION))
+            # The text never has the name "Ann's mother", so it is told where she is described.
+            told = entry.name if owner_in(entry.name) else None
+            new.append(ReadMention(identity.entity.key, *spans[0], MentionKind.DESCRIPTION, name=told))
     scene.mentions = _with_mentions(scene.mentions, new)
 
 

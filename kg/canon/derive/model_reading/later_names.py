@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from kg.judges.llm.name_words import NameWords
-from kg.model.findings import SceneFinding
+from kg.model.findings import SceneFinding, owner_in
 from kg.model.reading import Reading
 
 
 def without_later_names(
     findings: Mapping[int, SceneFinding], reading: Reading, texts: Sequence[str]
 ) -> dict[int, SceneFinding]:
-    """By scene index. Each loses the summary, statements, values and assumptions that have such a name."""
+    """By scene index. Each loses whatever has such a name, in a wording or as in "Ann's mother"."""
     names = [name for entity in reading.entities.values() for name in entity.names]
     names += (
         name for one in findings.values() for entry in one.entities for name in (entry.name, *entry.aliases)
@@ -32,6 +32,9 @@ def _without(untold: NameWords, finding: SceneFinding) -> SceneFinding:
     return finding.model_copy(
         update={
             "summary": None if untold.used_by(finding.summary or "") else finding.summary,
+            "entities": tuple(
+                one for one in finding.entities if not untold.used_by(owner_in(one.name) or "")
+            ),
             "statements": tuple(statements),
             "assumptions": tuple(one for one in finding.assumptions if not untold.used_by(one.text)),
         }
