@@ -8,8 +8,6 @@ from typing import Any, TypeVar
 
 _MAX_THREADS = 8
 _ERRORS_ONLY = 3
-# On a CPU the fused operator is several times slower than the two that it replaces.
-_SLOWER_FUSIONS = ["SkipLayerNormFusion"]
 _WEIGHTS_FOLDER_OPTION = "session.model_external_initializers_file_folder_path"
 
 Job = TypeVar("Job")
@@ -26,9 +24,7 @@ def open_session(graph: Path | bytes, *, weights_folder: Path | None = None) -> 
     options.log_severity_level = _ERRORS_ONLY
     if weights_folder:
         options.add_session_config_entry(_WEIGHTS_FOLDER_OPTION, str(weights_folder))
-    return onnxruntime.InferenceSession(
-        graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSIONS
-    )
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def encodable(text: str) -> str:
