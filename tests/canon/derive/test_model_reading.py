@@ -8,7 +8,7 @@ import pytest
 
 from kg.canon.derive.model_reading.combining import add_findings
 from kg.canon.derive.rulings import Rulings
-from kg.model.decisions import Confirmation, Decision, EntityRemoval, Merge, Rejection, load_body
+from kg.model.decisions import Basis, Confirmation, Decision, EntityRemoval, Merge, Rejection, load_body
 from kg.model.entries import EntityRef
 from kg.model.findings import SceneFinding, scene_digest
 from kg.model.reading import (
@@ -325,6 +325,10 @@ def test_a_speaker_is_corrected_and_one_who_learns_from_a_line_hears_it():
         ('"Bo is gone."', {"statements": [dead("Bo", "Bo is gone")]}, False),
         ("Ann dug.", {"assumptions": [{"entity": "Bo", "text": "is dead", "quote": "Ann dug"}]}, True),
         ("Ann dug.", {"assumptions": [{"entity": "Bo", "text": "is rich", "quote": "Ann dug"}]}, False),
+        *(
+            ("Ann dug.", {"assumptions": [{"entity": "Bo", "text": text, "quote": "Ann dug"}]}, False)
+            for text in ("is not dead", "faked his death", "is rumoured to be dead")
+        ),
         ("Ann wore black.", {"statements": [kin("Ann", "widow", "Bo", "wore black")]}, True),
         *(
             ("Ann paled.", {"statements": [news | {"holder": "Ann", "learned": how}]}, how == "saw")
@@ -389,6 +393,43 @@ def test_a_stepmother_who_is_called_mother_is_no_parent_unless_that_comes_as_new
         {"statements": [kin("Ann", exact, "Tam", "Ann raised")]}, {"statements": [plain, *[news] * is_news]}
     )
     assert {one.statement.value for scene in book.reading.scenes for one in scene.claims} == values
+
+
+def test_a_revealed_parent_is_one_only_from_the_news():
+    book = Book([["Ann"], ["Tam"]], "Ann raised Tam.", "Tam kissed his mother.", "Ann bore Tam.")
+    news = {
+        "entity": "Ann",
+        "text": "gave birth to Tam",
+        "quote": "Ann bore",
+        "holder": "Tam",
+        "learned": "told",
+    }
+    book.read(
+        {"statements": [kin("Ann", "stepmother", "Tam", "Ann raised")]},
+        {"statements": [kin("Ann", "mother", "Tam", "his mother")]},
+        {"statements": [kin("Ann", "mother", "Tam", "Ann bore Tam"), news]},
+    )
+    is_mother = [any(one.statement.value == "mother" for one in s.claims) for s in book.reading.scenes]
+    assert is_mother == [False, False, True]
+
+
+def test_a_mother_who_later_becomes_a_stepmother_keeps_both_ties_for_the_checks():
+    book = Book([["Ann"], ["Tam"]], "Tam kissed his mother.", "Ann raised Tam.")
+    book.read(
+        {"statements": [kin("Ann", "mother", "Tam", "his mother")]},
+        {"statements": [kin("Ann", "stepmother", "Tam", "Ann raised")]},
+    )
+    assert {"Ann is Tam's mother", "Ann is Tam's stepmother"} <= set(book.claims())
+
+
+def test_our_fact_that_a_decision_refers_to_outlasts_a_thorough_reading():
+    book = Book([["Tam"]], "Tam kept hens. Tam was a prophet.")
+    book.claim(0, "Tam", "is a prophet", "Tam was a prophet.")
+    said = [{"entity": "Tam", "text": f"keeps hen {n}", "quote": "kept hens"} for n in range(5)]
+    book.read(
+        {"statements": said, "prompt": "p"}, decided=[Basis(key="f-1", entity="Tam", text="is a prophet")]
+    )
+    assert "Tam is a prophet" in book.claims()
 
 
 @pytest.mark.parametrize(("count", "is_thorough"), [(4, False), (5, True)])

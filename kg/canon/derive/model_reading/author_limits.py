@@ -1,9 +1,9 @@
-"""What the author has decided about who is who, which no model may overturn."""
+"""What the author has decided about entities and statements, which no model may overturn."""
 
 from collections.abc import Collection, Iterator
 
 from kg.canon.derive.rulings import Rulings
-from kg.model.decisions import Confirmation, Decision, EntityRemoval, Merge, Rejection, Split
+from kg.model.decisions import Basis, Confirmation, Decision, EntityRemoval, Merge, Rejection, Split
 from kg.model.entries import EntityRef, Model, Who
 from kg.model.findings import ModelFinding
 from kg.model.text import name_key
@@ -23,6 +23,11 @@ class AuthorLimits:
         # The author's merge joins these, and only from its reveal.
         self._apart += [(_names(one.entity), _names(one.into)) for one in rulings.of(Merge) if one.reveal]
         self._together = [set(map(name_key, one.names)) for one in rulings.of(Confirmation)]
+        self._cited = {basis.text for basis in rulings.of(Basis)}
+
+    def is_cited(self, wording: str) -> bool:
+        """Whether a decision, such as an entered dependency, refers to a statement with this wording."""
+        return wording in self._cited
 
     def confirmed(self, names: Names) -> set[str]:
         """Those of an entity's names that the author has said are one character's."""

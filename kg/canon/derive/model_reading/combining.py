@@ -27,12 +27,14 @@ def add_findings(
     if not findings:
         return list(reading.scenes)
     findings = without_later_names(findings, reading, texts)
-    find = correct_cast(reading, texts, findings, AuthorLimits(decisions, rulings))
+    limits = AuthorLimits(decisions, rulings)
+    find = correct_cast(reading, texts, findings, limits)
     uncorrected = list(map(copy, reading.scenes))
     doubted: set[ReadClaim] = set()
     for index, finding in findings.items():
         scene = reading.scenes[index]
-        doubted |= SceneCorrection(scene, texts[index], reading.entities, partial(find, index)).apply(finding)
+        correction = SceneCorrection(scene, texts[index], reading.entities, partial(find, index))
+        doubted |= correction.apply(finding, limits)
     reconcile(reading)
     establish_deaths(reading, doubted)
     complete_ties(reading)

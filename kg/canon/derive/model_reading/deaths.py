@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kg.canon.base.terms import terms
-from kg.canon.derive.recognition import mostly_shared
 from kg.judges.attributes import interpret
 from kg.model.reading import ReadClaim, Reading, SceneReading, SpeechKind, Statement, Voice, line_quoted
 from kg.model.vocabulary import Attribute, Category, EntityType, Learned, Origin
@@ -68,10 +67,11 @@ def _repeated(index: int, scene: SceneReading, reports: dict[str, list[_Report]]
     """The sight of a reported death, and the passages that rely on one. Neither comes with an attribute."""
 
     def report_of(subject: str, text: str) -> _Report | None:
-        is_plain, wording = _tells_of_death(interpret(text)[0]), frozenset(terms(text))
-        for report in reports.get(subject, ()):
+        """A wording that adds to the report's, as "faked his death" does, may take the death back."""
+        understood, wording = interpret(text)[0], frozenset(terms(text))
+        for report in reports.get(subject, ()) if wording and not understood.negated else ():
             said = report.claim.statement
-            if is_plain or (is_death(said) and mostly_shared(wording, frozenset(terms(said.text)))):
+            if _tells_of_death(understood) or (is_death(said) and wording <= frozenset(terms(said.text))):
                 return report
         return None
 

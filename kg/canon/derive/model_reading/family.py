@@ -48,8 +48,8 @@ def _stated(reading: Reading) -> list[tuple[int, ReadClaim]]:
 
 
 def _drop_loose_ties(reading: Reading) -> None:
-    """People say "mother" of a stepmother and "brother" of a brother-in-law. That gives no second tie,
-    unless the exact one is denied, or the plain one later comes as news: "She is your real mother."
+    """People say "mother" of a stepmother and "brother" of a brother-in-law. Once the exact tie is told,
+    that gives no second one, unless the exact one is denied, or until the plain one comes as news.
     """
     stated = _stated(reading)
     denied = {_topic(claim) for _, claim in stated if claim.statement.negated}
@@ -58,22 +58,25 @@ def _drop_loose_ties(reading: Reading) -> None:
         tie = _tie(claim)
         if tie and tie.key not in denied and (tie.role.suffix or tie.role.prefix not in _SAME_TIE_PREFIXES):
             exact_from.setdefault(tie._replace(role=KinRole(tie.role.name)).key, index)
-    loose = [(n, claim) for n, claim in stated if _topic(claim) in exact_from and not claim.statement.negated]
-    revealed = {
-        _topic(claim)
-        for index, claim in loose
-        if index > exact_from[_topic(claim)] and _is_news(claim, reading.scenes[index])
-    }
-    for index, claim in loose:
-        if _topic(claim) not in revealed:
-            scene = reading.scenes[index]
+    revealed = set()
+    for index, claim in stated:
+        scene, topic = reading.scenes[index], _topic(claim)
+        if claim.statement.negated or index < exact_from.get(topic, len(reading.scenes)):
+            continue
+        if index > exact_from[topic] and _is_news(claim, scene):
+            revealed.add(topic)
+        if topic not in revealed:
             scene.claims = [one for one in scene.claims if one is not claim]
 
 
 def _is_news(tie: ReadClaim, scene: SceneReading) -> bool:
-    """Whether someone learns it in the scene."""
+    """Whether someone learns it in the scene, by its wording or from the same words."""
     learned = (one for one in scene.claims if one.origin is Origin.MODEL and one.voice is Voice.BELIEVED)
-    return _topic(tie) in map(_topic, learned)
+    return any(
+        _topic(one) == _topic(tie)
+        or (one.subject == tie.subject and one.start < tie.end and tie.start < one.end)
+        for one in learned
+    )
 
 
 def complete_ties(reading: Reading) -> None:

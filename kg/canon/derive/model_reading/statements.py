@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from kg.canon.base.terms import terms
+from kg.canon.derive.model_reading.author_limits import AuthorLimits
 from kg.canon.derive.model_reading.deaths import is_death
 from kg.canon.derive.model_reading.learners import expose_to_news
 from kg.canon.derive.recognition import mostly_shared
@@ -53,7 +54,7 @@ class SceneCorrection:
         self._entities = entities
         self._find_key = find
 
-    def apply(self, finding: SceneFinding) -> set[ReadClaim]:
+    def apply(self, finding: SceneFinding, limits: AuthorLimits) -> set[ReadClaim]:
         """Returns the claims that the model doubts."""
         scene = self._scene
         for correction in finding.speakers:
@@ -78,7 +79,7 @@ class SceneCorrection:
         )
         scene.claims = list(kept)
         if finding.prompt and len(replacing) >= self._count_if_thorough():
-            _file_as_excerpts(scene)
+            _file_as_excerpts(scene, limits)
         scene.claims += claims
         scene.summary = finding.summary
         scene.assumptions = [
@@ -220,11 +221,12 @@ def relatives_in(claim: ReadClaim) -> frozenset[str] | None:
     return frozenset((claim.subject, claim.other or "")) if is_kin else None
 
 
-def _file_as_excerpts(scene: SceneReading) -> None:
+def _file_as_excerpts(scene: SceneReading, limits: AuthorLimits) -> None:
     """Our reader's facts that a thorough reading passed over are often wrong or trivial. Those with an
-    attribute stay, since later scenes go by them.
+    attribute stay, since later scenes go by them, and so do those that the author has built on.
     """
-    unsure = [one for one in scene.claims if one.voice is Voice.NARRATED and not one.statement.attribute]
+    facts = (one for one in scene.claims if one.voice is Voice.NARRATED)
+    unsure = [one for one in facts if not (one.statement.attribute or limits.is_cited(one.statement.text))]
     excerpts = {(one.entity, one.start, one.end): one for one in scene.excerpts}
     added = []
     for claim in unsure:
