@@ -1,8 +1,13 @@
 """Which names belong to one character or place."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from kg.model.reading import MentionKind
+from kg.reading.cast.cues import CHARACTER
+from kg.reading.cast.occurrence import FoldedName
+from kg.reading.cast.person import Person
 from tests.reading.small_casts import cast, characters, deeds, entity_named, entry, types
 
 
@@ -34,6 +39,15 @@ def test_joins_the_names_of_one_character(text, expected):
 def test_miss_and_mrs_of_one_surname_are_two_women():
     book = cast("Ruth Pell came in. Miss Pell sat down. Ruth smiled. Mrs. Pell was tired.")
     assert entity_named(book, "Miss Pell") is not entity_named(book, "Mrs. Pell")
+
+
+@pytest.mark.parametrize(("as_miss", "is_one"), [(1, True), (8, False)])
+def test_a_rare_miss_may_be_a_slip_for_mrs(as_miss, is_one):
+    def person(name, uses):
+        form = FoldedName.of(name)
+        return Person(CHARACTER, [SimpleNamespace(name=form)] * uses, forms=[form])
+
+    assert person("Miss Pell", as_miss).is_compatible(person("Mrs. Pell", 20)) is is_one
 
 
 def test_the_full_name_is_the_main_name():

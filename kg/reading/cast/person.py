@@ -11,7 +11,7 @@ from kg.reading.cast.occurrence import FoldedName, OccurrenceGroup
 
 # Two names of one person have fewer contrasts than this for each time that they are near each other.
 _MAX_CONTRAST = 0.24
-_NEARLY_ALWAYS = 0.8
+_NEARLY_ALWAYS, _RARE_SHARE = 0.8, 0.25
 _NOBLE_TITLES = frozenset(["lady", "lord", "sir", "dame"])
 MARRIED_TITLES = frozenset(["mrs", "lady", "widow"])
 
@@ -54,12 +54,16 @@ class Person(OccurrenceGroup):
         )
 
     def _is_miss_to_mrs(self, other: Person) -> bool:
-        """Miss Ash is not Mrs. Ash, who has that name by marriage."""
+        """Miss Ash is not Mrs. Ash, who has that name by marriage, unless the "Miss" is a rare slip."""
         return any(
-            mine.title == "miss" and theirs.title == "mrs" and mine.words and mine.words == theirs.words
+            self._uses_of(mine) >= _RARE_SHARE * other._uses_of(theirs)
             for mine in self.forms
             for theirs in other.forms
+            if mine.title == "miss" and theirs.title == "mrs" and mine.words and mine.words == theirs.words
         )
+
+    def _uses_of(self, name: FoldedName) -> int:
+        return sum(occurrence.name == name for occurrence in self.occurrences)
 
     def absorb(self, other: Person) -> None:
         """Move all of `other`'s names and occurrences to this person, leaving `other` empty."""
