@@ -76,10 +76,15 @@ class Account:
             exposure = self.exposure(self._segments(cited)[0])
             if not (is_mistaken and exposure.contact is Contact.THOUGHT):
                 found.append(replace(exposure, evidence=cited, text=said))
+        # To hear of a tie that was never a secret is only to be reminded of it.
+        is_reminder = fact.attribute == Attribute.KIN and all(
+            one.origin is Origin.READ for one in (fact, *beliefs)
+        )
+        is_open = not found or (is_reminder and bool(beliefs))
         if secret := self._secret_of(fact):
             if self.known[secret.told_in.number]:
                 found.append(replace(self.exposure(secret.told_in), text=said))
-        elif not found and not is_mistaken and (self._is_own(fact) or self._is_background(fact)):
+        elif is_open and not is_mistaken and (self._is_own(fact) or self._is_background(fact)):
             cited_first = next(iter(fact.evidence), None)
             found.append(Exposure(Contact.THOUGHT, Learned.UNKNOWN, None, fact.since, cited_first, said))
         forgotten = [

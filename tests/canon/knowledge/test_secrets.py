@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kg
+from kg.canon.knowledge.account import account_of
+from kg.canon.views.facts import facts_about
 from kg.canon.views.id_masks import entity_mask, item_mask
 from kg.model.text import sentence
 from tests.stories import chapters, markdown, on_the_database
@@ -89,6 +91,13 @@ def test_a_reminder_of_a_tie_does_not_make_it_a_secret(load):
         )
     )
     assert story.view().knows("Nessa", "Aldous is her father").since.chapter == 1
+
+    def known_since(view_filter):
+        account = account_of(view_filter, "Nessa")
+        facts = facts_about(view_filter, view_filter.cast.entities)
+        return {fact.text: account.source_of(fact).position.chapter for fact in facts}
+
+    assert story.read(None, known_since) == {"is Nessa's father": 1, "is Aldous's child": 1}
 
 
 def test_a_death_far_away_is_not_seen(story):
